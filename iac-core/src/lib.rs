@@ -1,0 +1,3 @@
+//! Infrastructure as code in Rust.
+
+pub mod manifest;
