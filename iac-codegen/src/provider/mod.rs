@@ -1,0 +1,147 @@
+//! Provider schemas.
+
+mod fixes;
+mod functions;
+mod identity;
+mod lower;
+mod schema;
+mod tree;
+
+use std::collections::BTreeMap;
+
+use crate::{Error, Files, Result};
+use identity::Identity;
+use tree::{KINDS, Kind, Tree};
+
+/// Generates the types of one provider from the output of `tofu providers schema -json`.
+#[derive(Debug)]
+#[must_use]
+pub struct ProviderGenerator {
+    providers: BTreeMap<String, schema::Provider>,
+    provider: Option<String>,
+    version: Option<String>,
+    types: Vec<String>,
+    descriptions: bool,
+    feature: Option<fn(&str) -> Option<&'static str>>,
+}
+
+impl ProviderGenerator {
+    /// Reads a schema: UTF-8 or UTF-16, with or without a byte order mark.
+    pub fn from_schema(bytes: &[u8]) -> Result<Self> {
+        Ok(Self {
+            providers: schema::parse(bytes)?,
+            provider: None,
+            version: None,
+            types: Vec::new(),
+            descriptions: true,
+            feature: None,
+        })
+    }
+
+    /// The sources of the providers in the schema, such as `hashicorp/aws`.
+    pub fn sources(&self) -> impl Iterator<Item = &str> {
+        self.providers.keys().map(|full| identity::source(full))
+    }
+
+    /// Chooses a provider by name or source. Needed only if the schema has several.
+    pub fn provider(mut self, source: impl Into<String>) -> Self {
+        self.provider = Some(source.into());
+        self
+    }
+
+    /// The provider's version, which a schema does not record.
+    ///
+    /// Stacks then require a compatible one: `6.46.0` gives `~> 6.46`. A constraint is kept as it is.
+    pub fn version(mut self, version: impl Into<String>) -> Self {
+        self.version = Some(version.into());
+        self
+    }
+
+    /// Generates only these types. With none given, all are generated.
+    ///
+    /// `tls_private_key` chooses every kind of type with that name; `resource.`, `data.` or
+    /// `ephemeral.` before it chooses one. A trailing `*` matches any ending.
+    pub fn types(mut self, types: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.types.extend(types.into_iter().map(Into::into));
+        self
+    }
+
+    /// Whether the provider's description texts go into the doc comments. They do by default.
+    pub fn descriptions(mut self, include: bool) -> Self {
+        self.descriptions = include;
+        self
+    }
+
+    /// Puts each type behind the cargo feature that `feature` gives for its Terraform name.
+    pub fn features(mut self, feature: fn(&str) -> Option<&'static str>) -> Self {
+        self.feature = Some(feature);
+        self
+    }
+
+    /// The provider's configuration, its functions and the chosen types.
+    pub fn generate(&self) -> Result<Files> {
+        let (address, provider) = self.chosen_provider()?;
+        let identity = Identity::new(address, self.version.as_deref());
+        for pattern in &self.types {
+            check_pattern(pattern, provider, identity.source)?;
+        }
+        let tree = Tree {
+            options: self,
+            identity,
+            provider,
+            files: Files::default(),
+        };
+        tree.build()
+    }
+
+    fn chosen_provider(&self) -> Result<(&String, &schema::Provider)> {
+        let wanted = self.provider.as_deref().map(identity::source);
+        let mut found = self.providers.iter().filter(|(address, _)| {
+            let address = format!("/{}", address.to_lowercase());
+            wanted.is_none_or(|wanted| address.ends_with(&format!("/{}", wanted.to_lowercase())))
+        });
+        let all = self.sources().collect::<Vec<_>>().join(", ");
+        match (found.next(), found.next()) {
+            (Some(provider), None) => Ok(provider),
+            (Some(_), Some(_)) => Err(Error::new(format!(
+                "the schema has several providers; choose one of {all}"
+            ))),
+            (None, _) => Err(Error::new(format!(
+                "the schema has no provider `{}`, only {all}",
+                wanted.unwrap_or_default()
+            ))),
+        }
+    }
+
+    fn wants(&self, kind: &Kind, type_name: &str) -> bool {
+        self.types.is_empty() || self.types.iter().any(|p| matches(p, kind, type_name))
+    }
+}
+
+fn matches(pattern: &str, kind: &Kind, type_name: &str) -> bool {
+    let (key, name) = pattern.split_once('.').unwrap_or((kind.key, pattern));
+    key == kind.key
+        && match name.strip_suffix('*') {
+            Some(start) => type_name.starts_with(start),
+            None => type_name == name,
+        }
+}
+
+/// A pattern that matches nothing is a mistake, which would otherwise show as a missing type.
+fn check_pattern(pattern: &str, provider: &schema::Provider, source: &str) -> Result<()> {
+    let types = || {
+        let of_kind = |kind: &'static Kind| (kind.schemas)(provider).keys().map(move |n| (kind, n));
+        KINDS.iter().flat_map(of_kind)
+    };
+    if types().any(|(kind, name)| matches(pattern, kind, name)) {
+        return Ok(());
+    }
+    let name = pattern.rsplit('.').next().unwrap_or(pattern);
+    let nearest = types()
+        .map(|(_, known)| known)
+        .min_by_key(|known| strsim::levenshtein(name, known));
+    let hint = nearest.map_or(String::new(), |known| format!("; the nearest is `{known}`"));
+    Err(Error::new(format!(
+        "{source} has no type `{pattern}`{hint}"
+    )))
+}

@@ -1,0 +1,237 @@
+//! The files of one provider: one for each type, and the modules that list them.
+
+use std::collections::BTreeMap;
+
+use super::identity::Identity;
+use super::lower::Lowering;
+use super::schema::{Block, Provider, Schema};
+use super::{ProviderGenerator, fixes, functions};
+use crate::rust::doc;
+use crate::rust::model::{Item, SourceFile, key_value};
+use crate::rust::names::{self, Namespace};
+use crate::shape::{Layout, Member, Root};
+use crate::{Files, Result};
+
+/// One of the three kinds of type that a provider has.
+pub(super) struct Kind {
+    /// Its key in `#[tf(...)]`, and for all but resources the name of its module.
+    pub key: &'static str,
+    noun: &'static str,
+    page: &'static str,
+    pub schemas: fn(&Provider) -> &BTreeMap<String, Schema>,
+}
+
+pub(super) const KINDS: [Kind; 3] = [
+    Kind {
+        key: "resource",
+        noun: "resource",
+        page: "resources",
+        schemas: |provider| &provider.resource_schemas,
+    },
+    Kind {
+        key: "data",
+        noun: "data source",
+        page: "data-sources",
+        schemas: |provider| &provider.data_source_schemas,
+    },
+    Kind {
+        key: "ephemeral",
+        noun: "ephemeral resource",
+        page: "ephemeral-resources",
+        schemas: |provider| &provider.ephemeral_resource_schemas,
+    },
+];
+
+/// Modules beside the resources. They are kept free even where a provider has none of them yet.
+const ROOT_MODULES: [&str; 5] = ["api", "data", "ephemeral", "func", "provider"];
+
+pub(super) struct Tree<'a> {
+    pub options: &'a ProviderGenerator,
+    pub identity: Identity<'a>,
+    pub provider: &'a Provider,
+    pub files: Files,
+}
+
+impl Tree<'_> {
+    pub fn build(mut self) -> Result<Files> {
+        let [resources, others @ ..] = &KINDS;
+        let mut items = vec![self.configuration()?];
+        for kind in others {
+            let types = self.types(kind, &format!("{}/", kind.key))?;
+            let doc = format!("The provider's {}s.", kind.noun);
+            items.extend(self.module(kind.key, &format!("{}/mod.rs", kind.key), doc, types));
+        }
+        let functions =
+            functions::items(&self.identity, &self.provider.functions, self.lowering())?;
+        let doc = "The provider's functions.".to_owned();
+        items.extend(self.module("func", "func.rs", doc, functions));
+        items.extend(self.types(resources, "")?);
+
+        let title = format!("Types for the provider {}.", self.identity.title());
+        let root = SourceFile {
+            origin: self.identity.source.to_owned(),
+            doc: doc::paragraphs(&[&title, &self.identity.link("")]),
+            allow: crate::rust::ALLOWED_LINTS.to_vec(),
+            items,
+        };
+        self.files.insert("mod.rs", root.print());
+        Ok(self.files)
+    }
+
+    fn lowering(&self) -> Lowering {
+        Lowering::new(self.options.descriptions)
+    }
+
+    fn write(&mut self, path: &str, doc: String, items: Vec<Item>) {
+        let file = SourceFile {
+            origin: self.identity.source.to_owned(),
+            doc,
+            allow: Vec::new(),
+            items,
+        };
+        self.files.insert(path, file.print());
+    }
+
+    /// Writes a module unless it is empty, and gives its declaration.
+    fn module(&mut self, name: &str, path: &str, doc: String, items: Vec<Item>) -> Option<Item> {
+        (!items.is_empty()).then(|| {
+            self.write(path, doc, items);
+            Item::Child {
+                name: name.to_owned(),
+                feature: None,
+                exports: Vec::new(),
+            }
+        })
+    }
+
+    fn configuration(&mut self) -> Result<Item> {
+        let mut lowering = self.lowering();
+        let mut members = lowering.members(&self.provider.provider.block)?;
+        fixes::azurerm_needs_features(self.identity.name, &mut members);
+        let mut attributes = vec![key_value("source", self.identity.source)];
+        attributes.extend(self.identity.constraint().map(|v| key_value("version", &v)));
+        let title = format!("The configuration of {}.", doc::code(self.identity.source));
+        let name = self.identity.struct_name();
+        let root = Root {
+            shape: lowering.shapes.intern(members),
+            name: name.clone(),
+            doc: doc::paragraphs(&[&title, &self.identity.link("")]),
+            derive: "Provider",
+            attributes,
+            module: None,
+        };
+        self.write_type("provider.rs", root, &lowering);
+        Ok(Item::Child {
+            name: "provider".to_owned(),
+            feature: None,
+            exports: COMPANIONS.map(|end| format!("{name}{end}")).to_vec(),
+        })
+    }
+
+    fn write_type(&mut self, path: &str, root: Root, lowering: &Lowering) {
+        let mut layout = Layout::new(&lowering.shapes);
+        let name = layout.root(root);
+        let doc = format!("[`{name}`] and the types inside it.");
+        self.write(path, doc, layout.finish());
+    }
+
+    /// Writes the chosen types of one kind into `folder`, and gives their declarations.
+    fn types(&mut self, kind: &Kind, folder: &str) -> Result<Vec<Item>> {
+        let (mut modules, mut exported) = (Namespace::default(), Namespace::default());
+        for name in ROOT_MODULES.iter().filter(|_| folder.is_empty()) {
+            modules.reserve(name);
+        }
+        exported.structure(self.identity.struct_name());
+
+        // Every type is named, chosen or not, so that a subset has the same names as the whole.
+        let mut named = Vec::new();
+        for (type_name, schema) in (kind.schemas)(self.provider) {
+            let short = self.identity.short_name(type_name);
+            let mut name = names::pascal(short);
+            while !exported.reserve(&name) {
+                name.push('_');
+            }
+            named.push((type_name, &schema.block, modules.file(short), name));
+        }
+
+        let mut items = Vec::new();
+        for (type_name, block, module, name) in named {
+            if !self.options.wants(kind, type_name) {
+                continue;
+            }
+            // `random_string` cannot be defined as `String`, but it can be exported so.
+            let defined = match names::is_reserved_type(&name) {
+                true => format!("{}{name}", names::pascal(self.identity.name)),
+                false => name.clone(),
+            };
+            let feature = self.options.feature.and_then(|feature| feature(type_name));
+            let mut lowering = self.lowering();
+            let members = members(kind, block, &mut lowering).map_err(|e| e.at(type_name))?;
+            let up = if folder.is_empty() { "" } else { "super::" };
+            let root = Root {
+                shape: lowering.shapes.intern(members),
+                name: defined.clone(),
+                doc: self.type_doc(kind, type_name, block, feature),
+                derive: "Resource",
+                attributes: vec![
+                    key_value(kind.key, type_name),
+                    format!("provider = {up}super::{}", self.identity.struct_name()),
+                ],
+                module: None,
+            };
+            let path = format!("{folder}{}.rs", names::unraw(&module));
+            self.write_type(&path, root, &lowering);
+            items.push(Item::Child {
+                name: module,
+                feature: feature.map(str::to_owned),
+                exports: exports(&name, &defined, &mut exported),
+            });
+        }
+        Ok(items)
+    }
+
+    fn type_doc(
+        &self,
+        kind: &Kind,
+        type_name: &str,
+        block: &Block,
+        feature: Option<&str>,
+    ) -> String {
+        let mut title = format!("The {} {}.", doc::code(type_name), kind.noun);
+        if block.deprecated {
+            title.push_str(" Deprecated.");
+        }
+        title.extend(feature.map(|feature| format!(" Needs the feature `{feature}`.")));
+        let page = format!("/{}/{}", kind.page, self.identity.short_name(type_name));
+        doc::paragraphs(&[
+            &title,
+            &doc::escape(self.lowering().description(&block.description)),
+            &self.identity.link(&page),
+        ])
+    }
+}
+
+const COMPANIONS: [&str; 3] = ["", "Builder", "Handle"];
+
+fn members(kind: &Kind, block: &Block, lowering: &mut Lowering) -> Result<Vec<Member>> {
+    let mut members = lowering.members(block)?;
+    if kind.key == "resource" {
+        fixes::id_is_read_only(block, &mut members);
+    }
+    Ok(members)
+}
+
+/// A type, with its builder and handle unless another type has their names.
+fn exports(name: &str, defined: &str, exported: &mut Namespace) -> Vec<String> {
+    let mut exports = Vec::new();
+    for end in COMPANIONS {
+        let item = format!("{defined}{end}");
+        if item == name || exported.reserve(&item) {
+            exports.push(item.clone());
+        }
+        if end.is_empty() && item != name {
+            exports.push(format!("{item} as {name}"));
+        }
+    }
+    exports
+}

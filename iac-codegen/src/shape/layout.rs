@@ -1,0 +1,282 @@
+//! Gives shapes their Rust names and places within one file.
+//!
+//! The type of `rule.action.block` is `rule::action::Block`. A path decides its own name, so
+//! nothing that a newer provider adds can rename it. The shortest path to a shape gets the struct,
+//! and the others get aliases.
+
+use std::collections::{HashMap, VecDeque};
+
+use super::{ShapeId, Shapes};
+use crate::rust::doc;
+use crate::rust::model::{Item, Struct};
+use crate::rust::names::{self, Namespace};
+
+/// Paths up to this long have names of their own. Deeper shapes share one module.
+const NAMED_LEVELS: usize = 4;
+const TOP: usize = 0;
+
+/// A struct at the top of the file, complete but for its fields.
+pub(crate) struct Root {
+    pub shape: ShapeId,
+    /// `PascalCase`. It gets a trailing `_` if it is taken.
+    pub name: String,
+    pub doc: String,
+    pub derive: &'static str,
+    pub attributes: Vec<String>,
+    /// What to call a module for its nested types, if they are not to stand beside it.
+    pub module: Option<String>,
+}
+
+#[derive(Default)]
+struct Module {
+    path: Vec<String>,
+    doc: String,
+    names: Namespace,
+    items: Vec<Item>,
+    children: Vec<usize>,
+}
+
+/// Where a shape's struct is.
+#[derive(Clone)]
+struct Home {
+    module: usize,
+    name: String,
+    /// The module that has its nested types.
+    nested: Option<usize>,
+}
+
+/// A struct that is named and waits for its fields.
+struct Pending {
+    shape: ShapeId,
+    home: Home,
+    path: Vec<String>,
+    item: Struct,
+}
+
+pub(crate) struct Layout<'a> {
+    shapes: &'a Shapes,
+    modules: Vec<Module>,
+    deep: Option<usize>,
+    homes: HashMap<ShapeId, Home>,
+    /// First in, first out: the shortest path finds a shape first.
+    pending: VecDeque<Pending>,
+}
+
+impl<'a> Layout<'a> {
+    pub fn new(shapes: &'a Shapes) -> Self {
+        Self {
+            shapes,
+            modules: vec![Module::default()],
+            deep: None,
+            homes: HashMap::new(),
+            pending: VecDeque::new(),
+        }
+    }
+
+    /// Adds a struct, and returns the name that it got.
+    pub fn root(&mut self, root: Root) -> String {
+        let name = self.modules[TOP].names.structure(root.name);
+        let nested = match &root.module {
+            Some(module) => self.nested_module(root.shape, TOP, module, &name),
+            None => Some(TOP),
+        };
+        self.pending.push_back(Pending {
+            shape: root.shape,
+            home: Home {
+                module: TOP,
+                name: name.clone(),
+                nested,
+            },
+            path: Vec::new(),
+            item: Struct {
+                name: name.clone(),
+                doc: root.doc,
+                derive: root.derive,
+                attributes: root.attributes,
+                fields: Vec::new(),
+            },
+        });
+        name
+    }
+
+    /// The roots and every type that they need.
+    pub fn finish(mut self) -> Vec<Item> {
+        while let Some(pending) = self.pending.pop_front() {
+            self.define(pending);
+        }
+        self.take_items(TOP)
+    }
+
+    fn define(&mut self, mut pending: Pending) {
+        let members = self.shapes.members(pending.shape);
+        let wire_names: Vec<_> = members.iter().map(|member| member.name.as_str()).collect();
+        let mut aliases = Vec::new();
+        for (member, name) in members.iter().zip(names::fields(&wire_names)) {
+            let ty = member.ty.with_name(|&shape| {
+                let path = [&pending.path[..], std::slice::from_ref(&member.name)].concat();
+                let (module, name) = match pending.home.nested {
+                    Some(module) => (module, self.name(shape, module, path, &mut aliases)),
+                    None => self.name_deep(shape, path),
+                };
+                self.path(pending.home.module, module, Some(&name))
+            });
+            pending.item.fields.push(member.field(name, ty));
+        }
+        let item = Item::Struct(pending.item);
+        self.modules[pending.home.module].items.push(item);
+        if let Some(nested) = pending.home.nested {
+            self.modules[nested].items.extend(aliases);
+        }
+    }
+
+    /// Names the type at `path` in `module`: a new struct, or an alias if the shape has one.
+    fn name(
+        &mut self,
+        shape: ShapeId,
+        module: usize,
+        path: Vec<String>,
+        aliases: &mut Vec<Item>,
+    ) -> String {
+        let member = &path[path.len() - 1];
+        let name = self.struct_name(module, member);
+        let wants_module = path.len() < NAMED_LEVELS;
+        let Some(home) = self.homes.get(&shape).cloned() else {
+            let nested = wants_module
+                .then(|| self.nested_module(shape, module, member, &name))
+                .flatten();
+            let home = Home {
+                module,
+                name: name.clone(),
+                nested,
+            };
+            self.settle(shape, home, path);
+            return name;
+        };
+        aliases.push(Item::Alias {
+            name: name.clone(),
+            doc: contents(&path),
+            target: self.path(module, home.module, Some(&home.name)),
+        });
+        if let Some(nested) = home.nested.filter(|_| wants_module) {
+            aliases.push(Item::ModuleAlias {
+                name: self.modules[module].names.module(member),
+                target: self.path(module, nested, None),
+            });
+        }
+        name
+    }
+
+    fn name_deep(&mut self, shape: ShapeId, path: Vec<String>) -> (usize, String) {
+        if let Some(home) = self.homes.get(&shape) {
+            return (home.module, home.name.clone());
+        }
+        let doc = "Types more than four levels deep. Their names may change with the schema.";
+        let module = match self.deep {
+            Some(module) => module,
+            None => self.add_module(TOP, "deeply_nested", doc.to_owned()),
+        };
+        self.deep = Some(module);
+
+        let member = &path[path.len() - 1];
+        let names = &mut self.modules[module].names;
+        let mut candidate = member.clone();
+        for number in 2.. {
+            // The `#` keeps this record apart from the names themselves.
+            if names.reserve(&format!("#{}", names::pascal(&candidate))) {
+                break;
+            }
+            candidate = format!("{member}_{number}");
+        }
+        let name = self.struct_name(module, &candidate);
+        let home = Home {
+            module,
+            name: name.clone(),
+            nested: None,
+        };
+        self.settle(shape, home, path);
+        (module, name)
+    }
+
+    fn struct_name(&mut self, module: usize, member: &str) -> String {
+        let mut name = names::pascal(member);
+        // Step aside even with no `image` beside `image_builder`, for a newer schema may add one.
+        let companion = |end| name.strip_suffix(end).is_some_and(|rest| !rest.is_empty());
+        if companion("Builder") || companion("Handle") {
+            name.push('_');
+        }
+        self.modules[module].names.structure(name)
+    }
+
+    fn settle(&mut self, shape: ShapeId, home: Home, path: Vec<String>) {
+        self.homes.insert(shape, home.clone());
+        let item = Struct {
+            name: home.name.clone(),
+            doc: contents(&path),
+            derive: "Block",
+            attributes: Vec::new(),
+            fields: Vec::new(),
+        };
+        self.pending.push_back(Pending {
+            shape,
+            home,
+            path,
+            item,
+        });
+    }
+
+    /// A module for the types inside `shape`, if there are any.
+    fn nested_module(
+        &mut self,
+        shape: ShapeId,
+        parent: usize,
+        name: &str,
+        owner: &str,
+    ) -> Option<usize> {
+        let mut members = self.shapes.members(shape).iter();
+        members
+            .any(|member| member.ty.named().is_some())
+            .then(|| self.add_module(parent, name, format!("The types inside [`{owner}`].")))
+    }
+
+    fn add_module(&mut self, parent: usize, name: &str, doc: String) -> usize {
+        let index = self.modules.len();
+        let parent = &mut self.modules[parent];
+        parent.children.push(index);
+        let mut path = parent.path.clone();
+        path.push(parent.names.module(name));
+        self.modules.push(Module {
+            path,
+            doc,
+            ..Module::default()
+        });
+        index
+    }
+
+    /// The relative path from inside one module to another, or to an item of it.
+    fn path(&self, from: usize, to: usize, item: Option<&str>) -> String {
+        let (from, to) = (&self.modules[from].path, &self.modules[to].path);
+        let shared = from.iter().zip(to).take_while(|(a, b)| a == b).count();
+        let mut parts = vec!["super"; from.len() - shared];
+        parts.extend(to[shared..].iter().map(String::as_str));
+        parts.extend(item);
+        parts.join("::")
+    }
+
+    fn take_items(&mut self, index: usize) -> Vec<Item> {
+        let mut items = std::mem::take(&mut self.modules[index].items);
+        items.sort_by_key(|item| !matches!(item, Item::Struct(_)));
+        for child in std::mem::take(&mut self.modules[index].children) {
+            let module = &mut self.modules[child];
+            items.push(Item::Module {
+                name: module.path.pop().unwrap_or_default(),
+                doc: std::mem::take(&mut module.doc),
+                items: self.take_items(child),
+            });
+        }
+        items
+    }
+}
+
+fn contents(path: &[String]) -> String {
+    format!("The contents of {}.", doc::code(&path.join(".")))
+}
