@@ -18,6 +18,7 @@
 
 mod error;
 mod files;
+mod module;
 mod provider;
 mod rust;
 mod shape;
@@ -25,4 +26,5 @@ mod text;
 
 pub use error::{Error, Result};
 pub use files::Files;
+pub use module::ModuleGenerator;
 pub use provider::ProviderGenerator;

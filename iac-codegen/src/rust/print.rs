@@ -284,6 +284,10 @@ impl Printer {
             });
         }
         self.indented(|printer| {
+            let one_line = item.chain.join(".");
+            if item.chain.len() == 2 && printer.fits(&one_line) {
+                return printer.line(&one_line);
+            }
             let mut calls = item.chain.iter();
             printer.line(calls.next().map_or("", String::as_str));
             printer.indented(|printer| calls.for_each(|call| printer.line(&format!(".{call}"))));
