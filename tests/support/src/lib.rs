@@ -16,12 +16,16 @@
 
 mod engine;
 mod install;
+mod moto;
 mod process;
 mod program;
 mod runner;
+mod schema;
 
 pub use engine::{Engine, PROVIDERS, provider_version};
 pub use install::install;
+pub use moto::Moto;
 pub use process::{Finished, Server, free_port, run};
 pub use program::{Program, target_directory, workspace_root};
 pub use runner::Runner;
+pub use schema::provider_schema;

@@ -1,0 +1,58 @@
+//! moto, which plays AWS on loopback.
+
+use std::process::Command;
+
+use crate::{Runner, Server, free_port, install};
+
+/// A moto server with an empty account. It ends on drop.
+#[derive(Debug)]
+pub struct Moto {
+    _server: Server,
+    port: u16,
+}
+
+impl Moto {
+    /// Installs moto if need be, starts it and waits until it listens.
+    pub fn start() -> Self {
+        let port = free_port();
+        let mut command = Command::new(install(&["moto=5.1.22"]).join("bin/moto_server"));
+        command.args(["-H", "127.0.0.1", "-p", &port.to_string()]);
+        let mut server = Server::start(command.env("AWS_EC2_METADATA_DISABLED", "true"));
+        server.wait_for_port(port);
+        Self {
+            _server: server,
+            port,
+        }
+    }
+
+    /// Such as `http://127.0.0.1:5000`.
+    pub fn url(&self) -> String {
+        format!("http://127.0.0.1:{}", self.port)
+    }
+
+    /// The environment that sends every call of the AWS provider here, with made-up keys.
+    pub fn env(&self) -> Vec<(&'static str, String)> {
+        let fixed = [
+            ("AWS_ACCESS_KEY_ID", "test"),
+            ("AWS_SECRET_ACCESS_KEY", "test"),
+            ("AWS_EC2_METADATA_DISABLED", "true"),
+            ("AWS_CONFIG_FILE", "/dev/null"),
+            ("AWS_SHARED_CREDENTIALS_FILE", "/dev/null"),
+            ("AWS_PROFILE", ""),
+            ("AWS_SESSION_TOKEN", ""),
+            ("NO_PROXY", ""),
+            ("no_proxy", ""),
+        ];
+        // S3 Control is called on a host name of its own, which only a proxy can catch.
+        let addresses = ["AWS_ENDPOINT_URL", "HTTP_PROXY", "http_proxy"];
+        let fixed = fixed.map(|(name, value)| (name, value.to_owned()));
+        let addresses = addresses.map(|name| (name, self.url()));
+        fixed.into_iter().chain(addresses).collect()
+    }
+
+    /// The runner with [`Moto::env`] set.
+    pub fn attach(&self, runner: Runner) -> Runner {
+        let set = |runner: Runner, (name, value)| runner.env(name, value);
+        self.env().into_iter().fold(runner, set)
+    }
+}
