@@ -120,6 +120,7 @@ impl ModuleGenerator {
             let ty = match &declaration.constraint {
                 Some(constraint) => constraint::lower(constraint, kind == Kind::Output, shapes)
                     .map_err(|error| error.at(declaration))?,
+                None if kind == Kind::Output => ValueType::Untyped,
                 None => ValueType::Any,
             };
             members.push(Member {

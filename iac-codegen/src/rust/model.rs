@@ -82,6 +82,8 @@ pub(crate) enum Type<N = String> {
     Number,
     Bool,
     Any,
+    /// Of a type that only the engine knows, so that it may be passed anywhere.
+    Untyped,
     Named(N),
     Option(Box<Self>),
     List(Box<Self>),
@@ -131,6 +133,7 @@ impl<N> Type<N> {
             Self::Number => Type::Number,
             Self::Bool => Type::Bool,
             Self::Any => Type::Any,
+            Self::Untyped => Type::Untyped,
             Self::Named(old) => Type::Named(name(old)),
             Self::Option(inner) => inner.with_name(name).optional(),
             Self::List(inner) => inner.with_name(name).list(),

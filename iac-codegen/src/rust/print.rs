@@ -43,6 +43,7 @@ impl Type {
             Self::Number => "Number",
             Self::Bool => "bool",
             Self::Any => "Any",
+            Self::Untyped => "iac_core::Untyped",
             Self::Named(path) => path,
             Self::Option(_) => "Option",
             Self::List(_) => "Vec",
@@ -200,7 +201,12 @@ impl Printer {
     fn structure(&mut self, item: &Struct) {
         self.comment("///", &item.doc);
         // By path, since `Block`, `Resource` and `Provider` are also common names of structs.
-        self.line(&format!("#[derive(iac_core::{}, Default)]", item.derive));
+        let derive = format!("iac_core::{}", item.derive);
+        // `Default` is the only way to a literal of a `non_exhaustive` struct.
+        match item.fields.iter().any(|field| field.ty == Type::Untyped) {
+            true => self.line(&format!("#[derive({derive})]")),
+            false => self.line(&format!("#[derive({derive}, Default)]")),
+        }
         self.attributes(&item.attributes);
         self.line("#[non_exhaustive]");
         if item.fields.is_empty() {

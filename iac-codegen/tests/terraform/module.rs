@@ -27,7 +27,7 @@ fn variables_are_fields_and_outputs_are_read_only() {
         "pub r#type: Option<Any>",
         r#"#[tf(rename = "max-hosts")] pub max_hosts: Option<Number>"#,
         "#[tf(sensitive)] pub password: Option<String>",
-        "#[tf(computed, sensitive)] pub password: Any",
+        "#[tf(computed, sensitive)] pub password: iac_core::Untyped",
     ];
     assert_has(&module.generate().unwrap(), "mod.rs", &pieces);
 }
