@@ -1,0 +1,90 @@
+//! The struct itself: its schema, its use as a literal, and reading it back.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote};
+
+use super::{Expansion, builder, role};
+use crate::field_type::Collection;
+use crate::model::Field;
+
+pub fn impls(expansion: &Expansion) -> TokenStream {
+    let Expansion {
+        model,
+        handle,
+        members,
+        ..
+    } = expansion;
+    let ident = &model.ident;
+    let name = ident.to_string();
+    let (kind, empty) = (role::kind(&model.role), builder::empty_type(expansion));
+    let fields = model.fields.iter().map(field_schema);
+    let idents: Vec<_> = model.fields.iter().map(|field| &field.ident).collect();
+    let indices = members.iter().map(|member| &member.index);
+    let read = if model.incomplete {
+        quote!(::core::unreachable!("the derive reported an error"))
+    } else {
+        quote!(Self { #(#idents: source.field::<Self, _>(#indices)),* })
+    };
+    quote! {
+        impl __iac::Block for #ident {
+            type Handle = #handle;
+            type Builder = #empty;
+            type Kind = #kind;
+            const SCHEMA: &'static __iac::Schema = &__iac::Schema::of::<Self>(#name, &[#(#fields),*]);
+            const NEW_BUILDER: fn() -> Self::Builder = Self::builder;
+            const NEW_HANDLE: fn(__iac::Cursor) -> #handle = #handle;
+        }
+        impl __iac::Field for #ident {
+            type Type = Self;
+            #[inline]
+            fn shape() -> __iac::Shape { __iac::struct_shape::<Self>() }
+            #[inline]
+            fn stored(&self) -> __iac::Term { __iac::struct_term::<Self>(&[#(&self.#idents),*]) }
+            #[inline]
+            fn read(source: __iac::Source<'_>) -> Self { #read }
+        }
+        impl __iac::Value for #ident {
+            type Type = Self;
+            type State = __iac::Given;
+            #[inline]
+            fn term(&self) -> __iac::Term { __iac::Field::stored(self) }
+        }
+    }
+}
+
+fn field_schema(field: &Field) -> TokenStream {
+    let Field {
+        name,
+        declared,
+        options,
+        ty,
+        ..
+    } = field;
+    let single = ty.collections.is_empty();
+    let flags = [
+        ("required", field.is_required()),
+        ("computed", field.is_computed()),
+        ("block", options.block.is_present()),
+        ("in_list", single && options.list.is_present()),
+        ("in_set", single && options.set.is_present()),
+        ("set", ty.collections.first() == Some(&Collection::Set)),
+        ("always", options.always.is_present()),
+        ("sensitive", options.sensitive.is_present()),
+        ("write_only", options.write_only.is_present()),
+    ];
+    let flags = flags
+        .into_iter()
+        .filter(|flag| flag.1)
+        .map(|flag| Ident::new(flag.0, Span::call_site()));
+    let mut tokens = quote!(__iac::FieldSchema::of::<#declared>(#name) #(.#flags())*);
+    for (method, bound) in [
+        ("min_items", &options.min_items),
+        ("max_items", &options.max_items),
+    ] {
+        if let Some(bound) = bound {
+            let (method, bound) = (Ident::new(method, Span::call_site()), **bound);
+            quote!(.#method(#bound)).to_tokens(&mut tokens);
+        }
+    }
+    tokens
+}
