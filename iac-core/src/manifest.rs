@@ -32,6 +32,9 @@ pub struct Manifest {
     pub format_version: u32,
     /// Every stack after those that it depends on. Removed stacks come last.
     pub stacks: Vec<StackEntry>,
+    /// The stacks that are emitted as modules, which are not deployed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub modules: Vec<StackEntry>,
 }
 
 /// One stack's folder and its place among the others.

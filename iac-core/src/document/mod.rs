@@ -1,0 +1,196 @@
+//! A resolved configuration: blocks, attributes and expressions, with nothing escaped yet.
+
+mod syntax;
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+pub(crate) use syntax::{Call, For, RawPart, Syntax};
+
+use crate::term::At;
+
+/// A name or a text that is cheap to clone.
+#[derive(Clone)]
+pub(crate) enum Str {
+    Static(&'static str),
+    Shared(Arc<str>),
+}
+
+pub(crate) enum Item {
+    Attribute(Attribute),
+    Block(Block),
+}
+
+pub(crate) struct Attribute {
+    pub name: Str,
+    pub style: Style,
+    pub value: Syntax,
+}
+
+/// How the engine reads an attribute's strings in JSON. In HCL they all read alike.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Style {
+    /// As templates, so literal text is escaped.
+    Template,
+    /// As they are. The value must be a constant.
+    Literal,
+    /// As expressions, without `${ }`.
+    Bare,
+}
+
+pub(crate) struct Block {
+    pub kind: Str,
+    pub labels: Vec<Str>,
+    pub body: Vec<Item>,
+    /// Only top-level blocks have one.
+    pub origin: Option<Origin>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Origin {
+    pub address: Arc<str>,
+    pub at: At,
+    pub element: Option<usize>,
+}
+
+/// The top-level blocks of one stack. Those of one kind are together, sorted by their labels, and
+/// each local is a `locals` block of its own, which the printers merge.
+pub(crate) struct Document {
+    pub blocks: Vec<Block>,
+}
+
+impl Document {
+    pub fn new(mut blocks: Vec<Block>) -> Self {
+        const ORDER: &[&str] = &[
+            "terraform",
+            "provider",
+            "variable",
+            "locals",
+            "data",
+            "ephemeral",
+            "resource",
+            "module",
+            "import",
+            "moved",
+            "removed",
+            "check",
+            "output",
+        ];
+        // Sorting makes the output independent of the order in which elements were added.
+        blocks.sort_by_cached_key(|block| {
+            let rank = ORDER
+                .iter()
+                .position(|kind| *kind == &*block.kind)
+                .ok_or_else(|| block.kind.clone());
+            let label = |position: usize| block.labels.get(position).cloned();
+            (
+                rank,
+                label(0),
+                label(1),
+                block.origin.as_ref().map(|origin| origin.address.clone()),
+            )
+        });
+        Self { blocks }
+    }
+}
+
+impl Item {
+    pub fn attribute(name: impl Into<Str>, value: Syntax) -> Self {
+        Self::styled(name, Style::Template, value)
+    }
+
+    pub fn styled(name: impl Into<Str>, style: Style, value: Syntax) -> Self {
+        Self::Attribute(Attribute {
+            name: name.into(),
+            style,
+            value,
+        })
+    }
+
+    pub fn block(kind: impl Into<Str>, body: Vec<Self>) -> Self {
+        Self::Block(Block::new(kind, [], body))
+    }
+
+    /// An attribute's name or a block's kind.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Attribute(attribute) => &attribute.name,
+            Self::Block(block) => &block.kind,
+        }
+    }
+
+    pub fn as_block(&self) -> Option<&Block> {
+        match self {
+            Self::Block(block) => Some(block),
+            Self::Attribute(_) => None,
+        }
+    }
+}
+
+impl Block {
+    pub fn new(kind: impl Into<Str>, labels: impl Into<Vec<Str>>, body: Vec<Item>) -> Self {
+        Self {
+            kind: kind.into(),
+            labels: labels.into(),
+            body,
+            origin: None,
+        }
+    }
+
+    /// The kind of the blocks that this one stands for: its own, unless it is `dynamic`.
+    pub fn effective_kind(&self) -> &str {
+        match &self.labels[..] {
+            [kind] if &*self.kind == "dynamic" => kind,
+            _ => &self.kind,
+        }
+    }
+}
+
+impl Deref for Str {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        match self {
+            Self::Static(text) => text,
+            Self::Shared(text) => text,
+        }
+    }
+}
+
+impl PartialEq for Str {
+    fn eq(&self, other: &Self) -> bool {
+        **self == **other
+    }
+}
+
+impl Eq for Str {}
+
+impl PartialOrd for Str {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Str {
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        (**self).cmp(other)
+    }
+}
+
+impl From<&'static str> for Str {
+    fn from(text: &'static str) -> Self {
+        Self::Static(text)
+    }
+}
+
+impl From<Arc<str>> for Str {
+    fn from(text: Arc<str>) -> Self {
+        Self::Shared(text)
+    }
+}
+
+impl From<String> for Str {
+    fn from(text: String) -> Self {
+        Self::Shared(text.into())
+    }
+}

@@ -1,0 +1,32 @@
+//! What generated code calls. Nothing here is part of the API, and it changes without notice.
+
+pub use std::clone::Clone;
+pub use std::fmt::{Debug, Formatter, Result as FmtResult};
+pub use std::ops::FnOnce;
+pub use std::option::Option;
+pub use std::string::String;
+pub use std::vec::Vec;
+
+pub use iac_derive::{__raw, __template, __value};
+
+pub use crate::expr::cursor::Cursor;
+pub use crate::expr::draft::Draft;
+pub use crate::expr::macros::{
+    AnyHole, Hole, Items, NumberHole, Piece, StringHole, document, item, key, list, null, object,
+    raw, template, text,
+};
+pub use crate::term::Term;
+pub use crate::types::derived::{Backend, Block, Provider, Resource};
+pub use crate::types::field::{struct_shape, struct_term};
+pub use crate::types::fits::Many;
+pub use crate::types::read::Source;
+pub use crate::types::schema::{FieldSchema, ProviderInfo, ResourceInfo, Schema, Shape};
+pub use crate::types::value::{Given, Missing};
+pub use crate::{
+    Any, Complete, Element, Expr, Field, IntoExpr, IntoOptional, Map, Number, Ref, Set, Value, kind,
+};
+
+/// `bool`, where a user's crate may have shadowed it.
+pub type Bool = bool;
+/// `str`, likewise.
+pub type Str = str;

@@ -1,0 +1,210 @@
+//! Gives each element its address, and refuses ids that are illegal or that collide.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use crate::error::Diagnostic;
+use crate::term::{At, token};
+use crate::tree::naming::{Naming, is_name, is_name_part};
+use crate::tree::store::{State, What};
+
+/// A stack's id names files, so it must leave room in a file name.
+const MAX_STACK_ID: usize = 128;
+const NAME_RULE: &str =
+    "use ASCII letters, digits, `_` and `-`, and start a name with a letter or `_`";
+const RESERVED_VARIABLES: &[&str] = &[
+    "source",
+    "version",
+    "providers",
+    "count",
+    "for_each",
+    "lifecycle",
+    "depends_on",
+    "locals",
+];
+
+pub(crate) struct Addresses {
+    names: Vec<Arc<str>>,
+    addresses: Vec<Arc<str>>,
+    elements: HashMap<(usize, Arc<str>), usize>,
+}
+
+impl Addresses {
+    pub fn new(state: &State, diagnostics: &mut Vec<Diagnostic>) -> Self {
+        let faulty_scopes = check_scopes(state, diagnostics);
+        let count = state.elements.len();
+        let mut all = Self {
+            names: Vec::with_capacity(count),
+            addresses: Vec::with_capacity(count),
+            elements: HashMap::with_capacity(count),
+        };
+        for (index, record) in state.elements.iter().enumerate() {
+            let name = state.name(index);
+            let address: Arc<str> = state.address(index, &name).into();
+            if !record.retired {
+                let named_at = record
+                    .meta()
+                    .logical_id
+                    .as_ref()
+                    .map_or(record.at, |name| name.at);
+                let mut problem = check_name(state, index, &name, named_at);
+                match all.elements.entry((state.stack_of(index), address.clone())) {
+                    Entry::Occupied(first) => {
+                        problem =
+                            problem.or(Some(collision(state, *first.get(), &address, named_at)))
+                    }
+                    Entry::Vacant(free) => drop(free.insert(index)),
+                }
+                // A faulty scope spoils every name in it, and is reported once.
+                let is_spoilt = || {
+                    state
+                        .ancestors(record.scope)
+                        .any(|scope| faulty_scopes[scope])
+                };
+                diagnostics.extend(
+                    problem
+                        .filter(|_| !is_spoilt())
+                        .map(|problem| problem.in_path(state.path(index))),
+                );
+            }
+            all.names.push(name);
+            all.addresses.push(address);
+        }
+        all
+    }
+
+    pub fn name(&self, element: usize) -> &Arc<str> {
+        &self.names[element]
+    }
+
+    pub fn of(&self, element: usize) -> &Arc<str> {
+        &self.addresses[element]
+    }
+
+    pub fn find(&self, stack: usize, address: &str) -> Option<usize> {
+        self.elements.get(&(stack, address.into())).copied()
+    }
+}
+
+fn illegal(id: &str, what: &str, at: At) -> Diagnostic {
+    if token::is_in(id) {
+        let message = format!("{what} holds a token, but it must be known now");
+        Diagnostic::error(
+            at,
+            message,
+            "use a fixed id; `add_each` makes one instance for each key of an expression",
+        )
+    } else {
+        let shown: String = id.chars().take(80).collect();
+        Diagnostic::error(at, format!("{shown:?} is not legal as {what}"), NAME_RULE)
+    }
+}
+
+fn check_name(state: &State, element: usize, name: &str, at: At) -> Option<Diagnostic> {
+    let record = &state.elements[element];
+    if record.id.is_empty() || token::is_in(&record.id) {
+        Some(illegal(&record.id, "an id", record.at))
+    } else if !is_name(name) {
+        Some(illegal(name, "a name", at))
+    } else if matches!(record.what, What::Variable(_)) && RESERVED_VARIABLES.contains(&name) {
+        Some(Diagnostic::error(
+            at,
+            format!("the engine reserves `{name}`, so no variable can have that name"),
+            "choose another id",
+        ))
+    } else {
+        None
+    }
+}
+
+fn collision(state: &State, first: usize, address: &str, at: At) -> Diagnostic {
+    let (path, record) = (state.path(first), &state.elements[first]);
+    let first_at = record.at;
+    match record.what {
+        What::Provider {
+            info,
+            aliased: false,
+            ..
+        } => Diagnostic::error(
+            at,
+            format!(
+                "the provider `{}` is configured twice without an alias; the first time at {first_at}",
+                info.local_name()
+            ),
+            "add one of them with `provider_alias`",
+        ),
+        What::Backend(..) => Diagnostic::error(
+            at,
+            format!("the stack has two backends; the first at {first_at}"),
+            "keep one",
+        ),
+        _ => Diagnostic::error(
+            at,
+            format!("`{address}` is already the address of `{path}`, added at {first_at}"),
+            "give one of them another id",
+        ),
+    }
+}
+
+/// Returns whether each scope makes the names in it faulty.
+fn check_scopes(state: &State, diagnostics: &mut Vec<Diagnostic>) -> Vec<bool> {
+    let mut seen = HashMap::new();
+    let mut faulty = vec![false; state.scopes.len()];
+    for (index, scope) in state
+        .scopes
+        .iter()
+        .enumerate()
+        .filter(|(_, scope)| !scope.retired)
+    {
+        let id = scope.id.as_str();
+        let problem = match scope.parent {
+            None if !is_name_part(id) || id.starts_with('-') => {
+                Some(illegal(id, "a stack's id", scope.at))
+            }
+            None if id.len() > MAX_STACK_ID => Some(Diagnostic::error(
+                scope.at,
+                format!("a stack's id has at most {MAX_STACK_ID} characters"),
+                "shorten it",
+            )),
+            None => None,
+            Some(parent) => {
+                let is_legal = match state.naming_of(index) {
+                    Naming::Joined if state.scopes[parent].parent.is_none() => is_name(id),
+                    Naming::Joined => is_name_part(id),
+                };
+                (!is_legal).then(|| illegal(id, "a scope's id", scope.at))
+            }
+        };
+        // Stacks become folders, and some file systems ignore case.
+        let key = if scope.parent.is_none() {
+            id.to_lowercase()
+        } else {
+            id.to_owned()
+        };
+        let first = &state.scopes[*seen.entry((scope.parent, key)).or_insert(index)];
+        let problem = problem.or_else(|| {
+            let what = if scope.parent.is_none() {
+                "stack"
+            } else {
+                "scope"
+            };
+            let differs = if first.id == id {
+                ""
+            } else {
+                ", which differs only in case"
+            };
+            let message = || {
+                format!(
+                    "there is already a {what} `{}`{differs}, added at {}",
+                    first.id, first.at
+                )
+            };
+            (!std::ptr::eq(first, scope))
+                .then(|| Diagnostic::error(scope.at, message(), "give one of them another id"))
+        });
+        faulty[index] = problem.is_some() && scope.parent.is_some();
+        diagnostics.extend(problem.map(|problem| problem.in_path(state.scope_path(index))));
+    }
+    faulty
+}

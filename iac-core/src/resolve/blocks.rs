@@ -1,0 +1,271 @@
+//! Nested blocks: plain where the program gave a struct, `dynamic` where it gave an expression.
+
+use std::sync::Arc;
+
+use super::Resolver;
+use crate::document::{Block, Item, Str, Style, Syntax};
+use crate::term::{Body, For, Kind, Loop, Role, Term};
+use crate::types::schema::{FieldSchema, Schema, Shape};
+
+/// The blocks of one field, as they are written.
+struct Blocks<'f> {
+    field: &'f FieldSchema,
+    schema: &'static Schema,
+    /// The conditions under which the current value counts, outermost first.
+    guards: Vec<Syntax>,
+    items: &'f mut Vec<Item>,
+    plain: usize,
+    has_dynamic: bool,
+}
+
+impl Resolver<'_> {
+    pub(super) fn blocks(&mut self, field: &FieldSchema, value: &Term, items: &mut Vec<Item>) {
+        let shape = field.shape();
+        let Some(schema) = shape.schema() else { return };
+        let mut blocks = Blocks {
+            field,
+            schema,
+            guards: Vec::new(),
+            items,
+            plain: 0,
+            has_dynamic: false,
+        };
+        let errors_before = self.diagnostics.len();
+        match (shape.present(), value.kind()) {
+            (Shape::Map(_), _) => self.labelled(value, &mut blocks),
+            (Shape::Struct(_), Kind::List(_)) => self.many(value, &mut blocks),
+            (Shape::Struct(_), _) | (_, Kind::Object(_)) => self.single(value, &mut blocks),
+            _ => self.many(value, &mut blocks),
+        }
+        // A null for a required field is reported as that.
+        if self.diagnostics.len() == errors_before && !value.is_null() {
+            self.check_count(field, "block", blocks.plain, blocks.has_dynamic);
+        }
+    }
+
+    fn single(&mut self, value: &Term, blocks: &mut Blocks) {
+        match value.kind() {
+            Kind::Null => {}
+            Kind::When(_) | Kind::Choice { .. } => self.branches(value, blocks, Self::single),
+            Kind::Attribute(_)
+            | Kind::Index(_)
+            | Kind::Single { .. }
+            | Kind::Element(_)
+            | Kind::Binding(..)
+            | Kind::Call(_)
+            | Kind::Fallback { .. }
+            | Kind::Raw(_)
+            | Kind::Payload(_)
+            | Kind::This(_) => self.copies(&value.clone().zero_or_one(), false, blocks),
+            _ => self.literal(value, None, blocks),
+        }
+    }
+
+    fn many(&mut self, value: &Term, blocks: &mut Blocks) {
+        let value = value.unconverted();
+        if let Some(parts) = value.as_call("concat") {
+            return parts.iter().for_each(|part| self.many(part, blocks));
+        }
+        // A map's values are iterated in the order of their keys, as the map itself is.
+        let (collection, is_map) = match value.as_call("values") {
+            Some([map]) => (map, true),
+            _ => (value, false),
+        };
+        match collection.kind() {
+            Kind::Null => {}
+            Kind::List(items) => items.iter().for_each(|item| self.single(item, blocks)),
+            Kind::When(_) | Kind::Choice { .. } if !is_map => {
+                self.branches(value, blocks, Self::many)
+            }
+            Kind::For(each) if builds_blocks(each) && each.key.is_some() == is_map => {
+                self.mapped(each, collection.has_raw(), blocks)
+            }
+            Kind::Bool(_)
+            | Kind::Number(_)
+            | Kind::Text(_)
+            | Kind::Struct(_)
+            | Kind::Invalid(_) => self.literal(collection, None, blocks),
+            _ => self.copies(collection, is_map, blocks),
+        }
+    }
+
+    /// Blocks whose labels are a map's keys.
+    fn labelled(&mut self, value: &Term, blocks: &mut Blocks) {
+        let is_plain = |(key, value): &(Term, Term)| {
+            key.as_text().is_some() && matches!(value.kind(), Kind::Struct(_) | Kind::Object(_))
+        };
+        match value.kind() {
+            Kind::Null => {}
+            Kind::Object(entries) if blocks.guards.is_empty() && entries.iter().all(is_plain) => {
+                entries
+                    .iter()
+                    .for_each(|(key, value)| self.literal(value, key.as_text(), blocks));
+            }
+            Kind::When(_) | Kind::Choice { .. } => self.branches(value, blocks, Self::labelled),
+            Kind::For(each) if builds_blocks(each) => self.mapped(each, value.has_raw(), blocks),
+            _ => self.copies(value, true, blocks),
+        }
+    }
+
+    fn branches(
+        &mut self,
+        value: &Term,
+        blocks: &mut Blocks,
+        write: fn(&mut Self, &Term, &mut Blocks),
+    ) {
+        let (condition, branches) = match value.kind() {
+            Kind::When(parts) => (&parts[0], &parts[1..]),
+            Kind::Choice { parts, .. } => (&parts[0], &parts[1..]),
+            _ => return,
+        };
+        let condition = self.condition(condition);
+        let guards = [condition.clone(), Syntax::Unary("!", Box::new(condition))];
+        for (branch, guard) in branches.iter().zip(guards) {
+            blocks.guards.push(guard);
+            write(self, branch, blocks);
+            blocks.guards.pop();
+        }
+    }
+
+    fn content(&mut self, value: &Term, schema: &'static Schema) -> Vec<Item> {
+        match Body::of(value, schema) {
+            Ok(body) => self.body(&body),
+            Err(invalid) => {
+                self.expression(&invalid);
+                Vec::new()
+            }
+        }
+    }
+
+    fn literal(&mut self, value: &Term, label: Option<&str>, blocks: &mut Blocks) {
+        // JSON cannot put a plain block after a dynamic one of its kind, and order may matter.
+        if blocks.guards.is_empty() && !blocks.has_dynamic {
+            let labels: Vec<Str> = label
+                .map(|label| label.to_owned().into())
+                .into_iter()
+                .collect();
+            let body = self.content(value, blocks.schema);
+            blocks
+                .items
+                .push(Item::Block(Block::new(blocks.field.name, labels, body)));
+            blocks.plain += 1;
+        } else {
+            let once = Term::list([Term::number(1)]);
+            self.dynamic(
+                &once,
+                &Loop::new(None),
+                false,
+                value,
+                value.has_raw(),
+                blocks,
+            );
+        }
+    }
+
+    fn mapped(&mut self, each: &For, has_raw: bool, blocks: &mut Blocks) {
+        self.dynamic(
+            &each.collection,
+            &each.variables,
+            each.key.is_some(),
+            &each.value,
+            has_raw,
+            blocks,
+        );
+    }
+
+    /// One block for each struct in `collection`, with every argument copied from it.
+    fn copies(&mut self, collection: &Term, is_map: bool, blocks: &mut Blocks) {
+        if self
+            .place
+            .copying
+            .iter()
+            .any(|outer| outer.is(blocks.schema))
+        {
+            self.error(
+                "a block that can hold itself cannot be copied from a reference",
+                "`map` the reference to a builder, level by level",
+            );
+            return;
+        }
+        let mut collection = collection.clone();
+        if matches!(collection.kind(), Kind::For(each) if matches!(each.value.kind(), Kind::When(_)))
+        {
+            collection = collection.comprehension(|each| {
+                each.key = is_map.then(|| each.variables.key());
+                each.condition = Some(each.value.clone().not_null());
+            });
+        }
+        let variables = Loop::new(None);
+        self.place.copying.push(blocks.schema);
+        self.dynamic(
+            &collection,
+            &variables,
+            is_map,
+            &variables.value(),
+            false,
+            blocks,
+        );
+        self.place.copying.pop();
+    }
+
+    fn dynamic(
+        &mut self,
+        collection: &Term,
+        variables: &Arc<Loop>,
+        is_map: bool,
+        value: &Term,
+        has_raw: bool,
+        blocks: &mut Blocks,
+    ) {
+        let name = blocks.field.name;
+        let iterator = self.fresh_name(name, has_raw);
+        let (key, item) = (
+            Syntax::name(iterator.clone()).attribute("key"),
+            Syntax::name(iterator.clone()).attribute("value"),
+        );
+        let for_each = self.bind(
+            collection,
+            variables,
+            key.clone(),
+            item,
+            vec![iterator.clone()],
+        );
+        let content = self.content(value, blocks.schema);
+        self.unbind();
+
+        let nothing = || {
+            if is_map {
+                Syntax::Object(Vec::new())
+            } else {
+                Syntax::List(Vec::new())
+            }
+        };
+        let for_each = blocks.guards.iter().rev().fold(for_each, |inner, guard| {
+            guard.clone().choose(inner, nothing())
+        });
+        let mut body = vec![Item::attribute("for_each", for_each)];
+        if &*iterator != name {
+            body.push(Item::styled(
+                "iterator",
+                Style::Bare,
+                Syntax::Keyword(iterator),
+            ));
+        }
+        if matches!(blocks.field.shape().present(), Shape::Map(_)) {
+            body.push(Item::attribute("labels", Syntax::List(vec![key])));
+        }
+        body.push(Item::block("content", content));
+        blocks
+            .items
+            .push(Item::Block(Block::new("dynamic", [name.into()], body)));
+        blocks.has_dynamic = true;
+    }
+}
+
+/// Whether a `for` makes exactly one literal struct of each item, under the item's own key.
+fn builds_blocks(each: &For) -> bool {
+    let is_own_key = |key: &Term| matches!(key.kind(), Kind::Binding(variables, Role::Key) if Arc::ptr_eq(variables, &each.variables));
+    each.condition.is_none()
+        && each.key.as_ref().is_none_or(is_own_key)
+        && matches!(each.value.kind(), Kind::Struct(_) | Kind::Object(_))
+}

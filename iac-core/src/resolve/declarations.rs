@@ -1,0 +1,268 @@
+//! Variables and outputs.
+
+use super::literals::{one_of, whole_number};
+use super::structs::unset;
+use super::{Resolver, since};
+use crate::document::{Item, Style, Syntax};
+use crate::term::{At, Key, Operator, Term, token};
+use crate::tree::meta::Condition;
+use crate::tree::naming::is_name;
+use crate::tree::store::{Declaration, Record};
+use crate::types::schema::{FieldSchema, Schema, Shape};
+
+impl Resolver<'_> {
+    pub(super) fn variable(
+        &mut self,
+        index: usize,
+        record: &Record,
+        declaration: &Declaration,
+    ) -> Vec<Item> {
+        let shape = declaration.shape;
+        let errors_before = self.diagnostics.len();
+        let mut items: Vec<Item> = self.description(declaration).into_iter().collect();
+        items.push(Item::styled(
+            "type",
+            Style::Bare,
+            self.constraint(shape, &mut Vec::new()),
+        ));
+        let has_type = self.diagnostics.len() == errors_before;
+
+        let default = match &declaration.default {
+            Some(default) => Some(self.at(default.at, |resolver| {
+                if default.value.is_null() && declaration.nullable == Some(false) {
+                    resolver.error(
+                        "a variable that is not nullable cannot default to null",
+                        "give it another default, or none",
+                    );
+                }
+                resolver.check_literal(&default.value, shape);
+                resolver.constant(&default.value, "a variable's default")
+            })),
+            None => (matches!(shape, Shape::Optional(_)) && declaration.nullable != Some(false))
+                .then_some(Syntax::Null),
+        };
+        items.extend(default.map(|default| Item::styled("default", Style::Literal, default)));
+        items.extend(
+            declaration
+                .nullable
+                .map(|nullable| Item::attribute("nullable", Syntax::Bool(nullable))),
+        );
+        items.extend(self.flags(declaration.is_secret_variable(), declaration.ephemeral));
+
+        if has_type {
+            let value = self.store.reference(index);
+            let mut implied = Vec::new();
+            validations(
+                shape,
+                self.addresses.name(index),
+                &|check| check(value.clone()),
+                record.at,
+                &mut implied,
+            );
+            items.extend(self.conditions("validation", &implied));
+        }
+        items.extend(self.conditions("validation", &record.meta().preconditions));
+        if !self.edges[index].is_empty() {
+            self.needs_engine(since::VALIDATION_ACROSS_VARIABLES);
+        }
+        items
+    }
+
+    pub(super) fn output(
+        &mut self,
+        index: usize,
+        record: &Record,
+        declaration: &Declaration,
+    ) -> Vec<Item> {
+        let is_module = self.state.stacks[self.place.stack].is_module;
+        if declaration.ephemeral && !is_module {
+            self.error(
+                "only the output of a module can be ephemeral",
+                "remove `ephemeral()`, or call `emit_as_module` on the stack",
+            );
+        }
+        if declaration.exported && !is_module {
+            self.pin(index, &record.value);
+        }
+        let mut items: Vec<Item> = self.description(declaration).into_iter().collect();
+        items.push(Item::attribute("value", self.value(&record.value)));
+        items.extend(self.flags(declaration.sensitive, declaration.ephemeral));
+        items.extend(self.depends_on(index, record.meta()));
+        items.extend(self.conditions("precondition", &record.meta().preconditions));
+        items
+    }
+
+    fn description(&mut self, declaration: &Declaration) -> Option<Item> {
+        let description = declaration.description.as_ref()?;
+        if token::is_in(&description.value) {
+            self.at(description.at, |resolver| {
+                resolver.error(
+                    "a description holds a token",
+                    "the engine shows it as it is; use plain text",
+                )
+            });
+        }
+        Some(Item::styled(
+            "description",
+            Style::Literal,
+            Syntax::text(description.value.clone()),
+        ))
+    }
+
+    fn flags(&mut self, sensitive: bool, ephemeral: bool) -> impl Iterator<Item = Item> + use<> {
+        self.needs_engine(if ephemeral { since::EPHEMERAL } else { 0 });
+        let flags = [("sensitive", sensitive), ("ephemeral", ephemeral)];
+        flags
+            .into_iter()
+            .filter(|flag| flag.1)
+            .map(|flag| Item::attribute(flag.0, Syntax::Bool(true)))
+    }
+
+    /// `open` holds the structs that this shape is inside of.
+    fn constraint(&mut self, shape: Shape, open: &mut Vec<&'static Schema>) -> Syntax {
+        let mut collection =
+            |name: &'static str, item: Shape| match (name, self.constraint(item, open)) {
+                // `list(any)` would convert its items to one type.
+                ("list" | "map", Syntax::Keyword(word)) if &*word == "any" => Syntax::Keyword(word),
+                (_, item) => Syntax::call(name, [item]),
+            };
+        match shape {
+            Shape::String | Shape::Enum(_) => Syntax::keyword("string"),
+            Shape::Bool => Syntax::keyword("bool"),
+            Shape::Number | Shape::Integer(..) => Syntax::keyword("number"),
+            Shape::Any => Syntax::keyword("any"),
+            Shape::List(item) => collection("list", item()),
+            Shape::Set(item) => collection("set", item()),
+            Shape::Map(item) => collection("map", item()),
+            Shape::Optional(inner) => self.constraint(inner(), open),
+            Shape::Struct(schema) if open.iter().any(|outer| outer.is(schema)) => self.error(
+                format!(
+                    "`{}` holds itself, which a variable's type cannot",
+                    schema.name
+                ),
+                "use `Any` for the field that recurses",
+            ),
+            Shape::Struct(schema) => {
+                open.push(schema);
+                let fields = schema
+                    .fields
+                    .iter()
+                    .map(|field| {
+                        (
+                            Syntax::keyword(field.name),
+                            self.field_constraint(field, open),
+                        )
+                    })
+                    .collect();
+                open.pop();
+                Syntax::call("object", [Syntax::Object(fields)])
+            }
+        }
+    }
+
+    fn field_constraint(&mut self, field: &FieldSchema, open: &mut Vec<&'static Schema>) -> Syntax {
+        if !is_name(field.name) {
+            return self.error(
+                format!(
+                    "a variable's type cannot have a field called {:?}",
+                    field.name
+                ),
+                "use a `Map` or `Any`",
+            );
+        }
+        let constraint = match field.shape().present() {
+            Shape::List(item) if field.set => self.constraint(Shape::Set(item), open),
+            shape if field.is_wrapped() => Syntax::call(
+                if field.in_set { "set" } else { "list" },
+                [self.constraint(shape, open)],
+            ),
+            shape => self.constraint(shape, open),
+        };
+        match unset(field) {
+            _ if field.required => constraint,
+            Syntax::Null => Syntax::call("optional", [constraint]),
+            empty => Syntax::call("optional", [constraint, empty]),
+        }
+    }
+}
+
+impl Declaration {
+    pub(crate) fn is_secret_variable(&self) -> bool {
+        self.sensitive || self.shape.has_field(|field| field.sensitive)
+    }
+}
+
+/// Makes, of a test for one value, the test for every value at some path in the variable.
+type Lift<'a> = &'a dyn Fn(&dyn Fn(Term) -> Term) -> Term;
+
+/// A validation for each integer and enum in `shape`: a constraint only says `number` or `string`.
+fn validations(shape: Shape, path: &str, lift: Lift<'_>, at: At, found: &mut Vec<Condition>) {
+    let unless_null = |value: &Term, test: Term| {
+        value
+            .clone()
+            .binary(Operator::Equal, Term::null())
+            .choose(Term::bool(true), test)
+    };
+    let mut leaf = |expected: String, test: &dyn Fn(Term) -> Term| {
+        let condition = lift(&|value| unless_null(&value, test(value.clone())));
+        found.push(Condition {
+            condition,
+            message: Term::text(&format!("The value of {path} must be {expected}.")),
+            at,
+        });
+    };
+    let every = |collection: Term, test: &dyn Fn(Term) -> Term| {
+        let results = collection
+            .clone()
+            .comprehension(|each| each.value = test(each.value.clone()));
+        unless_null(&collection, Term::call("alltrue", [results]))
+    };
+    match shape {
+        Shape::Integer(min, max) => leaf(whole_number(min, max), &|value| {
+            let compare = |operator, bound| value.clone().binary(operator, bound);
+            let is_whole = compare(Operator::Equal, Term::call("floor", [value.clone()]));
+            let in_range = compare(Operator::AtLeast, Term::number(min))
+                .binary(Operator::And, compare(Operator::AtMost, Term::number(max)));
+            in_range.binary(Operator::And, is_whole)
+        }),
+        Shape::Enum(names) => leaf(one_of(names), &|value| {
+            Term::call(
+                "contains",
+                [Term::list(names.iter().map(|name| Term::text(name))), value],
+            )
+        }),
+        Shape::Optional(inner) => validations(inner(), path, lift, at, found),
+        Shape::List(item) | Shape::Set(item) | Shape::Map(item) => {
+            validations(
+                item(),
+                &format!("{path}[*]"),
+                &|test| lift(&|collection| every(collection, test)),
+                at,
+                found,
+            );
+        }
+        Shape::Struct(schema) => {
+            for (index, field) in schema.indexed() {
+                let of_field = |object: Term, test: &dyn Fn(Term) -> Term| {
+                    let value = object.clone().attribute(Key::Field(schema, index));
+                    unless_null(
+                        &object,
+                        if field.is_wrapped() {
+                            every(value, test)
+                        } else {
+                            test(value)
+                        },
+                    )
+                };
+                validations(
+                    field.shape(),
+                    &format!("{path}.{}", field.name),
+                    &|test| lift(&|object| of_field(object, test)),
+                    at,
+                    found,
+                );
+            }
+        }
+        Shape::String | Shape::Bool | Shape::Number | Shape::Any => {}
+    }
+}

@@ -1,0 +1,384 @@
+//! Turns a term into syntax.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::{Bound, Mode, Resolver, TO_ROOT, since};
+use crate::document::{self, Str, Syntax};
+use crate::expr::cursor::changed_through_loop;
+use crate::term::{Call, For, Kind, Loop, Operator, RawPart, Role, Term};
+
+/// The names that mean something at the start of a reference.
+const ROOT_NAMES: &[&str] = &[
+    "count",
+    "data",
+    "each",
+    "ephemeral",
+    "local",
+    "module",
+    "path",
+    "resource",
+    "self",
+    "terraform",
+    "tofu",
+    "var",
+    "for",
+    "if",
+    "in",
+    "null",
+    "true",
+    "false",
+];
+
+impl Resolver<'_> {
+    /// `term` in the current mode. Each arm is one call, which keeps this recursive frame small.
+    pub(super) fn expression(&mut self, term: &Term) -> Syntax {
+        match term.kind() {
+            Kind::Null => Syntax::Null,
+            Kind::Bool(value) => Syntax::Bool(*value),
+            Kind::Number(number) => Syntax::Number(number.clone()),
+            Kind::Text(text) => Syntax::text(text.clone()),
+            Kind::Template(parts) => self.template(parts),
+            Kind::List(items) => self.list(items),
+            Kind::Object(entries) => self.object(entries),
+            Kind::Struct(body) => self.structure(body),
+            Kind::Element(_)
+            | Kind::This(_)
+            | Kind::Attribute(_)
+            | Kind::Index(_)
+            | Kind::Single { .. }
+            | Kind::Payload(_) => self.reference(term),
+            Kind::Global(name) => Syntax::name(*name),
+            Kind::Binding(variables, role) => self.binding(variables, *role),
+            Kind::Call(call) => self.call(call),
+            Kind::Unary(symbol, inner) => Syntax::Unary(symbol, Box::new(self.value(inner))),
+            Kind::Binary(operator, parts) => self.binary(*operator, parts),
+            Kind::Choice { parts, exact } => self.choice(parts, *exact),
+            Kind::When(parts) => self.when(parts),
+            Kind::Fallback { candidates, exact } => self.fallback(candidates, *exact),
+            Kind::For(each) => self.comprehension(each, term.has_raw()),
+            Kind::Raw(parts) => self.raw(parts),
+            Kind::ProjectPath(path) => self.project_path(path),
+            Kind::Invalid(problem) => self.error(&problem.message, problem.remedy),
+        }
+    }
+
+    /// `term` as the operand of something, whatever that is for.
+    pub(super) fn value(&mut self, term: &Term) -> Syntax {
+        let outer = std::mem::replace(&mut self.place.mode, Mode::Value);
+        let syntax = self.expression(term);
+        self.place.mode = outer;
+        syntax
+    }
+
+    /// `term` for a place that the engine reads before it evaluates anything.
+    pub(super) fn constant(&mut self, term: &Term, what: &str) -> Syntax {
+        let errors_before = self.diagnostics.len();
+        let syntax = self.in_mode(Mode::Constant, |resolver| resolver.expression(term));
+        if syntax.is_constant() || self.diagnostics.len() > errors_before {
+            return syntax;
+        }
+        self.error(
+            format!("{what} must be a literal, with no reference or function in it"),
+            "work the value out in Rust",
+        )
+    }
+
+    fn template(&mut self, parts: &[Term]) -> Syntax {
+        Syntax::template(parts.iter().map(|part| self.value(part)))
+    }
+
+    fn list(&mut self, items: &[Term]) -> Syntax {
+        let mut resolved = Vec::with_capacity(items.len());
+        for item in items {
+            resolved.push(self.expression(item));
+        }
+        Syntax::List(resolved)
+    }
+
+    fn object(&mut self, entries: &[(Term, Term)]) -> Syntax {
+        let mut resolved = Vec::with_capacity(entries.len());
+        for (key, value) in entries {
+            if key.is_null() {
+                self.error("a map's key is null", "give the entry a key");
+            }
+            resolved.push((self.value(key), self.expression(value)));
+        }
+        self.refuse_repeated_keys(&resolved);
+        Syntax::Object(resolved)
+    }
+
+    /// HCL would silently keep the last of two equal keys, and compares them after normalising.
+    fn refuse_repeated_keys(&mut self, entries: &[(Syntax, Syntax)]) {
+        let keys = || entries.iter().filter_map(|(key, _)| key.as_text());
+        let is_plainly_distinct = |(position, key): (usize, &str)| {
+            key.is_ascii() && !keys().take(position).any(|other| other == key)
+        };
+        if entries.len() <= 16 && keys().enumerate().all(is_plainly_distinct) {
+            return;
+        }
+        let mut seen = HashSet::new();
+        for key in keys() {
+            if !seen.insert(if key.is_ascii() {
+                Cow::Borrowed(key)
+            } else {
+                Cow::Owned(key.nfc().collect())
+            }) {
+                self.error(
+                    format!("the key {key:?} is in a map twice"),
+                    "keep one, or use `func::merge` to let the later one win",
+                );
+            }
+        }
+    }
+
+    fn binary(&mut self, operator: Operator, [left, right]: &[Term; 2]) -> Syntax {
+        self.value(left).binary(operator, self.value(right))
+    }
+
+    fn call(&mut self, call: &Call) -> Syntax {
+        let mut name = Str::from(call.name);
+        if let Some(provider) = call.provider {
+            self.require(provider);
+            self.needs_engine(since::PROVIDER_FUNCTIONS);
+            name = format!("provider::{}::{}", provider.local_name(), call.name).into();
+        }
+        self.needs_engine(since::function(&name));
+        match (&*name, &call.arguments[..], self.place.mode) {
+            ("toset" | "tolist", [inner], Mode::Constant | Mode::Manifest)
+                if inner.as_items().is_some() =>
+            {
+                return self.expression(inner);
+            }
+            ("length" | "keys", [collection], _) => {
+                if let Some(keys) = self.foreign_keys(collection) {
+                    return Syntax::call(name, [keys]);
+                }
+            }
+            _ => {}
+        }
+        // The items of these go on to wherever the call's result goes.
+        let passes_items = matches!(
+            &*name,
+            "toset" | "tolist" | "concat" | "values" | "merge" | "flatten"
+        );
+        let mut arguments = Vec::with_capacity(call.arguments.len());
+        for argument in &call.arguments {
+            arguments.push(if passes_items {
+                self.expression(argument)
+            } else {
+                self.value(argument)
+            });
+        }
+        Syntax::Call(Box::new(document::Call {
+            name,
+            arguments,
+            spread: call.spread,
+        }))
+    }
+
+    fn choice(&mut self, [condition, yes, no]: &[Term; 3], exact: bool) -> Syntax {
+        select(
+            self.condition(condition),
+            self.expression(yes),
+            self.expression(no),
+            exact,
+        )
+    }
+
+    fn when(&mut self, [condition, value]: &[Term; 2]) -> Syntax {
+        self.condition(condition)
+            .choose(self.expression(value), Syntax::Null)
+    }
+
+    pub(super) fn condition(&mut self, condition: &Term) -> Syntax {
+        if condition.is_null() {
+            return self.error(
+                "a condition is null",
+                "compare it with `equals(true)`, or give it a fallback with `or_else`",
+            );
+        }
+        self.value(condition)
+    }
+
+    fn fallback(&mut self, candidates: &[Term], exact: bool) -> Syntax {
+        if candidates.len() > usize::from(crate::term::MAX_DEPTH) {
+            return self.expression(&Term::too_deep());
+        }
+        let resolved: Vec<Syntax> = candidates
+            .iter()
+            .map(|candidate| self.expression(candidate))
+            .collect();
+        let chain = resolved.into_iter().rev().reduce(|later, first| {
+            select(
+                first.clone().binary(Operator::NotEqual, Syntax::Null),
+                first,
+                later,
+                exact,
+            )
+        });
+        chain.unwrap_or(Syntax::Null)
+    }
+
+    fn comprehension(&mut self, each: &For, has_raw: bool) -> Syntax {
+        let is_map = each.key.is_some();
+        let (key_name, value_name) = (
+            self.fresh_name("key", has_raw),
+            self.fresh_name("item", has_raw),
+        );
+        let names = vec![key_name.clone(), value_name.clone()];
+        let collection = self.bind(
+            &each.collection,
+            &each.variables,
+            Syntax::name(key_name.clone()),
+            Syntax::name(value_name.clone()),
+            names,
+        );
+        let key = each.key.as_ref().map(|key| self.value(key));
+        let value = self.expression(&each.value);
+        let condition = each
+            .condition
+            .as_ref()
+            .map(|condition| self.condition(condition));
+        let key_name = self.unbind().then_some(key_name);
+        Syntax::For(Box::new(document::For {
+            key_name,
+            value_name,
+            collection,
+            key,
+            value,
+            condition,
+            grouped: is_map && each.grouped,
+        }))
+    }
+
+    /// Resolves a loop's collection, then brings its variables into scope until [`Self::unbind`].
+    pub(super) fn bind(
+        &mut self,
+        collection: &Term,
+        variables: &Arc<Loop>,
+        key: Syntax,
+        value: Syntax,
+        names: Vec<Str>,
+    ) -> Syntax {
+        if let Some(at) = variables.changed_at.get() {
+            let diagnostic = changed_through_loop(at);
+            self.at(at, |resolver| {
+                resolver.error(diagnostic.message(), diagnostic.remedy())
+            });
+        }
+        let (syntax, foreign) = match self.foreign_keys(collection) {
+            Some(keys) => (keys, Some(collection.clone().index(variables.key()))),
+            None => (self.value(collection), None),
+        };
+        self.place.bound.push(Bound {
+            variables: variables.clone(),
+            key,
+            value,
+            foreign,
+            names,
+            uses_key: false,
+        });
+        syntax
+    }
+
+    /// Ends the innermost loop, and returns whether its key was used.
+    pub(super) fn unbind(&mut self) -> bool {
+        self.place.bound.pop().is_some_and(|bound| bound.uses_key)
+    }
+
+    fn binding(&mut self, variables: &Arc<Loop>, role: Role) -> Syntax {
+        let Some(bound) = self
+            .place
+            .bound
+            .iter_mut()
+            .rev()
+            .find(|bound| Arc::ptr_eq(&bound.variables, variables))
+        else {
+            return self.error(
+                "a loop's variable is used outside its loop",
+                "use it only in the value that the loop's closure returns",
+            );
+        };
+        match (role, bound.foreign.clone()) {
+            (Role::Key, _) => {
+                bound.uses_key = true;
+                bound.key.clone()
+            }
+            (Role::Value, Some(instance)) => self.expression(&instance),
+            (Role::Value, None) => bound.value.clone(),
+        }
+    }
+
+    /// A name like `wanted` that hides nothing. Raw source in the loop may have variables of its
+    /// own, so there the name is one that nobody would choose.
+    pub(super) fn fresh_name(&self, wanted: &'static str, has_raw: bool) -> Str {
+        let is_free = |name: &str| {
+            let is_bound = self
+                .place
+                .bound
+                .iter()
+                .any(|bound| bound.names.iter().any(|other| &**other == name));
+            !is_bound && !ROOT_NAMES.contains(&name) && !self.resource_types.contains(name)
+        };
+        if !has_raw && is_free(wanted) {
+            return wanted.into();
+        }
+        let prefix = if has_raw { "iac_" } else { "" };
+        (2..)
+            .map(|number| format!("{prefix}{wanted}_{number}"))
+            .find(|name| is_free(name))
+            .unwrap_or_default()
+            .into()
+    }
+
+    fn raw(&mut self, parts: &[RawPart]) -> Syntax {
+        let mut source = String::new();
+        let mut resolved = Vec::with_capacity(parts.len());
+        for part in parts {
+            resolved.push(match part {
+                RawPart::Source(text) => {
+                    source.push_str(text);
+                    document::RawPart::Source(text.clone().into())
+                }
+                RawPart::Hole(hole) => {
+                    source.push(super::literals::HOLE);
+                    document::RawPart::Hole(self.value(hole))
+                }
+            });
+        }
+        match super::literals::check_source(&source) {
+            Ok(()) => Syntax::Raw(resolved),
+            Err((message, remedy)) => self.error(message, remedy),
+        }
+    }
+
+    pub(super) fn project_path(&mut self, path: &str) -> Syntax {
+        let separator = if path.is_empty() { "" } else { "/" };
+        let relative = Syntax::text([TO_ROOT, separator, path].concat());
+        if self.state.stacks[self.place.stack].is_module && self.place.mode != Mode::Constant {
+            Syntax::template([Syntax::name("path.module"), Syntax::text("/"), relative])
+        } else {
+            relative
+        }
+    }
+}
+
+/// A conditional converts its branches to one type, which `exact` avoids.
+fn select(condition: Syntax, yes: Syntax, no: Syntax, exact: bool) -> Syntax {
+    let is_null = |branch: &Syntax| matches!(branch, Syntax::Null);
+    if !exact || is_null(&yes) || is_null(&no) {
+        return condition.choose(yes, no);
+    }
+    let cannot_fail = |leaf: &Syntax| leaf.is_constant() || matches!(leaf, Syntax::Name(_));
+    if yes.all_leaves(&cannot_fail) && no.all_leaves(&cannot_fail) {
+        Syntax::List(vec![yes, no]).index(condition.choose(Syntax::number(0), Syntax::number(1)))
+    } else {
+        // An index evaluates both branches, and the one not taken may be an error.
+        let encode = |branch| Syntax::call("jsonencode", [branch]);
+        Syntax::call("jsondecode", [condition.choose(encode(yes), encode(no))])
+    }
+}

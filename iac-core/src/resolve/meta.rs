@@ -1,0 +1,347 @@
+//! `depends_on`, `lifecycle`, provisioners and connections.
+
+use super::{Mode, Resolver};
+use crate::document::{Block, Item, Style, Syntax};
+use crate::term::{Kind, Term};
+use crate::tree::element::locate;
+use crate::tree::meta::{Condition, Dependent, Meta};
+use crate::tree::node::NodeKind;
+use crate::tree::store::{Placed, Record, ScopeId};
+
+impl Resolver<'_> {
+    pub(super) fn meta_arguments(&mut self, index: usize, record: &Record, body: &mut Vec<Item>) {
+        let meta = record.meta();
+        body.extend(self.depends_on(index, meta));
+        let lifecycle = self.lifecycle(index, meta);
+        if !lifecycle.is_empty() {
+            body.push(Item::block("lifecycle", lifecycle));
+        }
+        self.place.has_self = true;
+        let runs_at_destroy = |provisioner: &Placed<(&str, Term)>| match provisioner.value.1.kind()
+        {
+            Kind::Struct(body) => body.named("when").and_then(Term::as_text) == Some("destroy"),
+            _ => false,
+        };
+        if let Some(Placed {
+            value: (kind, value),
+            at,
+        }) = &meta.connection
+        {
+            let at_destroy = meta.provisioners.iter().any(runs_at_destroy);
+            let arguments = self.at(at, |resolver| {
+                resolver.provisioning(index, value, at_destroy)
+            });
+            body.push(connection(kind, arguments));
+        }
+        for provisioner @ Placed {
+            value: (kind, value),
+            at,
+        } in &meta.provisioners
+        {
+            let arguments = self.at(at, |resolver| {
+                resolver.provisioning(index, value, runs_at_destroy(provisioner))
+            });
+            body.push(Item::Block(Block::new(
+                "provisioner",
+                [(*kind).into()],
+                arguments,
+            )));
+        }
+        self.place.has_self = false;
+    }
+
+    pub(super) fn depends_on(&mut self, index: usize, meta: &Meta) -> Option<Item> {
+        let mut addresses = Vec::new();
+        for target in &meta.depends_on {
+            self.at(target.at, |resolver| match &target.value.0 {
+                Dependent::Element(term) => addresses.extend(resolver.dependency(term)),
+                Dependent::Scope(scope) => {
+                    let members = resolver.members(scope);
+                    addresses.extend(
+                        members
+                            .iter()
+                            .filter(|member| **member != index)
+                            .filter_map(|member| resolver.follow(*member)),
+                    );
+                }
+            });
+        }
+        addresses.sort_by_cached_key(crate::print::inline);
+        addresses.dedup_by_key(|address| crate::print::inline(address));
+        (!addresses.is_empty())
+            .then(|| Item::styled("depends_on", Style::Bare, Syntax::List(addresses)))
+    }
+
+    fn dependency(&mut self, term: &Term) -> Option<Syntax> {
+        let Some((element, instance)) = locate(term) else {
+            self.error(
+                "only an element can be depended on, and this is an expression",
+                "pass the handle that `add` returned",
+            );
+            return None;
+        };
+        let index = self.own(element)?;
+        let record = &self.state.elements[index];
+        if matches!(
+            record.kind(),
+            NodeKind::Provider | NodeKind::Backend | NodeKind::Output | NodeKind::Check
+        ) {
+            self.error(
+                format!("{} cannot be depended on", record.kind().noun()),
+                "depend on a resource, a module or a scope",
+            );
+            return None;
+        }
+        let address = self.follow(index)?;
+        // The engine takes only a literal key here, and waits for all instances anyway.
+        Some(match instance.map(Term::kind) {
+            Some(Kind::Text(key)) => address.index(Syntax::text(key.clone())),
+            Some(Kind::Number(position)) => address.index(Syntax::Number(position.clone())),
+            _ => address,
+        })
+    }
+
+    /// The address to wait for, unless the element is in another stack, which then comes first.
+    fn follow(&mut self, element: usize) -> Option<Syntax> {
+        if self.is_foreign(element) {
+            self.follow_stack(self.state.stack_of(element));
+            return None;
+        }
+        self.wait_for(element);
+        Some(Syntax::name(self.addresses.of(element).clone()))
+    }
+
+    /// The resources and modules in a scope of this stack. Another stack comes first as a whole.
+    fn members(&mut self, scope: &ScopeId) -> std::sync::Arc<[usize]> {
+        let state = self.state;
+        match self.own_stack(scope) {
+            Some(stack) if stack == self.place.stack => {
+                let is_resource = |index: &usize| {
+                    state.elements[*index].resource().is_some()
+                        && state.elements[*index].meta().check.is_none()
+                };
+                let members = self.scope_members.entry(scope.index);
+                return members
+                    .or_insert_with(|| state.elements_in(scope.index).filter(is_resource).collect())
+                    .clone();
+            }
+            Some(other) => drop(self.follow_stack(other)),
+            None => {}
+        }
+        [].into()
+    }
+
+    /// The stack of a scope of this app. One of another app is reported.
+    pub(super) fn own_stack(&mut self, scope: &ScopeId) -> Option<usize> {
+        if std::ptr::eq(scope.store.as_ptr(), &**self.store) {
+            return Some(self.state.scopes[scope.index].stack);
+        }
+        self.error(
+            "this depends on a scope of another app",
+            "add both to one app",
+        );
+        None
+    }
+
+    fn lifecycle(&mut self, index: usize, meta: &Meta) -> Vec<Item> {
+        let flags = [
+            ("create_before_destroy", meta.create_before_destroy),
+            ("prevent_destroy", meta.prevent_destroy),
+        ];
+        let mut items: Vec<Item> = flags
+            .into_iter()
+            .filter(|flag| flag.1)
+            .map(|flag| Item::attribute(flag.0, Syntax::Bool(true)))
+            .collect();
+        if !meta.ignore_changes.is_empty() {
+            let paths = meta
+                .ignore_changes
+                .iter()
+                .map(|path| self.at(path.at, |resolver| resolver.ignored(index, &path.value)));
+            // The resource itself has no path, and stands for all.
+            let paths = paths.collect::<Vec<_>>().into_iter().collect::<Option<_>>();
+            items.push(Item::styled(
+                "ignore_changes",
+                Style::Bare,
+                paths.map_or(Syntax::keyword("all"), Syntax::List),
+            ));
+        }
+        if !meta.replace_triggered_by.is_empty() {
+            let triggers = meta
+                .replace_triggered_by
+                .iter()
+                .map(|trigger| self.at(trigger.at, |resolver| resolver.trigger(&trigger.value)));
+            items.push(Item::styled(
+                "replace_triggered_by",
+                Style::Bare,
+                Syntax::List(triggers.collect()),
+            ));
+        }
+        items.extend(self.conditions("precondition", &meta.preconditions));
+        self.place.has_self = true;
+        items.extend(self.conditions("postcondition", &meta.postconditions));
+        self.place.has_self = false;
+        items
+    }
+
+    /// The path of an attribute within its resource, or `None` for the resource itself.
+    fn ignored(&mut self, index: usize, term: &Term) -> Option<Syntax> {
+        let step = |base: Option<Syntax>, name: String| {
+            Some(base.map_or_else(
+                || Syntax::name(name.clone()),
+                |base| base.attribute(name.clone()),
+            ))
+        };
+        let (message, remedy) = match term.kind() {
+            Kind::This(element) | Kind::Element(element)
+                if self.store.owns(element) && element.index == index =>
+            {
+                return None;
+            }
+            Kind::Payload(of) => return step(self.ignored(index, of), "manifest".into()),
+            Kind::Single { of, .. } => return self.ignored(index, of),
+            Kind::Attribute(attribute) => match attribute.0.kind() {
+                Kind::Single { in_set: true, .. } => (
+                    "`ignore_changes` cannot name a part of a set",
+                    "ignore the whole set",
+                ),
+                Kind::Single { of, .. } => {
+                    return step(
+                        self.ignored(index, of)
+                            .map(|list| list.index(Syntax::number(0))),
+                        attribute.1.name().into(),
+                    );
+                }
+                _ => return step(self.ignored(index, &attribute.0), attribute.1.name().into()),
+            },
+            Kind::Index(parts) if parts[0].as_call("tolist").is_some() => (
+                "`ignore_changes` cannot name a part of a set",
+                "ignore the whole set",
+            ),
+            Kind::Index(parts) => {
+                let key = self.constant(&parts[1], "a key in `ignore_changes`");
+                return match (self.ignored(index, &parts[0]), key) {
+                    (Some(base), key) => Some(base.index(key)),
+                    (None, Syntax::Text(name)) if matches!(parts[0].kind(), Kind::This(_)) => {
+                        Some(Syntax::Name(name))
+                    }
+                    (None, _) => None,
+                };
+            }
+            Kind::This(_) | Kind::Element(_) => (
+                "`ignore_changes` names an attribute of another resource",
+                "return attributes of the closure's own argument",
+            ),
+            _ => (
+                "`ignore_changes` takes attributes, not values",
+                "return attributes of the closure's own argument",
+            ),
+        };
+        Some(self.error(message, remedy))
+    }
+
+    fn trigger(&mut self, term: &Term) -> Syntax {
+        let term = match term.kind() {
+            Kind::Single { of, .. } => of,
+            _ => term,
+        };
+        let mut root = term;
+        let element = loop {
+            root = match root.kind() {
+                Kind::Attribute(attribute) => &attribute.0,
+                Kind::Index(parts) => &parts[0],
+                Kind::Single { of, in_set: false } | Kind::Payload(of) => of,
+                Kind::Element(element) => break self.own(element),
+                _ => break None,
+            };
+        };
+        let is_managed = element.is_some_and(|index| {
+            self.state.elements[index].kind() == NodeKind::Resource && !self.is_foreign(index)
+        });
+        match is_managed.then(|| self.value(term)).filter(has_fixed_keys) {
+            Some(trigger) => trigger,
+            None => self.error(
+                "`replace_triggered_by` takes a resource of the same stack, or an attribute of one",
+                "keep the value in the `input` of a `TerraformData`, and pass that resource",
+            ),
+        }
+    }
+
+    pub(super) fn conditions(&mut self, kind: &'static str, conditions: &[Condition]) -> Vec<Item> {
+        let block = |Condition {
+                         condition,
+                         message,
+                         at,
+                     }: &Condition| {
+            self.at(at, |resolver| {
+                let condition = resolver.value(condition);
+                if condition.is_constant() && !matches!(condition, Syntax::Null) {
+                    resolver.error(
+                        "the engine refuses a condition that refers to nothing",
+                        "test it in Rust, and report with `scope.error`",
+                    );
+                }
+                Item::block(
+                    kind,
+                    vec![
+                        Item::attribute("condition", condition),
+                        Item::attribute("error_message", resolver.value(message)),
+                    ],
+                )
+            })
+        };
+        conditions.iter().map(block).collect()
+    }
+
+    /// The arguments of a provisioner or a connection.
+    fn provisioning(&mut self, index: usize, value: &Term, at_destroy: bool) -> Vec<Item> {
+        let earlier = std::mem::take(&mut self.edges[index]);
+        let items = self.arguments(value, Mode::Argument, &[]);
+        if at_destroy && !self.edges[index].is_empty() {
+            self.error(
+                "a provisioner that runs at destroy, and its connection, can only refer to the resource itself",
+                "keep the value in the resource, such as in the `input` of a `TerraformData`",
+            );
+        }
+        self.edges[index].extend(earlier);
+        let item = |item| match item {
+            Item::Attribute(attribute) if matches!(&*attribute.name, "when" | "on_failure") => {
+                let word = match attribute.value {
+                    Syntax::Text(word) => Syntax::Keyword(word),
+                    _ => self.error(
+                        format!("`{}` must be a literal", &*attribute.name),
+                        "pass a variant of its enum",
+                    ),
+                };
+                Item::styled(attribute.name, Style::Bare, word)
+            }
+            Item::Block(block) if &*block.kind == "dynamic" => {
+                self.error(
+                    "a provisioner's connection cannot be conditional",
+                    "use `select` in its arguments",
+                );
+                Item::Block(block)
+            }
+            Item::Block(block) => connection(&block.kind, block.body),
+            other => other,
+        };
+        items.into_iter().map(item).collect()
+    }
+}
+
+fn connection(kind: &str, mut arguments: Vec<Item>) -> Item {
+    arguments.insert(0, Item::attribute("type", Syntax::text(kind.to_owned())));
+    Item::block("connection", arguments)
+}
+
+/// Whether every key in a reference is a literal, `each.key` or `count.index`.
+fn has_fixed_keys(reference: &Syntax) -> bool {
+    match reference {
+        Syntax::Attribute(attribute) => has_fixed_keys(&attribute.0),
+        Syntax::Index(parts) => {
+            let is_own_key = matches!(&parts[1], Syntax::Name(name) if matches!(&**name, "each.key" | "count.index"));
+            (is_own_key || parts[1].is_constant()) && has_fixed_keys(&parts[0])
+        }
+        _ => true,
+    }
+}

@@ -1,0 +1,243 @@
+//! Turns the tree into blocks: references get their addresses, loops their variables, and values
+//! that cross stacks their exports.
+
+pub(crate) mod addresses;
+mod blocks;
+mod declarations;
+mod element;
+pub(crate) mod exports;
+mod expression;
+mod literals;
+mod meta;
+mod overrides;
+mod path;
+mod providers;
+mod refactoring;
+mod references;
+mod stack;
+mod state;
+mod structs;
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::panic::Location;
+use std::sync::Arc;
+
+use self::addresses::Addresses;
+use self::exports::Export;
+use self::providers::Requirement;
+use crate::document::{Block, Origin, Str, Syntax};
+use crate::error::Diagnostic;
+use crate::term::{At, Loop, Term};
+use crate::tree::store::{State, Store};
+use crate::types::schema::Schema;
+
+/// The path from a stack's folder to the root.
+pub(crate) const TO_ROOT: &str = "../../..";
+
+pub(crate) struct Resolver<'a> {
+    store: &'a Arc<Store>,
+    pub state: &'a State,
+    pub addresses: Addresses,
+    pub stacks: Vec<Resolved>,
+    /// For each element, those that it waits for, and the line that says so.
+    pub edges: Vec<Vec<(usize, At)>>,
+    pub diagnostics: Vec<Diagnostic>,
+    place: Place,
+    /// The types of the resources in the app. A loop's variable must not hide one.
+    resource_types: HashSet<&'static str>,
+    /// The elements of the scopes that something depends on.
+    scope_members: HashMap<usize, Arc<[usize]>>,
+}
+
+/// What is known of one stack so far.
+#[derive(Default)]
+pub(crate) struct Resolved {
+    pub blocks: Vec<Block>,
+    /// The stacks to deploy first, and the first line that says so.
+    pub depends_on: BTreeMap<usize, At>,
+    pub exports: BTreeMap<String, Export>,
+    /// By producer and export, the local that holds it.
+    pub imports: BTreeMap<usize, BTreeMap<String, Str>>,
+    import_locals: HashSet<String>,
+    providers: BTreeMap<&'static str, Requirement>,
+    /// The elements that configure a provider without an alias.
+    default_providers: Vec<usize>,
+    backend: Option<usize>,
+    /// Where each old address is moved to, and the line that says so.
+    moves: HashMap<String, (String, At)>,
+    /// The data sources of checks, until they are moved into them.
+    checked_data: Vec<(usize, Block)>,
+    /// The minor version of the oldest engine that has every feature in use; 0 for any.
+    engine: u8,
+}
+
+/// Where the resolver is.
+struct Place {
+    stack: usize,
+    element: Option<usize>,
+    at: At,
+    /// The fields from the element down to the current value.
+    trail: Vec<&'static str>,
+    mode: Mode,
+    /// The loops around the current value, outermost first.
+    bound: Vec<Bound>,
+    /// `self` is the element here.
+    has_self: bool,
+    /// The schemas of the blocks that are being copied from a reference.
+    copying: Vec<&'static Schema>,
+}
+
+/// What a literal struct or set is written for.
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    /// An expression: every field is there.
+    Value,
+    /// A provider's argument: computed fields are null.
+    Argument,
+    /// A Kubernetes manifest: unset fields are absent.
+    Manifest,
+    /// A place that takes no functions, where the engine makes the sets.
+    Constant,
+}
+
+/// A loop's variables, as they are written.
+struct Bound {
+    variables: Arc<Loop>,
+    key: Syntax,
+    value: Syntax,
+    /// The value is this instance of another stack's element, whose attributes cross one by one.
+    foreign: Option<Term>,
+    /// The names that it declares.
+    names: Vec<Str>,
+    uses_key: bool,
+}
+
+impl<'a> Resolver<'a> {
+    /// Resolves every element. [`Self::finish_stacks`] completes the stacks after the checks.
+    pub fn run(store: &'a Arc<Store>, state: &'a State) -> Self {
+        let mut diagnostics = state.problems.clone();
+        let mut resolver = Self {
+            store,
+            state,
+            addresses: Addresses::new(state, &mut diagnostics),
+            stacks: state.stacks.iter().map(|_| Resolved::default()).collect(),
+            edges: vec![Vec::new(); state.elements.len()],
+            diagnostics,
+            place: Place::new(0, None, Location::caller()),
+            resource_types: state
+                .elements
+                .iter()
+                .filter_map(|record| Some(record.resource()?.name))
+                .collect(),
+            scope_members: HashMap::new(),
+        };
+        resolver.find_configurations();
+        for (index, record) in state.live_elements() {
+            resolver.enter(state.stack_of(index), Some(index), record.at);
+            resolver.element(index, record);
+        }
+        for stack in 0..state.stacks.len() {
+            resolver.stack_statements(stack);
+        }
+        resolver
+    }
+
+    fn enter(&mut self, stack: usize, element: Option<usize>, at: At) {
+        let trail = std::mem::take(&mut self.place.trail);
+        self.place = Place {
+            trail,
+            ..Place::new(stack, element, at)
+        };
+    }
+
+    fn stack(&mut self) -> &mut Resolved {
+        &mut self.stacks[self.place.stack]
+    }
+
+    /// Runs `work` with mistakes blamed on `at`.
+    fn at<R>(&mut self, at: At, work: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = std::mem::replace(&mut self.place.at, at);
+        let result = work(self);
+        self.place.at = outer;
+        result
+    }
+
+    fn in_mode<R>(&mut self, mode: Mode, work: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = std::mem::replace(&mut self.place.mode, mode);
+        let result = work(self);
+        self.place.mode = outer;
+        result
+    }
+
+    /// Reports a mistake here, and gives something to go on with.
+    fn error(&mut self, message: impl Into<String>, remedy: impl Into<String>) -> Syntax {
+        let Place {
+            stack,
+            element,
+            at,
+            trail,
+            ..
+        } = &self.place;
+        let mut message = message.into();
+        if !trail.is_empty() {
+            message = format!("in `{}`: {message}", trail.join("."));
+        }
+        let path = element.map_or_else(
+            || self.state.stack_scope(*stack).id.clone(),
+            |element| self.state.path(element),
+        );
+        self.diagnostics
+            .push(Diagnostic::error(at, message, remedy).in_path(path));
+        Syntax::Null
+    }
+
+    /// Notes that the stack uses a feature that both engines have from version 1.`minor`.
+    fn needs_engine(&mut self, minor: u8) {
+        let stack = self.stack();
+        stack.engine = stack.engine.max(minor);
+    }
+
+    /// Adds a top-level block that the current line is the cause of.
+    fn emit(&mut self, mut block: Block, address: impl Into<Arc<str>>) {
+        block.origin = Some(Origin {
+            address: address.into(),
+            at: self.place.at,
+            element: self.place.element,
+        });
+        self.stack().blocks.push(block);
+    }
+}
+
+impl Place {
+    fn new(stack: usize, element: Option<usize>, at: At) -> Self {
+        Self {
+            stack,
+            element,
+            at,
+            trail: Vec::new(),
+            mode: Mode::Value,
+            bound: Vec::new(),
+            has_self: false,
+            copying: Vec::new(),
+        }
+    }
+}
+
+/// The first minor version in which both engines have a feature.
+mod since {
+    pub const IMPORT_LOOPS: u8 = 7;
+    pub const PROVIDER_FUNCTIONS: u8 = 8;
+    pub const VALIDATION_ACROSS_VARIABLES: u8 = 9;
+    /// OpenTofu has `removed` from 1.7, but not the `lifecycle` that keeps Terraform from destroying.
+    pub const REMOVED: u8 = 10;
+    pub const EPHEMERAL: u8 = 11;
+
+    pub fn function(name: &str) -> u8 {
+        match name {
+            "issensitive" => 8,
+            "templatestring" => 9,
+            "ephemeralasnull" => EPHEMERAL,
+            _ => 0,
+        }
+    }
+}

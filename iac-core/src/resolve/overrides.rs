@@ -1,0 +1,474 @@
+//! Overrides: changes to the written blocks, by path.
+
+use super::path::{self, Step};
+use super::{Mode, Resolver};
+use crate::document::{Attribute, Block, Item, Str, Style, Syntax};
+use crate::term::{Kind, Operator, Term};
+use crate::tree::meta::Override;
+use crate::tree::naming::is_name;
+use crate::tree::store::{Record, What};
+use crate::types::schema::{Schema, Shape};
+
+/// The blocks of the language itself: the parent, the kind, and how many labels it has.
+const BLOCKS: &[(&str, &str, usize)] = &[
+    ("", "terraform", 0),
+    ("", "provider", 1),
+    ("", "variable", 1),
+    ("", "locals", 0),
+    ("", "data", 2),
+    ("", "ephemeral", 2),
+    ("", "resource", 2),
+    ("", "module", 1),
+    ("", "import", 0),
+    ("", "moved", 0),
+    ("", "removed", 0),
+    ("", "check", 1),
+    ("", "output", 1),
+    ("", "action", 2),
+    ("terraform", "backend", 1),
+    ("terraform", "cloud", 0),
+    ("terraform", "required_providers", 0),
+    ("terraform", "provider_meta", 1),
+    ("terraform", "encryption", 0),
+    ("cloud", "workspaces", 0),
+    ("encryption", "key_provider", 2),
+    ("encryption", "method", 2),
+    ("resource", "lifecycle", 0),
+    ("data", "lifecycle", 0),
+    ("ephemeral", "lifecycle", 0),
+    ("removed", "lifecycle", 0),
+    ("resource", "provisioner", 1),
+    ("resource", "connection", 0),
+    ("provisioner", "connection", 0),
+    ("lifecycle", "precondition", 0),
+    ("lifecycle", "postcondition", 0),
+    ("output", "precondition", 0),
+    ("variable", "validation", 0),
+    ("check", "assert", 0),
+    ("check", "data", 2),
+    ("dynamic", "content", 0),
+];
+
+/// The attributes of the language whose strings are expressions: the parent and the name.
+const BARE: &[(&str, &str)] = &[
+    ("resource", "provider"),
+    ("data", "provider"),
+    ("ephemeral", "provider"),
+    ("import", "provider"),
+    ("module", "providers"),
+    ("lifecycle", "ignore_changes"),
+    ("lifecycle", "replace_triggered_by"),
+    ("variable", "type"),
+    ("dynamic", "iterator"),
+    ("provisioner", "when"),
+    ("provisioner", "on_failure"),
+    ("moved", "from"),
+    ("moved", "to"),
+    ("removed", "from"),
+    ("import", "to"),
+];
+
+/// The attributes of the language that are read before anything is evaluated.
+const LITERAL: &[(&str, &str)] = &[
+    ("module", "source"),
+    ("module", "version"),
+    ("provider", "alias"),
+    ("variable", "default"),
+    ("variable", "description"),
+    ("output", "description"),
+];
+
+/// The block that a path has reached.
+#[derive(Clone, Copy)]
+struct Parent<'a> {
+    /// Empty at the top of the document.
+    kind: &'a str,
+    schema: Option<&'static Schema>,
+    /// It is the `terraform` block, or inside it.
+    is_settings: bool,
+}
+
+type Outcome = Result<(), String>;
+
+impl Resolver<'_> {
+    pub(super) fn override_element(&mut self, record: &Record, block: &mut Block) {
+        // A kind's schema is that of its manifest, not of its block.
+        let schema = Some(record.schema()).filter(|_| {
+            record
+                .resource()
+                .is_none_or(|info| info.kubernetes.is_none())
+        });
+        let parent = Parent {
+            kind: &block.kind,
+            schema,
+            is_settings: matches!(record.what, What::Backend(..)),
+        };
+        self.apply_all(&record.meta().overrides, &mut block.body, parent);
+    }
+
+    pub(super) fn override_stack(
+        &mut self,
+        overrides: &[Override],
+        blocks: Vec<Block>,
+    ) -> Vec<Block> {
+        let mut items = blocks.into_iter().map(Item::Block).collect();
+        self.apply_all(
+            overrides,
+            &mut items,
+            Parent {
+                kind: "",
+                schema: None,
+                is_settings: false,
+            },
+        );
+        let blocks = items.into_iter().filter_map(|item| match item {
+            Item::Block(block) if &*block.kind != "locals" || !block.body.is_empty() => Some(block),
+            _ => None,
+        });
+        blocks.collect()
+    }
+
+    fn apply_all(&mut self, overrides: &[Override], items: &mut Vec<Item>, parent: Parent<'_>) {
+        for Override { path, value, at } in overrides {
+            self.at(at, |resolver| {
+                let outcome = path::parse(path).and_then(|steps| {
+                    resolver.in_mode(Mode::Argument, |resolver| {
+                        resolver.apply(items, parent, &steps, value)
+                    })
+                });
+                if let Err(why) = outcome {
+                    let shown: String = path.chars().take(120).collect();
+                    resolver.error(
+                        format!("cannot override `{shown}`: {why}"),
+                        "compare the path with `node().to_json()`",
+                    );
+                }
+            });
+        }
+    }
+
+    fn apply(
+        &mut self,
+        items: &mut Vec<Item>,
+        parent: Parent<'_>,
+        steps: &[Step],
+        value: &Term,
+    ) -> Outcome {
+        let [first, rest @ ..] = steps else {
+            return Ok(());
+        };
+        let name = first
+            .text()
+            .filter(|name| is_name(name))
+            .ok_or("a block's argument is named by a word")?;
+        let field = parent.schema.and_then(|schema| schema.named(name));
+        let existing = items
+            .iter()
+            .find(|item| item.as_block().map_or(item.name(), Block::effective_kind) == name);
+        let built_in = BLOCKS
+            .iter()
+            .find(|block| (block.0, block.1) == (parent.kind, name))
+            .map(|block| block.2);
+        let labels = match (existing, field) {
+            _ if name == "dynamic" => Some(1),
+            (Some(Item::Attribute(_)), _) => None,
+            (_, Some(field)) => field
+                .block
+                .then(|| usize::from(matches!(field.shape().present(), Shape::Map(_)))),
+            (Some(Item::Block(block)), None) if &*block.kind == name => Some(block.labels.len()),
+            (Some(Item::Block(_)), None) => Some(0),
+            (None, None) if parent.kind.is_empty() => {
+                Some(built_in.ok_or(format!("`{name}` is not a kind of top-level block"))?)
+            }
+            (None, None) => built_in.or(looks_like_block(parent, rest, value).then_some(0)),
+        };
+        match labels {
+            Some(labels) => self.apply_to_blocks(items, parent, name, labels, rest, value),
+            None => self.apply_to_attribute(items, parent, name, rest, value),
+        }
+    }
+
+    fn apply_to_blocks(
+        &mut self,
+        items: &mut Vec<Item>,
+        parent: Parent<'_>,
+        kind: &str,
+        labels: usize,
+        steps: &[Step],
+        value: &Term,
+    ) -> Outcome {
+        // `provisioner[0]` counts all provisioners; `provisioner.file` names one.
+        let named: Vec<&str> = steps.iter().take(labels).map_while(Step::text).collect();
+        let steps = &steps[named.len()..];
+        let field = parent.schema.and_then(|schema| schema.named(kind));
+        let schema = match kind {
+            "dynamic" => parent
+                .schema
+                .and_then(|schema| schema.named(named.first()?)?.shape().schema()),
+            "content" if parent.kind == "dynamic" => parent.schema,
+            _ => field.and_then(|field| field.shape().schema()),
+        };
+        let inner = Parent {
+            kind,
+            schema,
+            is_settings: parent.is_settings || (parent.kind, kind) == ("", "terraform"),
+        };
+        let local = steps
+            .first()
+            .and_then(Step::text)
+            .filter(|_| (parent.kind, kind) == ("", "locals"));
+        let is_chosen = |item: &Item| {
+            item.as_block().is_some_and(|block| {
+                let has_labels = block
+                    .labels
+                    .iter()
+                    .zip(&named)
+                    .all(|(label, name)| &**label == *name);
+                &*block.kind == kind
+                    && has_labels
+                    && local.is_none_or(|name| block.body.iter().any(|item| item.name() == name))
+            })
+        };
+        let is_dynamic = |item: &Item| {
+            item.as_block()
+                .is_some_and(|block| &*block.kind != kind && block.effective_kind() == kind)
+        };
+        let new_block = || {
+            Block::new(
+                kind.to_owned(),
+                named
+                    .iter()
+                    .map(|name| Str::from((*name).to_owned()))
+                    .collect::<Vec<_>>(),
+                Vec::new(),
+            )
+        };
+        let needs_labels = || format!("a `{kind}` block needs {labels} labels after it");
+
+        if steps.is_empty() {
+            items.retain(|item| !is_chosen(item) && !is_dynamic(item));
+            let values = value.as_items().unwrap_or(std::slice::from_ref(value));
+            let is_literal = |value: &Term| {
+                matches!(value.kind(), Kind::Struct(_) | Kind::Object(_) | Kind::Null)
+            };
+            return match field {
+                _ if value.is_null() => Ok(()),
+                _ if named.len() < labels => Err(needs_labels()),
+                Some(field) if !values.iter().all(is_literal) => {
+                    self.blocks(field, value, items);
+                    Ok(())
+                }
+                _ => values
+                    .iter()
+                    .filter(|value| !value.is_null())
+                    .try_for_each(|value| {
+                        let body = self.loose_body(inner, value)?;
+                        items.push(Item::Block(Block {
+                            body,
+                            ..new_block()
+                        }));
+                        Ok(())
+                    }),
+            };
+        }
+        if items.iter().any(is_dynamic) {
+            return Err(format!(
+                "`{kind}` is a dynamic block; reach into it as `dynamic.{kind}.content`"
+            ));
+        }
+
+        let chosen: Vec<usize> = (0..items.len())
+            .filter(|position| is_chosen(&items[*position]))
+            .collect();
+        let (index, steps) = match steps {
+            [Step::Index(index), rest @ ..] => (*index, rest),
+            _ if chosen.len() > 1 => {
+                return Err(format!(
+                    "there are {} `{kind}` blocks; choose one with an index",
+                    chosen.len()
+                ));
+            }
+            _ => (0, steps),
+        };
+        let position = match chosen.get(index) {
+            Some(position) => *position,
+            None if index > chosen.len() => {
+                return Err(format!(
+                    "there are {} `{kind}` blocks, so none is at index {index}",
+                    chosen.len()
+                ));
+            }
+            None if value.is_null() => return Ok(()),
+            None if named.len() < labels => return Err(needs_labels()),
+            None => {
+                items.push(Item::Block(new_block()));
+                items.len() - 1
+            }
+        };
+        match (&mut items[position], steps) {
+            (_, []) if value.is_null() => drop(items.remove(position)),
+            (Item::Block(block), []) => block.body = self.loose_body(inner, value)?,
+            (Item::Block(block), _) => self.apply(&mut block.body, inner, steps, value)?,
+            (Item::Attribute(_), _) => {}
+        }
+        Ok(())
+    }
+
+    /// A block's content from a struct, or from an object whose keys the schema need not know.
+    fn loose_body(&mut self, block: Parent<'_>, value: &Term) -> Result<Vec<Item>, String> {
+        match value.kind() {
+            Kind::Struct(body) => Ok(self.body(body)),
+            Kind::Object(entries) => {
+                let mut items = Vec::new();
+                for (key, value) in entries.iter() {
+                    let name = key
+                        .as_text()
+                        .ok_or("the name of a block's argument must be a literal")?;
+                    self.apply(&mut items, block, &[Step::Name(name.to_owned())], value)?;
+                }
+                Ok(items)
+            }
+            _ => Err(format!(
+                "`{}` is a block, so its value must be a builder or a literal object",
+                block.kind
+            )),
+        }
+    }
+
+    fn apply_to_attribute(
+        &mut self,
+        items: &mut Vec<Item>,
+        parent: Parent<'_>,
+        name: &str,
+        steps: &[Step],
+        value: &Term,
+    ) -> Outcome {
+        let position = items.iter().position(|item| item.name() == name);
+        let place = (parent.kind, name);
+        let style = match position.map(|position| &items[position]) {
+            Some(Item::Attribute(attribute)) => attribute.style,
+            _ if BARE.contains(&place)
+                || (name == "depends_on" && BLOCKS.iter().any(|block| block.1 == parent.kind)) =>
+            {
+                Style::Bare
+            }
+            _ if parent.is_settings || LITERAL.contains(&place) => Style::Literal,
+            _ => Style::Template,
+        };
+        let new = (!value.is_null()).then(|| match (style, place) {
+            (Style::Literal, ("module", "source")) => {
+                match self.constant(value, "a module's source") {
+                    Syntax::Text(source) => self.module_source(&source),
+                    other => other,
+                }
+            }
+            (Style::Literal, _) => self.constant(value, &format!("`{name}`")),
+            (Style::Bare, _) => bare(self.value(value)),
+            (Style::Template, _) => self.expression(value),
+        });
+        match (position, new) {
+            (None, None) => Ok(()),
+            (Some(position), None) if steps.is_empty() => {
+                items.remove(position);
+                Ok(())
+            }
+            (position, new) => {
+                let position = position.unwrap_or_else(|| {
+                    items.push(Item::styled(name.to_owned(), style, Syntax::Null));
+                    items.len() - 1
+                });
+                match &mut items[position] {
+                    Item::Attribute(Attribute { value, .. }) => set(value, steps, new),
+                    Item::Block(_) => Ok(()),
+                }
+            }
+        }
+    }
+}
+
+/// For a name that nothing is known of.
+fn looks_like_block(parent: Parent<'_>, rest: &[Step], value: &Term) -> bool {
+    let has_only_attributes = matches!(
+        parent.kind,
+        "locals" | "module" | "required_providers" | "backend" | "variable" | "output"
+    );
+    let is_struct = |value: &Term| matches!(value.kind(), Kind::Struct(_));
+    !has_only_attributes
+        && match rest {
+            [Step::Name(_), ..] | [Step::Index(_), Step::Name(_), ..] => true,
+            [] => {
+                is_struct(value)
+                    || value
+                        .as_items()
+                        .and_then(<[_]>::first)
+                        .is_some_and(is_struct)
+            }
+            _ => false,
+        }
+}
+
+/// Strings as the expressions that they spell.
+fn bare(syntax: Syntax) -> Syntax {
+    match syntax {
+        Syntax::Text(source) => Syntax::Keyword(source),
+        Syntax::List(items) => Syntax::List(items.into_iter().map(bare).collect()),
+        Syntax::Object(entries) => Syntax::Object(
+            entries
+                .into_iter()
+                .map(|(key, value)| (bare(key), bare(value)))
+                .collect(),
+        ),
+        other => other,
+    }
+}
+
+/// Puts `new` at `steps` inside `target`, or removes what is there.
+fn set(target: &mut Syntax, steps: &[Step], new: Option<Syntax>) -> Outcome {
+    let [step, rest @ ..] = steps else {
+        *target = new.unwrap_or(Syntax::Null);
+        return Ok(());
+    };
+    let removes = rest.is_empty() && new.is_none();
+    match (&mut *target, step) {
+        (Syntax::Null, _) if new.is_none() => {}
+        (Syntax::Null, _) => {
+            *target = if step.text().is_some() { Syntax::Object(Vec::new()) } else { Syntax::List(Vec::new()) };
+            return set(target, steps, new);
+        }
+        (Syntax::List(items), Step::Index(index)) => match (*index).cmp(&items.len()) {
+            std::cmp::Ordering::Less if removes => drop(items.remove(*index)),
+            std::cmp::Ordering::Less => return set(&mut items[*index], rest, new),
+            std::cmp::Ordering::Equal if new.is_some() => {
+                items.push(Syntax::Null);
+                return set(&mut items[*index], rest, new);
+            }
+            _ => return Err(format!("the list has {} items, so none is at index {index}", items.len())),
+        },
+        (Syntax::Object(entries), Step::Name(key) | Step::Key(key)) => {
+            match entries.iter().position(|(other, _)| matches!(other, Syntax::Text(other) | Syntax::Keyword(other) if **other == **key)) {
+                Some(position) if removes => drop(entries.remove(position)),
+                Some(position) => return set(&mut entries[position].1, rest, new),
+                None if new.is_none() => {}
+                None => {
+                    let mut value = Syntax::Null;
+                    set(&mut value, rest, new)?;
+                    entries.push((Syntax::text(key.clone()), value));
+                }
+            }
+        }
+        (Syntax::List(_), _) => return Err("a list takes an index, not a key".into()),
+        (Syntax::Object(_), _) => return Err("a map takes a key, not an index".into()),
+        (Syntax::Bool(_) | Syntax::Number(_) | Syntax::Text(_) | Syntax::Template(_) | Syntax::Keyword(_), _) => {
+            return Err("the value there has no parts".into());
+        }
+        (_, Step::Name(key) | Step::Key(key)) if rest.is_empty() => {
+            let (computed, key) = (std::mem::replace(target, Syntax::Null), Syntax::text(key.clone()));
+            *target = match new {
+                Some(new) => Syntax::call("merge", [computed, Syntax::Object(vec![(key, new)])]),
+                None => computed.each(true, Syntax::name("item"), Some(Syntax::name("key").binary(Operator::NotEqual, key))),
+            };
+        }
+        _ => return Err("the value there is an expression, of which only one key can be changed".into()),
+    }
+    Ok(())
+}

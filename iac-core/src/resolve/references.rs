@@ -1,0 +1,205 @@
+//! References to elements and their attributes.
+
+use std::sync::Arc;
+
+use super::Resolver;
+use super::exports::Projection;
+use crate::document::{Str, Syntax};
+use crate::term::{ElementId, Key, Kind, Role, Term};
+use crate::tree::node::NodeKind;
+use crate::tree::store::What;
+
+impl Resolver<'_> {
+    pub(super) fn reference(&mut self, term: &Term) -> Syntax {
+        match term.kind() {
+            Kind::Element(element) => self.whole(element),
+            Kind::This(element) => self.this(element),
+            Kind::Attribute(attribute) => self.attribute(&attribute.0, &attribute.1),
+            Kind::Payload(instance) => self.attribute(instance, &Key::Name("object".into())),
+            Kind::Index(parts) => self.base(&parts[0]).index(self.value(&parts[1])),
+            // As a value of its own, an absent block is null.
+            Kind::Single { of, .. } => Syntax::call("one", [self.value(of)]),
+            _ => self.value(term),
+        }
+    }
+
+    /// `term` where an attribute or an index follows it.
+    fn base(&mut self, term: &Term) -> Syntax {
+        match term.kind() {
+            Kind::Single { of, in_set: false } => self.value(of).index(Syntax::number(0)),
+            Kind::Single { of, in_set: true } => {
+                Syntax::call("tolist", [self.value(of)]).index(Syntax::number(0))
+            }
+            _ => self.value(term),
+        }
+    }
+
+    /// The index of an element of this app. One of another app is reported.
+    pub(super) fn own(&mut self, element: &ElementId) -> Option<usize> {
+        if !self.store.owns(element) {
+            self.error(
+                "this refers to an element of another app",
+                "add both to one app, or read the other's outputs with `remote_state`",
+            );
+        } else if self.state.elements[element.index].retired {
+            self.error(
+                "this refers to an element that an aspect added in an earlier synthesis",
+                "let the aspect use what it adds in the same run",
+            );
+        } else {
+            return Some(element.index);
+        }
+        None
+    }
+
+    pub(super) fn is_foreign(&self, element: usize) -> bool {
+        self.state.stack_of(element) != self.place.stack
+    }
+
+    /// Notes that the current element waits for `element`.
+    pub(super) fn wait_for(&mut self, element: usize) {
+        if let Some(current) = self.place.element
+            && self.edges[current]
+                .last()
+                .is_none_or(|(last, _)| *last != element)
+        {
+            self.edges[current].push((element, self.place.at));
+        }
+    }
+
+    fn whole(&mut self, element: &ElementId) -> Syntax {
+        let Some(index) = self.own(element) else {
+            return Syntax::Null;
+        };
+        let record = &self.state.elements[index];
+        if let Some(check) = record
+            .meta()
+            .check
+            .filter(|check| self.place.element != Some(*check))
+        {
+            return self.error(
+                format!(
+                    "only `{}` can read its data source",
+                    self.addresses.of(check)
+                ),
+                "add a data source to the stack instead",
+            );
+        }
+        match record.what {
+            What::Provider { .. } | What::Backend(..) | What::Check => self.error(
+                format!("{} cannot be read as a value", record.kind().noun()),
+                "use the value that it was configured with",
+            ),
+            _ if self.is_foreign(index) => self.import(index, Projection::Whole),
+            _ if self.place.element == Some(index)
+                && self.place.has_self
+                && record.repeat.is_none() =>
+            {
+                Syntax::name("self")
+            }
+            What::Output(_) => self.error(
+                "an output cannot be read in its own stack",
+                "use the value that it was made from, or keep that in a local",
+            ),
+            // A variable's validation speaks of the variable.
+            What::Variable(_) if self.place.element == Some(index) => {
+                Syntax::name(self.addresses.of(index).clone())
+            }
+            _ => {
+                self.wait_for(index);
+                Syntax::name(self.addresses.of(index).clone())
+            }
+        }
+    }
+
+    fn this(&mut self, element: &ElementId) -> Syntax {
+        if self.store.owns(element)
+            && self.place.element == Some(element.index)
+            && self.place.has_self
+        {
+            return Syntax::name("self");
+        }
+        self.error(
+            "the resource that a closure was given is used outside that closure",
+            "use the resource's own handle",
+        )
+    }
+
+    fn attribute(&mut self, base: &Term, key: &Key) -> Syntax {
+        let name: Str = match key {
+            Key::Field(schema, index) => schema.field(*index).name.into(),
+            Key::Name(name) => name.clone().into(),
+        };
+        let Some((index, instance)) = self.instance(base) else {
+            return self.base(base).attribute(name);
+        };
+        let record = &self.state.elements[index];
+        if record.repeat.is_some() && instance.is_none() {
+            let message = format!(
+                "`{}` has many instances, so it has no one `{}`",
+                self.addresses.of(index),
+                &*name
+            );
+            return self.error(message, "choose an instance with `get`, or `map` over them");
+        }
+        if record.kind() == NodeKind::Module
+            && matches!(key, Key::Field(schema, _) if schema.is(record.schema()))
+        {
+            // An output may have the name of an input, but a nested handle means the input.
+            if key
+                .field()
+                .is_some_and(|field| field.shape().schema().is_some())
+            {
+                return self.error(
+                    "a module's input cannot be read",
+                    "read its outputs with `outputs()`",
+                );
+            }
+        }
+        if !self.is_foreign(index) {
+            return self.base(base).attribute(name);
+        }
+        let all = self.import(index, Projection::Attribute(key.clone()));
+        match instance {
+            Some(instance) => all.index(self.value(&instance)),
+            None => all,
+        }
+    }
+
+    /// The resource or module that `term` is, with the key if it is one instance of a loop.
+    fn instance(&self, term: &Term) -> Option<(usize, Option<Term>)> {
+        let resource = |term: &Term| match term.kind() {
+            Kind::Element(element) if self.store.owns(element) => {
+                let record = &self.state.elements[element.index];
+                (record.resource().is_some() && !record.retired && record.meta().check.is_none())
+                    .then_some(element.index)
+            }
+            _ => None,
+        };
+        match term.kind() {
+            Kind::Index(parts) => resource(&parts[0])
+                .filter(|index| self.state.elements[*index].repeat.is_some())
+                .map(|index| (index, Some(parts[1].clone()))),
+            Kind::Binding(variables, Role::Value) => {
+                let bound = self
+                    .place
+                    .bound
+                    .iter()
+                    .rev()
+                    .find(|bound| Arc::ptr_eq(&bound.variables, variables))?;
+                self.instance(bound.foreign.as_ref()?)
+            }
+            _ => resource(term).map(|index| (index, None)),
+        }
+    }
+
+    /// If `collection` is the instances of another stack's loop, a collection with only their keys.
+    /// The whole instances would bring every secret in them along.
+    pub(super) fn foreign_keys(&mut self, collection: &Term) -> Option<Syntax> {
+        let (index, None) = self.instance(collection)? else {
+            return None;
+        };
+        (self.is_foreign(index) && self.state.elements[index].repeat.is_some())
+            .then(|| self.import(index, Projection::Keys))
+    }
+}

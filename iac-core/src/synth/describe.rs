@@ -1,0 +1,112 @@
+//! A compiled stack as its text and its entry in the manifest.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::files::file_name;
+use super::{Compiled, Written};
+use crate::document::{Block, Item, Syntax};
+use crate::manifest::{Source, StackEntry, VariableEntry};
+use crate::print::{inline, print};
+use crate::tree::app::Format;
+
+pub(super) fn stack(compiled: &Compiled<'_>, stack: usize, format: Format, root: &Path) -> Written {
+    let state = compiled.resolver.state;
+    let (resolved, document) = (&compiled.resolver.stacks[stack], &compiled.documents[stack]);
+    let id = |stack: usize| state.stack_scope(stack).id.clone();
+    let is_module = state.stacks[stack].is_module;
+    let printed = print(document, format);
+
+    let mut files: HashMap<&str, String> = HashMap::new();
+    let sources = document
+        .blocks
+        .iter()
+        .zip(printed.lines)
+        .filter_map(|(block, written_at)| {
+            let origin = block.origin.as_ref()?;
+            let file = files
+                .entry(origin.at.file())
+                .or_insert_with(|| portable(origin.at.file(), root))
+                .clone();
+            Some(Source {
+                address: origin.address.to_string(),
+                file,
+                line: origin.at.line(),
+                column: origin.at.column(),
+                written_at,
+            })
+        });
+    let entry = StackEntry {
+        id: id(stack),
+        directory: format!(
+            "{}/{}",
+            if is_module { "modules" } else { "stacks" },
+            id(stack)
+        ),
+        file: file_name(format).to_owned(),
+        assets: Vec::new(),
+        removed: false,
+        depends_on: resolved.depends_on.keys().map(|other| id(*other)).collect(),
+        variables: document
+            .blocks
+            .iter()
+            .filter(|block| &*block.kind == "variable")
+            .map(variable)
+            .collect(),
+        exports: resolved.exports.keys().cloned().collect(),
+        imports: resolved
+            .imports
+            .iter()
+            .map(|(producer, names)| (id(*producer), names.keys().cloned().collect()))
+            .collect(),
+        sources: sources.collect(),
+    };
+    Written {
+        entry,
+        text: printed.text,
+        is_module,
+    }
+}
+
+fn variable(block: &Block) -> VariableEntry {
+    let attribute = |name: &str| {
+        block.body.iter().find_map(|item| match item {
+            Item::Attribute(attribute) if &*attribute.name == name => Some(&attribute.value),
+            _ => None,
+        })
+    };
+    let is_true = |name| matches!(attribute(name), Some(Syntax::Bool(true)));
+    VariableEntry {
+        name: block
+            .labels
+            .first()
+            .map(|name| name.to_string())
+            .unwrap_or_default(),
+        r#type: attribute("type").map_or_else(|| "any".to_owned(), inline),
+        required: attribute("default").is_none(),
+        sensitive: is_true("sensitive"),
+        ephemeral: is_true("ephemeral"),
+    }
+}
+
+/// A source file's name without this machine in it. The compiler gives an absolute one for a crate
+/// outside the workspace, which is cut down to the crate's folder.
+fn portable(file: &str, root: &Path) -> String {
+    let path = Path::new(file);
+    let parts: Vec<_> = path
+        .strip_prefix(root)
+        .unwrap_or(path)
+        .iter()
+        .map(|part| part.to_string_lossy())
+        .collect();
+    let start = if path.is_absolute() && !path.starts_with(root) {
+        let source = parts
+            .iter()
+            .rposition(|part| part == "src")
+            .unwrap_or(parts.len().saturating_sub(1));
+        source.saturating_sub(1).max(1)
+    } else {
+        0
+    };
+    parts.get(start..).unwrap_or_default().join("/")
+}

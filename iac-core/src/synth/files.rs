@@ -1,0 +1,113 @@
+//! Replacing several files so that a failure changes none, and a reader never sees half of one.
+
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use crate::print::MARK;
+use crate::tree::app::Format;
+
+pub fn file_name(format: Format) -> &'static str {
+    match format {
+        Format::Json => "main.tf.json",
+        Format::Hcl => "main.tf",
+    }
+}
+
+/// An operation on a path that failed.
+pub struct Failure {
+    pub path: PathBuf,
+    pub error: io::Error,
+}
+
+/// Attaches `path` to an error.
+pub fn at_path(path: &Path) -> impl FnOnce(io::Error) -> Failure {
+    move |error| Failure {
+        path: path.to_owned(),
+        error,
+    }
+}
+
+/// Whether the configuration at `path` is one that iac wrote.
+pub fn is_generated(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let read = fs::File::open(path).and_then(|file| file.take(256).read_to_end(&mut start));
+    read.is_ok() && String::from_utf8_lossy(&start).contains(MARK)
+}
+
+/// Changes that are prepared beside their targets, and made together.
+#[derive(Default)]
+pub struct Transaction {
+    /// Each temporary file, and its target.
+    staged: Vec<(PathBuf, PathBuf)>,
+    /// The folders that were made for them, outermost first.
+    created: Vec<PathBuf>,
+}
+
+impl Transaction {
+    pub fn create_folder(&mut self, folder: &Path) -> Result<(), Failure> {
+        if !folder.is_dir() {
+            folder
+                .parent()
+                .map_or(Ok(()), |parent| self.create_folder(parent))?;
+            match fs::create_dir(folder) {
+                Ok(()) => self.created.push(folder.to_owned()),
+                // Another synthesis was faster.
+                Err(_) if folder.is_dir() => {}
+                Err(error) => return Err(at_path(folder)(error)),
+            }
+        }
+        Ok(())
+    }
+
+    /// A place to prepare what will become `target`. The engine ignores files that start with a dot.
+    pub fn stage(&mut self, target: &Path) -> Result<PathBuf, Failure> {
+        target
+            .parent()
+            .map_or(Ok(()), |folder| self.create_folder(folder))?;
+        let temporary = target.with_file_name(format!(
+            ".{}.new",
+            target.file_name().unwrap_or_default().to_string_lossy()
+        ));
+        self.staged.push((temporary.clone(), target.to_owned()));
+        Ok(temporary)
+    }
+
+    /// A file that is already right is left alone, with its time.
+    pub fn write(&mut self, target: &Path, content: &[u8]) -> Result<(), Failure> {
+        match fs::metadata(target) {
+            Ok(found) if found.is_dir() => {
+                return Err(at_path(target)(io::ErrorKind::IsADirectory.into()));
+            }
+            Ok(found)
+                if found.len() == content.len() as u64
+                    && fs::read(target).is_ok_and(|old| old == content) =>
+            {
+                return Ok(());
+            }
+            _ => {}
+        }
+        fs::write(self.stage(target)?, content).map_err(at_path(target))
+    }
+
+    /// Moves everything into place, in the order in which it was staged.
+    pub fn commit(mut self) -> Result<(), Failure> {
+        self.staged.iter().try_for_each(|(temporary, target)| {
+            fs::rename(temporary, target).map_err(at_path(target))
+        })?;
+        self.staged.clear();
+        self.created.clear();
+        Ok(())
+    }
+}
+
+impl Drop for Transaction {
+    fn drop(&mut self) {
+        for (temporary, _) in &self.staged {
+            let _ = fs::remove_file(temporary).or_else(|_| fs::remove_dir_all(temporary));
+        }
+        for folder in self.created.iter().rev() {
+            let _ = fs::remove_dir(folder);
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! The layout of `iac.out` and `iac.state`.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::Written;
+use super::files::{Failure, Transaction, at_path, file_name, is_generated};
+use crate::error::{Diagnostic, Result};
+use crate::manifest::{self, FORMAT_VERSION, Manifest, OUT_DIRECTORY, STATE_DIRECTORY, StackEntry};
+use crate::term::At;
+use crate::tree::app::Format;
+
+const LOCK_FILE: &str = ".lock";
+const OUT_IGNORE: &str = "\
+# Written by iac. Only the providers' lock files belong in version control.
+*
+!/.gitignore
+!/stacks/
+!/stacks/*/
+!/stacks/*/.terraform.lock.hcl
+";
+const STATE_IGNORE: &str = "# Written by iac. State holds secrets.\n*\n";
+
+enum Problem {
+    Io(Failure),
+    Refused(String, &'static str),
+}
+
+impl From<Failure> for Problem {
+    fn from(failure: Failure) -> Self {
+        Self::Io(failure)
+    }
+}
+
+pub(super) fn all(root: &Path, stacks: Vec<Written>, at: At) -> Result<Manifest> {
+    write(root, stacks).map_err(|problem| match problem {
+        Problem::Io(Failure { path, error }) => {
+            let remedy =
+                "make the folder writable, or choose another root with `IAC_ROOT` or `App::root`";
+            Diagnostic::error(
+                at,
+                format!("cannot write {}: {error}", path.display()),
+                remedy,
+            )
+            .into()
+        }
+        Problem::Refused(message, remedy) => Diagnostic::error(at, message, remedy).into(),
+    })
+}
+
+fn write(root: &Path, stacks: Vec<Written>) -> Result<Manifest, Problem> {
+    let out = root.join(OUT_DIRECTORY);
+    fs::create_dir_all(&out).map_err(at_path(&out))?;
+    // Two programs that synthesize at once take turns. The system releases the lock of one that dies.
+    let lock_path = out.join(LOCK_FILE);
+    let lock = fs::File::options()
+        .create(true)
+        .append(true)
+        .open(&lock_path)
+        .map_err(at_path(&lock_path))?;
+    lock.lock().map_err(at_path(&lock_path))?;
+
+    let manifest_path = out.join(manifest::FILE_NAME);
+    let previous = fs::read(&manifest_path).unwrap_or_default();
+    refuse_newer(&previous)?;
+
+    let mut transaction = Transaction::default();
+    let mut stale = Vec::new();
+    let mut manifest = Manifest {
+        format_version: FORMAT_VERSION,
+        ..Manifest::default()
+    };
+    for Written {
+        entry,
+        text,
+        is_module,
+    } in stacks
+    {
+        let folder = out.join(&entry.directory);
+        let target = folder.join(&entry.file);
+        if target.is_file() && !is_generated(&target) {
+            return Err(Problem::Refused(
+                format!("{} was not written by iac", target.display()),
+                "rename it; iac leaves other files in that folder alone",
+            ));
+        }
+        transaction.write(&target, text.as_bytes())?;
+        stale.extend(configurations(&folder).filter(|path| *path != target));
+        if is_module {
+            &mut manifest.modules
+        } else {
+            &mut manifest.stacks
+        }
+        .push(entry);
+    }
+    let removed = removed_stacks(&out, &manifest, &previous);
+    manifest.stacks.extend(removed);
+    for (_, folder) in left_behind(&out.join("modules"), &manifest.modules) {
+        stale.extend(configurations(&folder));
+    }
+
+    for (ignore, content) in [
+        (out.join(".gitignore"), OUT_IGNORE),
+        (root.join(STATE_DIRECTORY).join(".gitignore"), STATE_IGNORE),
+    ] {
+        if !ignore.exists() {
+            transaction.write(&ignore, content.as_bytes())?;
+        }
+    }
+    let mut text =
+        serde_json::to_vec(&manifest).map_err(|error| at_path(&manifest_path)(error.into()))?;
+    text.push(b'\n');
+    transaction.write(&manifest_path, &text)?;
+    transaction.commit()?;
+    stale
+        .iter()
+        .try_for_each(|path| fs::remove_file(path).map_err(at_path(path)))?;
+    Ok(manifest)
+}
+
+fn refuse_newer(previous: &[u8]) -> Result<(), Problem> {
+    #[derive(serde::Deserialize)]
+    struct Header {
+        format_version: u32,
+    }
+    match serde_json::from_slice(previous) {
+        Ok(Header { format_version }) if format_version > FORMAT_VERSION => Err(Problem::Refused(
+            format!(
+                "{OUT_DIRECTORY} has format {format_version}, and this iac writes format {FORMAT_VERSION}"
+            ),
+            "update iac-core, or delete that folder",
+        )),
+        _ => Ok(()),
+    }
+}
+
+/// The configurations in `folder` that iac wrote.
+fn configurations(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    [Format::Json, Format::Hcl]
+        .into_iter()
+        .map(|format| folder.join(file_name(format)))
+        .filter(|path| is_generated(path))
+}
+
+/// The folders in `parent` that none of `current` has, sorted by name.
+fn left_behind(parent: &Path, current: &[StackEntry]) -> Vec<(String, PathBuf)> {
+    let current: HashSet<&str> = current.iter().map(|stack| stack.id.as_str()).collect();
+    let folders = fs::read_dir(parent).into_iter().flatten().flatten();
+    let mut found: Vec<_> = folders
+        .filter_map(|folder| Some((folder.file_name().into_string().ok()?, folder.path())))
+        .collect();
+    found.retain(|(id, _)| !current.contains(id.as_str()));
+    found.sort();
+    found
+}
+
+/// The stacks that left the program. Their folders are the record, so a damaged manifest loses none.
+fn removed_stacks(out: &Path, manifest: &Manifest, previous: &[u8]) -> Vec<StackEntry> {
+    let folders = left_behind(&out.join("stacks"), &manifest.stacks);
+    if folders.is_empty() {
+        return Vec::new();
+    }
+    let known = serde_json::from_slice::<Manifest>(previous)
+        .unwrap_or_default()
+        .stacks;
+    let entry = |(id, folder): (String, PathBuf)| {
+        let file = configurations(&folder)
+            .next()?
+            .file_name()?
+            .to_string_lossy()
+            .into_owned();
+        let position = known.iter().position(|stack| stack.id == id);
+        let earlier = position
+            .map(|position| known[position].clone())
+            .unwrap_or_default();
+        Some((
+            position,
+            StackEntry {
+                directory: format!("stacks/{id}"),
+                id,
+                file,
+                removed: true,
+                ..earlier
+            },
+        ))
+    };
+    let mut removed: Vec<_> = folders.into_iter().filter_map(entry).collect();
+    // Their earlier order is the one to destroy them in, reversed.
+    removed.sort_by_key(|(position, _)| *position);
+    removed.into_iter().map(|(_, entry)| entry).collect()
+}

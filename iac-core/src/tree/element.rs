@@ -1,0 +1,439 @@
+//! The meta-arguments, as methods of every element's handle.
+
+use std::panic::Location;
+
+use super::meta::{Condition, Dependent, Meta, OfInstance, Override, Target};
+use super::node::{Node, NodeKind};
+use super::provisioner::sealed::{Connection, Provisioner};
+use super::scope::Scope;
+use super::stack::Stack;
+use super::store::{Placed, Record};
+use crate::error::Diagnostic;
+use crate::expr::Expr;
+use crate::expr::cursor::Cursor;
+use crate::term::{ElementId, Kind, Term};
+use crate::types::Any;
+use crate::types::field::{Field, Ref, Type};
+use crate::types::kind::{self, has};
+use crate::types::value::{Complete, IntoExpr, IntoOptional, OneOrMore, Value};
+
+const MANAGED: &[NodeKind] = &[NodeKind::Resource];
+const RESOURCES: &[NodeKind] = &[NodeKind::Resource, NodeKind::Data, NodeKind::Ephemeral];
+
+/// Something in a stack, with Terraform's meta-arguments.
+///
+/// Methods that speak of the resource itself take a closure over it. A field with the same name as
+/// one of these hides it; call it as `Element::connection(&handle, ..)`.
+pub trait Element {
+    /// The type of one instance.
+    type Of: Type;
+    /// One of the types in [`kind`], which decides the methods that apply.
+    type Kind;
+    #[doc(hidden)]
+    fn __cursor(&self) -> &Cursor;
+
+    /// Creates this after `other`: an element, or all that is in a scope. When `other` is in another
+    /// stack, that stack is deployed first.
+    #[track_caller]
+    fn depends_on(&self, other: &impl Dependency) -> &Self
+    where
+        Self::Kind: has::Dependencies,
+    {
+        let kinds = [RESOURCES, &[NodeKind::Module, NodeKind::Output]].concat();
+        let target = Placed::here(other.__target());
+        edit(self, "depends_on", &kinds, |meta| {
+            meta.depends_on.push(target)
+        })
+    }
+
+    /// Uses this configuration of its provider. A module gets it as its default one.
+    #[track_caller]
+    fn use_provider(&self, provider: &impl Element<Kind = kind::Provider>) -> &Self
+    where
+        Self::Kind: has::Provider,
+    {
+        let provider = Placed::here((None, provider.__cursor().term()));
+        edit(
+            self,
+            "use_provider",
+            &[RESOURCES, &[NodeKind::Module]].concat(),
+            |meta| meta.providers.push(provider),
+        )
+    }
+
+    /// Passes `provider` to a module that knows it as `name`, such as `aws.alternate`.
+    #[track_caller]
+    fn pass_provider(
+        &self,
+        name: impl AsRef<str>,
+        provider: &impl Element<Kind = kind::Provider>,
+    ) -> &Self
+    where
+        Self::Kind: has::Providers,
+    {
+        let provider = Placed::here((Some(name.as_ref().to_owned()), provider.__cursor().term()));
+        edit(self, "pass_provider", &[NodeKind::Module], |meta| {
+            meta.providers.push(provider)
+        })
+    }
+
+    /// Makes any plan that would destroy this fail, for as long as it is in the program.
+    #[track_caller]
+    fn prevent_destroy(&self) -> &Self
+    where
+        Self::Kind: has::Lifecycle,
+    {
+        edit(self, "prevent_destroy", MANAGED, |meta| {
+            meta.prevent_destroy = true
+        })
+    }
+
+    /// Creates a replacement before the old object is destroyed.
+    #[track_caller]
+    fn create_before_destroy(&self) -> &Self
+    where
+        Self::Kind: has::Lifecycle,
+    {
+        edit(self, "create_before_destroy", MANAGED, |meta| {
+            meta.create_before_destroy = true
+        })
+    }
+
+    /// Leaves attributes alone once the object exists: one, a tuple of them, or all for `|it| it`.
+    #[track_caller]
+    fn ignore_changes<A: OneOrMore>(&self, attributes: impl FnOnce(Ref<Self::Of>) -> A) -> &Self
+    where
+        Self::Kind: has::Lifecycle,
+    {
+        let attributes = placed(&attributes(this(self)));
+        edit(self, "ignore_changes", MANAGED, |meta| {
+            meta.ignore_changes.extend(attributes)
+        })
+    }
+
+    /// Replaces this when another resource, or an attribute of one, changes. A tuple gives several.
+    #[track_caller]
+    fn replace_triggered_by(&self, triggers: impl OneOrMore) -> &Self
+    where
+        Self::Kind: has::Lifecycle,
+    {
+        let triggers = placed(&triggers);
+        edit(self, "replace_triggered_by", MANAGED, |meta| {
+            meta.replace_triggered_by.extend(triggers)
+        })
+    }
+
+    /// Stops the plan with `message`, before this is evaluated, unless `condition` holds.
+    #[track_caller]
+    fn precondition(&self, condition: impl IntoExpr<bool>, message: impl IntoExpr<String>) -> &Self
+    where
+        Self::Kind: has::Preconditions,
+    {
+        let condition = Condition::new(condition.term(), message.term());
+        edit(
+            self,
+            "precondition",
+            &[RESOURCES, &[NodeKind::Output]].concat(),
+            |meta| meta.preconditions.push(condition),
+        )
+    }
+
+    /// Stops the plan or apply with `message` unless `condition` holds for the result.
+    #[track_caller]
+    fn postcondition<C: IntoExpr<bool>>(
+        &self,
+        condition: impl FnOnce(Ref<Self::Of>) -> C,
+        message: impl IntoExpr<String>,
+    ) -> &Self
+    where
+        Self::Kind: has::Postconditions,
+    {
+        let condition = Condition::new(condition(this(self)).term(), message.term());
+        edit(self, "postcondition", RESOURCES, |meta| {
+            meta.postconditions.push(condition)
+        })
+    }
+
+    /// Adds one of the types in [`provisioner`](crate::provisioner). They run in the order given.
+    #[track_caller]
+    fn provisioner<P>(&self, provisioner: impl FnOnce(Ref<Self::Of>) -> P) -> &Self
+    where
+        Self::Kind: has::Lifecycle,
+        P: Value<Type: Provisioner, State: Complete>,
+    {
+        let provisioner = Placed::here((P::Type::NAME, provisioner(this(self)).term()));
+        edit(self, "provisioner", MANAGED, |meta| {
+            meta.provisioners.push(provisioner)
+        })
+    }
+
+    /// Sets how provisioners reach the machine: [`Ssh`](crate::provisioner::Ssh) or
+    /// [`WinRm`](crate::provisioner::WinRm).
+    #[track_caller]
+    fn connection<C>(&self, connection: impl FnOnce(Ref<Self::Of>) -> C) -> &Self
+    where
+        Self::Kind: has::Lifecycle,
+        C: Value<Type: Connection, State: Complete>,
+    {
+        let connection = Placed::here((C::Type::NAME, connection(this(self)).term()));
+        edit(self, "connection", MANAGED, |meta| {
+            meta.connection = Some(connection)
+        })
+    }
+
+    /// Adopts the existing object `id` instead of creating one. On a loop, `id` may use its key.
+    #[track_caller]
+    fn import_from(&self, id: impl IntoExpr<String>) -> &Self
+    where
+        Self::Kind: has::Lifecycle,
+    {
+        let (value, at) = (id.term(), Location::caller());
+        edit_instance(
+            self.__cursor(),
+            "import_from",
+            Some(MANAGED),
+            &mut |meta, instance| {
+                meta.imports.push(OfInstance {
+                    instance,
+                    value: value.clone(),
+                    at,
+                });
+                true
+            },
+        );
+        self
+    }
+
+    /// Says where this used to be, so that its state is moved and the object kept.
+    ///
+    /// `old` is a path of ids **from the stack down**, such as `network/main`, or, if it has a `.`,
+    /// an address as in Terraform. Call it once for each place that some state may still have.
+    #[track_caller]
+    fn moved_from(&self, old: impl AsRef<str>) -> &Self
+    where
+        Self::Kind: has::State,
+    {
+        let (old, at) = (old.as_ref(), Location::caller());
+        edit_instance(
+            self.__cursor(),
+            "moved_from",
+            Some(&[NodeKind::Resource, NodeKind::Module]),
+            &mut |meta, instance| {
+                meta.moves.push(OfInstance {
+                    instance,
+                    value: old.to_owned(),
+                    at,
+                });
+                true
+            },
+        );
+        self
+    }
+
+    /// Sets or replaces what is written at `path`, such as `rule[0].port` or `tags["a.b"]`.
+    /// `Expr::null()` removes it.
+    ///
+    /// Where the type does not know a name, `name.x` and `name[0].x` make a block, and `name["x"]`
+    /// makes a map.
+    #[track_caller]
+    fn add_override(&self, path: impl AsRef<str>, value: impl IntoOptional<Any>) -> &Self {
+        let change = Override::new(path.as_ref(), value.optional_term());
+        edit_any(self, "add_override", |meta| meta.overrides.push(change))
+    }
+
+    /// Gives this the name `id` in place of the one made from its path. References follow.
+    #[track_caller]
+    fn override_logical_id(&self, id: impl AsRef<str>) -> &Self {
+        let id = Placed::here(id.as_ref().to_owned());
+        edit_any(self, "override_logical_id", |meta| {
+            meta.logical_id = Some(id)
+        })
+    }
+
+    /// Goes back to the name made from its path.
+    #[track_caller]
+    fn reset_override_logical_id(&self) -> &Self {
+        edit_any(self, "reset_override_logical_id", |meta| {
+            meta.logical_id = None
+        })
+    }
+
+    /// A reference to an attribute that the type has no field for.
+    fn get_attribute<T: Field>(&self, name: &str) -> Ref<T::Type> {
+        T::Type::reference(self.__cursor().attribute(name))
+    }
+
+    /// A reference to the whole element.
+    fn fqn(&self) -> Expr<Any> {
+        Expr::from_term(self.__cursor().term())
+    }
+
+    /// The untyped view, which has the address and the path.
+    #[track_caller]
+    fn node(&self) -> Node {
+        let cursor = self.__cursor();
+        match (cursor.store(), locate(cursor.as_term())) {
+            (Some(store), Some((element, _))) => Node::new(store, element.index),
+            _ => {
+                cursor.refuse(cursor.as_term(), Location::caller());
+                Node::detached()
+            }
+        }
+    }
+}
+
+/// What [`Element::depends_on`] takes: an element, a scope or a stack.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be depended on",
+    note = "pass a handle, a scope or a stack, not one of its attributes"
+)]
+pub trait Dependency {
+    #[doc(hidden)]
+    fn __target(&self) -> Target;
+}
+
+#[diagnostic::do_not_recommend]
+impl<E: Element> Dependency for E {
+    fn __target(&self) -> Target {
+        Target(Dependent::Element(self.__cursor().term()))
+    }
+}
+
+impl Dependency for Scope {
+    fn __target(&self) -> Target {
+        Target(Dependent::Scope(self.scope_id()))
+    }
+}
+
+impl Dependency for Stack {
+    fn __target(&self) -> Target {
+        Scope::__target(self)
+    }
+}
+
+impl<E: Element + ?Sized> Element for &E {
+    type Of = E::Of;
+    type Kind = E::Kind;
+
+    fn __cursor(&self) -> &Cursor {
+        E::__cursor(self)
+    }
+}
+
+/// The element that `term` is, with the key if it is one instance of a loop.
+pub(crate) fn locate(term: &Term) -> Option<(&ElementId, Option<&Term>)> {
+    match term.kind() {
+        Kind::Element(element) | Kind::This(element) => Some((element, None)),
+        Kind::Payload(inner) => locate(inner),
+        Kind::Index(parts) => match parts[0].kind() {
+            Kind::Element(element) => Some((element, Some(&parts[1]))),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+/// The element as its own closures see it.
+fn this<E: Element + ?Sized>(element: &E) -> Ref<E::Of> {
+    let cursor = element.__cursor();
+    E::Of::reference(match (cursor.store(), locate(cursor.as_term())) {
+        (Some(store), Some((id, _))) => {
+            let is_kubernetes = store.lock().elements[id.index]
+                .resource()
+                .is_some_and(|info| info.kubernetes.is_some());
+            Term::new(Kind::This(id.clone())).readable(is_kubernetes)
+        }
+        _ => cursor.term(),
+    })
+}
+
+#[track_caller]
+fn placed(values: &impl OneOrMore) -> Vec<Placed<Term>> {
+    let at = Location::caller();
+    values
+        .terms()
+        .into_iter()
+        .map(|value| Placed { value, at })
+        .collect()
+}
+
+#[track_caller]
+fn edit<'a, E: Element + ?Sized>(
+    element: &'a E,
+    method: &str,
+    kinds: &[NodeKind],
+    change: impl FnOnce(&mut Meta),
+) -> &'a E {
+    edit_whole(element.__cursor(), method, Some(kinds), change);
+    element
+}
+
+#[track_caller]
+fn edit_any<'a, E: Element + ?Sized>(
+    element: &'a E,
+    method: &str,
+    change: impl FnOnce(&mut Meta),
+) -> &'a E {
+    edit_whole(element.__cursor(), method, None, change);
+    element
+}
+
+#[track_caller]
+fn edit_whole(
+    cursor: &Cursor,
+    method: &str,
+    kinds: Option<&[NodeKind]>,
+    change: impl FnOnce(&mut Meta),
+) {
+    let mut change = Some(change);
+    edit_instance(cursor, method, kinds, &mut |meta, instance| {
+        change
+            .take()
+            .filter(|_| instance.is_none())
+            .map(|change| change(meta))
+            .is_some()
+    });
+}
+
+/// `change` returns false if it was given an instance and needs the whole element.
+#[track_caller]
+fn edit_instance(
+    cursor: &Cursor,
+    method: &str,
+    kinds: Option<&[NodeKind]>,
+    change: &mut dyn FnMut(&mut Meta, Option<Term>) -> bool,
+) {
+    let at = Location::caller();
+    let (Some(store), Some((element, instance))) = (cursor.store(), locate(cursor.as_term()))
+    else {
+        return cursor.refuse(cursor.as_term(), at);
+    };
+    let mut state = store.lock();
+    let record = &mut state.elements[element.index];
+    let kind = record.kind();
+    let diagnostic = if kinds.is_some_and(|kinds| !kinds.contains(&kind)) {
+        Diagnostic::error(
+            at,
+            format!("`{method}` does not apply to {}", kind.noun()),
+            "test `node.kind()` first",
+        )
+    } else if (instance.is_some() && record.repeat.is_none())
+        || !change(record.meta_mut(), instance.cloned())
+    {
+        Diagnostic::error(
+            at,
+            format!("`{method}` applies to all instances of a loop, not to one"),
+            "call it on the loop itself",
+        )
+    } else {
+        return;
+    };
+    state.report(element.index, diagnostic);
+}
+
+/// Changes the record of a handle that is known to be a whole element.
+pub(crate) fn edit_record(cursor: &Cursor, change: impl FnOnce(&mut Record)) {
+    if let (Some(store), Some((element, _))) = (cursor.store(), locate(cursor.as_term())) {
+        change(&mut store.lock().elements[element.index]);
+    }
+}

@@ -1,0 +1,281 @@
+//! The records that an app owns. Handles and expressions hold indices into them.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+
+use super::app::Format;
+use super::meta::{Meta, Override};
+use super::naming::Naming;
+use super::node::NodeKind;
+use crate::error::Diagnostic;
+use crate::term::{At, ElementId, Kind, Loop, Term, token};
+use crate::types::schema::{NO_FIELDS, ProviderInfo, ResourceInfo, Schema, Shape};
+
+/// No user code runs under these locks, and a record is whole between calls, so poison means nothing.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[derive(Default)]
+pub(crate) struct Store {
+    state: Mutex<State>,
+    tokens: Mutex<Vec<u64>>,
+}
+
+/// Records are only ever appended, so an index stays valid.
+#[derive(Clone, Default)]
+pub(crate) struct State {
+    pub root: Option<PathBuf>,
+    pub format: Option<Format>,
+    pub naming: Naming,
+    pub stacks: Vec<StackRecord>,
+    pub scopes: Vec<ScopeRecord>,
+    pub elements: Vec<Record>,
+    /// Mistakes that showed while the tree was built.
+    pub problems: Vec<Diagnostic>,
+}
+
+/// Something that the program gave, and where.
+#[derive(Clone)]
+pub(crate) struct Placed<T> {
+    pub value: T,
+    pub at: At,
+}
+
+impl<T> Placed<T> {
+    #[track_caller]
+    pub fn here(value: T) -> Self {
+        Self {
+            value,
+            at: std::panic::Location::caller(),
+        }
+    }
+}
+
+/// A scope's place in its app.
+#[derive(Clone)]
+pub(crate) struct ScopeId {
+    pub store: Weak<Store>,
+    pub index: usize,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct StackRecord {
+    pub scope: usize,
+    pub is_module: bool,
+    pub depends_on: Vec<Placed<ScopeId>>,
+    pub required_version: Option<Placed<String>>,
+    pub required_providers: Vec<Placed<(&'static ProviderInfo, String)>>,
+    pub moved: Vec<Placed<(String, String)>>,
+    pub removed: Vec<Placed<String>>,
+    /// Imports with no resource block: the type, its name and the object's id.
+    pub imports: Vec<Placed<(&'static ResourceInfo, String, Term)>>,
+    pub overrides: Vec<Override>,
+}
+
+#[derive(Clone)]
+pub(crate) struct ScopeRecord {
+    pub id: String,
+    pub parent: Option<usize>,
+    pub stack: usize,
+    pub at: At,
+    pub naming: Option<Naming>,
+    pub providers: Vec<Placed<Term>>,
+    pub moved_from: Vec<Placed<String>>,
+    /// See [`Record::retired`].
+    pub retired: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct Record {
+    pub id: Arc<str>,
+    pub scope: usize,
+    pub at: At,
+    pub what: What,
+    /// The configured struct, or the value of a local or an output.
+    pub value: Term,
+    pub repeat: Option<Box<Repeat>>,
+    pub meta: Option<Box<Meta>>,
+    /// An aspect added it in an earlier synthesis. It only keeps its index taken.
+    pub retired: bool,
+}
+
+#[derive(Clone)]
+pub(crate) enum What {
+    Resource(&'static ResourceInfo, &'static Schema),
+    /// The record's id is the alias, if it is `aliased`.
+    Provider {
+        info: &'static ProviderInfo,
+        schema: &'static Schema,
+        aliased: bool,
+    },
+    Backend(&'static str, &'static Schema),
+    Variable(Box<Declaration>),
+    Local,
+    Output(Box<Declaration>),
+    Check,
+}
+
+/// What a variable or an output says of itself.
+#[derive(Clone)]
+pub(crate) struct Declaration {
+    pub shape: Shape,
+    pub default: Option<Placed<Term>>,
+    pub description: Option<Placed<String>>,
+    pub nullable: Option<bool>,
+    pub sensitive: bool,
+    pub ephemeral: bool,
+    /// An output that other stacks can read whether or not one does now.
+    pub exported: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct Repeat {
+    pub how: Repetition,
+    pub variables: Arc<Loop>,
+    /// The collection, the count or the condition.
+    pub over: Term,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Repetition {
+    Each,
+    Count,
+    If,
+}
+
+impl Store {
+    pub fn lock(&self) -> MutexGuard<'_, State> {
+        lock(&self.state)
+    }
+
+    pub fn owns(&self, element: &ElementId) -> bool {
+        std::ptr::eq(self, element.store.as_ptr())
+    }
+
+    pub fn own_token(&self, number: u64) {
+        lock(&self.tokens).push(number);
+    }
+
+    pub fn reference(self: &Arc<Self>, index: usize) -> Term {
+        Term::new(Kind::Element(ElementId {
+            store: Arc::downgrade(self),
+            index,
+        }))
+    }
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        token::forget(&lock(&self.tokens));
+    }
+}
+
+impl State {
+    /// A scope and those around it, from the inside out.
+    pub fn ancestors(&self, scope: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(scope), |scope| self.scopes[*scope].parent)
+    }
+
+    /// The ids from the stack down to a scope.
+    pub fn scope_ids(&self, scope: usize) -> Vec<&str> {
+        let mut ids: Vec<&str> = self
+            .ancestors(scope)
+            .map(|scope| self.scopes[scope].id.as_str())
+            .collect();
+        ids.reverse();
+        ids
+    }
+
+    pub fn scope_path(&self, scope: usize) -> String {
+        self.scope_ids(scope).join("/")
+    }
+
+    pub fn path(&self, element: usize) -> String {
+        let record = &self.elements[element];
+        format!("{}/{}", self.scope_path(record.scope), record.id)
+    }
+
+    pub fn stack_of(&self, element: usize) -> usize {
+        self.scopes[self.elements[element].scope].stack
+    }
+
+    pub fn stack_scope(&self, stack: usize) -> &ScopeRecord {
+        &self.scopes[self.stacks[stack].scope]
+    }
+
+    pub fn live_elements(&self) -> impl Iterator<Item = (usize, &Record)> {
+        self.elements
+            .iter()
+            .enumerate()
+            .filter(|(_, record)| !record.retired)
+    }
+
+    /// The elements in a scope, at any depth.
+    pub fn elements_in(&self, scope: usize) -> impl Iterator<Item = usize> {
+        let inside = move |record: &Record| {
+            self.ancestors(record.scope)
+                .any(|ancestor| ancestor == scope)
+        };
+        self.live_elements()
+            .filter(move |(_, record)| inside(record))
+            .map(|(index, _)| index)
+    }
+
+    pub fn report(&mut self, element: usize, diagnostic: Diagnostic) {
+        self.problems.push(diagnostic.in_path(self.path(element)));
+    }
+}
+
+impl Record {
+    pub fn kind(&self) -> NodeKind {
+        match &self.what {
+            What::Resource(info, _) => info.kind,
+            What::Provider { .. } => NodeKind::Provider,
+            What::Backend(..) => NodeKind::Backend,
+            What::Variable(_) => NodeKind::Variable,
+            What::Local => NodeKind::Local,
+            What::Output(_) => NodeKind::Output,
+            What::Check => NodeKind::Check,
+        }
+    }
+
+    pub fn schema(&self) -> &'static Schema {
+        match self.what {
+            What::Resource(_, schema)
+            | What::Provider { schema, .. }
+            | What::Backend(_, schema) => schema,
+            _ => &NO_FIELDS,
+        }
+    }
+
+    pub fn resource(&self) -> Option<&'static ResourceInfo> {
+        match self.what {
+            What::Resource(info, _) => Some(info),
+            _ => None,
+        }
+    }
+
+    pub fn meta(&self) -> &Meta {
+        static NONE: Meta = Meta::NONE;
+        self.meta.as_deref().unwrap_or(&NONE)
+    }
+
+    pub fn meta_mut(&mut self) -> &mut Meta {
+        self.meta.get_or_insert_with(|| Box::new(Meta::NONE))
+    }
+}
+
+impl Declaration {
+    pub fn new(shape: Shape) -> Box<Self> {
+        Box::new(Self {
+            shape,
+            default: None,
+            description: None,
+            nullable: None,
+            sensitive: false,
+            ephemeral: false,
+            exported: false,
+        })
+    }
+}

@@ -1,0 +1,228 @@
+//! Reads a literal back into a Rust value.
+//!
+//! Reading does not return early: the first failure is noted and placeholders fill the rest. That
+//! keeps `?` out of generated code, where it would cost compile time for every field.
+
+use std::cell::OnceCell;
+use std::fmt;
+use std::str::FromStr;
+
+use super::Number;
+use super::derived::Block;
+use super::field::Field;
+use crate::error::{Diagnostic, Error, Result};
+use crate::term::{self, Kind, NULL, Term};
+
+/// Reads the engine's JSON for an output, or for a resource's attributes, into a Rust type.
+///
+/// A computed field that the engine left null gets its type's empty value; make it an `Option` to
+/// tell the difference.
+///
+/// ```
+/// let ports: Vec<u16> = iac_core::from_json(&serde_json::json!([80, 443]))?;
+/// assert_eq!(ports, [80, 443]);
+/// # Ok::<(), iac_core::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// The JSON does not have the type's shape. The message says where, without the value.
+#[track_caller]
+pub fn from_json<T: Field>(json: &serde_json::Value) -> Result<T> {
+    let at = std::panic::Location::caller();
+    read(&term::from_serialize(json)).map_err(|message| {
+        Error::from(Diagnostic::error(
+            at,
+            message,
+            "read it as the type that it has",
+        ))
+    })
+}
+
+pub(crate) fn read<T: Field>(term: &Term) -> std::result::Result<T, String> {
+    let failure = OnceCell::new();
+    let value = T::read(Source {
+        term,
+        may_be_null: false,
+        trail: None,
+        failure: &failure,
+    });
+    failure.into_inner().map_or(Ok(value), Err)
+}
+
+/// A literal that is being read.
+#[derive(Clone, Copy)]
+pub struct Source<'a> {
+    term: &'a Term,
+    may_be_null: bool,
+    trail: Option<&'a Trail<'a>>,
+    failure: &'a OnceCell<String>,
+}
+
+struct Trail<'a> {
+    parent: Option<&'a Trail<'a>>,
+    step: fmt::Arguments<'a>,
+}
+
+impl fmt::Display for Trail<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.parent.map_or(Ok(()), |parent| parent.fmt(formatter))?;
+        self.step.fmt(formatter)
+    }
+}
+
+impl Source<'_> {
+    /// Field `index` of the struct `S`.
+    #[inline]
+    pub fn field<S: Block, T: Field>(self, index: u16) -> T {
+        let field = S::SCHEMA.field(index);
+        let mut term = match self.term.kind() {
+            Kind::Struct(body) => body.named(field.name),
+            Kind::Object(entries) => entries
+                .iter()
+                .find(|(key, _)| key.as_text() == Some(field.name))
+                .map(|entry| &entry.1),
+            _ => self.mismatch("an object", None),
+        };
+        if field.is_wrapped()
+            && let Some(items) = term.and_then(Term::as_items)
+        {
+            term = items.first();
+        }
+        let may_be_null = self.term.is_null() || !field.required || field.write_only;
+        Self {
+            may_be_null,
+            ..self
+        }
+        .child(term.unwrap_or(&NULL), format_args!(".{}", field.name))
+    }
+
+    /// The position of this string among an enum's.
+    pub fn variant(self, names: &[&str]) -> usize {
+        let position = names
+            .iter()
+            .position(|name| self.term.as_text() == Some(name));
+        position.unwrap_or_else(|| self.mismatch(&format!("one of {names:?}"), 0))
+    }
+
+    fn child<T: Field>(self, term: &Term, step: fmt::Arguments<'_>) -> T {
+        T::read(Source {
+            term,
+            trail: Some(&Trail {
+                parent: self.trail,
+                step,
+            }),
+            ..self
+        })
+    }
+
+    pub(super) fn mismatch<T>(self, expected: &str, placeholder: T) -> T {
+        if !(self.may_be_null && self.term.is_null()) {
+            self.failure.get_or_init(|| {
+                let found = match self.term.kind() {
+                    Kind::Null => "null",
+                    Kind::Bool(_) => "a boolean",
+                    Kind::Number(_) => "a number that is not",
+                    Kind::Text(_) => "a string",
+                    Kind::List(_) => "a list",
+                    Kind::Object(_) | Kind::Struct(_) => "an object",
+                    _ => "no literal",
+                };
+                let trail = self.trail.map(Trail::to_string).unwrap_or_default();
+                format!("`value{trail}` should be {expected}, and is {found}")
+            });
+        }
+        placeholder
+    }
+
+    pub(super) fn present(self) -> Option<Self> {
+        (!self.term.is_null()).then_some(self)
+    }
+
+    pub(super) fn string(self) -> String {
+        self.term
+            .as_text()
+            .map_or_else(|| self.mismatch("a string", String::new()), str::to_owned)
+    }
+
+    pub(super) fn bool(self) -> bool {
+        match self.term.kind() {
+            Kind::Bool(value) => *value,
+            _ => self.mismatch("a boolean", false),
+        }
+    }
+
+    pub(super) fn number(self) -> Number {
+        match self.term.kind() {
+            Kind::Number(number) => number.clone(),
+            _ => self.mismatch("a number", Number::default()),
+        }
+    }
+
+    pub(super) fn primitive<T: FromStr + Default>(self, name: &str) -> T {
+        self.number()
+            .parse()
+            .unwrap_or_else(|| self.mismatch(&format!("a `{name}`"), T::default()))
+    }
+
+    pub(super) fn items<T: Field, C: FromIterator<T>>(self) -> C {
+        let items = self
+            .term
+            .as_items()
+            .unwrap_or_else(|| self.mismatch("a list", &[]));
+        let strict = Self {
+            may_be_null: false,
+            ..self
+        };
+        items
+            .iter()
+            .enumerate()
+            .map(|(index, item)| strict.child(item, format_args!("[{index}]")))
+            .collect()
+    }
+
+    pub(super) fn entries<T: Field, C: FromIterator<(String, T)>>(self) -> C {
+        let entries = match self.term.kind() {
+            Kind::Object(entries) => &entries[..],
+            _ => self.mismatch("a map", &[]),
+        };
+        let strict = Self {
+            may_be_null: false,
+            ..self
+        };
+        let entries = entries.iter().map(|(key, value)| {
+            let key: String = strict.child(key, format_args!(""));
+            let value = strict.child(value, format_args!("[{key:?}]"));
+            (key, value)
+        });
+        entries.collect()
+    }
+
+    pub(super) fn json(self) -> serde_json::Value {
+        use serde_json::Value as Json;
+        let json = |any: super::Any| any.into_json();
+        match self.term.kind() {
+            Kind::Null => Json::Null,
+            Kind::Bool(value) => Json::Bool(*value),
+            Kind::Number(number) => number
+                .parse()
+                .map_or_else(|| self.mismatch("a JSON number", Json::Null), Json::Number),
+            Kind::Text(text) => Json::String(text.to_string()),
+            Kind::Object(_) => self
+                .entries::<_, Vec<_>>()
+                .into_iter()
+                .map(|(key, value)| (key, json(value)))
+                .collect(),
+            Kind::Struct(body) => body
+                .fields()
+                .map(|(field, entry)| {
+                    (
+                        field.name,
+                        json(self.child(&entry.value, format_args!(".{}", field.name))),
+                    )
+                })
+                .collect(),
+            _ => self.items::<_, Vec<_>>().into_iter().map(json).collect(),
+        }
+    }
+}
