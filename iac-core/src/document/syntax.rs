@@ -146,6 +146,14 @@ impl Syntax {
         }
     }
 
+    /// Whether it is a name with only attributes after it.
+    pub fn is_reference(&self) -> bool {
+        match self {
+            Self::Attribute(attribute) => attribute.0.is_reference(),
+            other => matches!(other, Self::Name(_)),
+        }
+    }
+
     /// Whether it is a literal through and through.
     pub fn is_constant(&self) -> bool {
         self.all_leaves(&|leaf| {

@@ -158,6 +158,9 @@ impl Resolver<'_> {
                     return Syntax::call(name, [keys]);
                 }
             }
+            ("templatestring", [template, variables], _) => {
+                return self.template_string(template, variables);
+            }
             _ => {}
         }
         // The items of these go on to wherever the call's result goes.
@@ -178,6 +181,25 @@ impl Resolver<'_> {
             arguments,
             spread: call.spread,
         }))
+    }
+
+    /// Terraform takes the template only from a plain reference, which a loop's variable is.
+    fn template_string(&mut self, template: &Term, variables: &Term) -> Syntax {
+        let name = self.fresh_name("template", variables.has_raw());
+        let (template, variables) = (self.value(template), self.value(variables));
+        if template.is_reference() {
+            return Syntax::call("templatestring", [template, variables]);
+        }
+        let each = document::For {
+            key_name: None,
+            value_name: name.clone(),
+            collection: Syntax::List(vec![template]),
+            key: None,
+            value: Syntax::call("templatestring", [Syntax::name(name), variables]),
+            condition: None,
+            grouped: false,
+        };
+        Syntax::For(Box::new(each)).index(Syntax::number(0))
     }
 
     fn choice(&mut self, [condition, yes, no]: &[Term; 3], exact: bool) -> Syntax {

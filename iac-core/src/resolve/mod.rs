@@ -234,6 +234,8 @@ mod since {
 
     pub fn function(name: &str) -> u8 {
         match name {
+            // Before, `nonsensitive` refused a value that is not secret.
+            "base64gunzip" | "cidrcontains" | "urldecode" | "nonsensitive" => 7,
             "issensitive" => 8,
             "templatestring" => 9,
             "ephemeralasnull" => EPHEMERAL,

@@ -92,7 +92,7 @@ fit_collections! {
     Map => Map, false, |map, _| map;
 }
 
-fn convert_items(term: Term, convert: fn(Term) -> Term, keyed: bool) -> Term {
+pub(crate) fn convert_items(term: Term, convert: fn(Term) -> Term, keyed: bool) -> Term {
     match term.unconverted().kind() {
         Kind::Null => term,
         Kind::List(items) => Term::list(items.iter().cloned().map(convert)),
