@@ -23,6 +23,9 @@ pub const EXPORTS_OUTPUT: &str = "iac_exports";
 /// `{ stack = <producer>, exports = [<name>, ..] }`. It records in the consumer's state what the
 /// deployed version reads, whatever the program says by now.
 pub const READS_KEY: &str = "iac_reads";
+/// The environment variable that names a file for synthesis to write its root into. From it a tool
+/// learns that the program it ran did synthesize, and where.
+pub const RECEIPT_VARIABLE: &str = "IAC_RECEIPT";
 
 /// The stacks of one app.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -1,0 +1,96 @@
+//! Has the engine download a provider or a module into a scratch folder.
+
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::{env, fs};
+
+use iac_engine::Engine;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::failure::{Failure, Result};
+
+/// A configuration that exists only to be initialized.
+pub struct Scratch {
+    engine: Engine,
+    folder: TempDir,
+}
+
+impl Scratch {
+    pub fn new(engine: Engine) -> Result<Self> {
+        engine.version()?;
+        let folder =
+            tempfile::tempdir().map_err(|e| Failure::io("write to", &env::temp_dir(), e))?;
+        Ok(Self { engine, folder })
+    }
+
+    /// The provider's schema, and the version that the engine chose.
+    pub fn provider(&self, source: &str, version: Option<&str>) -> Result<(Vec<u8>, String)> {
+        let requirement = json!({ "wanted": with_version(source, version) });
+        self.configure(&json!({ "terraform": { "required_providers": requirement } }))?;
+        self.run(&["init", "-input=false"], source)?;
+        let versions: Value =
+            serde_json::from_slice(&self.run(&["version", "-json"], source)?).unwrap_or_default();
+        let mut chosen = versions["provider_selections"]
+            .as_object()
+            .into_iter()
+            .flatten();
+        let chosen = chosen.find_map(|(_, version)| version.as_str());
+        let chosen =
+            chosen.ok_or_else(|| Failure::new(format!("the engine installed no {source}")))?;
+        Ok((
+            self.run(&["providers", "schema", "-json"], source)?,
+            chosen.to_owned(),
+        ))
+    }
+
+    /// The module's folder, which lasts as long as `self`, and the version that the engine chose.
+    pub fn module(&self, source: &str, version: Option<&str>) -> Result<(PathBuf, Option<String>)> {
+        self.configure(&json!({ "module": { "wanted": with_version(source, version) } }))?;
+        self.run(&["get"], source)?;
+        let path = self.folder.path().join(".terraform/modules/modules.json");
+        let record = fs::read(&path).map_err(|error| Failure::io("read", &path, error))?;
+        let record: Value = serde_json::from_slice(&record).unwrap_or_default();
+        let mut modules = record["Modules"].as_array().into_iter().flatten();
+        let module = modules
+            .find(|module| module["Key"] == "wanted")
+            .unwrap_or(&Value::Null);
+        let folder = module["Dir"].as_str();
+        let folder =
+            folder.ok_or_else(|| Failure::new(format!("the engine installed no {source}")))?;
+        Ok((
+            self.folder.path().join(folder),
+            module["Version"].as_str().map(str::to_owned),
+        ))
+    }
+
+    fn configure(&self, document: &Value) -> Result<()> {
+        let path = self.folder.path().join("main.tf.json");
+        fs::write(&path, document.to_string()).map_err(|error| Failure::io("write", &path, error))
+    }
+
+    fn run(&self, words: &[&str], source: &str) -> Result<Vec<u8>> {
+        let failed = |cause: &str| Failure::new(format!("cannot fetch {source}\n{}", cause.trim()));
+        let output = Command::new(self.engine.path())
+            .args(words)
+            .arg("-no-color")
+            .current_dir(self.folder.path())
+            .env("CHECKPOINT_DISABLE", "1")
+            .env_remove("TF_DATA_DIR")
+            .env_remove("TF_WORKSPACE")
+            .stdin(Stdio::null())
+            .output()
+            .map_err(|error| failed(&error.to_string()))?;
+        match output.status.success() {
+            true => Ok(output.stdout),
+            false => Err(failed(&String::from_utf8_lossy(&output.stderr))),
+        }
+    }
+}
+
+fn with_version(source: &str, version: Option<&str>) -> Value {
+    match version {
+        Some(version) => json!({ "source": source, "version": version }),
+        None => json!({ "source": source }),
+    }
+}

@@ -1,0 +1,269 @@
+//! `generate`: Rust types for a provider, a module or custom resources.
+
+mod fetch;
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, Subcommand};
+use iac_codegen::{Files, ModuleGenerator, ProviderGenerator};
+
+use crate::failure::{Failure, Result};
+use crate::ui::Screen;
+use crate::{session, synthesis};
+use fetch::Scratch;
+
+#[derive(Args)]
+pub struct Generate {
+    #[command(subcommand)]
+    input: Input,
+    /// The Rust module's folder [default: src/<name> in the package]
+    #[arg(long, global = true, value_name = "FOLDER")]
+    out: Option<PathBuf>,
+    /// Write nothing, and fail if the folder is not up to date
+    #[arg(long, global = true)]
+    check: bool,
+    /// The engine that downloads a provider or a module: `tofu`, `terraform` or a path
+    #[arg(long, global = true)]
+    engine: Option<OsString>,
+}
+
+#[derive(Subcommand)]
+enum Input {
+    /// From a provider, which the engine downloads
+    Provider {
+        /// Such as hashicorp/tls, or hashicorp/tls@4.3.0
+        source: String,
+        #[command(flatten)]
+        choice: Choice,
+    },
+    /// From a file that `tofu providers schema -json` wrote
+    Schema {
+        /// The file
+        file: PathBuf,
+        /// The provider, if the file has several
+        #[arg(long, value_name = "SOURCE")]
+        provider: Option<String>,
+        #[command(flatten)]
+        choice: Choice,
+    },
+    /// From a Terraform module
+    Module {
+        /// A folder, or any source that the engine can download
+        source: String,
+        /// The version, for a module from a registry
+        #[arg(long)]
+        version: Option<String>,
+        /// The struct's name [default: from the source]
+        #[arg(long)]
+        name: Option<String>,
+    },
+}
+
+#[derive(Args)]
+struct Choice {
+    /// The provider's version
+    #[arg(long)]
+    version: Option<String>,
+    /// Only these types, such as tls_private_key or 'data.tls_*'
+    #[arg(long = "type", short, value_name = "TYPE", value_delimiter = ',')]
+    types: Vec<String>,
+}
+
+/// Generated files, and what to name their module after.
+type Generated = (Files, String);
+
+pub fn generate(args: &Generate, screen: &Screen) -> Result<u8> {
+    let scratch = || Scratch::new(session::engine(args.engine.as_ref())?);
+    let (files, name) = match &args.input {
+        Input::Provider { source, choice } => {
+            let (source, version) = match source.split_once('@') {
+                Some(_) if choice.version.is_some() => {
+                    return Err(Failure::new(
+                        "give the version after `@` or with --version, not both",
+                    ));
+                }
+                Some((source, version)) => (source, Some(version)),
+                None => (source.as_str(), choice.version.as_deref()),
+            };
+            let (schema, version) = scratch()?.provider(source, version)?;
+            provider(&schema, None, Some(&version), choice)?
+        }
+        Input::Schema {
+            file,
+            provider: source,
+            choice,
+        } => {
+            let schema = fs::read(file).map_err(|error| Failure::io("read", file, error))?;
+            provider(
+                &schema,
+                source.as_deref(),
+                choice.version.as_deref(),
+                choice,
+            )?
+        }
+        Input::Module {
+            source,
+            version,
+            name,
+        } if is_local(source) => {
+            if version.is_some() {
+                return Err(Failure::new("a module in a folder has no version"));
+            }
+            local_module(Path::new(source), name.as_deref())?
+        }
+        Input::Module {
+            source,
+            version,
+            name,
+        } => {
+            let name = name.as_deref().unwrap_or_else(|| remote_name(source));
+            let scratch = scratch()?;
+            let (folder, chosen) = scratch.module(source, version.as_deref())?;
+            let generator = ModuleGenerator::from_folder(folder)?
+                .source(source)
+                .name(name);
+            let version = version.clone().or(chosen).into_iter();
+            (
+                version
+                    .fold(generator, ModuleGenerator::version)
+                    .generate()?,
+                name.to_owned(),
+            )
+        }
+    };
+    write(args, &files, &name, screen)?;
+    Ok(0)
+}
+
+fn provider(
+    schema: &[u8],
+    source: Option<&str>,
+    version: Option<&str>,
+    choice: &Choice,
+) -> Result<Generated> {
+    let mut generator = ProviderGenerator::from_schema(schema)?.types(&choice.types);
+    generator = source
+        .into_iter()
+        .fold(generator, ProviderGenerator::provider);
+    generator = version
+        .into_iter()
+        .fold(generator, ProviderGenerator::version);
+    let source = source.or(generator.sources().next()).unwrap_or_default();
+    let name = source.rsplit('/').next().unwrap_or(source);
+    Ok((generator.generate()?, name.to_owned()))
+}
+
+fn is_local(source: &str) -> bool {
+    source.starts_with('.') || Path::new(source).has_root() || Path::new(source).is_dir()
+}
+
+/// The folder is given from where the user stands, and recorded from the package's root.
+fn local_module(folder: &Path, name: Option<&str>) -> Result<Generated> {
+    let real = |path: &Path| fs::canonicalize(path).map_err(|e| Failure::io("read", path, e));
+    let folder = real(folder)?;
+    let root = real(&synthesis::package_folder().unwrap_or_else(|| ".".into()))?;
+    let shared = root.iter().zip(&folder).take_while(|(a, b)| a == b).count();
+    let up = "../".repeat(root.iter().count() - shared);
+    let down: Vec<_> = folder
+        .iter()
+        .skip(shared)
+        .map(|part| part.to_string_lossy())
+        .collect();
+    let source = format!(
+        "{}{}",
+        if up.is_empty() { "./" } else { &up },
+        down.join("/")
+    );
+    let of_folder = folder.file_name().unwrap_or_default().to_string_lossy();
+    let name = name.unwrap_or(&of_folder);
+    let generator = ModuleGenerator::from_folder(&folder)?
+        .source(source)
+        .name(name);
+    Ok((generator.generate()?, name.to_owned()))
+}
+
+/// `vpc` for the registry's `namespace/vpc/aws`, and the last name in a URL or a subfolder.
+fn remote_name(source: &str) -> &str {
+    let path = source.split('?').next().unwrap_or(source);
+    let is_registry =
+        !path.contains(':') && !path.contains("//") && !path.starts_with("github.com/");
+    let name = path
+        .trim_end_matches('/')
+        .rsplit('/')
+        .nth(is_registry.into());
+    name.unwrap_or(path).trim_end_matches(".git")
+}
+
+fn write(args: &Generate, files: &Files, name: &str, screen: &Screen) -> Result<()> {
+    let folder = match (&args.out, synthesis::package_folder()) {
+        (Some(folder), _) => folder.clone(),
+        (None, Some(package)) => package.join("src").join(module_name(name)),
+        (None, None) => {
+            return Err(Failure::with_help(
+                "there is no Cargo.toml here or above",
+                "pass --out",
+            ));
+        }
+    };
+    let here = std::env::current_dir().unwrap_or_default();
+    let shown = folder.strip_prefix(here).unwrap_or(&folder).display();
+    if args.check {
+        let differences = files.differences(&folder)?;
+        let paths: Vec<_> = differences
+            .iter()
+            .map(|p| format!("\n  {}", p.display()))
+            .collect();
+        if !paths.is_empty() {
+            let summary = format!("{shown} is not up to date:{}", paths.concat());
+            return Err(Failure::with_help(
+                summary,
+                "run this command without --check",
+            ));
+        }
+        screen.result(&format!("{shown} is up to date."));
+    } else {
+        files.write_to(&folder)?;
+        let module = folder.file_name().unwrap_or_default().display();
+        screen.result(&format!("Wrote {shown}. Declare it with `mod {module};`."));
+    }
+    Ok(())
+}
+
+/// A name that can follow `mod`.
+fn module_name(name: &str) -> String {
+    const KEYWORDS: &str = "abstract as async await become box break const continue crate do dyn \
+        else enum extern false final fn for gen if impl in let loop macro match mod move mut \
+        override priv pub ref return self static struct super trait true try type typeof unsafe \
+        unsized use virtual where while yield";
+    let name = name
+        .to_lowercase()
+        .replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+    let is_usable = name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && !KEYWORDS
+            .split(' ')
+            .chain(["core", "lib", "main", "std"])
+            .any(|word| word == name);
+    if is_usable {
+        name
+    } else {
+        format!("tf_{name}")
+    }
+}
+
+#[test]
+fn a_remote_module_is_named_after_its_source() {
+    for (source, name) in [
+        ("acme/vpc/aws", "vpc"),
+        ("registry.example.com/acme/vpc/aws", "vpc"),
+        ("acme/iam/aws//modules/iam-role", "iam_role"),
+        (
+            "git::https://example.com/acme/network.git?ref=a/b",
+            "network",
+        ),
+        ("github.com/acme/static", "tf_static"),
+    ] {
+        assert_eq!(module_name(remote_name(source)), name);
+    }
+}

@@ -1,0 +1,117 @@
+//! `graph`: stacks and resources as Mermaid or DOT.
+
+mod references;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use clap::{Args, ValueEnum};
+use iac_engine::{Project, Stack};
+
+use crate::args::{Program, Selection};
+use crate::failure::Result;
+use crate::ui::Screen;
+use crate::{session, synthesis};
+
+#[derive(Args)]
+pub struct Graph {
+    #[command(flatten)]
+    selection: Selection,
+    /// The language to write
+    #[arg(long, default_value = "mermaid")]
+    format: Format,
+    /// Leave out the resources
+    #[arg(long)]
+    stacks_only: bool,
+    #[command(flatten)]
+    program: Program,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Mermaid,
+    Dot,
+}
+
+/// Arrows point from what is made first to what needs it. Nodes get numbers for names, since an id
+/// may be a keyword; ids and addresses hold nothing that needs escaping inside quotes.
+pub fn draw(args: &Graph, screen: &Screen) -> Result<u8> {
+    let project = Project::open(synthesis::root(&args.program)?)?;
+    let stacks = session::select_or_all(&project, &args.selection)?;
+    let dot = args.format == Format::Dot;
+    let mut lines = vec![match dot {
+        true => "digraph {\n  rankdir=LR\n  compound=true\n  node [shape=box]".to_owned(),
+        false => "flowchart LR".to_owned(),
+    }];
+    for (index, stack) in stacks.iter().enumerate() {
+        let name = format!("s{index}");
+        if args.stacks_only {
+            lines.push(format!("  {}", node(dot, &name, stack.id())));
+        } else {
+            lines.extend(cluster(
+                dot,
+                &name,
+                stack.id(),
+                &references::between_resources(stack)?,
+            ));
+        }
+        let is_needed = |other: &Stack| stack.entry().depends_on.iter().any(|id| id == other.id());
+        for (from, _) in stacks
+            .iter()
+            .enumerate()
+            .filter(|(_, other)| is_needed(other))
+        {
+            lines.push(match (dot, args.stacks_only) {
+                (false, _) => format!("  s{from} ==> {name}"),
+                (true, true) => format!("  s{from} -> {name}"),
+                (true, false) => format!(
+                    "  s{from} -> {name} [ltail=cluster_s{from}, lhead=cluster_{name}, style=bold]"
+                ),
+            });
+        }
+    }
+    lines.extend(dot.then(|| "}".to_owned()));
+    screen.data(&(lines.join("\n") + "\n"))?;
+    Ok(0)
+}
+
+fn cluster(
+    dot: bool,
+    name: &str,
+    id: &str,
+    needs: &BTreeMap<String, BTreeSet<String>>,
+) -> Vec<String> {
+    let mut lines = vec![match dot {
+        // DOT joins clusters only through nodes inside them.
+        true => format!(
+            "  subgraph cluster_{name} {{\n    label=\"{id}\"\n    {name} [shape=point, style=invis]"
+        ),
+        false => format!("  subgraph {name} [\"{id}\"]"),
+    }];
+    let numbered = needs.keys().enumerate();
+    let names: BTreeMap<_, _> = numbered
+        .map(|(n, address)| (address, format!("{name}_{n}")))
+        .collect();
+    lines.extend(
+        names
+            .iter()
+            .map(|(address, name)| format!("    {}", node(dot, name, address))),
+    );
+    let arrow = if dot { "->" } else { "-->" };
+    for (address, needed) in needs {
+        let to = &names[address];
+        lines.extend(
+            needed
+                .iter()
+                .map(|from| format!("    {} {arrow} {to}", names[from])),
+        );
+    }
+    lines.push(if dot { "  }" } else { "  end" }.to_owned());
+    lines
+}
+
+fn node(dot: bool, name: &str, label: &str) -> String {
+    match dot {
+        true => format!("{name} [label=\"{label}\"]"),
+        false => format!("{name}[\"{label}\"]"),
+    }
+}

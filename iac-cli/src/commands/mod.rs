@@ -1,0 +1,9 @@
+//! One module for each command or family of commands. Each returns its exit code.
+
+pub mod exec;
+pub mod generate;
+pub mod graph;
+pub mod list;
+pub mod new;
+pub mod output;
+pub mod run;

@@ -1,0 +1,219 @@
+//! `validate`, `plan`, `deploy` and `destroy`.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+use iac_engine::{Interrupt, Leftover, Options, Outcome, Plan, Project, Report, Stack};
+use serde_json::json;
+
+use super::{list, output};
+use crate::args::{self, Apply, Deploy, Mode, Run, Validate};
+use crate::failure::{Failure, INTERRUPTED, Result};
+use crate::session;
+use crate::ui::{self, Screen};
+
+pub fn validate(args: &Validate, screen: &Arc<Screen>) -> Result<u8> {
+    let (project, interrupt) = session::start(&args.context, screen)?;
+    let stacks = session::select_or_all(&project, &args.selection)?;
+    let report = project.validate(&stacks, &Options::new());
+    let success = report.is_success();
+    screen.result(&ui::summary::render(&report));
+    if args.json {
+        screen.json(&json!({ "success": success, "stacks": report.stacks }))?;
+    }
+    Ok(exit_code(success, &interrupt))
+}
+
+pub fn plan(args: &args::Plan, screen: &Arc<Screen>) -> Result<u8> {
+    let run = &args.run;
+    let (project, interrupt) = session::start(&run.context, screen)?;
+    let stacks = prepare(&project, run, &args.mode, args.destroy)?;
+    let options = options(run, &args.mode, args.out.as_deref()).destroy(args.destroy);
+    let changing = Mutex::new(Vec::new());
+    let review = |plan: &Plan| {
+        if plan.has_changes() {
+            screen.result(&ui::plan::render(plan, run.brief)?);
+        }
+        if plan.changes_exports() && !args.destroy {
+            let mut changing = changing.lock().unwrap_or_else(PoisonError::into_inner);
+            changing.push(plan.stack().id().to_owned());
+        }
+        Ok(())
+    };
+    let work = || project.plan(&stacks, &options, review);
+    let (report, leftovers) = summarized(&project, args.destroy, screen, work);
+    let changing = changing.into_inner().unwrap_or_default();
+    warn_of_provisional_plans(&project, &report, &changing, screen)?;
+
+    // Waiting is the normal state of a new consumer, and no failure of the plan.
+    let outcomes = || report.stacks.iter().map(|stack| stack.outcome);
+    let success = outcomes().all(|outcome| outcome.is_success() || outcome == Outcome::Waiting);
+    if run.json {
+        screen.json(
+            &json!({ "success": success, "stacks": report.stacks, "leftovers": leftovers }),
+        )?;
+    }
+    let has_changes = outcomes().any(|outcome| outcome != Outcome::Unchanged);
+    Ok(match exit_code(success, &interrupt) {
+        0 if args.detailed_exitcode && has_changes => 2,
+        code => code,
+    })
+}
+
+pub fn deploy(args: &Deploy, screen: &Arc<Screen>) -> Result<u8> {
+    apply(&args.apply, Some(args), screen)
+}
+
+pub fn destroy(args: &Apply, screen: &Arc<Screen>) -> Result<u8> {
+    apply(args, None, screen)
+}
+
+/// Deploys, or destroys if there is no `deploy`.
+fn apply(args: &Apply, deploy: Option<&Deploy>, screen: &Arc<Screen>) -> Result<u8> {
+    let (run, destroying) = (&args.run, deploy.is_none());
+    let verb = if destroying { "destroy" } else { "deploy" };
+    if !args.auto_approve && !Screen::can_ask() {
+        let summary = format!("refusing to {verb}: there is no terminal to ask for approval on");
+        return Err(Failure::with_help(summary, "pass --auto-approve"));
+    }
+    let outputs_file = deploy.map(output::OutputsFile::prepare).transpose()?;
+    let (project, interrupt) = session::start(&run.context, screen)?;
+    let whole = Mode::default();
+    let mode = deploy.map_or(&whole, |deploy| &deploy.mode);
+    let stacks = prepare(&project, run, mode, destroying)?;
+    let options = options(run, mode, args.plans.as_deref()).destroy(destroying);
+    let approve = |plan: &Plan| {
+        if !plan.has_changes() {
+            return Ok(true);
+        }
+        let text = ui::plan::render(plan, run.brief)?;
+        if args.auto_approve {
+            screen.result(&text);
+            return Ok(true);
+        }
+        let question = match destroying {
+            true => format!("Destroy `{}`?", plan.stack().id()),
+            false => format!("Deploy `{}`?", plan.stack().id()),
+        };
+        Ok(screen.ask(&text, &question, &interrupt))
+    };
+    let work = || project.deploy(&stacks, &options, approve);
+    let (report, leftovers) = summarized(&project, destroying, screen, work);
+
+    let mut success = report.is_success();
+    let mut outputs = json!({});
+    if let Some(file) = outputs_file.filter(|_| !interrupt.is_triggered()) {
+        // The deployment's report must get out even if this fails.
+        match output::after_deploy(&project, &report, file, screen) {
+            Ok(values) => outputs = values,
+            Err(failure) => {
+                screen.status(&failure.render());
+                success = false;
+            }
+        }
+    }
+    if run.json {
+        screen.json(&json!({
+            "success": success,
+            "stacks": report.stacks,
+            "outputs": outputs,
+            "leftovers": leftovers,
+        }))?;
+    }
+    Ok(exit_code(success, &interrupt))
+}
+
+/// Chooses the stacks, and gets their folders ready as asked.
+fn prepare<'a>(
+    project: &'a Project,
+    run: &Run,
+    mode: &Mode,
+    destroying: bool,
+) -> Result<Vec<Stack<'a>>> {
+    let mut stacks = session::select(project, &run.selection, destroying)?;
+    for stack in &stacks {
+        if run.migrate_state {
+            stack.migrate_state()?;
+        }
+        if run.upgrade {
+            stack.upgrade()?;
+        }
+    }
+    // The engine takes an address that matches nothing for "no changes".
+    let holders = |address: &String| -> Result<Vec<&str>> {
+        let mut holders = Vec::new();
+        for stack in &stacks {
+            holders.extend(stack.contains(address)?.then_some(stack.id()));
+        }
+        if holders.is_empty() {
+            let ids = ui::quoted(stacks.iter().map(Stack::id));
+            let summary = format!("there is no `{address}` in {ids}");
+            return Err(Failure::with_help(
+                summary,
+                "`cargo iac graph` shows the addresses",
+            ));
+        }
+        Ok(holders)
+    };
+    mode.replace.iter().try_for_each(|a| holders(a).map(drop))?;
+    let targeted: Vec<_> = run.target.iter().map(holders).collect::<Result<_>>()?;
+    stacks.retain(|stack| targeted.is_empty() || targeted.concat().contains(&stack.id()));
+    Ok(stacks)
+}
+
+fn options(run: &Run, mode: &Mode, saved_plans: Option<&Path>) -> Options {
+    let mut options = Options::new()
+        .refresh_only(mode.refresh_only)
+        .ignore_readers(run.ignore_readers)
+        .lock_timeout(Duration::from_secs(run.lock_timeout.into()));
+    options = run.target.iter().fold(options, Options::target);
+    options = mode.replace.iter().fold(options, Options::replace);
+    options = run.jobs.into_iter().fold(options, Options::jobs);
+    saved_plans.into_iter().fold(options, Options::saved_plans)
+}
+
+/// Does the work and shows its summary. Leftovers are looked for meanwhile, unless the work may be
+/// destroying them.
+fn summarized(
+    project: &Project,
+    destroying: bool,
+    screen: &Screen,
+    work: impl FnOnce() -> Report,
+) -> (Report, Vec<Leftover>) {
+    let (report, found) = thread::scope(|scope| {
+        let search = (!destroying).then(|| scope.spawn(|| project.leftovers()));
+        (work(), search.and_then(|search| search.join().ok()))
+    });
+    screen.result(&ui::summary::render(&report));
+    let found = found.unwrap_or_else(|| project.leftovers());
+    (report, list::warn_of(found, screen))
+}
+
+fn warn_of_provisional_plans(
+    project: &Project,
+    report: &Report,
+    changing: &[String],
+    screen: &Screen,
+) -> Result<()> {
+    for planned in report.stacks.iter().filter(|s| s.outcome.is_success()) {
+        let id = &planned.stack;
+        let producers = project.stack(id)?.entry().imports.keys();
+        let producers: Vec<_> = producers.filter(|id| changing.contains(id)).collect();
+        if !producers.is_empty() {
+            let producers = ui::quoted(producers);
+            let summary = format!("the plan of `{id}` may change once {producers} is deployed");
+            screen.status(&ui::warning(&summary, None));
+        }
+    }
+    Ok(())
+}
+
+fn exit_code(success: bool, interrupt: &Interrupt) -> u8 {
+    match (success, interrupt.is_triggered()) {
+        (_, true) => INTERRUPTED,
+        (true, false) => 0,
+        (false, false) => 1,
+    }
+}

@@ -1,0 +1,75 @@
+//! Why a command stopped.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use iac_engine::{Error, ErrorKind};
+use serde_json::{Value, json};
+
+use crate::ui;
+
+pub type Result<T> = std::result::Result<T, Failure>;
+
+/// The shells' convention for a command that SIGINT ended.
+pub const INTERRUPTED: u8 = 130;
+
+pub enum Failure {
+    Engine(Error),
+    Other {
+        summary: String,
+        help: Option<String>,
+    },
+}
+
+impl Failure {
+    pub fn new(summary: impl Display) -> Self {
+        let (summary, help) = (summary.to_string(), None);
+        Self::Other { summary, help }
+    }
+
+    pub fn with_help(summary: impl Display, help: impl Display) -> Self {
+        let (summary, help) = (summary.to_string(), Some(help.to_string()));
+        Self::Other { summary, help }
+    }
+
+    pub fn io(verb: &str, path: &Path, cause: impl Display) -> Self {
+        Self::new(format!("cannot {verb} {}: {cause}", path.display()))
+    }
+
+    pub fn render(&self) -> String {
+        match self {
+            Self::Engine(error) => ui::diagnostics(error),
+            Self::Other { summary, help } => ui::error(summary, help.as_deref()),
+        }
+    }
+
+    pub fn to_json(&self) -> Value {
+        let error = match self {
+            Self::Engine(error) => json!(error),
+            Self::Other { summary, help } => json!({
+                "kind": "command",
+                "diagnostics": [{ "severity": "error", "summary": summary, "help": help }],
+            }),
+        };
+        json!({ "success": false, "stacks": [], "error": error })
+    }
+
+    pub fn exit_code(&self) -> u8 {
+        match self {
+            Self::Engine(error) if error.kind() == ErrorKind::Interrupted => INTERRUPTED,
+            _ => 1,
+        }
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Engine(error)
+    }
+}
+
+impl From<iac_codegen::Error> for Failure {
+    fn from(error: iac_codegen::Error) -> Self {
+        Self::new(error)
+    }
+}

@@ -1,0 +1,73 @@
+//! All that the user sees. Text is always styled here; the screen strips what a stream cannot show.
+
+pub mod plan;
+mod progress;
+mod screen;
+pub mod summary;
+
+use std::fmt::Display;
+
+use console::{Style, StyledObject};
+use iac_engine::{Action, Error};
+pub use screen::Screen;
+
+pub fn paint<T>(text: T) -> StyledObject<T> {
+    console::style(text).force_styling(true)
+}
+
+pub fn error(summary: &str, help: Option<&str>) -> String {
+    message(paint("error").red(), summary, help)
+}
+
+pub fn warning(summary: &str, help: Option<&str>) -> String {
+    message(paint("warning").yellow(), summary, help)
+}
+
+fn message(level: StyledObject<&str>, summary: &str, help: Option<&str>) -> String {
+    let (title, rest) = summary.split_at(summary.find('\n').unwrap_or(summary.len()));
+    let title = paint(format!(": {title}")).bold();
+    let (sign, label) = (paint("=").blue().bold(), paint("help").bold());
+    let help = help.map(|help| format!("\n  {sign} {label}: {help}"));
+    format!("{}{title}{rest}{}", level.bold(), help.unwrap_or_default())
+}
+
+pub fn diagnostics(error: &Error) -> String {
+    let texts: Vec<_> = error.diagnostics().iter().map(|d| d.render(true)).collect();
+    texts.join("\n\n")
+}
+
+pub fn quoted(names: impl IntoIterator<Item: Display>) -> String {
+    let names: Vec<_> = names.into_iter().map(|name| format!("`{name}`")).collect();
+    names.join(", ")
+}
+
+/// How an action is written: as an order, while under way, and when done.
+struct Wording {
+    order: &'static str,
+    during: &'static str,
+    done: &'static str,
+    style: Style,
+}
+
+/// Orders that destroy are in capitals, so that they stand out without colour too.
+fn wording(action: Action) -> Wording {
+    let style = Style::new().force_styling(true);
+    let (order, during, done, style) = match action {
+        Action::Create => ("create", "creating", "created", style.green()),
+        Action::Update => ("update", "updating", "updated", style.yellow()),
+        Action::Replace => ("REPLACE", "replacing", "replaced", style.red().bold()),
+        Action::Delete => ("DESTROY", "destroying", "destroyed", style.red().bold()),
+        Action::Import => ("import", "importing", "imported", style.cyan()),
+        Action::Move => ("move", "moving", "moved", style.cyan()),
+        Action::Forget => ("forget", "forgetting", "forgotten", style.magenta()),
+        Action::Read => ("read", "reading", "read", style.cyan()),
+        Action::Refresh => ("refresh", "refreshing", "refreshed", style.cyan()),
+        _ => ("change", "changing", "changed", style.yellow()),
+    };
+    Wording {
+        order,
+        during,
+        done,
+        style,
+    }
+}

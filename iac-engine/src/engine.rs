@@ -1,0 +1,117 @@
+//! Finding `tofu` or `terraform`, and checking that it is recent enough.
+
+use std::env;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use crate::{Error, ErrorKind, Result};
+
+/// The first releases with `issensitive`, which values that cross stacks rely on.
+const OLDEST: [(&str, (u32, u32)); 2] = [("OpenTofu", (1, 7)), ("Terraform", (1, 8))];
+
+const REMEDY: &str =
+    "install OpenTofu 1.7+ or Terraform 1.8+, or name one with --engine or IAC_ENGINE";
+
+/// An OpenTofu or Terraform executable.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Engine {
+    path: PathBuf,
+}
+
+impl Engine {
+    /// The engine that `IAC_ENGINE` names, else `tofu` on the `PATH`, else `terraform`.
+    pub fn find() -> Result<Self> {
+        if let Some(chosen) = env::var_os("IAC_ENGINE").filter(|name| !name.is_empty()) {
+            return Self::new(chosen);
+        }
+        Self::new("tofu")
+            .or_else(|_| Self::new("terraform"))
+            .map_err(|_| unusable("neither `tofu` nor `terraform` is on the PATH".to_owned()))
+    }
+
+    /// The engine at a path, or of a name on the `PATH`.
+    pub fn new(program: impl AsRef<OsStr>) -> Result<Self> {
+        let program = Path::new(&program);
+        let candidates = if program.components().count() > 1 {
+            vec![program.to_owned()]
+        } else {
+            let folders = env::var_os("PATH").unwrap_or_default();
+            let folders = env::split_paths(&folders);
+            folders.map(|folder| folder.join(program)).collect()
+        };
+        let with_suffix = |path: PathBuf| {
+            let mut suffixed = path.clone().into_os_string();
+            suffixed.push(env::consts::EXE_SUFFIX);
+            [suffixed.into(), path]
+        };
+        // The engine runs in a stack's folder, where a relative path would mean something else.
+        let mut candidates = candidates.into_iter().flat_map(with_suffix);
+        match candidates
+            .find(|path| path.is_file())
+            .map(std::path::absolute)
+        {
+            Some(Ok(path)) => Ok(Self { path }),
+            _ => Err(unusable(format!(
+                "cannot find the engine `{}`",
+                program.display()
+            ))),
+        }
+    }
+
+    /// The executable's absolute path.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Its name and version, such as `OpenTofu v1.11.5`. An engine that is too old is an error.
+    pub fn version(&self) -> Result<String> {
+        self.version_in(Path::new("."))
+    }
+
+    /// Version managers choose the release by the folder.
+    pub(crate) fn version_in(&self, folder: &Path) -> Result<String> {
+        let output = Command::new(&self.path)
+            .arg("version")
+            .current_dir(folder)
+            .env("CHECKPOINT_DISABLE", "1")
+            .env_remove("TF_CLI_ARGS")
+            .stdin(Stdio::null())
+            .output()
+            .map_err(|error| self.cannot_start(&error))?;
+        let text = String::from_utf8_lossy(&output.stdout);
+        let path = self.path.display();
+        for line in text.lines() {
+            for (name, oldest) in OLDEST {
+                match line.strip_prefix(name).and_then(major_and_minor) {
+                    Some(version) if version >= oldest => return Ok(line.to_owned()),
+                    Some(_) => return Err(unusable(format!("{line} at {path} is too old"))),
+                    None => {}
+                }
+            }
+        }
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        let summary = format!("{path} does not answer as OpenTofu or Terraform\n{complaint}");
+        Err(unusable(summary.trim_end().to_owned()))
+    }
+
+    /// Text that changes when the executable is replaced, without the cost of running it.
+    pub(crate) fn identity(&self) -> String {
+        let file = self.path.metadata().ok();
+        let file = file.map(|file| (file.len(), file.modified().ok()));
+        format!("{} {file:?}", self.path.display())
+    }
+
+    pub(crate) fn cannot_start(&self, cause: &std::io::Error) -> Error {
+        unusable(format!("cannot run {}: {cause}", self.path.display()))
+    }
+}
+
+fn major_and_minor(version: &str) -> Option<(u32, u32)> {
+    let mut parts = version.strip_prefix(" v")?.split('.');
+    Some((parts.next()?.parse().ok()?, parts.next()?.parse().ok()?))
+}
+
+fn unusable(summary: String) -> Error {
+    Error::new(ErrorKind::UnusableEngine, summary).help(REMEDY)
+}

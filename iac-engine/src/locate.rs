@@ -1,0 +1,128 @@
+//! From a place in the configuration to the Rust code that made it.
+
+use std::path::Path;
+use std::{env, fs};
+
+use iac_core::manifest::Source;
+use serde_json::Value;
+
+use crate::protocol::{Range, RawDiagnostic};
+use crate::{Diagnostic, Location, Severity, Stack, variables};
+
+impl Stack<'_> {
+    /// The Rust code that made a block, or the module call that holds it. The address may name an
+    /// instance.
+    pub fn location(&self, address: &str) -> Option<Location> {
+        self.source_of(address).map(|source| self.quote(source))
+    }
+
+    pub(crate) fn explain(&self, raw: &RawDiagnostic) -> Diagnostic {
+        let mask = |text: &str| self.project.secrets.mask(text);
+        let range = raw.range.as_ref();
+        let in_configuration = range.filter(|range| range.filename == self.entry.file);
+        let in_values = range.filter(|range| variables::is_values_file(&range.filename));
+        let source = in_configuration
+            .and_then(|range| self.source_at(range.start.line))
+            .or_else(|| self.source_of(raw.address.as_ref()?))
+            .or_else(|| self.module_holding(range?))
+            .or_else(|| self.source_named_in(&raw.summary))
+            .or_else(|| self.source_named_in(&raw.detail));
+
+        let mut notes = Vec::new();
+        if let Some(snippet) = &raw.snippet {
+            let argument = in_configuration.and_then(|_| argument_on(&snippet.code));
+            notes.extend(argument.map(|name| format!("the engine points at `{name}`")));
+            let facts = snippet.values.iter().flatten();
+            notes.extend(facts.map(|fact| mask(&format!("{} {}", fact.traversal, fact.statement))));
+        }
+        let elsewhere = in_values.is_none() && (in_configuration.is_none() || source.is_none());
+        if let Some(range) = range.filter(|_| elsewhere) {
+            let place = format!("{}:{}", range.filename, range.start.line);
+            notes.push(format!("at {place}, from the stack's folder"));
+        }
+        let unset = source
+            .and_then(|source| source.address.strip_prefix("var."))
+            .filter(|_| raw.summary == "No value for required variable");
+        Diagnostic {
+            severity: match raw.is_error() {
+                true => Severity::Error,
+                false => Severity::Warning,
+            },
+            summary: mask(&raw.summary),
+            detail: mask(unset.map_or(raw.detail.trim(), |_| "")),
+            stack: Some(self.id().to_owned()),
+            address: (raw.address.as_deref())
+                .or(source.map(|source| source.address.as_str()))
+                .map(mask),
+            location: source.map(|source| self.quote(source)),
+            notes,
+            help: unset
+                .map(|name| format!("pass --var {name}=VALUE or --var-file, or set TF_VAR_{name}")),
+        }
+    }
+
+    pub(crate) fn source_of(&self, address: &str) -> Option<&Source> {
+        let holders = self.entry.sources.iter();
+        holders
+            .filter(|source| covers(&source.address, address))
+            .max_by_key(|source| source.address.len())
+    }
+
+    fn source_at(&self, line: u32) -> Option<&Source> {
+        let mut sources = self.entry.sources.iter();
+        sources.find(|source| (source.written_at.0..=source.written_at.1).contains(&line))
+    }
+
+    /// For errors that have no place but name their subject, such as a cycle.
+    fn source_named_in(&self, text: &str) -> Option<&Source> {
+        text.split(|c: char| !c.is_alphanumeric() && !"._-".contains(c))
+            .find_map(|word| self.source_of(word))
+    }
+
+    fn module_holding(&self, range: &Range) -> Option<&Source> {
+        let record = fs::read(self.data_directory().join("modules/modules.json")).ok()?;
+        let record: Value = serde_json::from_slice(&record).ok()?;
+        let folder = Path::new(&range.filename).parent()?;
+        let mut modules = record["Modules"].as_array()?.iter();
+        let module =
+            modules.find(|module| module["Dir"].as_str().map(Path::new) == Some(folder))?;
+        self.source_of(&format!("module.{}", module["Key"].as_str()?))
+    }
+
+    fn quote(&self, source: &Source) -> Location {
+        let folders = self.project.root().ancestors();
+        let found = folders
+            .map(|folder| folder.join(&source.file))
+            .find(|path| path.is_file());
+        let text = found.as_ref().and_then(|path| {
+            let code = fs::read_to_string(path).ok()?;
+            let mut lines = code.trim_start_matches('\u{feff}').lines();
+            let line = lines.nth((source.line as usize).checked_sub(1)?)?;
+            Some(self.project.secrets.mask(line))
+        });
+        let file = found.unwrap_or_else(|| source.file.clone().into());
+        let here = env::current_dir().unwrap_or_default();
+        Location {
+            file: file.strip_prefix(here).unwrap_or(&file).to_owned(),
+            line: source.line,
+            column: source.column,
+            text,
+        }
+    }
+}
+
+/// Whether `address` is `whole`, one of its instances, or something inside it.
+pub(crate) fn covers(whole: &str, address: &str) -> bool {
+    address
+        .strip_prefix(whole)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+}
+
+/// The name that a line of JSON or HCL gives a value to, unless the line opens a block.
+fn argument_on(code: &str) -> Option<&str> {
+    let line = code.lines().next()?.trim();
+    let name = line.split([':', '=']).next()?.trim().trim_matches('"');
+    let is_name = name.chars().all(|c| c.is_alphanumeric() || c == '_');
+    (is_name && !name.is_empty() && line.contains([':', '=']) && !line.ends_with('{'))
+        .then_some(name)
+}

@@ -1,0 +1,209 @@
+//! A synthesized app, and the settings that all of its stacks run with.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, OnceLock};
+use std::{env, fmt, io};
+
+use iac_core::manifest::{FILE_NAME, FORMAT_VERSION, Manifest, OUT_DIRECTORY};
+use wildmatch::WildMatch;
+
+use crate::secrets::Secrets;
+use crate::variables::Given;
+use crate::{Engine, Error, ErrorKind, Event, Interrupt, Result, Stack, Variables};
+
+type Observer = dyn Fn(&str, Event<'_>) + Send + Sync;
+
+/// What `App::synth` wrote under one root.
+pub struct Project {
+    root: PathBuf,
+    manifest: Manifest,
+    engine: OnceLock<Result<Engine>>,
+    pub(crate) env: Vec<(OsString, OsString)>,
+    pub(crate) variables: Variables,
+    pub(crate) secrets: Secrets,
+    pub(crate) observer: Box<Observer>,
+    pub(crate) interrupt: Option<Interrupt>,
+    /// Held during `init`, since a shared plugin cache is not safe for two at once.
+    pub(crate) initializing: Mutex<()>,
+}
+
+impl Project {
+    /// Reads the manifest under `root`, the folder that holds `iac.out`.
+    pub fn open(root: impl AsRef<Path>) -> Result<Self> {
+        let root = root.as_ref();
+        let root = std::path::absolute(root).map_err(|error| Error::io("find", root, error))?;
+        let project = Self {
+            manifest: read_manifest(&root.join(OUT_DIRECTORY))?,
+            root,
+            engine: OnceLock::new(),
+            env: Vec::new(),
+            variables: Variables::new(),
+            secrets: Secrets::default(),
+            observer: Box::new(|_, _| {}),
+            interrupt: None,
+            initializing: Mutex::new(()),
+        };
+        Ok(project.learn_secrets())
+    }
+
+    /// Uses this engine instead of the one that [`Engine::find`] gives.
+    #[must_use]
+    pub fn engine(mut self, engine: Engine) -> Self {
+        self.engine = Ok(engine).into();
+        self
+    }
+
+    /// Adds variables to the engine's environment.
+    #[must_use]
+    pub fn envs(
+        mut self,
+        variables: impl IntoIterator<Item = (impl Into<OsString>, impl Into<OsString>)>,
+    ) -> Self {
+        let variables = variables.into_iter();
+        self.env
+            .extend(variables.map(|(name, value)| (name.into(), value.into())));
+        self.learn_secrets()
+    }
+
+    /// Works in this workspace of every stack. It is created on first use.
+    pub fn workspace(self, name: &str) -> Result<Self> {
+        let allowed = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
+        if name.trim_matches('.').is_empty() || !name.chars().all(allowed) {
+            let summary = format!("`{name}` cannot be the name of a workspace");
+            return Err(
+                Error::new(ErrorKind::Input, summary).help("use letters, digits, `-`, `_` and `.`")
+            );
+        }
+        Ok(self.envs([("TF_WORKSPACE", name)]))
+    }
+
+    /// Sets the input variables. A name that no stack declares is an error.
+    pub fn variables(mut self, variables: Variables) -> Result<Self> {
+        let entries = self.manifest.stacks.iter();
+        let declared = entries.flat_map(|stack| &stack.variables);
+        let mut declared: Vec<_> = declared.map(|variable| variable.name.as_str()).collect();
+        declared.sort_unstable();
+        declared.dedup();
+        if let Some(name) = variables.names().find(|name| !declared.contains(name)) {
+            let summary = format!("no stack declares the variable `{name}`");
+            return Err(Error::unknown_name(summary, name, &declared));
+        }
+        self.variables = variables;
+        Ok(self.learn_secrets())
+    }
+
+    /// Calls `observer` with a stack's id and each step of the work on it, from several threads.
+    #[must_use]
+    pub fn observe(mut self, observer: impl Fn(&str, Event<'_>) + Send + Sync + 'static) -> Self {
+        self.observer = Box::new(observer);
+        self
+    }
+
+    /// Lets `interrupt`, and no longer the terminal, stop the engines.
+    #[must_use]
+    pub fn interrupt(mut self, interrupt: &Interrupt) -> Self {
+        self.interrupt = Some(interrupt.clone());
+        self
+    }
+
+    /// The folder that holds `iac.out`.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// The stacks of the program, each after those that it depends on.
+    pub fn stacks(&self) -> Vec<Stack<'_>> {
+        let mut stacks = self.all_stacks();
+        stacks.retain(|stack| !stack.entry.removed);
+        stacks
+    }
+
+    /// [`Project::stacks`], and then those that have left the program.
+    pub fn all_stacks(&self) -> Vec<Stack<'_>> {
+        let entries = self.manifest.stacks.iter();
+        let project = self;
+        entries.map(|entry| Stack { project, entry }).collect()
+    }
+
+    /// The stack with this id, even if it has left the program.
+    pub fn stack(&self, id: &str) -> Result<Stack<'_>> {
+        let stack = self.all_stacks().into_iter().find(|stack| stack.id() == id);
+        stack.ok_or_else(|| self.unknown_stack(id))
+    }
+
+    /// Those of [`Project::all_stacks`] that match a name or a pattern with `*` and `?`.
+    /// A pattern that matches none is an error.
+    pub fn select(&self, patterns: &[impl AsRef<str>]) -> Result<Vec<Stack<'_>>> {
+        let matches = |pattern: &str, stack: &Stack| WildMatch::new(pattern).matches(stack.id());
+        let patterns = || patterns.iter().map(AsRef::as_ref);
+        let mut stacks = self.all_stacks();
+        if let Some(unknown) = patterns().find(|p| !stacks.iter().any(|stack| matches(p, stack))) {
+            return Err(self.unknown_stack(unknown));
+        }
+        stacks.retain(|stack| patterns().any(|pattern| matches(pattern, stack)));
+        Ok(stacks)
+    }
+
+    pub(crate) fn chosen_engine(&self) -> Result<&Engine> {
+        let engine = self.engine.get_or_init(Engine::find);
+        engine.as_ref().map_err(Error::clone)
+    }
+
+    pub(crate) fn is_interrupted(&self) -> bool {
+        self.interrupt.as_ref().is_some_and(Interrupt::is_triggered)
+    }
+
+    /// A variable of the engine's environment.
+    pub(crate) fn env_var(&self, name: &str) -> Option<String> {
+        let added = self.env.iter().rfind(|(key, _)| key == name);
+        let value = added.map_or_else(|| env::var_os(name), |(_, value)| Some(value.clone()));
+        value?.into_string().ok().filter(|value| !value.is_empty())
+    }
+
+    fn unknown_stack(&self, name: &str) -> Error {
+        let known: Vec<_> = self.all_stacks().iter().map(Stack::id).collect();
+        Error::unknown_name(format!("no stack matches `{name}`"), name, &known)
+    }
+
+    fn learn_secrets(self) -> Self {
+        let declared = self.manifest.stacks.iter().flat_map(|s| &s.variables);
+        for variable in declared.filter(|variable| variable.sensitive || variable.ephemeral) {
+            let inherited = self.env_var(&format!("TF_VAR_{}", variable.name));
+            let inherited = inherited.map(Given::Text);
+            for given in inherited.iter().chain(self.variables.get(&variable.name)) {
+                self.secrets.learn(&given.strings());
+            }
+        }
+        self
+    }
+}
+
+impl fmt::Debug for Project {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut project = f.debug_struct("Project");
+        project.field("root", &self.root).finish_non_exhaustive()
+    }
+}
+
+fn read_manifest(out: &Path) -> Result<Manifest> {
+    // Waits for a synthesis that is under way. A copied folder may have no lock file.
+    let _lock = File::open(out.join(".lock")).and_then(|file| file.lock_shared().map(|()| file));
+    let path = out.join(FILE_NAME);
+    let unusable = |problem: &str, help: &str| {
+        Error::new(ErrorKind::Manifest, format!("{} {problem}", path.display())).help(help)
+    };
+    let synthesize = "run `cargo iac synth`, or call `app.synth()`";
+    let bytes = fs::read(&path).map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => unusable("does not exist", synthesize),
+        _ => Error::io("read", &path, error),
+    })?;
+    let manifest: Manifest = serde_json::from_slice(&bytes)
+        .map_err(|error| unusable(&format!("is damaged: {error}"), synthesize))?;
+    if manifest.format_version > FORMAT_VERSION {
+        let help = "update cargo-iac or iac-engine to the program's version of iac-core";
+        return Err(unusable("was written by a newer iac", help));
+    }
+    Ok(manifest)
+}

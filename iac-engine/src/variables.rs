@@ -1,0 +1,230 @@
+//! Values for input variables, and how they reach the engine without being in its arguments.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::Path;
+use std::process::Command;
+use std::{fmt, fs};
+
+use hcl_edit::Span;
+use hcl_edit::expr::Expression;
+use hcl_edit::parser::{parse_body, parse_expr};
+use hcl_edit::visit::Visit;
+use iac_core::manifest::VariableEntry;
+use serde::Serialize;
+use serde_json::Value;
+use serde_json::value::RawValue;
+use tempfile::NamedTempFile;
+
+use crate::{Error, ErrorKind, Result};
+
+const FILE_PREFIX: &str = "iac-variables-";
+
+/// Values for input variables. A later value replaces an earlier one, and each stack gets only
+/// those that it declares. `Debug` shows the names alone.
+#[derive(Clone, Default)]
+pub struct Variables(BTreeMap<String, Given>);
+
+/// Values keep their spelling, so that no number is rounded on the way.
+#[derive(Clone)]
+pub(crate) enum Given {
+    /// Its meaning depends on the variable's type.
+    Text(String),
+    Hcl(String),
+    Json(String),
+}
+
+impl Variables {
+    /// No values.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets a value as on a command line: plain text for a string, a number or a boolean, and an
+    /// HCL literal such as `["a", "b"]` for other types.
+    #[must_use]
+    pub fn text(mut self, name: impl Into<String>, text: impl Into<String>) -> Self {
+        self.0.insert(name.into(), Given::Text(text.into()));
+        self
+    }
+
+    /// Sets any value that serializes as JSON.
+    pub fn value(mut self, name: impl Into<String>, value: &impl Serialize) -> Result<Self> {
+        let name = name.into();
+        let json = serde_json::to_string(value)
+            .map_err(|error| invalid(format!("cannot serialize the variable `{name}`: {error}")))?;
+        self.0.insert(name, Given::Json(json));
+        Ok(self)
+    }
+
+    /// Adds the values of a `.tfvars` file, or of a JSON file with one object.
+    pub fn file(mut self, path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let bytes = fs::read(path).map_err(|error| Error::io("read", path, error))?;
+        let values = decode(&bytes)
+            .ok_or_else(|| "it is not UTF-8 or UTF-16 text".to_owned())
+            .and_then(|text| match text.trim_start().starts_with('{') {
+                true => json_values(&text),
+                false => hcl_values(&text),
+            })
+            .map_err(|cause| invalid(format!("cannot read {}: {cause}", path.display())))?;
+        self.0.extend(values);
+        Ok(self)
+    }
+
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<&Given> {
+        self.0.get(name)
+    }
+
+    /// Gives the command the values of `declared` in private files, which must outlive it.
+    pub(crate) fn pass<'a>(
+        &self,
+        declared: impl Iterator<Item = &'a VariableEntry>,
+        command: &mut Command,
+    ) -> Result<Vec<NamedTempFile>> {
+        let (mut hcl, mut json) = (String::new(), Vec::new());
+        for variable in declared {
+            let name = &variable.name;
+            let member = |value: &str| format!("{}: {value}", Value::from(name.as_str()));
+            match self.get(name) {
+                Some(Given::Text(text)) if !is_expression(variable, text)? => {
+                    json.push(member(&Value::from(text.as_str()).to_string()));
+                }
+                Some(Given::Text(code) | Given::Hcl(code)) => {
+                    hcl += &format!("{name} = {}\n", code.trim());
+                }
+                Some(Given::Json(value)) => json.push(member(value)),
+                None => {}
+            }
+        }
+        let json = (!json.is_empty()).then(|| format!("{{{}}}", json.join(",\n")));
+        let mut files = Vec::new();
+        for (suffix, text) in [(".tfvars", hcl), (".tfvars.json", json.unwrap_or_default())] {
+            if !text.is_empty() {
+                let file = private_file(suffix, &text)
+                    .map_err(|error| Error::io("write to", &std::env::temp_dir(), error))?;
+                command.arg("-var-file").arg(file.path());
+                files.push(file);
+            }
+        }
+        Ok(files)
+    }
+}
+
+impl fmt::Debug for Variables {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.names()).finish()
+    }
+}
+
+impl Given {
+    /// The value, if it is a string.
+    pub fn as_string(&self) -> Option<String> {
+        match self {
+            Self::Text(text) => Some(text.clone()),
+            Self::Hcl(code) => parse_expr(code).ok()?.as_str().map(str::to_owned),
+            Self::Json(json) => serde_json::from_str(json).ok(),
+        }
+    }
+
+    /// A value that holds every string that this one does.
+    pub fn strings(&self) -> Value {
+        struct Strings(Vec<String>);
+        impl Visit for Strings {
+            fn visit_string(&mut self, text: &hcl_edit::Decorated<String>) {
+                self.0.push(text.value().clone());
+            }
+            fn visit_literal(&mut self, text: &hcl_edit::Spanned<String>) {
+                self.0.push(text.value().clone());
+            }
+        }
+        match self {
+            Self::Json(json) => serde_json::from_str(json).unwrap_or_default(),
+            Self::Text(code) | Self::Hcl(code) => {
+                let mut strings = Strings(self.as_string().into_iter().collect());
+                if let Ok(body) = parse_body(&format!("value = {code}\n")) {
+                    strings.visit_body(&body);
+                }
+                strings.0.into()
+            }
+        }
+    }
+}
+
+pub(crate) fn is_values_file(path: &str) -> bool {
+    path.contains(FILE_PREFIX)
+}
+
+fn private_file(suffix: &str, text: &str) -> std::io::Result<NamedTempFile> {
+    let mut builder = tempfile::Builder::new();
+    let mut file = builder.prefix(FILE_PREFIX).suffix(suffix).tempfile()?;
+    file.write_all(text.as_bytes()).map(|()| file)
+}
+
+/// Whether text for this variable is HCL. It is parsed so that it cannot set another variable.
+fn is_expression(variable: &VariableEntry, text: &str) -> Result<bool> {
+    use Expression::{Array, Bool, Null, Number, Object, String};
+    if matches!(variable.r#type.as_str(), "" | "string" | "number" | "bool") {
+        return Ok(false);
+    }
+    match parse_expr(text.trim()) {
+        Ok(Array(_) | Object(_) | Null(_) | Bool(_) | Number(_) | String(_)) => Ok(true),
+        _ if variable.r#type == "any" && !text.trim_start().starts_with(['[', '{']) => Ok(false),
+        _ => Err(invalid(format!(
+            "the value of `{}` is not a {}",
+            variable.name, variable.r#type
+        ))
+        .help(r#"write a list as ["a", "b"] and a map or an object as { key = "value" }"#)),
+    }
+}
+
+/// Text as editors and PowerShell save it.
+fn decode(bytes: &[u8]) -> Option<String> {
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        let (pairs, rest) = bytes.as_chunks();
+        let units: Vec<_> = pairs.iter().copied().map(unit).collect();
+        String::from_utf16(&units).ok().filter(|_| rest.is_empty())
+    };
+    let text = match bytes {
+        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes)?,
+        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes)?,
+        _ => String::from_utf8(bytes.to_vec()).ok()?,
+    };
+    let text = text.trim_start_matches('\u{feff}');
+    Some(text.replace("\r\n", "\n").replace('\r', "\n") + "\n")
+}
+
+fn json_values(text: &str) -> Result<Vec<(String, Given)>, String> {
+    let values: BTreeMap<String, &RawValue> =
+        serde_json::from_str(text).map_err(|error| error.to_string())?;
+    let values = values.into_iter().filter(|(name, _)| name != "//");
+    Ok(values
+        .map(|(name, value)| (name, Given::Json(value.get().to_owned())))
+        .collect())
+}
+
+/// The parser's own message is not used whole, since it quotes the line.
+fn hcl_values(text: &str) -> Result<Vec<(String, Given)>, String> {
+    let body = parse_body(text)
+        .map_err(|error| format!("line {}: {}", error.location().line(), error.message()))?;
+    if let Some(block) = body.blocks().next() {
+        let name = block.ident.as_str();
+        return Err(format!("`{name}` is a block; write `{name} = {{ ... }}`"));
+    }
+    body.attributes()
+        .map(|attribute| {
+            let name = attribute.key.as_str();
+            let code = attribute.value.span().and_then(|span| text.get(span));
+            let code = code.ok_or_else(|| format!("`{name}` has no value"))?;
+            Ok((name.to_owned(), Given::Hcl(code.to_owned())))
+        })
+        .collect()
+}
+
+fn invalid(summary: String) -> Error {
+    Error::new(ErrorKind::Input, summary)
+}
