@@ -42,9 +42,13 @@ impl<'a> Stack<'a> {
                 .help(format!("put it back, or run `cargo iac destroy {id}`")));
         }
         let mut plan = Plan::empty(*self, options)?;
-        // Planning would need variables and exports that a stack with no state may never have had.
-        if options.destroy && self.state()?.is_empty() {
-            return Ok(plan);
+        if options.destroy {
+            let state = self.state()?;
+            // Planning would need variables and exports that such a stack may never have had.
+            if state.is_empty() {
+                return Ok(plan);
+            }
+            self.refuse_if_renamed(&state)?;
         }
         let reply = self.initialized(Needs::Backend, || plan.make())?;
         plan.record.has_changes = reply.status.code() == Some(2) && reply.errors().count() == 0;
@@ -124,7 +128,14 @@ impl<'a> Plan<'a> {
             (stack.query(show), state.and_then(|state| state.join().ok()))
         });
         state.transpose()?;
-        Ok(stack.project.secrets.mask(&text?))
+        // A secret can be a common word, and the reviewer must still see which resource is meant.
+        let names_resource =
+            |line: &str| line.starts_with("  # ") || line.get(4..14) == Some("resource \"");
+        let mask = |line: &str| match names_resource(line) {
+            true => line.to_owned(),
+            false => stack.project.secrets.mask(line),
+        };
+        Ok(text?.split_inclusive('\n').map(mask).collect())
     }
 
     /// Makes exactly these changes. Afterwards [`Plan::changes`] says how far each got, also if

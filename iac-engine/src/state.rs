@@ -34,6 +34,8 @@ impl fmt::Debug for OutputValue {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct State {
+    /// Made when a state is first written, and kept by its copies.
+    pub lineage: String,
     pub outputs: BTreeMap<String, OutputValue>,
     resources: Vec<Resource>,
 }

@@ -7,7 +7,7 @@ use iac_engine::{Action, Event, Outcome, StackReport};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::screen::lock;
-use super::{Screen, diagnostics, paint, wording};
+use super::{Screen, diagnostics, paint, summary, wording};
 
 /// The running steps by stack and address. A stack's own phase has the empty address.
 pub(super) type Tasks = HashMap<(String, String), Task>;
@@ -109,11 +109,14 @@ impl Screen {
         }
     }
 
-    /// The summary says enough about a stack that waits or was declined.
+    /// The summary says enough about a stack that waits, was declined or stopped before a change.
     fn finish(&self, report: &StackReport) {
-        if let (Outcome::Failed | Outcome::Interrupted, Some(error)) =
-            (report.outcome, &report.error)
-        {
+        let is_news = match report.outcome {
+            Outcome::Failed => true,
+            Outcome::Interrupted => summary::was_started(report),
+            _ => false,
+        };
+        if let Some(error) = report.error.as_ref().filter(|_| is_news) {
             self.status(&format!("\n{}", diagnostics(error)));
         }
     }

@@ -37,7 +37,7 @@ pub fn render(report: &Report) -> String {
     lines.join("\n")
 }
 
-fn was_started(stack: &StackReport) -> bool {
+pub(super) fn was_started(stack: &StackReport) -> bool {
     let mut changes = stack.changes.iter();
     changes.any(|change| change.progress != Progress::Planned)
 }
@@ -63,6 +63,7 @@ fn remark(stack: &StackReport) -> String {
                 stack.changes.len()
             )
         }
+        Outcome::Interrupted => "nothing applied".to_owned(),
         _ => reason.to_owned(),
     }
 }

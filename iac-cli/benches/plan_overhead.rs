@@ -1,0 +1,75 @@
+//! The time that `cargo iac plan` adds to the bare engine when nothing needs rebuilding.
+//!
+//! Run with `cargo bench -p iac-cli --bench plan_overhead`. It fails if a median is over budget.
+
+use std::path::Path;
+use std::process::{Command, ExitCode};
+use std::time::{Duration, Instant};
+use std::{env, fs};
+
+use iac_test_support::{Engine, run, target_directory, workspace_root};
+
+const BUDGET: Duration = Duration::from_millis(300);
+const ROUNDS: usize = 15;
+const PROVIDERS: &[&str] = &["local", "random"];
+
+fn main() -> ExitCode {
+    let mut within_budget = true;
+    println!("| Engine | Plan | Bare engine | cargo iac | Added |\n|---|---|---|---|---|");
+    for engine in Engine::ALL {
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path();
+        let iac = |arguments: &[&str]| cargo_iac(engine, root, arguments);
+        run(&mut iac(&["new", ".", "--name", "plan-overhead"])).success();
+        fs::copy(workspace_root().join("Cargo.lock"), root.join("Cargo.lock")).unwrap();
+        run(&mut iac(&["validate"])).success();
+        run(&mut iac(&["plan"])).success();
+
+        let mut bare = engine.command(PROVIDERS);
+        bare.current_dir(root.join("iac.out/stacks/main"))
+            .arg("plan");
+        let mut measure = |case: &str, arguments: &[&str]| {
+            let [bare, ours] = medians([&mut bare, &mut iac(arguments)]);
+            let added = ours.saturating_sub(bare);
+            println!("| {engine} | {case} | {bare:.0?} | {ours:.0?} | {added:.0?} |");
+            within_budget &= added < BUDGET;
+        };
+        measure("two additions", &["plan"]);
+        measure("two additions, `--brief`", &["plan", "--brief"]);
+        run(&mut iac(&["deploy", "--auto-approve"])).success();
+        measure("no changes", &["plan"]);
+    }
+    if !within_budget {
+        eprintln!("a plan added more than {BUDGET:?}");
+    }
+    ExitCode::from(u8::from(!within_budget))
+}
+
+/// Through `cargo`, as a user starts it.
+fn cargo_iac(engine: Engine, folder: &Path, arguments: &[&str]) -> Command {
+    let ours = Path::new(env!("CARGO_BIN_EXE_cargo-iac")).with_file_name("");
+    let path = env::var_os("PATH").unwrap();
+    let path = env::join_paths([ours].into_iter().chain(env::split_paths(&path))).unwrap();
+    let mut command = Command::new("cargo");
+    command.arg("iac").args(arguments).current_dir(folder);
+    command.envs(engine.env(PROVIDERS)).env("PATH", path);
+    command.env("IAC_ENGINE", engine.binary());
+    command.env("CARGO_TARGET_DIR", target_directory());
+    command
+}
+
+/// The commands take turns, so that a busy moment slows both.
+fn medians(mut commands: [&mut Command; 2]) -> [Duration; 2] {
+    let mut times = [Vec::new(), Vec::new()];
+    for _ in 0..ROUNDS {
+        for (command, times) in commands.iter_mut().zip(&mut times) {
+            let start = Instant::now();
+            run(command).success();
+            times.push(start.elapsed());
+        }
+    }
+    times.map(|mut times| {
+        times.sort();
+        times[ROUNDS / 2]
+    })
+}
