@@ -141,6 +141,17 @@ impl Server {
         String::from_utf8_lossy(&fs::read(self.log.path()).unwrap_or_default()).into_owned()
     }
 
+    /// Waits for it to end by itself. Both of its streams are in the result's `stdout`.
+    pub fn finish(mut self) -> Finished {
+        let status = self.child.wait().expect("wait for a child process");
+        Finished {
+            command: self.command.clone(),
+            code: status.code(),
+            stdout: self.log(),
+            stderr: String::new(),
+        }
+    }
+
     /// Waits until it accepts connections on a loopback port.
     #[track_caller]
     pub fn wait_for_port(&mut self, port: u16) {
