@@ -96,7 +96,6 @@ fn cargo_run(build: &Build) -> Result<Command> {
         cargo.args(value.iter().map(|value| format!("--{flag}={value}")));
     }
     cargo.envs(build.hcl.then_some(("IAC_FORMAT", "hcl")));
-    cargo.envs(root_from_environment().map(|root| ("IAC_ROOT", root)));
     Ok(cargo)
 }
 
@@ -109,8 +108,10 @@ fn build_succeeds(stdout: &mut impl BufRead) -> bool {
         .is_some_and(|message| message["success"] == true)
 }
 
+/// As in synthesis, a relative root starts from the package.
 fn root_from_environment() -> Option<PathBuf> {
-    std::path::absolute(env::var_os("IAC_ROOT")?).ok()
+    let root = env::var_os("IAC_ROOT").filter(|root| !root.is_empty())?;
+    Some(package_folder().unwrap_or_default().join(root))
 }
 
 fn nearest_folder_with(file: &Path) -> Option<PathBuf> {

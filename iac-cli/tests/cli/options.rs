@@ -5,6 +5,13 @@ use iac_test_support::{Engine, run};
 
 use crate::site::{File, Site, holder};
 
+#[derive(Backend)]
+#[tf(name = "local")]
+struct Local {
+    path: String,
+    workspace_dir: String,
+}
+
 #[test]
 fn targets_refreshes_and_replacements_touch_only_what_is_asked() {
     let site = Site::new(Engine::Terraform);
@@ -40,7 +47,7 @@ fn workspaces_are_apart_and_state_moves_without_overwriting() {
                 stack.output("id", holder(&stack, "a", "1").id());
                 if let Some(place) = place {
                     let (path, workspaces) = (format!("{place}/main.tfstate"), format!("{place}/workspaces"));
-                    stack.backend(backend::Local::builder().path(path).workspace_dir(workspaces));
+                    stack.backend(Local::builder().path(path).workspace_dir(workspaces));
                 }
             })
         };

@@ -29,9 +29,7 @@ pub struct File {
 #[track_caller]
 pub fn step(scope: &Scope, id: &str, command: impl IntoExpr<String>) -> StepHandle {
     let step = scope.add(id, Step::builder());
-    let command = Expr::<String>::new(command);
-    let provisioner = value!([{ "local-exec": { "command": command, "working_dir": "../../.." } }]);
-    step.add_override("provisioner", provisioner);
+    step.provisioner(|_| provisioner::LocalExec::builder().command(command).working_dir(project_path(".")));
     step
 }
 

@@ -8,7 +8,7 @@ use crate::term::At;
 use crate::tree::app::Format;
 use crate::tree::store::State;
 
-fn variable(name: &str) -> Option<PathBuf> {
+pub fn variable(name: &str) -> Option<PathBuf> {
     env::var_os(name)
         .filter(|value| !value.is_empty())
         .map(PathBuf::from)

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::Written;
+use super::{Written, settings};
 use super::files::{Failure, Transaction, at_path, file_name, is_generated};
 use crate::error::{Diagnostic, Result};
 use crate::manifest::{self, FORMAT_VERSION, Manifest, OUT_DIRECTORY, STATE_DIRECTORY, StackEntry};
@@ -116,6 +116,9 @@ fn write(root: &Path, stacks: Vec<Written>) -> Result<Manifest, Problem> {
     stale
         .iter()
         .try_for_each(|path| fs::remove_file(path).map_err(at_path(path)))?;
+    if let Some(receipt) = settings::variable(manifest::RECEIPT_VARIABLE) {
+        fs::write(&receipt, root.as_os_str().as_encoded_bytes()).map_err(at_path(&receipt))?;
+    }
     Ok(manifest)
 }
 
