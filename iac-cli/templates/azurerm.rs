@@ -1,6 +1,6 @@
 //! Run `az login` and set ARM_SUBSCRIPTION_ID before deploying.
 
-use iac_azurerm::{AzurermProvider, ResourceGroup, VirtualNetwork};
+use iac_azurerm::{AzurermProvider, ResourceGroup};
 use iac_core::prelude::*;
 
 fn main() -> iac_core::Result<()> {
@@ -17,15 +17,7 @@ fn main() -> iac_core::Result<()> {
             .name("hello-iac")
             .location(location.value()),
     );
-    let network = stack.add(
-        "main",
-        VirtualNetwork::builder()
-            .name("hello-iac")
-            .resource_group_name(group.name())
-            .location(group.location())
-            .address_space(["10.0.0.0/16"]),
-    );
-    stack.output("network", network.id());
+    stack.output("group", group.id());
 
     app.synth()?;
     Ok(())

@@ -91,11 +91,11 @@ impl Report {
         self.stacks.iter().all(|stack| stack.outcome.is_success())
     }
 
-    /// The report if every stack succeeded; else an error of the first failure's kind, with the
-    /// diagnostics of all.
-    pub fn into_result(self) -> Result<Self> {
+    /// The stacks if all succeeded; else an error of the first failure's kind, with the diagnostics
+    /// of all.
+    pub fn into_result(self) -> Result<Vec<StackReport>> {
         if self.is_success() {
-            return Ok(self);
+            return Ok(self.stacks);
         }
         let errors = || self.stacks.iter().filter_map(|stack| stack.error.as_ref());
         let Some(first) = errors().next() else {

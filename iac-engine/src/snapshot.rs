@@ -28,7 +28,10 @@ impl Stack<'_> {
         let mut instances = Vec::new();
         let mut modules = vec![take(values, "root_module")];
         while let Some(mut module) = modules.pop() {
-            for (key, found) in [("resources", &mut instances), ("child_modules", &mut modules)] {
+            for (key, found) in [
+                ("resources", &mut instances),
+                ("child_modules", &mut modules),
+            ] {
                 if let Value::Array(items) = take(&mut module, key) {
                     found.extend(items);
                 }
@@ -71,7 +74,8 @@ impl Snapshot {
         let node = self.own(element.node())?;
         let address = node.address();
         // The struct of a Kubernetes kind is the whole object, not the resource that carries it.
-        let is_kind = node.resource_type() == Some("kubernetes_manifest") && !node.accepts("manifest");
+        let is_kind =
+            node.resource_type() == Some("kubernetes_manifest") && !node.accepts("manifest");
         let values = |instance: &Value| match is_kind {
             true => instance["values"]["object"].clone(),
             false => instance["values"].clone(),
@@ -102,14 +106,20 @@ impl Snapshot {
     fn instance(&self, address: &str) -> Result<&Value> {
         let found = self.instances.iter().find(|one| one["address"] == address);
         found.ok_or_else(|| match self.instances_of(address).next() {
-            Some(_) => self.absent(address).help("it has instances; read them all, then choose one"),
+            Some(_) => self
+                .absent(address)
+                .help("it has instances; read them all, then choose one"),
             None => self.absent(address),
         })
     }
 
     fn instances_of(&self, address: &str) -> impl Iterator<Item = &Value> {
         let start = format!("{address}[");
-        let is_instance = move |one: &&Value| one["address"].as_str().is_some_and(|a| a.starts_with(&start));
+        let is_instance = move |one: &&Value| {
+            one["address"]
+                .as_str()
+                .is_some_and(|a| a.starts_with(&start))
+        };
         self.instances.iter().filter(is_instance)
     }
 

@@ -59,11 +59,15 @@ impl<'a> Stack<'a> {
         command.env("TF_DATA_DIR", ".terraform");
         // OpenTofu evaluates variables in backend and encryption settings, for every command.
         for variable in &self.entry.variables {
-            let given = self.project.variables.get(&variable.name);
-            let text = given.and_then(|given| given.as_string());
-            if let Some(text) = text.filter(|text| fits_in_environment(text)) {
-                command.env(format!("TF_VAR_{}", variable.name), text);
-            }
+            let Some(given) = self.project.variables.get(&variable.name) else {
+                continue;
+            };
+            let name = format!("TF_VAR_{}", variable.name);
+            match given.as_string().filter(|_| variable.r#type == "string") {
+                Some(text) if fits_in_environment(&text) => command.env(name, text),
+                // An inherited value would contradict the plan when that is applied.
+                _ => command.env_remove(name),
+            };
         }
         Ok(command)
     }

@@ -49,7 +49,9 @@ fn results_come_back_as_the_types_that_made_them() -> iac_engine::Result<()> {
         let project = open(&app, engine).variables(Variables::new().value("site", &given)?)?;
         let main = project.stack("main")?;
         assert_eq!(main.snapshot().unwrap_err().kind(), ErrorKind::Read);
-        project.deploy(&[main], &Options::new(), |_| Ok(true)).into_result()?;
+        project
+            .deploy(&[main], &Options::new(), |_| Ok(true))
+            .into_result()?;
 
         let deployed = main.snapshot()?;
         let integer = deployed.read(&one)?;
@@ -57,16 +59,34 @@ fn results_come_back_as_the_types_that_made_them() -> iac_engine::Result<()> {
         assert_eq!(deployed.read(&keyed)?["b"].result, 2);
         assert!(deployed.read(&counted)?.iter().map(|i| i.result).eq(0..11));
         assert!(deployed.read(&no_keys)?.is_empty() && deployed.read(&absent)?.is_empty());
-        assert_eq!(deployed.read_at::<Integer>("random_integer.counted[10]")?.max, 10);
-        let expected = Site { name: "${web}".into(), port: 443, public: None };
+        assert_eq!(
+            deployed
+                .read_at::<Integer>("random_integer.counted[10]")?
+                .max,
+            10
+        );
+        let expected = Site {
+            name: "${web}".into(),
+            port: 443,
+            public: None,
+        };
         assert_eq!(deployed.output(&site)?, expected);
         assert_eq!(deployed.output_named::<u8>("sum")?, 8);
         assert_eq!(deployed.output_named::<Option<String>>("nothing")?, None);
         for (error, message) in [
             (deployed.output(&null).unwrap_err(), "as an `Option`"),
-            (deployed.output_named::<bool>("sum").unwrap_err(), "should be a boolean"),
-            (deployed.read(&foreign).unwrap_err(), "belongs to stack `other`"),
-            (deployed.read(&keyed.get("a")).unwrap_err(), "it has instances"),
+            (
+                deployed.output_named::<bool>("sum").unwrap_err(),
+                "should be a boolean",
+            ),
+            (
+                deployed.read(&foreign).unwrap_err(),
+                "belongs to stack `other`",
+            ),
+            (
+                deployed.read(&keyed.get("a")).unwrap_err(),
+                "it has instances",
+            ),
         ] {
             assert!(error.to_string().contains(message), "{error}");
         }
@@ -81,7 +101,10 @@ fn a_plan_can_be_inspected_and_an_error_names_its_line() -> iac_engine::Result<(
     let stack = app.stack("main");
     let (number, line) = (stack.add("n", Integer::builder().min(1).max(1)), line!());
     let engine = support::Engine::Tofu;
-    open(&app, engine).stack("main")?.plan(&Options::new())?.apply()?;
+    open(&app, engine)
+        .stack("main")?
+        .plan(&Options::new())?
+        .apply()?;
 
     number.set_min(2);
     let project = open(&app, engine);
@@ -89,12 +112,18 @@ fn a_plan_can_be_inspected_and_an_error_names_its_line() -> iac_engine::Result<(
     let mut plan = stacks[0].plan(&Options::new())?;
     assert_eq!(plan.changes()[0].action, Action::Replace);
     let careful = project.deploy(&stacks, &Options::new(), |plan| Ok(!plan.is_destructive()));
-    assert_eq!(careful.into_result().unwrap_err().kind(), ErrorKind::Declined);
+    assert_eq!(
+        careful.into_result().unwrap_err().kind(),
+        ErrorKind::Declined
+    );
 
     // The provider refuses a minimum above the maximum, once the old number is destroyed.
     let error = plan.apply().unwrap_err();
     let location = error.diagnostics()[0].location.as_ref().unwrap();
-    assert!(location.file.ends_with("tests/library.rs") && location.line == line, "{error}");
+    assert!(
+        location.file.ends_with("tests/library.rs") && location.line == line,
+        "{error}"
+    );
     assert_eq!(plan.changes()[0].progress, iac_engine::Progress::Incomplete);
     assert_eq!(plan.apply().unwrap_err().kind(), ErrorKind::StalePlan);
     Ok(())

@@ -9,10 +9,10 @@ use crate::session;
 use crate::ui::Screen;
 
 pub fn exec(args: &Exec, screen: &Arc<Screen>) -> Result<u8> {
-    if !args.context.var_file.is_empty() {
+    if !(args.context.var.is_empty() && args.context.var_file.is_empty()) {
         return Err(Failure::with_help(
-            "`exec` cannot tell which of the engine's commands take variable files",
-            "put -var-file=PATH after `--`, with an absolute path",
+            "`exec` cannot tell which of the engine's commands take variables",
+            "set TF_VAR_name, or put -var-file=PATH after `--` with an absolute path",
         ));
     }
     let project = session::open(&args.context, screen)?;

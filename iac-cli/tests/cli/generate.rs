@@ -45,20 +45,42 @@ fn generated_types_build_and_deploy() {
 
     site.write("schemas/main.tf", "resource \"null_resource\" \"a\" {}");
     let runner = Runner::new(site.engine, site.path("schemas"), &["null"]);
-    site.write("schemas/null.json", runner.init().raw(&["providers", "schema", "-json"]).success().stdout);
-    iac("schemas", "generate schema null.json").success().says("`mod null;`");
+    site.write(
+        "schemas/null.json",
+        runner
+            .init()
+            .raw(&["providers", "schema", "-json"])
+            .success()
+            .stdout,
+    );
+    iac("schemas", "generate schema null.json")
+        .success()
+        .says("`mod null;`");
 
     let provider = "generate provider hashicorp/random@3.9.0 --type random_integer";
-    iac(".", &format!("{provider} --check")).failure().says("src/random is not up to date");
+    iac(".", &format!("{provider} --check"))
+        .failure()
+        .says("src/random is not up to date");
     iac(".", provider).success();
-    iac(".", &format!("{provider} --check --engine {}", site.engine.binary().display())).success();
-    iac(".", "generate provider hashicorp/random@0.0.1").failure().says("cannot fetch hashicorp/random");
+    iac(
+        ".",
+        &format!(
+            "{provider} --check --engine {}",
+            site.engine.binary().display()
+        ),
+    )
+    .success();
+    iac(".", "generate provider hashicorp/random@0.0.1")
+        .failure()
+        .says("cannot fetch hashicorp/random");
 
     site.write("modules/greeter/main.tf", MODULE);
     iac("modules", "generate module greeter").success();
 
     site.write("src/main.rs", PROGRAM);
-    iac(".", "deploy --auto-approve --var name=you").success().says("number = 7 text = \"Hello, you\"");
+    iac(".", "deploy --auto-approve --var name=you")
+        .success()
+        .says("number = 7 text = \"Hello, you\"");
     iac(".", "plan --var name=bad")
         .failure()
         .says("--> src/main.rs:12:25")
@@ -68,6 +90,16 @@ fn generated_types_build_and_deploy() {
     // The engine downloads a source that is a URL.
     let plain = tempfile::tempdir().unwrap();
     std::fs::write(plain.path().join("main.tf"), MODULE).unwrap();
-    iac(".", &format!("generate module file://{} --name fetched", plain.path().display())).success();
-    assert!(site.read("src/fetched/mod.rs").contains("pub struct FetchedOutputs"));
+    iac(
+        ".",
+        &format!(
+            "generate module file://{} --name fetched",
+            plain.path().display()
+        ),
+    )
+    .success();
+    assert!(
+        site.read("src/fetched/mod.rs")
+            .contains("pub struct FetchedOutputs")
+    );
 }

@@ -34,7 +34,11 @@ flowchart LR
   s0 ==> s1
 ";
         assert_eq!(site.iac("graph").success().stdout, mermaid);
-        site.iac("graph --format dot").success().says("s0_0 -> s0_1").says("s0 -> s1 [ltail=cluster_s0");
-        site.iac("graph --format dot --stacks-only").says("s0 [label=\"end\"] s1 [label=\"next\"] s0 -> s1 }");
+        site.iac("graph --format dot")
+            .success()
+            .says("s0_0 -> s0_1")
+            .says("s0 -> s1 [ltail=cluster_s0");
+        site.iac("graph --format dot --stacks-only")
+            .says("s0 [label=\"end\"] s1 [label=\"next\"] s0 -> s1 }");
     }
 }

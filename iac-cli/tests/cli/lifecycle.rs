@@ -23,19 +23,37 @@ fn new_deploy_edit_destroy(engine: Engine) {
     iac("plan --detailed-exitcode").success().says("no changes");
 
     edit("\"Hello\"", "\"Goodbye\"");
-    let plan = run(site.command("plan --detailed-exitcode").current_dir(site.path("src")));
+    let plan = run(site
+        .command("plan --detailed-exitcode")
+        .current_dir(site.path("src")));
     assert_eq!(plan.code, Some(2), "{plan}");
-    plan.says("REPLACE local_file.hello main.rs:").says("Goodbye").never_says("\x1b");
-    iac("deploy --auto-approve --hcl").success().says("1 replaced");
-    assert_eq!(site.read("hello.txt"), format!("Goodbye, {}!\n", pet.trim()));
-    assert_eq!(iac("output --json").success().json(), json!({ "pet": pet.trim() }));
+    plan.says("REPLACE local_file.hello main.rs:")
+        .says("Goodbye")
+        .never_says("\x1b");
+    iac("deploy --auto-approve --hcl")
+        .success()
+        .says("1 replaced");
+    assert_eq!(
+        site.read("hello.txt"),
+        format!("Goodbye, {}!\n", pet.trim())
+    );
+    assert_eq!(
+        iac("output --json").success().json(),
+        json!({ "pet": pet.trim() })
+    );
 
     edit("File::builder()", "File::builder().file_permission(\"rw\")");
-    let line = original.lines().position(|line| line == "    stack.add(").unwrap() + 1;
+    let line = original
+        .lines()
+        .position(|line| line == "    stack.add(")
+        .unwrap()
+        + 1;
     for words in ["validate", "plan --hcl"] {
         iac(words)
             .failure()
-            .says(&format!("--> src/main.rs:{line}:11 | {line} | stack.add( | ^^^ local_file.hello"))
+            .says(&format!(
+                "--> src/main.rs:{line}:11 | {line} | stack.add( | ^^^ local_file.hello"
+            ))
             .says("bad mode permission")
             .says("`file_permission`")
             .never_says("main.tf");
@@ -48,11 +66,17 @@ fn new_deploy_edit_destroy(engine: Engine) {
         ("", "the program ended without synthesizing"),
     ] {
         edit("app.synth()?;", to);
-        iac("deploy --auto-approve").failure().says(message).never_says("planning");
+        iac("deploy --auto-approve")
+            .failure()
+            .says(message)
+            .never_says("planning");
     }
 
     edit("app.synth()?;", "println!(\"chatter\"); app.synth()?;");
-    let report = iac("destroy --auto-approve --json").success().says("chatter").json();
+    let report = iac("destroy --auto-approve --json")
+        .success()
+        .says("chatter")
+        .json();
     assert_eq!(report["stacks"][0]["outcome"], "destroyed");
     assert!(!site.path("hello.txt").exists());
     assert!(site.deployed("main").is_empty());
@@ -74,10 +98,15 @@ fn every_template_builds_and_is_valid() {
     for template in ["aws", "azurerm", "kubernetes", "nomad"] {
         let site = Site::new(Engine::Tofu);
         site.create(&format!("template-{template}"), template);
-        run(&mut site.command("synth")).success().never_says("warning");
+        run(&mut site.command("synth"))
+            .success()
+            .never_says("warning");
         // No build of the Nomad provider can be installed for tests.
         if template == "nomad" {
-            assert!(site.read("iac.out/stacks/main/main.tf.json").contains("nomad_job"));
+            assert!(
+                site.read("iac.out/stacks/main/main.tf.json")
+                    .contains("nomad_job")
+            );
         } else {
             run(site.command("validate").envs(site.engine.env(&[template]))).success();
         }
@@ -88,7 +117,9 @@ fn every_template_builds_and_is_valid() {
 fn new_keeps_what_exists_and_refuses_bad_names() {
     let site = Site::new(Engine::Tofu);
     site.write("taken/src/main.rs", "mine");
-    run(&mut site.command("new taken")).failure().says("already exists");
+    run(&mut site.command("new taken"))
+        .failure()
+        .says("already exists");
     assert_eq!(site.read("taken/src/main.rs"), "mine");
     assert!(!site.path("taken/Cargo.toml").exists());
     run(&mut site.command("new 1st")).failure().says("--name");
@@ -100,16 +131,36 @@ fn new_takes_the_crates_from_where_the_tool_was_installed() {
     let site = Site::new(Engine::Tofu);
     fs::create_dir(site.path("bin")).unwrap();
     let binary = site.path("bin/cargo-iac");
-    run(std::process::Command::new("cp").arg(env!("CARGO_BIN_EXE_cargo-iac")).arg(&binary)).success();
+    run(std::process::Command::new("cp")
+        .arg(env!("CARGO_BIN_EXE_cargo-iac"))
+        .arg(&binary))
+    .success();
     let version = env!("CARGO_PKG_VERSION");
     for (name, source, expected) in [
-        ("a", "registry+https://example.com/index", format!("version = \"{version}\"")),
-        ("b", "git+https://example.com/iac?branch=x#0a1b", r#"git = "https://example.com/iac", rev = "0a1b""#.into()),
+        (
+            "a",
+            "registry+https://example.com/index",
+            format!("version = \"{version}\""),
+        ),
+        (
+            "b",
+            "git+https://example.com/iac?branch=x#0a1b",
+            r#"git = "https://example.com/iac", rev = "0a1b""#.into(),
+        ),
         ("c", "path+file:///elsewhere/iac-cli", "path = ".into()),
     ] {
-        site.write(".crates.toml", format!("[v1]\n\"iac-cli {version} ({source})\" = [\"cargo-iac\"]\n"));
-        run(std::process::Command::new(&binary).arg("new").arg(site.path(name))).success();
+        site.write(
+            ".crates.toml",
+            format!("[v1]\n\"iac-cli {version} ({source})\" = [\"cargo-iac\"]\n"),
+        );
+        run(std::process::Command::new(&binary)
+            .arg("new")
+            .arg(site.path(name)))
+        .success();
         let manifest = site.read(&format!("{name}/Cargo.toml"));
-        assert!(manifest.contains(&format!("iac-local = {{ {expected}")), "{manifest}");
+        assert!(
+            manifest.contains(&format!("iac-local = {{ {expected}")),
+            "{manifest}"
+        );
     }
 }

@@ -22,14 +22,22 @@ fn a_saved_plan_is_applied_elsewhere_without_rust_and_only_while_it_is_true() {
     for engine in Engine::ALL {
         let (first_job, site) = (Site::new(engine), Site::new(engine));
         first_job.synth(program("1"));
-        first_job.iac("plan --all --brief --out plans --var size=small").success();
+        first_job
+            .iac("plan --all --brief --out plans --var size=small")
+            .success();
         let mut hand_over = Command::new("cp");
-        hand_over.arg("-R").args(["iac.out", "plans"].map(|name| first_job.path(name)));
+        hand_over
+            .arg("-R")
+            .args(["iac.out", "plans"].map(|name| first_job.path(name)));
         run(hand_over.arg(site.root())).success();
         std::fs::remove_dir_all(site.path("iac.out/stacks/base/.terraform")).unwrap();
 
-        site.destroy("base --plans plans").failure().says("is a plan to deploy it");
-        site.deploy("base --plans plans --workspace dev").failure().says("is for the workspace `default`");
+        site.destroy("base --plans plans")
+            .failure()
+            .says("is a plan to deploy it");
+        site.deploy("base --plans plans --workspace dev")
+            .failure()
+            .says("is for the workspace `default`");
         let mut deploy = site.prepared("deploy --all --auto-approve --plans plans");
         run(deploy.env("PATH", "").env_remove("CARGO"))
             .failure()
@@ -37,22 +45,37 @@ fn a_saved_plan_is_applied_elsewhere_without_rust_and_only_while_it_is_true() {
             .says("size = \"small\"")
             .says("the saved plan of `user` in plans does not exist")
             .never_says("planning");
-        site.deploy("base --plans plans").failure().says("nothing was applied; plan again");
+        site.deploy("base --plans plans")
+            .failure()
+            .says("nothing was applied; plan again");
 
         // The consumer's plan holds the id that the producer's plan is about to replace.
         site.iac("plan --all --brief --out plans --var size=large")
             .success()
             .says("the plan of `user` may change once `base` is deployed");
-        site.deploy("base --plans plans --var size=other").failure().says("size");
-        site.deploy("--all --plans plans").failure().says("1 replaced").says("exports that it reads have changed");
+        site.deploy("base --plans plans --var size=other")
+            .failure()
+            .says("size");
+        site.deploy("--all --plans plans")
+            .failure()
+            .says("1 replaced")
+            .says("exports that it reads have changed");
         assert!(site.deployed("user").is_empty());
 
-        site.iac("plan base --brief --out plans --var size=huge").success();
+        site.iac("plan base --brief --out plans --var size=huge")
+            .success();
         site.synth(program("2"));
-        site.deploy("base --plans plans").failure().says("the program has changed");
+        site.deploy("base --plans plans")
+            .failure()
+            .says("the program has changed");
 
-        site.iac("plan --all --destroy --brief --out plans --var size=large").success();
-        site.deploy("base --plans plans").failure().says("is a plan to destroy it");
-        site.destroy("--all --plans plans").success().says("1 destroyed");
+        site.iac("plan --all --destroy --brief --out plans --var size=large")
+            .success();
+        site.deploy("base --plans plans")
+            .failure()
+            .says("is a plan to destroy it");
+        site.destroy("--all --plans plans")
+            .success()
+            .says("1 destroyed");
     }
 }

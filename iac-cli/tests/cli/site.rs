@@ -29,14 +29,21 @@ pub struct File {
 #[track_caller]
 pub fn step(scope: &Scope, id: &str, command: impl IntoExpr<String>) -> StepHandle {
     let step = scope.add(id, Step::builder());
-    step.provisioner(|_| provisioner::LocalExec::builder().command(command).working_dir(project_path(".")));
+    step.provisioner(|_| {
+        provisioner::LocalExec::builder()
+            .command(command)
+            .working_dir(project_path("."))
+    });
     step
 }
 
 /// A resource that is replaced when `value` changes.
 #[track_caller]
 pub fn holder(scope: &Scope, id: &str, value: impl IntoExpr<String>) -> StepHandle {
-    scope.add(id, Step::builder().triggers(map! { "value" => Expr::<String>::new(value) }))
+    scope.add(
+        id,
+        Step::builder().triggers(map! { "value" => Expr::<String>::new(value) }),
+    )
 }
 
 pub struct Site {
@@ -99,7 +106,10 @@ impl Site {
     /// The same, with the engine's arguments and interrupts recorded in `spy.log`.
     pub fn spied(&self, words: &str) -> Command {
         let mut command = self.prepared(words);
-        command.env("IAC_ENGINE", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/spy.sh"));
+        command.env(
+            "IAC_ENGINE",
+            concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/spy.sh"),
+        );
         command.env("SPY_ENGINE", self.engine.binary());
         command.env("SPY_LOG", self.path("spy.log"));
         command
@@ -129,9 +139,12 @@ impl Site {
     /// The names of the resources in a stack's default state.
     pub fn deployed(&self, stack: &str) -> Vec<String> {
         let state = fs::read(self.path(&format!("iac.state/{stack}.tfstate")));
-        let state: serde_json::Value = serde_json::from_slice(&state.unwrap_or_default()).unwrap_or_default();
+        let state: serde_json::Value =
+            serde_json::from_slice(&state.unwrap_or_default()).unwrap_or_default();
         let resources = state["resources"].as_array().into_iter().flatten();
         let managed = resources.filter(|resource| resource["mode"] == "managed");
-        managed.map(|r| r["name"].as_str().unwrap().to_owned()).collect()
+        managed
+            .map(|r| r["name"].as_str().unwrap().to_owned())
+            .collect()
     }
 }

@@ -9,7 +9,9 @@ use crate::site::{Site, holder, step};
 fn outcomes(report: &Value) -> Vec<String> {
     let stacks = report["stacks"].as_array().unwrap().iter();
     let text = |stack: &Value, key: &str| stack[key].as_str().unwrap().to_owned();
-    stacks.map(|s| format!("{} {}", text(s, "stack"), text(s, "outcome"))).collect()
+    stacks
+        .map(|s| format!("{} {}", text(s, "stack"), text(s, "outcome")))
+        .collect()
 }
 
 /// `web` reads from `network` if `linked`.
@@ -27,7 +29,9 @@ fn independent_stacks_run_at_once_and_a_failure_stops_only_its_dependents() {
     let site = Site::new(Engine::Tofu);
     // Each of the two succeeds only if it sees the other running.
     let meet = |me: &str, other: &str| {
-        format!("touch {me}; for i in $(seq 600); do [ -e {other} ] && exit; sleep 0.1; done; exit 1")
+        format!(
+            "touch {me}; for i in $(seq 600); do [ -e {other} ] && exit; sleep 0.1; done; exit 1"
+        )
     };
     site.synth(|app| {
         step(&app.stack("free"), "meet", meet("free", "base"));
@@ -66,22 +70,35 @@ fn exports_are_waited_for_and_protected() {
         let plan = site.iac("plan --all --brief --json --detailed-exitcode");
         assert_eq!(plan.code, Some(2), "{plan}");
         assert_eq!(outcomes(&plan.json()), ["network planned", "web waiting"]);
-        site.deploy("web").failure().says("is waiting for `network`").never_says("remote state");
+        site.deploy("web")
+            .failure()
+            .says("is waiting for `network`")
+            .never_says("remote state");
         site.destroy("web").success().says("no changes");
 
         site.deploy("--all").success();
-        site.destroy("network").failure().says("the deployed stack `web` still reads");
+        site.destroy("network")
+            .failure()
+            .says("the deployed stack `web` still reads");
 
         // The program no longer links them, but the deployed `web` still reads.
         site.synth(|app| pair(app, false));
-        site.deploy("network").failure().says("refusing to drop exports of `network`");
-        site.destroy("network").failure().says("refusing to destroy `network`");
+        site.deploy("network")
+            .failure()
+            .says("refusing to drop exports of `network`");
+        site.destroy("network")
+            .failure()
+            .says("refusing to destroy `network`");
         assert_eq!(site.deployed("network"), ["vpc"]);
-        site.deploy("--all --jobs 1").success().never_says("refusing");
+        site.deploy("--all --jobs 1")
+            .success()
+            .never_says("refusing");
 
         // The producer has state now, and lacks the export.
         site.synth(|app| pair(app, true));
-        site.deploy("web").failure().says("is waiting for `network`");
+        site.deploy("web")
+            .failure()
+            .says("is waiting for `network`");
         site.deploy("--all").success();
         let report = site.destroy("--all --json").success().json();
         assert_eq!(outcomes(&report), ["web destroyed", "network destroyed"]);
@@ -96,16 +113,28 @@ fn a_stack_that_left_the_program_is_reported_and_can_be_destroyed() {
     let only_network = |app: &App| drop(holder(&app.stack("network"), "vpc", "1"));
     site.synth(only_network);
     let notice = "stack `web` has left the program but still has `null_resource.server`";
-    site.iac("list").success().says(notice).says("cargo iac destroy web");
-    site.deploy("--all").failure().says(notice).says("`web` still reads");
+    site.iac("list")
+        .success()
+        .says(notice)
+        .says("cargo iac destroy web");
+    site.deploy("--all")
+        .failure()
+        .says(notice)
+        .says("`web` still reads");
     site.deploy("web").failure().says("has left the program");
-    site.destroy("web").success().says("1 destroyed").never_says(notice);
+    site.destroy("web")
+        .success()
+        .says("1 destroyed")
+        .never_says(notice);
     assert!(site.deployed("web").is_empty());
     site.deploy("--all").success().never_says("web");
 
     std::fs::remove_dir_all(site.path("iac.out")).unwrap();
     site.synth(|app| drop(holder(&app.stack("other"), "a", "1")));
-    site.iac("list").success().says("stack `network` has left").says("network.tfstate records them");
+    site.iac("list")
+        .success()
+        .says("stack `network` has left")
+        .says("network.tfstate records them");
 }
 
 #[test]
@@ -116,7 +145,12 @@ fn the_old_name_of_a_renamed_stack_cannot_destroy_it() {
     let state = |name: &str| site.path(&format!("iac.state/{name}.tfstate"));
     std::fs::copy(state("old"), state("new")).unwrap();
     site.synth(|app| drop(holder(&app.stack("new"), "data", "1")));
-    site.iac("plan").success().says("no changes").never_says("has left");
-    site.destroy("old").failure().says("its state now belongs to `new`");
+    site.iac("plan")
+        .success()
+        .says("no changes")
+        .never_says("has left");
+    site.destroy("old")
+        .failure()
+        .says("its state now belongs to `new`");
     assert_eq!(site.deployed("old"), ["data"]);
 }

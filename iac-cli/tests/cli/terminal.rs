@@ -14,10 +14,22 @@ use crate::site::{Site, holder, step};
 /// Runs a command on a terminal, types `answer` once it asks, and returns all that it showed.
 fn converse(mut command: Command, answer: impl FnOnce() -> &'static str) -> (Option<i32>, String) {
     let keyboard = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap();
-    grantpt(&keyboard).and_then(|()| unlockpt(&keyboard)).unwrap();
+    grantpt(&keyboard)
+        .and_then(|()| unlockpt(&keyboard))
+        .unwrap();
     let name = ptsname(&keyboard, Vec::new()).unwrap();
-    let open = || OpenOptions::new().read(true).write(true).open(OsStr::from_bytes(name.as_bytes())).unwrap();
-    command.env("TERM", "xterm").stdin(open()).stdout(open()).stderr(open());
+    let open = || {
+        OpenOptions::new()
+            .read(true)
+            .write(true)
+            .open(OsStr::from_bytes(name.as_bytes()))
+            .unwrap()
+    };
+    command
+        .env("TERM", "xterm")
+        .stdin(open())
+        .stdout(open())
+        .stderr(open());
     let mut child = command.spawn().unwrap();
     drop(command);
 
@@ -25,16 +37,24 @@ fn converse(mut command: Command, answer: impl FnOnce() -> &'static str) -> (Opt
     let mut buffer = [0; 4096];
     while let Ok(count @ 1..) = terminal.read(&mut buffer) {
         shown.extend(&buffer[..count]);
-        if let Some(answer) = answer.take_if(|_| String::from_utf8_lossy(&shown).contains("[yes/no]")) {
+        if let Some(answer) =
+            answer.take_if(|_| String::from_utf8_lossy(&shown).contains("[yes/no]"))
+        {
             terminal.write_all(answer().as_bytes()).unwrap();
         }
     }
-    (child.wait().unwrap().code(), String::from_utf8_lossy(&shown).into_owned())
+    (
+        child.wait().unwrap().code(),
+        String::from_utf8_lossy(&shown).into_owned(),
+    )
 }
 
 fn has_colour(text: &str) -> bool {
     let mut codes = text.split("\x1b[").skip(1);
-    codes.any(|code| code.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';').starts_with('m'))
+    codes.any(|code| {
+        code.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';')
+            .starts_with('m')
+    })
 }
 
 #[test]
@@ -52,7 +72,10 @@ fn only_the_plan_that_was_shown_and_approved_is_applied() {
         "yes\n"
     });
     assert!(code == Some(0) && !has_colour(&shown), "{shown}");
-    assert!(shown.matches("creating null_resource.shown").count() > 1, "not redrawn: {shown}");
+    assert!(
+        shown.matches("creating null_resource.shown").count() > 1,
+        "not redrawn: {shown}"
+    );
     assert_eq!(site.deployed("main"), ["shown"]);
 
     let (code, shown) = converse(site.prepared("destroy"), || "no\n");

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Written, settings};
 use super::files::{Failure, Transaction, at_path, file_name, is_generated};
+use super::{Written, settings};
 use crate::error::{Diagnostic, Result};
 use crate::manifest::{self, FORMAT_VERSION, Manifest, OUT_DIRECTORY, STATE_DIRECTORY, StackEntry};
 use crate::term::At;

@@ -18,7 +18,7 @@ use fetch::Scratch;
 pub struct Generate {
     #[command(subcommand)]
     input: Input,
-    /// The Rust module's folder [default: src/<name> in the package]
+    /// The Rust module's folder [default: src/NAME in the package]
     #[arg(long, global = true, value_name = "FOLDER")]
     out: Option<PathBuf>,
     /// Write nothing, and fail if the folder is not up to date

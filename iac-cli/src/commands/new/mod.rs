@@ -35,7 +35,7 @@ enum Template {
     Local,
     /// An S3 bucket
     Aws,
-    /// A resource group and a virtual network
+    /// A resource group
     Azurerm,
     /// A namespace and a config map
     Kubernetes,
@@ -59,11 +59,11 @@ impl Template {
             ),
             Self::Azurerm => (
                 include_str!("../../../templates/azurerm.rs"),
-                &[("azurerm", &["network"])],
+                &[("azurerm", &[])],
             ),
             Self::Kubernetes => (
                 include_str!("../../../templates/kubernetes.rs"),
-                &[("kubernetes", &[])],
+                &[("kubernetes", &["core"])],
             ),
             Self::Nomad => (
                 include_str!("../../../templates/nomad.rs"),
