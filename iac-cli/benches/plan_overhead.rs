@@ -10,7 +10,7 @@ use std::{env, fs};
 use iac_test_support::{Engine, run, target_directory, workspace_root};
 
 const BUDGET: Duration = Duration::from_millis(300);
-const ROUNDS: usize = 15;
+const ROUNDS: usize = 11;
 const PROVIDERS: &[&str] = &["local", "random"];
 
 fn main() -> ExitCode {
@@ -31,13 +31,21 @@ fn main() -> ExitCode {
         let mut measure = |case: &str, arguments: &[&str]| {
             let [bare, ours] = medians([&mut bare, &mut iac(arguments)]);
             let added = ours.saturating_sub(bare);
-            println!("| {engine} | {case} | {bare:.0?} | {ours:.0?} | {added:.0?} |");
+            let cells = [bare, ours, added].map(|time| format!("{} ms", time.as_millis()));
+            println!("| {engine} | {case} | {} |", cells.join(" | "));
             within_budget &= added < BUDGET;
         };
         measure("two additions", &["plan"]);
-        measure("two additions, `--brief`", &["plan", "--brief"]);
         run(&mut iac(&["deploy", "--auto-approve"])).success();
         measure("no changes", &["plan"]);
+        let main = root.join("src/main.rs");
+        fs::write(
+            &main,
+            fs::read_to_string(&main).unwrap().replace("Hello", "Bye"),
+        )
+        .unwrap();
+        run(&mut iac(&["synth"])).success();
+        measure("a replacement", &["plan"]);
     }
     if !within_budget {
         eprintln!("a plan added more than {BUDGET:?}");

@@ -17,6 +17,7 @@
 //! # }
 //! ```
 
+mod apply;
 mod change;
 mod diagnostic;
 mod engine;
@@ -32,6 +33,7 @@ mod options;
 mod plan;
 mod process;
 mod project;
+mod prose;
 mod protocol;
 mod report;
 mod saved;

@@ -1,5 +1,6 @@
 //! Validating, planning, deploying and destroying several stacks.
 
+use crate::plan::Form;
 use crate::schedule::{Order, Schedule};
 use crate::{
     Error, ErrorKind, Options, Outcome, Plan, Project, Report, Result, Stack, StackReport,
@@ -96,7 +97,8 @@ fn plan_among<'a>(stack: Stack<'a>, run: &[Stack<'_>], options: &Options) -> Res
         let mut readers = run.iter().filter(|other| other.id() == id);
         readers.any(|r| options.destroy || !r.entry.depends_on.iter().any(|id| id == stack.id()))
     };
-    let plan = stack.plan(&options.clone().ignore_readers(true))?;
+    let as_text = options.detailed && options.saved_plans.is_none() && !options.refresh_only;
+    let plan = stack.plan_unguarded(options, if as_text { Form::Text } else { Form::Json })?;
     if !options.ignore_readers
         && let Err(error) = stack.refuse_if_still_read(&plan)
         && !(error.kind() == ErrorKind::StillRead && error.stacks().iter().all(goes_first))

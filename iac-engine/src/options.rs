@@ -14,6 +14,7 @@ pub struct Options {
     pub(crate) replacements: Vec<String>,
     pub(crate) lock_timeout: Duration,
     pub(crate) ignore_readers: bool,
+    pub(crate) detailed: bool,
     pub(crate) jobs: Option<NonZeroUsize>,
     pub(crate) saved_plans: Option<PathBuf>,
 }
@@ -57,6 +58,13 @@ impl Options {
     /// Goes ahead even if a deployed stack reads an export that would be gone.
     pub fn ignore_readers(mut self, ignore: bool) -> Self {
         self.ignore_readers = ignore;
+        self
+    }
+
+    /// Says that [`Project::plan`](crate::Project::plan)'s reviewer will ask for
+    /// [`Plan::details`](crate::Plan::details), which then takes no second run of the engine.
+    pub fn detailed(mut self, detailed: bool) -> Self {
+        self.detailed = detailed;
         self
     }
 

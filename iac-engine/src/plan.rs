@@ -9,8 +9,8 @@ use tempfile::TempDir;
 
 use crate::init::Needs;
 use crate::process::Reply;
-use crate::protocol::{Message, Step};
-use crate::{Action, Change, Error, ErrorKind, Event, Options, Phase, Progress, Result, Stack};
+use crate::protocol::Message;
+use crate::{Action, Change, Error, ErrorKind, Options, Phase, Progress, Result, Stack, prose};
 
 /// What the engine said of a plan. It is stored beside a saved one, and holds no values.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -23,18 +23,39 @@ pub(crate) struct Record {
 }
 
 /// The changes that the engine would make to a stack. Its file is removed on drop.
-#[derive(Debug)]
 pub struct Plan<'a> {
     pub(crate) stack: Stack<'a>,
     pub(crate) record: Record,
     pub(crate) options: Options,
     pub(crate) was_saved: bool,
+    /// The engine's text, if planning gave it. It is not masked yet.
+    details: Option<String>,
     folder: TempDir,
+}
+
+impl std::fmt::Debug for Plan<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Plan")
+            .field(&self.stack)
+            .field(&self.record)
+            .finish()
+    }
+}
+
+/// How the engine reports a plan. See [`prose`].
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Form {
+    Json,
+    Text,
 }
 
 impl<'a> Stack<'a> {
     /// Plans the stack. A plan that takes away an export in use is an error.
     pub fn plan(&self, options: &Options) -> Result<Plan<'a>> {
+        self.plan_unguarded(options, Form::Json)?.guarded()
+    }
+
+    pub(crate) fn plan_unguarded(&self, options: &Options, form: Form) -> Result<Plan<'a>> {
         if self.entry.removed && !options.destroy {
             let id = self.id();
             let summary = format!("stack `{id}` has left the program");
@@ -50,22 +71,32 @@ impl<'a> Stack<'a> {
             }
             self.refuse_if_renamed(&state)?;
         }
-        let reply = self.initialized(Needs::Backend, || plan.make())?;
+        let mut reply = self.initialized(Needs::Backend, || plan.make(form))?;
+        if form == Form::Text {
+            reply.diagnostics.extend(prose::diagnostics(&reply.stdout));
+        }
         plan.record.has_changes = reply.status.code() == Some(2) && reply.errors().count() == 0;
         if !plan.record.has_changes && !reply.status.success() {
             return Err(self
                 .waiting()
                 .unwrap_or_else(|| self.masked_failure(&reply)));
         }
+        if form == Form::Text && plan.record.has_changes {
+            let Some(preview) = prose::preview(&reply.stdout) else {
+                return self.plan_unguarded(options, Form::Json);
+            };
+            (plan.record.changes, plan.record.outputs) = (preview.changes, preview.outputs);
+            plan.details = Some(preview.details);
+        }
         self.warn(&reply);
         plan.record
             .changes
             .sort_by(|a, b| a.address.cmp(&b.address));
-        plan.guarded()
+        Ok(plan)
     }
 
     /// Reading the state first teaches the project the secrets that an error could repeat.
-    fn masked_failure(&self, reply: &Reply) -> Error {
+    pub(crate) fn masked_failure(&self, reply: &Reply) -> Error {
         let _ = self.state();
         self.failure(reply)
     }
@@ -125,7 +156,10 @@ impl<'a> Plan<'a> {
         let (text, state) = std::thread::scope(|scope| {
             let shows_old_values = self.changes().iter().any(|c| c.action != Action::Create);
             let state = shows_old_values.then(|| scope.spawn(|| stack.state().map(drop)));
-            (stack.query(show), state.and_then(|state| state.join().ok()))
+            (
+                self.details.clone().map_or_else(|| stack.query(show), Ok),
+                state.and_then(|state| state.join().ok()),
+            )
         });
         state.transpose()?;
         // A secret can be a common word, and the reviewer must still see which resource is meant.
@@ -136,37 +170,6 @@ impl<'a> Plan<'a> {
             false => stack.project.secrets.mask(line),
         };
         Ok(text?.split_inclusive('\n').map(mask).collect())
-    }
-
-    /// Makes exactly these changes. Afterwards [`Plan::changes`] says how far each got, also if
-    /// this fails.
-    pub fn apply(&mut self) -> Result<()> {
-        // A stack with no state has no plan to destroy it.
-        if !self.file().exists() {
-            return Ok(());
-        }
-        let stack = self.stack;
-        let lock = self.options.lock_flag();
-        let mut command = stack.subcommand(&["apply", "-json", "-input=false", &lock])?;
-        // The engine checks a saved plan against values that are given again.
-        let declared = stack.entry.variables.iter();
-        let again = declared.filter(|variable| variable.ephemeral || self.was_saved);
-        let _values = stack.project.variables.pass(again, &mut command)?;
-        command.arg(self.file());
-        let mut halfway = Vec::new();
-        let reply = stack.during(Phase::Applying, || {
-            stack.run(command, &mut |message| self.follow(message, &mut halfway))
-        })?;
-        if !reply.status.success() {
-            let error = stack.masked_failure(&reply);
-            stack.warn(&reply);
-            return Err(error);
-        }
-        stack.warn(&reply);
-        for change in &mut self.record.changes {
-            change.progress = Progress::Applied;
-        }
-        Ok(())
     }
 
     pub(crate) fn empty(stack: Stack<'a>, options: &Options) -> Result<Self> {
@@ -183,6 +186,7 @@ impl<'a> Plan<'a> {
             },
             options: options.clone(),
             was_saved: false,
+            details: None,
             folder: folder.map_err(|error| Error::io("write to", &std::env::temp_dir(), error))?,
         })
     }
@@ -198,14 +202,15 @@ impl<'a> Plan<'a> {
         Ok(self)
     }
 
-    fn make(&mut self) -> Result<Reply> {
+    fn make(&mut self, form: Form) -> Result<Reply> {
         let (stack, options) = (self.stack, &self.options);
-        let words = ["plan", "-json", "-input=false", "-detailed-exitcode"];
+        let words = ["plan", "-input=false", "-detailed-exitcode"];
         let mut command = stack.subcommand(&words)?;
         command
             .arg(options.lock_flag())
             .arg("-out")
             .arg(self.file());
+        command.args((form == Form::Json).then_some("-json"));
         command.args(options.destroy.then_some("-destroy"));
         command.args(options.refresh_only.then_some("-refresh-only"));
         command.args(options.targets.iter().map(|a| format!("-target={a}")));
@@ -234,40 +239,5 @@ impl<'a> Plan<'a> {
             moved_from: step.previous_resource.map(|before| before.addr),
             progress: Progress::Planned,
         }));
-    }
-
-    /// `halfway` holds the replacements of which one of the two steps is done.
-    fn follow(&mut self, message: Message, halfway: &mut Vec<String>) {
-        let Some(Step {
-            resource,
-            action,
-            output,
-            ..
-        }) = message.hook
-        else {
-            return;
-        };
-        let address = resource.addr.as_str();
-        let line = self.stack.project.secrets.mask(&output);
-        let event = match (message.r#type.as_str(), Action::parse(&action)) {
-            ("provision_progress", _) => Event::Provisioner(address, &line),
-            ("apply_start", Some(action)) => Event::ResourceStarted(address, action),
-            ("apply_progress", Some(action)) => Event::ResourcePending(address, action),
-            ("apply_complete", Some(action)) => Event::ResourceDone(address, action),
-            ("apply_errored", Some(action)) => Event::ResourceFailed(address, action),
-            _ => return,
-        };
-        let mut changes = self.record.changes.iter_mut();
-        if let Some(change) = changes.find(|change| change.address == address) {
-            let is_first_step =
-                change.action == Action::Replace && !halfway.contains(&resource.addr);
-            match event {
-                Event::ResourceStarted(..) => change.progress = Progress::Incomplete,
-                Event::ResourceDone(..) if is_first_step => halfway.push(address.to_owned()),
-                Event::ResourceDone(..) => change.progress = Progress::Applied,
-                _ => {}
-            }
-        }
-        self.stack.emit(event);
     }
 }

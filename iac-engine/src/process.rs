@@ -5,8 +5,8 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::thread;
 
 use crate::interrupt::shield_from_terminal;
-use crate::protocol::{self, Message, RawDiagnostic};
-use crate::{Diagnostic, Error, ErrorKind, Event, Result, Stack};
+use crate::protocol::{Message, RawDiagnostic};
+use crate::{Diagnostic, Error, ErrorKind, Event, Result, Stack, prose};
 
 /// What a run of the engine said.
 pub(crate) struct Reply {
@@ -69,7 +69,7 @@ impl Stack<'_> {
         interrupt.forget(&child);
         let status = child.wait().map_err(|error| engine.cannot_start(&error))?;
         if !status.success() {
-            diagnostics.extend(protocol::errors_in_text(&stderr));
+            diagnostics.extend(prose::diagnostics(&stderr));
         }
         Ok(Reply {
             status,

@@ -1,4 +1,4 @@
-//! The engine's `-json` messages, and the errors of commands that have only text.
+//! The engine's `-json` messages.
 
 use std::collections::BTreeMap;
 
@@ -89,42 +89,4 @@ pub(crate) struct Snippet {
 pub(crate) struct Fact {
     pub traversal: String,
     pub statement: String,
-}
-
-/// The errors in `-no-color` text, without the configuration that they quote.
-pub(crate) fn errors_in_text(text: &str) -> Vec<RawDiagnostic> {
-    let mut errors: Vec<RawDiagnostic> = Vec::new();
-    let (mut in_error, mut in_quote) = (false, false);
-    for line in text.lines() {
-        if let Some(summary) = line.strip_prefix("Error: ") {
-            (in_error, in_quote) = (true, false);
-            errors.push(RawDiagnostic {
-                severity: "error".to_owned(),
-                summary: summary.to_owned(),
-                ..RawDiagnostic::default()
-            });
-        } else if line.starts_with("Warning: ") {
-            in_error = false;
-        } else if let Some(error) = errors.last_mut().filter(|_| in_error) {
-            if let Some(range) = range_in_text(line) {
-                error.range.get_or_insert(range);
-                in_quote = true;
-            } else if in_quote {
-                in_quote = !line.is_empty();
-            } else {
-                error.detail.extend([line, "\n"]);
-            }
-        }
-    }
-    errors
-}
-
-/// Reads `  on main.tf line 3, in module "a":`.
-fn range_in_text(line: &str) -> Option<Range> {
-    let (filename, rest) = line.strip_prefix("  on ")?.split_once(" line ")?;
-    let line = rest.split([',', ':']).next()?.parse().ok()?;
-    Some(Range {
-        filename: filename.to_owned(),
-        start: Position { line },
-    })
 }

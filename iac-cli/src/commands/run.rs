@@ -30,7 +30,9 @@ pub fn plan(args: &args::Plan, screen: &Arc<Screen>) -> Result<u8> {
     let run = &args.run;
     let (project, interrupt) = session::start(&run.context, screen)?;
     let stacks = prepare(&project, run, &args.mode, args.destroy)?;
-    let options = options(run, &args.mode, args.out.as_deref()).destroy(args.destroy);
+    let options = options(run, &args.mode, args.out.as_deref())
+        .destroy(args.destroy)
+        .detailed(!run.brief && !run.json);
     let changing = Mutex::new(Vec::new());
     let review = |plan: &Plan| {
         if plan.has_changes() {

@@ -5,6 +5,7 @@ mod generate;
 mod graph;
 mod lifecycle;
 mod options;
+mod preview;
 mod saved_plans;
 mod site;
 mod stacks;
