@@ -61,12 +61,15 @@ impl Variables {
     pub fn file(mut self, path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let bytes = fs::read(path).map_err(|error| Error::io("read", path, error))?;
+        let named_json = path.extension().is_some_and(|ending| ending == "json");
         let values = decode(&bytes)
             .ok_or_else(|| "it is not UTF-8 or UTF-16 text".to_owned())
-            .and_then(|text| match text.trim_start().starts_with('{') {
-                true => json_values(&text),
-                false => hcl_values(&text),
-            })
+            .and_then(
+                |text| match named_json || text.trim_start().starts_with('{') {
+                    true => json_values(&text),
+                    false => hcl_values(&text),
+                },
+            )
             .map_err(|cause| invalid(format!("cannot read {}: {cause}", path.display())))?;
         self.0.extend(values);
         Ok(self)
