@@ -28,17 +28,33 @@ pub fn split_dollars(text: &str) -> (&str, &str) {
 
 /// The inside of a quoted HCL string, templates aside.
 pub fn hcl(text: &str, out: &mut String) {
-    quoted(text, out, |letter| {
-        letter.is_control() || matches!(letter, '\u{feff}' | '\u{2028}' | '\u{2029}')
+    quoted(text, out, |letter, out| match u32::from(letter) {
+        code @ ..=0xffff => drop(write!(out, "\\u{code:04x}")),
+        code => drop(write!(out, "\\U{code:08x}")),
     });
 }
 
 /// The inside of a JSON string.
 pub fn json(text: &str, out: &mut String) {
-    quoted(text, out, |letter| letter < ' ');
+    quoted(text, out, |letter, out| {
+        for unit in letter.encode_utf16(&mut [0; 2]) {
+            let _ = write!(out, "\\u{unit:04x}");
+        }
+    });
 }
 
-fn quoted(text: &str, out: &mut String, is_hidden: impl Fn(char) -> bool) {
+/// Whether a character is unsafe to write as it is: it cannot be seen, or it is one of Unicode's
+/// "prepend" characters. The engine reads those as one with whatever follows, even a closing quote.
+pub fn is_hidden(letter: char) -> bool {
+    let is_prepend = matches!(
+        u32::from(letter),
+        0x600..=0x605 | 0x6dd | 0x70f | 0x890..=0x891 | 0x8e2 | 0xd4e | 0x110bd | 0x110cd | 0x111c2..=0x111c3
+            | 0x113d1 | 0x1193f | 0x11941 | 0x11a3a | 0x11a84..=0x11a89 | 0x11d46 | 0x11f02
+    );
+    is_prepend || letter.is_control() || matches!(letter, '\u{feff}' | '\u{2028}' | '\u{2029}')
+}
+
+fn quoted(text: &str, out: &mut String, by_code: fn(char, &mut String)) {
     if text
         .bytes()
         .all(|byte| matches!(byte, b' '..=b'~') && byte != b'"' && byte != b'\\')
@@ -52,7 +68,7 @@ fn quoted(text: &str, out: &mut String, is_hidden: impl Fn(char) -> bool) {
             '\n' => out.push_str("\\n"),
             '\r' => out.push_str("\\r"),
             '\t' => out.push_str("\\t"),
-            _ if is_hidden(letter) => drop(write!(out, "\\u{:04x}", u32::from(letter))),
+            _ if is_hidden(letter) => by_code(letter, out),
             _ => out.push(letter),
         }
     }

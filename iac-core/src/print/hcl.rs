@@ -282,7 +282,10 @@ fn heredoc(value: &Syntax, depth: usize) -> Option<String> {
         alone => std::slice::from_ref(alone),
     };
     let is_plain = |letter: char| {
-        letter == '\n' || letter == ' ' || letter.is_ascii_graphic() || letter.is_alphabetic()
+        letter == '\n'
+            || letter == ' '
+            || letter.is_ascii_graphic()
+            || (letter.is_alphabetic() && !escape::is_hidden(letter))
     };
     let is_safe = |part: &Syntax| match part {
         Syntax::Text(text) => text.chars().all(is_plain),

@@ -187,6 +187,10 @@ impl Term {
                 past_limit = Some(child.clone());
             }
         });
+        if matches!(kind, Kind::Fallback { .. }) {
+            // Each candidate is written twice: in its test, and as the result.
+            term.size = term.size.saturating_mul(2);
+        }
         term.kind = kind;
         past_limit.unwrap_or_else(|| term.within_limits())
     }

@@ -8,8 +8,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::Number;
-use super::derived::Block;
 use super::field::Field;
+use super::schema::Schema;
 use crate::error::{Diagnostic, Error, Result};
 use crate::term::{self, Kind, NULL, Term};
 
@@ -72,10 +72,9 @@ impl fmt::Display for Trail<'_> {
 }
 
 impl Source<'_> {
-    /// Field `index` of the struct `S`.
-    #[inline]
-    pub fn field<S: Block, T: Field>(self, index: u16) -> T {
-        let field = S::SCHEMA.field(index);
+    /// A field of this struct.
+    pub fn field<T: Field>(self, schema: &'static Schema, index: u16) -> T {
+        let field = schema.field(index);
         let mut term = match self.term.kind() {
             Kind::Struct(body) => body.named(field.name),
             Kind::Object(entries) => entries

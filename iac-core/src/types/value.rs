@@ -41,6 +41,10 @@ impl Complete for Given {}
 
 /// A complete [`Value`] whose type fits `T`. Take `impl IntoExpr<T>` in your own components to
 /// accept literals and references alike.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be used as a `{T}`",
+    note = "pass a literal, an `Expr` or a builder; only an optional field takes an `Option`"
+)]
 pub trait IntoExpr<T>: Value<Type: Fits<T>, State: Complete> {
     /// The value as an expression of type `T`.
     fn into_expr(self) -> Expr<T>
