@@ -81,6 +81,7 @@ impl FieldType {
                         "a field holds a plain type; write that, and pass the `Expr` to its setter",
                     ));
                 }
+                (name, _) if is_standard(ty, name) => return Err(unsupported(ty)),
                 _ => break Leaf::Other(Box::new(ty.clone())),
             };
         };
@@ -106,6 +107,39 @@ fn type_arguments(arguments: &PathArguments) -> Vec<&Type> {
         _ => None,
     });
     types.collect()
+}
+
+/// The compiler would refuse these too, but once for each generated item.
+fn is_standard(ty: &Type, name: &str) -> bool {
+    const WELL_KNOWN: &[&str] = &[
+        "char",
+        "str",
+        "PathBuf",
+        "OsString",
+        "IpAddr",
+        "Ipv4Addr",
+        "Ipv6Addr",
+        "SystemTime",
+    ];
+    const GENERIC: &[&str] = &[
+        "Rc",
+        "Arc",
+        "Cow",
+        "VecDeque",
+        "LinkedList",
+        "Range",
+        "RangeInclusive",
+        "Result",
+    ];
+    let Type::Path(syn::TypePath { path, .. }) = ty else {
+        return false;
+    };
+    let is_generic = path
+        .segments
+        .last()
+        .is_some_and(|last| !last.arguments.is_none());
+    let is_in_std = path.segments.len() > 1 && path.segments[0].ident == "std";
+    is_in_std || if is_generic { GENERIC } else { WELL_KNOWN }.contains(&name)
 }
 
 fn unsupported(ty: &Type) -> syn::Error {

@@ -1,7 +1,7 @@
 //! The builder: one type parameter for each required field, and none for the others.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{format_ident, quote};
+use quote::{format_ident, quote, quote_spanned};
 
 use super::{Expansion, Member, Names};
 use crate::model::Role;
@@ -145,8 +145,8 @@ fn methods(expansion: &Expansion, states: &[Ident]) -> TokenStream {
             tokens.extend(match closure {
                 Some((verb, method)) => {
                     let docs = member.docs(verb);
-                    quote! {
-                        #[doc = #docs] #[inline] #[track_caller] #deprecation
+                    quote_spanned! {member.span=>
+                        #[doc = #docs] #[track_caller] #deprecation
                         pub fn #name<__V: __iac::IntoExpr<#nested>>(
                             self,
                             build: impl __iac::FnOnce(<#nested as __iac::Block>::Builder) -> __V,
@@ -156,8 +156,8 @@ fn methods(expansion: &Expansion, states: &[Ident]) -> TokenStream {
                 // A map or a nested collection has no single item to build.
                 None => {
                     let docs = member.docs("Sets");
-                    quote! {
-                        #[doc = #docs] #[inline] #[track_caller] #deprecation
+                    quote_spanned! {member.span=>
+                        #[doc = #docs] #[track_caller] #deprecation
                         pub fn #name(self, value: #argument) -> #returned { #builder(self.0.#store(#index, value)) }
                     }
                 }
@@ -168,8 +168,8 @@ fn methods(expansion: &Expansion, states: &[Ident]) -> TokenStream {
         } else {
             "Sets"
         });
-        tokens.extend(quote! {
-            #[doc = #docs] #[inline] #[track_caller] #deprecation
+        tokens.extend(quote_spanned! {member.span=>
+            #[doc = #docs] #[track_caller] #deprecation
             pub fn #setter(self, value: #argument) -> #returned { #builder(self.0.#store(#index, value)) }
         });
     }

@@ -1,7 +1,7 @@
 //! The handle: references to a struct's attributes, and changes to what was configured.
 
 use proc_macro2::{Span, TokenStream};
-use quote::quote;
+use quote::{quote, quote_spanned};
 
 use super::{Expansion, Member, Names};
 use crate::field_type::Leaf;
@@ -80,12 +80,12 @@ fn getter(member: &Member) -> TokenStream {
     } = member;
     let (name, docs) = (&field.ident, member.docs("Refers to"));
     if field.ty.collections.is_empty() && matches!(field.ty.leaf, Leaf::Other(_)) {
-        quote! {
+        quote_spanned! {member.span=>
             #[doc = #docs] #[inline]
             pub fn #name(&self) -> __iac::Ref<#expression> { self.0.reference::<#expression>(#index) }
         }
     } else {
-        quote! {
+        quote_spanned! {member.span=>
             #[doc = #docs] #[inline]
             pub fn #name(&self) -> __iac::Expr<#expression> { self.0.get(#index) }
         }
@@ -100,6 +100,7 @@ fn inputs(member: &Member, names: &mut Names) -> TokenStream {
         argument,
         store,
         deprecation,
+        ..
     } = member;
     let input = names.around("", field, "_input");
     let input_docs = member.docs("What was configured for");
@@ -109,15 +110,15 @@ fn inputs(member: &Member, names: &mut Names) -> TokenStream {
         ("set_", "Sets")
     };
     let (setter, setter_docs) = (names.around(prefix, field, ""), member.docs(verb));
-    let mut tokens = quote! {
+    let mut tokens = quote_spanned! {member.span=>
         #[doc = #input_docs] #[inline]
         pub fn #input(&self) -> __iac::Option<__iac::Expr<#expression>> { self.0.input(#index) }
-        #[doc = #setter_docs] #[inline] #[track_caller] #deprecation
+        #[doc = #setter_docs] #[track_caller] #deprecation
         pub fn #setter(&self, value: #argument) -> &Self { self.0.#store(#index, value, self) }
     };
     if !field.is_required() {
         let (reset, docs) = (names.around("reset_", field, ""), member.docs("Unsets"));
-        tokens.extend(quote! {
+        tokens.extend(quote_spanned! {member.span=>
             #[doc = #docs] #[inline] #[track_caller]
             pub fn #reset(&self) -> &Self { self.0.reset(#index, self) }
         });

@@ -32,7 +32,7 @@ pub fn with_runtime(core: Option<&Path>, items: &TokenStream) -> TokenStream {
     let core = runtime(core);
     quote! {
         #[allow(
-            dead_code, deprecated, non_snake_case, private_bounds, private_interfaces,
+            dead_code, deprecated, non_snake_case, private_bounds, private_interfaces, unused_variables,
             clippy::all, clippy::pedantic, clippy::nursery, rustdoc::broken_intra_doc_links,
         )]
         const _: () = {
@@ -61,6 +61,8 @@ struct Expansion<'a> {
 struct Member<'a> {
     field: &'a Field,
     index: Literal,
+    /// Where the compiler reports a type that is no field type.
+    span: Span,
     /// The type of the expression that reads it.
     expression: TokenStream,
     /// `impl IntoExpr<..>`, or the bound that also takes an `Option`.
@@ -83,28 +85,36 @@ impl<'a> Expansion<'a> {
 
 impl<'a> Member<'a> {
     fn new((index, field): (usize, &'a Field)) -> Self {
-        let expression = expression_type(field);
+        let span = match &field.ty.leaf {
+            Leaf::Other(ty) => Span::call_site().located_at(ty.span()),
+            _ => Span::call_site(),
+        };
+        let expression = expression_type(field, span);
         let accepted = match field.nested() {
-            Some(nested) if field.ty.is_sequence() => quote!(__iac::Many<#nested>),
+            Some(nested) if field.ty.is_sequence() => quote_spanned!(span=> __iac::Many<#nested>),
             _ => expression.clone(),
         };
         let (argument, store) = if field.is_required() {
-            (quote!(impl __iac::IntoExpr<#accepted>), "set")
+            (
+                quote_spanned!(span=> impl __iac::IntoExpr<#accepted>),
+                "set",
+            )
         } else {
-            (quote!(impl __iac::IntoOptional<#accepted>), "set_optional")
+            (
+                quote_spanned!(span=> impl __iac::IntoOptional<#accepted>),
+                "set_optional",
+            )
         };
         let deprecation = match field.options.deprecated.clone().map(|note| note.explicit()) {
             Some(Some(note)) => quote!(#[deprecated = #note]),
             Some(None) => quote!(#[deprecated]),
             None => TokenStream::new(),
         };
-        let (index, store) = (
-            Literal::usize_unsuffixed(index),
-            Ident::new(store, Span::call_site()),
-        );
+        let (index, store) = (Literal::usize_unsuffixed(index), Ident::new(store, span));
         Self {
             field,
             index,
+            span,
             expression,
             argument,
             store,
@@ -121,17 +131,14 @@ impl<'a> Member<'a> {
 }
 
 /// Well-known types are spelt out, which spares the compiler a projection in each signature.
-fn expression_type(field: &Field) -> TokenStream {
+fn expression_type(field: &Field, span: Span) -> TokenStream {
     let leaf = match &field.ty.leaf {
         Leaf::String => quote!(__iac::String),
         Leaf::Bool => quote!(__iac::Bool),
         Leaf::Number => quote!(__iac::Number),
         Leaf::Any => quote!(__iac::Any),
         Leaf::Other(ty) if field.nested().is_some() => quote!(#ty),
-        Leaf::Other(ty) => {
-            let runtime = Ident::new("__iac", Span::call_site());
-            quote_spanned!(ty.span()=> <#ty as #runtime::Field>::Type)
-        }
+        Leaf::Other(ty) => quote_spanned!(span=> <#ty as __iac::Field>::Type),
     };
     field
         .ty

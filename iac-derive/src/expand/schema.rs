@@ -1,9 +1,9 @@
 //! The struct itself: its schema, its use as a literal, and reading it back.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, quote};
+use quote::{ToTokens, quote, quote_spanned};
 
-use super::{Expansion, builder, role};
+use super::{Expansion, Member, builder, role};
 use crate::field_type::Collection;
 use crate::model::Field;
 
@@ -18,12 +18,22 @@ pub fn impls(expansion: &Expansion) -> TokenStream {
     let name = ident.to_string();
     let (kind, empty) = (role::kind(&model.role), builder::empty_type(expansion));
     let fields = model.fields.iter().map(field_schema);
-    let idents: Vec<_> = model.fields.iter().map(|field| &field.ident).collect();
-    let indices = members.iter().map(|member| &member.index);
+    let stored = members.iter().map(|Member { field, span, .. }| {
+        let name = &field.ident;
+        quote_spanned!(*span=> &self.#name)
+    });
+    let reads = members.iter().map(
+        |Member {
+             field, span, index, ..
+         }| {
+            let name = &field.ident;
+            quote_spanned!(*span=> #name: source.field(schema, #index))
+        },
+    );
     let read = if model.incomplete {
         quote!(::core::unreachable!("the derive reported an error"))
     } else {
-        quote!(Self { #(#idents: source.field::<Self, _>(#indices)),* })
+        quote!(let schema = <Self as __iac::Block>::SCHEMA; Self { #(#reads),* })
     };
     quote! {
         impl __iac::Block for #ident {
@@ -39,7 +49,7 @@ pub fn impls(expansion: &Expansion) -> TokenStream {
             #[inline]
             fn shape() -> __iac::Shape { __iac::struct_shape::<Self>() }
             #[inline]
-            fn stored(&self) -> __iac::Term { __iac::struct_term::<Self>(&[#(&self.#idents),*]) }
+            fn stored(&self) -> __iac::Term { __iac::struct_term::<Self>(&[#(#stored),*]) }
             #[inline]
             fn read(source: __iac::Source<'_>) -> Self { #read }
         }
