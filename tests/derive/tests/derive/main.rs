@@ -1,0 +1,13 @@
+//! The derives, and the core that they stand on: from a plain struct to applied infrastructure.
+
+mod accessors;
+mod applied;
+mod compile_errors;
+mod diagnostics;
+mod golden;
+mod limits;
+mod lints;
+mod output_folder;
+mod round_trip;
+mod schema;
+mod tokens;

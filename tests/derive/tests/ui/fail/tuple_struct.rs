@@ -1,0 +1,6 @@
+use iac_core::prelude::*;
+
+#[derive(Block)]
+struct Rule(u16, u16);
+
+fn main() {}

@@ -1,0 +1,11 @@
+#[path = "../subnet.rs"]
+mod subnet;
+
+use iac_core::prelude::*;
+use subnet::Subnet;
+
+fn main() {
+    let stack = App::new().stack("example");
+    stack.add("a", Subnet::builder().vpc_id(5));
+    stack.add("b", Subnet::builder().vpc_id("v").size("large"));
+}
