@@ -1,0 +1,4 @@
+//! The README and the pages under `docs/`, as doctests.
+
+#[cfg(doctest)]
+include!(concat!(env!("OUT_DIR"), "/pages.rs"));
