@@ -271,22 +271,13 @@ impl Tracer<'_> {
                 .or(self.marking(&parts[1]).blurred()),
             Kind::Single { of, .. } => self.marking(of).item(),
             Kind::Call(call) => self.call(call),
-            Kind::Choice {
-                parts,
-                exact: false,
-            } => self.either(parts.iter()),
+            Kind::Choice { parts, .. } => self.either(parts.iter()),
             Kind::When(parts) => self.either(parts.iter()),
-            Kind::Fallback {
-                candidates,
-                exact: false,
-            } => self.either(candidates.iter()),
+            Kind::Fallback { candidates, .. } => self.either(candidates.iter()),
             Kind::For(each) => self.comprehension(each),
-            Kind::Template(_)
-            | Kind::Unary(..)
-            | Kind::Binary(..)
-            | Kind::Choice { .. }
-            | Kind::Fallback { .. }
-            | Kind::Raw(_) => self.mixed(term),
+            Kind::Template(_) | Kind::Unary(..) | Kind::Binary(..) | Kind::Raw(_) => {
+                self.mixed(term)
+            }
         }
     }
 

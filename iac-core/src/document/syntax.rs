@@ -118,6 +118,10 @@ impl Syntax {
         Self::Binary(operator, Box::new([self, right]))
     }
 
+    pub fn negated(self) -> Self {
+        Self::Unary("!", Box::new(self))
+    }
+
     pub fn choose(self, yes: Self, no: Self) -> Self {
         Self::Conditional(Box::new([self, yes, no]))
     }

@@ -130,7 +130,7 @@ impl<T: Type> Expr<T> {
             _ => vec![self.term.clone()],
         };
         candidates.push(<V::Type as Fits<T>>::convert(fallback.term()));
-        let exact = <V::Type as Alike<T>>::Either::shape().is_dynamic();
+        let exact = <V::Type as Alike<T>>::Either::shape().is_hard_to_unify();
         <V::Type as Alike<T>>::Either::reference(Term::new(Kind::Fallback {
             candidates: candidates.into(),
             exact,

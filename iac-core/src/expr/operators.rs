@@ -100,7 +100,7 @@ impl Expr<bool> {
             yes.term(),
             <B::Type as Fits<A::Type>>::convert(no.term()),
         ]);
-        let exact = <B::Type as Alike<A::Type>>::Either::shape().is_dynamic();
+        let exact = <B::Type as Alike<A::Type>>::Either::shape().is_hard_to_unify();
         <B::Type as Alike<A::Type>>::Either::reference(Term::new(Kind::Choice { parts, exact }))
     }
 

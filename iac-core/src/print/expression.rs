@@ -25,7 +25,7 @@ pub fn write(syntax: &Syntax, out: &mut String) {
         Syntax::Number(number) => drop(write!(out, "{number}")),
         Syntax::Text(_) | Syntax::Template(_) => {
             out.push('"');
-            template(syntax, out, escape::hcl, write);
+            template(syntax, out, escape::hcl, interpolation);
             out.push('"');
         }
         Syntax::List(items) => {
@@ -201,9 +201,46 @@ pub fn comprehension_head(each: &For, out: &mut String) {
     if let Some(name) = &each.key_name {
         out.extend([name, ", "]);
     }
-    out.extend([&each.value_name, " in "]);
+    out.extend([&each.value_name, " in"]);
+    let start = out.len();
     operand(&each.collection, CONDITIONAL + 1, out);
+    // `fmt` takes a bracket after the word for a call.
+    if !out[start..].starts_with('(') {
+        out.insert(start, ' ');
+    }
     out.push_str(" :");
+}
+
+/// `if condition`. `fmt` takes a bracket after the word for a call or an index.
+pub fn filter(condition: &Syntax, out: &mut String) {
+    out.push_str("if");
+    let start = out.len();
+    item(condition, out);
+    bracket_minus(start, out);
+    if !out[start..].starts_with(['(', '[']) {
+        out.insert(start, ' ');
+    }
+}
+
+/// The inside of `${ }`, where `fmt` wants a space between braces.
+pub fn interpolation(syntax: &Syntax, out: &mut String) {
+    let start = out.len();
+    write(syntax, out);
+    bracket_minus(start, out);
+    if out[start..].starts_with('{') {
+        out.insert(start, ' ');
+    }
+    if out.ends_with('}') {
+        out.push(' ');
+    }
+}
+
+/// Brackets what follows `start` if it begins with a minus, which `fmt` would read as a subtraction.
+pub fn bracket_minus(start: usize, out: &mut String) {
+    if out[start..].starts_with('-') {
+        out.insert(start, '(');
+        out.push(')');
+    }
 }
 
 fn comprehension(each: &For, out: &mut String) {
@@ -214,13 +251,17 @@ fn comprehension(each: &For, out: &mut String) {
         item(key, out);
         out.push_str(" => ");
     }
+    let start = out.len();
     item(&each.value, out);
+    if each.key.is_some() {
+        bracket_minus(start, out);
+    }
     if each.grouped {
         out.push_str("...");
     }
     if let Some(condition) = &each.condition {
-        out.push_str(" if ");
-        item(condition, out);
+        out.push(' ');
+        filter(condition, out);
     }
     out.push_str(if each.key.is_some() { " }" } else { "]" });
 }

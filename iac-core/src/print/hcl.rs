@@ -1,7 +1,7 @@
 //! Writes a document as HCL, laid out as the engine's `fmt` would.
 
 use super::{MARK, Printed, escape, expression};
-use crate::document::{Block, Document, Item, Syntax};
+use crate::document::{Block, Document, For, Item, Syntax};
 
 /// A collection that would pass this column is spread over several lines.
 const WIDTH: usize = 100;
@@ -100,9 +100,11 @@ impl Row {
         self.value.starts_with("<<") || !self.value.contains('\n')
     }
 
-    /// `fmt` counts what a reader sees as one character; keys that are not ASCII are not aligned here.
+    /// `fmt` counts what a reader sees as one character, up to the first `=`. Keys for which that
+    /// is not their length are not aligned here.
     fn width(&self) -> Option<usize> {
-        (self.is_aligned() && self.name.is_ascii()).then_some(self.name.len())
+        (self.is_aligned() && self.name.is_ascii() && !self.name.contains(" = "))
+            .then_some(self.name.len())
     }
 }
 
@@ -207,28 +209,46 @@ impl Hcl {
                     several => self.items("(", several, ")", depth),
                 }
             }
-            Syntax::For(each) => {
-                self.out
-                    .push_str(if each.key.is_some() { "{\n" } else { "[\n" });
-                self.indent(depth + 1);
-                expression::comprehension_head(each, &mut self.out);
-                self.out.push(' ');
-                if let Some(key) = &each.key {
-                    expression::item(key, &mut self.out);
-                    self.out.push_str(" => ");
-                }
-                self.nested(&each.value, depth + 1);
-                self.out.push_str(if each.grouped { "...\n" } else { "\n" });
-                if let Some(condition) = &each.condition {
-                    self.indent(depth + 1);
-                    self.out.push_str("if ");
-                    expression::item(condition, &mut self.out);
-                    self.out.push('\n');
-                }
-                self.indent(depth);
-                self.out.push(if each.key.is_some() { '}' } else { ']' });
-            }
+            Syntax::For(each) => self.comprehension(each, depth),
             _ => expression::item(value, &mut self.out),
+        }
+    }
+
+    fn comprehension(&mut self, each: &For, depth: usize) {
+        self.out
+            .push_str(if each.key.is_some() { "{\n" } else { "[\n" });
+        self.indent(depth + 1);
+        let head = self.out.len();
+        expression::comprehension_head(each, &mut self.out);
+        self.continue_head(head, depth + 1);
+        if let Some(key) = &each.key {
+            let head = self.out.len();
+            expression::item(key, &mut self.out);
+            self.out.push_str(" =>");
+            self.continue_head(head, depth + 1);
+        }
+        let start = self.out.len();
+        self.nested(&each.value, depth + 1);
+        if each.key.is_some() {
+            expression::bracket_minus(start, &mut self.out);
+        }
+        self.out.push_str(if each.grouped { "...\n" } else { "\n" });
+        if let Some(condition) = &each.condition {
+            self.indent(depth + 1);
+            expression::filter(condition, &mut self.out);
+            self.out.push('\n');
+        }
+        self.indent(depth);
+        self.out.push(if each.key.is_some() { '}' } else { ']' });
+    }
+
+    /// Starts a new line after a long head, or one with an `=` that `fmt` would align the value to.
+    fn continue_head(&mut self, start: usize, depth: usize) {
+        if self.out.len() - start > WIDTH / 2 || self.out[start..].contains(" = ") {
+            self.out.push('\n');
+            self.indent(depth);
+        } else {
+            self.out.push(' ');
         }
     }
 
@@ -299,7 +319,7 @@ fn heredoc(value: &Syntax, depth: usize) -> Option<String> {
         value,
         &mut text,
         |text, out| out.push_str(text),
-        expression::write,
+        expression::interpolation,
     );
     // The engine strips the least indentation of the lines, and leaves blank ones as they are.
     let is_flush = text

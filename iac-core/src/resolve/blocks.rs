@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Resolver;
+use super::choice::select;
 use crate::document::{Block, Item, Str, Style, Syntax};
 use crate::term::{Body, For, Kind, Loop, Role, Term};
 use crate::types::schema::{FieldSchema, Schema, Shape};
@@ -119,7 +120,7 @@ impl Resolver<'_> {
             _ => return,
         };
         let condition = self.condition(condition);
-        let guards = [condition.clone(), Syntax::Unary("!", Box::new(condition))];
+        let guards = [condition.clone(), condition.negated()];
         for (branch, guard) in branches.iter().zip(guards) {
             blocks.guards.push(guard);
             write(self, branch, blocks);
@@ -240,8 +241,10 @@ impl Resolver<'_> {
                 Syntax::List(Vec::new())
             }
         };
+        let exact =
+            !self.has_declared_type(collection) && !matches!(collection.as_items(), Some([_]));
         let for_each = blocks.guards.iter().rev().fold(for_each, |inner, guard| {
-            guard.clone().choose(inner, nothing())
+            select(guard.clone(), inner, nothing(), exact)
         });
         let mut body = vec![Item::attribute("for_each", for_each)];
         if &*iterator != name {

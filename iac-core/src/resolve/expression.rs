@@ -29,6 +29,7 @@ const ROOT_NAMES: &[&str] = &[
     "if",
     "in",
     "null",
+    "_",
     "true",
     "false",
 ];
@@ -202,49 +203,6 @@ impl Resolver<'_> {
         Syntax::For(Box::new(each)).index(Syntax::number(0))
     }
 
-    fn choice(&mut self, [condition, yes, no]: &[Term; 3], exact: bool) -> Syntax {
-        select(
-            self.condition(condition),
-            self.expression(yes),
-            self.expression(no),
-            exact,
-        )
-    }
-
-    fn when(&mut self, [condition, value]: &[Term; 2]) -> Syntax {
-        self.condition(condition)
-            .choose(self.expression(value), Syntax::Null)
-    }
-
-    pub(super) fn condition(&mut self, condition: &Term) -> Syntax {
-        if condition.is_null() {
-            return self.error(
-                "a condition is null",
-                "compare it with `equals(true)`, or give it a fallback with `or_else`",
-            );
-        }
-        self.value(condition)
-    }
-
-    fn fallback(&mut self, candidates: &[Term], exact: bool) -> Syntax {
-        if candidates.len() > usize::from(crate::term::MAX_DEPTH) {
-            return self.expression(&Term::too_deep());
-        }
-        let resolved: Vec<Syntax> = candidates
-            .iter()
-            .map(|candidate| self.expression(candidate))
-            .collect();
-        let chain = resolved.into_iter().rev().reduce(|later, first| {
-            select(
-                first.clone().binary(Operator::NotEqual, Syntax::Null),
-                first,
-                later,
-                exact,
-            )
-        });
-        chain.unwrap_or(Syntax::Null)
-    }
-
     fn comprehension(&mut self, each: &For, has_raw: bool) -> Syntax {
         let is_map = each.key.is_some();
         let (key_name, value_name) = (
@@ -381,26 +339,11 @@ impl Resolver<'_> {
     pub(super) fn project_path(&mut self, path: &str) -> Syntax {
         let separator = if path.is_empty() { "" } else { "/" };
         let relative = Syntax::text([TO_ROOT, separator, path].concat());
-        if self.state.stacks[self.place.stack].is_module && self.place.mode != Mode::Constant {
+        let is_module = self.state.stacks[self.place.stack].is_module;
+        if (is_module || self.place.in_condition) && self.place.mode != Mode::Constant {
             Syntax::template([Syntax::name("path.module"), Syntax::text("/"), relative])
         } else {
             relative
         }
-    }
-}
-
-/// A conditional converts its branches to one type, which `exact` avoids.
-fn select(condition: Syntax, yes: Syntax, no: Syntax, exact: bool) -> Syntax {
-    let is_null = |branch: &Syntax| matches!(branch, Syntax::Null);
-    if !exact || is_null(&yes) || is_null(&no) {
-        return condition.choose(yes, no);
-    }
-    let cannot_fail = |leaf: &Syntax| leaf.is_constant() || matches!(leaf, Syntax::Name(_));
-    if yes.all_leaves(&cannot_fail) && no.all_leaves(&cannot_fail) {
-        Syntax::List(vec![yes, no]).index(condition.choose(Syntax::number(0), Syntax::number(1)))
-    } else {
-        // An index evaluates both branches, and the one not taken may be an error.
-        let encode = |branch| Syntax::call("jsonencode", [branch]);
-        Syntax::call("jsondecode", [condition.choose(encode(yes), encode(no))])
     }
 }

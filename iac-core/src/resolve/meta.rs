@@ -1,10 +1,12 @@
 //! `depends_on`, `lifecycle`, provisioners and connections.
 
+use std::sync::Arc;
+
 use super::{Mode, Resolver};
 use crate::document::{Block, Item, Style, Syntax};
-use crate::term::{Kind, Term};
+use crate::term::{Kind, Role, Term};
 use crate::tree::element::locate;
-use crate::tree::meta::{Condition, Dependent, Meta};
+use crate::tree::meta::{Dependent, Meta};
 use crate::tree::node::NodeKind;
 use crate::tree::store::{Placed, Record, ScopeId};
 
@@ -112,7 +114,7 @@ impl Resolver<'_> {
     }
 
     /// The resources and modules in a scope of this stack. Another stack comes first as a whole.
-    fn members(&mut self, scope: &ScopeId) -> std::sync::Arc<[usize]> {
+    fn members(&mut self, scope: &ScopeId) -> Arc<[usize]> {
         let state = self.state;
         match self.own_stack(scope) {
             Some(stack) if stack == self.place.stack => {
@@ -267,37 +269,14 @@ impl Resolver<'_> {
         }
     }
 
-    pub(super) fn conditions(&mut self, kind: &'static str, conditions: &[Condition]) -> Vec<Item> {
-        let block = |Condition {
-                         condition,
-                         message,
-                         at,
-                     }: &Condition| {
-            self.at(at, |resolver| {
-                let condition = resolver.value(condition);
-                if condition.is_constant() && !matches!(condition, Syntax::Null) {
-                    resolver.error(
-                        "the engine refuses a condition that refers to nothing",
-                        "test it in Rust, and report with `scope.error`",
-                    );
-                }
-                Item::block(
-                    kind,
-                    vec![
-                        Item::attribute("condition", condition),
-                        Item::attribute("error_message", resolver.value(message)),
-                    ],
-                )
-            })
-        };
-        conditions.iter().map(block).collect()
-    }
-
     /// The arguments of a provisioner or a connection.
     fn provisioning(&mut self, index: usize, value: &Term, at_destroy: bool) -> Vec<Item> {
         let earlier = std::mem::take(&mut self.edges[index]);
         let items = self.arguments(value, Mode::Argument, &[]);
-        if at_destroy && !self.edges[index].is_empty() {
+        let each_value = self.state.elements[index].repeat.as_ref().is_some_and(|repeat| {
+            value.has_part(&|part| matches!(part, Kind::Binding(variables, Role::Value) if Arc::ptr_eq(variables, &repeat.variables)))
+        });
+        if at_destroy && (each_value || !self.edges[index].is_empty()) {
             self.error(
                 "a provisioner that runs at destroy, and its connection, can only refer to the resource itself",
                 "keep the value in the resource, such as in the `input` of a `TerraformData`",

@@ -3,6 +3,8 @@
 
 pub(crate) mod addresses;
 mod blocks;
+mod choice;
+mod conditions;
 mod declarations;
 mod element;
 pub(crate) mod exports;
@@ -83,6 +85,8 @@ struct Place {
     bound: Vec<Bound>,
     /// `self` is the element here.
     has_self: bool,
+    /// A path starts from `path.module` here, so that the condition refers to something.
+    in_condition: bool,
     /// The schemas of the blocks that are being copied from a reference.
     copying: Vec<&'static Schema>,
 }
@@ -218,6 +222,7 @@ impl Place {
             mode: Mode::Value,
             bound: Vec::new(),
             has_self: false,
+            in_condition: false,
             copying: Vec::new(),
         }
     }

@@ -16,10 +16,21 @@ impl Resolver<'_> {
             Kind::This(element) => self.this(element),
             Kind::Attribute(attribute) => self.attribute(&attribute.0, &attribute.1),
             Kind::Payload(instance) => self.attribute(instance, &Key::Name("object".into())),
-            Kind::Index(parts) => self.base(&parts[0]).index(self.value(&parts[1])),
+            Kind::Index(parts) => self.index(&parts[0], &parts[1]),
             // As a value of its own, an absent block is null.
             Kind::Single { of, .. } => Syntax::call("one", [self.value(of)]),
             _ => self.value(term),
+        }
+    }
+
+    fn index(&mut self, base: &Term, key: &Term) -> Syntax {
+        let is_single = self
+            .instance(base)
+            .is_some_and(|(element, _)| self.state.elements[element].repeat.is_none());
+        match key.as_text() {
+            // The engine would take the key for that of an instance.
+            Some(name) if is_single => self.attribute(base, &Key::Name(name.into())),
+            _ => self.base(base).index(self.value(key)),
         }
     }
 

@@ -219,6 +219,14 @@ impl Term {
         }
     }
 
+    /// Whether `test` holds for this term or for any in it.
+    pub(crate) fn has_part(&self, test: &impl Fn(&Kind) -> bool) -> bool {
+        let mut found = test(self.kind());
+        self.kind()
+            .for_each_child(&mut |child| found = found || child.has_part(test));
+        found
+    }
+
     pub(crate) fn is_null(&self) -> bool {
         matches!(self.kind(), Kind::Null)
     }

@@ -92,6 +92,17 @@ impl Shape {
         false
     }
 
+    /// Whether the engine may change two values of this shape, or fail, as it gives them one type.
+    pub(crate) fn is_hard_to_unify(self) -> bool {
+        let has_compound_items = |shape: Self| match shape.present() {
+            Self::List(item) | Self::Set(item) | Self::Map(item) => !item().is_scalar(),
+            _ => false,
+        };
+        self.is_dynamic()
+            || has_compound_items(self)
+            || self.has_field(|field| field.is_wrapped() || has_compound_items(field.shape()))
+    }
+
     /// Whether two values of this shape can have different types.
     pub(crate) fn is_dynamic(self) -> bool {
         let is_any = |shape: Self| matches!(shape.innermost(), Self::Any);

@@ -1,3 +1,4 @@
+#![allow(dead_code)]
 //! The language, as OpenTofu and Terraform evaluate it from JSON and from HCL.
 
 mod functions;

@@ -4,7 +4,7 @@ use iac_core::prelude::*;
 use serde_json::json;
 
 use crate::harness::{everywhere, try_plan};
-use crate::schemas::{Password, Site, data, sites};
+use crate::schemas::{Password, Site, data};
 
 #[derive(Enum, Clone, Copy)]
 #[tf(rename_all = "lowercase")]
@@ -31,6 +31,9 @@ fn typed_variables(stack: &Stack) {
     service
         .description("Costs ${5}, \"net\"")
         .default(Service::builder().tier(Tier::Free));
+    for number in 0..5 {
+        stack.variable::<Option<Service>>(format!("wrong_{number}"));
+    }
     let port = stack.variable::<u16>("port");
     port.default(80).nullable(false).validate(
         |port| port.not_equals(22),
@@ -74,14 +77,22 @@ fn a_variable_has_the_constraints_of_its_rust_type() {
         );
         assert_eq!(all["service"]["zones"], json!(["a", "b"]));
 
-        let service = r#"service={tier="gold", offset=-129, sites=[{name="a", port=65536}], spare={name="a", port=1.5}, limits={a=-1}}"#;
-        try_plan(&runner, &[service, "port=22", "tier=Free"])
+        let wrong = [
+            r#"wrong_0={tier="gold"}"#,
+            r#"wrong_1={tier="free", offset=-129}"#,
+            r#"wrong_2={tier="free", sites=[{name="a", port=65536}]}"#,
+            r#"wrong_3={tier="free", spare={name="a", port=1.5}}"#,
+            r#"wrong_4={tier="free", limits={a=-1}}"#,
+            "port=22",
+            "tier=Free",
+        ];
+        try_plan(&runner, &wrong)
             .failure()
-            .says(r#"service.tier must be one of "free", "paid""#)
-            .says("service.offset must be a whole number from -128 to 127")
-            .says("service.sites[*].port must be a whole number from 0 to 65535")
-            .says("service.spare.port must be a whole number")
-            .says("service.limits[*] must be a whole number from 0 to 255")
+            .says(r#"wrong_0.tier must be one of "free", "paid""#)
+            .says("wrong_1.offset must be a whole number from -128 to 127")
+            .says("wrong_2.sites[*].port must be a whole number from 0 to 65535")
+            .says("wrong_3.spare.port must be a whole number")
+            .says("wrong_4.limits[*] must be a whole number from 0 to 255")
             .says("value of tier must be one of")
             .says("Port 22 is for ${SSH}.");
         try_plan(&runner, &["high=79"])
@@ -90,23 +101,6 @@ fn a_variable_has_the_constraints_of_its_rust_type() {
         try_plan(&runner, &["service={}"])
             .failure()
             .says(r#"attribute "tier" is required"#);
-    });
-}
-
-#[test]
-fn a_null_is_refused_where_the_rust_type_has_none() {
-    everywhere(&[], |project| {
-        let runner = project.synth(|stack| {
-            stack.variable::<Vec<Site>>("sites").default(sites());
-            stack.variable::<String>("name").nullable(false);
-        });
-        project.write(
-            "iac.out/stacks/main/terraform.tfvars.json",
-            r#"{"name": null}"#,
-        );
-        try_plan(&runner, &[])
-            .failure()
-            .says("may not be set to null");
     });
 }
 

@@ -1,0 +1,122 @@
+//! Conditionals that leave the chosen value as it is.
+//!
+//! `? :` converts both branches to one type. That turns a number into a string where the types
+//! are open, and fails on literal collections whose items hold nulls or further collections.
+
+use super::Resolver;
+use crate::document::{For, Syntax};
+use crate::term::{Kind, MAX_DEPTH, Operator, Term};
+use crate::tree::node::NodeKind;
+use crate::tree::store::What;
+
+impl Resolver<'_> {
+    pub(super) fn choice(&mut self, [condition, yes, no]: &[Term; 3], exact: bool) -> Syntax {
+        let exact = exact && !(self.has_declared_type(yes) && self.has_declared_type(no));
+        select(
+            self.condition(condition),
+            self.expression(yes),
+            self.expression(no),
+            exact,
+        )
+    }
+
+    pub(super) fn when(&mut self, [condition, value]: &[Term; 2]) -> Syntax {
+        self.condition(condition)
+            .choose(self.expression(value), Syntax::Null)
+    }
+
+    pub(super) fn condition(&mut self, condition: &Term) -> Syntax {
+        if condition.is_null() {
+            return self.error(
+                "a condition is null",
+                "compare it with `equals(true)`, or give it a fallback with `or_else`",
+            );
+        }
+        self.value(condition)
+    }
+
+    pub(super) fn fallback(&mut self, candidates: &[Term], exact: bool) -> Syntax {
+        if candidates.len() > usize::from(MAX_DEPTH) {
+            return self.expression(&Term::too_deep());
+        }
+        let exact = exact && !candidates.iter().all(|term| self.has_declared_type(term));
+        let resolved: Vec<Syntax> = candidates
+            .iter()
+            .map(|candidate| self.expression(candidate))
+            .collect();
+        let chain = resolved.into_iter().rev().reduce(|later, first| {
+            select(
+                first.clone().binary(Operator::NotEqual, Syntax::Null),
+                first,
+                later,
+                exact,
+            )
+        });
+        chain.unwrap_or(Syntax::Null)
+    }
+
+    /// Whether a variable's constraint or a provider's schema gives `term` a fixed type, or it is
+    /// empty and takes on any. `? :` does no harm between two such values.
+    pub(super) fn has_declared_type(&self, term: &Term) -> bool {
+        let what = |term: &Term| match term.kind() {
+            Kind::Element(element)
+                if self.store.owns(element) && !self.is_foreign(element.index) =>
+            {
+                Some(&self.state.elements[element.index].what)
+            }
+            _ => None,
+        };
+        let has_schema = |term: &Term| matches!(what(term), Some(What::Resource(info, _)) if info.kind != NodeKind::Module);
+        match term.kind() {
+            Kind::List(items) => items.is_empty(),
+            Kind::Object(entries) => entries.is_empty(),
+            Kind::Element(_) => {
+                matches!(what(term), Some(What::Variable(variable)) if !variable.shape.is_dynamic())
+            }
+            Kind::Attribute(attribute) => {
+                let (base, key) = &**attribute;
+                key.field().is_some_and(|field| !field.shape().is_dynamic())
+                    && (has_schema(base) || self.has_declared_type(base))
+            }
+            _ => false,
+        }
+    }
+}
+
+/// `yes` or `no`. With `exact` neither is converted, and still only the one taken can fail.
+pub(super) fn select(condition: Syntax, yes: Syntax, no: Syntax, exact: bool) -> Syntax {
+    let is_null = |branch: &Syntax| matches!(branch, Syntax::Null);
+    if !exact || is_null(&yes) || is_null(&no) {
+        return condition.choose(yes, no);
+    }
+    let cannot_fail = |branch: &Syntax| {
+        branch.all_leaves(&|leaf| leaf.is_constant() || matches!(leaf, Syntax::Name(_)))
+    };
+    let always = |branch| Syntax::List(vec![branch]);
+    let lists = match (cannot_fail(&yes), cannot_fail(&no)) {
+        (true, true) => {
+            let position = condition.choose(Syntax::number(0), Syntax::number(1));
+            return Syntax::List(vec![yes, no]).index(position);
+        }
+        (false, true) => [only_if(condition, yes), always(no)],
+        (true, false) => [only_if(condition.negated(), no), always(yes)],
+        (false, false) => [
+            only_if(condition.clone(), yes),
+            only_if(condition.negated(), no),
+        ],
+    };
+    Syntax::call("concat", lists).index(Syntax::number(0))
+}
+
+/// A list of `value`, or an empty one without evaluating it.
+fn only_if(condition: Syntax, value: Syntax) -> Syntax {
+    Syntax::For(Box::new(For {
+        key_name: None,
+        value_name: "_".into(),
+        collection: Syntax::List(vec![Syntax::number(1)]),
+        key: None,
+        value,
+        condition: Some(condition),
+        grouped: false,
+    }))
+}

@@ -1,0 +1,63 @@
+//! Validations, preconditions, postconditions and assertions.
+
+use std::sync::Arc;
+
+use super::Resolver;
+use crate::document::{Item, Syntax};
+use crate::term::{Kind, Term};
+use crate::tree::meta::Condition;
+
+impl Resolver<'_> {
+    /// A block of that `kind` for each condition.
+    pub(super) fn conditions(&mut self, kind: &'static str, conditions: &[Condition]) -> Vec<Item> {
+        let block = |condition: &Condition| {
+            self.at(condition.at, |resolver| {
+                let test = resolver.test(kind, &condition.condition);
+                let message = resolver.value(&condition.message);
+                Item::block(
+                    kind,
+                    vec![
+                        Item::attribute("condition", test),
+                        Item::attribute("error_message", message),
+                    ],
+                )
+            })
+        };
+        conditions.iter().map(block).collect()
+    }
+
+    fn test(&mut self, kind: &str, test: &Term) -> Syntax {
+        let errors_before = self.diagnostics.len();
+        self.place.in_condition = true;
+        let syntax = self.condition(test);
+        self.place.in_condition = false;
+        if self.diagnostics.len() > errors_before || test.has_raw() {
+            return syntax;
+        }
+        let is_own = |part: &Kind| matches!(part, Kind::Element(element) if Some(element.index) == self.place.element);
+        let is_reference = |part: &Kind| match part {
+            Kind::Binding(variables, _) => self
+                .place
+                .bound
+                .iter()
+                .any(|bound| Arc::ptr_eq(&bound.variables, variables)),
+            other => matches!(
+                other,
+                Kind::Element(_) | Kind::This(_) | Kind::Global(_) | Kind::ProjectPath(_)
+            ),
+        };
+        if kind == "validation" && !test.has_part(&is_own) {
+            self.error(
+                "the engine refuses a validation that does not test its variable",
+                "use the closure's argument, or make it a `precondition` of what needs it",
+            )
+        } else if !test.has_part(&is_reference) {
+            self.error(
+                "the engine refuses a condition that refers to nothing",
+                "test it in Rust, and report with `scope.error`",
+            )
+        } else {
+            syntax
+        }
+    }
+}
