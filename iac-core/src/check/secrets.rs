@@ -364,8 +364,10 @@ impl Tracer<'_> {
                 };
                 // It takes the mark off the value itself, not off its parts.
                 let mut marking = arguments;
-                (marking.whole, marking.anywhere) =
-                    (not_secret(marking.whole), not_secret(marking.anywhere));
+                marking.whole = not_secret(marking.whole);
+                if !call.arguments.iter().any(is_built_from_parts) {
+                    marking.anywhere = not_secret(marking.anywhere);
+                }
                 marking
             }
             "ephemeralasnull" => arguments.keeping(Marks::SECRET),
@@ -402,5 +404,12 @@ impl Tracer<'_> {
             .or(Marking::of(whole));
         self.bound.pop();
         marking
+    }
+}
+
+fn is_built_from_parts(term: &Term) -> bool {
+    match term.as_call("sensitive") {
+        Some([inner]) => is_built_from_parts(inner),
+        _ => matches!(term.kind(), Kind::List(_) | Kind::Object(_) | Kind::For(_)),
     }
 }

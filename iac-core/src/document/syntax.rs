@@ -129,8 +129,8 @@ impl Syntax {
     /// `[for item in self : value]`, or with `keyed`, `{ for key, item in self : key => value }`.
     /// Nothing of a user's may be in `value`, whose variables are `key` and `item`.
     pub fn each(self, keyed: bool, value: Self, condition: Option<Self>) -> Self {
-        let key_name =
-            (keyed || matches!(&value, Self::Name(name) if &**name == "key")).then(|| "key".into());
+        let is_key = matches!(&value, Self::Name(name) if &**name == "key");
+        let key_name = (keyed || is_key || condition.is_some()).then(|| "key".into());
         let key = keyed.then(|| Self::name("key"));
         Self::For(Box::new(For {
             key_name,

@@ -213,8 +213,8 @@ pub fn refused(text: &str, build: impl FnOnce(&Stack) -> u32) {
     );
 }
 
-/// The number of the line after this one.
+/// The number of the line before this one.
 #[track_caller]
-pub fn next_line() -> u32 {
-    Location::caller().line() + 1
+pub fn preceding_line() -> u32 {
+    Location::caller().line() - 1
 }

@@ -62,3 +62,8 @@ pub fn data(
 ) -> impl IntoExpr<TerraformData> + iac_core::Value<Type = TerraformData> {
     TerraformData::builder().input(input)
 }
+
+#[derive(Block)]
+pub struct Metadata {
+    name: String,
+}

@@ -1,82 +1,18 @@
 //! Overrides: changes to the written blocks, by path.
 
+mod language;
+mod value;
+
+use self::language::{BARE, BLOCKS, LITERAL};
+use self::value::set;
 use super::path::{self, Step};
 use super::{Mode, Resolver};
 use crate::document::{Attribute, Block, Item, Str, Style, Syntax};
-use crate::term::{Kind, Operator, Term};
+use crate::term::{Kind, Term};
 use crate::tree::meta::Override;
 use crate::tree::naming::is_name;
 use crate::tree::store::{Record, What};
 use crate::types::schema::{Schema, Shape};
-
-/// The blocks of the language itself: the parent, the kind, and how many labels it has.
-const BLOCKS: &[(&str, &str, usize)] = &[
-    ("", "terraform", 0),
-    ("", "provider", 1),
-    ("", "variable", 1),
-    ("", "locals", 0),
-    ("", "data", 2),
-    ("", "ephemeral", 2),
-    ("", "resource", 2),
-    ("", "module", 1),
-    ("", "import", 0),
-    ("", "moved", 0),
-    ("", "removed", 0),
-    ("", "check", 1),
-    ("", "output", 1),
-    ("", "action", 2),
-    ("terraform", "backend", 1),
-    ("terraform", "cloud", 0),
-    ("terraform", "required_providers", 0),
-    ("terraform", "provider_meta", 1),
-    ("terraform", "encryption", 0),
-    ("cloud", "workspaces", 0),
-    ("encryption", "key_provider", 2),
-    ("encryption", "method", 2),
-    ("resource", "lifecycle", 0),
-    ("data", "lifecycle", 0),
-    ("ephemeral", "lifecycle", 0),
-    ("removed", "lifecycle", 0),
-    ("resource", "provisioner", 1),
-    ("resource", "connection", 0),
-    ("provisioner", "connection", 0),
-    ("lifecycle", "precondition", 0),
-    ("lifecycle", "postcondition", 0),
-    ("output", "precondition", 0),
-    ("variable", "validation", 0),
-    ("check", "assert", 0),
-    ("check", "data", 2),
-    ("dynamic", "content", 0),
-];
-
-/// The attributes of the language whose strings are expressions: the parent and the name.
-const BARE: &[(&str, &str)] = &[
-    ("resource", "provider"),
-    ("data", "provider"),
-    ("ephemeral", "provider"),
-    ("import", "provider"),
-    ("module", "providers"),
-    ("lifecycle", "ignore_changes"),
-    ("lifecycle", "replace_triggered_by"),
-    ("variable", "type"),
-    ("dynamic", "iterator"),
-    ("provisioner", "when"),
-    ("provisioner", "on_failure"),
-    ("moved", "from"),
-    ("moved", "to"),
-    ("removed", "from"),
-    ("import", "to"),
-];
-
-/// The attributes of the language that are read before anything is evaluated.
-const LITERAL: &[(&str, &str)] = &[
-    ("module", "source"),
-    ("module", "version"),
-    ("provider", "alias"),
-    ("variable", "default"),
-    ("variable", "description"),
-    ("output", "description"),
-];
 
 /// The block that a path has reached.
 #[derive(Clone, Copy)]
@@ -420,55 +356,4 @@ fn bare(syntax: Syntax) -> Syntax {
         ),
         other => other,
     }
-}
-
-/// Puts `new` at `steps` inside `target`, or removes what is there.
-fn set(target: &mut Syntax, steps: &[Step], new: Option<Syntax>) -> Outcome {
-    let [step, rest @ ..] = steps else {
-        *target = new.unwrap_or(Syntax::Null);
-        return Ok(());
-    };
-    let removes = rest.is_empty() && new.is_none();
-    match (&mut *target, step) {
-        (Syntax::Null, _) if new.is_none() => {}
-        (Syntax::Null, _) => {
-            *target = if step.text().is_some() { Syntax::Object(Vec::new()) } else { Syntax::List(Vec::new()) };
-            return set(target, steps, new);
-        }
-        (Syntax::List(items), Step::Index(index)) => match (*index).cmp(&items.len()) {
-            std::cmp::Ordering::Less if removes => drop(items.remove(*index)),
-            std::cmp::Ordering::Less => return set(&mut items[*index], rest, new),
-            std::cmp::Ordering::Equal if new.is_some() => {
-                items.push(Syntax::Null);
-                return set(&mut items[*index], rest, new);
-            }
-            _ => return Err(format!("the list has {} items, so none is at index {index}", items.len())),
-        },
-        (Syntax::Object(entries), Step::Name(key) | Step::Key(key)) => {
-            match entries.iter().position(|(other, _)| matches!(other, Syntax::Text(other) | Syntax::Keyword(other) if **other == **key)) {
-                Some(position) if removes => drop(entries.remove(position)),
-                Some(position) => return set(&mut entries[position].1, rest, new),
-                None if new.is_none() => {}
-                None => {
-                    let mut value = Syntax::Null;
-                    set(&mut value, rest, new)?;
-                    entries.push((Syntax::text(key.clone()), value));
-                }
-            }
-        }
-        (Syntax::List(_), _) => return Err("a list takes an index, not a key".into()),
-        (Syntax::Object(_), _) => return Err("a map takes a key, not an index".into()),
-        (Syntax::Bool(_) | Syntax::Number(_) | Syntax::Text(_) | Syntax::Template(_) | Syntax::Keyword(_), _) => {
-            return Err("the value there has no parts".into());
-        }
-        (_, Step::Name(key) | Step::Key(key)) if rest.is_empty() => {
-            let (computed, key) = (std::mem::replace(target, Syntax::Null), Syntax::text(key.clone()));
-            *target = match new {
-                Some(new) => Syntax::call("merge", [computed, Syntax::Object(vec![(key, new)])]),
-                None => computed.each(true, Syntax::name("item"), Some(Syntax::name("key").binary(Operator::NotEqual, key))),
-            };
-        }
-        _ => return Err("the value there is an expression, of which only one key can be changed".into()),
-    }
-    Ok(())
 }

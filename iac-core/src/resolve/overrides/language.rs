@@ -1,0 +1,70 @@
+//! What the language itself says of a name, where no schema does.
+
+/// The blocks of the language itself: the parent, the kind, and how many labels it has.
+pub const BLOCKS: &[(&str, &str, usize)] = &[
+    ("", "terraform", 0),
+    ("", "provider", 1),
+    ("", "variable", 1),
+    ("", "locals", 0),
+    ("", "data", 2),
+    ("", "ephemeral", 2),
+    ("", "resource", 2),
+    ("", "module", 1),
+    ("", "import", 0),
+    ("", "moved", 0),
+    ("", "removed", 0),
+    ("", "check", 1),
+    ("", "output", 1),
+    ("", "action", 2),
+    ("terraform", "backend", 1),
+    ("terraform", "cloud", 0),
+    ("terraform", "required_providers", 0),
+    ("terraform", "provider_meta", 1),
+    ("terraform", "encryption", 0),
+    ("cloud", "workspaces", 0),
+    ("encryption", "key_provider", 2),
+    ("encryption", "method", 2),
+    ("resource", "lifecycle", 0),
+    ("data", "lifecycle", 0),
+    ("ephemeral", "lifecycle", 0),
+    ("removed", "lifecycle", 0),
+    ("resource", "provisioner", 1),
+    ("resource", "connection", 0),
+    ("provisioner", "connection", 0),
+    ("lifecycle", "precondition", 0),
+    ("lifecycle", "postcondition", 0),
+    ("output", "precondition", 0),
+    ("variable", "validation", 0),
+    ("check", "assert", 0),
+    ("check", "data", 2),
+    ("dynamic", "content", 0),
+];
+
+/// The attributes of the language whose strings are expressions: the parent and the name.
+pub const BARE: &[(&str, &str)] = &[
+    ("resource", "provider"),
+    ("data", "provider"),
+    ("ephemeral", "provider"),
+    ("import", "provider"),
+    ("module", "providers"),
+    ("lifecycle", "ignore_changes"),
+    ("lifecycle", "replace_triggered_by"),
+    ("variable", "type"),
+    ("dynamic", "iterator"),
+    ("provisioner", "when"),
+    ("provisioner", "on_failure"),
+    ("moved", "from"),
+    ("moved", "to"),
+    ("removed", "from"),
+    ("import", "to"),
+];
+
+/// The attributes of the language that are read before anything is evaluated.
+pub const LITERAL: &[(&str, &str)] = &[
+    ("module", "source"),
+    ("module", "version"),
+    ("provider", "alias"),
+    ("variable", "default"),
+    ("variable", "description"),
+    ("output", "description"),
+];

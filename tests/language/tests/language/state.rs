@@ -1,0 +1,56 @@
+//! What enters and leaves state: `import`, `moved`, `removed`, and ephemeral values.
+
+use iac_core::prelude::*;
+use serde_json::json;
+
+use crate::harness::{actions, change, everywhere};
+use crate::schemas::{Integer, data};
+
+#[test]
+fn objects_are_imported_moved_and_forgotten() {
+    everywhere(&["random"], |project| {
+        let number = || Integer::builder().min(1).max(1000);
+        let runner = project.synth(|stack| {
+            let single = stack.add("single", number());
+            single.import_from("7,1,1000");
+            let ids = stack.local("ids", [("a", 8), ("b", 9)]);
+            let each = stack.add_each("each", &ids, |_, _| number());
+            each.import_from(template!("{},1,1000", ids.get(each.key())));
+            let counted = stack.add_count("counted", 2, |_| number());
+            counted.import_from(template!("1{},1,1000", counted.index()));
+            let one = stack.add_if("one", true, number());
+            one.get().import_from("12,1,1000");
+            let results = list![
+                single.result(),
+                each.map(|_, it| it.result()),
+                counted.map(|it| it.result()),
+                one.get().result()
+            ];
+            stack.output("results", results);
+            stack.add("kept", data("${id}"));
+        });
+        assert_eq!(
+            runner.apply().outputs()["results"],
+            json!([7, {"a": 8, "b": 9}, [10, 11], 12])
+        );
+
+        let runner = project.synth(|stack| {
+            stack
+                .scope("inner")
+                .add("renamed", number())
+                .moved_from("single");
+            let each = stack.add_each("each", ["a", "b", "c"], |_, _| number());
+            each.get("c").moved_from("random_integer.one[0]");
+            stack.add_count("other", 2, |_| number());
+            stack
+                .moved("random_integer.counted", "random_integer.other")
+                .removed("terraform_data.kept");
+        });
+        let plan = runner.plan();
+        assert_eq!(actions(&plan), json!({"terraform_data.kept": ["forget"]}));
+        assert_eq!(
+            change(&plan, "random_integer.each[\"c\"]")["after"]["result"],
+            12
+        );
+    });
+}
