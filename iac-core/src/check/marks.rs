@@ -181,6 +181,14 @@ impl Marking {
         }
     }
 
+    /// A value that may hold this one somewhere.
+    pub fn inside(&self) -> Self {
+        Self {
+            anywhere: self.any(),
+            ..Self::default()
+        }
+    }
+
     /// This value with only the marks in `kept`.
     pub fn keeping(&self, kept: Marks) -> Self {
         let keep = |marks: Marks| Marks {

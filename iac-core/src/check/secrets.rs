@@ -154,30 +154,56 @@ impl Tracer<'_> {
 
     /// The arguments of something that is kept in state.
     fn stored_arguments(&mut self, index: usize, body: &Body) -> Marking {
-        let mut fields = Vec::new();
+        let record = &self.state.elements[index];
+        let mut all = Marking::default();
         for (field, entry) in body
             .fields()
             .filter(|(field, _)| !field.computed && !field.write_only)
         {
-            let marking = self.marking(&entry.value);
-            if marking.any().ephemeral {
-                let message = format!(
-                    "in `{}`: an ephemeral value would be kept in state",
-                    field.name
-                );
-                let remedy = "use a write-only argument, whose name often ends in `_wo`";
-                self.report(
-                    index,
-                    entry.at.unwrap_or(self.state.elements[index].at),
-                    message,
-                    remedy,
-                );
-                fields.push((field.name, marking.keeping(Marks::SECRET)));
-            } else if marking.any().secret {
-                fields.push((field.name, marking));
-            }
+            let marking = self.stored(
+                index,
+                field.name,
+                &entry.value,
+                entry.at.unwrap_or(record.at),
+            );
+            all = all.or(Marking::with_fields(vec![(field.name, marking)]));
         }
-        Marking::with_fields(fields)
+        for change in &record.meta().overrides {
+            let name = change.path.split(['.', '[']).next().unwrap_or_default();
+            let Some(field) = body.schema.named(name).filter(|field| !field.write_only) else {
+                continue;
+            };
+            let marking = if field.shape().has_field(|inner| inner.write_only) {
+                self.marking(&change.value).keeping(Marks::SECRET)
+            } else {
+                self.stored(index, field.name, &change.value, change.at)
+            };
+            all = all.or(Marking::with_fields(vec![(field.name, marking.inside())]));
+        }
+        if record
+            .resource()
+            .is_some_and(|info| info.name == "terraform_data")
+        {
+            // The engine copies the input and forgets that it was secret.
+            let output = all.field("input").inside();
+            all = all.or(Marking::with_fields(vec![("output", output)]));
+        }
+        all
+    }
+
+    fn stored(&mut self, index: usize, name: &str, value: &Term, at: At) -> Marking {
+        let marking = self.marking(value);
+        if !marking.any().ephemeral {
+            return marking;
+        }
+        let message = format!("in `{name}`: an ephemeral value would be kept in state");
+        self.report(
+            index,
+            at,
+            message,
+            "use a write-only argument, whose name often ends in `_wo`",
+        );
+        marking.keeping(Marks::SECRET)
     }
 
     /// Keys, counts and ids show in addresses and plans.
@@ -384,10 +410,16 @@ impl Tracer<'_> {
             "tolist" | "tomap" | "values" | "concat" | "merge" | "flatten" | "reverse"
             | "slice" => arguments,
             "one" | "element" => arguments.item(),
-            "can" | "try" => Marking {
-                anywhere: arguments.any(),
-                ..Marking::default()
-            },
+            "can" | "try" => arguments.inside(),
+            // These put the marks of the items on the whole result.
+            "compact" | "distinct" | "join" | "jsonencode" | "setintersection" | "setsubtract"
+            | "setunion" | "sort" | "yamlencode" => {
+                Marking::of(arguments.items).or(arguments.blurred())
+            }
+            "zipmap" => {
+                let keys = self.either(call.arguments.iter().take(1));
+                Marking::of(keys.items).or(arguments.blurred())
+            }
             _ => arguments.blurred(),
         }
     }

@@ -1,14 +1,14 @@
-//! `depends_on`, `lifecycle`, provisioners and connections.
+//! `depends_on` and `lifecycle`.
 
 use std::sync::Arc;
 
-use super::{Mode, Resolver};
-use crate::document::{Block, Item, Style, Syntax};
-use crate::term::{Kind, Role, Term};
+use super::Resolver;
+use crate::document::{Item, Style, Syntax};
+use crate::term::{Kind, Term};
 use crate::tree::element::locate;
 use crate::tree::meta::{Dependent, Meta};
 use crate::tree::node::NodeKind;
-use crate::tree::store::{Placed, Record, ScopeId};
+use crate::tree::store::{Record, ScopeId};
 
 impl Resolver<'_> {
     pub(super) fn meta_arguments(&mut self, index: usize, record: &Record, body: &mut Vec<Item>) {
@@ -18,38 +18,7 @@ impl Resolver<'_> {
         if !lifecycle.is_empty() {
             body.push(Item::block("lifecycle", lifecycle));
         }
-        self.place.has_self = true;
-        let runs_at_destroy = |provisioner: &Placed<(&str, Term)>| match provisioner.value.1.kind()
-        {
-            Kind::Struct(body) => body.named("when").and_then(Term::as_text) == Some("destroy"),
-            _ => false,
-        };
-        if let Some(Placed {
-            value: (kind, value),
-            at,
-        }) = &meta.connection
-        {
-            let at_destroy = meta.provisioners.iter().any(runs_at_destroy);
-            let arguments = self.at(at, |resolver| {
-                resolver.provisioning(index, value, at_destroy)
-            });
-            body.push(connection(kind, arguments));
-        }
-        for provisioner @ Placed {
-            value: (kind, value),
-            at,
-        } in &meta.provisioners
-        {
-            let arguments = self.at(at, |resolver| {
-                resolver.provisioning(index, value, runs_at_destroy(provisioner))
-            });
-            body.push(Item::Block(Block::new(
-                "provisioner",
-                [(*kind).into()],
-                arguments,
-            )));
-        }
-        self.place.has_self = false;
+        body.extend(self.provisioners(index, meta));
     }
 
     pub(super) fn depends_on(&mut self, index: usize, meta: &Meta) -> Option<Item> {
@@ -268,49 +237,6 @@ impl Resolver<'_> {
             ),
         }
     }
-
-    /// The arguments of a provisioner or a connection.
-    fn provisioning(&mut self, index: usize, value: &Term, at_destroy: bool) -> Vec<Item> {
-        let earlier = std::mem::take(&mut self.edges[index]);
-        let items = self.arguments(value, Mode::Argument, &[]);
-        let each_value = self.state.elements[index].repeat.as_ref().is_some_and(|repeat| {
-            value.has_part(&|part| matches!(part, Kind::Binding(variables, Role::Value) if Arc::ptr_eq(variables, &repeat.variables)))
-        });
-        if at_destroy && (each_value || !self.edges[index].is_empty()) {
-            self.error(
-                "a provisioner that runs at destroy, and its connection, can only refer to the resource itself",
-                "keep the value in the resource, such as in the `input` of a `TerraformData`",
-            );
-        }
-        self.edges[index].extend(earlier);
-        let item = |item| match item {
-            Item::Attribute(attribute) if matches!(&*attribute.name, "when" | "on_failure") => {
-                let word = match attribute.value {
-                    Syntax::Text(word) => Syntax::Keyword(word),
-                    _ => self.error(
-                        format!("`{}` must be a literal", &*attribute.name),
-                        "pass a variant of its enum",
-                    ),
-                };
-                Item::styled(attribute.name, Style::Bare, word)
-            }
-            Item::Block(block) if &*block.kind == "dynamic" => {
-                self.error(
-                    "a provisioner's connection cannot be conditional",
-                    "use `select` in its arguments",
-                );
-                Item::Block(block)
-            }
-            Item::Block(block) => connection(&block.kind, block.body),
-            other => other,
-        };
-        items.into_iter().map(item).collect()
-    }
-}
-
-fn connection(kind: &str, mut arguments: Vec<Item>) -> Item {
-    arguments.insert(0, Item::attribute("type", Syntax::text(kind.to_owned())));
-    Item::block("connection", arguments)
 }
 
 /// Whether every key in a reference is a literal, `each.key` or `count.index`.

@@ -14,6 +14,7 @@ mod meta;
 mod overrides;
 mod path;
 mod providers;
+mod provisioners;
 mod refactoring;
 mod references;
 mod stack;
@@ -230,6 +231,7 @@ impl Place {
 
 /// The first minor version in which both engines have a feature.
 mod since {
+    pub const IMPORT_EXPRESSIONS: u8 = 6;
     pub const IMPORT_LOOPS: u8 = 7;
     pub const PROVIDER_FUNCTIONS: u8 = 8;
     pub const VALIDATION_ACROSS_VARIABLES: u8 = 9;

@@ -17,6 +17,11 @@ fn bare(name: &'static str, address: Syntax) -> Item {
     Item::styled(name, Style::Bare, address)
 }
 
+/// From 0 up to `count`, as a tuple: OpenTofu's `import` takes no list.
+fn indices(count: Syntax) -> Syntax {
+    Syntax::call("range", [count]).each(false, Syntax::name("item"), None)
+}
+
 impl Resolver<'_> {
     /// The blocks that an element's and its scopes' `moved_from` and `import_from` make.
     pub(super) fn refactorings(&mut self, index: usize, record: &Record) {
@@ -201,11 +206,8 @@ impl Resolver<'_> {
                 );
                 let over = match repeat.how {
                     Repetition::Each => over,
-                    Repetition::Count => Syntax::call("range", [over]),
-                    Repetition::If => over.choose(
-                        Syntax::List(vec![Syntax::number(0)]),
-                        Syntax::List(Vec::new()),
-                    ),
+                    Repetition::Count => indices(over),
+                    Repetition::If => indices(over.choose(Syntax::number(1), Syntax::number(0))),
                 };
                 body.push(Item::attribute("for_each", over));
                 to = to.index(key);
@@ -228,6 +230,9 @@ impl Resolver<'_> {
                 "the id to import is empty",
                 "give the id that the provider's documentation asks for",
             );
+        }
+        if id.as_text().is_none() {
+            self.needs_engine(since::IMPORT_EXPRESSIONS);
         }
         let address = format!("import.{}", inline(&to));
         body.extend([bare("to", to), Item::attribute("id", self.value(id))]);

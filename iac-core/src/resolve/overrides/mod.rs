@@ -118,6 +118,9 @@ impl Resolver<'_> {
             }
             (None, None) => built_in.or(looks_like_block(parent, rest, value).then_some(0)),
         };
+        if !rest.is_empty() && field.is_some_and(|field| field.shape().is_scalar()) {
+            return Err(format!("`{name}` has no parts"));
+        }
         match labels {
             Some(labels) => self.apply_to_blocks(items, parent, name, labels, rest, value),
             None => self.apply_to_attribute(items, parent, name, rest, value),

@@ -103,16 +103,15 @@ struct IpBlock {
     except: Option<Vec<String>>,
 }
 
-fn policy(
-    rules: impl IntoExpr<Vec<Ingress>>,
-) -> impl iac_core::Value<Type = Policy, State: iac_core::Complete> {
-    Policy::builder()
+fn policy(rules: impl IntoExpr<Vec<Ingress>>) -> Expr<Policy> {
+    let policy = Policy::builder()
         .metadata(|metadata| metadata.name("policy"))
         .spec(|spec| {
             spec.policy_types(["Ingress"])
                 .pod_selector(|all| all)
                 .put_ingress(rules.into_expr())
-        })
+        });
+    Expr::new(policy)
 }
 
 fn port(name: impl IntoExpr<String>) -> Expr<Port> {

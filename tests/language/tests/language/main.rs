@@ -1,4 +1,3 @@
-#![allow(dead_code)]
 //! The language, as OpenTofu and Terraform evaluate it from JSON and from HCL.
 
 mod blocks;

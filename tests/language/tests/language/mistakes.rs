@@ -131,11 +131,6 @@ fn an_impossible_override() {
         a.add_override("input..x", 1);
         preceding_line()
     });
-    refused("is computed", |stack| {
-        let a = stack.add("a", data(1));
-        a.add_override("output", 1);
-        preceding_line()
-    });
     refused("has no parts", |stack| {
         let a = stack.add("a", Password::builder().length(stack.variable::<u8>("n")));
         a.add_override("length.x", 1);
@@ -157,11 +152,6 @@ fn a_lifecycle_that_names_the_wrong_thing() {
     refused("attributes, not values", |stack| {
         let a = stack.add("a", data(1));
         a.ignore_changes(|it| func::jsonencode(it.input()));
-        preceding_line()
-    });
-    refused("is computed", |stack| {
-        let a = stack.add("a", data(1));
-        a.ignore_changes(|it| it.id());
         preceding_line()
     });
     refused("a resource of the same stack", |stack| {

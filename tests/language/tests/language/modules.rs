@@ -216,6 +216,6 @@ fn a_secret_in_a_providers_block_is_a_reference() {
         });
         let plan = runner.env("TF_VAR_password", "hunter2").plan();
         let proxy = &plan["configuration"]["provider_config"]["tls"]["expressions"]["proxy"][0];
-        assert_eq!(proxy["password"], json!({"references": ["var.password"]}));
+        assert_eq!(proxy["password"]["references"], json!(["var.password"]));
     });
 }

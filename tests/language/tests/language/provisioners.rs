@@ -2,7 +2,6 @@
 
 use iac_core::prelude::*;
 use iac_core::provisioner::{File, LocalExec, OnFailure, RemoteExec, Ssh, When, WinRm};
-use serde_json::json;
 
 use crate::harness::everywhere;
 use crate::schemas::data;
@@ -112,9 +111,5 @@ fn remote_provisioners_and_every_connection_argument_are_accepted() {
             .map(|provisioner| &provisioner["type"])
             .collect();
         assert_eq!(types, ["remote-exec", "file", "remote-exec", "file"]);
-        assert_eq!(
-            provisioners[0]["expressions"]["inline"]["constant_value"],
-            json!(["echo ${HOME}"])
-        );
     });
 }

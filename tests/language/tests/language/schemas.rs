@@ -57,10 +57,8 @@ pub struct ReadFile {
     content: String,
 }
 
-pub fn data(
-    input: impl IntoExpr<Any>,
-) -> impl IntoExpr<TerraformData> + iac_core::Value<Type = TerraformData> {
-    TerraformData::builder().input(input)
+pub fn data(input: impl IntoExpr<Any>) -> Expr<TerraformData> {
+    Expr::new(TerraformData::builder().input(input))
 }
 
 #[derive(Block)]

@@ -130,6 +130,8 @@ fn an_output_made_from_a_secret_is_sensitive() {
             let passwords = stack.add_each("each", ["a"], |_, _| Password::builder().length(8));
             let kept = stack.add("kept", TerraformData::builder().triggers_replace(&token));
             let copied = stack.add("copied", data(&token));
+            let overridden = stack.add("overridden", data(map! {}));
+            overridden.add_override("input.token", &token);
             let holder = stack.local("holder", Site::builder().name(&token).port(1));
             let map = map! { "a" => token };
 
@@ -137,7 +139,7 @@ fn an_output_made_from_a_secret_is_sensitive() {
                 token, login.password(), password.result(), password.fqn(), password.keepers(), passwords.fqn(),
                 passwords.map(|_, it| it.result()), passwords.get("a").get_attribute::<String>("result"),
                 password.fqn().get("result"), password.fqn().cast::<Map<Any>>().get("result"),
-                kept.triggers_replace(), copied.output(), holder.name(), func::jsonencode(&holder), template!("<{token}>"),
+                kept.triggers_replace(), copied.output(), overridden.input(), overridden.output(), holder.name(), func::jsonencode(&holder), template!("<{token}>"),
                 func::length(&token), func::sensitive(1), token.equals("").select(1, 2), func::values(&map),
                 func::lookup(&map, "a", ""), func::r#try((&token, "")), map.map(|_, value| func::upper(value)),
                 func::toset([&token]), func::nonsensitive(func::sensitive([&token])), raw!("upper({})", token),
