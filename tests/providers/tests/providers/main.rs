@@ -1,0 +1,72 @@
+//! The bundled providers and generated code, judged by the real engines.
+//!
+//! The ignored tests take minutes; `.ci/checks/providers` runs them.
+
+mod cdktf;
+mod examples;
+mod generated;
+mod moto;
+mod shape;
+mod small;
+mod sweep;
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use iac_core::Stack;
+use iac_test_support::run;
+use serde_json::Value;
+use tempfile::TempDir;
+
+const FORMATS: [&str; 2] = ["json", "hcl"];
+
+/// What one of the example programs wrote.
+struct Synthesized {
+    _root: TempDir,
+    folder: PathBuf,
+}
+
+impl Synthesized {
+    fn new(program: &str, stack: &str, format: &str) -> Self {
+        let root = tempfile::tempdir().unwrap();
+        let mut command = Command::new(program);
+        command.env("IAC_ROOT", root.path());
+        run(command.env("IAC_FORMAT", format)).success();
+        let folder = root.path().join("iac.out/stacks").join(stack);
+        Self {
+            _root: root,
+            folder,
+        }
+    }
+
+    fn json(&self) -> Value {
+        serde_json::from_slice(&std::fs::read(self.folder.join("main.tf.json")).unwrap()).unwrap()
+    }
+}
+
+/// A folder with the stack's configuration.
+fn written(stack: &Stack, format: &str) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let (name, text) = match format {
+        "json" => ("main.tf.json", stack.to_json()),
+        _ => ("main.tf", stack.to_hcl()),
+    };
+    std::fs::write(folder.path().join(name), text.unwrap()).unwrap();
+    folder
+}
+
+/// Removes what JSON syntax leaves open: comments, null keys, and the array around one block.
+fn normalized(value: &Value) -> Value {
+    match value {
+        Value::Array(items) => match &items[..] {
+            [only @ Value::Object(_)] => normalized(only),
+            _ => items.iter().map(normalized).collect(),
+        },
+        Value::Object(entries) => entries
+            .iter()
+            .filter(|(key, value)| *key != "//" && !value.is_null())
+            .map(|(key, value)| (key.clone(), normalized(value)))
+            .collect(),
+        other => other.clone(),
+    }
+}
