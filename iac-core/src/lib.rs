@@ -27,6 +27,9 @@
 // The derives name this crate by its path, here too.
 extern crate self as iac_core;
 
+pub mod aspects;
+mod asset;
+pub mod backend;
 mod check;
 mod document;
 mod error;
@@ -37,6 +40,7 @@ mod print;
 mod resolve;
 mod synth;
 mod term;
+pub mod testing;
 mod tree;
 mod types;
 
@@ -46,6 +50,8 @@ pub mod __private;
 
 pub use iac_derive::{Backend, Block, Enum, Module, Provider, Resource};
 
+#[cfg(feature = "assets")]
+pub use crate::asset::{Asset, AssetHandle};
 pub use crate::error::{Diagnostic, Error, Result, Severity};
 pub use crate::expr::Expr;
 pub use crate::expr::handle::{Handle, NestedHandle};
@@ -55,11 +61,13 @@ pub use crate::synth::Synthesis;
 pub use crate::tree::app::{App, Format};
 pub use crate::tree::check::Check;
 pub use crate::tree::element::{Dependency, Element};
+pub use crate::tree::encryption::Encryption;
 pub use crate::tree::loops::{Counted, Each, Maybe};
 pub use crate::tree::naming::Naming;
 pub use crate::tree::node::{MetaArguments, Node, NodeKind};
 pub use crate::tree::output::Output;
 pub use crate::tree::provisioner;
+pub use crate::tree::remote_state::RemoteState;
 pub use crate::tree::scope::Scope;
 pub use crate::tree::stack::Stack;
 pub use crate::tree::terraform_data::{TerraformData, TerraformDataBuilder, TerraformDataHandle};
@@ -73,6 +81,8 @@ pub use crate::types::{Any, Map, Number, ParseNumberError, Set, Untyped, kind};
 
 /// What most programs need: `use iac_core::prelude::*;`.
 pub mod prelude {
+    #[cfg(feature = "assets")]
+    pub use crate::Asset;
     pub use crate::expr::TypedNull as _;
     pub use crate::{
         Any, App, Backend, Block, Counted, Each, Element, Enum, Expr, Format, Handle, IntoExpr,
@@ -80,4 +90,5 @@ pub mod prelude {
         Resource, Scope, Set, Stack, TerraformData, Variable, func, list, map, path, project_path,
         provisioner, raw, template, terraform, value,
     };
+    pub use crate::{Encryption, RemoteState, aspects, backend};
 }

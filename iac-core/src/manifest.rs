@@ -51,7 +51,7 @@ pub struct StackEntry {
     pub directory: String,
     /// The configuration's name in that folder: `main.tf.json` or `main.tf`.
     pub file: String,
-    /// The assets that iac copied there, relative to that folder.
+    /// The assets that iac copied there, each a folder `assets/<name>/<hash>`.
     pub assets: Vec<String>,
     /// The stack left the program. Its folder stays so that it can be destroyed.
     pub removed: bool,

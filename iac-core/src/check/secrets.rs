@@ -148,7 +148,9 @@ impl Tracer<'_> {
                     read_as.is_some_and(|shape| self.has_secret_fields(shape));
                 marking
             }
-            What::Provider { .. } | What::Backend(..) | What::Check => Marking::default(),
+            What::Provider { .. } | What::Backend(..) | What::Check | What::Asset(_) => {
+                Marking::default()
+            }
         }
     }
 

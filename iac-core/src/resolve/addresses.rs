@@ -172,6 +172,8 @@ fn check_scopes(state: &State, diagnostics: &mut Vec<Diagnostic>) -> Vec<bool> {
                 let is_legal = match state.naming_of(index) {
                     Naming::Joined if state.scopes[parent].parent.is_none() => is_name(id),
                     Naming::Joined => is_name_part(id),
+                    #[cfg(feature = "cdktf")]
+                    Naming::Cdktf => !id.is_empty() && !token::is_in(id),
                 };
                 (!is_legal).then(|| illegal(id, "a scope's id", scope.at))
             }

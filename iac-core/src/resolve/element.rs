@@ -63,6 +63,8 @@ impl Resolver<'_> {
             }
             // It is part of the `terraform` block.
             What::Backend(..) => return,
+            // It has no block.
+            What::Asset(_) => return,
             What::Variable(declaration) => Block::new(
                 "variable",
                 [name],
@@ -179,7 +181,7 @@ impl Resolver<'_> {
     }
 
     /// Writes `for_each` or `count`, and brings the loop's variables into scope for the element.
-    fn repeat(&mut self, repeat: &Repeat) -> Item {
+    pub(super) fn repeat(&mut self, repeat: &Repeat) -> Item {
         let Repeat {
             how,
             variables,

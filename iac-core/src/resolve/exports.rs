@@ -3,12 +3,16 @@
 //! The producer has one sensitive output that maps each export's name to `{ value, sensitive }`: a
 //! null output is not stored, and remote state forgets what was sensitive. The consumer reads each
 //! through a local, so that a `try` around its use cannot hide a missing export.
+//!
+//! Under CDKTF's naming each export is an output of its own, as the state of a ported program has it.
 
+use super::path::Step;
 use super::{Resolver, since};
 use crate::document::{Block, Item, Str, Syntax};
 use crate::manifest::{EXPORTS_OUTPUT, READS_KEY};
 use crate::term::{At, Key, Kind, Term};
 use crate::tree::element::locate;
+use crate::tree::naming::Naming;
 use crate::tree::store::{Repetition, What};
 
 /// The part of an element that is exported. For a loop, it is taken of every instance.
@@ -21,70 +25,171 @@ pub(crate) enum Projection {
     Keys,
 }
 
+#[derive(Clone)]
 pub(crate) struct Export {
     pub element: usize,
     pub projection: Projection,
     /// The first line that needs it.
     pub at: At,
+    /// The way into the attribute, where CDKTF exports a nested one.
+    steps: Vec<Step>,
+    naming: Naming,
 }
 
 impl Resolver<'_> {
-    /// Exports a part of `element` from its stack, and returns the export's name.
-    fn export(&mut self, element: usize, projection: Projection) -> String {
-        let (record, address) = (&self.state.elements[element], self.addresses.of(element));
-        let name = match (&projection, &record.what) {
-            (Projection::Whole, What::Output(_)) => self.addresses.name(element).to_string(),
-            (Projection::Whole, _) => address.to_string(),
-            (Projection::Keys, _) => format!("keys({address})"),
-            (Projection::Attribute(key), _) if record.repeat.is_some() => {
+    fn stack_naming(&self, stack: usize) -> Naming {
+        self.state.naming_of(self.state.stacks[stack].scope)
+    }
+
+    /// What is exported, if the element is at `address`.
+    fn exported_reference(&self, export: &Export, address: &str) -> String {
+        let record = &self.state.elements[export.element];
+        let mut reference = match &export.projection {
+            Projection::Whole => address.to_owned(),
+            Projection::Keys => format!("keys({address})"),
+            Projection::Attribute(key) if record.repeat.is_some() => {
                 format!("{address}[*].{}", key.name())
             }
-            (Projection::Attribute(key), _) => format!("{address}.{}", key.name()),
+            Projection::Attribute(key) => format!("{address}.{}", key.name()),
         };
+        reference.extend(export.steps.iter().map(|step| match step {
+            Step::Index(index) => format!("[{index}]"),
+            Step::Name(name) | Step::Key(name) => format!(".{name}"),
+        }));
+        reference
+    }
+
+    fn export_name(&self, export: &Export, address: &str) -> String {
+        let reference = self.exported_reference(export, address);
+        match self.state.elements[export.element].what {
+            What::Output(_) => self.addresses.name(export.element).to_string(),
+            _ if export.naming == Naming::Joined => reference,
+            _ => export
+                .naming
+                .name(&[&format!("cross-stack-output-{reference}")]),
+        }
+    }
+
+    /// Exports a part of `element` from its stack, and returns the export's name.
+    fn export(&mut self, element: usize, projection: Projection, steps: Vec<Step>) -> String {
+        let stack = self.state.stack_of(element);
         let export = Export {
             element,
             projection,
             at: self.place.at,
+            steps,
+            naming: self.stack_naming(stack),
         };
-        self.stacks[self.state.stack_of(element)]
+        let address = self.addresses.of(element);
+        let (name, reference) = (
+            self.export_name(&export, address),
+            self.exported_reference(&export, address),
+        );
+        let first = self.stacks[stack]
             .exports
             .entry(name.clone())
-            .or_insert(export);
+            .or_insert(export)
+            .clone();
+        let other = self.exported_reference(&first, self.addresses.of(first.element));
+        if other != reference {
+            let message =
+                format!("`{reference}` and `{other}` would both cross stacks as `{name}`");
+            self.error(message, "`export` one of them under a name, and read that");
+        }
         name
     }
 
     /// Keeps the export of the output `element`, and the one that its value would get by itself.
-    pub(super) fn pin(&mut self, element: usize, mut value: &Term) {
-        self.export(element, Projection::Whole);
-        let mut key = None;
+    pub(super) fn pin(&mut self, element: usize, value: &Term) {
+        self.export(element, Projection::Whole, Vec::new());
+        let (mut part, mut key) = (value, None);
         let whole = loop {
-            (value, key) = match value.kind() {
+            (part, key) = match part.kind() {
                 Kind::Attribute(attribute) => (&attribute.0, Some(attribute.1.clone())),
                 Kind::Payload(inner) => (&**inner, Some(Key::Name("object".into()))),
                 Kind::Single { of, .. } => (&**of, None),
-                Kind::Index(parts) if locate(value).is_none() => (&parts[0], None),
-                _ => break locate(value),
+                Kind::Index(parts) if locate(part).is_none() => (&parts[0], None),
+                // A set is indexed as a list.
+                _ if part.as_call("tolist").is_some()
+                    && !std::ptr::eq(part, part.unconverted()) =>
+                {
+                    (part.unconverted(), None)
+                }
+                _ => break locate(part),
             };
         };
-        if let Some((origin, _)) =
+        let Some((origin, _)) =
             whole.filter(|(origin, _)| self.store.owns(origin) && !self.is_foreign(origin.index))
-        {
-            let key = key.filter(|_| self.state.elements[origin.index].resource().is_some());
+        else {
+            return;
+        };
+        let record = &self.state.elements[origin.index];
+        if !matches!(record.what, What::Asset(_)) {
+            let steps = self
+                .nested_reference(value)
+                .map(|(.., steps)| steps)
+                .unwrap_or_default();
+            let key = key.filter(|_| record.resource().is_some());
             self.export(
                 origin.index,
                 key.map_or(Projection::Whole, Projection::Attribute),
+                steps,
             );
         }
     }
 
+    /// The element, attribute and further steps of `term`, if CDKTF would export just that part.
+    fn nested_reference(&self, mut term: &Term) -> Option<(usize, Key, Vec<Step>)> {
+        let mut steps = Vec::new();
+        loop {
+            let (base, step) = match term.kind() {
+                Kind::Attribute(attribute) => match attribute.0.kind() {
+                    Kind::Element(element) if self.store.owns(element) => {
+                        let record = &self.state.elements[element.index];
+                        let is_plain = record.resource().is_some()
+                            && record.repeat.is_none()
+                            && !record.retired;
+                        steps.reverse();
+                        let applies = is_plain
+                            && matches!(steps.last(), Some(Step::Name(_)))
+                            && self.stack_naming(self.state.stack_of(element.index))
+                                != Naming::Joined;
+                        return applies.then(|| (element.index, attribute.1.clone(), steps));
+                    }
+                    _ => (&attribute.0, Step::Name(attribute.1.name().to_owned())),
+                },
+                Kind::Single { of, in_set: false } => (&**of, Step::Index(0)),
+                Kind::Index(parts) => match parts[1].kind() {
+                    Kind::Number(index) => (&parts[0], Step::Index(index.parse()?)),
+                    _ => return None,
+                },
+                _ => return None,
+            };
+            steps.push(step);
+            term = base;
+        }
+    }
+
+    /// `term`, if it is a nested attribute that crosses stacks by itself.
+    pub(super) fn import_nested(&mut self, term: &Term) -> Option<Syntax> {
+        let (element, key, steps) = self
+            .nested_reference(term)
+            .filter(|(element, ..)| self.is_foreign(*element))?;
+        Some(self.import_part(element, Projection::Attribute(key), steps))
+    }
+
     /// A reference to a part of another stack's element.
     pub(super) fn import(&mut self, element: usize, projection: Projection) -> Syntax {
+        self.import_part(element, projection, Vec::new())
+    }
+
+    fn import_part(&mut self, element: usize, projection: Projection, steps: Vec<Step>) -> Syntax {
         let producer = self.state.stack_of(element);
         if !self.follow_stack(producer) {
             return Syntax::Null;
         }
         self.wait_for(element);
-        let name = self.export(element, projection);
+        let name = self.export(element, projection, steps);
         if let Some(local) = self
             .stack()
             .imports
@@ -107,17 +212,10 @@ impl Resolver<'_> {
         {
             local.push('_');
         }
-        let outputs = Syntax::name(self.remote_state_address(producer)).attribute("outputs");
-        let entry = outputs
-            .attribute(EXPORTS_OUTPUT)
-            .index(Syntax::text(name.clone()));
-        let value = entry.clone().attribute("value");
-        let position = entry
-            .attribute("sensitive")
-            .choose(Syntax::number(1), Syntax::number(0));
-        let value =
-            Syntax::List(vec![value.clone(), Syntax::call("sensitive", [value])]).index(position);
-        let attribute = Item::attribute(local["local.".len()..].to_owned(), value);
+        let attribute = Item::attribute(
+            local["local.".len()..].to_owned(),
+            self.imported_value(producer, name.clone()),
+        );
         let reader = self.place.element.take();
         self.emit(Block::new("locals", [], vec![attribute]), local.as_str());
         self.place.element = reader;
@@ -129,6 +227,19 @@ impl Resolver<'_> {
             .or_default()
             .insert(name, local.clone());
         Syntax::name(local)
+    }
+
+    fn imported_value(&self, producer: usize, name: String) -> Syntax {
+        let outputs = Syntax::name(self.remote_state_address(producer)).attribute("outputs");
+        if self.stack_naming(producer) != Naming::Joined {
+            return outputs.attribute(name);
+        }
+        let entry = outputs.attribute(EXPORTS_OUTPUT).index(Syntax::text(name));
+        let value = entry.clone().attribute("value");
+        let position = entry
+            .attribute("sensitive")
+            .choose(Syntax::number(1), Syntax::number(0));
+        Syntax::List(vec![value.clone(), Syntax::call("sensitive", [value])]).index(position)
     }
 
     /// Orders the current stack after `other`, if both can be deployed.
@@ -148,66 +259,121 @@ impl Resolver<'_> {
         true
     }
 
+    /// The name of the data source through which the current stack reads `producer`.
+    pub(super) fn remote_state_name(&self, producer: usize) -> String {
+        let id = &self.state.stack_scope(producer).id;
+        match self.stack_naming(self.place.stack) == Naming::Joined {
+            true => format!("iac_{id}"),
+            false => format!("cross-stack-reference-input-{id}"),
+        }
+    }
+
     fn remote_state_address(&self, producer: usize) -> String {
         format!(
-            "data.terraform_remote_state.iac_{}",
-            self.state.stack_scope(producer).id
+            "data.terraform_remote_state.{}",
+            self.remote_state_name(producer)
         )
     }
 
     /// The blocks that write the current stack's exports and read its imports.
     pub(super) fn crossing_blocks(&mut self) {
-        let stack = self.place.stack;
-        let producers: Vec<usize> = self.stack().imports.keys().copied().collect();
-        for producer in producers {
-            let names = self.stack().imports[&producer]
-                .keys()
-                .map(|name| Syntax::text(name.clone()))
-                .collect();
-            let id = Syntax::text(self.state.stack_scope(producer).id.clone());
-            let reads = Syntax::object([("stack", id), ("exports", Syntax::List(names))]);
-            let mut body = self.remote_state_of(producer);
-            body.push(Item::attribute(
-                "defaults",
-                Syntax::object([(READS_KEY, reads)]),
-            ));
-            let address = self.remote_state_address(producer);
-            let labels: Vec<Str> = address
-                .split('.')
-                .skip(1)
-                .map(|label| label.to_owned().into())
-                .collect();
-            self.at(self.stacks[stack].depends_on[&producer], |resolver| {
-                resolver.emit_reserved(Block::new("data", labels, body), &address)
-            });
+        for (producer, at) in self.stack().depends_on.clone() {
+            self.at(at, |resolver| resolver.remote_state_block(producer));
         }
-
-        let exports = std::mem::take(&mut self.stack().exports);
-        let Some(at) = exports.values().next().map(|export| export.at) else {
+        self.keep_old_export_names();
+        let exports = self.stack().exports.clone();
+        let (packed, separate): (Vec<_>, Vec<_>) = exports
+            .into_iter()
+            .partition(|(_, export)| export.naming == Naming::Joined);
+        for (name, export) in separate {
+            if !matches!(self.state.elements[export.element].what, What::Output(_)) {
+                let value = self.exported_value(&export);
+                self.sensitive_output(&name, value, export.at);
+            }
+        }
+        let Some(at) = packed.first().map(|(_, export)| export.at) else {
             return;
         };
-        let entry = |(name, export): (&String, &Export)| {
-            let value = self.exported_value(export);
+        let entry = |(name, export): (String, Export)| {
+            let value = self.exported_value(&export);
             let sensitive =
                 Syntax::call("issensitive", [Syntax::call("jsonencode", [value.clone()])]);
             (
-                Syntax::text(name.clone()),
+                Syntax::text(name),
                 Syntax::object([("value", value), ("sensitive", sensitive)]),
             )
         };
-        let value = Syntax::Object(exports.iter().map(entry).collect());
+        let value = Syntax::Object(packed.into_iter().map(entry).collect());
+        self.needs_engine(since::function("issensitive"));
+        self.sensitive_output(EXPORTS_OUTPUT, value, at);
+    }
+
+    fn remote_state_block(&mut self, producer: usize) {
+        let Some(imports) = self.stack().imports.get(&producer) else {
+            return;
+        };
+        let names = imports
+            .keys()
+            .map(|name| Syntax::text(name.clone()))
+            .collect();
+        let id = Syntax::text(self.state.stack_scope(producer).id.clone());
+        let reads = Syntax::object([("stack", id), ("exports", Syntax::List(names))]);
+        let mut body = self.remote_state_of(producer);
+        body.push(Item::attribute(
+            "defaults",
+            Syntax::object([(READS_KEY, reads)]),
+        ));
+        let labels = [
+            "terraform_remote_state".into(),
+            self.remote_state_name(producer).into(),
+        ];
+        self.emit_reserved(
+            Block::new("data", labels, body),
+            &self.remote_state_address(producer),
+        );
+    }
+
+    /// A deployed reader knows a moved element by its old name until it is applied again, which it
+    /// can only be after the producer. So the export has both names for as long as the move is declared.
+    fn keep_old_export_names(&mut self) {
+        let stack = self.place.stack;
+        let old_naming = self
+            .state
+            .stack_scope(stack)
+            .old_naming
+            .as_ref()
+            .map(|naming| naming.value);
+        if self.stacks[stack].moves.is_empty() && old_naming.is_none() {
+            return;
+        }
+        for export in self.stacks[stack].exports.clone().into_values() {
+            let current = self.addresses.of(export.element).to_string();
+            let mut addresses = self.old_addresses(&current);
+            if addresses.is_empty() {
+                addresses.push(current);
+            }
+            for naming in [export.naming].into_iter().chain(old_naming) {
+                for address in &addresses {
+                    let alias = Export {
+                        naming,
+                        ..export.clone()
+                    };
+                    let name = self.export_name(&alias, address);
+                    self.stack().exports.entry(name).or_insert(alias);
+                }
+            }
+        }
+    }
+
+    fn sensitive_output(&mut self, name: &str, value: Syntax, at: At) {
         let body = vec![
             Item::attribute("value", value),
             Item::attribute("sensitive", Syntax::Bool(true)),
         ];
-        self.needs_engine(since::function("issensitive"));
+        let block = Block::new("output", [name.to_owned().into()], body);
         self.at(at, |resolver| {
-            resolver.emit_reserved(
-                Block::new("output", [EXPORTS_OUTPUT.into()], body),
-                &format!("output.{EXPORTS_OUTPUT}"),
-            )
+            resolver.emit_reserved(block, &format!("output.{name}"))
         });
-        self.stack().exports = exports;
     }
 
     fn exported_value(&mut self, export: &Export) -> Syntax {
@@ -218,7 +384,18 @@ impl Resolver<'_> {
             .as_ref()
             .map(|repeat| repeat.how == Repetition::Each);
         match (&export.projection, keyed) {
-            (Projection::Attribute(key), None) => whole.attribute(key.name().to_owned()),
+            (Projection::Attribute(key), None) => {
+                export
+                    .steps
+                    .iter()
+                    .fold(
+                        whole.attribute(key.name().to_owned()),
+                        |base, step| match step {
+                            Step::Index(index) => base.index(Syntax::Number((*index).into())),
+                            Step::Name(name) | Step::Key(name) => base.attribute(name.clone()),
+                        },
+                    )
+            }
             (Projection::Attribute(key), Some(keyed)) => whole.each(
                 keyed,
                 Syntax::name("item").attribute(key.name().to_owned()),

@@ -2,6 +2,7 @@
 //! that cross stacks their exports.
 
 pub(crate) mod addresses;
+mod assets;
 mod blocks;
 mod choice;
 mod conditions;
@@ -23,11 +24,14 @@ mod structs;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::panic::Location;
+use std::path::PathBuf;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use self::addresses::Addresses;
 use self::exports::Export;
 use self::providers::Requirement;
+use crate::asset::Snapshot;
 use crate::document::{Block, Origin, Str, Syntax};
 use crate::error::Diagnostic;
 use crate::term::{At, Loop, Term};
@@ -46,6 +50,9 @@ pub(crate) struct Resolver<'a> {
     pub edges: Vec<Vec<(usize, At)>>,
     pub diagnostics: Vec<Diagnostic>,
     place: Place,
+    root: Result<PathBuf, Diagnostic>,
+    /// The assets that could be read, by element.
+    assets: HashMap<usize, Rc<dyn Snapshot>>,
     /// The types of the resources in the app. A loop's variable must not hide one.
     resource_types: HashSet<&'static str>,
     /// The elements of the scopes that something depends on.
@@ -61,6 +68,8 @@ pub(crate) struct Resolved {
     pub exports: BTreeMap<String, Export>,
     /// By producer and export, the local that holds it.
     pub imports: BTreeMap<usize, BTreeMap<String, Str>>,
+    /// The assets to copy, by their folder in the stack's.
+    pub assets: BTreeMap<String, Rc<dyn Snapshot>>,
     import_locals: HashSet<String>,
     providers: BTreeMap<&'static str, Requirement>,
     /// The elements that configure a provider without an alias.
@@ -129,6 +138,8 @@ impl<'a> Resolver<'a> {
             edges: vec![Vec::new(); state.elements.len()],
             diagnostics,
             place: Place::new(0, None, Location::caller()),
+            root: crate::synth::settings::root(state, Location::caller()),
+            assets: HashMap::new(),
             resource_types: state
                 .elements
                 .iter()
@@ -137,6 +148,7 @@ impl<'a> Resolver<'a> {
             scope_members: HashMap::new(),
         };
         resolver.find_configurations();
+        resolver.read_assets();
         for (index, record) in state.live_elements() {
             resolver.enter(state.stack_of(index), Some(index), record.at);
             resolver.element(index, record);
@@ -145,6 +157,17 @@ impl<'a> Resolver<'a> {
             resolver.stack_statements(stack);
         }
         resolver
+    }
+
+    /// `term` as it would be written in `element`, unless it has a mistake.
+    pub fn written(&mut self, element: usize, term: &Term) -> Option<String> {
+        let (record, reported) = (&self.state.elements[element], self.diagnostics.len());
+        self.enter(self.state.stack_of(element), Some(element), record.at);
+        if let Some(repeat) = &record.repeat {
+            self.repeat(repeat);
+        }
+        let text = crate::print::inline(&self.value(term));
+        (self.diagnostics.len() == reported).then_some(text)
     }
 
     fn enter(&mut self, stack: usize, element: Option<usize>, at: At) {

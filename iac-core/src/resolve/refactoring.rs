@@ -42,7 +42,11 @@ impl Resolver<'_> {
                 .ancestors(record.scope)
                 .filter(|scope| !state.scopes[*scope].moved_from.is_empty())
         };
-        if record.meta().moves.is_empty() && moved_scopes().next().is_none() {
+        let old_naming = state
+            .ancestors(record.scope)
+            .find_map(|scope| state.scopes[scope].old_naming.as_ref());
+        if record.meta().moves.is_empty() && moved_scopes().next().is_none() && old_naming.is_none()
+        {
             return;
         }
         let current = Syntax::name(self.addresses.of(index).clone());
@@ -96,6 +100,14 @@ impl Resolver<'_> {
             }
         }
 
+        if let Some(Placed { value: naming, at }) = old_naming {
+            let names = paths
+                .iter()
+                .map(|path| naming.name(path))
+                .filter(|name| is_name(name));
+            olds.extend(names.map(|name| (Syntax::name(state.address(index, &name)), *at)));
+        }
+
         // The engine takes one move to each address, so the old ones form a chain. A state has the
         // object at only one of them, so their order does not matter.
         let mut seen = vec![inline(&current)];
@@ -127,6 +139,19 @@ impl Resolver<'_> {
             );
         }
         Syntax::name(self.state.address(index, &name))
+    }
+
+    /// The addresses that the current stack's moves lead to `address` from.
+    pub(super) fn old_addresses(&self, address: &str) -> Vec<String> {
+        let moves = &self.stacks[self.place.stack].moves;
+        let leads_here = |old: &&String| {
+            let chain =
+                std::iter::successors(Some(*old), |from| moves.get(*from).map(|(to, _)| to));
+            chain.skip(1).take(moves.len()).any(|to| to == address)
+        };
+        let mut olds: Vec<String> = moves.keys().filter(leads_here).cloned().collect();
+        olds.sort();
+        olds
     }
 
     fn address(&mut self, address: &str) -> Syntax {

@@ -7,10 +7,14 @@ use super::exports::Projection;
 use crate::document::{Str, Syntax};
 use crate::term::{ElementId, Key, Kind, Role, Term};
 use crate::tree::node::NodeKind;
+use crate::tree::remote_state::is_remote_output;
 use crate::tree::store::What;
 
 impl Resolver<'_> {
     pub(super) fn reference(&mut self, term: &Term) -> Syntax {
+        if let Some(imported) = self.import_nested(term) {
+            return imported;
+        }
         match term.kind() {
             Kind::Element(element) => self.whole(element),
             Kind::This(element) => self.this(element),
@@ -97,7 +101,7 @@ impl Resolver<'_> {
             );
         }
         match record.what {
-            What::Provider { .. } | What::Backend(..) | What::Check => self.error(
+            What::Provider { .. } | What::Backend(..) | What::Check | What::Asset(_) => self.error(
                 format!("{} cannot be read as a value", record.kind().noun()),
                 "use the value that it was configured with",
             ),
@@ -141,8 +145,19 @@ impl Resolver<'_> {
             Key::Field(schema, index) => schema.field(*index).name.into(),
             Key::Name(name) => name.clone().into(),
         };
+        if let Some(property) = self.asset_property(base, &name) {
+            return property;
+        }
         let Some((index, instance)) = self.instance(base) else {
-            return self.base(base).attribute(name);
+            let value = self.base(base).attribute(name);
+            // Remote state forgets what was sensitive.
+            let is_secret =
+                key.field().is_some_and(|field| field.sensitive) && is_remote_output(base);
+            return if is_secret {
+                Syntax::call("sensitive", [value])
+            } else {
+                value
+            };
         };
         let record = &self.state.elements[index];
         if record.repeat.is_some() && instance.is_none() {

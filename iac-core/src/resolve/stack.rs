@@ -71,6 +71,7 @@ impl Resolver<'_> {
                 });
             self.diagnostics.truncate(reported);
         }
+        self.check_state_locations();
         stacks.map(|stack| self.document(stack)).collect()
     }
 
@@ -119,6 +120,7 @@ impl Resolver<'_> {
     fn settings(&mut self) {
         let record = &self.state.stacks[self.place.stack];
         let backend = (!record.is_module).then(|| self.backend());
+        let encryption = self.encryption();
         let needed = Some(self.stack().engine)
             .filter(|minor| *minor > 0)
             .map(|minor| format!(">= 1.{minor}.0"));
@@ -133,7 +135,7 @@ impl Resolver<'_> {
             .join(", ");
         let version = (!constraint.is_empty())
             .then(|| Item::styled("required_version", Style::Literal, Syntax::text(constraint)));
-        let body: Vec<Item> = [version, self.required_providers(), backend]
+        let body: Vec<Item> = [version, self.required_providers(), backend, encryption]
             .into_iter()
             .flatten()
             .collect();

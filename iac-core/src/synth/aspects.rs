@@ -62,27 +62,35 @@ impl Aspects {
         at: At,
         read: impl FnOnce(&State) -> Result<R>,
     ) -> Result<R> {
+        self.while_applied(store, at, || read(&store.lock()))
+    }
+
+    /// Runs `work` on the tree after all aspects and validations, without holding its lock.
+    pub fn while_applied<R>(
+        &self,
+        store: &Arc<Store>,
+        at: At,
+        work: impl FnOnce() -> Result<R>,
+    ) -> Result<R> {
         if RUNNING.with_borrow(|running| running.contains(&Arc::as_ptr(store))) {
             return Err(Diagnostic::error(
                 at,
-                "an aspect cannot synthesize its own app",
+                "an aspect or an inspection cannot synthesize its own app",
                 "use `node.to_json()` for one element",
             )
             .into());
         }
         let mut aspects = lock(&self.known);
         aspects.append(&mut lock(&self.added));
+        RUNNING.with_borrow_mut(|running| running.push(Arc::as_ptr(store)));
+        let mut restore = Restore { store, saved: None };
         if aspects.is_empty() {
-            return read(&store.lock());
+            return work();
         }
 
-        RUNNING.with_borrow_mut(|running| running.push(Arc::as_ptr(store)));
         let saved = store.lock().clone();
         aspects.sort_by_cached_key(|aspect| saved.ancestors(aspect.scope).count());
-        let _restore = Restore {
-            store,
-            saved: Some(saved),
-        };
+        restore.saved = Some(saved);
         let mut problems = Vec::from_iter(apply(&mut aspects, store).err());
         for late in lock(&self.added).drain(..) {
             problems.push(Diagnostic::error(
@@ -91,9 +99,8 @@ impl Aspects {
                 "add it before, on a scope that holds the elements",
             ));
         }
-        let mut state = store.lock();
-        state.problems.extend(problems);
-        read(&state)
+        store.lock().problems.extend(problems);
+        work()
     }
 }
 

@@ -38,13 +38,9 @@ pub(super) fn stack(compiled: &Compiled<'_>, stack: usize, format: Format, root:
         });
     let entry = StackEntry {
         id: id(stack),
-        directory: format!(
-            "{}/{}",
-            if is_module { "modules" } else { "stacks" },
-            id(stack)
-        ),
+        directory: state.directory(stack),
         file: file_name(format).to_owned(),
-        assets: Vec::new(),
+        assets: resolved.assets.keys().cloned().collect(),
         removed: false,
         depends_on: resolved.depends_on.keys().map(|other| id(*other)).collect(),
         variables: document
@@ -65,6 +61,7 @@ pub(super) fn stack(compiled: &Compiled<'_>, stack: usize, format: Format, root:
         entry,
         text: printed.text,
         is_module,
+        assets: resolved.assets.clone(),
     }
 }
 

@@ -35,6 +35,15 @@ pub fn is_generated(path: &Path) -> bool {
     read.is_ok() && String::from_utf8_lossy(&start).contains(MARK)
 }
 
+fn beside(target: &Path, suffix: &str) -> PathBuf {
+    let name = target.file_name().unwrap_or_default().to_string_lossy();
+    target.with_file_name(format!(".{name}.{suffix}"))
+}
+
+fn discard(path: &Path) {
+    let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
+}
+
 /// Changes that are prepared beside their targets, and made together.
 #[derive(Default)]
 pub struct Transaction {
@@ -65,10 +74,9 @@ impl Transaction {
         target
             .parent()
             .map_or(Ok(()), |folder| self.create_folder(folder))?;
-        let temporary = target.with_file_name(format!(
-            ".{}.new",
-            target.file_name().unwrap_or_default().to_string_lossy()
-        ));
+        let temporary = beside(target, "new");
+        // A killed synthesis may have left it.
+        discard(&temporary);
         self.staged.push((temporary.clone(), target.to_owned()));
         Ok(temporary)
     }
@@ -92,9 +100,16 @@ impl Transaction {
 
     /// Moves everything into place, in the order in which it was staged.
     pub fn commit(mut self) -> Result<(), Failure> {
-        self.staged.iter().try_for_each(|(temporary, target)| {
-            fs::rename(temporary, target).map_err(at_path(target))
-        })?;
+        for (temporary, target) in &self.staged {
+            // A folder cannot be renamed onto another.
+            let old = target.is_dir().then(|| beside(target, "old"));
+            if let Some(old) = &old {
+                discard(old);
+                fs::rename(target, old).map_err(at_path(target))?;
+            }
+            fs::rename(temporary, target).map_err(at_path(target))?;
+            old.iter().for_each(|old| discard(old));
+        }
         self.staged.clear();
         self.created.clear();
         Ok(())
@@ -104,7 +119,7 @@ impl Transaction {
 impl Drop for Transaction {
     fn drop(&mut self) {
         for (temporary, _) in &self.staged {
-            let _ = fs::remove_file(temporary).or_else(|_| fs::remove_dir_all(temporary));
+            discard(temporary);
         }
         for folder in self.created.iter().rev() {
             let _ = fs::remove_dir(folder);

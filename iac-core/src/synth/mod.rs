@@ -1,15 +1,18 @@
 //! Synthesis: aspects, resolution, checks, printing and writing, in that order.
 
 pub(crate) mod aspects;
+mod assets;
 mod describe;
 mod files;
-mod settings;
+pub(crate) mod settings;
 mod write;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
 
+use crate::asset::Snapshot;
 use crate::check;
 use crate::document::Document;
 use crate::error::{Diagnostic, Error, Result};
@@ -70,6 +73,7 @@ struct Written {
     entry: StackEntry,
     text: String,
     is_module: bool,
+    assets: BTreeMap<String, Rc<dyn Snapshot>>,
 }
 
 fn compile<'a>(store: &'a Arc<Store>, state: &'a State) -> Compiled<'a> {
@@ -127,6 +131,11 @@ pub(crate) fn synth(app: &App, at: At) -> Result<Synthesis> {
         manifest,
         warnings,
     })
+}
+
+/// Checks the app as it stands.
+pub(crate) fn warnings(store: &Arc<Store>) -> Result<Vec<Diagnostic>> {
+    judge(compile(store, &store.lock()).resolver.diagnostics)
 }
 
 pub(crate) fn stack_text(stack: &Stack, format: Format, at: At) -> Result<String> {

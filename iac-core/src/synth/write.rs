@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::files::{Failure, Transaction, at_path, file_name, is_generated};
-use super::{Written, settings};
+use super::{Written, assets, settings};
 use crate::error::{Diagnostic, Result};
 use crate::manifest::{self, FORMAT_VERSION, Manifest, OUT_DIRECTORY, STATE_DIRECTORY, StackEntry};
 use crate::term::At;
@@ -64,6 +64,7 @@ fn write(root: &Path, stacks: Vec<Written>) -> Result<Manifest, Problem> {
     let manifest_path = out.join(manifest::FILE_NAME);
     let previous = fs::read(&manifest_path).unwrap_or_default();
     refuse_newer(&previous)?;
+    let previous: Manifest = serde_json::from_slice(&previous).unwrap_or_default();
 
     let mut transaction = Transaction::default();
     let mut stale = Vec::new();
@@ -75,6 +76,7 @@ fn write(root: &Path, stacks: Vec<Written>) -> Result<Manifest, Problem> {
         entry,
         text,
         is_module,
+        assets,
     } in stacks
     {
         let folder = out.join(&entry.directory);
@@ -85,6 +87,8 @@ fn write(root: &Path, stacks: Vec<Written>) -> Result<Manifest, Problem> {
                 "rename it; iac leaves other files in that folder alone",
             ));
         }
+        // A configuration is never in place before its assets.
+        assets::stage(&folder, &assets, &mut transaction)?;
         transaction.write(&target, text.as_bytes())?;
         stale.extend(configurations(&folder).filter(|path| *path != target));
         if is_module {
@@ -119,6 +123,7 @@ fn write(root: &Path, stacks: Vec<Written>) -> Result<Manifest, Problem> {
     if let Some(receipt) = settings::variable(manifest::RECEIPT_VARIABLE) {
         fs::write(&receipt, root.as_os_str().as_encoded_bytes()).map_err(at_path(&receipt))?;
     }
+    assets::remove_stale(&out, &previous, &manifest)?;
     Ok(manifest)
 }
 
@@ -159,14 +164,12 @@ fn left_behind(parent: &Path, current: &[StackEntry]) -> Vec<(String, PathBuf)> 
 }
 
 /// The stacks that left the program. Their folders are the record, so a damaged manifest loses none.
-fn removed_stacks(out: &Path, manifest: &Manifest, previous: &[u8]) -> Vec<StackEntry> {
+fn removed_stacks(out: &Path, manifest: &Manifest, previous: &Manifest) -> Vec<StackEntry> {
     let folders = left_behind(&out.join("stacks"), &manifest.stacks);
     if folders.is_empty() {
         return Vec::new();
     }
-    let known = serde_json::from_slice::<Manifest>(previous)
-        .unwrap_or_default()
-        .stacks;
+    let known = &previous.stacks;
     let entry = |(id, folder): (String, PathBuf)| {
         let file = configurations(&folder)
             .next()?

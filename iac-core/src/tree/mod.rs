@@ -4,14 +4,18 @@
 //! judges it all at once.
 
 pub(crate) mod app;
+#[cfg(feature = "cdktf")]
+mod cdktf;
 pub(crate) mod check;
 pub(crate) mod element;
+pub(crate) mod encryption;
 pub(crate) mod loops;
 pub(crate) mod meta;
 pub(crate) mod naming;
 pub(crate) mod node;
 pub(crate) mod output;
 pub mod provisioner;
+pub(crate) mod remote_state;
 pub(crate) mod scope;
 pub(crate) mod stack;
 pub(crate) mod store;

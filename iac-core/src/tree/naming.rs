@@ -8,13 +8,18 @@ use crate::tree::node::NodeKind;
 /// How the ids from the stack down to an element become its name.
 ///
 /// The name is the element's identity in state: change the naming of a deployed scope only together
-/// with `moved_from`.
+/// with [`Scope::moved_from_naming`](crate::Scope::moved_from_naming).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Naming {
     /// The ids joined by `_`: `main` in the scope `network` is `network_main`.
     #[default]
     Joined,
+    /// As CDKTF and CDK Terrain name them, with a hash: `network_main_1A2B3C4D`. On an app or a stack,
+    /// the default state file and the outputs that cross stacks are theirs too, so that a ported
+    /// program plans no change.
+    #[cfg(feature = "cdktf")]
+    Cdktf,
 }
 
 impl Naming {
@@ -22,6 +27,17 @@ impl Naming {
     pub(crate) fn name(self, ids: &[&str]) -> String {
         match self {
             Self::Joined => ids.join("_"),
+            #[cfg(feature = "cdktf")]
+            Self::Cdktf => super::cdktf::logical_id(ids),
+        }
+    }
+
+    /// The default state file of the stack `id`, from the root.
+    pub(crate) fn state_file(self, id: &str) -> String {
+        match self {
+            Self::Joined => format!("{}/{id}.tfstate", crate::manifest::STATE_DIRECTORY),
+            #[cfg(feature = "cdktf")]
+            Self::Cdktf => format!("terraform.{id}.tfstate"),
         }
     }
 }
@@ -90,6 +106,7 @@ impl State {
             What::Local => ["local.", name].concat(),
             What::Output(_) => ["output.", name].concat(),
             What::Check => ["check.", name].concat(),
+            What::Asset(_) => ["asset.", name].concat(),
         }
     }
 }

@@ -50,6 +50,8 @@ pub enum NodeKind {
     Output,
     /// A `check` block.
     Check,
+    /// A file or folder that is copied for the stack.
+    Asset,
 }
 
 impl NodeKind {
@@ -65,6 +67,7 @@ impl NodeKind {
             Self::Local => "a local",
             Self::Output => "an output",
             Self::Check => "a check",
+            Self::Asset => "an asset",
         }
     }
 }
@@ -117,6 +120,10 @@ impl Node {
         let app = App::new();
         app.stack("").local("", Expr::null());
         Self::new(&app.store, 0)
+    }
+
+    pub(crate) fn index(&self) -> usize {
+        self.index
     }
 
     fn read<R>(&self, read: impl FnOnce(&State, &Record) -> R) -> R {

@@ -46,6 +46,7 @@ impl Scope {
             stack,
             at,
             naming: None,
+            old_naming: None,
             providers,
             moved_from,
             retired: false,
@@ -194,6 +195,15 @@ impl Scope {
         self.app.store.lock().scopes[self.index]
             .moved_from
             .push(old_path);
+        self
+    }
+
+    /// Says that the elements in this scope used to be named by `old`, so that they are moved, not
+    /// replaced. Resources and modules only: variables, outputs and asset paths just change.
+    #[track_caller]
+    pub fn moved_from_naming(&self, old: Naming) -> &Self {
+        let old = Placed::here(old);
+        self.app.store.lock().scopes[self.index].old_naming = Some(old);
         self
     }
 

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use super::app::Format;
+use super::encryption::Encryption;
 use super::meta::{Meta, Override};
 use super::naming::Naming;
 use super::node::NodeKind;
@@ -71,6 +72,9 @@ pub(crate) struct StackRecord {
     /// Imports with no resource block: the type, its name and the object's id.
     pub imports: Vec<Placed<(&'static ResourceInfo, String, Term)>>,
     pub overrides: Vec<Override>,
+    pub encryption: Option<Placed<Encryption>>,
+    /// The keys of the `remote_state` elements that have one.
+    pub decryptions: Vec<(usize, Placed<Encryption>)>,
 }
 
 #[derive(Clone)]
@@ -80,6 +84,8 @@ pub(crate) struct ScopeRecord {
     pub stack: usize,
     pub at: At,
     pub naming: Option<Naming>,
+    /// The naming that its elements are moved from.
+    pub old_naming: Option<Placed<Naming>>,
     pub providers: Vec<Placed<Term>>,
     pub moved_from: Vec<Placed<String>>,
     /// See [`Record::retired`].
@@ -114,6 +120,8 @@ pub(crate) enum What {
     Local,
     Output(Box<Declaration>),
     Check,
+    #[cfg_attr(not(feature = "assets"), expect(dead_code))]
+    Asset(Arc<dyn crate::asset::Source>),
 }
 
 /// What a variable or an output says of itself.
@@ -204,6 +212,16 @@ impl State {
         &self.scopes[self.stacks[stack].scope]
     }
 
+    /// A stack's folder, from `iac.out`.
+    pub fn directory(&self, stack: usize) -> String {
+        let parent = if self.stacks[stack].is_module {
+            "modules"
+        } else {
+            "stacks"
+        };
+        format!("{parent}/{}", self.stack_scope(stack).id)
+    }
+
     pub fn live_elements(&self) -> impl Iterator<Item = (usize, &Record)> {
         self.elements
             .iter()
@@ -237,6 +255,7 @@ impl Record {
             What::Local => NodeKind::Local,
             What::Output(_) => NodeKind::Output,
             What::Check => NodeKind::Check,
+            What::Asset(_) => NodeKind::Asset,
         }
     }
 

@@ -1,0 +1,205 @@
+//! What is in an asset's folder, in an order that is the same on every machine.
+
+use std::fs::{self, Metadata};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use glob::{MatchOptions, Pattern};
+
+use super::Mistake;
+use crate::manifest::{OUT_DIRECTORY, STATE_DIRECTORY};
+
+/// Links can make a small folder endless without a loop.
+const MAX_ENTRIES: usize = 500_000;
+const MAX_DEPTH: usize = 128;
+const EXCLUDE_IT: &str = "remove it, or leave it out with `exclude`";
+
+pub struct Entry {
+    /// Its path in the asset, with `/`.
+    pub name: String,
+    pub source: PathBuf,
+    pub is_folder: bool,
+    pub is_executable: bool,
+}
+
+struct Exclusion {
+    pattern: Pattern,
+    only_folders: bool,
+}
+
+pub struct Walk {
+    exclusions: Vec<Exclusion>,
+    /// The project's root, without links.
+    root: Option<PathBuf>,
+    /// The folders that the walk is in, without links.
+    open: Vec<PathBuf>,
+    entries: Vec<Entry>,
+}
+
+pub fn unreadable(path: &Path, error: &io::Error) -> Mistake {
+    let remedy =
+        "check the path, which starts from the project's root, and build the file before synthesis";
+    (format!("cannot read {}: {error}", path.display()), remedy)
+}
+
+impl Entry {
+    pub fn new(name: String, source: PathBuf, metadata: &Metadata) -> Result<Self, Mistake> {
+        // Reading a pipe or a device may never end.
+        if !metadata.is_dir() && !metadata.is_file() {
+            return Err((
+                format!("{} is neither a file nor a folder", source.display()),
+                EXCLUDE_IT,
+            ));
+        }
+        #[cfg(unix)]
+        let is_executable =
+            std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o100 != 0;
+        #[cfg(not(unix))]
+        let is_executable = false;
+        Ok(Self {
+            name,
+            source,
+            is_folder: metadata.is_dir(),
+            is_executable,
+        })
+    }
+
+    /// The permissions of its copy.
+    pub fn mode(&self) -> u32 {
+        if self.is_folder || self.is_executable {
+            0o755
+        } else {
+            0o644
+        }
+    }
+}
+
+pub fn name_of(path: &Path) -> Result<&str, Mistake> {
+    let name = path.file_name().and_then(|name| name.to_str());
+    name.ok_or_else(|| {
+        (
+            format!("the name of {} is not UTF-8", path.display()),
+            "rename it",
+        )
+    })
+}
+
+impl Exclusion {
+    fn new(text: &str) -> Result<Self, Mistake> {
+        let refuse = |why: &str| {
+            (
+                format!("{text:?} is not a pattern to exclude: {why}"),
+                "write it as in `.gitignore`, such as `*.log`, `/build/` or `docs/**/*.md`",
+            )
+        };
+        let body = text.trim_end_matches('/');
+        let from_top = body.strip_prefix("./").or(body.strip_prefix('/'));
+        let glob = match from_top {
+            _ if body.is_empty() => return Err(refuse("it is empty")),
+            _ if body.starts_with('!') => return Err(refuse("`!` cannot take an exclusion back")),
+            Some(path) => path.to_owned(),
+            None if body.contains('/') => body.to_owned(),
+            None => format!("**/{body}"),
+        };
+        let pattern = Pattern::new(&glob).map_err(|error| refuse(error.msg))?;
+        Ok(Self {
+            pattern,
+            only_folders: text.ends_with('/'),
+        })
+    }
+
+    fn matches(&self, name: &str, is_folder: bool) -> bool {
+        let options = MatchOptions {
+            require_literal_separator: true,
+            ..MatchOptions::new()
+        };
+        (is_folder || !self.only_folders) && self.pattern.matches_with(name, options)
+    }
+}
+
+impl Walk {
+    /// `root` is the project's, whose output and state are never part of an asset.
+    pub fn new(exclusions: &[String], root: Option<&Path>) -> Result<Self, Mistake> {
+        Ok(Self {
+            exclusions: exclusions
+                .iter()
+                .map(|text| Exclusion::new(text))
+                .collect::<Result<_, _>>()?,
+            root: root.and_then(|root| root.canonicalize().ok()),
+            open: Vec::new(),
+            entries: Vec::new(),
+        })
+    }
+
+    /// Everything in `folder`: depth first, each folder in the byte order of its names.
+    pub fn list(mut self, folder: &Path) -> Result<Vec<Entry>, Mistake> {
+        self.enter(folder, "")?;
+        Ok(self.entries)
+    }
+
+    fn enter(&mut self, folder: &Path, prefix: &str) -> Result<(), Mistake> {
+        let real = folder
+            .canonicalize()
+            .map_err(|error| unreadable(folder, &error))?;
+        if self.open.iter().any(|outer| outer.starts_with(&real)) && folder.is_symlink() {
+            return Err((
+                format!(
+                    "{} is a link to a folder around it, which makes a loop",
+                    folder.display()
+                ),
+                EXCLUDE_IT,
+            ));
+        }
+        if self.open.len() == MAX_DEPTH {
+            return Err((
+                format!("{} is more than {MAX_DEPTH} folders deep", folder.display()),
+                EXCLUDE_IT,
+            ));
+        }
+        let read = fs::read_dir(folder)
+            .and_then(|children| children.map(|child| Ok(child?.path())).collect());
+        let mut children: Vec<PathBuf> = read.map_err(|error| unreadable(folder, &error))?;
+        children.sort_by(|a, b| a.file_name().cmp(&b.file_name()));
+        let is_root = self.root.as_ref() == Some(&real);
+        self.open.push(real);
+        for source in children {
+            let own_name = source.file_name().unwrap_or_default().to_string_lossy();
+            let (name, metadata) = (format!("{prefix}{own_name}"), fs::metadata(&source));
+            let is_folder = metadata.as_ref().is_ok_and(Metadata::is_dir);
+            let is_own = [OUT_DIRECTORY, STATE_DIRECTORY].contains(&&*own_name)
+                || own_name.contains(".tfstate");
+            if (is_root && is_own)
+                || self
+                    .exclusions
+                    .iter()
+                    .any(|exclusion| exclusion.matches(&name, is_folder))
+            {
+                continue;
+            }
+            name_of(&source)?;
+            let metadata = metadata.map_err(|error| match source.is_symlink() {
+                true => (
+                    format!(
+                        "{} is a link that leads nowhere, or in a loop: {error}",
+                        source.display()
+                    ),
+                    EXCLUDE_IT,
+                ),
+                false => unreadable(&source, &error),
+            })?;
+            if self.entries.len() == MAX_ENTRIES {
+                return Err((
+                    format!("an asset has at most {MAX_ENTRIES} files and folders"),
+                    "leave some out with `exclude`",
+                ));
+            }
+            self.entries
+                .push(Entry::new(name.clone(), source.clone(), &metadata)?);
+            if is_folder {
+                self.enter(&source, &format!("{name}/"))?;
+            }
+        }
+        self.open.pop();
+        Ok(())
+    }
+}

@@ -1,0 +1,115 @@
+//! Assets: read once, written into the configuration as literals, and copied to each stack that uses them.
+
+use std::rc::Rc;
+
+use super::Resolver;
+use crate::asset::{FOLDER, Snapshot, Source};
+use crate::document::Syntax;
+use crate::manifest::OUT_DIRECTORY;
+use crate::term::{Kind, Term};
+use crate::tree::store::What;
+
+impl Resolver<'_> {
+    /// Reads every asset, before anything refers to one.
+    pub(super) fn read_assets(&mut self) {
+        for (index, record) in self.state.live_elements() {
+            if let What::Asset(source) = &record.what {
+                self.enter(self.state.stack_of(index), Some(index), record.at);
+                self.read_asset(index, &**source);
+            }
+        }
+    }
+
+    fn read_asset(&mut self, index: usize, source: &dyn Source) {
+        let root = match &self.root {
+            Ok(root) => root,
+            Err(unknown) => return self.diagnostics.push(unknown.clone()),
+        };
+        match source.read(root, self.state.naming_of(self.state.elements[index].scope)) {
+            Ok(snapshot) => {
+                self.copy_asset(index, &snapshot);
+                self.assets.insert(index, snapshot);
+            }
+            Err((message, remedy)) => drop(self.error(message, remedy)),
+        }
+    }
+
+    fn asset_folder(&self, index: usize, snapshot: &dyn Snapshot) -> String {
+        format!(
+            "{FOLDER}/{}/{}",
+            self.addresses.name(index),
+            snapshot.hash()
+        )
+    }
+
+    /// Gives the current stack a copy, and returns its folder.
+    fn copy_asset(&mut self, index: usize, snapshot: &Rc<dyn Snapshot>) -> String {
+        let folder = self.asset_folder(index, &**snapshot);
+        let first = self
+            .stack()
+            .assets
+            .entry(folder.clone())
+            .or_insert_with(|| snapshot.clone());
+        if !Rc::ptr_eq(first, snapshot) {
+            let message = format!("two assets would be at `{folder}` in this stack");
+            self.error(message, "use one of them, or give one another id");
+        }
+        folder
+    }
+
+    /// The property `name` of `base`, if that is an asset.
+    pub(super) fn asset_property(&mut self, base: &Term, name: &str) -> Option<Syntax> {
+        let Kind::Element(element) = base.kind() else {
+            return None;
+        };
+        if !self.store.owns(element)
+            || !matches!(self.state.elements[element.index].what, What::Asset(_))
+        {
+            return None;
+        }
+        // One that could not be read is reported already.
+        let Some((index, snapshot)) = self
+            .own(element)
+            .and_then(|index| Some((index, self.assets.get(&index)?.clone())))
+        else {
+            return Some(Syntax::text(""));
+        };
+        Some(match name {
+            "path" => {
+                let folder = self.copy_asset(index, &snapshot);
+                let path = Syntax::text(
+                    snapshot
+                        .file_name()
+                        .map_or(folder.clone(), |name| format!("{folder}/{name}")),
+                );
+                match self.state.stacks[self.place.stack].is_module {
+                    true => {
+                        Syntax::template([Syntax::name("path.module"), Syntax::text("/"), path])
+                    }
+                    false => path,
+                }
+            }
+            "hash" => Syntax::text(snapshot.hash().to_owned()),
+            "file_name" => Syntax::text(snapshot.file_name().unwrap_or(snapshot.hash()).to_owned()),
+            "base64sha256" => {
+                let stack = self
+                    .root
+                    .clone()
+                    .unwrap_or_default()
+                    .join(OUT_DIRECTORY)
+                    .join(self.state.directory(self.state.stack_of(index)));
+                match snapshot.base64sha256(&stack.join(self.asset_folder(index, &*snapshot))) {
+                    Ok(sum) => Syntax::text(sum),
+                    Err(error) => self.error(
+                        format!("cannot read the asset: {error}"),
+                        "run the program again once its files are complete",
+                    ),
+                }
+            }
+            _ => self.error(
+                format!("an asset has no `{name}`"),
+                "use the methods of its handle",
+            ),
+        })
+    }
+}

@@ -1,0 +1,214 @@
+//! OpenTofu's `encryption` block: for a stack's own state and plans, and for the states that it reads.
+
+use std::collections::BTreeMap;
+
+use super::Resolver;
+use super::credentials::is_secret_name;
+use crate::document::{Block, Item, Str, Style, Syntax};
+use crate::term::{Kind, Term};
+use crate::tree::encryption::{Encryption, Key};
+use crate::tree::naming::is_name;
+use crate::tree::store::{Placed, What};
+
+/// The first OpenTofu that takes variables in the block.
+const ENCRYPTION_WITH_VARIABLES: u8 = 8;
+
+/// The key providers and methods of one stack, by the method's address.
+#[derive(Default)]
+struct Methods {
+    blocks: BTreeMap<String, Vec<Item>>,
+    /// The variables that were declared for keys from other stacks.
+    variables: Vec<Str>,
+}
+
+impl Resolver<'_> {
+    pub(in crate::resolve) fn encryption(&mut self) -> Option<Item> {
+        let (state, stack) = (self.state, self.place.stack);
+        let mut methods = Methods::default();
+        let mut targets = Vec::new();
+        if let Some(own) = &state.stacks[stack].encryption {
+            if state.stacks[stack].is_module {
+                self.at(own.at, |resolver| {
+                    resolver.error(
+                        "a module has no state to encrypt",
+                        "set it on the stack that calls the module",
+                    )
+                });
+            }
+            for kind in ["state", "plan"] {
+                let mut body = self.target(own, false, &mut methods);
+                if own.value.keys.iter().all(Option::is_some) {
+                    body.insert(0, Item::attribute("enforced", Syntax::Bool(true)));
+                }
+                targets.push(Item::block(kind, body));
+            }
+        }
+
+        let mut sources = Vec::new();
+        let mut read = |resolver: &mut Self, name: String, keys, is_copy| {
+            let body = resolver.target(keys, is_copy, &mut methods);
+            sources.push(Item::Block(Block::new(
+                "remote_state_data_source",
+                [name.into()],
+                body,
+            )));
+        };
+        for (element, keys) in &state.stacks[stack].decryptions {
+            read(self, self.addresses.name(*element).to_string(), keys, false);
+        }
+        for producer in self.stack().imports.keys().copied().collect::<Vec<_>>() {
+            if let Some(keys) = &state.stacks[producer].encryption {
+                read(self, self.remote_state_name(producer), keys, true);
+            }
+        }
+        targets.extend(
+            (!sources.is_empty()).then(|| Item::block("remote_state_data_sources", sources)),
+        );
+        if targets.is_empty() {
+            return None;
+        }
+        self.needs_engine(ENCRYPTION_WITH_VARIABLES);
+        let body = methods.blocks.into_values().flatten().chain(targets);
+        Some(Item::block("encryption", body.collect()))
+    }
+
+    /// A `method`, with the later keys as nested fallbacks.
+    fn target(
+        &mut self,
+        encryption: &Placed<Encryption>,
+        is_copy: bool,
+        methods: &mut Methods,
+    ) -> Vec<Item> {
+        let addresses: Vec<String> = self.at(encryption.at, |resolver| {
+            let keys = encryption.value.keys.iter();
+            keys.map(|key| resolver.method(key.as_ref(), is_copy, methods))
+                .collect()
+        });
+        if (1..addresses.len()).any(|later| addresses[..later].contains(&addresses[later])) {
+            self.at(encryption.at, |resolver| {
+                resolver.error(
+                    "a key and its fallback have one name",
+                    "give the new key a new name; the old one must keep its own",
+                )
+            });
+        }
+        addresses
+            .into_iter()
+            .rev()
+            .fold(Vec::new(), |fallback, address| {
+                let mut body = vec![Item::styled("method", Style::Bare, Syntax::name(address))];
+                body.extend((!fallback.is_empty()).then(|| Item::block("fallback", fallback)));
+                body
+            })
+    }
+
+    /// Declares the method for `key`, unless the stack has a key of that name, and returns its address.
+    fn method(&mut self, key: Option<&Key>, is_copy: bool, methods: &mut Methods) -> String {
+        let block = |kind, labels: [&str; 2], body| {
+            Item::Block(Block::new(
+                kind,
+                labels.map(|label| Str::from(label.to_owned())),
+                body,
+            ))
+        };
+        let Some(key) = key else {
+            let address = "method.unencrypted.plain".to_owned();
+            methods.blocks.insert(
+                address.clone(),
+                vec![block("method", ["unencrypted", "plain"], Vec::new())],
+            );
+            return address;
+        };
+        let Key { provider, name, .. } = key;
+        let method = format!("{provider}_{name}");
+        let address = format!("method.aes_gcm.{method}");
+        if !is_name(provider) || !is_name(name) {
+            self.error(
+                "this is not legal as the name of a key or of its provider",
+                "use ASCII letters, digits, `_` and `-`, and start with a letter",
+            );
+        } else if !methods.blocks.contains_key(&address) {
+            let settings = self.key_settings(key, is_copy, &mut methods.variables);
+            let keys = Item::attribute(
+                "keys",
+                Syntax::name(format!("key_provider.{provider}.{name}")),
+            );
+            let blocks = vec![
+                block("key_provider", [provider, name], settings),
+                block("method", ["aes_gcm", &method], vec![keys]),
+            ];
+            methods.blocks.insert(address.clone(), blocks);
+        }
+        address
+    }
+
+    fn key_settings(&mut self, key: &Key, is_copy: bool, declared: &mut Vec<Str>) -> Vec<Item> {
+        let (reader, state) = (self.place.stack, self.state);
+        let mut items = Vec::new();
+        for (name, value) in &key.settings {
+            let mut variables = Vec::new();
+            let is_early = self.find_variables(value, &mut variables);
+            let home = variables
+                .first()
+                .map_or(reader, |variable| state.stack_of(*variable));
+            if !is_name(name) {
+                self.error(
+                    "this is not the name of a key's setting",
+                    "write it as OpenTofu's documentation does",
+                );
+            } else if !is_early
+                || variables
+                    .iter()
+                    .any(|variable| state.stack_of(*variable) != home)
+            {
+                self.error(format!("the key's `{name}` can only be made from literals and one stack's variables"), "OpenTofu needs it before it reads any state: pass it in a variable");
+            } else if is_copy && variables.is_empty() && is_secret_name(name) {
+                let message = format!(
+                    "`{}` reads a state whose key `{}` has a literal `{name}`, which is never copied",
+                    state.stack_scope(reader).id,
+                    key.name
+                );
+                self.error(
+                    message,
+                    "pass it in a variable, or give the reader the same key with `encryption`",
+                );
+            } else {
+                // A variable of another stack is read under the same name here, not through state.
+                self.place.stack = home;
+                items.push(Item::attribute(name.clone(), self.value(value)));
+                self.place.stack = reader;
+                variables
+                    .into_iter()
+                    .for_each(|variable| self.mirror_variable(variable, declared));
+            }
+        }
+        items
+    }
+
+    /// Collects the variables in `term`, and returns whether it refers to nothing else.
+    fn find_variables(&self, term: &Term, found: &mut Vec<usize>) -> bool {
+        if let Kind::Element(element) = term.kind() {
+            let is_variable = self.store.owns(element)
+                && matches!(self.state.elements[element.index].what, What::Variable(_));
+            found.extend(is_variable.then_some(element.index));
+            return is_variable;
+        }
+        let mut is_early = true;
+        term.kind()
+            .for_each_child(&mut |child| is_early &= self.find_variables(child, found));
+        is_early
+    }
+
+    /// Declares another stack's variable here too, without its default, which may be the key itself.
+    fn mirror_variable(&mut self, variable: usize, declared: &mut Vec<Str>) {
+        let (name, address) = (
+            Str::from(self.addresses.name(variable).clone()),
+            self.addresses.of(variable).clone(),
+        );
+        if self.addresses.find(self.place.stack, &address).is_none() && !declared.contains(&name) {
+            declared.push(name.clone());
+            let body = vec![Item::attribute("sensitive", Syntax::Bool(true))];
+            self.emit(Block::new("variable", [name], body), address);
+        }
+    }
+}

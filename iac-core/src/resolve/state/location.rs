@@ -1,0 +1,184 @@
+//! Refuses state that two stacks would share, or that would go when `iac.out` does.
+
+use std::collections::HashMap;
+use std::path::{Component, Path, PathBuf};
+
+use super::{Resolver, name_of, setting};
+use crate::document::{Block, Item, Syntax};
+use crate::manifest::OUT_DIRECTORY;
+use crate::print::inline;
+use crate::tree::remote_state::LOCAL_PATHS;
+
+/// The settings that say where each backend's state is, with their defaults.
+fn locating_settings(backend: &str) -> Option<&'static [(&'static str, &'static str)]> {
+    Some(match backend {
+        "s3" => &[
+            ("endpoints.s3", ""),
+            ("endpoint", ""),
+            ("bucket", ""),
+            ("key", ""),
+        ],
+        "azurerm" => &[
+            ("storage_account_name", ""),
+            ("container_name", ""),
+            ("key", ""),
+        ],
+        "gcs" => &[
+            ("storage_custom_endpoint", ""),
+            ("bucket", ""),
+            ("prefix", ""),
+        ],
+        "http" => &[("address", "")],
+        "pg" => &[
+            ("conn_str", ""),
+            ("schema_name", "terraform_remote_state"),
+            ("table_name", "states"),
+        ],
+        "consul" => &[("address", ""), ("datacenter", ""), ("path", "")],
+        "kubernetes" => &[
+            ("host", ""),
+            ("config_path", ""),
+            ("config_paths", ""),
+            ("config_context", ""),
+            ("config_context_cluster", ""),
+            ("namespace", "default"),
+            ("secret_suffix", ""),
+        ],
+        "cloud" => &[
+            ("hostname", "app.terraform.io"),
+            ("organization", ""),
+            ("workspaces.name", ""),
+            ("workspaces.tags", ""),
+        ],
+        _ => return None,
+    })
+}
+
+impl Resolver<'_> {
+    pub(in crate::resolve) fn check_state_locations(&mut self) {
+        let state = self.state;
+        let mut owners: HashMap<String, usize> = HashMap::new();
+        for (stack, record) in state.stacks.iter().enumerate() {
+            let scope = state.stack_scope(stack);
+            if record.is_module || scope.retired {
+                continue;
+            }
+            let element = self.stacks[stack].backend;
+            self.enter(stack, element, self.backend_line(stack));
+            let mut backends = self.written_backends(stack);
+            if backends.len() > 1 {
+                self.error(
+                    "an override gives the stack a second backend",
+                    "set it with `backend`, which replaces the default one",
+                );
+            }
+            let Some(mut backend) = backends.pop() else {
+                continue;
+            };
+            if record
+                .overrides
+                .iter()
+                .any(|change| change.path.starts_with("terraform"))
+            {
+                self.make_literal(&mut backend.body);
+            }
+            for place in self.places(stack, &backend) {
+                let first = *owners.entry(place).or_insert(stack);
+                let other = &state.stack_scope(first).id;
+                // Two stacks with one id are reported as that.
+                if !other.eq_ignore_ascii_case(&scope.id) {
+                    let message = format!(
+                        "`{}` would keep its state where `{other}` does, set at {}, and each would destroy the other's resources",
+                        scope.id,
+                        self.backend_line(first)
+                    );
+                    self.error(
+                        message,
+                        "give each stack a key, path, prefix or schema of its own",
+                    );
+                    break;
+                }
+            }
+        }
+    }
+
+    fn backend_line(&self, stack: usize) -> crate::term::At {
+        let element = self.stacks[stack].backend;
+        element.map_or(self.state.stack_scope(stack).at, |element| {
+            self.state.elements[element].at
+        })
+    }
+
+    /// Texts that are equal for two backends if their state is in one place.
+    fn places(&mut self, stack: usize, backend: &Block) -> Vec<String> {
+        let name = name_of(backend);
+        if name == "local" {
+            return LOCAL_PATHS
+                .iter()
+                .filter_map(|name| self.local_place(name, backend))
+                .collect();
+        }
+        let mut config = self.public_settings(stack, backend);
+        config.sort_by_cached_key(|(key, _)| inline(key));
+        let config = [Item::attribute("config", Syntax::Object(config))];
+        let Some(settings) = locating_settings(name) else {
+            let all = setting(&config, &["config"]).map(inline);
+            return all.map(|all| format!("{name} {all}")).into_iter().collect();
+        };
+        let value = |(path, default): &(&str, &str)| {
+            let path: Vec<&str> = ["config"].into_iter().chain(path.split('.')).collect();
+            match setting(&config, &path) {
+                Some(Syntax::Text(text)) => text.trim_matches('/').to_owned(),
+                Some(other) => inline(other),
+                None => (*default).to_owned(),
+            }
+        };
+        let values: Vec<String> = settings.iter().map(value).collect();
+        // What the engine is given at `init`, or by its environment, may differ for each stack.
+        let is_open = match name {
+            "cloud" => values[2..].iter().all(String::is_empty),
+            "gcs" => values[1].is_empty(),
+            _ => values.last().is_some_and(String::is_empty),
+        };
+        if is_open {
+            Vec::new()
+        } else {
+            vec![format!("{name} {values:?}")]
+        }
+    }
+
+    fn local_place(&mut self, name: &str, backend: &Block) -> Option<String> {
+        let root = self
+            .root
+            .clone()
+            .unwrap_or_else(|_| PathBuf::from("/root/of/the/project"));
+        let out = normalized(&root.join(OUT_DIRECTORY));
+        let path = setting(&backend.body, &[name])
+            .and_then(Syntax::as_text)
+            .unwrap_or_default();
+        let path = normalized(&out.join("stacks/id").join(path));
+        if path.starts_with(&out) {
+            self.error(
+                format!("the backend's `{name}` is inside {OUT_DIRECTORY}, so deleting that folder would lose state"),
+                "set it on `backend::Local`, to a path outside that folder",
+            );
+            return None;
+        }
+        if path == normalized(&root) && name == "path" {
+            self.error("the backend's `path` is the project's root", "name a file");
+        }
+        // Some file systems ignore case.
+        Some(format!("local {}", path.display()).to_lowercase())
+    }
+}
+
+fn normalized(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::ParentDir => drop(normal.pop()),
+            part => normal.push(part),
+        }
+    }
+    normal
+}

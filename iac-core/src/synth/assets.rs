@@ -1,0 +1,86 @@
+//! Puts assets in a stack's folder, and takes old ones away.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+use std::rc::Rc;
+
+use super::files::{Failure, Transaction, at_path};
+use crate::asset::{FOLDER, Snapshot};
+use crate::manifest::{Manifest, StackEntry};
+use crate::tree::naming::is_name_part;
+
+/// Stages the assets that are not in `folder` already.
+pub fn stage(
+    folder: &Path,
+    assets: &BTreeMap<String, Rc<dyn Snapshot>>,
+    transaction: &mut Transaction,
+) -> Result<(), Failure> {
+    for (path, asset) in assets {
+        let target = folder.join(path);
+        if !asset.is_in(&target) {
+            asset
+                .write(&transaction.stage(&target)?)
+                .map_err(at_path(&target))?;
+        }
+    }
+    Ok(())
+}
+
+/// Removes the assets that the `previous` manifest lists and the `current` one does not, and what a
+/// killed synthesis left half written.
+pub fn remove_stale(out: &Path, previous: &Manifest, current: &Manifest) -> Result<(), Failure> {
+    fn all(manifest: &Manifest) -> impl Iterator<Item = &StackEntry> {
+        manifest.stacks.iter().chain(&manifest.modules)
+    }
+    for old in all(previous) {
+        let kept = all(current).find(|stack| stack.directory == old.directory);
+        for asset in old
+            .assets
+            .iter()
+            .filter(|asset| kept.is_none_or(|kept| !kept.assets.contains(asset)))
+        {
+            // The manifest is a file that anyone may have edited.
+            let path = format!("{}/{asset}", old.directory);
+            let parts: Vec<&str> = path.split('/').collect();
+            let path = out.join(&path);
+            if matches!(parts[..], ["stacks" | "modules", _, FOLDER, _, _])
+                && parts.iter().all(|part| is_name_part(part))
+                && path.exists()
+            {
+                fs::remove_dir_all(&path).map_err(at_path(&path))?;
+                // Each goes only if that left it empty.
+                path.ancestors()
+                    .skip(1)
+                    .take(2)
+                    .for_each(|parent| drop(fs::remove_dir(parent)));
+            }
+        }
+    }
+    let children = |folder: &Path| {
+        fs::read_dir(folder)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|child| child.path())
+    };
+    for stack in all(current) {
+        let versions =
+            children(&out.join(&stack.directory).join(FOLDER)).flat_map(|asset| children(&asset));
+        versions
+            .filter(|path| is_abandoned(path))
+            .for_each(|path| drop(fs::remove_dir_all(path)));
+    }
+    Ok(())
+}
+
+fn is_abandoned(path: &Path) -> bool {
+    let name = path
+        .file_name()
+        .and_then(|name| name.to_str())
+        .unwrap_or_default();
+    let hash = name
+        .strip_prefix('.')
+        .and_then(|name| name.strip_suffix(".new").or(name.strip_suffix(".old")));
+    hash.is_some_and(|hash| hash.len() == 32 && hash.bytes().all(|byte| byte.is_ascii_hexdigit()))
+}

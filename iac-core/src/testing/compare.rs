@@ -1,0 +1,119 @@
+//! How an element's inputs differ from those that a test expects.
+
+use crate::resolve::Resolver;
+use crate::term::{Kind, NULL, Term};
+
+struct Comparison<'r, 'a> {
+    resolver: &'r mut Resolver<'a>,
+    element: usize,
+    differences: Vec<String>,
+}
+
+/// A line for each input of `element` that is not as in `expected`.
+pub fn differences(resolver: &mut Resolver<'_>, element: usize, expected: &Term) -> Vec<String> {
+    let found = &resolver.state.elements[element].value;
+    let mut comparison = Comparison {
+        resolver,
+        element,
+        differences: Vec::new(),
+    };
+    comparison.compare("", expected, found, false);
+    comparison.differences
+}
+
+impl Comparison<'_, '_> {
+    fn compare(&mut self, path: &str, expected: &Term, found: &Term, is_secret: bool) {
+        let has_plain_keys =
+            |entries: &[(Term, Term)]| entries.iter().all(|(key, _)| key.as_text().is_some());
+        match (expected.unconverted().kind(), found.unconverted().kind()) {
+            (Kind::Struct(expected), Kind::Struct(found)) => {
+                let dot = if path.is_empty() { "" } else { "." };
+                for (field, entry) in expected.fields().filter(|(field, _)| !field.computed) {
+                    let (path, found) = (
+                        format!("{path}{dot}{}", field.name),
+                        found.named(field.name).unwrap_or(&NULL),
+                    );
+                    let is_secret = is_secret || field.sensitive || field.write_only;
+                    match (entry.value.as_items(), found.as_items()) {
+                        (Some(expected), Some(found))
+                            if field.set && self.is_same_set(expected, found) => {}
+                        _ => self.compare(&path, &entry.value, found, is_secret),
+                    }
+                }
+                for extra in &expected.extras {
+                    let found = found.extras.iter().find(|other| other.name == extra.name);
+                    let is_secret = extra.secret || found.is_some_and(|found| found.secret);
+                    self.compare(
+                        &extra.name,
+                        &extra.value,
+                        found.map_or(&NULL, |found| &found.value),
+                        is_secret,
+                    );
+                }
+            }
+            (Kind::List(expected), Kind::List(found)) if expected.len() == found.len() => {
+                for (position, (expected, found)) in expected.iter().zip(found.iter()).enumerate() {
+                    self.compare(&format!("{path}[{position}]"), expected, found, is_secret);
+                }
+            }
+            (Kind::Object(expected), Kind::Object(found))
+                if has_plain_keys(expected) && has_plain_keys(found) =>
+            {
+                let mut keys: Vec<&str> = expected
+                    .iter()
+                    .chain(found.iter())
+                    .filter_map(|(key, _)| key.as_text())
+                    .collect();
+                keys.sort_unstable();
+                keys.dedup();
+                for key in keys {
+                    let [expected, found] = [expected, found].map(|entries| {
+                        entries
+                            .iter()
+                            .find(|(other, _)| other.as_text() == Some(key))
+                            .map_or(&NULL, |(_, value)| value)
+                    });
+                    self.compare(&format!("{path}[{key:?}]"), expected, found, is_secret);
+                }
+            }
+            _ => self.compare_as_written(path, [expected, found], is_secret),
+        }
+    }
+
+    fn compare_as_written(&mut self, path: &str, terms: [&Term; 2], is_secret: bool) {
+        let is_secret = is_secret || terms.iter().any(|term| holds_secret(term));
+        let [expected, found] = terms.map(|term| match term.is_null() {
+            true => Some("nothing".to_owned()),
+            false => self.resolver.written(self.element, term),
+        });
+        self.differences.push(match (expected, found) {
+            (None, _) | (_, None) => format!("{path}: the expected value has a mistake"),
+            (expected, found) if expected == found => return,
+            _ if is_secret => format!("{path}: the secret differs"),
+            (Some(expected), Some(found)) => format!("{path}: expected {expected}, found {found}"),
+        });
+    }
+
+    /// Whether the items pair up, in any order.
+    fn is_same_set(&mut self, expected: &[Term], found: &[Term]) -> bool {
+        let mut fits = |expected: &Term, found: &Term| {
+            let known = self.differences.len();
+            self.compare("", expected, found, true);
+            self.differences.drain(known..).count() == 0
+        };
+        let mut unpaired: Vec<&Term> = found.iter().collect();
+        expected.len() == found.len()
+            && expected.iter().all(|expected| {
+                let position = unpaired.iter().position(|found| fits(expected, found));
+                position.map(|position| unpaired.remove(position)).is_some()
+            })
+    }
+}
+
+fn holds_secret(term: &Term) -> bool {
+    let mut found = matches!(term.kind(), Kind::Struct(body) if body.fields().any(|(field, _)| field.sensitive || field.write_only))
+        || term.as_call("sensitive").is_some();
+    term.kind()
+        .for_each_child(&mut |child| found = found || holds_secret(child));
+    found
+}

@@ -1,0 +1,211 @@
+//! Helpers for testing your own stacks, with no engine and no cloud. A failure is a panic that shows
+//! what was there.
+//!
+//! ```
+//! use iac_core::{prelude::*, testing};
+//!
+//! let stack = App::new().stack("release");
+//! stack.scope("api").add("version", TerraformData::builder().input("1.4.0"));
+//!
+//! testing::inspect(&stack, |tree| {
+//!     tree.assert_count::<TerraformData>(1);
+//!     tree.assert_has(TerraformData::builder().input("1.4.0"));
+//!     assert!(tree.get::<TerraformData>("api/version").triggers_replace_input().is_none());
+//! });
+//! ```
+
+mod compare;
+mod snapshot;
+
+use std::panic::Location;
+
+pub use self::snapshot::assert_snapshot;
+use crate::error::Diagnostic;
+use crate::resolve::Resolver;
+use crate::synth;
+use crate::term::Term;
+use crate::tree::node::Node;
+use crate::tree::scope::Scope;
+use crate::types::derived::Block;
+use crate::types::schema::Schema;
+use crate::types::value::Value;
+
+/// A failure lists at most this many elements.
+const MAX_SHOWN: usize = 20;
+
+/// The elements of a scope after all aspects. See [`inspect`].
+#[derive(Debug)]
+pub struct Tree {
+    scope: Scope,
+    warnings: Vec<Diagnostic>,
+}
+
+/// Runs the aspects and checks, and then `test` on the elements in `scope`. Nothing is written.
+///
+/// While `test` runs, every handle shows what the aspects made of its element.
+///
+/// # Panics
+///
+/// If the app has a mistake. To test for one, use the error of `stack.to_json()`.
+#[track_caller]
+pub fn inspect<R>(scope: &Scope, test: impl FnOnce(&Tree) -> R) -> R {
+    let app = &scope.app;
+    let outcome = app
+        .aspects
+        .while_applied(&app.store, Location::caller(), || {
+            let warnings = synth::warnings(&app.store)?;
+            Ok(test(&Tree {
+                scope: scope.clone(),
+                warnings,
+            }))
+        });
+    match outcome {
+        Ok(result) => result,
+        Err(error) => panic!("{error}"),
+    }
+}
+
+impl Tree {
+    /// Every element, in the order in which they were added.
+    pub fn nodes(&self) -> Vec<Node> {
+        self.scope.nodes()
+    }
+
+    /// The app's warnings.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// Every `T`. A loop is one element.
+    pub fn all<T: Block>(&self) -> Vec<T::Handle> {
+        self.scope.find_all::<T>()
+    }
+
+    /// The only `T`.
+    #[track_caller]
+    pub fn one<T: Block>(&self) -> T::Handle {
+        self.assert_count::<T>(1);
+        self.all::<T>().remove(0)
+    }
+
+    /// The `T` at `path`: the ids below the inspected scope, joined by `/`.
+    #[track_caller]
+    pub fn get<T: Block>(&self, path: &str) -> T::Handle {
+        let path = format!("{}/{path}", self.scope.path());
+        match self
+            .nodes()
+            .iter()
+            .filter(|node| node.path() == path)
+            .find_map(Node::downcast::<T>)
+        {
+            Some(handle) => handle,
+            None => panic!(
+                "there is no `{}` at `{path}`. {}",
+                T::SCHEMA.name,
+                self.inventory(T::SCHEMA)
+            ),
+        }
+    }
+
+    /// Asserts that there are `count` elements of type `T`.
+    #[track_caller]
+    pub fn assert_count<T: Block>(&self, count: usize) {
+        let found = self.all::<T>().len();
+        assert!(
+            found == count,
+            "expected {count} `{}`, found {found}. {}",
+            T::SCHEMA.name,
+            self.inventory(T::SCHEMA)
+        );
+    }
+
+    /// Asserts that an element has the inputs that are set on `expected`, and returns the first.
+    ///
+    /// The builder need not be finished. Fields that it does not set may be anything, in nested
+    /// blocks too; lists and maps must have the same items. References are equal if they are written
+    /// alike. Overrides are not inputs: see those in a [snapshot](assert_snapshot).
+    #[track_caller]
+    pub fn assert_has<V: Value<Type: Block>>(&self, expected: V) -> <V::Type as Block>::Handle {
+        let schema = <V::Type as Block>::SCHEMA;
+        let compared = self.compare(schema, &expected.term());
+        let found = compared
+            .iter()
+            .find(|(_, differences)| differences.is_empty());
+        match found.and_then(|(node, _)| node.downcast::<V::Type>()) {
+            Some(handle) => handle,
+            None if compared.is_empty() => {
+                panic!("there is no `{}`. {}", schema.name, self.inventory(schema))
+            }
+            None => {
+                let lines = compared.iter().map(|(node, differences)| {
+                    format!("{}\n      {}", describe(node), differences.join("\n      "))
+                });
+                panic!("no `{}` has these inputs:{}", schema.name, listed(lines))
+            }
+        }
+    }
+
+    /// Asserts that no element has the inputs that are set on `unwanted`. See [`assert_has`](Self::assert_has).
+    #[track_caller]
+    pub fn assert_lacks<V: Value<Type: Block>>(&self, unwanted: V) {
+        let schema = <V::Type as Block>::SCHEMA;
+        let mut found = self.compare(schema, &unwanted.term());
+        found.retain(|(_, differences)| differences.is_empty());
+        assert!(
+            found.is_empty(),
+            "expected no `{}` with these inputs, found:{}",
+            schema.name,
+            listed(found.iter().map(|(node, _)| describe(node)))
+        );
+    }
+
+    fn of_type(&self, schema: &Schema) -> Vec<Node> {
+        let mut nodes = self.nodes();
+        nodes.retain(|node| crate::Element::__cursor(node).schema().is(schema));
+        nodes
+    }
+
+    /// Each element of a type, with how it differs from `expected`.
+    fn compare(&self, schema: &Schema, expected: &Term) -> Vec<(Node, Vec<String>)> {
+        let (nodes, store) = (self.of_type(schema), &self.scope.app.store);
+        let state = store.lock();
+        let mut resolver = Resolver::run(store, &state);
+        let compare = |node: Node| {
+            let differences = compare::differences(&mut resolver, node.index(), expected);
+            (node, differences)
+        };
+        nodes.into_iter().map(compare).collect()
+    }
+
+    /// The elements of a type, or all if it has none.
+    fn inventory(&self, schema: &Schema) -> String {
+        let nodes = Some(self.of_type(schema))
+            .filter(|nodes| !nodes.is_empty())
+            .unwrap_or_else(|| self.nodes());
+        match nodes.is_empty() {
+            true => format!("`{}` is empty.", self.scope.path()),
+            false => format!(
+                "`{}` has:{}",
+                self.scope.path(),
+                listed(nodes.iter().map(describe))
+            ),
+        }
+    }
+}
+
+fn describe(node: &Node) -> String {
+    format!(
+        "{} ({}, added at {})",
+        node.path(),
+        node.address(),
+        node.location()
+    )
+}
+
+fn listed(lines: impl ExactSizeIterator<Item = String>) -> String {
+    let more = lines.len().saturating_sub(MAX_SHOWN);
+    let lines = lines
+        .take(MAX_SHOWN)
+        .chain((more > 0).then(|| format!("and {more} more")));
+    lines.map(|line| format!("\n  {line}")).collect()
+}
