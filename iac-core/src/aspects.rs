@@ -18,15 +18,15 @@ use crate::types::{Any, Map};
 /// Adds `tags` to every resource whose `tags` is a map, over those that it has under the same keys.
 ///
 /// Data sources are left alone, since their tags are a filter, and so are modules.
-pub fn tags<V: IntoExpr<Map<String>>>(tags: V) -> impl FnMut(&Node) + Send + use<V> {
+pub fn tags(tags: impl IntoExpr<Map<String>>) -> Box<dyn FnMut(&Node) + Send> {
     let tags = tags.term();
-    move |node| retag(node, |own| merged(own, &tags))
+    Box::new(move |node| retag(node, |own| merged(own, &tags)))
 }
 
 /// Like [`tags`], but a resource's own tags win, and so do those of an aspect that ran before.
-pub fn default_tags<V: IntoExpr<Map<String>>>(tags: V) -> impl FnMut(&Node) + Send + use<V> {
+pub fn default_tags(tags: impl IntoExpr<Map<String>>) -> Box<dyn FnMut(&Node) + Send> {
     let tags = tags.term();
-    move |node| retag(node, |own| merged(&tags, own))
+    Box::new(move |node| retag(node, |own| merged(&tags, own)))
 }
 
 fn retag(node: &Node, change: impl FnOnce(&Term) -> Term) {

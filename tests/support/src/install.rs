@@ -7,21 +7,57 @@ use std::process::Command;
 
 use crate::run;
 
+const NODE: &str = "nodejs=22.22.3";
 const RATTLER: &str = "py-rattler==0.30.0";
 
 /// Installs conda-forge packages, such as `["etcd=3.6.5"]`, and returns their prefix. Programs are
 /// in its `bin`.
 pub fn install(packages: &[&str]) -> PathBuf {
-    let name = packages.join("+").replace(
+    cached(&folder_name(packages), |prefix| {
+        install_in(prefix, packages)
+    })
+}
+
+/// Installs conda-forge packages in a new folder outside the cache, for another user to run.
+pub fn install_in(prefix: &Path, packages: &[&str]) {
+    eprintln!("installing {} in {}", packages.join(" "), prefix.display());
+    // Installers share a download cache, so they take turns.
+    let _turn = lock(&cache_directory().join("installer.lock"));
+    run(installer().arg(prefix).args(packages)).success();
+}
+
+/// Installs npm packages, such as `["cdktf@0.21.0"]`, and returns a `node` command that finds them.
+pub fn node_with(packages: &[&str]) -> Command {
+    let bin = install(&[NODE]).join("bin");
+    let inherited = env::var_os("PATH").unwrap_or_default();
+    let path = env::join_paths(
+        [bin.clone()]
+            .into_iter()
+            .chain(env::split_paths(&inherited)),
+    );
+    let path = path.expect("put node on the path");
+    let folder = cached(&format!("npm+{}", folder_name(packages)), |folder| {
+        let mut npm = Command::new(bin.join("npm"));
+        npm.args([
+            "install",
+            "--ignore-scripts",
+            "--no-audit",
+            "--no-fund",
+            "--prefix",
+        ]);
+        run(npm.arg(folder).args(packages).env("PATH", &path)).success();
+    });
+    let mut node = Command::new(bin.join("node"));
+    node.env("PATH", path)
+        .env("NODE_PATH", folder.join("node_modules"));
+    node
+}
+
+fn folder_name(packages: &[&str]) -> String {
+    packages.join("+").replace(
         |c: char| !c.is_ascii_alphanumeric() && !".+".contains(c),
         "-",
-    );
-    cached(&name, |prefix| {
-        eprintln!("installing {} in {}", packages.join(" "), prefix.display());
-        // Installers share a download cache, so they take turns.
-        let _turn = lock(&cache_directory().join("installer.lock"));
-        run(installer().arg(prefix).args(packages)).success();
-    })
+    )
 }
 
 /// A command that takes a prefix and then the packages.

@@ -23,7 +23,7 @@ mod runner;
 mod schema;
 
 pub use engine::{Engine, PROVIDERS, provider_version};
-pub use install::install;
+pub use install::{install, install_in, node_with};
 pub use moto::Moto;
 pub use process::{Finished, Server, free_port, run};
 pub use program::{Program, target_directory, workspace_root};

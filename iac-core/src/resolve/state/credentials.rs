@@ -30,7 +30,7 @@ const SECRET_PARTS: &[&str] = &[
     "clientcertificate",
     "connectionstring",
 ];
-const SECRET_NAMES: &[&str] = &["auth", "env", "jwt", "pass", "pwd", "sas", "sig"];
+const SECRET_NAMES: &[&str] = &["auth", "dsn", "env", "jwt", "pass", "pwd", "sas", "sig"];
 /// With one of these at its end, it only says where a credential is, or what it is called.
 const POINTER_ENDINGS: &[&str] = &["file", "files", "path", "suffix", "url", "endpoint"];
 

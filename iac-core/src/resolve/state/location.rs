@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 
-use super::{Resolver, name_of, setting};
+use super::{Resolver, TO_ROOT, name_of, setting};
 use crate::document::{Block, Item, Syntax};
 use crate::manifest::OUT_DIRECTORY;
 use crate::print::inline;
@@ -80,8 +80,13 @@ impl Resolver<'_> {
                 .iter()
                 .any(|change| change.path.starts_with("terraform"))
             {
+                let reported = self.diagnostics.len();
                 self.make_literal(&mut backend.body);
+                if self.diagnostics.len() > reported {
+                    continue;
+                }
             }
+            self.refuse_stranded_workspaces(stack, &backend);
             for place in self.places(stack, &backend) {
                 let first = *owners.entry(place).or_insert(stack);
                 let other = &state.stack_scope(first).id;
@@ -99,6 +104,32 @@ impl Resolver<'_> {
                     break;
                 }
             }
+        }
+    }
+
+    /// CDKTF keeps the workspaces of local state in its output folder, where a port would miss them.
+    fn refuse_stranded_workspaces(&mut self, stack: usize, backend: &Block) {
+        let own = setting(&backend.body, &["workspace_dir"]).and_then(Syntax::as_text);
+        let (Ok(root), Some(own)) = (&self.root, own) else {
+            return;
+        };
+        let theirs = format!(
+            "cdktf.out/stacks/{}/terraform.tfstate.d",
+            self.state.stack_scope(stack).id
+        );
+        let has_any = |folder: PathBuf| {
+            folder
+                .read_dir()
+                .is_ok_and(|mut children| children.next().is_some())
+        };
+        let own = own
+            .strip_prefix(TO_ROOT)
+            .map_or(own, |own| own.trim_start_matches('/'));
+        if has_any(root.join(&theirs)) && !has_any(root.join(own)) {
+            self.error(
+                "the state of this stack's other workspaces is still in cdktf.out",
+                format!("move {theirs} to {own}"),
+            );
         }
     }
 

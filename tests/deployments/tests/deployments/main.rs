@@ -1,0 +1,14 @@
+//! What a team needs in production, judged by the real engines.
+
+mod aspects;
+mod assets;
+mod backends;
+mod cdktf;
+mod encryption;
+mod files;
+mod project;
+mod refactoring;
+mod remote_state;
+mod servers;
+mod stacks;
+mod testing;

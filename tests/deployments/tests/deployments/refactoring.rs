@@ -1,0 +1,179 @@
+//! Moving, adopting and forgetting.
+
+use iac_core::prelude::*;
+use iac_local::File;
+use iac_random::Integer;
+
+use crate::project::{Project, changes, datum, refused};
+
+#[derive(Module)]
+#[tf(source = "./part")]
+struct Part {}
+
+fn component(scope: &Scope) -> Expr<String> {
+    scope.add_each("each", func::toset(["a"]), |key, _| datum(key));
+    scope.scope("inner").add("part", Part::builder());
+    scope.add("one", datum(1)).id()
+}
+
+#[test]
+fn a_renamed_scope_is_only_moved_and_its_deployed_reader_still_plans() {
+    for project in Project::all() {
+        project.write("part/main.tf", "resource \"terraform_data\" \"x\" {}");
+        let synth = |id: &str, olds: &[&str]| {
+            let app = project.app();
+            let scope = app.stack("main").scope(id);
+            for old in olds {
+                scope.moved_from(old);
+            }
+            let one = component(&scope);
+            app.stack("reader").add("uses", datum(one));
+            app.synth().unwrap();
+        };
+        synth("first", &[]);
+        project.deploy("main");
+        project.deploy("reader");
+        let deployed_reader = project.files("iac.out/stacks/reader");
+
+        // This state never saw the name in between.
+        synth("third", &["first", "second"]);
+        let main = project.runner("main");
+        let expected = [
+            "move module.first_inner_part.terraform_data.x module.third_inner_part.terraform_data.x",
+            r#"move terraform_data.first_each["a"] terraform_data.third_each["a"]"#,
+            "move terraform_data.first_one terraform_data.third_one",
+        ];
+        assert_eq!(changes(&main.init().plan()), expected);
+        main.apply();
+        project.runner("reader").assert_empty_plan();
+        for (name, content) in deployed_reader {
+            project.write(&format!("iac.out/stacks/reader/{name}"), content);
+        }
+        project.runner("reader").assert_empty_plan();
+    }
+}
+
+#[test]
+fn elements_move_by_path_address_and_key() {
+    for project in Project::pair() {
+        let app = project.app();
+        let stack = app.stack("main");
+        for id in ["renamed", "nested", "keyed", "switched", "raw", "both"] {
+            stack.add(id, datum(1));
+        }
+        stack.add_count("counted", 1, |_| datum(1));
+        app.synth().unwrap();
+        project.deploy("main");
+
+        let app = project.app();
+        let stack = app.stack("main");
+        stack.add("new", datum(1)).moved_from("renamed");
+        let scope = stack.scope("group");
+        scope.moved_from("").add("nested", datum(1));
+        scope.add("either", datum(1)).moved_from("group/both");
+        let keyed = stack.add_each("keyed", func::toset(["a", "b"]), |_, _| datum(1));
+        keyed.get("a").moved_from("keyed");
+        keyed.get("b").moved_from("terraform_data.counted[0]");
+        stack.add_if("switched", true, datum(1));
+        stack.add("cooked", datum(1));
+        stack.moved("terraform_data.raw", "terraform_data.cooked");
+        app.synth().unwrap();
+        let moves = [
+            ("both", "group_either"),
+            ("counted[0]", r#"keyed["b"]"#),
+            ("keyed", r#"keyed["a"]"#),
+            ("nested", "group_nested"),
+            ("raw", "cooked"),
+            ("renamed", "new"),
+            ("switched", "switched[0]"),
+        ];
+        let expected =
+            moves.map(|(old, new)| format!("move terraform_data.{old} terraform_data.{new}"));
+        assert_eq!(changes(&project.runner("main").plan()), expected);
+    }
+}
+
+#[test]
+fn objects_are_adopted_and_forgotten() {
+    for project in Project::all().map(|project| project.using(&["local", "random"])) {
+        let app = project.app();
+        let stack = app.stack("main");
+        stack.add(
+            "note",
+            File::builder()
+                .filename(project_path("note.txt"))
+                .content("kept"),
+        );
+        app.synth().unwrap();
+        project.deploy("main");
+
+        let app = project.app();
+        let stack = app.stack("main");
+        stack.removed("local_file.note");
+        let die = || Integer::builder().min(1).max(1_000_000);
+        let one = stack.add("one", die());
+        one.import_from("42,1,1000000");
+        let many = stack.add_each("many", func::toset(["7"]), |_, _| die());
+        many.import_from(template!("{},1,1000000", many.key()));
+        stack.output("results", list![one.result(), many.get("7").result()]);
+        app.synth().unwrap();
+        let runner = project.runner("main");
+        let expected = [
+            "forget local_file.note",
+            r#"import random_integer.many["7"]"#,
+            "import random_integer.one",
+        ];
+        assert_eq!(changes(&runner.init().plan()), expected);
+        assert_eq!(
+            runner.apply().outputs()["results"],
+            serde_json::json!([42, 7])
+        );
+        assert_eq!(project.read("note.txt"), "kept");
+        assert!(
+            !project
+                .read("iac.state/main.tfstate")
+                .contains("local_file")
+        );
+    }
+}
+
+#[test]
+fn an_import_without_a_resource_generates_its_configuration() {
+    for project in Project::pair().map(|project| project.using(&["random"])) {
+        let app = project.app();
+        app.stack("main").import::<Integer>("found", "5,1,9");
+        app.synth().unwrap();
+        project
+            .runner("main")
+            .init()
+            .raw(&["plan", "-generate-config-out=found.tf"])
+            .success();
+        assert!(
+            project
+                .read("iac.out/stacks/main/found.tf")
+                .contains(r#"resource "random_integer" "found""#)
+        );
+    }
+}
+
+#[test]
+fn statements_that_contradict_the_program_are_refused() {
+    let check = |text: &str, build: fn(&Stack)| {
+        let stack = App::new().stack("main");
+        stack.add("kept", datum(1));
+        build(&stack);
+        refused(&stack, text);
+    };
+    check("cannot be moved from", |stack| {
+        _ = stack.add("new", datum(1)).moved_from("kept")
+    });
+    check("cannot be forgotten", |stack| {
+        _ = stack.removed("terraform_data.kept")
+    });
+    check("is not an address", |stack| _ = stack.removed("kept"));
+    check("is moved to `terraform_data.b` here", |stack| {
+        for id in ["a", "b"] {
+            stack.add(id, datum(1)).moved_from("old");
+        }
+    });
+}
