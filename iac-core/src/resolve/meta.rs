@@ -55,7 +55,11 @@ impl Resolver<'_> {
         let record = &self.state.elements[index];
         if matches!(
             record.kind(),
-            NodeKind::Provider | NodeKind::Backend | NodeKind::Output | NodeKind::Check
+            NodeKind::Provider
+                | NodeKind::Backend
+                | NodeKind::Output
+                | NodeKind::Check
+                | NodeKind::Asset
         ) {
             self.error(
                 format!("{} cannot be depended on", record.kind().noun()),

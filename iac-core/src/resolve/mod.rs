@@ -10,6 +10,7 @@ mod declarations;
 mod element;
 pub(crate) mod exports;
 mod expression;
+mod imports;
 mod literals;
 mod meta;
 mod overrides;
