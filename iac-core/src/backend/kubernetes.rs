@@ -45,8 +45,8 @@ pub struct Kubernetes {
     /// That user's password.
     #[tf(sensitive)]
     pub password: Option<String>,
-    /// A program that prints credentials.
-    #[tf(block, list)]
+    /// A program that prints credentials. Readers do not get it: the engines want it in different shapes.
+    #[tf(block, list, sensitive)]
     pub exec: Option<KubernetesExec>,
 }
 

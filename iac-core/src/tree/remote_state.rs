@@ -189,6 +189,16 @@ fn reading<V: Value<Type: Backend>>(backend: &V) -> (&'static str, Term) {
                 *value = value.clone().rebased();
             }
         }
+        "kubernetes" if find(&entries, "exec").is_some() => {
+            let message = "here OpenTofu wants `exec` as a list, and Terraform as an object";
+            return (
+                name,
+                Term::invalid(
+                    message,
+                    "name a kubeconfig that has it, or use `add_override(\"config.exec\", ..)`",
+                ),
+            );
+        }
         // Its state is read through the `remote` backend, which knows workspaces only by name.
         "cloud" => {
             let workspaces =

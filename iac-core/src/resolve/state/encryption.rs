@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::Resolver;
 use super::credentials::is_secret_name;
 use crate::document::{Block, Item, Str, Style, Syntax};
+use crate::error::Diagnostic;
 use crate::term::{Kind, Term};
 use crate::tree::encryption::{Encryption, Key};
 use crate::tree::naming::is_name;
@@ -17,8 +18,21 @@ const ENCRYPTION_WITH_VARIABLES: u8 = 8;
 #[derive(Default)]
 struct Methods {
     blocks: BTreeMap<String, Vec<Item>>,
+    /// The key that each method was declared for.
+    keys: BTreeMap<String, Key>,
     /// The variables that were declared for keys from other stacks.
     variables: Vec<Str>,
+}
+
+/// Whether a setting is a literal text in both, and not the same.
+fn plainly_differ(first: &Key, second: &Key) -> bool {
+    first.settings.iter().any(|(name, own)| {
+        let other = second.settings.iter().find(|(other, _)| other == name);
+        let other = other.and_then(|(_, value)| value.as_text());
+        own.as_text()
+            .zip(other)
+            .is_some_and(|(own, other)| own != other)
+    })
 }
 
 impl Resolver<'_> {
@@ -59,6 +73,7 @@ impl Resolver<'_> {
         for producer in self.stack().imports.keys().copied().collect::<Vec<_>>() {
             if let Some(keys) = &state.stacks[producer].encryption {
                 read(self, self.remote_state_name(producer), keys, true);
+                self.warn_if_exposed(producer, &keys.value);
             }
         }
         targets.extend(
@@ -72,6 +87,20 @@ impl Resolver<'_> {
         Some(Item::block("encryption", body.collect()))
     }
 
+    fn warn_if_exposed(&mut self, producer: usize, keys: &Encryption) {
+        let (state, reader) = (self.state, self.place.stack);
+        if state.stacks[reader].encryption.is_none() && matches!(keys.keys[..], [Some(_), ..]) {
+            let [reader_id, producer_id] =
+                [reader, producer].map(|stack| &state.stack_scope(stack).id);
+            let message = format!(
+                "the state of `{producer_id}` is encrypted, but `{reader_id}` keeps a copy of its outputs in plain text"
+            );
+            let at = self.stacks[reader].depends_on[&producer];
+            let warning = Diagnostic::warning(at, message, "give the reader an `encryption` too");
+            self.diagnostics.push(warning.in_path(reader_id.clone()));
+        }
+    }
+
     /// A `method`, with the later keys as nested fallbacks.
     fn target(
         &mut self,
@@ -79,19 +108,26 @@ impl Resolver<'_> {
         is_copy: bool,
         methods: &mut Methods,
     ) -> Vec<Item> {
-        let addresses: Vec<String> = self.at(encryption.at, |resolver| {
-            let keys = encryption.value.keys.iter();
-            keys.map(|key| resolver.method(key.as_ref(), is_copy, methods))
-                .collect()
-        });
-        if (1..addresses.len()).any(|later| addresses[..later].contains(&addresses[later])) {
+        let names: Vec<_> = encryption
+            .value
+            .keys
+            .iter()
+            .map(|key| key.as_ref().map(|key| (&key.provider, &key.name)))
+            .collect();
+        if (1..names.len()).any(|later| names[..later].contains(&names[later])) {
             self.at(encryption.at, |resolver| {
                 resolver.error(
                     "a key and its fallback have one name",
                     "give the new key a new name; the old one must keep its own",
                 )
             });
+            return Vec::new();
         }
+        let addresses: Vec<String> = self.at(encryption.at, |resolver| {
+            let keys = encryption.value.keys.iter();
+            keys.map(|key| resolver.method(key.as_ref(), is_copy, methods))
+                .collect()
+        });
         addresses
             .into_iter()
             .rev()
@@ -127,7 +163,16 @@ impl Resolver<'_> {
                 "this is not legal as the name of a key or of its provider",
                 "use ASCII letters, digits, `_` and `-`, and start with a letter",
             );
-        } else if !methods.blocks.contains_key(&address) {
+        } else if let Some(first) = methods.keys.get(&address) {
+            if plainly_differ(first, key) {
+                let message = format!(
+                    "`{}` needs two different keys that are both called `{name}`",
+                    self.state.stack_scope(self.place.stack).id
+                );
+                self.error(message, "give each key in the app a name of its own");
+            }
+        } else {
+            methods.keys.insert(address.clone(), key.clone());
             let settings = self.key_settings(key, is_copy, &mut methods.variables);
             let keys = Item::attribute(
                 "keys",

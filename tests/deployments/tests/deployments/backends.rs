@@ -79,6 +79,36 @@ fn both_engines_know_every_field_in_both_formats() {
     assert!(trap.accept().is_err(), "an engine connected");
 }
 
+/// `validate` holds a reader's settings against the backend's schema, and does not connect.
+#[test]
+fn both_engines_take_nested_blocks_from_a_reader() {
+    for project in Project::pair() {
+        let app = project.app();
+        let [reader, cluster, service] = ["reader", "cluster", "service"].map(|id| app.stack(id));
+        let secret = Kubernetes::builder()
+            .secret_suffix("s")
+            .exec(|e| e.api_version("v").command("c"));
+        let cloud = Cloud::builder()
+            .hostname("localhost")
+            .organization("o")
+            .workspaces(|w| w.name("n").project("p"));
+        cluster.backend(secret);
+        service.backend(cloud.clone());
+        reader.output("sum", cluster.local("n", 1) + service.local("n", 2));
+        reader.remote_state::<Any>("cloud", cloud);
+        let direct = reader.remote_state::<Any>("secret", Kubernetes::builder().secret_suffix("s"));
+        app.synth().unwrap();
+        let runner = project.runner("reader");
+        runner.init().validate();
+        direct.add_override("config.unknown", 1);
+        app.synth().unwrap();
+        runner
+            .raw(&["validate"])
+            .failure()
+            .says("Invalid backend configuration");
+    }
+}
+
 /// The data source through which another stack reads one with this backend.
 #[track_caller]
 fn as_read(configure: impl FnOnce(&Stack)) -> serde_json::Value {
@@ -179,18 +209,12 @@ fn no_credential_reaches_a_reader() {
                 .args(["get-token"])
                 .env([("KEY", "SECRET")])
         });
+    let kubernetes = kubernetes
+        .option("flags", ["--client-secret", "SECRET"])
+        .option("words", ["get-token"]);
     assert_eq!(
-        config(kubernetes.clone()),
-        json!({ "secret_suffix": "s", "exec": [{ "api_version": "v1", "command": "login", "args": ["get-token"] }] })
-    );
-    let flagged = kubernetes.exec(|exec| {
-        exec.api_version("v1")
-            .command("login")
-            .args(["--client-secret", "SECRET"])
-    });
-    assert_eq!(
-        config(flagged)["exec"],
-        json!([{ "api_version": "v1", "command": "login" }])
+        config(kubernetes),
+        json!({ "secret_suffix": "s", "words": ["get-token"] })
     );
 }
 
@@ -233,6 +257,14 @@ fn a_derived_backend_is_read_like_the_others() {
         bucket: String,
         #[tf(sensitive)]
         pin: Option<String>,
+        #[tf(block, list)]
+        role: Option<Role>,
+    }
+    #[derive(Block)]
+    struct Role {
+        name: String,
+        #[tf(sensitive)]
+        pin: String,
     }
     let read = as_read(|stack| {
         drop(
@@ -240,13 +272,17 @@ fn a_derived_backend_is_read_like_the_others() {
                 Oss::builder()
                     .bucket("b")
                     .pin("SECRET")
+                    .role(|role| role.name("n").pin("SECRET"))
                     .option("prefix", "p"),
             ),
         )
     });
     assert_eq!(
         (&read["backend"], &read["config"]),
-        (&json!("oss"), &json!({ "bucket": "b", "prefix": "p" }))
+        (
+            &json!("oss"),
+            &json!({ "bucket": "b", "role": [{ "name": "n" }], "prefix": "p" })
+        )
     );
 }
 

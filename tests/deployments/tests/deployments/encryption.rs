@@ -1,6 +1,7 @@
 //! OpenTofu's encryption of state.
 
 use iac_core::prelude::*;
+use iac_core::testing;
 use iac_test_support::Engine;
 
 use crate::project::{Project, datum, json_of, refused};
@@ -73,6 +74,10 @@ fn state_is_encrypted_rotated_and_read_across_stacks() {
         outside.output("value", state.decrypt_with(second(&outside)).get("plain"));
         app.synth().unwrap();
         assert_eq!(runner("outside").init().apply().outputs()["value"], PLAIN);
+
+        synth(&|source, _| _ = source.encryption(Encryption::none().fallback(second(source))));
+        runner("source").apply();
+        assert!(project.read("iac.state/source.tfstate").contains(PLAIN));
     }
 }
 
@@ -93,7 +98,18 @@ fn a_reader_gets_the_settings_of_a_key_but_never_a_literal_secret() {
     ));
     assert!(!reader.to_json().unwrap().contains("SECRET"));
     assert_eq!(json_of(&reader)["variable"]["key"]["sensitive"], true);
+    testing::inspect(&reader, |tree| {
+        assert!(
+            tree.warnings()[0]
+                .message()
+                .contains("outputs in plain text")
+        )
+    });
+
     source.encryption(Encryption::passphrase("main", "SECRET"));
+    reader.encryption(Encryption::passphrase("main", "another"));
+    refused(&reader, "two different keys that are both called `main`");
+    reader.encryption(Encryption::passphrase("own", "another"));
     assert!(
         !refused(&reader, "has a literal `passphrase`, which is never copied")
             .to_string()

@@ -84,18 +84,18 @@ fn settings_may_be_references_and_nested() {
             .organization("o")
             .workspaces(|w| w.name("n").project("p")),
     );
+    let expected = json!({
+        "s3": { "backend": "s3", "config": { "bucket": "${var.bucket}", "key": "k", "assume_role": { "role_arn": "arn" }, "x": 1 } },
+        "cloud": { "backend": "remote", "config": { "organization": "o", "workspaces": { "name": "n" } } },
+    });
+    assert_eq!(json_of(&stack)["data"]["terraform_remote_state"], expected);
     stack.remote_state::<Any>(
         "secret",
         backend::Kubernetes::builder()
             .secret_suffix("s")
             .exec(|e| e.api_version("v").command("c")),
     );
-    let expected = json!({
-        "s3": { "backend": "s3", "config": { "bucket": "${var.bucket}", "key": "k", "assume_role": { "role_arn": "arn" }, "x": 1 } },
-        "cloud": { "backend": "remote", "config": { "organization": "o", "workspaces": { "name": "n" } } },
-        "secret": { "backend": "kubernetes", "config": { "secret_suffix": "s", "exec": [{ "api_version": "v", "command": "c" }] } },
-    });
-    assert_eq!(json_of(&stack)["data"]["terraform_remote_state"], expected);
+    refused(&stack, "OpenTofu wants `exec` as a list");
 }
 
 #[test]
