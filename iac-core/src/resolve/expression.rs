@@ -152,7 +152,13 @@ impl Resolver<'_> {
             ("toset" | "tolist", [inner], Mode::Constant | Mode::Manifest)
                 if inner.as_items().is_some() =>
             {
-                return self.expression(inner);
+                let is_set_as_list = &*name == "tolist" && inner.as_call("toset").is_some();
+                let items = self.expression(inner);
+                return if is_set_as_list {
+                    in_set_order(items)
+                } else {
+                    items
+                };
             }
             ("length" | "keys", [collection], _) => {
                 if let Some(keys) = self.foreign_keys(collection) {
@@ -346,4 +352,15 @@ impl Resolver<'_> {
             relative
         }
     }
+}
+
+/// A literal list of strings as the engine would list their set: sorted, and without repeats.
+fn in_set_order(mut list: Syntax) -> Syntax {
+    if let Syntax::List(items) = &mut list
+        && items.iter().all(|item| item.as_text().is_some())
+    {
+        items.sort_by(|a, b| a.as_text().cmp(&b.as_text()));
+        items.dedup_by(|a, b| a.as_text() == b.as_text());
+    }
+    list
 }

@@ -222,8 +222,7 @@ impl<'a> Resolver<'a> {
 
     /// Notes that the stack uses a feature that both engines have from version 1.`minor`.
     fn needs_engine(&mut self, minor: u8) {
-        let stack = self.stack();
-        stack.engine = stack.engine.max(minor);
+        self.stack().needs_engine(minor);
     }
 
     /// Adds a top-level block that the current line is the cause of.
@@ -234,6 +233,12 @@ impl<'a> Resolver<'a> {
             element: self.place.element,
         });
         self.stack().blocks.push(block);
+    }
+}
+
+impl Resolved {
+    pub fn needs_engine(&mut self, minor: u8) {
+        self.engine = self.engine.max(minor);
     }
 }
 
@@ -254,13 +259,14 @@ impl Place {
 }
 
 /// The first minor version in which both engines have a feature.
-mod since {
+pub(crate) mod since {
     pub const IMPORT_EXPRESSIONS: u8 = 6;
     pub const IMPORT_LOOPS: u8 = 7;
     pub const PROVIDER_FUNCTIONS: u8 = 8;
     pub const VALIDATION_ACROSS_VARIABLES: u8 = 9;
     /// OpenTofu has `removed` from 1.7, but not the `lifecycle` that keeps Terraform from destroying.
     pub const REMOVED: u8 = 10;
+    pub const SECRET_DYNAMIC_BLOCKS: u8 = 10;
     pub const EPHEMERAL: u8 = 11;
 
     pub fn function(name: &str) -> u8 {

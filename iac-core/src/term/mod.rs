@@ -191,6 +191,7 @@ impl Term {
             // Each candidate is written twice: in its test, and as the result.
             term.size = term.size.saturating_mul(2);
         }
+        term.size = term.size.saturating_add(kind.repeated_size());
         term.kind = kind;
         past_limit.unwrap_or_else(|| term.within_limits())
     }
@@ -285,6 +286,19 @@ impl Term {
 }
 
 impl Kind {
+    /// How much larger it may get from operands that are written more than once.
+    fn repeated_size(&self) -> u32 {
+        match self {
+            Self::Choice { parts, exact: true } => parts[0].size,
+            Self::Fallback { candidates, exact } => {
+                let tested = candidates.iter().rev().skip(1);
+                let size = tested.fold(0, |size: u32, term| size.saturating_add(term.size));
+                size.saturating_mul(1 + u32::from(*exact))
+            }
+            _ => 0,
+        }
+    }
+
     pub(crate) fn for_each_child<'a>(&'a self, visit: &mut impl FnMut(&'a Term)) {
         match self {
             Self::Null

@@ -224,6 +224,13 @@ fn dynamic_blocks(stack: &Stack) {
         rule().ports(|udp| udp.port("c").protocol("UDP")),
     ];
     let source = stack.add("source", policy(&sample));
+    source.ignore_changes(|it| {
+        (
+            it.metadata().name(),
+            it.spec().ingress().get(0).ports(),
+            it.spec().pod_selector(),
+        )
+    });
     let typed = stack
         .variable::<Vec<Ingress>>("typed")
         .default(&sample)
@@ -238,7 +245,9 @@ fn dynamic_blocks(stack: &Stack) {
             .metadata(|it| it.name("whole"))
             .put_spec(source.spec()),
     );
-    stack.add("one", policy([typed.get(2)]));
+    stack
+        .add("one", policy([typed.get(2)]))
+        .replace_triggered_by((source.metadata(), source.spec().policy_types()));
 
     let secret = stack
         .variable::<String>("secret")
@@ -323,4 +332,21 @@ fn dynamic_blocks_nest_mix_and_copy() {
         let spec = &change(&plan, "kubernetes_network_policy_v1.overridden")["after"]["spec"][0];
         assert_eq!(spec["egress"][0]["ports"][0]["port"], "unknown-to-rust");
     });
+}
+
+#[test]
+fn blocks_that_depend_on_a_secret_need_a_newer_engine() {
+    for is_secret in [false, true] {
+        let stack = App::new().stack("main");
+        let name = stack.variable::<Option<String>>("name");
+        let hidden = stack.variable::<String>("hidden").sensitive().value();
+        if is_secret {
+            name.sensitive();
+        }
+        stack.add(
+            "policy",
+            policy([Ingress::builder().put_ports(name.value().if_set(|_| port(hidden)))]),
+        );
+        assert_eq!(stack.to_hcl().unwrap().contains(">= 1.10.0"), is_secret);
+    }
 }

@@ -268,3 +268,13 @@ fn two_providers_of_one_kind_without_an_alias() {
         assert!(error.contains(&format!("{}:{line}:", file!())), "{error}");
     }
 }
+
+#[test]
+fn a_value_that_doubles_at_each_step_is_refused_before_it_is_written() {
+    refused("larger than", |stack| {
+        let name = stack.variable::<String>("name").value();
+        let huge = (0..60).fold(name, |name, _| func::upper(name).or_else(""));
+        stack.output("huge", huge);
+        preceding_line()
+    });
+}

@@ -54,3 +54,19 @@ fn objects_are_imported_moved_and_forgotten() {
         );
     });
 }
+
+#[test]
+fn an_import_without_a_resource_lets_the_engine_write_one() {
+    everywhere(&["random"], |project| {
+        let runner = project.synth(|stack| _ = stack.import::<Integer>("found", "7,1,9"));
+        runner
+            .raw(&["plan", "-no-color", "-generate-config-out=found.tf"])
+            .success()
+            .says("1 to import");
+        assert!(
+            project
+                .read("iac.out/stacks/main/found.tf")
+                .contains(r#"resource "random_integer" "found""#)
+        );
+    });
+}

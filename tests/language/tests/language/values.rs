@@ -174,6 +174,8 @@ fn indexing_and_for_expressions() {
         let by_name = all.key_by(|site| site.name());
         cases.is(all.get(1).port(), 8081);
         cases.is(set.get(0), "a");
+        let listed = cases.variable::<Vec<String>>(func::toset(["b", "a", "b"]));
+        cases.is(listed, ["a", "b"]);
         cases.is(by_name.get("web").public(), true);
         cases.is(all.map(|site| site.name()).get(1), "img");
         cases.is(

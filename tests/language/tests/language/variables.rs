@@ -42,6 +42,7 @@ fn typed_variables(stack: &Stack) {
     let high = stack.variable::<u64>("high");
     high.default(u64::MAX)
         .validate(|high| high.at_least(&port), "It is below the port.");
+    stack.variable::<Vec<u8>>("pins").default([1]).sensitive();
     let mixed = stack.variable::<Vec<Any>>("mixed");
     mixed.default(list![1, "a"]);
     let tier = stack.variable::<Option<Tier>>("tier");
@@ -83,6 +84,7 @@ fn a_variable_has_the_constraints_of_its_rust_type() {
             r#"wrong_2={tier="free", sites=[{name="a", port=65536}]}"#,
             r#"wrong_3={tier="free", spare={name="a", port=1.5}}"#,
             r#"wrong_4={tier="free", limits={a=-1}}"#,
+            "pins=[12345]",
             "port=22",
             "tier=Free",
         ];
@@ -93,6 +95,8 @@ fn a_variable_has_the_constraints_of_its_rust_type() {
             .says("wrong_2.sites[*].port must be a whole number from 0 to 65535")
             .says("wrong_3.spare.port must be a whole number")
             .says("wrong_4.limits[*] must be a whole number from 0 to 255")
+            .says("pins[*] must be a whole number")
+            .never_says("12345")
             .says("value of tier must be one of")
             .says("Port 22 is for ${SSH}.");
         try_plan(&runner, &["high=79"])

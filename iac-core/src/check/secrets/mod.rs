@@ -1,0 +1,242 @@
+//! Follows secrets and ephemeral values through the app, as the engine will.
+
+mod terms;
+
+use std::any::TypeId;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use super::marks::{Marking, Marks};
+use crate::document::{Item, Syntax};
+use crate::error::Diagnostic;
+use crate::resolve::exports::Projection;
+use crate::resolve::{Resolver, since};
+use crate::term::{At, Body, Kind, Loop, Term};
+use crate::tree::node::NodeKind;
+use crate::tree::store::{Record, Repetition, State, Store, What};
+use crate::types::schema::{FieldSchema, Shape};
+
+struct Tracer<'a> {
+    store: &'a Store,
+    state: &'a State,
+    /// What reading each element gives.
+    elements: Vec<Marking>,
+    stack: usize,
+    /// The loops in scope, with the markings of their keys and values.
+    bound: Vec<(Arc<Loop>, Marking, Marking)>,
+    secret_types: HashMap<TypeId, bool>,
+    /// The stacks in which a secret decides which nested blocks there are.
+    secret_blocks: HashSet<usize>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+/// `order` has every element after those that it refers to, a module's inputs aside.
+pub fn check(resolver: &mut Resolver<'_>, store: &Store, order: &[usize]) {
+    let state = resolver.state;
+    let elements = vec![Marking::default(); state.elements.len()];
+    let mut tracer = Tracer {
+        store,
+        state,
+        elements,
+        stack: 0,
+        bound: Vec::new(),
+        secret_types: HashMap::new(),
+        secret_blocks: HashSet::new(),
+        diagnostics: Vec::new(),
+    };
+    for &index in order
+        .iter()
+        .filter(|index| !state.elements[**index].retired)
+    {
+        tracer.elements[index] = tracer.element(index);
+    }
+    for (index, record) in state
+        .live_elements()
+        .filter(|(_, record)| record.repeat.is_some() || record.meta.is_some())
+    {
+        tracer.check_addressing(index, record);
+    }
+
+    for stack in &tracer.secret_blocks {
+        resolver.stacks[*stack].needs_engine(since::SECRET_DYNAMIC_BLOCKS);
+    }
+    for stack in &mut resolver.stacks {
+        for export in stack.exports.values() {
+            let whole = &tracer.elements[export.element];
+            let marks = match &export.projection {
+                Projection::Attribute(key) => whole.field(key.name()).any(),
+                Projection::Whole => whole.any(),
+                Projection::Keys => whole.whole,
+            };
+            if marks.ephemeral {
+                let message =
+                    "an ephemeral value cannot cross stacks, as it would be kept in state";
+                tracer.report(export.element, export.at, message, "open the ephemeral resource, or declare the variable, in each stack that needs it");
+            }
+        }
+        for block in stack
+            .blocks
+            .iter_mut()
+            .filter(|block| &*block.kind == "output")
+        {
+            let Some(element) = block.origin.as_ref().and_then(|origin| origin.element) else {
+                continue;
+            };
+            let marks = tracer.elements[element].any();
+            for (flag, is_set) in [("sensitive", marks.secret), ("ephemeral", marks.ephemeral)] {
+                if is_set && !block.body.iter().any(|item| item.name() == flag) {
+                    block.body.push(Item::attribute(flag, Syntax::Bool(true)));
+                }
+            }
+        }
+    }
+    resolver.diagnostics.extend(tracer.diagnostics);
+}
+
+impl Tracer<'_> {
+    fn report(&mut self, element: usize, at: At, message: impl Into<String>, remedy: &str) {
+        self.diagnostics
+            .push(Diagnostic::error(at, message, remedy).in_path(self.state.path(element)));
+    }
+
+    fn enter(&mut self, index: usize) {
+        self.stack = self.state.stack_of(index);
+        self.bound.clear();
+        if let Some(repeat) = &self.state.elements[index].repeat {
+            self.bind(&repeat.over, &repeat.variables);
+        }
+    }
+
+    fn element(&mut self, index: usize) -> Marking {
+        let record = &self.state.elements[index];
+        self.enter(index);
+        match &record.what {
+            What::Variable(declaration) => Marking::of(Marks {
+                secret: declaration.is_secret_variable(),
+                ephemeral: declaration.ephemeral,
+            }),
+            What::Local | What::Provider { .. } => self.marking(&record.value),
+            What::Output(declaration) => {
+                let marking = self.marking(&record.value).or(Marking::of(Marks {
+                    secret: declaration.sensitive,
+                    ephemeral: false,
+                }));
+                if marking.any().ephemeral && !self.state.stacks[self.stack].is_module {
+                    self.report(
+                        index,
+                        record.at,
+                        "an ephemeral value cannot be an output, which is kept in state",
+                        "leave it out, or use `func::ephemeralasnull`",
+                    );
+                }
+                marking
+            }
+            What::Resource(info, schema) => {
+                let mut marking = match (info.kind, record.value.kind()) {
+                    (NodeKind::Ephemeral, _) => {
+                        self.marking(&record.value).or(Marking::of(Marks {
+                            secret: false,
+                            ephemeral: true,
+                        }))
+                    }
+                    (NodeKind::Resource | NodeKind::Data, Kind::Struct(body)) => {
+                        self.stored_arguments(index, body)
+                    }
+                    _ => Marking::default(),
+                };
+                if info.kubernetes.is_some() {
+                    marking = Marking::with_fields(vec![("object", marking)]);
+                }
+                let read_as = if info.kind == NodeKind::Module {
+                    info.outputs.map(|shape| shape())
+                } else {
+                    Some(Shape::Struct(schema))
+                };
+                marking.has_secret_fields |=
+                    read_as.is_some_and(|shape| self.has_secret_fields(shape));
+                marking
+            }
+            What::Backend(..) | What::Check | What::Asset(_) => Marking::default(),
+        }
+    }
+
+    /// The arguments of something that is kept in state.
+    fn stored_arguments(&mut self, index: usize, body: &Body) -> Marking {
+        let record = &self.state.elements[index];
+        let mut all = Marking::default();
+        for (field, entry) in body
+            .fields()
+            .filter(|(field, _)| !field.computed && !field.write_only)
+        {
+            let marking = self.stored(index, field, &entry.value, entry.at.unwrap_or(record.at));
+            all = all.or(Marking::with_fields(vec![(field.name, marking)]));
+        }
+        for change in &record.meta().overrides {
+            let name = change.path.split(['.', '[']).next().unwrap_or_default();
+            let Some(field) = body.schema.named(name).filter(|field| !field.write_only) else {
+                continue;
+            };
+            let marking = if field.shape().has_field(|inner| inner.write_only) {
+                self.marking(&change.value).keeping(Marks::SECRET)
+            } else {
+                self.stored(index, field, &change.value, change.at)
+            };
+            all = all.or(Marking::with_fields(vec![(field.name, marking.inside())]));
+        }
+        if record
+            .resource()
+            .is_some_and(|info| info.name == "terraform_data")
+        {
+            // The engine copies the input and forgets that it was secret.
+            let output = all.field("input").inside();
+            all = all.or(Marking::with_fields(vec![("output", output)]));
+        }
+        all
+    }
+
+    fn stored(&mut self, index: usize, field: &FieldSchema, value: &Term, at: At) -> Marking {
+        let (name, marking) = (field.name, self.field(field, value));
+        if !marking.any().ephemeral {
+            return marking;
+        }
+        let message = format!("in `{name}`: an ephemeral value would be kept in state");
+        self.report(
+            index,
+            at,
+            message,
+            "use a write-only argument, whose name often ends in `_wo`",
+        );
+        marking.keeping(Marks::SECRET)
+    }
+
+    /// Keys, counts and ids show in addresses and plans.
+    fn check_addressing(&mut self, index: usize, record: &Record) {
+        self.enter(index);
+        if let Some(repeat) = &record.repeat {
+            let over = self.marking(&repeat.over);
+            if over.whole.secret && repeat.how == Repetition::Each {
+                let message =
+                    "`for_each` cannot go over a secret: its keys would show in addresses";
+                self.report(index, record.at, message, "loop over keys that are not secret, such as `func::nonsensitive(func::keys(map))`");
+            }
+            if over.whole.ephemeral {
+                self.report(
+                    index,
+                    record.at,
+                    "a loop cannot depend on an ephemeral value",
+                    "use a value that is the same at plan and apply",
+                );
+            }
+        }
+        for import in &record.meta().imports {
+            if !self.marking(&import.value).whole.is_empty() {
+                self.report(
+                    index,
+                    import.at,
+                    "the id to import cannot be secret or ephemeral",
+                    "use a plain value, or `func::nonsensitive`",
+                );
+            }
+        }
+    }
+}

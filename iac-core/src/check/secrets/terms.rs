@@ -1,0 +1,226 @@
+//! The marking of an expression, from those of its operands.
+
+use std::sync::Arc;
+
+use super::Tracer;
+use crate::check::marks::{Marking, Marks};
+use crate::term::{Body, Call, For, Key, Kind, Loop, Role, Term};
+use crate::types::schema::{FieldSchema, Shape};
+
+impl Tracer<'_> {
+    pub(super) fn has_secret_fields(&mut self, shape: Shape) -> bool {
+        shape.schema().is_some_and(|schema| {
+            *self
+                .secret_types
+                .entry(schema.type_id())
+                .or_insert_with(|| shape.has_field(|field| field.sensitive))
+        })
+    }
+
+    pub(super) fn bind(&mut self, collection: &Term, variables: &Arc<Loop>) -> Marks {
+        let collection = self.marking(collection);
+        let whole = collection.whole;
+        self.bound
+            .push((variables.clone(), Marking::of(whole), collection.item()));
+        whole
+    }
+
+    pub(super) fn marking(&mut self, term: &Term) -> Marking {
+        match term.kind() {
+            Kind::Null
+            | Kind::Bool(_)
+            | Kind::Number(_)
+            | Kind::Text(_)
+            | Kind::Global(_)
+            | Kind::ProjectPath(_)
+            | Kind::Invalid(_)
+            | Kind::This(_) => Marking::default(),
+            Kind::Element(element) if self.store.owns(element) => self.read(element.index),
+            Kind::Element(_) => Marking::default(),
+            Kind::Binding(variables, role) => match self
+                .bound
+                .iter()
+                .rev()
+                .find(|bound| Arc::ptr_eq(&bound.0, variables))
+            {
+                Some((_, key, value)) => {
+                    if *role == Role::Key {
+                        key.clone()
+                    } else {
+                        value.clone()
+                    }
+                }
+                None => Marking::default(),
+            },
+            Kind::List(items) => self.either(items.iter()).collected(),
+            Kind::Object(entries) => {
+                let keys = self.either(entries.iter().map(|entry| &entry.0)).blurred();
+                self.either(entries.iter().map(|entry| &entry.1))
+                    .collected()
+                    .or(keys)
+            }
+            Kind::Struct(body) => self.structure(body),
+            Kind::Attribute(attribute) => self.attribute(&attribute.0, &attribute.1),
+            Kind::Payload(of) => self.attribute(of, &Key::Name("object".into())),
+            Kind::Index(parts) => self
+                .marking(&parts[0])
+                .item()
+                .or(self.marking(&parts[1]).blurred()),
+            Kind::Single { of, .. } => self.marking(of).item(),
+            Kind::Call(call) => self.call(call),
+            Kind::Choice { parts, .. } => self.either(parts.iter()),
+            Kind::When(parts) => self.either(parts.iter()),
+            Kind::Fallback { candidates, .. } => self.either(candidates.iter()),
+            Kind::For(each) => self.comprehension(each),
+            Kind::Template(_) | Kind::Unary(..) | Kind::Binary(..) | Kind::Raw(_) => {
+                self.mixed(term)
+            }
+        }
+    }
+
+    fn either<'t>(&mut self, terms: impl Iterator<Item = &'t Term>) -> Marking {
+        let mut all = Marking::default();
+        for term in terms {
+            all = all.or(self.marking(term));
+        }
+        all
+    }
+
+    /// A value that is worked out from all its operands.
+    fn mixed(&mut self, term: &Term) -> Marking {
+        let mut operands = Vec::new();
+        term.kind()
+            .for_each_child(&mut |child| operands.push(child));
+        let mut marking = self.either(operands.into_iter()).blurred();
+        if matches!(term.kind(), Kind::Raw(_)) {
+            // The source could be `nonsensitive({})`.
+            marking.whole = Marks::default();
+        }
+        marking
+    }
+
+    fn read(&self, element: usize) -> Marking {
+        let marking = self.elements[element].clone();
+        match self.state.elements[element].resource() {
+            _ if self.state.stack_of(element) == self.stack => marking,
+            // What is ephemeral there is reported as crossing.
+            _ if marking.any().ephemeral => marking.keeping(Marks::SECRET),
+            Some(_) => Marking {
+                is_foreign: true,
+                ..Marking::default()
+            }
+            .or(marking),
+            None => marking.blurred(),
+        }
+    }
+
+    pub(super) fn field(&mut self, field: &FieldSchema, value: &Term) -> Marking {
+        let marking = self.marking(value);
+        if field.block && (marking.whole | marking.items).secret {
+            self.secret_blocks.insert(self.stack);
+        }
+        marking
+    }
+
+    fn structure(&mut self, body: &Body) -> Marking {
+        let mut fields = Vec::new();
+        for (field, entry) in body.fields().filter(|(field, _)| !field.write_only) {
+            let marking = self.field(field, &entry.value).or(Marking::of(Marks {
+                secret: field.sensitive,
+                ephemeral: false,
+            }));
+            if !marking.any().is_empty() {
+                fields.push((field.name, marking));
+            }
+        }
+        Marking::with_fields(fields)
+    }
+
+    fn attribute(&mut self, base: &Term, key: &Key) -> Marking {
+        let base = self.marking(base);
+        let mut marking = base.field(key.name());
+        match key.field() {
+            Some(field) => {
+                marking.whole.secret |= field.sensitive;
+                marking.has_secret_fields |=
+                    base.has_secret_fields && self.has_secret_fields(field.shape());
+            }
+            None => marking.has_secret_fields |= base.has_secret_fields && key.name() == "object",
+        }
+        if base.is_foreign {
+            marking.blurred()
+        } else {
+            marking
+        }
+    }
+
+    fn call(&mut self, call: &Call) -> Marking {
+        let arguments = self.either(call.arguments.iter());
+        match if call.provider.is_some() {
+            ""
+        } else {
+            call.name
+        } {
+            "sensitive" => arguments.or(Marking::of(Marks::SECRET)),
+            "nonsensitive" => {
+                let not_secret = |marks: Marks| Marks {
+                    secret: false,
+                    ..marks
+                };
+                // It takes the mark off the value itself, not off its parts.
+                let mut marking = arguments;
+                marking.whole = not_secret(marking.whole);
+                if !call.arguments.iter().any(is_built_from_parts) {
+                    marking.anywhere = not_secret(marking.anywhere);
+                }
+                marking
+            }
+            "ephemeralasnull" => arguments.keeping(Marks::SECRET),
+            "issensitive" => arguments.keeping(Marks {
+                secret: false,
+                ephemeral: true,
+            }),
+            "length" | "keys" => Marking {
+                anywhere: arguments.anywhere,
+                ..Marking::default()
+            }
+            .or(Marking::of(arguments.whole)),
+            "toset" => Marking::of(arguments.items).or(arguments),
+            "tolist" | "tomap" | "values" | "concat" | "merge" | "flatten" | "reverse"
+            | "slice" => arguments,
+            "one" | "element" => arguments.item(),
+            "can" | "try" => arguments.inside(),
+            // These put the marks of the items on the whole result.
+            "compact" | "distinct" | "join" | "jsonencode" | "setintersection" | "setsubtract"
+            | "setunion" | "sort" | "yamlencode" => {
+                Marking::of(arguments.items).or(arguments.blurred())
+            }
+            "zipmap" => {
+                let keys = self.either(call.arguments.iter().take(1));
+                Marking::of(keys.items).or(arguments.blurred())
+            }
+            _ => arguments.blurred(),
+        }
+    }
+
+    fn comprehension(&mut self, each: &For) -> Marking {
+        let whole = self.bind(&each.collection, &each.variables);
+        let shape = self
+            .either(each.key.iter().chain(&each.condition))
+            .blurred();
+        let marking = self
+            .marking(&each.value)
+            .collected()
+            .or(shape)
+            .or(Marking::of(whole));
+        self.bound.pop();
+        marking
+    }
+}
+
+fn is_built_from_parts(term: &Term) -> bool {
+    match term.as_call("sensitive") {
+        Some([inner]) => is_built_from_parts(inner),
+        _ => matches!(term.kind(), Kind::List(_) | Kind::Object(_) | Kind::For(_)),
+    }
+}
