@@ -14,6 +14,7 @@
 //! }
 //! ```
 
+mod cluster;
 mod engine;
 mod install;
 mod moto;
@@ -22,6 +23,7 @@ mod program;
 mod runner;
 mod schema;
 
+pub use cluster::{Cluster, KUBERNETES_VERSION};
 pub use engine::{Engine, PROVIDERS, provider_version};
 pub use install::{install, install_in, node_with};
 pub use moto::Moto;
