@@ -18,6 +18,7 @@
 
 mod error;
 mod files;
+mod kubernetes;
 mod module;
 mod provider;
 mod rust;
@@ -26,5 +27,6 @@ mod text;
 
 pub use error::{Error, Result};
 pub use files::Files;
+pub use kubernetes::KubernetesGenerator;
 pub use module::ModuleGenerator;
 pub use provider::ProviderGenerator;

@@ -1,0 +1,144 @@
+//! Kubernetes kinds, from custom resource definitions and from an API server's OpenAPI.
+
+mod crd;
+mod input;
+mod lower;
+mod openapi;
+mod schema;
+mod tree;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use crate::{Error, Files, Result};
+use input::{Fault, Node};
+use schema::Definition;
+
+/// Generates a module `<group>::<version>` for each group version in CRD files or OpenAPI documents.
+///
+/// ```no_run
+/// iac_codegen::KubernetesGenerator::new()
+///     .read("crds/cert-manager.yaml")?
+///     .generate()?
+///     .write_to("src/crds")?;
+/// # Ok::<(), iac_codegen::Error>(())
+/// ```
+#[derive(Debug, Default)]
+#[must_use]
+pub struct KubernetesGenerator {
+    /// By the name that OpenAPI refers to them with, each with its file and line.
+    definitions: BTreeMap<String, (Definition, String)>,
+    sources: Vec<String>,
+    omits_descriptions: bool,
+    has_features: bool,
+    provider: Option<String>,
+}
+
+impl KubernetesGenerator {
+    /// A generator with no input yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Reads a file as [`source`](Self::source) does, or each `.yaml`, `.yml` and `.json` file
+    /// directly in a folder.
+    pub fn read(mut self, path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        if !path.is_dir() {
+            let bytes = fs::read(path).map_err(|cause| Error::io("read", path, &cause))?;
+            return self.source(&path.display().to_string(), &bytes);
+        }
+        let mut files: Vec<_> = fs::read_dir(path)
+            .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
+            .map_err(|cause| Error::io("list", path, &cause))?;
+        files.retain(|file| is_input(file));
+        files.sort();
+        if files.is_empty() {
+            self.sources.push(path.display().to_string());
+        }
+        files.iter().try_fold(self, Self::read)
+    }
+
+    /// Takes the CRDs and OpenAPI documents in YAML or JSON text, and passes over other objects.
+    /// Errors call it `name`.
+    pub fn source(mut self, name: &str, bytes: &[u8]) -> Result<Self> {
+        let text = crate::text::decode(bytes).map_err(|error| error.at(name))?;
+        let placed = |fault: Fault| Error::new(fault.message).at(format!("{name}:{}", fault.line));
+        for document in input::documents(&text).map_err(placed)? {
+            for (definition, line) in definitions(&document).map_err(placed)? {
+                self.define(definition, format!("{name}:{line}"))?;
+            }
+        }
+        self.sources.push(name.to_owned());
+        Ok(self)
+    }
+
+    /// Whether the schemas' description texts go into the doc comments. They do by default.
+    pub fn descriptions(mut self, include: bool) -> Self {
+        self.omits_descriptions = !include;
+        self
+    }
+
+    /// Whether each group's module is behind a cargo feature of its name. None is by default.
+    pub fn features(mut self, gate: bool) -> Self {
+        self.has_features = gate;
+        self
+    }
+
+    /// The Rust path of the provider's type, such as `iac_kubernetes::KubernetesProvider`, whose
+    /// version stacks then require. By default any version of `hashicorp/kubernetes` will do.
+    pub fn provider(mut self, path: impl Into<String>) -> Self {
+        self.provider = Some(path.into());
+        self
+    }
+
+    /// Every kind that was read, with its list and the types inside it.
+    pub fn generate(&self) -> Result<Files> {
+        let mut definitions = self.definitions.values();
+        if !definitions.any(|(definition, _)| definition.kind.is_some()) {
+            return Err(Error::new(format!(
+                "no served Kubernetes kind is defined in [{}]; pass a CustomResourceDefinition, \
+                 or one group version's OpenAPI from `kubectl get --raw /openapi/v3/apis/apps/v1`",
+                self.sources.join(", ")
+            )));
+        }
+        tree::files(self)
+    }
+
+    /// Every OpenAPI document repeats the types that it shares with others.
+    fn define(&mut self, definition: Definition, place: String) -> Result<()> {
+        match self.definitions.get_mut(&definition.id) {
+            Some((first, at)) if first.schema != definition.schema => {
+                let message = format!(
+                    "`{}` in {} differs from its definition at {at}; keep one of them",
+                    definition.name, definition.version
+                );
+                return Err(Error::new(message).at(place));
+            }
+            Some((first, _)) => first.kind = first.kind.take().or(definition.kind),
+            None => {
+                self.definitions
+                    .insert(definition.id.clone(), (definition, place));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Hidden files are what editors and archivers leave beside the real ones.
+fn is_input(file: &Path) -> bool {
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    let has_ending = |ending: &&str| name.to_lowercase().ends_with(ending);
+    file.is_file() && !name.starts_with('.') && [".yaml", ".yml", ".json"].iter().any(has_ending)
+}
+
+/// What one document defines, each with its line.
+fn definitions(document: &Node) -> input::Result<Vec<(Definition, usize)>> {
+    let is_openapi = ["openapi", "swagger"].map(|key| document.get(key));
+    if document.get("kind").is_none() && is_openapi.iter().any(Option::is_some) {
+        openapi::definitions(document)
+    } else {
+        crd::definitions(document)
+    }
+}
