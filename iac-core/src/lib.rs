@@ -35,6 +35,7 @@ mod document;
 mod error;
 mod expr;
 pub mod func;
+pub mod kubernetes;
 pub mod manifest;
 mod print;
 mod resolve;
@@ -84,6 +85,7 @@ pub mod prelude {
     #[cfg(feature = "assets")]
     pub use crate::Asset;
     pub use crate::expr::TypedNull as _;
+    pub use crate::kubernetes::{Kind as _, Manifest as _};
     pub use crate::{
         Any, App, Backend, Block, Counted, Each, Element, Enum, Expr, Format, Handle, IntoExpr,
         Map, Maybe, Module, Naming, NestedHandle, Node, NodeKind, Number, Output, Provider,

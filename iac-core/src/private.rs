@@ -15,6 +15,7 @@ pub use crate::expr::macros::{
     AnyHole, Hole, Items, NumberHole, Piece, StringHole, document, item, key, list, null, object,
     raw, template, text,
 };
+pub use crate::kubernetes::{HasStatus, Kind as KubernetesKind};
 pub use crate::term::Term;
 pub use crate::types::derived::{Backend, Block, Provider, Resource};
 pub use crate::types::field::{struct_shape, struct_term};

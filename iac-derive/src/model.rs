@@ -115,6 +115,15 @@ impl Model {
         })
     }
 
+    pub fn is_kubernetes_kind(&self) -> bool {
+        matches!(&self.role, Role::Resource { mode, .. } if matches!(mode, Mode::Kubernetes { .. }))
+    }
+
+    /// The provider strips a Kubernetes kind's `status`, so only a lookup can read it.
+    pub fn is_status(&self, field: &Field) -> bool {
+        self.is_kubernetes_kind() && field.name == "status"
+    }
+
     /// Whether the engine offers the attributes of such a block to other blocks.
     pub fn is_readable(&self) -> bool {
         matches!(self.role, Role::Block | Role::Resource { .. })

@@ -103,3 +103,30 @@ fn generated_types_build_and_deploy() {
             .contains("pub struct FetchedOutputs")
     );
 }
+
+#[test]
+fn custom_resources_are_generated_and_a_broken_file_is_named() {
+    let crd = "apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+spec:
+  group: example.com
+  names: {kind: Note}
+  versions:
+    - name: v1
+      schema:
+        openAPIV3Schema: {type: object}
+";
+    let site = Site::new(Engine::Tofu);
+    let iac = |words: &str| run(site.command(words).current_dir(site.path("notes")));
+    site.write("notes/crds/note.yaml", crd);
+    iac("generate crd crds --out kinds")
+        .success()
+        .says("`mod kinds;`");
+    let module = std::fs::read_to_string(site.path("notes/kinds/example_com/v1.rs")).unwrap();
+    assert!(module.contains("pub struct Note {"), "{module}");
+
+    site.write("notes/crds/note.yaml", crd.replace("object", "objet"));
+    iac("generate crd crds --out kinds")
+        .failure()
+        .says("crds/note.yaml:9: `objet` is not a type");
+}

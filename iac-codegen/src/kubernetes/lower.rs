@@ -92,11 +92,12 @@ impl<'a> Lowering<'a> {
         };
         let doc = self.doc(&title, &definition.description);
         self.structure(owner, doc, attributes, properties);
-        self.items.extend(placed.list.iter().map(|list| Item::Alias {
-            name: list.clone(),
-            doc: format!("Reads many objects of the kind [`{}`].", placed.name),
-            target: format!("{RUNTIME}::List<{}>", placed.name),
-        }));
+        self.items
+            .extend(placed.list.iter().map(|list| Item::Alias {
+                name: list.clone(),
+                doc: format!("Reads many objects of the kind [`{}`].", placed.name),
+                target: format!("{RUNTIME}::List<{}>", placed.name),
+            }));
     }
 
     fn structure(
@@ -190,7 +191,9 @@ impl<'a> Lowering<'a> {
     /// The name of an object that has none: its path. One seen before is an alias.
     fn unnamed(&mut self, owner: Owner<'_>, field: &str, properties: &'a [Property]) -> String {
         let stem = owner.name.trim_end_matches('_');
-        let name = self.types.structure(format!("{stem}{}", names::pascal(field)));
+        let name = self
+            .types
+            .structure(format!("{stem}{}", names::pascal(field)));
         let doc = format!("{} in [`{}`].", doc::code(field), owner.name);
         let shape = (properties, owner.is_settable);
         if let Some(target) = self.shapes.get(&shape).cloned() {
@@ -228,7 +231,9 @@ impl<'a> Lowering<'a> {
             match schema {
                 Schema::Reference(id) if *id == definition.id => return true,
                 Schema::Reference(id) if seen.insert(id) => pending.extend(self.target(id)),
-                Schema::Object(properties) => pending.extend(properties.iter().map(|it| &it.schema)),
+                Schema::Object(properties) => {
+                    pending.extend(properties.iter().map(|it| &it.schema))
+                }
                 _ => {}
             }
         }

@@ -108,18 +108,21 @@ impl KubernetesGenerator {
 
     /// Every OpenAPI document repeats the types that it shares with others.
     fn define(&mut self, definition: Definition, place: String) -> Result<()> {
-        match self.definitions.get_mut(&definition.id) {
-            Some((first, at)) if first.schema != definition.schema => {
-                let message = format!(
-                    "`{}` in {} differs from its definition at {at}; keep one of them",
-                    definition.name, definition.version
-                );
-                return Err(Error::new(message).at(place));
+        match self.definitions.get(&definition.id) {
+            // A kind is only a struct in the documents of groups that hold it but do not serve it.
+            Some((first, _)) if first.kind.is_some() && definition.kind.is_none() => {}
+            Some((first, at)) if first.kind.is_some() || definition.kind.is_none() => {
+                if first.schema != definition.schema {
+                    let message = format!(
+                        "`{}` in {} differs from its definition at {at}; keep one of them",
+                        definition.name, definition.version
+                    );
+                    return Err(Error::new(message).at(place));
+                }
             }
-            Some((first, _)) => first.kind = first.kind.take().or(definition.kind),
-            None => {
-                self.definitions
-                    .insert(definition.id.clone(), (definition, place));
+            _ => {
+                let id = definition.id.clone();
+                self.definitions.insert(id, (definition, place));
             }
         }
         Ok(())

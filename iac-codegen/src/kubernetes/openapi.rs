@@ -68,7 +68,11 @@ fn kind(schema: &Node, served: &HashMap<Identity<'_>, bool>) -> Result<Option<Ki
 }
 
 fn identity(node: &Node) -> Result<Identity<'_>> {
-    Ok([node.text("group")?, node.text("version")?, node.text("kind")?])
+    Ok([
+        node.text("group")?,
+        node.text("version")?,
+        node.text("kind")?,
+    ])
 }
 
 /// The kinds that have a path of their own, and whether each can be listed.

@@ -56,7 +56,11 @@ pub(super) fn files(options: &KubernetesGenerator) -> Result<Files> {
         }
         let feature = (options.has_features && group != SHARED_GROUP).then(|| directory.to_owned());
         let mut title = format!("The versions of {}.", doc::code(group));
-        title.extend(feature.iter().map(|it| format!(" Needs the feature `{it}`.")));
+        title.extend(
+            feature
+                .iter()
+                .map(|it| format!(" Needs the feature `{it}`.")),
+        );
         files.insert(format!("{directory}/mod.rs"), file(title, versions).print());
         root.push(child(folder, feature));
     }

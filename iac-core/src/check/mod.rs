@@ -1,6 +1,7 @@
 //! The checks that need the whole app: cycles, and where secrets and ephemeral values go.
 
 mod graph;
+mod manifests;
 mod marks;
 mod secrets;
 
@@ -45,6 +46,12 @@ pub(crate) fn elements(resolver: &mut Resolver<'_>, store: &Store) {
         }
     }
     secrets::check(resolver, store, &order);
+    manifests::check(resolver);
+}
+
+/// The elements, each after those that it waits for.
+pub(crate) fn element_order(resolver: &Resolver<'_>) -> Vec<usize> {
+    graph::sort(resolver.edges.len(), |element| &resolver.edges[element]).0
 }
 
 /// The stacks, each after those that it depends on.

@@ -12,6 +12,7 @@ use crate::tree::store::What;
 impl Resolver<'_> {
     pub(super) fn choice(&mut self, [condition, yes, no]: &[Term; 3], exact: bool) -> Syntax {
         let exact = exact && !(self.has_declared_type(yes) && self.has_declared_type(no));
+        let exact = exact || self.has_own_type(yes) || self.has_own_type(no);
         select(
             self.condition(condition),
             self.expression(yes),
@@ -40,6 +41,7 @@ impl Resolver<'_> {
             return self.expression(&Term::too_deep());
         }
         let exact = exact && !candidates.iter().all(|term| self.has_declared_type(term));
+        let exact = exact || candidates.iter().any(|term| self.has_own_type(term));
         let resolved: Vec<Syntax> = candidates
             .iter()
             .map(|candidate| self.expression(candidate))

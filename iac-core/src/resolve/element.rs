@@ -122,7 +122,7 @@ impl Resolver<'_> {
         body.extend(record.repeat.as_ref().map(|repeat| self.repeat(repeat)));
         body.extend(self.provider_argument(record, info));
         let arguments = match (info.kind, info.kubernetes) {
-            (_, Some((api_version, kind))) => self.manifest(&record.value, api_version, kind),
+            (_, Some((api_version, kind))) => self.manifest(record, api_version, kind),
             // A module's variable may have no type to convert to.
             (NodeKind::Module, _) => self.arguments(&record.value, Mode::Value, MODULE_KEYWORDS),
             _ => self.arguments(&record.value, Mode::Argument, RESOURCE_KEYWORDS),
@@ -164,10 +164,11 @@ impl Resolver<'_> {
 
     fn manifest(
         &mut self,
-        value: &Term,
+        record: &Record,
         api_version: &'static str,
         kind: &'static str,
     ) -> Vec<Item> {
+        let value = &record.value;
         let mut manifest = self.in_mode(Mode::Manifest, |resolver| resolver.expression(value));
         if let Syntax::Object(entries) = &mut manifest {
             let header = [("apiVersion", api_version), ("kind", kind)];
@@ -177,7 +178,11 @@ impl Resolver<'_> {
                 header.map(|(name, value)| (Syntax::text(name), Syntax::text(value))),
             );
         }
-        vec![Item::attribute("manifest", manifest)]
+        let mut items = vec![Item::attribute("manifest", manifest)];
+        if let Some(arguments) = record.meta().manifest.arguments() {
+            items.extend(self.arguments(&arguments, Mode::Argument, &[]));
+        }
+        items
     }
 
     /// Writes `for_each` or `count`, and brings the loop's variables into scope for the element.

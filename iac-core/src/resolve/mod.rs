@@ -14,7 +14,7 @@ mod imports;
 mod literals;
 mod meta;
 mod overrides;
-mod path;
+pub(crate) mod path;
 mod providers;
 mod provisioners;
 mod refactoring;

@@ -7,7 +7,7 @@ use crate::tree::naming::is_name;
 const MAX_STEPS: usize = 64;
 
 #[derive(Clone, PartialEq)]
-pub(super) enum Step {
+pub(crate) enum Step {
     Name(String),
     Key(String),
     Index(usize),
@@ -23,7 +23,7 @@ impl Step {
 }
 
 /// The steps of `path`, the first of which is a name, or what is wrong with it.
-pub(super) fn parse(path: &str) -> Result<Vec<Step>, String> {
+pub(crate) fn parse(path: &str) -> Result<Vec<Step>, String> {
     if crate::term::token::is_in(path) {
         return Err("it holds a token, but must be known now".into());
     }

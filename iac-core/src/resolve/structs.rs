@@ -2,7 +2,7 @@
 
 use super::{Mode, Resolver, since};
 use crate::document::{Item, Syntax};
-use crate::term::{Body, Entry, Term};
+use crate::term::{Body, Entry, Kind, Term};
 use crate::types::schema::{FieldSchema, Shape};
 
 impl Resolver<'_> {
@@ -56,6 +56,17 @@ impl Resolver<'_> {
             object.push((Syntax::text(field.name), value));
         }
         Syntax::Object(object)
+    }
+
+    /// In a manifest, two structs of one Rust type have the keys that are set, and so two types.
+    pub(super) fn has_own_type(&self, value: &Term) -> bool {
+        if self.place.mode != Mode::Manifest {
+            return false;
+        }
+        let mut found = matches!(value.kind(), Kind::Struct(_));
+        let mut visit = |child| found = found || self.has_own_type(child);
+        value.kind().for_each_child(&mut visit);
+        found
     }
 
     pub(super) fn in_field<R>(

@@ -147,6 +147,19 @@ pub(crate) fn stack_text(stack: &Stack, format: Format, at: At) -> Result<String
     })
 }
 
+/// Runs `read` on the app once it has passed every check.
+pub(crate) fn with_checked<R>(
+    app: &App,
+    at: At,
+    read: impl FnOnce(&Resolver<'_>) -> Result<R>,
+) -> Result<R> {
+    app.aspects.with_applied(&app.store, at, |state| {
+        let mut resolver = compile(&app.store, state).resolver;
+        judge(std::mem::take(&mut resolver.diagnostics))?;
+        read(&resolver)
+    })
+}
+
 pub(crate) fn element_text(store: &Arc<Store>, element: usize, format: Format) -> Result<String> {
     let state = store.lock();
     let Compiled {

@@ -334,7 +334,7 @@ pub(crate) fn locate(term: &Term) -> Option<(&ElementId, Option<&Term>)> {
 }
 
 /// The element as its own closures see it.
-fn this<E: Element + ?Sized>(element: &E) -> Ref<E::Of> {
+pub(crate) fn this<E: Element + ?Sized>(element: &E) -> Ref<E::Of> {
     let cursor = element.__cursor();
     E::Of::reference(match (cursor.store(), locate(cursor.as_term())) {
         (Some(store), Some((id, _))) => {
@@ -358,7 +358,7 @@ fn placed(values: &impl OneOrMore) -> Vec<Placed<Term>> {
 }
 
 #[track_caller]
-fn edit<'a, E: Element + ?Sized>(
+pub(crate) fn edit<'a, E: Element + ?Sized>(
     element: &'a E,
     method: &str,
     kinds: &[NodeKind],

@@ -1,6 +1,7 @@
 //! The meta-arguments of one element, as the program gave them.
 
 use super::store::{Placed, ScopeId};
+use crate::kubernetes::manifest;
 use crate::term::{At, Term};
 
 #[derive(Clone)]
@@ -23,6 +24,7 @@ pub(crate) struct Meta {
     pub overrides: Vec<Override>,
     /// The check that this data source is declared in.
     pub check: Option<usize>,
+    pub manifest: manifest::Options,
 }
 
 impl Meta {
@@ -42,6 +44,7 @@ impl Meta {
         moves: Vec::new(),
         overrides: Vec::new(),
         check: None,
+        manifest: manifest::Options::NONE,
     };
 }
 

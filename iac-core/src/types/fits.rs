@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 use super::derived::Block;
 use super::field::Type;
 use super::{Any, Map, Number, Set, Untyped};
+use crate::kubernetes::{IntOrString, Quantity};
 use crate::term::{Kind, Term};
 
 /// An expression of this type can be used where a `T` is wanted.
@@ -205,7 +206,7 @@ macro_rules! mix_with_others {
 }
 
 mix_with_others! {
-    [] String; [] Number; [] bool; [] Any;
+    [] String; [] Number; [] bool; [] Any; [] IntOrString; [] Quantity;
     [L: Type,] Vec<L>; [S: Type,] Set<S>; [M: Type,] Map<M>; [T: Block,] T;
 }
 
@@ -222,6 +223,8 @@ mix_with_own_kind! {
     [] Number, Number => Number;
     [] bool, bool => bool;
     [] Any, Any => Any;
+    [] IntOrString, IntOrString => IntOrString;
+    [] Quantity, Quantity => Quantity;
     [A: Mix<B>, B] Vec<A>, Vec<B> => Vec<A::Item>;
     [A: Mix<B>, B] Set<A>, Set<B> => Set<A::Item>;
     [A: Mix<B>, B] Map<A>, Map<B> => Map<A::Item>;

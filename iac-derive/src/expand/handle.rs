@@ -34,6 +34,7 @@ pub fn impls(expansion: &Expansion) -> TokenStream {
         // A nested handle is also the way to change a block, so it exists where reading does not.
         if (model.is_readable() || member.field.nested().is_some())
             && !member.field.options.write_only.is_present()
+            && !model.is_status(member.field)
         {
             methods.extend(getter(member));
         }

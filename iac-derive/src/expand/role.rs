@@ -72,9 +72,10 @@ pub fn impls(expansion: &Expansion) -> TokenStream {
             quote!(impl __iac::Backend for #ident { const NAME: &'static __iac::Str = #name; })
         }
     };
-    let kind = kind(&model.role);
+    let (kind, kubernetes) = (kind(&model.role), kubernetes(expansion));
     quote! {
         #role
+        #kubernetes
         impl __iac::Element for #handle {
             type Of = #ident;
             type Kind = #kind;
@@ -82,6 +83,19 @@ pub fn impls(expansion: &Expansion) -> TokenStream {
             fn __cursor(&self) -> &__iac::Cursor { &self.0 }
         }
     }
+}
+
+/// Lookups and a manifest's own methods are generic in iac-core, and need only these.
+fn kubernetes(Expansion { model, members, .. }: &Expansion) -> Option<TokenStream> {
+    let ident = &model.ident;
+    let status = members.iter().filter(|it| model.is_status(it.field));
+    let status = status.map(|member| &member.expression);
+    model.is_kubernetes_kind().then(|| {
+        quote! {
+            impl __iac::KubernetesKind for #ident {}
+            #(impl __iac::HasStatus for #ident { type Status = #status; })*
+        }
+    })
 }
 
 fn provider_info(provider: Option<&ProviderOption>, version: Option<&LitStr>) -> TokenStream {

@@ -465,3 +465,5 @@ pub use validating_webhook_configuration_v1::{
     ValidatingWebhookConfigurationV1, ValidatingWebhookConfigurationV1Builder,
     ValidatingWebhookConfigurationV1Handle,
 };
+
+pub mod api;

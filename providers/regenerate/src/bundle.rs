@@ -3,7 +3,7 @@
 use iac_codegen::ProviderGenerator;
 
 use crate::package::Package;
-use crate::{Result, features};
+use crate::{Result, features, kubernetes};
 
 const NOMAD_VERSION: &str = "2.5.2";
 
@@ -27,6 +27,7 @@ pub const BUNDLES: &[Bundle] = &[
     },
     Bundle {
         feature: features::kubernetes,
+        extend: kubernetes::add_api,
         ..Bundle::plain("kubernetes", "Kubernetes")
     },
     Bundle::plain("local", "local files"),

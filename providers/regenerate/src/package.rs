@@ -1,6 +1,6 @@
 //! A crate made of generated modules.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use iac_codegen::Files;
 
@@ -9,6 +9,8 @@ pub struct Package {
     description: String,
     /// The text of `src/lib.rs`.
     pub root: String,
+    /// For a feature, the others that it switches on.
+    pub implied: BTreeMap<String, BTreeSet<String>>,
     /// The other files, from the crate's folder.
     files: Files,
 }
@@ -20,6 +22,7 @@ impl Package {
             name,
             description,
             root: String::new(),
+            implied: BTreeMap::new(),
             files: Files::default(),
         };
         for (path, text) in module.iter() {
@@ -63,7 +66,8 @@ impl Package {
         }
         manifest += if features.is_empty() { "]\n" } else { "\n]\n" };
         for feature in &features {
-            manifest += &format!("{feature} = []\n");
+            let implied = self.implied.get(*feature).into_iter().flatten();
+            manifest += &format!("{feature} = {:?}\n", Vec::from_iter(implied));
         }
         manifest
     }

@@ -7,7 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
-use iac_codegen::{Files, ModuleGenerator, ProviderGenerator};
+use iac_codegen::{Files, KubernetesGenerator, ModuleGenerator, ProviderGenerator};
 
 use crate::failure::{Failure, Result};
 use crate::ui::Screen;
@@ -58,6 +58,13 @@ enum Input {
         /// The struct's name [default: from the source]
         #[arg(long)]
         name: Option<String>,
+    },
+    /// From Kubernetes custom resource definitions, or a cluster's OpenAPI
+    #[command(visible_alias = "openapi")]
+    Crd {
+        /// YAML or JSON files, or folders of them
+        #[arg(required = true)]
+        paths: Vec<PathBuf>,
     },
 }
 
@@ -131,6 +138,11 @@ pub fn generate(args: &Generate, screen: &Screen) -> Result<u8> {
                     .generate()?,
                 name.to_owned(),
             )
+        }
+        Input::Crd { paths } => {
+            let mut paths = paths.iter();
+            let generator = paths.try_fold(KubernetesGenerator::new(), KubernetesGenerator::read)?;
+            (generator.generate()?, "crds".to_owned())
         }
     };
     write(args, &files, &name, screen)?;

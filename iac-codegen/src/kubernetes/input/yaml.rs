@@ -134,7 +134,9 @@ impl<'a> Reader<'a> {
     fn mapping(&mut self, depth: usize) -> Result<Value> {
         let (mut entries, mut merged) = (BTreeMap::new(), Vec::new());
         while let Some(key) = self.node(depth)? {
-            let name = key.as_text().ok_or_else(|| key.fault("a key must be text"))?;
+            let name = key
+                .as_text()
+                .ok_or_else(|| key.fault("a key must be text"))?;
             let value = self.node(depth)?.map_or(Value::Null, |node| node.value);
             let node = Node { value, ..key };
             if name == "<<" {

@@ -6,6 +6,7 @@ use std::any::TypeId;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use super::manifests;
 use super::marks::{Marking, Marks};
 use crate::document::{Item, Syntax};
 use crate::error::Diagnostic;
@@ -144,6 +145,10 @@ impl Tracer<'_> {
                     }
                     _ => Marking::default(),
                 };
+                for refusal in manifests::secrets(record, &mut |it| self.marking(it).any().secret) {
+                    self.diagnostics
+                        .push(refusal.in_path(self.state.path(index)));
+                }
                 if info.kubernetes.is_some() {
                     marking = Marking::with_fields(vec![("object", marking)]);
                 }

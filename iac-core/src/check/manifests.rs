@@ -1,0 +1,144 @@
+//! What is peculiar to `kubernetes_manifest`: it shows secrets, and needs a cluster to plan.
+
+use std::collections::HashSet;
+
+use crate::error::Diagnostic;
+use crate::resolve::Resolver;
+use crate::term::{At, Kind, Term};
+use crate::tree::node::NodeKind;
+use crate::tree::store::Record;
+
+fn is_manifest(record: &Record) -> bool {
+    record
+        .resource()
+        .is_some_and(|info| info.kind == NodeKind::Resource && info.name == "kubernetes_manifest")
+}
+
+/// The secrets in a manifest, each blamed on the innermost setter that holds it. The provider
+/// copies the manifest to its `object`, which has no mark of a secret.
+pub fn secrets(record: &Record, is_secret: &mut dyn FnMut(&Term) -> bool) -> Vec<Diagnostic> {
+    if !is_manifest(record) || record.meta().manifest.allows_secrets {
+        return Vec::new();
+    }
+    let kind = record.resource().and_then(|info| info.kubernetes);
+    let mut search = Search {
+        is_secret,
+        found: Vec::new(),
+        // One that was derived by hand may not mark its fields.
+        is_secret_kind: kind == Some(("v1", "Secret")),
+    };
+    search.value(&record.value, "", record.at);
+    for change in &record.meta().overrides {
+        search.value(&change.value, &change.path, change.at);
+    }
+    let opt_in = match kind {
+        Some(_) => "call `allow_secrets()` on the object",
+        None => "pass it through `func::nonsensitive`",
+    };
+    let refusal = |(path, at)| {
+        Diagnostic::error(
+            at,
+            format!("in `{path}`: a secret in a Kubernetes manifest is shown in plans and in YAML"),
+            format!(
+                "keep it in a `kubernetes_secret_v1` and refer to that by name; or, to show it, {opt_in}"
+            ),
+        )
+    };
+    search.found.into_iter().map(refusal).collect()
+}
+
+struct Search<'a> {
+    is_secret: &'a mut dyn FnMut(&Term) -> bool,
+    is_secret_kind: bool,
+    found: Vec<(String, At)>,
+}
+
+impl Search<'_> {
+    fn value(&mut self, value: &Term, path: &str, at: At) {
+        let mut parts = path.trim_start_matches("manifest.").split(['.', '[']);
+        let is_data = self.is_secret_kind && matches!(parts.next(), Some("data" | "stringData"));
+        match value.kind() {
+            Kind::Null => {}
+            _ if is_data => self.found.push((path.to_owned(), at)),
+            Kind::List(items) => items.iter().for_each(|item| self.value(item, path, at)),
+            Kind::Struct(body) => {
+                for (field, entry) in body.fields().filter(|(field, _)| !field.computed) {
+                    let dot = if path.is_empty() { "" } else { "." };
+                    let (path, at) = ([path, dot, field.name].concat(), entry.at.unwrap_or(at));
+                    if field.sensitive && !entry.value.is_null() {
+                        self.found.push((path, at));
+                    } else {
+                        self.value(&entry.value, &path, at);
+                    }
+                }
+            }
+            _ if (self.is_secret)(value) => self.found.push((path.to_owned(), at)),
+            _ => {}
+        }
+    }
+}
+
+pub fn check(resolver: &mut Resolver<'_>) {
+    let state = resolver.state;
+    let mut providers = HashSet::new();
+    for (index, record) in state.live_elements().filter(|(_, it)| is_manifest(it)) {
+        if let Some(at) = unnamed(record) {
+            let remedy = "set it with `metadata(|m| m.name(..))`";
+            let error = Diagnostic::error(at, "the object has no `metadata.name`", remedy);
+            resolver.diagnostics.push(error.in_path(state.path(index)));
+        }
+        let needed = resolver.edges[index].iter().map(|(element, _)| *element);
+        let is_provider = |element: &usize| state.elements[*element].kind() == NodeKind::Provider;
+        let warnings: Vec<_> = needed
+            .filter(|element| is_provider(element) && providers.insert(*element))
+            .filter_map(|provider| cluster_made_too_late(resolver, provider, index))
+            .collect();
+        resolver.diagnostics.extend(warnings);
+    }
+}
+
+/// The line of a kind's `metadata`, if that must name the object and does not.
+fn unnamed(record: &Record) -> Option<At> {
+    let Kind::Struct(body) = record.value.kind() else {
+        return None;
+    };
+    let mut fields = body.fields();
+    let (_, entry) = fields.find(|(field, _)| field.name == "metadata" && field.required)?;
+    let Kind::Struct(metadata) = entry.value.kind() else {
+        return None;
+    };
+    let is_set = |name| metadata.named(name).is_some_and(|value| !value.is_null());
+    let may_be_named =
+        is_set("name") || is_set("generateName") || !record.meta().overrides.is_empty();
+    (!may_be_named).then(|| entry.at.unwrap_or(record.at))
+}
+
+/// A warning if `provider` is configured from something that its own stack has yet to create.
+fn cluster_made_too_late(
+    resolver: &Resolver<'_>,
+    provider: usize,
+    manifest: usize,
+) -> Option<Diagnostic> {
+    let state = resolver.state;
+    let mut pending: Vec<_> = resolver.edges[provider].iter().rev().copied().collect();
+    let mut seen = HashSet::new();
+    while let Some((element, at)) = pending.pop() {
+        if state.stack_of(element) != state.stack_of(provider) || !seen.insert(element) {
+            continue;
+        }
+        if matches!(
+            state.elements[element].kind(),
+            NodeKind::Resource | NodeKind::Module
+        ) {
+            let [cause, manifest] = [element, manifest].map(|it| resolver.addresses.of(it));
+            let message = format!(
+                "this provider is configured from `{cause}` of the same stack, \
+                 but `{manifest}` needs a live cluster at plan, so the first plan will fail"
+            );
+            let remedy = "create the cluster in one stack and its objects in another";
+            return Some(Diagnostic::warning(at, message, remedy).in_path(state.path(provider)));
+        }
+        pending.extend(resolver.edges[element].iter().map(|(next, _)| (*next, at)));
+    }
+    None
+}

@@ -1,0 +1,192 @@
+//! The arguments that a `kubernetes_manifest` has beside its object.
+
+use std::panic::Location;
+
+use super::Kind;
+use crate::term::{self, Body, Term};
+use crate::tree::element::{edit, this};
+use crate::tree::naming::is_name;
+use crate::types::value::{OneOrMore, converted};
+use crate::{Block, Element, IntoExpr, Map, NodeKind, Ref, kind};
+
+/// What the provider takes as computed until it is told otherwise.
+const COMPUTED_BY_DEFAULT: [&str; 2] = ["metadata.annotations", "metadata.labels"];
+
+/// What an apply waits for. The provider takes only one of the three.
+#[derive(Block, Default)]
+#[non_exhaustive]
+pub struct Wait {
+    /// Until a Deployment, DaemonSet or StatefulSet has rolled out.
+    pub rollout: Option<bool>,
+    /// Until the field at each path, such as `status.phase`, matches its regular expression.
+    /// `*` matches any value.
+    pub fields: Option<Map<String>>,
+    /// Until each of these is in `status.conditions`.
+    #[tf(block)]
+    pub condition: Vec<WaitCondition>,
+}
+
+/// A condition to wait for.
+#[derive(Block, Default)]
+#[non_exhaustive]
+pub struct WaitCondition {
+    /// Such as `Ready`.
+    pub r#type: String,
+    /// Such as `True`.
+    pub status: String,
+}
+
+/// Who the server records as the owner of the fields that are applied.
+#[derive(Block, Default)]
+#[non_exhaustive]
+pub struct FieldManager {
+    /// `Terraform` by default.
+    pub name: Option<String>,
+    /// Whether to take over fields that another manager has set.
+    pub force_conflicts: Option<bool>,
+}
+
+/// How long each operation may take, as in `90s` or `10m`.
+#[derive(Block, Default)]
+#[non_exhaustive]
+pub struct Timeouts {
+    /// For creating the object, and waiting after that.
+    pub create: Option<String>,
+    /// For changing it, and waiting after that.
+    pub update: Option<String>,
+    /// For deleting it.
+    pub delete: Option<String>,
+}
+
+#[derive(Block)]
+struct Arguments {
+    computed_fields: Option<Vec<String>>,
+    #[tf(block, list)]
+    field_manager: Option<FieldManager>,
+    #[tf(block, list)]
+    wait: Option<Wait>,
+    #[tf(block, list)]
+    timeouts: Option<Timeouts>,
+}
+
+/// What the methods of [`Manifest`] were given.
+#[derive(Clone)]
+pub(crate) struct Options {
+    arguments: Option<Body>,
+    pub allows_secrets: bool,
+}
+
+impl Options {
+    pub const NONE: Self = Self {
+        arguments: None,
+        allows_secrets: false,
+    };
+
+    /// The arguments as a struct, if any is set.
+    pub fn arguments(&self) -> Option<Term> {
+        self.arguments.clone().map(Term::structure)
+    }
+}
+
+/// The methods of a [`Kind`] that is in a stack, or of a loop of them. The prelude has it.
+///
+/// A field with the same name as one of these hides it; call it as `Manifest::wait(&handle, ..)`.
+pub trait Manifest: Element<Of: Kind, Kind = kind::Managed> {
+    /// Makes an apply wait for the object: `wait(|w| w.rollout(true))`.
+    #[track_caller]
+    fn wait<V: IntoExpr<Wait>>(&self, build: impl FnOnce(WaitBuilder) -> V) -> &Self {
+        let wait = converted(&build(Wait::builder()));
+        change(self, "wait", |_| wait)
+    }
+
+    /// Sets who applies the object: `field_manager(|m| m.force_conflicts(true))`.
+    #[track_caller]
+    fn field_manager<V: IntoExpr<FieldManager>>(
+        &self,
+        build: impl FnOnce(FieldManagerBuilder) -> V,
+    ) -> &Self {
+        let manager = converted(&build(FieldManager::builder()));
+        change(self, "field_manager", |_| manager)
+    }
+
+    /// Limits how long operations take: `timeouts(|t| t.create("90s"))`.
+    #[track_caller]
+    fn timeouts<V: IntoExpr<Timeouts>>(&self, build: impl FnOnce(TimeoutsBuilder) -> V) -> &Self {
+        let timeouts = converted(&build(Timeouts::builder()));
+        change(self, "timeouts", |_| timeouts)
+    }
+
+    /// Lets the cluster change fields that are configured: `computed_fields(|it| it.spec().replicas())`.
+    ///
+    /// The closure returns one field, a path as text, or a tuple of those. They are added to the
+    /// provider's own two, the object's labels and annotations.
+    #[track_caller]
+    fn computed_fields<A: OneOrMore>(&self, fields: impl FnOnce(Ref<Self::Of>) -> A) -> &Self {
+        let added = Term::list(fields(this(self)).terms().iter().map(computed_path));
+        change(self, "computed_fields", |earlier| {
+            let defaults = || Term::list(COMPUTED_BY_DEFAULT.map(Term::text));
+            earlier.unwrap_or_else(defaults).concat(added)
+        })
+    }
+
+    /// Lets the object hold secrets, which plans and YAML then show in the clear.
+    #[track_caller]
+    fn allow_secrets(&self) -> &Self {
+        edit(self, "allow_secrets", &[NodeKind::Resource], |meta| {
+            meta.manifest.allows_secrets = true;
+        })
+    }
+}
+
+impl<E: Element<Of: Kind, Kind = kind::Managed> + ?Sized> Manifest for E {}
+
+#[track_caller]
+fn change<'a, E: Element + ?Sized>(
+    element: &'a E,
+    argument: &str,
+    value: impl FnOnce(Option<Term>) -> Term,
+) -> &'a E {
+    let at = Location::caller();
+    edit(element, argument, &[NodeKind::Resource], |meta| {
+        let empty = || Body::new(Arguments::SCHEMA);
+        let body = meta.manifest.arguments.get_or_insert_with(empty);
+        if let Some(index) = body.schema.index_of(argument) {
+            let value = value(body.take(index));
+            body.set(index, Some(value), Some(at));
+        }
+    })
+}
+
+fn computed_path(field: &Term) -> Term {
+    match path(field)
+        .as_deref()
+        .and_then(|path| path.strip_prefix('.'))
+    {
+        Some(path) => Term::text(path),
+        None if field.as_text().is_some() => field.clone(),
+        None => Term::invalid(
+            "this is not a field of the object",
+            "return fields of the closure's own argument, with literal indices and keys",
+        ),
+    }
+}
+
+/// The steps from the object down to `field`, as the provider reads them.
+fn path(field: &Term) -> Option<String> {
+    let quoted = |key: &str| format!("[{}]", serde_json::Value::from(key));
+    let (base, step) = match field.kind() {
+        term::Kind::Payload(of) => {
+            return matches!(of.kind(), term::Kind::This(_)).then(String::new);
+        }
+        term::Kind::Attribute(attribute) => match attribute.1.name() {
+            name if is_name(name) => (&attribute.0, format!(".{name}")),
+            name => (&attribute.0, quoted(name)),
+        },
+        term::Kind::Index(parts) => match parts[1].kind() {
+            term::Kind::Number(index) => (&parts[0], format!("[{index}]")),
+            _ => (&parts[0], quoted(parts[1].as_text()?)),
+        },
+        _ => return None,
+    };
+    Some(path(base)? + &step)
+}

@@ -1,0 +1,33 @@
+//! `iac_kubernetes::api`: every kind that a real API server offers by default.
+
+use iac_codegen::KubernetesGenerator;
+use iac_test_support::Cluster;
+
+use crate::Result;
+use crate::package::Package;
+
+pub fn add_api(package: &mut Package) -> Result<()> {
+    let mut generator = KubernetesGenerator::new()
+        .descriptions(false)
+        .features(true)
+        .provider("crate::KubernetesProvider");
+    for document in Cluster::start().openapi() {
+        generator = generator.source("the API server's OpenAPI", document.as_bytes())?;
+    }
+    for (path, text) in generator.generate()?.iter() {
+        package.insert(&format!("api/{path}"), text);
+        let group = path.split('/').next().unwrap_or(path);
+        let implied = package.implied.entry(group.to_owned()).or_default();
+        implied.extend(other_groups(text).map(str::to_owned));
+        implied.remove(group);
+    }
+    package.root += "\npub mod api;\n";
+    Ok(())
+}
+
+/// The groups with a feature whose types a file names, as `apps` names a pod's.
+fn other_groups(text: &str) -> impl Iterator<Item = &str> {
+    let paths = text.split("super::super::").skip(1);
+    let groups = paths.filter_map(|path| path.split("::").next());
+    groups.filter(|group| *group != "meta")
+}

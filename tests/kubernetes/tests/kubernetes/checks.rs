@@ -1,0 +1,113 @@
+//! What synthesis writes for a kind, and what it refuses.
+
+use iac_core::Severity;
+use iac_core::prelude::*;
+use iac_kubernetes::api::core::v1::*;
+use iac_kubernetes::{KubernetesProvider, SecretV1};
+use serde_json::{Value, json};
+
+use crate::{assert_errors, stack};
+
+pub fn config_map(name: &str) -> ConfigMapBuilder {
+    ConfigMap::builder().metadata(|m| m.name(name))
+}
+
+#[test]
+fn unset_fields_are_absent_and_an_empty_object_stays() {
+    let stack = stack();
+    let pod = Pod::builder().metadata(|m| m.name("a")).spec(|s| {
+        s.containers(|c| c.name("c").image(None::<&str>)).volumes(|v| v.name("v").empty_dir(|e| e))
+    });
+    stack.add("a", pod).computed_fields(|it| {
+        (it.spec().containers().get(0).image(), it.spec().node_selector().get("a.b/c"), "spec.os")
+    });
+    let json: Value = serde_json::from_str(&stack.to_json().unwrap()).unwrap();
+    let expected = json!({
+        "manifest": {
+            "apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a"},
+            "spec": {"containers": [{"name": "c"}], "volumes": [{"name": "v", "emptyDir": {}}]},
+        },
+        "computed_fields": [
+            "metadata.annotations", "metadata.labels",
+            "spec.containers[0].image", "spec.nodeSelector[\"a.b/c\"]", "spec.os",
+        ],
+    });
+    assert_eq!(json["resource"]["kubernetes_manifest"]["a"], expected);
+}
+
+#[test]
+fn a_secret_is_refused_until_it_is_allowed() {
+    let stack = stack();
+    let password = stack.variable::<String>("password");
+    password.sensitive();
+    let url = stack.local("url", template!("db://{}", password.value()));
+    let found = stack.add("found", Secret::lookup("db"));
+    let secret = Secret::builder().metadata(|m| m.name("c"));
+    let line = line!();
+    let a = stack.add("a", config_map("a").data([("url", url)]));
+    let b = stack.add("b", config_map("b").data(found.data()));
+    let c = stack.add("c", secret.string_data([("a", "b")]));
+    let d = stack.add("d", config_map("d"));
+    d.add_override("manifest.data.a", password.value());
+    let expected = [1, 2, 3, 5].map(|offset| (line + offset, "kubernetes_secret_v1"));
+    assert_errors(stack.to_json(), &expected);
+
+    for map in [a, b, d] {
+        map.allow_secrets();
+    }
+    c.allow_secrets();
+    // The name of a secret is none.
+    let typed = SecretV1::builder().metadata(|m| m.name("e"));
+    let typed = stack.add("e", typed.data([("a", password.value())]));
+    let names = [("c", c.metadata().name()), ("e", typed.metadata().name())];
+    stack.add("names", config_map("names").data(names));
+    stack.to_json().unwrap();
+}
+
+#[test]
+fn mistakes_in_an_object_are_found_at_their_lines() {
+    let stack = stack();
+    let quota = |amount| ResourceQuotaSpec::builder().hard([("cpu", amount)]);
+    let quota_line = line!() - 1;
+    for (id, amount) in ["1GB", "", "1 Gi", "0.1n", "9Ei", "1.2.3"].into_iter().enumerate() {
+        let named = ResourceQuota::builder().metadata(|m| m.name("a"));
+        stack.add(format!("q{id}"), named.put_spec(quota(amount)));
+    }
+    let service = Service::builder().metadata(|m| m.name("a"));
+    let line = line!();
+    let port = ServicePort::builder().port(80).target_port(1.5);
+    stack.add("a", service.spec(|s| s.put_ports([port])));
+    stack.add("b", ConfigMap::builder().metadata(|m| m.namespace("a")));
+    stack.add("c", ConfigMap::lookup("c")).set_immutable(true);
+    stack.add("d", config_map("d")).computed_fields(|_| 1);
+    let mut expected = vec![(quota_line, "not a quantity"); 6];
+    expected.extend([
+        (line + 1, "a whole number or a string"),
+        (line + 3, "no `metadata.name`"),
+        (line + 4, "cannot be changed"),
+        (line + 5, "not a field of the object"),
+    ]);
+    assert_errors(stack.to_json(), &expected);
+}
+
+#[test]
+fn a_provider_that_is_configured_from_its_own_stack_gets_a_warning() {
+    for (cluster_stack, has_manifest, warnings) in [(0, true, 1), (1, true, 0), (0, false, 0)] {
+        let root = tempfile::tempdir().unwrap();
+        let app = App::new().root(root.path());
+        let stacks = [app.stack("objects"), app.stack("cluster")];
+        let cluster = stacks[cluster_stack].add("cluster", TerraformData::builder());
+        let host = stacks[0].local("host", template!("https://{}", cluster.id()));
+        stacks[0].provider(KubernetesProvider::builder().host(host));
+        let line = line!() - 1;
+        for id in ["a", "b"].into_iter().filter(|_| has_manifest) {
+            stacks[0].add(id, config_map(id));
+        }
+        let synthesis = app.synth().unwrap();
+        assert_eq!(synthesis.warnings().len(), warnings);
+        for warning in synthesis.warnings() {
+            assert_eq!((warning.severity(), warning.location().line()), (Severity::Warning, line));
+            assert!(warning.message().contains("`terraform_data.cluster`"), "{warning}");
+        }
+    }
+}
