@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use crate::error::Diagnostic;
 use crate::resolve::Resolver;
 use crate::term::{At, Kind, Term};
+use crate::tree::element::locate;
 use crate::tree::node::NodeKind;
-use crate::tree::store::Record;
+use crate::tree::store::{Record, State};
 
 fn is_manifest(record: &Record) -> bool {
     record
@@ -87,6 +88,9 @@ pub fn check(resolver: &mut Resolver<'_>) {
             let error = Diagnostic::error(at, "the object has no `metadata.name`", remedy);
             resolver.diagnostics.push(error.in_path(state.path(index)));
         }
+        let mut warnings = Vec::new();
+        unknown_maps(state, index, &record.value, record.at, &mut warnings);
+        resolver.diagnostics.append(&mut warnings);
         let needed = resolver.edges[index].iter().map(|(element, _)| *element);
         let is_provider = |element: &usize| state.elements[*element].kind() == NodeKind::Provider;
         let warnings: Vec<_> = needed
@@ -111,6 +115,40 @@ fn unnamed(record: &Record) -> Option<At> {
     let may_be_named =
         is_set("name") || is_set("generateName") || !record.meta().overrides.is_empty();
     (!may_be_named).then(|| entry.at.unwrap_or(record.at))
+}
+
+/// The provider leaves an object's labels and annotations unknown until it is created, and cannot
+/// plan a manifest that has a whole map unknown.
+fn unknown_maps(state: &State, element: usize, value: &Term, at: At, found: &mut Vec<Diagnostic>) {
+    match value.kind() {
+        Kind::List(items) => {
+            for item in items.iter() {
+                unknown_maps(state, element, item, at, found);
+            }
+        }
+        Kind::Struct(body) => {
+            for entry in &body.entries {
+                unknown_maps(state, element, &entry.value, entry.at.unwrap_or(at), found);
+            }
+        }
+        Kind::Attribute(map) if matches!(map.1.name(), "labels" | "annotations") => {
+            if let Kind::Attribute(metadata) = map.0.kind()
+                && matches!(metadata.0.kind(), Kind::Payload(_))
+                && metadata.1.name() == "metadata"
+                && let Some((other, _)) = locate(&metadata.0)
+                && other.index < state.elements.len()
+                && state.stack_of(other.index) == state.stack_of(element)
+            {
+                let name = map.1.name();
+                let message = format!(
+                    "another object's {name} are unknown until it exists, so the first plan will fail"
+                );
+                let remedy = format!("use `{name}_input()`, which gives the configured ones");
+                found.push(Diagnostic::warning(at, message, remedy).in_path(state.path(element)));
+            }
+        }
+        _ => {}
+    }
 }
 
 /// A warning if `provider` is configured from something that its own stack has yet to create.

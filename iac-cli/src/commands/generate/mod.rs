@@ -141,7 +141,8 @@ pub fn generate(args: &Generate, screen: &Screen) -> Result<u8> {
         }
         Input::Crd { paths } => {
             let mut paths = paths.iter();
-            let generator = paths.try_fold(KubernetesGenerator::new(), KubernetesGenerator::read)?;
+            let generator =
+                paths.try_fold(KubernetesGenerator::new(), KubernetesGenerator::read)?;
             (generator.generate()?, "crds".to_owned())
         }
     };

@@ -33,6 +33,8 @@ enum Value {
 
 /// The documents of a file.
 pub(super) fn documents(text: &str) -> Result<Vec<Node>> {
+    // Files that were joined each bring their byte order mark.
+    let text = &text.replace("\n\u{feff}", "\n");
     if text.trim_start().starts_with(['{', '[']) {
         // YAML in flow style starts the same way.
         json::documents(text).or_else(|fault| yaml::documents(text).map_err(|_| fault))

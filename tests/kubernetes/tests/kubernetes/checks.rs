@@ -16,10 +16,15 @@ pub fn config_map(name: &str) -> ConfigMapBuilder {
 fn unset_fields_are_absent_and_an_empty_object_stays() {
     let stack = stack();
     let pod = Pod::builder().metadata(|m| m.name("a")).spec(|s| {
-        s.containers(|c| c.name("c").image(None::<&str>)).volumes(|v| v.name("v").empty_dir(|e| e))
+        s.containers(|c| c.name("c").image(None::<&str>))
+            .volumes(|v| v.name("v").empty_dir(|e| e))
     });
     stack.add("a", pod).computed_fields(|it| {
-        (it.spec().containers().get(0).image(), it.spec().node_selector().get("a.b/c"), "spec.os")
+        (
+            it.spec().containers().get(0).image(),
+            it.spec().node_selector().get("a.b/c"),
+            "spec.os",
+        )
     });
     let json: Value = serde_json::from_str(&stack.to_json().unwrap()).unwrap();
     let expected = json!({
@@ -69,7 +74,10 @@ fn mistakes_in_an_object_are_found_at_their_lines() {
     let stack = stack();
     let quota = |amount| ResourceQuotaSpec::builder().hard([("cpu", amount)]);
     let quota_line = line!() - 1;
-    for (id, amount) in ["1GB", "", "1 Gi", "0.1n", "9Ei", "1.2.3"].into_iter().enumerate() {
+    for (id, amount) in ["1GB", "", "1 Gi", "0.1n", "9Ei", "1.2.3"]
+        .into_iter()
+        .enumerate()
+    {
         let named = ResourceQuota::builder().metadata(|m| m.name("a"));
         stack.add(format!("q{id}"), named.put_spec(quota(amount)));
     }
@@ -106,8 +114,33 @@ fn a_provider_that_is_configured_from_its_own_stack_gets_a_warning() {
         let synthesis = app.synth().unwrap();
         assert_eq!(synthesis.warnings().len(), warnings);
         for warning in synthesis.warnings() {
-            assert_eq!((warning.severity(), warning.location().line()), (Severity::Warning, line));
-            assert!(warning.message().contains("`terraform_data.cluster`"), "{warning}");
+            assert_eq!(
+                (warning.severity(), warning.location().line()),
+                (Severity::Warning, line)
+            );
+            assert!(
+                warning.message().contains("`terraform_data.cluster`"),
+                "{warning}"
+            );
         }
     }
+}
+
+#[test]
+fn labels_that_are_unknown_at_plan_get_a_warning() {
+    let root = tempfile::tempdir().unwrap();
+    let app = App::new().root(root.path());
+    let (stack, later) = (app.stack("main"), app.stack("later"));
+    let first = ConfigMap::builder().metadata(|m| m.name("a").labels([("a", "b")]));
+    let first = stack.add("a", first).metadata();
+    stack.add("b", config_map("b").data(first.labels()));
+    let line = line!() - 1;
+    stack.add("c", config_map("c").data(first.labels_input()));
+    later.add("d", config_map("d").data(first.labels()));
+    let synthesis = app.synth().unwrap();
+    let [warning] = synthesis.warnings() else {
+        panic!("{:?}", synthesis.warnings());
+    };
+    assert_eq!(warning.location().line(), line);
+    assert!(warning.remedy().contains("`labels_input()`"), "{warning}");
 }

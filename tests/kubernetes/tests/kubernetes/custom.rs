@@ -20,13 +20,22 @@ struct Note {
 
 fn note_definition(stack: &Stack) {
     let text = JSONSchemaProps::builder().r#type("string");
-    let schema = JSONSchemaProps::builder().r#type("object").properties([("text", text)]);
-    let definition = CustomResourceDefinition::builder().metadata(|m| m.name("notes.example.com")).spec(|s| {
-        s.group("example.com")
-            .scope("Cluster")
-            .names(|n| n.kind("Note").plural("notes"))
-            .versions(|v| v.name("v1").served(true).storage(true).schema(|s| s.put_open_apiv3_schema(schema)))
-    });
+    let schema = JSONSchemaProps::builder()
+        .r#type("object")
+        .properties([("text", text)]);
+    let definition = CustomResourceDefinition::builder()
+        .metadata(|m| m.name("notes.example.com"))
+        .spec(|s| {
+            s.group("example.com")
+                .scope("Cluster")
+                .names(|n| n.kind("Note").plural("notes"))
+                .versions(|v| {
+                    v.name("v1")
+                        .served(true)
+                        .storage(true)
+                        .schema(|s| s.put_open_apiv3_schema(schema))
+                })
+        });
     let definition = stack.add("notes", definition);
     definition.wait(|w| w.condition(|c| c.r#type("Established").status("True")));
 }
@@ -42,20 +51,24 @@ fn custom_kinds_apply_and_the_bundled_ones_match_the_server() {
     let app = App::new().root(root.path());
     note_definition(&app.stack("definitions"));
     let stack = app.stack("objects");
-    let backup = Backup::builder().metadata(|m| m.name("nightly").namespace("default")).spec(|s| {
-        s.schedule("0 3 * * *")
-            .port(8443)
-            .keep_days(7)
-            .ca_urls(["a"])
-            .self_(true)
-            .ratio(0.5)
-            .tags([("Team", "a")])
-            .options(value!({ "deep": { "list": [1, "two"] } }))
-            .source(|s| s.name("db"))
-            .targets(|t| t.name("cold"))
-    });
+    let backup = Backup::builder()
+        .metadata(|m| m.name("nightly").namespace("default"))
+        .spec(|s| {
+            s.schedule("0 3 * * *")
+                .port(8443)
+                .keep_days(7)
+                .ca_urls(["a"])
+                .self_(true)
+                .ratio(0.5)
+                .tags([("Team", "a")])
+                .options(value!({ "deep": { "list": [1, "two"] } }))
+                .source(|s| s.name("db"))
+                .targets(|t| t.name("cold"))
+        });
     let backup = stack.add("nightly", backup);
-    let note = Note::builder().metadata(|m| m.name("when")).text(backup.spec().schedule());
+    let note = Note::builder()
+        .metadata(|m| m.name("when"))
+        .text(backup.spec().schedule());
     stack.add("note", note);
     stack.output("type", backup.spec().r#type());
     app.synth().unwrap();
@@ -73,7 +86,10 @@ fn custom_kinds_apply_and_the_bundled_ones_match_the_server() {
 
     // The server's copy of the CRD, and its OpenAPI, are inputs too.
     let stored = kubectl(&cluster, "get crd backups.storage.example.com -o yaml").success();
-    assert_eq!(crate::generate::files(stored.stdout).unwrap(), crate::generate::clean());
+    assert_eq!(
+        crate::generate::files(stored.stdout).unwrap(),
+        crate::generate::clean()
+    );
     for path in ["/openapi/v3/apis/storage.example.com/v1", "/openapi/v2"] {
         let document = || kubectl(&cluster, &format!("get --raw {path}")).stdout;
         eventually(|| document().contains("keep-days"));
@@ -84,7 +100,9 @@ fn custom_kinds_apply_and_the_bundled_ones_match_the_server() {
 }
 
 fn every_served_kind_is_bundled(cluster: &Cluster) {
-    let table = kubectl(cluster, "api-resources --no-headers").success().stdout;
+    let table = kubectl(cluster, "api-resources --no-headers")
+        .success()
+        .stdout;
     let documents = cluster.openapi();
     assert_eq!(documents.len(), 22);
     let api = workspace_root().join("providers/kubernetes/src/api");
@@ -101,5 +119,8 @@ fn every_served_kind_is_bundled(cluster: &Cluster) {
     let generator = documents.iter().try_fold(KubernetesGenerator::new(), read);
     let files = generator.unwrap().generate().unwrap();
     let count = |mark: &str| -> usize { files.iter().map(|it| it.1.matches(mark).count()).sum() };
-    assert_eq!((count("iac_core::Resource"), count("kubernetes::List<")), (66, 59));
+    assert_eq!(
+        (count("iac_core::Resource"), count("kubernetes::List<")),
+        (66, 59)
+    );
 }

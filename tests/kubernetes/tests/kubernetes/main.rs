@@ -32,7 +32,9 @@ fn kubectl(cluster: &Cluster, words: &str) -> iac_test_support::Finished {
 }
 
 fn get(cluster: &Cluster, what: &str) -> Value {
-    kubectl(cluster, &format!("get {what} -o json")).success().json()
+    kubectl(cluster, &format!("get {what} -o json"))
+        .success()
+        .json()
 }
 
 /// Controllers and admission follow the store a moment later.

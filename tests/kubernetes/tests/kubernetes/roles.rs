@@ -13,7 +13,10 @@ use crate::{apply, eventually, get, kubectl};
 const GROUP: &str = "rbac.authorization.k8s.io";
 
 fn can(cluster: &Cluster, group: &str, action: &str) -> bool {
-    let answer = kubectl(cluster, &format!("auth can-i {action} --as=u --as-group={group}"));
+    let answer = kubectl(
+        cluster,
+        &format!("auth can-i {action} --as=u --as-group={group}"),
+    );
     assert!(["yes", "no"].contains(&answer.stdout.trim()), "{answer}");
     answer.code == Some(0)
 }
@@ -28,10 +31,17 @@ fn the_sample_program_grants_its_role_and_enforces_its_policy() {
 
     eventually(|| can(&cluster, "auditors", "list pods"));
     assert!(!can(&cluster, "auditors", "delete pods"));
-    let create = |name| kubectl(&cluster, &format!("create configmap {name} --dry-run=server -v6"));
+    let create = |name| {
+        kubectl(
+            &cluster,
+            &format!("create configmap {name} --dry-run=server -v6"),
+        )
+    };
     eventually(|| create("tmp-a").code != Some(0));
     // Without its `reason`, the answer would be 422.
-    create("tmp-a").says("no temporary names").says("403 Forbidden");
+    create("tmp-a")
+        .says("no temporary names")
+        .says("403 Forbidden");
     create("kept").success();
 
     runner.destroy();
@@ -49,22 +59,39 @@ fn roles_aggregate_bind_and_are_looked_up() {
     lookups(&stack);
     app.synth().unwrap();
 
-    eventually(|| get(&cluster, "clusterrole view")["rules"].to_string().contains("pods"));
+    eventually(|| {
+        get(&cluster, "clusterrole view")["rules"]
+            .to_string()
+            .contains("pods")
+    });
     let runner = apply(&cluster, Engine::Terraform, root.path(), "roles");
     eventually(|| can(&cluster, "monitors", "get nodes"));
     runner.assert_empty_plan();
     assert!(!can(&cluster, "monitors", "delete nodes"));
     assert!(can(&cluster, "editors", "update configmaps"));
-    assert!(!can(&cluster, "editors", "update configmaps -n kube-system"));
+    assert!(!can(
+        &cluster,
+        "editors",
+        "update configmaps -n kube-system"
+    ));
     assert!(can(&cluster, "viewers", "list deployments.apps"));
-    assert_eq!(get(&cluster, "validatingadmissionpolicy whole")["spec"], expected_policy);
+    assert_eq!(
+        get(&cluster, "validatingadmissionpolicy whole")["spec"],
+        expected_policy
+    );
 
     let (outputs, view) = (runner.outputs(), get(&cluster, "clusterrole view"));
     assert_eq!(outputs["view_uid"], view["metadata"]["uid"]);
     assert_eq!(outputs["view_verbs"], view["rules"][0]["verbs"]);
-    assert_eq!(outputs["reader"], "extension-apiserver-authentication-reader");
+    assert_eq!(
+        outputs["reader"],
+        "extension-apiserver-authentication-reader"
+    );
     assert_eq!(outputs["part_of_view"], json!(["system:aggregate-to-view"]));
-    assert_eq!(outputs["public"], json!(["system:controller:bootstrap-signer"]));
+    assert_eq!(
+        outputs["public"],
+        json!(["system:controller:bootstrap-signer"])
+    );
     let read: ClusterRole = iac_core::from_json(&outputs["view"]).unwrap();
     assert_eq!(read.metadata.name.as_deref(), Some("view"));
 }
@@ -88,14 +115,24 @@ fn aggregated_role(stack: &Stack) {
     let part = stack.add("part", part);
     let whole = ClusterRole::builder()
         .metadata(|m| m.name("monitoring"))
-        .aggregation_rule(|a| a.cluster_role_selectors(|s| s.match_labels(part.metadata().labels())));
-    bind(stack, "monitors", stack.add("whole", whole).metadata().name());
+        .aggregation_rule(|a| {
+            a.cluster_role_selectors(|s| s.match_labels(part.metadata().labels_input()))
+        });
+    bind(
+        stack,
+        "monitors",
+        stack.add("whole", whole).metadata().name(),
+    );
 }
 
 fn role_in_a_namespace(stack: &Stack) {
     let role = Role::builder()
         .metadata(|m| m.name("editor").namespace("default"))
-        .rules(|r| r.api_groups([""]).resources(["configmaps"]).verbs(["update"]));
+        .rules(|r| {
+            r.api_groups([""])
+                .resources(["configmaps"])
+                .verbs(["update"])
+        });
     let role = stack.add("editor", role);
     let binding = RoleBinding::builder()
         .metadata(|m| m.name("editors").namespace(role.metadata().namespace()))
@@ -125,25 +162,40 @@ fn lookups(stack: &Stack) {
 
 /// Adds the policy, and gives the spec that the server must then have.
 fn policy_with_every_field(stack: &Stack) -> serde_json::Value {
-    let policy = ValidatingAdmissionPolicy::builder().metadata(|m| m.name("whole")).spec(|s| {
-        s.audit_annotations(|a| a.key("name").value_expression("string(variables.name)"))
-            .failure_policy("Ignore")
-            .match_conditions(|c| c.name("always").expression("true"))
-            .match_constraints(|c| {
-                c.match_policy("Exact")
-                    .namespace_selector(|n| n.match_labels([("a", "b")]))
-                    .object_selector(|o| o.match_expressions(|e| e.key("c").operator("Exists")))
-                    .resource_rules(|r| {
-                        r.api_groups([""]).api_versions(["v1"]).operations(["CREATE"]).resources(["pods"]).scope("Namespaced")
-                    })
-                    .exclude_resource_rules(|r| {
-                        r.api_groups([""]).api_versions(["v1"]).operations(["*"]).resources(["pods"]).resource_names(["x"])
-                    })
-            })
-            .param_kind(|p| p.api_version("v1").kind("ConfigMap"))
-            .validations(|v| v.expression("true").message("m").message_expression("'m'").reason("Invalid"))
-            .variables(|v| v.name("name").expression("object.metadata.name"))
-    });
+    let policy = ValidatingAdmissionPolicy::builder()
+        .metadata(|m| m.name("whole"))
+        .spec(|s| {
+            s.audit_annotations(|a| a.key("name").value_expression("string(variables.name)"))
+                .failure_policy("Ignore")
+                .match_conditions(|c| c.name("always").expression("true"))
+                .match_constraints(|c| {
+                    c.match_policy("Exact")
+                        .namespace_selector(|n| n.match_labels([("a", "b")]))
+                        .object_selector(|o| o.match_expressions(|e| e.key("c").operator("Exists")))
+                        .resource_rules(|r| {
+                            r.api_groups([""])
+                                .api_versions(["v1"])
+                                .operations(["CREATE"])
+                                .resources(["pods"])
+                                .scope("Namespaced")
+                        })
+                        .exclude_resource_rules(|r| {
+                            r.api_groups([""])
+                                .api_versions(["v1"])
+                                .operations(["*"])
+                                .resources(["pods"])
+                                .resource_names(["x"])
+                        })
+                })
+                .param_kind(|p| p.api_version("v1").kind("ConfigMap"))
+                .validations(|v| {
+                    v.expression("true")
+                        .message("m")
+                        .message_expression("'m'")
+                        .reason("Invalid")
+                })
+                .variables(|v| v.name("name").expression("object.metadata.name"))
+        });
     stack.add("policy", policy);
     json!({
         "auditAnnotations": [{"key": "name", "valueExpression": "string(variables.name)"}],

@@ -11,7 +11,10 @@ use crate::{assert_errors, stack};
 fn documents_are_ordered_and_references_resolved() {
     let app = App::new();
     let (stack, other) = (app.stack("main"), app.stack("other"));
-    let shared = other.add("shared", config_map("shared").data([("script", "a\n  b\n")]));
+    let shared = other.add(
+        "shared",
+        config_map("shared").data([("script", "a\n  b\n")]),
+    );
     let first = stack.add("first", config_map("first"));
     let counted = stack.add_count("counted", 2, |index| {
         ConfigMap::builder().metadata(|m| m.name(template!("n{}", index)))
@@ -78,12 +81,21 @@ fn what_only_the_engine_knows_is_an_error_at_its_line() {
         stack.add(id, map);
     }
     let expected = [
-        (line + 1, "in `data.a`: YAML cannot hold `clusterIP` of `kubernetes_manifest.web`"),
-        (line + 2, "`id` of `terraform_data.data`, which is known only at apply"),
+        (
+            line + 1,
+            "in `data.a`: YAML cannot hold `clusterIP` of `kubernetes_manifest.web`",
+        ),
+        (
+            line + 2,
+            "`id` of `terraform_data.data`, which is known only at apply",
+        ),
         (line + 3, "`data.kubernetes_resource.found`"),
         (line + 4, "`var.region`"),
         (line + 5, "a call of `uuid`"),
-        (line + 7, "`kubernetes_namespace_v1` is one of the provider's own types"),
+        (
+            line + 7,
+            "`kubernetes_namespace_v1` is one of the provider's own types",
+        ),
     ];
     assert_errors(stack.to_yaml(), &expected);
     stack.to_json().unwrap();
