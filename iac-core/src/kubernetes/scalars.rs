@@ -20,7 +20,7 @@ pub enum IntOrString {
     /// A number. The provider gives it back as digits, and those are read as a number again.
     Int(i64),
     /// A name, or a share such as `25%`.
-    String(String),
+    Text(String),
 }
 
 /// An amount such as `500m`, `2` or `1.5Gi`.
@@ -46,7 +46,7 @@ impl fmt::Display for IntOrString {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Int(number) => number.fmt(formatter),
-            Self::String(text) => text.fmt(formatter),
+            Self::Text(text) => text.fmt(formatter),
         }
     }
 }
@@ -71,8 +71,8 @@ macro_rules! from_literals {
 from_literals! {
     IntOrString: u16, i32, u32 = |number| Self::Int(number.into());
     IntOrString: i64 = Self::Int;
-    IntOrString: &str = |text| Self::String(text.to_owned());
-    IntOrString: String = Self::String;
+    IntOrString: &str = |text| Self::Text(text.to_owned());
+    IntOrString: String = Self::Text;
     Quantity: &str, i32, i64, u32, u64, f64 = |amount| Self(amount.to_string());
     Quantity: String = Self;
 }
@@ -87,14 +87,14 @@ impl Field for IntOrString {
     fn stored(&self) -> Term {
         match self {
             Self::Int(number) => Term::number(*number),
-            Self::String(text) => Term::untyped_string(text),
+            Self::Text(text) => Term::untyped_string(text),
         }
     }
 
     fn read(source: Source<'_>) -> Self {
         let text = text(source);
         let number = text.parse().ok().filter(|it: &i64| it.to_string() == text);
-        number.map_or(Self::String(text), Self::Int)
+        number.map_or(Self::Text(text), Self::Int)
     }
 }
 
