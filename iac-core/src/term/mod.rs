@@ -35,6 +35,8 @@ pub struct Term {
     depth: u16,
     /// It holds Terraform source, whose own variable names a loop must not capture.
     has_raw: bool,
+    /// It holds an element or a loop's variable, so it may have an [origin](Self::origin).
+    has_reference: bool,
 }
 
 #[derive(Clone)]
@@ -171,12 +173,14 @@ impl Term {
             size: NODE_SIZE,
             depth: 1,
             has_raw: false,
+            has_reference: false,
         }
     }
 
     pub(crate) fn new(kind: Kind) -> Self {
         let mut term = Self::leaf(Kind::Null);
         term.has_raw = matches!(kind, Kind::Raw(_));
+        term.has_reference = matches!(kind, Kind::Element(_) | Kind::This(_) | Kind::Binding(..));
         if let Kind::Text(text) = &kind {
             term.size = NODE_SIZE.saturating_add(u32::try_from(text.len()).unwrap_or(u32::MAX));
         }
@@ -235,6 +239,7 @@ impl Term {
         self.size = self.size.saturating_add(child.size);
         self.depth = self.depth.max(child.depth + 1);
         self.has_raw |= child.has_raw;
+        self.has_reference |= child.has_reference;
     }
 
     fn within_limits(self) -> Self {
@@ -277,7 +282,7 @@ impl Term {
             _ => None,
         };
         self.kind.for_each_child(&mut |child| {
-            if found.is_none() {
+            if found.is_none() && child.has_reference {
                 found = child.origin();
             }
         });
