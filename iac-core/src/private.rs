@@ -17,12 +17,12 @@ pub use crate::expr::macros::{
 };
 pub use crate::kubernetes::{HasStatus, Kind as KubernetesKind};
 pub use crate::term::Term;
-pub use crate::types::derived::{Backend, Block, Provider, Resource};
-pub use crate::types::field::{struct_shape, struct_term};
+pub use crate::types::derived::{Backend, Block, Parts, Provider, Resource};
+pub use crate::types::field::struct_term;
 pub use crate::types::fits::Many;
 pub use crate::types::read::Source;
 pub use crate::types::schema::{FieldSchema, ProviderInfo, ResourceInfo, Schema, Shape};
-pub use crate::types::value::{Given, Missing};
+pub use crate::types::value::{Built, Given, Missing};
 pub use crate::{
     Any, Complete, Element, Expr, Field, IntoExpr, IntoOptional, Map, Number, Ref, Set, Value, kind,
 };

@@ -6,7 +6,7 @@ use std::panic::Location;
 use crate::term::{At, Body, Extra, Term};
 use crate::types::Any;
 use crate::types::derived::Block;
-use crate::types::value::{IntoExpr, IntoOptional, converted};
+use crate::types::value::{Built, IntoExpr, IntoOptional, converted};
 
 /// The fields set so far. `State` says which required ones are among them; the generated method
 /// that calls a setter decides the next state.
@@ -51,18 +51,20 @@ impl<State> Draft<State> {
     /// Sets a field to the struct that `build` makes.
     #[inline]
     #[track_caller]
-    pub fn build<T: Block, V: IntoExpr<T>, Next>(
-        self,
+    pub fn build<T: Block, V: Built<T>, Next>(
+        mut self,
         index: u16,
         build: impl FnOnce(T::Builder) -> V,
     ) -> Draft<Next> {
-        self.set(index, build(T::NEW_BUILDER()))
+        let value = build(T::NEW_BUILDER()).built_term();
+        self.body.set(index, Some(value), Some(Location::caller()));
+        Draft::from_body(self.body)
     }
 
     /// Appends the struct that `build` makes to a field.
     #[inline]
     #[track_caller]
-    pub fn append<T: Block, V: IntoExpr<T>, Next>(
+    pub fn append<T: Block, V: Built<T>, Next>(
         mut self,
         index: u16,
         build: impl FnOnce(T::Builder) -> V,
@@ -70,7 +72,7 @@ impl<State> Draft<State> {
         append(
             &mut self.body,
             index,
-            build(T::NEW_BUILDER()).term(),
+            build(T::NEW_BUILDER()).built_term(),
             Location::caller(),
         );
         Draft::from_body(self.body)

@@ -18,12 +18,18 @@ pub trait Block: Field<Type = Self> {
     /// One of the types in [`kind`](crate::kind).
     type Kind;
     #[doc(hidden)]
-    const SCHEMA: &'static Schema;
+    const PARTS: Parts<Self::Builder, Self::Handle>;
     #[doc(hidden)]
-    const NEW_BUILDER: fn() -> Self::Builder;
+    const SCHEMA: &'static Schema = Self::PARTS.0;
     #[doc(hidden)]
-    const NEW_HANDLE: fn(Cursor) -> Self::Handle;
+    const NEW_BUILDER: fn() -> Self::Builder = Self::PARTS.1;
+    #[doc(hidden)]
+    const NEW_HANDLE: fn(Cursor) -> Self::Handle = Self::PARTS.2;
 }
+
+/// A struct's schema, and how to make its builder and its handle. They are one constant, because
+/// each item of an impl costs compile time for every struct.
+pub struct Parts<B, H>(pub &'static Schema, pub fn() -> B, pub fn(Cursor) -> H);
 
 /// What [`Scope::add`](crate::Scope::add) takes: a resource, data source, ephemeral resource,
 /// Kubernetes kind or module.

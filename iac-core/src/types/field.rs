@@ -23,7 +23,9 @@ pub trait Field: Sized + 'static {
     /// The type of an expression that stands for it: [`Number`] for `u16`, `T` for `Option<T>`.
     type Type: Type;
     #[doc(hidden)]
-    fn shape() -> Shape;
+    fn shape() -> Shape {
+        Self::Type::struct_shape()
+    }
     #[doc(hidden)]
     fn stored(&self) -> Term;
     #[doc(hidden)]
@@ -41,6 +43,11 @@ pub trait Type: Field<Type = Self> {
     type Ref: Value<Type = Self, State = Given> + Clone + Send + Sync + 'static;
     #[doc(hidden)]
     fn reference(term: Term) -> Self::Ref;
+    /// Spares each derived struct a `shape` of its own. Every other field type has one.
+    #[doc(hidden)]
+    fn struct_shape() -> Shape {
+        Shape::Any
+    }
 }
 
 /// What reading a `T` gives: a struct's handle, otherwise an [`Expr<T>`].
@@ -52,6 +59,10 @@ impl<T: Block> Type for T {
 
     fn reference(term: Term) -> T::Handle {
         T::NEW_HANDLE(Cursor::new(term, T::SCHEMA))
+    }
+
+    fn struct_shape() -> Shape {
+        Shape::Struct(T::SCHEMA)
     }
 }
 
@@ -166,11 +177,6 @@ impl<T: Field> Stored for T {
     fn stored_term(&self) -> Term {
         self.stored()
     }
-}
-
-/// The shape of a derived struct.
-pub fn struct_shape<T: Block>() -> Shape {
-    Shape::Struct(T::SCHEMA)
 }
 
 /// A struct literal, from all its fields in order.

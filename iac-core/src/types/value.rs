@@ -63,6 +63,20 @@ pub(crate) fn converted<T, V: IntoExpr<T> + ?Sized>(value: &V) -> Term {
     <V::Type as Fits<T>>::convert(value.term())
 }
 
+/// What the closure of a nested struct returns: an [`IntoExpr<T>`]. Without that trait's
+/// supertraits, which the compiler would work through again for each nested type.
+#[diagnostic::on_unimplemented(message = "this closure must return a `{T}` builder, not `{Self}`")]
+pub trait Built<T> {
+    /// Its term.
+    fn built_term(&self) -> Term;
+}
+
+impl<T, V: Value<Type: Fits<T>, State: Complete>> Built<T> for V {
+    fn built_term(&self) -> Term {
+        self.term()
+    }
+}
+
 /// What an optional field takes: an [`IntoExpr<T>`], or an `Option` of one.
 #[diagnostic::on_unimplemented(message = "`{Self}` cannot be used as a `{T}`")]
 pub trait IntoOptional<T> {

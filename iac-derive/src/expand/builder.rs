@@ -147,7 +147,7 @@ fn methods(expansion: &Expansion, states: &[Ident]) -> TokenStream {
                     let docs = member.docs(verb);
                     quote_spanned! {member.span=>
                         #[doc = #docs] #[track_caller] #deprecation
-                        pub fn #name<__V: __iac::IntoExpr<#nested>>(
+                        pub fn #name<__V: __iac::Built<#nested>>(
                             self,
                             build: impl __iac::FnOnce(<#nested as __iac::Block>::Builder) -> __V,
                         ) -> #returned { #builder(self.0.#method::<#nested, _, _>(#index, build)) }

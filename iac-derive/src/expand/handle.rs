@@ -65,10 +65,6 @@ pub fn impls(expansion: &Expansion) -> TokenStream {
             #[inline]
             fn clone(&self) -> Self { Self(self.0.duplicate()) }
         }
-        impl __iac::Debug for #handle {
-            #[inline]
-            fn fmt(&self, formatter: &mut __iac::Formatter<'_>) -> __iac::FmtResult { self.0.describe(formatter) }
-        }
     }
 }
 

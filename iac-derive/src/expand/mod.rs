@@ -110,7 +110,10 @@ impl<'a> Member<'a> {
             Some(None) => quote!(#[deprecated]),
             None => TokenStream::new(),
         };
-        let (index, store) = (Literal::usize_unsuffixed(index), Ident::new(store, span));
+        let (index, store) = (
+            Literal::u16_suffixed(u16::try_from(index).unwrap_or(u16::MAX)),
+            Ident::new(store, span),
+        );
         Self {
             field,
             index,

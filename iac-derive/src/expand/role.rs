@@ -76,6 +76,10 @@ pub fn impls(expansion: &Expansion) -> TokenStream {
     quote! {
         #role
         #kubernetes
+        impl __iac::Debug for #handle {
+            #[inline]
+            fn fmt(&self, formatter: &mut __iac::Formatter<'_>) -> __iac::FmtResult { self.0.describe(formatter) }
+        }
         impl __iac::Element for #handle {
             type Of = #ident;
             type Kind = #kind;

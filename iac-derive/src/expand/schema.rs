@@ -40,14 +40,11 @@ pub fn impls(expansion: &Expansion) -> TokenStream {
             type Handle = #handle;
             type Builder = #empty;
             type Kind = #kind;
-            const SCHEMA: &'static __iac::Schema = &__iac::Schema::of::<Self>(#name, &[#(#fields),*]);
-            const NEW_BUILDER: fn() -> Self::Builder = Self::builder;
-            const NEW_HANDLE: fn(__iac::Cursor) -> #handle = #handle;
+            const PARTS: __iac::Parts<#empty, #handle> =
+                __iac::Parts(&__iac::Schema::of::<Self>(#name, &[#(#fields),*]), Self::builder, #handle);
         }
         impl __iac::Field for #ident {
             type Type = Self;
-            #[inline]
-            fn shape() -> __iac::Shape { __iac::struct_shape::<Self>() }
             #[inline]
             fn stored(&self) -> __iac::Term { __iac::struct_term::<Self>(&[#(#stored),*]) }
             #[inline]
