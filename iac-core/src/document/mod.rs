@@ -173,6 +173,10 @@ impl PartialOrd for Str {
 
 impl Ord for Str {
     fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        // Sorting compares a resource type with itself far more often than with another.
+        if std::ptr::eq::<str>(&**self, &**other) {
+            return std::cmp::Ordering::Equal;
+        }
         (**self).cmp(other)
     }
 }

@@ -54,11 +54,16 @@ pub fn is_hidden(letter: char) -> bool {
     is_prepend || letter.is_control() || matches!(letter, '\u{feff}' | '\u{2028}' | '\u{2029}')
 }
 
+/// Whether `text` needs no escaping anywhere, as nearly all text does.
+pub fn is_inert(text: &str) -> bool {
+    // Without an early exit, the compiler checks many bytes at once.
+    text.bytes().fold(true, |is_inert, byte| {
+        is_inert & matches!(byte, b' '..=b'~') & !matches!(byte, b'"' | b'\\' | b'{')
+    })
+}
+
 fn quoted(text: &str, out: &mut String, by_code: fn(char, &mut String)) {
-    if text
-        .bytes()
-        .all(|byte| matches!(byte, b' '..=b'~') && byte != b'"' && byte != b'\\')
-    {
+    if is_inert(text) {
         return out.push_str(text);
     }
     for letter in text.chars() {

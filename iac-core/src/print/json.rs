@@ -185,6 +185,7 @@ impl Json {
         };
         out.push('"');
         match (style, value) {
+            (_, Syntax::Text(text)) if escape::is_inert(text) => out.push_str(text),
             (Style::Literal | Style::Bare, Syntax::Text(text)) => escape::json(text, out),
             (Style::Literal | Style::Bare, _) => write_expression(value, out),
             (Style::Template, _) if needs_quoting(value) => {
