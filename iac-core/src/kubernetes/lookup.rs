@@ -9,8 +9,9 @@ use std::panic::Location;
 use super::{HasStatus, Kind};
 use crate::expr::cursor::Cursor;
 use crate::term::{Body, Key, Term};
+use crate::types::derived::Parts;
 use crate::types::read::Source;
-use crate::types::schema::{FieldSchema, ResourceInfo, Schema, Shape};
+use crate::types::schema::{FieldSchema, ResourceInfo, Schema};
 use crate::types::value::{Given, converted};
 use crate::{
     Block, Element, Expr, Field, IntoExpr, Number, Ref, Resource, Type, Untyped, Value, kind,
@@ -155,17 +156,16 @@ macro_rules! data_sources {
             type Handle = $handle<T>;
             type Builder = ();
             type Kind = kind::Data;
-            const SCHEMA: &'static Schema = &Schema::of::<Self>(stringify!($source), &[
-                FieldSchema::of::<$ty>(stringify!($result)).computed(),
-                FieldSchema::of::<String>("api_version").required(),
-                FieldSchema::of::<String>("kind").required(),
-                $($argument),*
-            ]);
-            const NEW_BUILDER: fn() = || ();
-            const NEW_HANDLE: fn(Cursor) -> $handle<T> = |cursor| $handle {
-                result: cursor.reference::<$ty>(RESULT),
-                cursor,
-            };
+            const PARTS: Parts<(), $handle<T>> = Parts(
+                &Schema::of::<Self>(stringify!($source), &[
+                    FieldSchema::of::<$ty>(stringify!($result)).computed(),
+                    FieldSchema::of::<String>("api_version").required(),
+                    FieldSchema::of::<String>("kind").required(),
+                    $($argument),*
+                ]),
+                || (),
+                |cursor| $handle { result: cursor.reference::<$ty>(RESULT), cursor },
+            );
         }
 
         #[diagnostic::do_not_recommend]
@@ -180,10 +180,6 @@ macro_rules! data_sources {
         #[diagnostic::do_not_recommend]
         impl<T: Kind> Field for $source<T> {
             type Type = Self;
-
-            fn shape() -> Shape {
-                Shape::Struct(Self::SCHEMA)
-            }
 
             fn stored(&self) -> Term {
                 Term::structure(self.0.clone())
