@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use crate::error::Diagnostic;
 use crate::resolve::Resolver;
 use crate::term::{At, Kind, Term};
-use crate::tree::element::locate;
+use crate::tree::edit::locate;
 use crate::tree::node::NodeKind;
 use crate::tree::store::{Record, State};
 

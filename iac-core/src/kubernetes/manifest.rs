@@ -4,7 +4,7 @@ use std::panic::Location;
 
 use super::Kind;
 use crate::term::{self, Body, Term};
-use crate::tree::element::{edit, this};
+use crate::tree::edit::{edit, this};
 use crate::tree::naming::is_name;
 use crate::types::value::{OneOrMore, converted};
 use crate::{Block, Element, IntoExpr, Map, NodeKind, Ref, kind};

@@ -10,7 +10,7 @@ use super::{Resolver, since};
 use crate::document::{Block, Item, Syntax};
 use crate::manifest::EXPORTS_OUTPUT;
 use crate::term::{At, Key, Kind, Term};
-use crate::tree::element::locate;
+use crate::tree::edit::locate;
 use crate::tree::naming::Naming;
 use crate::tree::store::{Repetition, What};
 

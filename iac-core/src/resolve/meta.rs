@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Resolver;
 use crate::document::{Item, Style, Syntax};
 use crate::term::{Kind, Term};
-use crate::tree::element::locate;
+use crate::tree::edit::locate;
 use crate::tree::meta::{Dependent, Meta};
 use crate::tree::node::NodeKind;
 use crate::tree::store::{Record, ScopeId};

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Mode, Resolver};
 use crate::document::{Block, Item, Str, Style, Syntax};
 use crate::term::{At, Body, Term};
-use crate::tree::element::locate;
+use crate::tree::edit::locate;
 use crate::tree::naming::is_name;
 use crate::tree::store::{Placed, Record, What};
 use crate::types::schema::{ProviderInfo, ResourceInfo};

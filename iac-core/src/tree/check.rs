@@ -1,6 +1,6 @@
 //! `check` blocks.
 
-use super::element::edit_record;
+use super::edit::edit_record;
 use super::meta::Condition;
 use super::scope::{Scope, instance};
 use crate::expr::cursor::Cursor;

@@ -7,6 +7,7 @@ pub(crate) mod app;
 #[cfg(feature = "cdktf")]
 mod cdktf;
 pub(crate) mod check;
+pub(crate) mod edit;
 pub(crate) mod element;
 pub(crate) mod encryption;
 pub(crate) mod loops;

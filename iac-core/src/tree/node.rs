@@ -5,7 +5,8 @@ use std::panic::Location;
 use std::sync::Arc;
 
 use super::app::{App, Format};
-use super::element::{Element, locate};
+use super::edit::locate;
+use super::element::Element;
 use super::meta::Dependent;
 use super::store::{Record, State, Store, What};
 use crate::error::{Diagnostic, Result};

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::ops::Deref;
 
-use super::element::{Element, locate};
+use super::edit::locate;
+use super::element::Element;
 use super::encryption::Encryption;
 use super::scope::Scope;
 use super::store::Placed;

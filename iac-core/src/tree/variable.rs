@@ -1,6 +1,6 @@
 //! Input variables.
 
-use super::element::edit_record;
+use super::edit::edit_record;
 use super::meta::Condition;
 use super::store::Placed;
 use crate::term::Term;
@@ -27,7 +27,7 @@ macro_rules! declaration {
 
             pub(crate) fn declare(&self, change: impl FnOnce(&mut super::store::Declaration)) -> &Self {
                 use super::store::What;
-                super::element::edit_record(&self.cursor, |record| {
+                super::edit::edit_record(&self.cursor, |record| {
                     if let What::Variable(declaration) | What::Output(declaration) = &mut record.what {
                         change(declaration);
                     }

@@ -122,7 +122,7 @@ fn meta_arguments_backends_and_the_stack_can_be_overridden() {
         assert_eq!(project.read("iac.out/stacks/main/log"), "ran\n");
         assert!(
             project
-                .directory()
+                .root()
                 .join("spaces/other/terraform.tfstate")
                 .exists()
         );

@@ -1,10 +1,12 @@
 //! What enters and leaves state: `import`, `moved`, `removed`, and ephemeral values.
 
 use iac_core::prelude::*;
+use iac_core::provisioner::LocalExec;
+use iac_test_support::Cluster;
 use serde_json::json;
 
 use crate::harness::{actions, change, everywhere};
-use crate::schemas::{Integer, data};
+use crate::schemas::{EphemeralPassword, Integer, Metadata, data};
 
 #[test]
 fn objects_are_imported_moved_and_forgotten() {
@@ -67,6 +69,55 @@ fn an_import_without_a_resource_lets_the_engine_write_one() {
             project
                 .read("iac.out/stacks/main/found.tf")
                 .contains(r#"resource "random_integer" "found""#)
+        );
+    });
+}
+
+#[derive(Resource)]
+#[tf(resource = "kubernetes_secret_v1", provider = "hashicorp/kubernetes")]
+struct Secret {
+    #[tf(block, list)]
+    metadata: Metadata,
+    #[tf(write_only)]
+    data_wo: Option<Map<String>>,
+    data_wo_revision: Option<u32>,
+}
+
+#[test]
+fn an_ephemeral_value_reaches_a_write_only_field_and_stays_out_of_state() {
+    let cluster = Cluster::start();
+    everywhere(&["kubernetes", "random"], |project| {
+        let name = format!("{}-{:?}", project.engine, project.format).to_lowercase();
+        let runner = project.synth(|stack| {
+            let length = stack.variable::<u8>("length");
+            length.default(24).ephemeral();
+            let passwords = stack.add_each("password", ["admin"], |_, _| {
+                EphemeralPassword::builder().length(&length)
+            });
+            passwords.postcondition(|it| it.result().not_equals(""), "It is empty.");
+            let password = stack.local("password", func::sha1(passwords.get("admin").result()));
+            let secret = Secret::builder()
+                .metadata(|it| it.name(&name))
+                .data_wo([("password", &password)])
+                .data_wo_revision(1);
+            stack.add("secret", secret).provisioner(|_| {
+                LocalExec::builder()
+                    .command("printf %s $PASSWORD > seen")
+                    .environment([("PASSWORD", &password)])
+            });
+        });
+        cluster.attach(runner).apply();
+        let template = "--output=go-template={{.data.password | base64decode}}";
+        let password = cluster
+            .kubectl(&["get", "secret", &name, template])
+            .success()
+            .stdout;
+        assert_eq!(password.len(), 40);
+        assert_eq!(project.read("iac.out/stacks/main/seen"), password);
+        let state = project.read("iac.state/main.tfstate");
+        assert!(
+            state.contains(&name) && !state.contains(&password),
+            "{state}"
         );
     });
 }
