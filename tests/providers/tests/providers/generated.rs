@@ -76,6 +76,14 @@ fn unbundled_providers_and_a_module_compile_cleanly_and_work() {
     odd_names_and_nesting_are_written(&serde_json::from_slice(&odd).unwrap());
 }
 
+#[test]
+fn rustc_names_a_feature_that_is_off() {
+    let main = "use iac_aws::{Vpc, data::IamRole};\nfn main() {}";
+    let program = Program::new("feature-off", main).project_crate("providers/aws", &[]);
+    let errors = program.cargo(&["build"]).failure();
+    errors.says("the `ec2` feature").says("the `iam` feature");
+}
+
 fn odd_names_and_nesting_are_written(document: &Value) {
     let document = normalized(document);
     assert_eq!(

@@ -55,7 +55,8 @@ fn written(stack: &Stack, format: &str) -> TempDir {
     folder
 }
 
-/// Removes what JSON syntax leaves open: comments, null keys, and the array around one block.
+/// Removes what JSON syntax leaves open: comments, null keys, the array around one block, and
+/// `toset` around a literal.
 fn normalized(value: &Value) -> Value {
     match value {
         Value::Array(items) => match &items[..] {
@@ -67,6 +68,11 @@ fn normalized(value: &Value) -> Value {
             .filter(|(key, value)| *key != "//" && !value.is_null())
             .map(|(key, value)| (key.clone(), normalized(value)))
             .collect(),
+        Value::String(text) => {
+            let call = text.strip_prefix("${toset(");
+            let items = call.and_then(|call| serde_json::from_str(call.strip_suffix(")}")?).ok());
+            items.unwrap_or_else(|| value.clone())
+        }
         other => other.clone(),
     }
 }

@@ -99,9 +99,9 @@ impl Sweep {
         self.program = (self.program)
             .file("src/types.rs", code)
             .file("samples.json", samples.to_string());
-        let build = self.program.cargo(&["build"]).success();
-        build.never_says("warning:");
-        self.program.run().success();
+        // Cargo sums up a crate's warnings in a line that starts so.
+        let finished = self.program.cargo(&["run"]).success();
+        finished.never_says("warning: `");
 
         let written = fs::read(self.program.root().join("sweep.json")).unwrap();
         let written: Value = serde_json::from_slice(&written).unwrap();
