@@ -1,4 +1,4 @@
-//! Writes the bundled provider crates: `cargo run -p iac-regenerate`.
+//! Writes the bundled provider crates: `cargo run --example regenerate`.
 
 mod bundle;
 mod features;
@@ -61,7 +61,7 @@ fn regenerate(bundle: &Bundle, arguments: &Arguments) -> Result<String> {
     match differences.first() {
         None => Ok("up to date".to_owned()),
         Some(first) if arguments.check => Err(format!(
-            "{} files differ, first {}; run `cargo run -p iac-regenerate`",
+            "{} files differ, first {}; run `cargo run --example regenerate`",
             differences.len(),
             first.display()
         )
