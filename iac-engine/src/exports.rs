@@ -9,7 +9,7 @@ use crate::error::quoted;
 use crate::{Action, Error, ErrorKind, Plan, Result, Stack};
 
 /// How `Naming::Cdktf` names the outputs that it adds.
-const CDKTF_EXPORT_PREFIX: &str = "cross-stack-output-";
+pub(crate) const CDKTF_EXPORT_PREFIX: &str = "cross-stack-output-";
 
 impl Stack<'_> {
     /// The deployed value of each export that the stack reads, by producer and name.
@@ -81,11 +81,16 @@ impl Stack<'_> {
 
     fn dropped_exports(&self, plan: &Plan) -> Result<Vec<String>> {
         let exported = |name: &String| self.entry.exports.contains(name);
+        let is_export = |name: &String| exported(name) || name.starts_with(CDKTF_EXPORT_PREFIX);
+        // Under `Naming::Cdktf` any output can be read, and the program forgets one that it drops.
+        let may_have_been_export = |name: &String| {
+            name != EXPORTS_OUTPUT && self.source_of(&format!("output.{name}")).is_none()
+        };
         let outputs = plan.record.outputs.iter();
         let deleted = outputs.filter(|(_, action)| **action == Action::Delete);
         let mut dropped: Vec<_> = deleted
             .map(|(name, _)| name.clone())
-            .filter(|name| exported(name) || name.starts_with(CDKTF_EXPORT_PREFIX))
+            .filter(|name| is_export(name) || may_have_been_export(name))
             .collect();
         if let Some(&action) = plan.record.outputs.get(EXPORTS_OUTPUT)
             && action != Action::Create

@@ -7,6 +7,7 @@ use iac_core::manifest::{EXPORTS_OUTPUT, READS_KEY};
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::exports::CDKTF_EXPORT_PREFIX;
 use crate::locate::covers;
 use crate::secrets::Secrets;
 use crate::{Result, Stack};
@@ -62,7 +63,7 @@ impl Stack<'_> {
     /// The deployed outputs by name. The engine does not store one that is null.
     pub fn outputs(&self) -> Result<BTreeMap<String, OutputValue>> {
         let mut outputs = self.state()?.outputs;
-        outputs.remove(EXPORTS_OUTPUT);
+        outputs.retain(|name, _| !is_plumbing(name));
         Ok(outputs)
     }
 
@@ -131,7 +132,7 @@ impl State {
 
     fn teach(&self, secrets: &Secrets) {
         for (name, output) in &self.outputs {
-            if output.sensitive && name != EXPORTS_OUTPUT {
+            if output.sensitive && !is_plumbing(name) {
                 secrets.learn(&output.value);
             }
         }
@@ -147,6 +148,11 @@ impl State {
             }
         }
     }
+}
+
+/// Whether an output was added to carry values across stacks. It is sensitive whatever it holds.
+fn is_plumbing(output: &str) -> bool {
+    output == EXPORTS_OUTPUT || output.starts_with(CDKTF_EXPORT_PREFIX)
 }
 
 /// Takes one step of a path: an attribute's name, or a typed key or index.

@@ -154,3 +154,33 @@ fn the_old_name_of_a_renamed_stack_cannot_destroy_it() {
         .says("its state now belongs to `new`");
     assert_eq!(site.deployed("old"), ["data"]);
 }
+
+#[test]
+fn exports_are_protected_under_cdktf_naming_too() {
+    let site = Site::new(Engine::Tofu);
+    let synth = |by_reference: bool, by_name: bool| {
+        let app = App::new().root(site.root()).naming(Naming::Cdktf);
+        let (network, web) = (app.stack("network"), app.stack("web"));
+        let vpc = holder(&network, "vpc", "1");
+        if by_reference {
+            holder(&web, "a", vpc.id());
+        }
+        if by_name {
+            holder(&web, "b", network.output("zone", "z").value());
+        }
+        app.synth().unwrap();
+    };
+    synth(true, true);
+    site.deploy("web")
+        .failure()
+        .says("is waiting for `network`");
+    site.deploy("--all")
+        .success()
+        .never_says("cross-stack-output-null_resourcevpcid =");
+    synth(false, true);
+    site.deploy("network").failure().says("`web` still reads");
+    synth(true, false);
+    site.deploy("network")
+        .failure()
+        .says("`web` still reads `zone`");
+}
