@@ -75,27 +75,16 @@ pub fn by_provider(provider: &str, folder: &Path) {
 
 /// One file a block, since the engine parses a whole file again for each complaint about it.
 fn split(hcl: &str, folder: &Path) {
-    fs::write(
-        folder.join("main.tf"),
-        "variable \"text\" { type = string }\n",
-    )
-    .unwrap();
+    fs::remove_file(folder.join("main.tf")).unwrap();
     for (number, block) in hcl.split_inclusive("\n}\n").enumerate() {
-        let path = folder.join(format!("{number}.tf"));
-        // WAFv2 and QuickSight would still be too slow, and an unknown string draws no complaint.
-        match block.len() {
-            0..500_000 => fs::write(path, block),
-            _ => fs::write(path, with_unknown_strings(block)),
+        // The provider needs many minutes for the largest WAFv2 and QuickSight resources.
+        if block.len() < 500_000 {
+            fs::write(folder.join(format!("{number}.tf")), block).unwrap();
+        } else {
+            let header = block.trim_start().lines().next().unwrap();
+            eprintln!("NOT VALIDATED, only compared with its schema: {header}");
         }
-        .unwrap();
     }
-}
-
-fn with_unknown_strings(block: &str) -> String {
-    let (header, body) = block.split_once('{').unwrap();
-    let pieces = body.split('"').enumerate();
-    let body = pieces.map(|(at, piece)| if at % 2 == 0 { piece } else { "(var.text)" });
-    format!("{header}{{{}", body.collect::<String>())
 }
 
 /// Checks each provider, resource and data source in `hcl`, and counts all but the providers.
