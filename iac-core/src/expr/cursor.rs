@@ -110,8 +110,12 @@ impl Cursor {
             Some(store) => configured(&field, Some((store, &store.lock()))),
             None => configured(&field, None),
         }?;
-        Some(if self.schema.field(index).set {
-            value.into_set()
+        let field = self.schema.field(index);
+        let value = if field.set { value.into_set() } else { value };
+        // A literal has no mark of its own, and would lose the field's.
+        let is_secret = (field.sensitive || field.write_only) && !field.block && !value.is_null();
+        Some(if is_secret && value.as_call("sensitive").is_none() {
+            Term::call("sensitive", [value])
         } else {
             value
         })

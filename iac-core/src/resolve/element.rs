@@ -39,8 +39,8 @@ const PROVIDER_KEYWORDS: &[&str] = &[
     "locals",
 ];
 
-impl Resolver<'_> {
-    pub(super) fn element(&mut self, index: usize, record: &Record) {
+impl<'a> Resolver<'a> {
+    pub(super) fn element(&mut self, index: usize, record: &'a Record) {
         let name = Str::from(self.addresses.name(index).clone());
         let is_module = self.state.stacks[self.place.stack].is_module;
         let mut block = match &record.what {

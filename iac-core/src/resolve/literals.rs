@@ -30,8 +30,30 @@ impl Resolver<'_> {
             (Kind::Object(entries), Shape::Map(item)) => entries
                 .iter()
                 .for_each(|(_, value)| self.check_literal(value, item())),
+            // Only `Node::set` and `cast` get past the compiler.
+            (Kind::Text(text), Shape::Integer(..) | Shape::Number)
+                if text.parse::<Number>().is_err() =>
+            {
+                self.wrong_type("a number")
+            }
+            (Kind::Text(text), Shape::Bool) if !matches!(&**text, "true" | "false") => {
+                self.wrong_type("a boolean")
+            }
+            (Kind::Bool(_) | Kind::Number(_) | Kind::Text(_), shape) if shape.is_collection() => {
+                self.wrong_type("a collection")
+            }
+            (Kind::List(_) | Kind::Object(_), shape) if shape.is_scalar() => {
+                self.wrong_type("one value, not a collection")
+            }
             _ => {}
         }
+    }
+
+    fn wrong_type(&mut self, expected: &str) {
+        self.error(
+            format!("the value must be {expected}"),
+            "pass a value of the field's type",
+        );
     }
 }
 

@@ -13,6 +13,7 @@ mod expression;
 mod imports;
 mod literals;
 mod meta;
+mod moves;
 mod overrides;
 pub(crate) mod path;
 mod providers;
@@ -77,7 +78,9 @@ pub(crate) struct Resolved {
     default_providers: Vec<usize>,
     backend: Option<usize>,
     /// Where each old address is moved to, and the line that says so.
-    moves: HashMap<String, (String, At)>,
+    moves: BTreeMap<String, moves::Move>,
+    /// The scopes that have an old path, innermost first.
+    moved_scopes: Vec<usize>,
     /// The data sources of checks, until they are moved into them.
     checked_data: Vec<(usize, Block)>,
     /// The minor version of the oldest engine that has every feature in use; 0 for any.
@@ -149,6 +152,7 @@ impl<'a> Resolver<'a> {
             scope_members: HashMap::new(),
         };
         resolver.find_configurations();
+        resolver.find_moved_scopes();
         resolver.read_assets();
         for (index, record) in state.live_elements() {
             resolver.enter(state.stack_of(index), Some(index), record.at);

@@ -10,6 +10,8 @@ use crate::tree::store::{State, Store, lock};
 
 /// How many times over aspects may add elements for the elements that aspects added.
 const MAX_GENERATIONS: usize = 8;
+/// How many elements they may add for those, so that a runaway stops before memory does.
+const MAX_LATER_ELEMENTS: usize = 100_000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Phase {
@@ -105,25 +107,28 @@ impl Aspects {
 }
 
 fn apply(aspects: &mut [Aspect], store: &Arc<Store>) -> Result<(), Diagnostic> {
-    let mut visited = 0;
+    let (mut visited, mut limit) = (0, usize::MAX);
     for generation in 0.. {
         let count = store.lock().elements.len();
         if count == visited {
             break;
         }
-        if generation > MAX_GENERATIONS {
+        if generation == 1 {
+            limit = count + MAX_LATER_ELEMENTS;
+        }
+        if generation > MAX_GENERATIONS || count > limit {
             let state = store.lock();
-            let message = format!("aspects keep adding elements, {MAX_GENERATIONS} times over");
+            let message = "aspects keep adding elements for the elements that they added";
             let remedy = "make the aspect skip the elements that it added";
             return Err(
                 Diagnostic::error(state.elements[visited].at, message, remedy)
                     .in_path(state.path(visited)),
             );
         }
-        visit(aspects, Phase::Change, store, visited..count);
+        visit(aspects, Phase::Change, store, visited..count, limit);
         visited = count;
     }
-    visit(aspects, Phase::Validate, store, 0..visited);
+    visit(aspects, Phase::Validate, store, 0..visited, usize::MAX);
     Ok(())
 }
 
@@ -132,6 +137,7 @@ fn visit(
     phase: Phase,
     store: &Arc<Store>,
     elements: std::ops::Range<usize>,
+    limit: usize,
 ) {
     let mut members: std::collections::HashMap<usize, Vec<usize>> = aspects
         .iter()
@@ -150,6 +156,7 @@ fn visit(
     for aspect in aspects.iter_mut().filter(|aspect| aspect.phase == phase) {
         members[&aspect.scope]
             .iter()
+            .take_while(|_| store.lock().elements.len() <= limit)
             .for_each(|element| (aspect.visit)(&Node::new(store, *element)));
     }
 }

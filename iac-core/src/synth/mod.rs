@@ -1,5 +1,6 @@
 //! Synthesis: aspects, resolution, checks, printing and writing, in that order.
 
+mod abandoned;
 pub(crate) mod aspects;
 mod assets;
 mod describe;
@@ -112,6 +113,7 @@ pub(crate) fn synth(app: &App, at: At) -> Result<Synthesis> {
             .unwrap_or_default();
         let mut compiled = compile(&app.store, state);
         diagnostics.append(&mut compiled.resolver.diagnostics);
+        diagnostics.extend(abandoned::states(state, &root));
         let warnings = judge(diagnostics)?;
         let stacks = compiled
             .order

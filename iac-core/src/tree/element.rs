@@ -39,9 +39,13 @@ pub trait Element {
         Self::Kind: has::Dependencies,
     {
         let kinds = [RESOURCES, &[NodeKind::Module, NodeKind::Output]].concat();
-        let target = Placed::here(other.__target());
+        let at = Location::caller();
+        let targets = other
+            .__targets()
+            .into_iter()
+            .map(|value| Placed { value, at });
         edit(self, "depends_on", &kinds, |meta| {
-            meta.depends_on.push(target)
+            meta.depends_on.extend(targets)
         })
     }
 
@@ -205,7 +209,8 @@ pub trait Element {
 
     /// Says where this used to be, so that its state is moved and the object kept.
     ///
-    /// `old` is a path of ids **from the stack down**, such as `network/main`, or, if it has a `.`,
+    /// `old` is a path of ids **from the stack down**, such as `network/main`; one from this
+    /// element's scope, such as `./main`; or, if it has any other `.`,
     /// an address as in Terraform. Call it once for each place that some state may still have.
     #[track_caller]
     fn moved_from(&self, old: impl AsRef<str>) -> &Self
@@ -230,14 +235,14 @@ pub trait Element {
     }
 
     /// Sets or replaces what is written at `path`, such as `rule[0].port` or `tags["a.b"]`.
-    /// `Expr::null()` removes it.
+    /// `Expr::null()` removes it, and `None` changes nothing.
     ///
     /// Where the type does not know a name, `name.x` and `name[0].x` make a block, and `name["x"]`
     /// makes a map.
     #[track_caller]
     fn add_override(&self, path: impl AsRef<str>, value: impl IntoOptional<Any>) -> &Self {
         let change = Override::new(path.as_ref(), value.optional_term());
-        edit_any(self, "add_override", |meta| meta.overrides.push(change))
+        edit_any(self, "add_override", |meta| meta.overrides.extend(change))
     }
 
     /// Gives this the name `id` in place of the one made from its path. References follow.
@@ -281,32 +286,44 @@ pub trait Element {
     }
 }
 
-/// What [`Element::depends_on`] takes: an element, a scope or a stack.
+/// What [`Element::depends_on`] takes: an element, a scope or a stack, or an array or `Vec` of them.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be depended on",
     note = "pass a handle, a scope or a stack, not one of its attributes"
 )]
 pub trait Dependency {
     #[doc(hidden)]
-    fn __target(&self) -> Target;
+    fn __targets(&self) -> Vec<Target>;
 }
 
 #[diagnostic::do_not_recommend]
 impl<E: Element> Dependency for E {
-    fn __target(&self) -> Target {
-        Target(Dependent::Element(self.__cursor().term()))
+    fn __targets(&self) -> Vec<Target> {
+        vec![Target(Dependent::Element(self.__cursor().term()))]
     }
 }
 
 impl Dependency for Scope {
-    fn __target(&self) -> Target {
-        Target(Dependent::Scope(self.scope_id()))
+    fn __targets(&self) -> Vec<Target> {
+        vec![Target(Dependent::Scope(self.scope_id()))]
     }
 }
 
 impl Dependency for Stack {
-    fn __target(&self) -> Target {
-        Scope::__target(self)
+    fn __targets(&self) -> Vec<Target> {
+        Scope::__targets(self)
+    }
+}
+
+impl<D: Dependency, const N: usize> Dependency for [D; N] {
+    fn __targets(&self) -> Vec<Target> {
+        self.iter().flat_map(D::__targets).collect()
+    }
+}
+
+impl<D: Dependency> Dependency for Vec<D> {
+    fn __targets(&self) -> Vec<Target> {
+        self.iter().flat_map(D::__targets).collect()
     }
 }
 

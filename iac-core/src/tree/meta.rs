@@ -94,11 +94,11 @@ impl Condition {
 
 impl Override {
     #[track_caller]
-    pub fn new(path: &str, value: Option<Term>) -> Self {
-        Self {
+    pub fn new(path: &str, value: Option<Term>) -> Option<Self> {
+        Some(Self {
             path: path.to_owned(),
-            value: value.unwrap_or_else(Term::null),
+            value: value?,
             at: std::panic::Location::caller(),
-        }
+        })
     }
 }

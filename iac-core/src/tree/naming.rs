@@ -23,6 +23,12 @@ pub enum Naming {
 }
 
 impl Naming {
+    pub(crate) const ALL: &[Self] = &[
+        Self::Joined,
+        #[cfg(feature = "cdktf")]
+        Self::Cdktf,
+    ];
+
     /// The name for the ids below the stack.
     pub(crate) fn name(self, ids: &[&str]) -> String {
         match self {

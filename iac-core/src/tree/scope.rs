@@ -187,7 +187,8 @@ impl Scope {
 
     /// Says that this scope used to be at `old_path`, so that all in it is moved, not replaced.
     ///
-    /// The path is the ids below the stack, joined by `/`; `""` is the stack itself. Call it once
+    /// The path is the ids below the stack, joined by `/`; `""` is the stack itself, and `./old` a
+    /// neighbour of this scope. Call it once
     /// for each path that some state may still have.
     #[track_caller]
     pub fn moved_from(&self, old_path: impl AsRef<str>) -> &Self {

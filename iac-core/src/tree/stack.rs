@@ -192,7 +192,7 @@ impl Stack {
     #[track_caller]
     pub fn add_override(&self, path: impl AsRef<str>, value: impl IntoOptional<Any>) -> &Self {
         let change = Override::new(path.as_ref(), value.optional_term());
-        self.edit(|stack| stack.overrides.push(change))
+        self.edit(|stack| stack.overrides.extend(change))
     }
 
     /// Writes this stack as a reusable module, in `iac.out/modules/<id>`, with no backend and no

@@ -40,6 +40,10 @@ pub fn from_json<T: Field>(json: &serde_json::Value) -> Result<T> {
 }
 
 pub(crate) fn read<T: Field>(term: &Term) -> std::result::Result<T, String> {
+    let term = term
+        .as_call("sensitive")
+        .and_then(<[_]>::first)
+        .unwrap_or(term);
     let failure = OnceCell::new();
     let value = T::read(Source {
         term,

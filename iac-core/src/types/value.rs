@@ -96,6 +96,12 @@ impl<T, V: Value<Type: Fits<T>, State: Complete>> IntoOptional<T> for Option<V> 
     }
 }
 
+impl<T, V: Value<Type: Fits<T>, State: Complete>> IntoOptional<T> for &Option<V> {
+    fn optional_term(&self) -> Option<Term> {
+        self.as_ref().map(converted)
+    }
+}
+
 /// Rust's numbers. One blanket impl serves them all, so that the type of `1` is known to be
 /// [`Number`] before the compiler has settled on `i32`.
 pub trait Primitive {

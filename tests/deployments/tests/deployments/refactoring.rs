@@ -177,3 +177,98 @@ fn statements_that_contradict_the_program_are_refused() {
         }
     });
 }
+
+#[test]
+fn moves_combine_with_scopes_counts_and_each_other() {
+    for project in Project::pair() {
+        let app = project.app();
+        let stack = app.stack("main");
+        let old = stack.scope("a");
+        for id in ["gains", "keyed", "leaves", "own_key", "sibling"] {
+            old.add(id, datum(1));
+        }
+        old.add_if("loses", true, datum(1));
+        for id in ["plain", "twice"] {
+            stack.add(id, datum(1));
+        }
+        app.synth().unwrap();
+        project.deploy("main");
+
+        let app = project.app();
+        let stack = app.stack("main");
+        let scope = stack.scope("b");
+        scope.moved_from("a").moved_from("never");
+        scope.add_if("gains", true, datum(1));
+        scope.add("loses", datum(1));
+        scope.add("renamed", datum(1)).moved_from("./sibling");
+        let each = |id| scope.add_each(id, ["k"], |_, _| datum(1)).get("k");
+        each("each").moved_from("b/keyed").moved_from("b/unused");
+        each("own_key").moved_from("./own_key");
+        stack.add("left", datum(1)).moved_from("b/leaves");
+        stack
+            .add_count("counted", 1, |_| datum(1))
+            .moved_from("plain");
+        stack.add("once", datum(1)).moved_from("between");
+        stack.moved("terraform_data.twice", "terraform_data.once");
+        assert_eq!(app.synth().unwrap().warnings(), []);
+        let moves = [
+            ("a_gains", "b_gains[0]"),
+            ("a_keyed", r#"b_each["k"]"#),
+            ("a_leaves", "left"),
+            ("a_loses[0]", "b_loses"),
+            ("a_own_key", r#"b_own_key["k"]"#),
+            ("a_sibling", "b_renamed"),
+            ("plain", "counted[0]"),
+            ("twice", "once"),
+        ];
+        let expected =
+            moves.map(|(old, new)| format!("move terraform_data.{old} terraform_data.{new}"));
+        let runner = project.runner("main");
+        assert_eq!(changes(&runner.plan()), expected);
+        runner.apply().assert_empty_plan();
+    }
+}
+
+#[test]
+fn a_move_that_leads_nowhere_is_refused() {
+    let stack = App::new().stack("main");
+    stack.add("new", datum(1));
+    stack.moved("terraform_data.old", "terraform_data.nwe");
+    refused(&stack, "nothing in the stack is at `terraform_data.nwe`");
+    stack.moved("terraform_data.nwe", "terraform_data.old");
+    refused(&stack, "go in a circle");
+}
+
+#[test]
+fn an_old_path_that_may_mean_two_things_is_a_warning() {
+    for (old, warnings) in [
+        ("old", 1),
+        ("main/old", 1),
+        ("/old", 0),
+        ("./old", 0),
+        ("new", 0),
+    ] {
+        let root = tempfile::tempdir().unwrap();
+        let app = App::new().root(root.path());
+        app.stack("main")
+            .scope("web")
+            .add("new", datum(1))
+            .moved_from(old);
+        assert_eq!(app.synth().unwrap().warnings().len(), warnings, "{old}");
+    }
+}
+
+#[test]
+fn a_change_of_naming_does_not_abandon_default_state() {
+    let root = tempfile::tempdir().unwrap();
+    std::fs::write(root.path().join("terraform.main.tfstate"), "{}").unwrap();
+    let app = App::new().root(root.path());
+    let stack = app.stack("main");
+    let error = app.synth().unwrap_err().to_string();
+    assert!(
+        error.contains("state is in terraform.main.tfstate"),
+        "{error}"
+    );
+    stack.backend(backend::Local::builder().path("terraform.main.tfstate"));
+    app.synth().unwrap();
+}

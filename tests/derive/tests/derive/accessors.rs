@@ -300,3 +300,38 @@ fn the_order_of_adding_does_not_show_in_the_output() {
     };
     assert_eq!(build(["a", "b", "c"]), build(["c", "a", "b"]));
 }
+
+#[test]
+fn the_input_of_a_secret_field_stays_secret() {
+    #[derive(Resource)]
+    #[tf(resource = "example_user", provider = "example/example")]
+    struct User {
+        #[tf(sensitive)]
+        password: String,
+    }
+    let stack = stack();
+    let user = stack.add("a", User::builder().password("hunter2"));
+    assert_eq!(literal(user.password_input()).as_deref(), Some("hunter2"));
+    stack.output("typed", user.password_input().unwrap());
+    stack.output("untyped", user.node().input("password").unwrap());
+    let outputs = &json(&stack)["output"];
+    assert_eq!(
+        [
+            &outputs["typed"]["sensitive"],
+            &outputs["untyped"]["sensitive"]
+        ],
+        [true, true]
+    );
+}
+
+#[test]
+#[allow(clippy::needless_borrows_for_generic_args)]
+fn borrowed_options_and_several_dependencies_are_taken() {
+    let stack = stack();
+    let (port, weight) = (Some(80), None::<f64>);
+    let others = vec![stack.add("b", service()), stack.add("c", service())];
+    let web = stack.add("a", service().port(&port).weight(&weight));
+    web.depends_on(&others).add_override("name", None::<String>);
+    let expected = json!({ "name": "web", "port": 80, "depends_on": ["example_service.b", "example_service.c"] });
+    assert_eq!(body(&stack), expected);
+}

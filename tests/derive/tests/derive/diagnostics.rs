@@ -215,3 +215,20 @@ fn the_error_reads_well_from_main_and_holds_no_value() {
     );
     assert!(!format!("{:?}", Expr::from("hunter2")).contains("hunter2"));
 }
+
+#[test]
+fn an_untyped_setter_cannot_write_a_literal_of_the_wrong_type() {
+    let stack = stack();
+    let node = stack.add("a", service()).node();
+    let text = line_of!(node.set("port", "abc"));
+    let scalar = line_of!(node.set("zones", 3));
+    let list = line_of!(node.set("name", [1]));
+    assert_mistakes(
+        &stack,
+        &[
+            ("a number", text),
+            ("be a collection", scalar),
+            ("one value", list),
+        ],
+    );
+}

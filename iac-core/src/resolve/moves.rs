@@ -1,0 +1,322 @@
+//! `moved` blocks.
+//!
+//! Every old address of an object, however it was declared, ends up in one chain that leads to its
+//! current one: the engine takes only one move to each address. A state has the object at one of
+//! them, so their order in the chain does not matter.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use super::Resolver;
+use super::refactoring::bare;
+use crate::document::{Block, Syntax};
+use crate::error::Diagnostic;
+use crate::print::inline;
+use crate::term::At;
+use crate::tree::meta::OfInstance;
+use crate::tree::naming::is_name;
+use crate::tree::node::NodeKind;
+use crate::tree::store::{Placed, Record, Repetition};
+
+/// Where an old address is moved to.
+pub(super) struct Move {
+    to: String,
+    at: At,
+    element: Option<usize>,
+}
+
+/// Ids from below the stack, with the line that gave them.
+type Path<'a> = (Vec<&'a str>, At);
+
+/// The resource or module of the root configuration that `address` is, or is in.
+fn owner(address: &str) -> &str {
+    let after_type = address.find('.').map_or(0, |dot| dot + 1);
+    let end = address[after_type..]
+        .find(['.', '['])
+        .map_or(address.len(), |end| after_type + end);
+    &address[..end]
+}
+
+impl<'a> Resolver<'a> {
+    /// Notes the moves that an element and the scopes of its stack declare for it.
+    pub(super) fn element_moves(&mut self, index: usize, record: &'a Record) {
+        let state = self.state;
+        let has_old_naming = state
+            .ancestors(record.scope)
+            .any(|scope| state.scopes[scope].old_naming.is_some());
+        if record.meta().moves.is_empty() && self.stack().moved_scopes.is_empty() && !has_old_naming
+        {
+            return;
+        }
+        let current = self.addresses.of(index).to_string();
+        let ids = state.ids(index);
+        let mut paths: Vec<Path> = Vec::from_iter(
+            record
+                .meta()
+                .logical_id
+                .is_none()
+                .then(|| (ids.clone(), record.at)),
+        );
+        let mut of_instances = Vec::new();
+        for OfInstance {
+            instance,
+            value: old,
+            at,
+        } in &record.meta().moves
+        {
+            self.at(at, |resolver| {
+                let to = instance.as_ref().map(|key| {
+                    let key = resolver.constant(key, "the key of an instance that is moved to");
+                    inline(&Syntax::name(current.clone()).index(key))
+                });
+                if old.contains('.') && !old.starts_with('.') {
+                    let from = resolver.address(old);
+                    return resolver.declare_move(&from, to.unwrap_or_else(|| current.clone()));
+                }
+                let path = (resolver.old_path(old, &ids), *at);
+                match to {
+                    Some(to) => of_instances.push((path, to)),
+                    None => paths.push(path),
+                }
+            });
+        }
+        for (path, to) in of_instances {
+            // The older places of a path that the whole element had lead to the element already.
+            if paths.iter().any(|other| other.0 == path.0) {
+                let from = Syntax::name(current.clone());
+                self.at(path.1, |resolver| resolver.declare_move(&from, to));
+            } else {
+                self.move_paths(index, vec![path], &to);
+            }
+        }
+        self.move_paths(index, paths, &current);
+    }
+
+    /// Moves to `to` from each of `paths`, and from where their scopes and naming were before.
+    fn move_paths(&mut self, index: usize, mut paths: Vec<Path<'a>>, to: &str) {
+        let state = self.state;
+        // Inner scopes first: an inner scope's old path is spelt with the outer one's current id.
+        for scope in self.stack().moved_scopes.clone() {
+            let prefix = &state.scope_ids(scope)[1..];
+            let tails = paths
+                .iter()
+                .filter_map(|(path, _)| path.strip_prefix(prefix))
+                .filter(|tail| !tail.is_empty());
+            for tail in tails.map(<[_]>::to_vec).collect::<Vec<_>>() {
+                for Placed { value: old, at } in &state.scopes[scope].moved_from {
+                    paths.push(([ids_of(old, prefix), tail.clone()].concat(), at));
+                }
+            }
+        }
+        let old_naming = state
+            .ancestors(state.elements[index].scope)
+            .find_map(|scope| state.scopes[scope].old_naming.as_ref());
+        for (path, at) in paths {
+            self.at(at, |resolver| {
+                let from = resolver.old_address(index, &path);
+                resolver.declare_move(&from, to.to_owned());
+            });
+            if let Some(Placed { value: naming, at }) = old_naming
+                && let Some(name) = Some(naming.name(&path)).filter(|name| is_name(name))
+            {
+                let from = Syntax::name(state.address(index, &name));
+                self.at(at, |resolver| resolver.declare_move(&from, to.to_owned()));
+            }
+        }
+    }
+
+    /// The ids of `old`, said of the element or scope at `own`. Warns where they may mean two things.
+    fn old_path(&mut self, old: &'a str, own: &[&'a str]) -> Vec<&'a str> {
+        let ids = ids_of(old, own);
+        let stack_id = self.state.stack_scope(self.place.stack).id.as_str();
+        let doubt = match (&ids[..], own) {
+            _ if old.starts_with(['/', '.']) => None,
+            ([first, _, ..], [own_first, ..]) if *first == stack_id && first != own_first => {
+                Some((
+                    "starts with the stack's id, and is read as a scope of that name",
+                    format!("leave the stack out, or write \"/{old}\" if there was such a scope"),
+                ))
+            }
+            ([only], [_, .., own_id]) if only != own_id => Some((
+                "is read as directly in the stack, not in this scope",
+                format!("write \"./{old}\" for this scope, or \"/{old}\" for the stack"),
+            )),
+            _ => None,
+        };
+        if let Some((message, remedy)) = doubt {
+            let warning = Diagnostic::warning(
+                self.place.at,
+                format!("the old path {old:?} {message}"),
+                remedy,
+            );
+            self.diagnostics
+                .push(warning.in_path([&[stack_id], own].concat().join("/")));
+        }
+        ids
+    }
+
+    /// The address that the element had when its ids were `path`.
+    fn old_address(&mut self, index: usize, path: &[&str]) -> Syntax {
+        let name = self
+            .state
+            .naming_of(self.state.elements[index].scope)
+            .name(path);
+        if !is_name(&name) {
+            let message = format!("{:?} was never the path of an element", path.join("/"));
+            return self.error(message, "give the ids below the stack, joined by `/`");
+        }
+        Syntax::name(self.state.address(index, &name))
+    }
+
+    /// Finds each stack's scopes that have an old path, innermost first.
+    pub(super) fn find_moved_scopes(&mut self) {
+        let state = self.state;
+        let mut moved: Vec<usize> = (0..state.scopes.len())
+            .filter(|scope| !state.scopes[*scope].moved_from.is_empty())
+            .collect();
+        moved.sort_by_cached_key(|scope| std::cmp::Reverse(state.ancestors(*scope).count()));
+        for scope in moved {
+            let record = &state.scopes[scope];
+            self.stacks[record.stack].moved_scopes.push(scope);
+            for Placed { value: old, at } in &record.moved_from {
+                self.enter(record.stack, None, at);
+                self.old_path(old, &state.scope_ids(scope)[1..]);
+            }
+        }
+    }
+
+    /// `from` is null where it was reported as no address.
+    pub(super) fn declare_move(&mut self, from: &Syntax, to: String) {
+        let old = inline(from);
+        if matches!(from, Syntax::Null) || old == to {
+            return;
+        }
+        // `a.b` to `a.b[0]` gives an existing object a key.
+        if !to
+            .strip_prefix(&old)
+            .is_some_and(|key| key.starts_with('['))
+        {
+            self.refuse_if_declared(&old, "moved from");
+        }
+        let new = Move {
+            to: to.clone(),
+            at: self.place.at,
+            element: self.place.element,
+        };
+        let first = self.stack().moves.entry(old.clone()).or_insert(new);
+        if first.to != to {
+            let message = format!(
+                "`{old}` is moved to `{to}` here, and to `{}` at {}",
+                first.to, first.at
+            );
+            self.error(message, "an object can go to one place; keep one");
+        }
+    }
+
+    /// The addresses that the current stack's moves lead to `address` from.
+    pub(super) fn old_addresses(&self, address: &str) -> Vec<String> {
+        let moves = &self.stacks[self.place.stack].moves;
+        moves
+            .keys()
+            .filter(|old| destination(moves, old) == Some(address))
+            .cloned()
+            .collect()
+    }
+
+    /// Writes the current stack's moves.
+    pub(super) fn moved_blocks(&mut self) {
+        let (stack, stack_at) = (self.place.stack, self.place.at);
+        let moves = std::mem::take(&mut self.stack().moves);
+        let mut chains: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for (old, Move { at, element, .. }) in &moves {
+            match destination(&moves, old) {
+                Some(to) => chains.entry(to).or_default().push(old),
+                None => {
+                    self.enter(stack, *element, at);
+                    self.error(
+                        format!("the moves from `{old}` go in a circle"),
+                        "keep only those that lead to a current address",
+                    );
+                }
+            }
+        }
+        let removed = self.state.stacks[stack]
+            .removed
+            .iter()
+            .map(|address| owner(&address.value));
+        let passed_on: HashSet<&str> = moves.keys().map(|old| owner(old)).chain(removed).collect();
+        let mut targets: HashMap<&str, usize> = HashMap::new();
+        chains
+            .keys()
+            .for_each(|to| *targets.entry(owner(to)).or_default() += 1);
+
+        for (to, mut olds) in chains {
+            // Those without a key go later, to move all instances, and the element's own address last.
+            olds.sort_by_key(|old| (owner(old) == owner(to), !old.ends_with(']')));
+            for (position, old) in olds.iter().enumerate() {
+                self.enter(stack, moves[*old].element, moves[*old].at);
+                self.moved_block(old, olds.get(position + 1).unwrap_or(&to));
+            }
+            let is_only_renamed = targets[owner(to)] == 1
+                && !passed_on.contains(to)
+                && olds.last().is_some_and(|old| !old.ends_with(']'));
+            match self.addresses.find(stack, owner(to)) {
+                Some(element) if is_only_renamed && owner(to) == to => {
+                    self.implied_move(element, to)
+                }
+                None if !passed_on.contains(owner(to)) => {
+                    self.error(format!("nothing in the stack is at `{to}`, so what is moved there would be destroyed"), "check the address, or use `moved_from` on the element");
+                }
+                _ => {}
+            }
+        }
+        self.stack().moves = moves;
+        self.enter(stack, None, stack_at);
+    }
+
+    /// The engine keeps a resource that gains or loses a `count`, but not one that any move names.
+    fn implied_move(&mut self, element: usize, address: &str) {
+        let record = &self.state.elements[element];
+        let first = format!("{address}[0]");
+        match record.repeat.as_ref().map(|repeat| repeat.how) {
+            _ if record.kind() != NodeKind::Resource => {}
+            Some(Repetition::Each) => {}
+            Some(Repetition::Count | Repetition::If) => self.moved_block(address, &first),
+            None => self.moved_block(&first, address),
+        }
+    }
+
+    fn moved_block(&mut self, from: &str, to: &str) {
+        let body = [("from", from), ("to", to)]
+            .map(|(name, address)| bare(name, Syntax::name(address.to_owned())));
+        self.emit(
+            Block::new("moved", [], body.into()),
+            format!("moved.{from}"),
+        );
+    }
+}
+
+/// Where the moves from `old` end, unless they go in a circle.
+fn destination<'m>(moves: &'m BTreeMap<String, Move>, old: &'m str) -> Option<&'m str> {
+    let mut chain = std::iter::successors(Some(old), |from| Some(moves.get(*from)?.to.as_str()))
+        .take(moves.len() + 1);
+    chain.find(|address| !moves.contains_key(*address))
+}
+
+/// The ids of a path. One that starts with `./` or `../` starts from the scope around `own`.
+fn ids_of<'a>(path: &'a str, own: &[&'a str]) -> Vec<&'a str> {
+    let is_relative = matches!(path.split('/').next(), Some("." | ".."));
+    let mut ids = if is_relative {
+        own[..own.len().saturating_sub(1)].to_vec()
+    } else {
+        Vec::new()
+    };
+    for id in path.split('/') {
+        match id {
+            "" | "." => {}
+            // Above the stack it stays, and makes an illegal name.
+            ".." if !ids.is_empty() => drop(ids.pop()),
+            _ => ids.push(id),
+        }
+    }
+    ids
+}

@@ -1,0 +1,37 @@
+//! Default state that a change of naming would leave behind.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use crate::error::Diagnostic;
+use crate::tree::naming::Naming;
+use crate::tree::store::{State, What};
+
+/// The naming decides where default state is. Without that state, a plan creates everything again.
+pub fn states(state: &State, root: &Path) -> Vec<Diagnostic> {
+    let backends = state
+        .live_elements()
+        .filter(|(_, record)| matches!(record.what, What::Backend(..)));
+    let has_backend: HashSet<usize> = backends
+        .map(|(element, _)| state.stack_of(element))
+        .collect();
+    let abandoned = |stack: usize| {
+        let scope = state.stack_scope(stack);
+        let own = state
+            .naming_of(state.stacks[stack].scope)
+            .state_file(&scope.id);
+        let mut files = Naming::ALL
+            .iter()
+            .map(|naming| naming.state_file(&scope.id));
+        let other = files
+            .find(|file| *file != own && root.join(file).is_file() && !root.join(&own).exists())?;
+        let message = format!(
+            "this stack's state is in {other}, but with its naming it would start afresh in {own}"
+        );
+        let remedy = "move the file there, name it with `backend::Local`, or keep the naming that it was made with";
+        Some(Diagnostic::error(scope.at, message, remedy).in_path(scope.id.clone()))
+    };
+    let stacks = (0..state.stacks.len())
+        .filter(|stack| !has_backend.contains(stack) && !state.stacks[*stack].is_module);
+    stacks.filter_map(abandoned).collect()
+}
