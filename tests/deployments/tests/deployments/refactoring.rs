@@ -236,7 +236,8 @@ fn a_move_that_leads_nowhere_is_refused() {
     stack.moved("terraform_data.old", "terraform_data.nwe");
     refused(&stack, "nothing in the stack is at `terraform_data.nwe`");
     stack.moved("terraform_data.nwe", "terraform_data.old");
-    refused(&stack, "go in a circle");
+    let error = stack.to_json().unwrap_err().to_string();
+    assert_eq!(error.matches("go in a circle").count(), 2, "{error}");
 }
 
 #[test]
