@@ -4,6 +4,7 @@ use std::env;
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{Args, CommandFactory, Parser};
 use clap_complete::Shell;
@@ -37,7 +38,10 @@ pub enum Command {
     /// Run the bare engine in a stack's folder
     Exec(Exec),
     /// Print a shell's completion script for `cargo-iac`
-    Completions { shell: Shell },
+    Completions {
+        /// The shell
+        shell: Shell,
+    },
 }
 
 impl Command {
@@ -98,7 +102,16 @@ pub struct Build {
     pub example: Option<String>,
     /// Cargo features to turn on
     #[arg(long, short = 'F', help_heading = "Program")]
-    pub features: Option<String>,
+    pub features: Vec<String>,
+    /// Turn on every feature
+    #[arg(long, help_heading = "Program")]
+    pub all_features: bool,
+    /// Turn the default features off
+    #[arg(long, help_heading = "Program")]
+    pub no_default_features: bool,
+    /// Fail if Cargo.lock would change
+    #[arg(long, help_heading = "Program")]
+    pub locked: bool,
     /// Write HCL instead of JSON
     #[arg(long, help_heading = "Program")]
     pub hcl: bool,
@@ -189,9 +202,9 @@ pub struct Run {
     /// Go ahead even if a deployed stack reads an export that would be gone
     #[arg(long)]
     pub ignore_readers: bool,
-    /// How long to wait for the state's lock
-    #[arg(long, value_name = "SECONDS", default_value_t = 0)]
-    pub lock_timeout: u32,
+    /// How long to wait for the state's lock, such as 90s or 10m
+    #[arg(long, value_name = "DURATION", default_value = "0s", value_parser = duration)]
+    pub lock_timeout: Duration,
     /// How many stacks to work on at once [default: 4]
     #[arg(long, short, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
@@ -281,6 +294,32 @@ pub struct Exec {
     pub arguments: Vec<OsString>,
     #[command(flatten)]
     pub context: Context,
+}
+
+/// A whole number with one of the engines' units. Alone it counts seconds.
+fn duration(text: &str) -> Result<Duration, &'static str> {
+    let mut units = [('s', 1), ('m', 60), ('h', 3600)].into_iter();
+    let split = units.find_map(|(unit, seconds)| Some((text.strip_suffix(unit)?, seconds)));
+    let (count, seconds) = split.unwrap_or((text, 1));
+    let total = count.parse().ok().and_then(|n: u32| n.checked_mul(seconds));
+    let total = total.ok_or("write a whole number and `s`, `m` or `h`, such as 90s")?;
+    Ok(Duration::from_secs(total.into()))
+}
+
+#[test]
+fn durations() {
+    for (text, seconds) in [
+        ("0s", 0),
+        ("45", 45),
+        ("90s", 90),
+        ("10m", 600),
+        ("2h", 7200),
+    ] {
+        assert_eq!(duration(text), Ok(Duration::from_secs(seconds)));
+    }
+    for text in ["", "s", "-1s", "1.5m", "500ms", "1m30s", "9999999h"] {
+        assert!(duration(text).is_err(), "{text}");
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! `cargo iac`: creates, plans and deploys infrastructure written in Rust with iac.
 
 mod args;
+mod cargo;
 mod commands;
 mod failure;
 mod session;

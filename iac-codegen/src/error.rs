@@ -4,10 +4,11 @@ use std::fmt;
 use std::path::Path;
 
 /// The result of a step of generation.
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Input that cannot be used, or output that cannot be written. The message names the cause.
-#[derive(Debug)]
+/// `Debug` prints the same as `Display`, so that returning it from `main` reads well.
+#[derive(Clone)]
 pub struct Error {
     message: String,
 }
@@ -32,6 +33,12 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.message)
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

@@ -18,15 +18,15 @@ use crate::types::{Any, Map};
 /// Adds `tags` to every resource whose `tags` is a map, over those that it has under the same keys.
 ///
 /// Data sources are left alone, since their tags are a filter, and so are modules.
-pub fn tags(tags: impl IntoExpr<Map<String>>) -> Box<dyn FnMut(&Node) + Send> {
+pub fn tags(tags: impl IntoExpr<Map<String>>) -> impl FnMut(&Node) + Send + 'static {
     let tags = tags.term();
-    Box::new(move |node| retag(node, |own| merged(own, &tags)))
+    move |node| retag(node, |own| merged(own, &tags))
 }
 
 /// Like [`tags`], but a resource's own tags win, and so do those of an aspect that ran before.
-pub fn default_tags(tags: impl IntoExpr<Map<String>>) -> Box<dyn FnMut(&Node) + Send> {
+pub fn default_tags(tags: impl IntoExpr<Map<String>>) -> impl FnMut(&Node) + Send + 'static {
     let tags = tags.term();
-    Box::new(move |node| retag(node, |own| merged(&tags, own)))
+    move |node| retag(node, |own| merged(&tags, own))
 }
 
 fn retag(node: &Node, change: impl FnOnce(&Term) -> Term) {

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::panic::Location;
 
+use serde::Serialize;
+
 use crate::term::At;
 
 /// A result whose error is a list of [`Diagnostic`]s.
@@ -25,13 +27,14 @@ pub struct Diagnostic {
     location: At,
 }
 
-/// Whether a [`Diagnostic`] stops synthesis.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// Whether a diagnostic stops the work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Severity {
-    /// Nothing is written.
+    /// It does. A synthesis then writes nothing.
     Error,
-    /// Synthesis goes on.
+    /// The work goes on.
     Warning,
 }
 

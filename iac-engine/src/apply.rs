@@ -47,13 +47,13 @@ impl Plan<'_> {
             return;
         };
         let address = resource.addr.as_str();
-        let line = self.stack.project.secrets.mask(&output);
+        let line = &self.stack.project.secrets.mask(&output);
         let event = match (message.r#type.as_str(), Action::parse(&action)) {
-            ("provision_progress", _) => Event::Provisioner(address, &line),
-            ("apply_start", Some(action)) => Event::ResourceStarted(address, action),
-            ("apply_progress", Some(action)) => Event::ResourcePending(address, action),
-            ("apply_complete", Some(action)) => Event::ResourceDone(address, action),
-            ("apply_errored", Some(action)) => Event::ResourceFailed(address, action),
+            ("provision_progress", _) => Event::Provisioner { address, line },
+            ("apply_start", Some(action)) => Event::ResourceStarted { address, action },
+            ("apply_progress", Some(action)) => Event::ResourcePending { address, action },
+            ("apply_complete", Some(action)) => Event::ResourceDone { address, action },
+            ("apply_errored", Some(action)) => Event::ResourceFailed { address, action },
             _ => return,
         };
         let mut changes = self.record.changes.iter_mut();
@@ -61,9 +61,9 @@ impl Plan<'_> {
             let is_first_step =
                 change.action == Action::Replace && !halfway.contains(&resource.addr);
             match event {
-                Event::ResourceStarted(..) => change.progress = Progress::Incomplete,
-                Event::ResourceDone(..) if is_first_step => halfway.push(address.to_owned()),
-                Event::ResourceDone(..) => change.progress = Progress::Applied,
+                Event::ResourceStarted { .. } => change.progress = Progress::Incomplete,
+                Event::ResourceDone { .. } if is_first_step => halfway.push(address.to_owned()),
+                Event::ResourceDone { .. } => change.progress = Progress::Applied,
                 _ => {}
             }
         }

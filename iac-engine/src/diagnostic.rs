@@ -3,18 +3,8 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use iac_core::Severity;
 use serde::Serialize;
-
-/// How serious a [`Diagnostic`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Severity {
-    /// The work went on.
-    Warning,
-    /// The work stopped.
-    Error,
-}
 
 /// A place in the Rust program.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -74,7 +64,7 @@ impl Diagnostic {
         };
         let (level, accent) = match self.severity {
             Severity::Error => ("error", "1;31"),
-            Severity::Warning => ("warning", "1;33"),
+            _ => ("warning", "1;33"),
         };
         let margin = |text: &str| paint("1;34", text);
         let number = self.location.as_ref().map(|at| at.line.to_string());

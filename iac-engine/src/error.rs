@@ -11,7 +11,7 @@ use crate::Diagnostic;
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// The cause of an [`Error`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ErrorKind {

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::{Action, Diagnostic, StackReport};
 
 /// What the engine is doing with a stack.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Phase {
     /// Installing providers and modules, and connecting to the backend.
@@ -40,16 +40,46 @@ pub enum Event<'a> {
     Began(Phase),
     /// The phase that began last is over.
     Ended(Phase),
-    /// The engine began to change the resource at this address.
-    ResourceStarted(&'a str, Action),
+    /// The engine began to change a resource.
+    #[non_exhaustive]
+    ResourceStarted {
+        /// The instance's address.
+        address: &'a str,
+        /// What is done to it. A replacement is a `Delete` and a `Create`.
+        action: Action,
+    },
     /// It is still doing so. This comes about every ten seconds.
-    ResourcePending(&'a str, Action),
+    #[non_exhaustive]
+    ResourcePending {
+        /// The instance's address.
+        address: &'a str,
+        /// What is done to it. A replacement is a `Delete` and a `Create`.
+        action: Action,
+    },
     /// It did so.
-    ResourceDone(&'a str, Action),
+    #[non_exhaustive]
+    ResourceDone {
+        /// The instance's address.
+        address: &'a str,
+        /// What is done to it. A replacement is a `Delete` and a `Create`.
+        action: Action,
+    },
     /// It failed to.
-    ResourceFailed(&'a str, Action),
-    /// A provisioner of the resource at this address wrote a line.
-    Provisioner(&'a str, &'a str),
+    #[non_exhaustive]
+    ResourceFailed {
+        /// The instance's address.
+        address: &'a str,
+        /// What is done to it. A replacement is a `Delete` and a `Create`.
+        action: Action,
+    },
+    /// A provisioner wrote a line.
+    #[non_exhaustive]
+    Provisioner {
+        /// The address of its resource.
+        address: &'a str,
+        /// The line, with known secrets masked.
+        line: &'a str,
+    },
     /// The engine or a provider gave a warning.
     Warning(&'a Diagnostic),
     /// The stack's part in a run is over.

@@ -6,7 +6,7 @@ use std::sync::PoisonError;
 
 use crate::process::Reply;
 use crate::state::State;
-use crate::{Error, ErrorKind, Phase, Result, Stack};
+use crate::{Error, ErrorKind, Options, Phase, Result, Stack};
 
 /// What a command needs `init` to have prepared.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,14 +21,16 @@ impl Stack<'_> {
         self.init_with(&[])
     }
 
-    /// Like [`Stack::init`], and moves to the newest providers and modules that are allowed.
+    /// Moves to the newest providers and modules that the program allows. It leaves the backend
+    /// alone, so that it can come before [`Stack::migrate_state`] when both have changed.
     pub fn upgrade(&self) -> Result<()> {
-        self.init_with(&["-upgrade"])
+        self.init_with(&["-upgrade", "-backend=false"])
     }
 
     /// Copies the state of every workspace to the backend that the program now names, if that has
-    /// changed. It refuses if the new backend already holds resources.
-    pub fn migrate_state(&self) -> Result<()> {
+    /// changed. It refuses if the new backend already holds resources. Of the options, only
+    /// [`Options::lock_timeout`] applies.
+    pub fn migrate_state(&self, options: &Options) -> Result<()> {
         match self.init() {
             Err(error) if error.kind() == ErrorKind::BackendChanged => {}
             unchanged => return unchanged,
@@ -37,7 +39,7 @@ impl Stack<'_> {
             self.refuse_occupied_backend()?;
             let words = ["init", "-input=false", "-migrate-state", "-force-copy"];
             let mut command = self.subcommand(&words)?;
-            command.env_remove("TF_WORKSPACE");
+            command.arg(options.lock_flag()).env_remove("TF_WORKSPACE");
             self.check(self.run(command, &mut drop)?).map(drop)
         })
     }
@@ -97,11 +99,12 @@ impl Stack<'_> {
         if reply.has_error("-migrate-state") || reply.has_error("state migration") {
             let summary = format!("the backend of stack `{id}` has changed");
             Error::new(ErrorKind::BackendChanged, summary).help(format!(
-                "pass --migrate-state to copy the state there.\n\
+                "to copy the state there: cargo iac plan {id} --migrate-state\n\
                  If the state is already there: cargo iac exec {id} -- init -reconfigure"
             ))
         } else if reply.has_error("init -upgrade") {
-            let help = "pass --upgrade to choose the providers' versions again";
+            let help =
+                format!("to choose the providers' versions again: cargo iac plan {id} --upgrade");
             self.failure(reply).help(help)
         } else {
             self.failure(reply)

@@ -45,10 +45,11 @@ mod state;
 mod variables;
 
 pub use change::{Action, Change, Progress};
-pub use diagnostic::{Diagnostic, Location, Severity};
+pub use diagnostic::{Diagnostic, Location};
 pub use engine::Engine;
 pub use error::{Error, ErrorKind, Result};
 pub use event::{Event, Phase};
+pub use iac_core::Severity;
 pub use interrupt::Interrupt;
 pub use leftovers::Leftover;
 pub use options::Options;

@@ -6,7 +6,7 @@ use crate::error::quoted;
 use crate::{Change, Error, ErrorKind, Result};
 
 /// How a stack's part in a run ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Outcome {

@@ -23,6 +23,7 @@ const FILE_PREFIX: &str = "iac-variables-";
 /// Values for input variables. A later value replaces an earlier one, and each stack gets only
 /// those that it declares. `Debug` shows the names alone.
 #[derive(Clone, Default)]
+#[must_use]
 pub struct Variables(BTreeMap<String, Given>);
 
 /// Values keep their spelling, so that no number is rounded on the way.
@@ -42,7 +43,6 @@ impl Variables {
 
     /// Sets a value as on a command line: plain text for a string, a number or a boolean, and an
     /// HCL literal such as `["a", "b"]` for other types.
-    #[must_use]
     pub fn text(mut self, name: impl Into<String>, text: impl Into<String>) -> Self {
         self.0.insert(name.into(), Given::Text(text.into()));
         self

@@ -3,7 +3,6 @@
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
-use std::time::Duration;
 
 use iac_engine::{Interrupt, Leftover, Options, Outcome, Plan, Project, Report, Stack};
 use serde_json::json;
@@ -136,11 +135,11 @@ fn prepare<'a>(
 ) -> Result<Vec<Stack<'a>>> {
     let mut stacks = session::select(project, &run.selection, destroying)?;
     for stack in &stacks {
-        if run.migrate_state {
-            stack.migrate_state()?;
-        }
         if run.upgrade {
             stack.upgrade()?;
+        }
+        if run.migrate_state {
+            stack.migrate_state(&options(run, mode, None))?;
         }
     }
     // The engine takes an address that matches nothing for "no changes".
@@ -169,7 +168,7 @@ fn options(run: &Run, mode: &Mode, saved_plans: Option<&Path>) -> Options {
     let mut options = Options::new()
         .refresh_only(mode.refresh_only)
         .ignore_readers(run.ignore_readers)
-        .lock_timeout(Duration::from_secs(run.lock_timeout.into()));
+        .lock_timeout(run.lock_timeout);
     options = run.target.iter().fold(options, Options::target);
     options = mode.replace.iter().fold(options, Options::replace);
     options = run.jobs.into_iter().fold(options, Options::jobs);

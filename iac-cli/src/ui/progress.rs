@@ -25,23 +25,35 @@ impl Screen {
         match event {
             Event::Began(phase) => self.begin(stack, "", format!("{name} {phase}")),
             Event::Ended(_) => self.end_all(stack),
-            Event::ResourceStarted(address, action) => {
+            Event::ResourceStarted {
+                address, action, ..
+            } => {
                 self.begin(stack, address, line(&during(action), address));
             }
-            Event::ResourcePending(address, action) if !self.live => {
+            Event::ResourcePending {
+                address, action, ..
+            } if !self.live => {
                 let rest = format!("{} {address} {}", during(action), self.time(stack, address));
                 self.status(&line(&"still", &rest));
             }
-            Event::ResourceDone(address, action) => {
+            Event::ResourceDone {
+                address, action, ..
+            } => {
                 let wording = wording(action);
                 let rest = format!("{address} {}", self.end(stack, address));
                 self.status(&line(&wording.style.apply_to(wording.done), &rest));
             }
-            Event::ResourceFailed(address, action) => {
+            Event::ResourceFailed {
+                address, action, ..
+            } => {
                 let rest = format!("{} {address} {}", during(action), self.end(stack, address));
                 self.status(&line(&paint("failed").red().bold(), &rest));
             }
-            Event::Provisioner(address, output) => {
+            Event::Provisioner {
+                address,
+                line: output,
+                ..
+            } => {
                 self.status(&line(&paint(format!("{address}:")).dim(), output));
             }
             Event::Warning(diagnostic) => {

@@ -106,6 +106,34 @@ fn exports_are_waited_for_and_protected() {
 }
 
 #[test]
+fn readers_can_be_ignored() {
+    let site = Site::new(Engine::Tofu);
+    site.synth(|app| pair(app, true));
+    site.deploy("--all").success();
+    site.iac("plan network --destroy --brief --out plans")
+        .failure()
+        .says("`web` still reads");
+    site.iac("plan network --destroy --brief --out plans --ignore-readers")
+        .success();
+    // The plan does not carry the permission with it.
+    site.destroy("network --plans plans")
+        .failure()
+        .says("`web` still reads");
+
+    site.synth(|app| pair(app, false));
+    site.write("iac.state/web.tfstate", "{");
+    site.deploy("network")
+        .failure()
+        .says("cannot tell whether `web` reads from `network`");
+    site.deploy("network --ignore-readers").success();
+    assert!(
+        !site
+            .read("iac.state/network.tfstate")
+            .contains("iac_exports")
+    );
+}
+
+#[test]
 fn a_stack_that_left_the_program_is_reported_and_can_be_destroyed() {
     let site = Site::new(Engine::Terraform);
     site.synth(|app| pair(app, true));

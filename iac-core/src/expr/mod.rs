@@ -29,6 +29,7 @@ use crate::types::{Any, Number, Untyped};
 ///
 /// It has no `Display`: build text with [`template!`](crate::template). Its `Debug` shows the type
 /// alone, as a literal may be a secret.
+#[must_use = "an expression does nothing until it is given to an element"]
 pub struct Expr<T> {
     term: Term,
     ty: PhantomData<fn() -> T>,

@@ -13,7 +13,7 @@ use crate::{Block, Element, IntoExpr, Map, NodeKind, Ref, kind};
 const COMPUTED_BY_DEFAULT: [&str; 2] = ["metadata.annotations", "metadata.labels"];
 
 /// What an apply waits for. The provider takes only one of the three.
-#[derive(Block, Default)]
+#[derive(Block, Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Wait {
     /// Until a Deployment, DaemonSet or StatefulSet has rolled out.
@@ -27,7 +27,7 @@ pub struct Wait {
 }
 
 /// A condition to wait for.
-#[derive(Block, Default)]
+#[derive(Block, Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct WaitCondition {
     /// Such as `Ready`.
@@ -37,7 +37,7 @@ pub struct WaitCondition {
 }
 
 /// Who the server records as the owner of the fields that are applied.
-#[derive(Block, Default)]
+#[derive(Block, Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct FieldManager {
     /// `Terraform` by default.
@@ -47,7 +47,7 @@ pub struct FieldManager {
 }
 
 /// How long each operation may take, as in `90s` or `10m`.
-#[derive(Block, Default)]
+#[derive(Block, Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Timeouts {
     /// For creating the object, and waiting after that.

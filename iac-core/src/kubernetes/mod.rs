@@ -35,9 +35,8 @@ mod yaml;
 
 pub use lookup::{List, ListHandle, Lookup, LookupHandle};
 pub use manifest::{
-    FieldManager, FieldManagerBuilder, FieldManagerHandle, Manifest, Timeouts, TimeoutsBuilder,
-    TimeoutsHandle, Wait, WaitBuilder, WaitCondition, WaitConditionBuilder, WaitConditionHandle,
-    WaitHandle,
+    FieldManager, FieldManagerBuilder, Manifest, Timeouts, TimeoutsBuilder, Wait, WaitBuilder,
+    WaitCondition, WaitConditionBuilder,
 };
 pub use metadata::{
     ObjectMeta, ObjectMetaBuilder, ObjectMetaHandle, OwnerReference, OwnerReferenceBuilder,

@@ -15,7 +15,6 @@ pub(crate) mod meta;
 pub(crate) mod naming;
 pub(crate) mod node;
 pub(crate) mod output;
-pub mod provisioner;
 pub(crate) mod remote_state;
 pub(crate) mod scope;
 pub(crate) mod stack;

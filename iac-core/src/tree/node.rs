@@ -119,7 +119,7 @@ impl Node {
     /// The node of a handle that is no element, once that is reported.
     pub(crate) fn detached() -> Self {
         let app = App::new();
-        app.stack("").local("", Expr::null());
+        _ = app.stack("").local("", Expr::null());
         Self::new(&app.store, 0)
     }
 

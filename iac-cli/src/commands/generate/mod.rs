@@ -11,7 +11,7 @@ use iac_codegen::{Files, KubernetesGenerator, ModuleGenerator, ProviderGenerator
 
 use crate::failure::{Failure, Result};
 use crate::ui::Screen;
-use crate::{session, synthesis};
+use crate::{cargo, session};
 use fetch::Scratch;
 
 #[derive(Args)]
@@ -176,7 +176,7 @@ fn is_local(source: &str) -> bool {
 fn local_module(folder: &Path, name: Option<&str>) -> Result<Generated> {
     let real = |path: &Path| fs::canonicalize(path).map_err(|e| Failure::io("read", path, e));
     let folder = real(folder)?;
-    let root = real(&synthesis::package_folder().unwrap_or_else(|| ".".into()))?;
+    let root = real(&cargo::package_folder().unwrap_or_else(|| ".".into()))?;
     let shared = root.iter().zip(&folder).take_while(|(a, b)| a == b).count();
     let up = "../".repeat(root.iter().count() - shared);
     let down: Vec<_> = folder
@@ -210,7 +210,7 @@ fn remote_name(source: &str) -> &str {
 }
 
 fn write(args: &Generate, files: &Files, name: &str, screen: &Screen) -> Result<()> {
-    let folder = match (&args.out, synthesis::package_folder()) {
+    let folder = match (&args.out, cargo::package_folder()) {
         (Some(folder), _) => folder.clone(),
         (None, Some(package)) => package.join("src").join(module_name(name)),
         (None, None) => {

@@ -310,7 +310,7 @@ fn an_ephemeral_password_is_in_no_state() {
         let kept = stack.add("kept", datum(&password));
         refused(&stack, "an ephemeral value would be kept in state");
         kept.reset_input();
-        app.stack("other").local("password", &password);
+        _ = app.stack("other").local("password", &password);
         refused(&stack, "an ephemeral value cannot cross stacks");
     }
 }

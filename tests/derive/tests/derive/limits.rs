@@ -125,11 +125,11 @@ fn a_long_chain_of_references_needs_no_deep_stack() {
 #[test]
 fn an_aspect_that_multiplies_its_own_elements_is_stopped() {
     let stack = stack();
-    stack.local("a", 1);
+    _ = stack.local("a", 1);
     let scope = stack.clone();
     stack.add_aspect(move |node| {
         for copy in 0..50 {
-            scope.local(format!("{}_{copy}", node.id()), 1);
+            _ = scope.local(format!("{}_{copy}", node.id()), 1);
         }
     });
     let error = stack.to_json().unwrap_err().to_string();

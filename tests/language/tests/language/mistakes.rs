@@ -26,7 +26,7 @@ fn a_loops_variable_outside_its_loop() {
     });
     refused("outside its loop", |stack| {
         let each = stack.add_each("a", ["x"], |key, _| data(key));
-        stack.local("leak", each.key());
+        _ = stack.local("leak", each.key());
         preceding_line()
     });
 }
