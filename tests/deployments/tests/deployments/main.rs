@@ -6,6 +6,7 @@ mod backends;
 mod cdktf;
 mod encryption;
 mod files;
+mod golden;
 mod project;
 mod refactoring;
 mod remote_state;

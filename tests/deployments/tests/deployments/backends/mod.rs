@@ -1,0 +1,5 @@
+//! The state backends. Nothing here connects to one.
+
+mod locations;
+mod readers;
+mod settings;
