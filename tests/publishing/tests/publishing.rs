@@ -1,10 +1,11 @@
-//! The CLI installs, and a new project deploys, from the packaged crates and from a git URL.
+//! The CLI installs, and a new project deploys, from the packaged crates and from a git URL. The
+//! crates compile with the oldest Rust that they declare.
 //!
 //! Each builds everything anew, so `.ci/checks/publishing` runs them and `cargo test` does not.
 
-use std::fs;
 use std::path::Path;
 use std::process::Command;
+use std::{env, fs};
 
 use iac_test_support::{Engine, run, target_directory, workspace_root};
 
@@ -119,4 +120,24 @@ fn from_a_git_url() {
     install(folder, &["--locked", "--git", &url, "iac-cli"]);
     assert!(new_project(folder).contains(&format!("git = \"{url}\"")));
     deploy_and_destroy(folder);
+}
+
+#[test]
+#[ignore = "slow; .ci/checks/publishing runs it"]
+fn with_the_minimum_rust_version() {
+    let version = env!("CARGO_PKG_RUST_VERSION");
+    let bin = iac_test_support::install(&[&format!("rust={version}")]).join("bin");
+    run(Command::new(bin.join("rustc")).arg("--version")).says(&format!("rustc {version}."));
+    // The toolchain brings its own linker.
+    let inherited = env::var_os("PATH").unwrap_or_default();
+    let path = [bin.clone()]
+        .into_iter()
+        .chain(env::split_paths(&inherited));
+    let arguments = "check --locked --features iac-aws/sqs,iac-azurerm/maps,iac-kubernetes/rbac";
+    run(command(bin.join("cargo"), workspace_root(), arguments)
+        .args(PUBLISHED.map(|name| format!("--package={name}")))
+        .env("CARGO_TARGET_DIR", target_directory().join("minimum-rust"))
+        .env("RUSTC", bin.join("rustc"))
+        .env("PATH", env::join_paths(path).unwrap()))
+    .success();
 }
