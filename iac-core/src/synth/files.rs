@@ -44,11 +44,18 @@ fn discard(path: &Path) {
     let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
 }
 
+/// A temporary file that will become `target`.
+struct Staged {
+    temporary: PathBuf,
+    target: PathBuf,
+    /// The file of another name that it takes the place of.
+    predecessor: Option<PathBuf>,
+}
+
 /// Changes that are prepared beside their targets, and made together.
 #[derive(Default)]
 pub struct Transaction {
-    /// Each temporary file, and its target.
-    staged: Vec<(PathBuf, PathBuf)>,
+    staged: Vec<Staged>,
     /// The folders that were made for them, outermost first.
     created: Vec<PathBuf>,
 }
@@ -77,7 +84,11 @@ impl Transaction {
         let temporary = beside(target, "new");
         // A killed synthesis may have left it.
         discard(&temporary);
-        self.staged.push((temporary.clone(), target.to_owned()));
+        self.staged.push(Staged {
+            temporary: temporary.clone(),
+            target: target.to_owned(),
+            predecessor: None,
+        });
         Ok(temporary)
     }
 
@@ -98,16 +109,40 @@ impl Transaction {
         fs::write(self.stage(target)?, content).map_err(at_path(target))
     }
 
+    /// Writes `target`, which does not exist, in place of `predecessor`. There is never both or
+    /// neither, since the content changes first and then the name.
+    pub fn replace(
+        &mut self,
+        predecessor: PathBuf,
+        target: &Path,
+        content: &[u8],
+    ) -> Result<(), Failure> {
+        fs::write(self.stage(target)?, content).map_err(at_path(target))?;
+        if let Some(staged) = self.staged.last_mut() {
+            staged.predecessor = Some(predecessor);
+        }
+        Ok(())
+    }
+
     /// Moves everything into place, in the order in which it was staged.
     pub fn commit(mut self) -> Result<(), Failure> {
-        for (temporary, target) in &self.staged {
+        for Staged {
+            temporary,
+            target,
+            predecessor,
+        } in &self.staged
+        {
             // A folder cannot be renamed onto another.
             let old = target.is_dir().then(|| beside(target, "old"));
             if let Some(old) = &old {
                 discard(old);
                 fs::rename(target, old).map_err(at_path(target))?;
             }
-            fs::rename(temporary, target).map_err(at_path(target))?;
+            if let Some(predecessor) = predecessor {
+                fs::rename(temporary, predecessor).map_err(at_path(predecessor))?;
+            }
+            fs::rename(predecessor.as_ref().unwrap_or(temporary), target)
+                .map_err(at_path(target))?;
             old.iter().for_each(|old| discard(old));
         }
         self.staged.clear();
@@ -118,8 +153,8 @@ impl Transaction {
 
 impl Drop for Transaction {
     fn drop(&mut self) {
-        for (temporary, _) in &self.staged {
-            discard(temporary);
+        for staged in &self.staged {
+            discard(&staged.temporary);
         }
         for folder in self.created.iter().rev() {
             let _ = fs::remove_dir(folder);

@@ -89,8 +89,16 @@ fn write(root: &Path, stacks: Vec<Written>) -> Result<Manifest, Problem> {
         }
         // A configuration is never in place before its assets.
         assets::stage(&folder, &assets, &mut transaction)?;
-        transaction.write(&target, text.as_bytes())?;
-        stale.extend(configurations(&folder).filter(|path| *path != target));
+        match configurations(&folder).find(|path| *path != target) {
+            // The engine would merge the files of two formats, but refuses one under the other's name.
+            Some(other) if !target.exists() => {
+                transaction.replace(other, &target, text.as_bytes())?
+            }
+            other => {
+                transaction.write(&target, text.as_bytes())?;
+                stale.extend(other);
+            }
+        }
         if is_module {
             &mut manifest.modules
         } else {

@@ -105,7 +105,7 @@ fn a_failed_synthesis_changes_nothing() {
 
 fn with_releases() -> Project {
     let project = Project::any();
-    for release in ["one", "two"] {
+    for release in ["one", "two", "hcl"] {
         (0..FILES_IN_A_RELEASE)
             .for_each(|file| project.write(&format!("releases/{release}/{file}"), release));
     }
@@ -131,21 +131,26 @@ fn releases(project: &Project) -> Vec<String> {
     manifest.stacks.iter().map(release).collect()
 }
 
+/// Lets it write `releases` in turn, and kills it a little later each round.
+fn kill_writer(project: &Project, releases: [&str; 2], round: u64) {
+    let mut writer = project
+        .program(WRITER)
+        .args(releases.repeat(10_000))
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut finished = BufReader::new(writer.stdout.take().unwrap());
+    assert_ne!(finished.read_line(&mut String::new()).unwrap(), 0);
+    thread::sleep(Duration::from_micros(round * 1_300));
+    writer.kill().unwrap();
+    assert_eq!(writer.wait().unwrap().code(), None);
+}
+
 #[test]
 fn a_killed_synthesis_leaves_usable_output() {
     let project = with_releases();
     for round in 0..30 {
-        let mut writer = project
-            .program(WRITER)
-            .args(["one", "two"].repeat(10_000))
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
-        let mut finished = BufReader::new(writer.stdout.take().unwrap());
-        assert_ne!(finished.read_line(&mut String::new()).unwrap(), 0);
-        thread::sleep(Duration::from_micros(round * 1_300));
-        writer.kill().unwrap();
-        assert_eq!(writer.wait().unwrap().code(), None);
+        kill_writer(&project, ["one", "two"], round);
         assert_eq!(releases(&project).len(), 4);
     }
     let outputs = project.deploy("d");
@@ -157,6 +162,57 @@ fn a_killed_synthesis_leaves_usable_output() {
             .keys()
             .all(|path| !path.contains(".new") && !path.contains(".old"))
     );
+}
+
+/// The names of the configurations in a stack's or module's folder.
+fn configurations(project: &Project, folder: &str) -> Vec<&'static str> {
+    let exists = |name: &&str| project.path(&format!("iac.out/{folder}/{name}")).exists();
+    ["main.tf.json", "main.tf"]
+        .into_iter()
+        .filter(exists)
+        .collect()
+}
+
+#[test]
+fn a_kill_during_a_change_of_format_leaves_one_configuration() {
+    let project = with_releases();
+    for round in 0..60 {
+        kill_writer(&project, ["one", "hcl"], round);
+        for id in ["a", "b", "c", "d"] {
+            let found = configurations(&project, &format!("stacks/{id}"));
+            assert_eq!(found.len(), 1, "{found:?}");
+        }
+    }
+}
+
+/// A kill leaves that between its two renames, a moment too short for a test to hit.
+#[test]
+fn new_text_under_the_old_name_is_refused_and_then_mended() {
+    for project in Project::pair() {
+        let synth = |format| {
+            let app = project.app().format(format);
+            app.stack("main").add("kept", datum("kept"));
+            app.synth().unwrap();
+            let [name] = configurations(&project, "stacks/main")[..] else {
+                panic!("there is not exactly one configuration");
+            };
+            project.path("iac.out/stacks/main").join(name)
+        };
+        synth(Format::Json);
+        project.deploy("main");
+        let runner = project.runner("main");
+        for [old, new] in [[Format::Json, Format::Hcl], [Format::Hcl, Format::Json]] {
+            for next in [old, new] {
+                let old_name = synth(old);
+                std::fs::rename(synth(new), old_name).unwrap();
+                let plan = runner.raw(&["plan", "-input=false", "-no-color"]);
+                assert_eq!(plan.code, Some(1), "{plan}");
+                plan.says("on main.tf");
+                synth(next);
+                runner.assert_empty_plan();
+            }
+        }
+    }
 }
 
 #[test]
