@@ -7,7 +7,7 @@ use crate::asset::{FOLDER, Snapshot, Source};
 use crate::document::Syntax;
 use crate::manifest::OUT_DIRECTORY;
 use crate::term::{Kind, Term};
-use crate::tree::store::What;
+use crate::tree::store::{Record, What};
 
 impl Resolver<'_> {
     /// Reads every asset, before anything refers to one.
@@ -31,6 +31,18 @@ impl Resolver<'_> {
                 self.assets.insert(index, snapshot);
             }
             Err((message, remedy)) => drop(self.error(message, remedy)),
+        }
+    }
+
+    /// An asset has no block to change.
+    pub(super) fn refuse_overrides(&mut self, asset: &Record) {
+        for change in &asset.meta().overrides {
+            self.at(change.at, |resolver| {
+                resolver.error(
+                    "`add_override` does not apply to an asset",
+                    "test `node.kind()` first",
+                )
+            });
         }
     }
 

@@ -43,6 +43,7 @@ impl<'a> Resolver<'a> {
     pub(super) fn element(&mut self, index: usize, record: &'a Record) {
         let name = Str::from(self.addresses.name(index).clone());
         let is_module = self.state.stacks[self.place.stack].is_module;
+        self.refuse_unused_name(record);
         let mut block = match &record.what {
             What::Resource(info, _) => self.resource(index, record, info, name),
             What::Provider { info, aliased, .. } => {
@@ -63,8 +64,7 @@ impl<'a> Resolver<'a> {
             }
             // It is part of the `terraform` block.
             What::Backend(..) => return,
-            // It has no block.
-            What::Asset(_) => return,
+            What::Asset(_) => return self.refuse_overrides(record),
             What::Variable(declaration) => Block::new(
                 "variable",
                 [name],
@@ -95,6 +95,23 @@ impl<'a> Resolver<'a> {
             Some(check) => self.stack().checked_data.push((check, block)),
             None => self.emit(block, self.addresses.of(index).clone()),
         }
+    }
+
+    /// A backend and a provider without an alias are written without a name.
+    fn refuse_unused_name(&mut self, record: &Record) {
+        let Some(name) = &record.meta().logical_id else {
+            return;
+        };
+        let (what, remedy) = match record.what {
+            What::Backend(..) => ("a backend", "test `node.kind()` first"),
+            What::Provider { aliased: false, .. } => (
+                "a provider without an alias",
+                "name it with `provider_alias`, or test `node.kind()` first",
+            ),
+            _ => return,
+        };
+        let message = format!("`override_logical_id` does not apply to {what}");
+        self.at(name.at, |resolver| resolver.error(message, remedy));
     }
 
     fn resource(

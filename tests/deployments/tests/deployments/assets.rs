@@ -289,3 +289,34 @@ fn a_module_finds_its_own_assets() {
     app.synth().unwrap();
     assert_eq!(project.deploy("main")["text"], "Hello");
 }
+
+#[test]
+fn a_meta_argument_of_an_asset_is_refused_and_its_name_is_used() {
+    type Change = fn(&Node) -> &Node;
+    let project = Project::any();
+    project.write("note", "text");
+    let with = |change: Change| {
+        let stack = project.app().stack("main");
+        stack.output("path", stack.asset("note", Asset::file("note")).path());
+        stack.add_aspect(move |node| {
+            if node.kind() == NodeKind::Asset {
+                change(node);
+            }
+        });
+        stack
+    };
+    let changes: [(&str, Change); 6] = [
+        ("add_override", |it| it.add_override("path", "other")),
+        ("depends_on", |it| it.depends_on(it)),
+        ("prevent_destroy", |it| it.prevent_destroy()),
+        ("precondition", |it| it.precondition(true, "never")),
+        ("import_from", |it| it.import_from("id")),
+        ("moved_from", |it| it.moved_from("old")),
+    ];
+    for (method, change) in changes {
+        let text = format!("`{method}` does not apply to an asset");
+        assert_eq!(refused(&with(change), &text).path(), "main/note");
+    }
+    let renamed = with(|it| it.override_logical_id("other"));
+    assert!(renamed.to_json().unwrap().contains("assets/other/"));
+}
