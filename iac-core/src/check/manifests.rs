@@ -9,7 +9,7 @@ use crate::tree::edit::locate;
 use crate::tree::node::NodeKind;
 use crate::tree::store::{Record, State};
 
-fn is_manifest(record: &Record) -> bool {
+pub fn is_manifest(record: &Record) -> bool {
     record
         .resource()
         .is_some_and(|info| info.kind == NodeKind::Resource && info.name == "kubernetes_manifest")

@@ -1,6 +1,8 @@
-//! The checks that need the whole app: cycles, and where secrets and ephemeral values go.
+//! The checks that need the whole app: cycles, missing instances, and where secrets and ephemeral values go.
 
+mod characters;
 mod graph;
+mod instances;
 mod manifests;
 mod marks;
 mod secrets;
@@ -46,7 +48,13 @@ pub(crate) fn elements(resolver: &mut Resolver<'_>, store: &Store) {
         }
     }
     secrets::check(resolver, store, &order);
+    instances::check(resolver, store);
     manifests::check(resolver);
+}
+
+/// Checks what only the engine's providers cannot do, and YAML can.
+pub(crate) fn for_engine(resolver: &mut Resolver<'_>, store: &Store) {
+    characters::check(resolver, store);
 }
 
 /// The elements, each after those that it waits for.

@@ -40,6 +40,9 @@ impl Resolver<'_> {
         if candidates.len() > usize::from(MAX_DEPTH) {
             return self.expression(&Term::too_deep());
         }
+        for candidate in candidates.iter().rev().skip(1) {
+            self.check_null_test(candidate);
+        }
         let exact = exact && !candidates.iter().all(|term| self.has_declared_type(term));
         let exact = exact || candidates.iter().any(|term| self.has_own_type(term));
         let resolved: Vec<Syntax> = candidates

@@ -137,6 +137,9 @@ impl Resolver<'_> {
     }
 
     fn binary(&mut self, operator: Operator, [left, right]: &[Term; 2]) -> Syntax {
+        if right.is_null() {
+            self.check_null_test(left);
+        }
         self.value(left).binary(operator, self.value(right))
     }
 
@@ -265,6 +268,7 @@ impl Resolver<'_> {
             key,
             value,
             foreign,
+            is_from_cluster: self.is_from_cluster(collection),
             names,
             uses_key: false,
         });

@@ -11,6 +11,7 @@ mod element;
 pub(crate) mod exports;
 mod expression;
 mod imports;
+mod kinds;
 mod literals;
 mod meta;
 mod moves;
@@ -51,6 +52,8 @@ pub(crate) struct Resolver<'a> {
     /// For each element, those that it waits for, and the line that says so.
     pub edges: Vec<Vec<(usize, At)>>,
     pub diagnostics: Vec<Diagnostic>,
+    /// Kept apart until the end, since a new diagnostic tells that a step failed.
+    warnings: Vec<Diagnostic>,
     place: Place,
     root: Result<PathBuf, Diagnostic>,
     /// The assets that could be read, by element.
@@ -125,6 +128,8 @@ struct Bound {
     value: Syntax,
     /// The value is this instance of another stack's element, whose attributes cross one by one.
     foreign: Option<Term>,
+    /// The collection is part of a Kubernetes object that the provider read.
+    is_from_cluster: bool,
     /// The names that it declares.
     names: Vec<Str>,
     uses_key: bool,
@@ -141,6 +146,7 @@ impl<'a> Resolver<'a> {
             stacks: state.stacks.iter().map(|_| Resolved::default()).collect(),
             edges: vec![Vec::new(); state.elements.len()],
             diagnostics,
+            warnings: Vec::new(),
             place: Place::new(0, None, Location::caller()),
             root: crate::synth::settings::root(state, Location::caller()),
             assets: HashMap::new(),
@@ -204,6 +210,22 @@ impl<'a> Resolver<'a> {
 
     /// Reports a mistake here, and gives something to go on with.
     fn error(&mut self, message: impl Into<String>, remedy: impl Into<String>) -> Syntax {
+        let error = self.here(Diagnostic::error, message.into(), remedy.into());
+        self.diagnostics.push(error);
+        Syntax::Null
+    }
+
+    fn warning(&mut self, message: impl Into<String>, remedy: impl Into<String>) {
+        let warning = self.here(Diagnostic::warning, message.into(), remedy.into());
+        self.warnings.push(warning);
+    }
+
+    fn here(
+        &self,
+        make: fn(At, String, String) -> Diagnostic,
+        mut message: String,
+        remedy: String,
+    ) -> Diagnostic {
         let Place {
             stack,
             element,
@@ -211,7 +233,6 @@ impl<'a> Resolver<'a> {
             trail,
             ..
         } = &self.place;
-        let mut message = message.into();
         if !trail.is_empty() {
             message = format!("in `{}`: {message}", trail.join("."));
         }
@@ -219,9 +240,7 @@ impl<'a> Resolver<'a> {
             || self.state.stack_scope(*stack).id.clone(),
             |element| self.state.path(element),
         );
-        self.diagnostics
-            .push(Diagnostic::error(at, message, remedy).in_path(path));
-        Syntax::Null
+        make(at, message, remedy).in_path(path)
     }
 
     /// Notes that the stack uses a feature that both engines have from version 1.`minor`.

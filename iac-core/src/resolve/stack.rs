@@ -72,7 +72,9 @@ impl Resolver<'_> {
             self.diagnostics.truncate(reported);
         }
         self.check_state_locations();
-        stacks.map(|stack| self.document(stack)).collect()
+        let documents = stacks.map(|stack| self.document(stack)).collect();
+        self.diagnostics.append(&mut self.warnings);
+        documents
     }
 
     fn document(&mut self, stack: usize) -> Document {

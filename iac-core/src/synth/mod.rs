@@ -78,6 +78,12 @@ struct Written {
 }
 
 fn compile<'a>(store: &'a Arc<Store>, state: &'a State) -> Compiled<'a> {
+    let mut compiled = compile_for_any_output(store, state);
+    check::for_engine(&mut compiled.resolver, store);
+    compiled
+}
+
+fn compile_for_any_output<'a>(store: &'a Arc<Store>, state: &'a State) -> Compiled<'a> {
     let mut resolver = Resolver::run(store, state);
     check::elements(&mut resolver, store);
     let documents = resolver.finish_stacks();
@@ -149,14 +155,14 @@ pub(crate) fn stack_text(stack: &Stack, format: Format, at: At) -> Result<String
     })
 }
 
-/// Runs `read` on the app once it has passed every check.
+/// Runs `read` on the app once it has passed the checks that hold without an engine too.
 pub(crate) fn with_checked<R>(
     app: &App,
     at: At,
     read: impl FnOnce(&Resolver<'_>) -> Result<R>,
 ) -> Result<R> {
     app.aspects.with_applied(&app.store, at, |state| {
-        let mut resolver = compile(&app.store, state).resolver;
+        let mut resolver = compile_for_any_output(&app.store, state).resolver;
         judge(std::mem::take(&mut resolver.diagnostics))?;
         read(&resolver)
     })

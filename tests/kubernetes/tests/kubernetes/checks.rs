@@ -8,6 +8,9 @@ use serde_json::{Value, json};
 
 use crate::{assert_errors, stack};
 
+/// Both ends of each range that the provider cannot send, and the one that it would change.
+pub const UNSENDABLE: [char; 5] = ['\u{7f}', '\u{85}', '\u{9f}', '\u{fffe}', '\u{ffff}'];
+
 pub fn config_map(name: &str) -> ConfigMapBuilder {
     ConfigMap::builder().metadata(|m| m.name(name))
 }
@@ -99,6 +102,27 @@ fn mistakes_in_an_object_are_found_at_their_lines() {
 }
 
 #[test]
+fn a_character_that_the_provider_cannot_send_is_refused_except_in_yaml() {
+    for character in UNSENDABLE {
+        let (stack, text) = (stack(), format!("a{character}b"));
+        let line = line!();
+        let local = stack.local("text", &text);
+        stack.add("a", config_map("a").data([("a", template!("{local}!"))]));
+        stack.add("b", config_map("b").data([("a", &text)]));
+        let c = stack.add("c", config_map("c"));
+        c.add_override("manifest.data.a", &text);
+        let outcome = if character == '\u{85}' {
+            "store"
+        } else {
+            "refuse"
+        };
+        let expected = format!("U+{:04X}: the server would {outcome}", u32::from(character));
+        assert_errors(stack.to_json(), &[1, 3, 5].map(|n| (line + n, &*expected)));
+        assert_eq!(stack.to_yaml().unwrap().matches("kind: ").count(), 3);
+    }
+}
+
+#[test]
 fn a_provider_that_is_configured_from_its_own_stack_gets_a_warning() {
     for (cluster_stack, has_manifest, warnings) in [(0, true, 1), (1, true, 0), (0, false, 0)] {
         let root = tempfile::tempdir().unwrap();
@@ -143,4 +167,26 @@ fn labels_that_are_unknown_at_plan_get_a_warning() {
     };
     assert_eq!(warning.location().line(), line);
     assert!(warning.remedy().contains("`labels_input()`"), "{warning}");
+}
+
+#[test]
+fn testing_a_nested_object_for_null_gets_a_warning() {
+    let stack = stack();
+    let pod = Pod::builder().metadata(|m| m.name("a"));
+    let spec = stack
+        .add("a", pod.spec(|s| s.containers(|c| c.name("c"))))
+        .spec();
+    let found = stack.add("found", Pod::lookup("b")).spec();
+    let listed = stack.add("listed", PodList::lookup()).items();
+    let line = line!();
+    stack.output("a", spec.affinity().is_null());
+    stack.output("b", found.os().if_set(|os| os.name()));
+    stack.output("c", spec.volumes().filter(|it| it.empty_dir().is_null()));
+    stack.output("d", listed.get(0).spec().os().or_else(spec.os()));
+    stack.output("field", spec.os().name().is_null());
+    stack.output("list", spec.volumes().is_null());
+    let warnings = iac_core::testing::inspect(&stack, |tree| tree.warnings().to_vec());
+    let lines: Vec<_> = warnings.iter().map(|it| it.location().line()).collect();
+    assert_eq!(lines, [1, 2, 3, 4].map(|offset| line + offset));
+    assert!(warnings[2].message().contains("`emptyDir` is never null"));
 }

@@ -5,6 +5,7 @@ mod checks;
 mod crds;
 mod custom;
 mod generate;
+mod library;
 mod roles;
 mod workload;
 mod yaml;

@@ -46,10 +46,8 @@ const TEXTS: &[&str] = &[
     "a\n---\n...\n# b",
     "a\u{2028}b\u{1b}\u{feff}",
     "é🗄",
+    "~\u{a0}\u{fffd}\u{10000}",
 ];
-
-/// The server reads the provider's JSON as YAML, in which these need an escape that JSON lacks.
-const ONLY_FOR_KUBECTL: &str = "a\u{85}b\u{7f}";
 
 /// How a quantity is given, and how the server stores it.
 const QUANTITIES: &[(&str, &str)] = &[
@@ -195,15 +193,16 @@ fn the_provider_and_kubectl_store_the_same_objects() {
     );
     assert_stored(&dry_run.success().json());
     let (odd, odd_file) = (crate::stack(), root.path().join("odd.yaml"));
+    let only_for_kubectl = String::from_iter(crate::checks::UNSENDABLE);
     odd.add(
         "odd",
-        crate::checks::config_map("odd").data([("a", ONLY_FOR_KUBECTL)]),
+        crate::checks::config_map("odd").data([("a", &only_for_kubectl)]),
     );
     std::fs::write(&odd_file, odd.to_yaml().unwrap()).unwrap();
     let create = format!("create --dry-run=server -o json -f {}", odd_file.display());
     assert_eq!(
         kubectl(&cluster, &create).success().json()["data"]["a"],
-        ONLY_FOR_KUBECTL
+        only_for_kubectl
     );
 
     let namespace = stack.add("team", Namespace::builder().metadata(|m| m.name("team")));

@@ -56,6 +56,29 @@ fn instances_are_read_by_key_index_or_all_at_once() {
     });
 }
 
+#[test]
+fn a_lacking_instance_is_no_mistake_where_it_is_not_evaluated() {
+    evaluate(&[], |cases| {
+        let stack = cases.stack.clone();
+        let each = stack.add_each("each", ["web", "e\u{301}"], |_, _| data("here"));
+        let lacking = || each.get("img").id();
+        let no = cases.variable::<bool>(false);
+        cases.is(each.get("\u{e9}").output(), "here");
+        cases.is(func::can(lacking()), false);
+        cases.is(func::r#try((lacking(), "other")), "other");
+        cases.is(no.select(lacking(), "other"), "other");
+        cases.is(no.then(lacking()), Json::Null);
+        cases.is(stack.add_if("off", &no, data(lacking())).exists(), false);
+        cases.is(stack.add_count("zero", 0, |_| data(lacking())), json!([]));
+        let off = stack.add_if("never", false, data(1));
+        cases.is(off.map(|it| it.output()), Json::Null);
+
+        let changed = stack.add_each("changed", [("a", 1)], |_, number| data(number));
+        changed.add_override("for_each", map! { "b" => 2 });
+        cases.is(changed.get("b").output(), 2);
+    });
+}
+
 #[derive(Block)]
 struct ValidationOption {
     domain_name: String,

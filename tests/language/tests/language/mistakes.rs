@@ -71,6 +71,64 @@ fn a_loop_over_what_cannot_be_an_address() {
 }
 
 #[test]
+fn an_instance_that_a_literal_loop_lacks() {
+    refused("`terraform_data.a` has no instance \"wbe\"", |stack| {
+        let each = stack.add_each("a", ["web", "img"], |key, _| data(key));
+        stack.output("b", func::upper(template!("{}!", each.get("wbe").id())));
+        preceding_line()
+    });
+    refused("`terraform_data.b` has no instance \"y\"", |stack| {
+        let map = stack.local("map", [("x", "y")]);
+        let first = stack.add_each("a", map, |_, value| data(value));
+        let second = stack.add_each("b", &first, |key, _| data(key));
+        let reader = TerraformData::builder().input(second.get("y").id());
+        let line = preceding_line();
+        stack.add_count("c", 2, |_| reader);
+        line
+    });
+    refused("has no instance 2", |stack| {
+        stack.output("b", stack.add_count("a", 2, data).get(2).id());
+        preceding_line()
+    });
+    refused("has no instance 0", |stack| {
+        stack.output("b", stack.add_if("a", false, data(1)).get().id());
+        preceding_line()
+    });
+}
+
+#[test]
+fn waiting_for_or_moving_to_an_instance_that_is_lacking() {
+    let app = App::new();
+    let (stack, other) = (app.stack("main"), app.stack("other"));
+    let each = stack.add_each("a", ["web"], |key, _| data(key));
+    each.get("wbe").moved_from("old");
+    let line = preceding_line();
+    stack.add("b", data(1)).depends_on(&each.get("wbe"));
+    let warnings = iac_core::testing::inspect(&stack, |tree| tree.warnings().to_vec());
+    let lines = warnings.iter().map(|it| it.location().line());
+    assert_eq!(lines.collect::<Vec<_>>(), [line, line + 2]);
+    assert!(warnings[0].message().contains("is destroyed"));
+    assert_eq!(warnings[1].remedy(), "use one of its keys: \"web\"");
+
+    other.output("c", each.get("img").id());
+    let error = other.to_json().unwrap_err().to_string();
+    assert!(error.contains("has no instance \"img\""), "{error}");
+}
+
+#[test]
+fn a_name_for_what_is_written_without_one() {
+    refused("does not apply to a provider without an alias", |stack| {
+        stack.provider(Random::builder()).override_logical_id("a");
+        preceding_line()
+    });
+    refused("does not apply to a backend", |stack| {
+        let backend = stack.backend(backend::Local::builder().path("a.tfstate"));
+        backend.override_logical_id("a");
+        preceding_line()
+    });
+}
+
+#[test]
 fn an_ephemeral_value_in_an_ordinary_place() {
     refused("would be kept in state", |stack| {
         let password = stack

@@ -1,0 +1,89 @@
+//! Characters that `kubernetes_manifest` cannot send.
+//!
+//! The provider sends JSON, which the API server reads as YAML. These characters need an escape in
+//! YAML and get none in JSON.
+
+use std::collections::HashSet;
+
+use super::manifests::is_manifest;
+use crate::error::Diagnostic;
+use crate::resolve::Resolver;
+use crate::term::{At, Kind};
+use crate::tree::store::{Store, What};
+
+/// YAML takes it for the end of a line, and folds that to a space.
+const NEXT_LINE: char = '\u{85}';
+
+/// The functions whose result has all the text of their arguments, as it is.
+const KEEP_TEXT: &[&str] = &[
+    "concat",
+    "flatten",
+    "format",
+    "join",
+    "jsonencode",
+    "merge",
+    "tolist",
+    "tomap",
+    "toset",
+    "tostring",
+];
+
+/// Refuses such a character in the literal text of a manifest, or of a local that is part of it.
+pub fn check(resolver: &mut Resolver<'_>, store: &Store) {
+    let state = resolver.state;
+    let mut seen_locals = HashSet::new();
+    for (index, record) in state.live_elements().filter(|(_, it)| is_manifest(it)) {
+        let overrides = record.meta().overrides.iter();
+        let mut pending: Vec<_> = overrides.map(|it| (&it.value, it.at)).collect();
+        pending.push((&record.value, record.at));
+        while let Some((term, at)) = pending.pop() {
+            let mut push = |part| pending.push((part, at));
+            match term.kind() {
+                Kind::Text(text) => {
+                    let found = refusal(text, at).map(|it| it.in_path(state.path(index)));
+                    resolver.diagnostics.extend(found);
+                }
+                Kind::Struct(body) => {
+                    let fields = body.fields().filter(|(field, _)| !field.computed);
+                    pending.extend(fields.map(|(_, it)| (&it.value, it.at.unwrap_or(at))));
+                    pending.extend(body.extras.iter().map(|it| (&it.value, it.at)));
+                }
+                Kind::Element(element) if store.owns(element) => {
+                    let local = &state.elements[element.index];
+                    if matches!(local.what, What::Local) && seen_locals.insert(element.index) {
+                        pending.push((&local.value, local.at));
+                    }
+                }
+                Kind::Choice { parts, .. } => parts[1..].iter().for_each(push),
+                Kind::When(parts) => push(&parts[1]),
+                Kind::For(each) => push(&each.value),
+                kind if keeps_text(kind) => kind.for_each_child(&mut push),
+                _ => {}
+            }
+        }
+    }
+}
+
+fn keeps_text(kind: &Kind) -> bool {
+    match kind {
+        Kind::Template(_) | Kind::List(_) | Kind::Object(_) | Kind::Fallback { .. } => true,
+        Kind::Call(call) => call.provider.is_none() && KEEP_TEXT.contains(&call.name),
+        _ => false,
+    }
+}
+
+fn refusal(text: &str, at: At) -> Option<Diagnostic> {
+    let is_unsendable = |it: &char| matches!(it, '\u{7f}'..='\u{9f}' | '\u{fffe}' | '\u{ffff}');
+    let character = text.chars().find(is_unsendable)?;
+    let outcome = match character {
+        NEXT_LINE => "store a space in its place",
+        _ => "refuse the object",
+    };
+    let code = u32::from(character);
+    Some(Diagnostic::error(
+        at,
+        format!("`kubernetes_manifest` cannot send U+{code:04X}: the server would {outcome}"),
+        "remove it, encode the text with `func::base64encode`, or use one of the provider's own \
+         types, such as `kubernetes_config_map_v1`",
+    ))
+}

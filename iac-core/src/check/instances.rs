@@ -1,0 +1,208 @@
+//! A literal key or index that a loop over a literal collection does not have.
+
+use std::collections::{BTreeSet, HashMap};
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::error::Diagnostic;
+use crate::resolve::Resolver;
+use crate::term::{At, Kind, Operator, Term};
+use crate::tree::edit::locate;
+use crate::tree::meta::Dependent;
+use crate::tree::store::{Record, Repetition, State, Store, What};
+
+/// How many locals and loops are followed to find a literal. It also ends a cycle.
+const MAX_STEPS: usize = 16;
+const SHOWN_KEYS: usize = 10;
+
+/// The instances of a loop.
+enum Instances {
+    /// Normalized, as the engine compares them.
+    Keys(BTreeSet<String>),
+    Count(u64),
+}
+
+pub fn check(resolver: &mut Resolver<'_>, store: &Store) {
+    let state = resolver.state;
+    let known = |(index, record)| Some((index, Instances::of(state, store, record)?));
+    let loops: HashMap<_, _> = state.live_elements().filter_map(known).collect();
+    if loops.is_empty() {
+        return;
+    }
+    let mut diagnostics = Vec::new();
+    for (index, record) in state.live_elements() {
+        let mut search = Search {
+            resolver,
+            store,
+            loops: &loops,
+            found: Vec::new(),
+        };
+        search.element(index, record);
+        let found = search.found.into_iter();
+        diagnostics.extend(found.map(|it| it.in_path(state.path(index))));
+    }
+    resolver.diagnostics.append(&mut diagnostics);
+}
+
+/// An override can replace a loop's collection, or the value that reads it.
+fn may_be_overridden(state: &State, record: &Record) -> bool {
+    let stack = &state.stacks[state.scopes[record.scope].stack];
+    !record.meta().overrides.is_empty() || !stack.overrides.is_empty()
+}
+
+impl Instances {
+    /// `None` unless `record` is a loop whose instances the program spells out.
+    fn of<'a>(state: &'a State, store: &Store, mut record: &'a Record) -> Option<Self> {
+        let repeat = record.repeat.as_ref()?;
+        let mut over = &repeat.over;
+        for _ in 0..MAX_STEPS {
+            if may_be_overridden(state, record) {
+                return None;
+            }
+            let Kind::Element(element) = over.unconverted().kind() else {
+                return Self::literal(repeat.how, over.unconverted());
+            };
+            let other = store
+                .owns(element)
+                .then(|| &state.elements[element.index])?;
+            over = match (&other.what, &other.repeat) {
+                (What::Local, _) => &other.value,
+                (_, Some(earlier)) if earlier.how == Repetition::Each => &earlier.over,
+                _ => return None,
+            };
+            record = other;
+        }
+        None
+    }
+
+    fn literal(how: Repetition, over: &Term) -> Option<Self> {
+        let key = |key: &Term| Some(key.as_text()?.nfc().collect());
+        Some(match (how, over.kind()) {
+            (Repetition::Each, Kind::List(items)) => {
+                Self::Keys(items.iter().map(key).collect::<Option<_>>()?)
+            }
+            (Repetition::Each, Kind::Object(entries)) => {
+                Self::Keys(entries.iter().map(|it| key(&it.0)).collect::<Option<_>>()?)
+            }
+            (Repetition::Count, Kind::Number(count)) => Self::Count(count.as_u64()?),
+            (Repetition::If, Kind::Bool(exists)) => Self::Count((*exists).into()),
+            _ => return None,
+        })
+    }
+
+    fn is_empty(&self) -> bool {
+        match self {
+            Self::Keys(keys) => keys.is_empty(),
+            Self::Count(count) => *count == 0,
+        }
+    }
+
+    /// `key` as it is written, if it is a literal that names no instance.
+    fn lacks(&self, key: &Term) -> Option<String> {
+        match (self, key.kind()) {
+            (Self::Keys(keys), Kind::Text(key)) => {
+                (!keys.contains(&key.nfc().collect::<String>())).then(|| format!("{key:?}"))
+            }
+            (Self::Count(count), Kind::Number(index)) => index
+                .as_u64()
+                .is_none_or(|index| index >= *count)
+                .then(|| index.to_string()),
+            _ => None,
+        }
+    }
+
+    fn remedy(&self) -> String {
+        match self {
+            _ if self.is_empty() => "it has none; `map` reads only those that exist".to_owned(),
+            Self::Count(count) => format!("use an index below {count}"),
+            Self::Keys(keys) => {
+                let shown = keys.iter().take(SHOWN_KEYS).map(|key| format!("{key:?}"));
+                let rest = (keys.len() > SHOWN_KEYS).then(|| "...".to_owned());
+                let shown: Vec<_> = shown.chain(rest).collect();
+                format!("use one of its keys: {}", shown.join(", "))
+            }
+        }
+    }
+}
+
+struct Search<'a> {
+    resolver: &'a Resolver<'a>,
+    store: &'a Store,
+    loops: &'a HashMap<usize, Instances>,
+    found: Vec<Diagnostic>,
+}
+
+impl Search<'_> {
+    fn element(&mut self, index: usize, record: &Record) {
+        if !may_be_overridden(self.resolver.state, record) {
+            if let Some(repeat) = &record.repeat {
+                self.value(&repeat.over, record.at);
+            }
+            // A loop without instances evaluates nothing.
+            let has_instances = self.loops.get(&index).is_some_and(|it| !it.is_empty());
+            if record.repeat.is_none() || has_instances {
+                self.value(&record.value, record.at);
+            }
+        }
+
+        // The engine accepts these, and one program may serve places that lack the instance.
+        let meta = record.meta();
+        for target in &meta.depends_on {
+            if let Dependent::Element(term) = &target.value.0
+                && let Some((other, Some(key))) = locate(term)
+                && self.store.owns(other)
+            {
+                self.warn(other.index, key, target.at, "this cannot wait for it");
+            }
+        }
+        for moved in &meta.moves {
+            if let Some(key) = &moved.instance {
+                self.warn(index, key, moved.at, "what is moved there is destroyed");
+            }
+        }
+    }
+
+    /// Looks only where the engine is sure to evaluate.
+    fn value(&mut self, term: &Term, at: At) {
+        match term.kind() {
+            Kind::Index(parts) => {
+                if let Kind::Element(element) = parts[0].kind()
+                    && self.store.owns(element)
+                    && let Some((message, remedy)) = self.missing(element.index, &parts[1])
+                {
+                    self.found.push(Diagnostic::error(at, message, remedy));
+                }
+                parts.iter().for_each(|part| self.value(part, at));
+            }
+            Kind::Struct(body) => {
+                for (_, entry) in body.fields().filter(|(field, _)| !field.computed) {
+                    self.value(&entry.value, entry.at.unwrap_or(at));
+                }
+            }
+            Kind::Binary(Operator::And | Operator::Or, _) | Kind::Raw(_) => {}
+            Kind::Call(call) if matches!(call.name, "try" | "can") => {}
+            Kind::Choice { parts, .. } => self.value(&parts[0], at),
+            Kind::When(parts) => self.value(&parts[0], at),
+            Kind::Fallback { candidates, .. } => {
+                candidates.iter().take(1).for_each(|it| self.value(it, at));
+            }
+            Kind::For(each) => self.value(&each.collection, at),
+            kind => kind.for_each_child(&mut |child| self.value(child, at)),
+        }
+    }
+
+    fn warn(&mut self, element: usize, key: &Term, at: At, outcome: &str) {
+        if let Some((message, remedy)) = self.missing(element, key) {
+            let message = format!("{message}, so {outcome}");
+            self.found.push(Diagnostic::warning(at, message, remedy));
+        }
+    }
+
+    /// The message and the remedy, if `element` has no instance `key`.
+    fn missing(&self, element: usize, key: &Term) -> Option<(String, String)> {
+        let instances = self.loops.get(&element)?;
+        let (address, key) = (self.resolver.addresses.of(element), instances.lacks(key)?);
+        let message = format!("`{address}` has no instance {key}");
+        Some((message, instances.remedy()))
+    }
+}

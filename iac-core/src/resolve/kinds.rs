@@ -1,0 +1,52 @@
+//! The Kubernetes provider gives an absent nested object as one whose fields are all null.
+
+use std::sync::Arc;
+
+use super::Resolver;
+use crate::term::{Kind, Role, Term};
+use crate::tree::edit::locate;
+
+impl Resolver<'_> {
+    /// Warns if `tested`, which is compared with null, never is null for that reason.
+    pub(super) fn check_null_test(&mut self, tested: &Term) {
+        let Kind::Attribute(attribute) = tested.kind() else {
+            return;
+        };
+        let (base, key) = &**attribute;
+        let shape = key.field().map(|field| field.shape().present());
+        if shape.is_some_and(|it| it.schema().is_some() && !it.is_collection())
+            && self.is_from_cluster(base)
+        {
+            let message = format!(
+                "`{}` is never null: the provider gives an absent object as one with null fields",
+                key.name()
+            );
+            self.warning(message, "test one of its fields instead");
+        }
+    }
+
+    /// Whether `term` is in an object of a kind, as the provider read it.
+    pub(super) fn is_from_cluster(&self, term: &Term) -> bool {
+        match term.unconverted().kind() {
+            Kind::Payload(_) => true,
+            Kind::Attribute(attribute) => {
+                (matches!(attribute.1.name(), "object" | "objects") && self.is_lookup(&attribute.0))
+                    || self.is_from_cluster(&attribute.0)
+            }
+            Kind::Index(parts) => self.is_from_cluster(&parts[0]),
+            Kind::Binding(variables, Role::Value) => {
+                let mut loops = self.place.bound.iter();
+                let bound = loops.find(|bound| Arc::ptr_eq(&bound.variables, variables));
+                bound.is_some_and(|bound| bound.is_from_cluster)
+            }
+            _ => false,
+        }
+    }
+
+    fn is_lookup(&self, term: &Term) -> bool {
+        locate(term)
+            .filter(|(element, _)| self.store.owns(element))
+            .and_then(|(element, _)| self.state.elements[element.index].resource())
+            .is_some_and(|info| matches!(info.name, "kubernetes_resource" | "kubernetes_resources"))
+    }
+}
