@@ -3,13 +3,13 @@
 use iac_core::prelude::*;
 use serde_json::Value;
 
-type Add = fn(&Scope, &Value) -> iac_core::Result<()>;
+type Add = fn(&Scope, &str, &Value) -> iac_core::Result<()>;
 
-fn add<T>(scope: &Scope, sample: &Value) -> iac_core::Result<()>
+fn add<T>(scope: &Scope, id: &str, sample: &Value) -> iac_core::Result<()>
 where
     T: iac_core::Resource + iac_core::Value<Type = T, State: iac_core::Complete>,
 {
-    scope.add("all", iac_core::from_json::<T>(sample)?);
+    scope.add(id, iac_core::from_json::<T>(sample)?);
     Ok(())
 }
 
@@ -21,7 +21,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let stack = app.stack("sweep");
     configure(&stack);
     for (kind, name, add) in TYPES {
-        add(&stack, &samples[kind][name]).map_err(|error| format!("{kind}.{name}: {error}"))?;
+        for (id, sample) in samples[kind][name].as_object().ok_or(*name)? {
+            add(&stack, id, sample).map_err(|error| format!("{kind}.{name}: {error}"))?;
+        }
     }
     std::fs::create_dir_all("hcl")?;
     std::fs::write("hcl/main.tf", stack.to_hcl()?)?;

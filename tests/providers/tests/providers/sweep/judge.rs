@@ -7,8 +7,8 @@ use hcl_edit::structure::Body;
 use iac_test_support::{Engine, Runner};
 use serde_json::Value;
 
-use super::KINDS;
 use super::sample::entries;
+use super::{KINDS, TOO_SLOW, UNVALIDATED};
 
 /// What the engine and the plugin SDKs say of an unknown or missing argument or block, or of a
 /// wrong type. Anything else is about a made-up value.
@@ -40,9 +40,9 @@ const EXCUSED: &[&str] = &[
 /// Proves that validation got as far as the schemas, and that its complaints are noticed here.
 const CANARY: &str = "no_such_argument";
 
-pub fn by_provider(provider: &str, folder: &Path) {
+pub fn by_provider(provider: &str, schema: &Value, folder: &Path) {
     let hcl = fs::read_to_string(folder.join("main.tf")).unwrap();
-    split(&hcl, folder);
+    split(&hcl, schema, folder);
     let (_, resource) = hcl.split_once("\nresource ").unwrap();
     let resource = resource.split(' ').next().unwrap();
     let canary = format!("resource {resource} \"canary\" {{\n  {CANARY} = 1\n}}\n");
@@ -74,15 +74,14 @@ pub fn by_provider(provider: &str, folder: &Path) {
 }
 
 /// One file a block, since the engine parses a whole file again for each complaint about it.
-fn split(hcl: &str, folder: &Path) {
+fn split(hcl: &str, schema: &Value, folder: &Path) {
     fs::remove_file(folder.join("main.tf")).unwrap();
+    let too_slow = format!("resource {TOO_SLOW:?} {UNVALIDATED:?} ");
     for (number, block) in hcl.split_inclusive("\n}\n").enumerate() {
-        // The provider needs many minutes for the largest WAFv2 and QuickSight resources.
-        if block.len() < 500_000 {
-            fs::write(folder.join(format!("{number}.tf")), block).unwrap();
+        if block.trim_start().starts_with(&too_slow) {
+            assert_eq!(by_schema(schema, block), 1);
         } else {
-            let header = block.trim_start().lines().next().unwrap();
-            eprintln!("NOT VALIDATED, only compared with its schema: {header}");
+            fs::write(folder.join(format!("{number}.tf")), block).unwrap();
         }
     }
 }

@@ -3,6 +3,7 @@
 //! Made-up values are read into each struct, which fails on a wrong Rust type. What is then
 //! synthesized must equal them, and the real provider must accept its structure.
 
+mod cover;
 mod judge;
 mod sample;
 
@@ -21,6 +22,12 @@ const KINDS: [(&str, &str, &str); 3] = [
     ("data", "data_source_schemas", "data::"),
     ("ephemeral", "ephemeral_resource_schemas", "ephemeral::"),
 ];
+
+/// The provider needs over a tenth of a second for each block of this type, which has 21,026. So it
+/// validates a [`cover`], and the instance with them all is compared with the schema.
+const TOO_SLOW: &str = "aws_wafv2_web_acl_rule";
+/// The id of that instance.
+const UNVALIDATED: &str = "unvalidated";
 
 struct Sweep {
     name: &'static str,
@@ -76,7 +83,12 @@ impl Sweep {
                 if is_implicit(&schema["block"]["attributes"]["id"]) {
                     sample.as_object_mut().unwrap().remove("id");
                 }
-                samples[kind][name] = sample;
+                samples[kind][name] = match name == TOO_SLOW {
+                    true => {
+                        json!({ "all": cover::of(&schema["block"], &sample), UNVALIDATED: sample })
+                    }
+                    false => json!({ "all": sample }),
+                };
                 let rust = pascal(&name[self.name.len()..]);
                 writeln!(
                     types,
@@ -107,8 +119,12 @@ impl Sweep {
         let written: Value = serde_json::from_slice(&written).unwrap();
         for (kind, types) in entries(&samples) {
             for (name, sample) in entries(types) {
-                let written = normalized(&written[kind][name]["all"]);
+                let written = normalized(&written[kind][name]);
                 assert_eq!(written, normalized(sample), "{kind}.{name}");
+                if name == TOO_SLOW {
+                    let schema = &self.schema["resource_schemas"][name]["block"];
+                    assert_eq!(cover::lacks(schema, &written["all"]), [""; 0]);
+                }
             }
         }
         self
@@ -116,7 +132,7 @@ impl Sweep {
 
     /// From HCL, where a block and an attribute cannot be mistaken for each other.
     fn validate(self) {
-        judge::by_provider(self.name, &self.program.root().join("hcl"));
+        judge::by_provider(self.name, &self.schema, &self.program.root().join("hcl"));
     }
 }
 
