@@ -77,7 +77,10 @@ impl Snapshot {
         let is_kind =
             node.resource_type() == Some("kubernetes_manifest") && !node.accepts("manifest");
         let values = |instance: &Value| match is_kind {
-            true => instance["values"]["object"].clone(),
+            true => as_stored(
+                &instance["values"]["object"],
+                &instance["values"]["manifest"],
+            ),
             false => instance["values"].clone(),
         };
         if TypeId::of::<E::Type>() == TypeId::of::<E::Of>() {
@@ -150,6 +153,31 @@ impl Snapshot {
 impl fmt::Debug for Snapshot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Snapshot").field(&self.stack).finish()
+    }
+}
+
+/// The Kubernetes provider gives an absent object as one whose fields are all null, and an empty one
+/// just the same. Only the manifest tells them apart.
+fn as_stored(given: &Value, manifest: &Value) -> Value {
+    match given {
+        Value::Array(items) => {
+            let item = |(at, item)| as_stored(item, &manifest[at]);
+            items.iter().enumerate().map(item).collect()
+        }
+        Value::Object(fields) => {
+            let field = |(name, value): (&String, &Value)| {
+                let value = as_stored(value, &manifest[name]);
+                let is_hollow = value.as_object().is_some_and(|fields| {
+                    !fields.is_empty() && fields.values().all(Value::is_null)
+                });
+                match is_hollow && !manifest[name].is_object() {
+                    true => (name.clone(), Value::Null),
+                    false => (name.clone(), value),
+                }
+            };
+            fields.iter().map(field).collect()
+        }
+        other => other.clone(),
     }
 }
 

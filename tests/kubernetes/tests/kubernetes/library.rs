@@ -1,5 +1,6 @@
 //! Deploying kinds through iac-engine, and reading them back as their structs.
 
+use iac_core::kubernetes::Quantity;
 use iac_core::prelude::*;
 use iac_engine::{Engine, Options, Project};
 use iac_kubernetes::ConfigMapV1;
@@ -84,7 +85,18 @@ fn kinds_and_lookups_come_back_as_their_structs() -> iac_engine::Result<()> {
     // Synthesis warns of the first, and gives the second as the remedy.
     assert_eq!(deployed.output(&tests)?, [false, true]);
 
+    let web = deployed.read(&web)?;
+    assert!(web.status.is_none());
+    let pod = web.spec.unwrap().template.spec.unwrap();
+    assert_eq!(pod.restart_policy.as_deref(), Some("Always"));
+    let volume = &pod.volumes.unwrap()[0];
+    assert!(volume.empty_dir.is_some() && volume.host_path.is_none());
+    let resources = pod.containers[0].resources.as_ref().unwrap();
+    let cpu: &Quantity = &resources.limits.as_ref().unwrap()["cpu"];
+    assert_eq!(cpu.to_string(), "500m");
+
     let front = deployed.read(&front)?.spec.unwrap();
+    assert!(front.session_affinity_config.is_none());
     let stored = crate::get(&cluster, "service front");
     assert_eq!(stored["spec"]["clusterIP"], front.cluster_ip.unwrap());
     assert_eq!(front.ports.unwrap()[0].target_port, Some("http".into()));
