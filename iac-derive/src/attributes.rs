@@ -24,6 +24,7 @@ pub struct TypeOptions {
     pub version: Option<LitStr>,
     pub name: Option<LitStr>,
     pub outputs: Option<Path>,
+    pub default: Flag,
     pub rename_all: Option<RenameRule>,
     #[darling(rename = "crate")]
     pub core: Option<Path>,
@@ -202,7 +203,7 @@ fn example(name: &str) -> String {
         "outputs" => "outputs = SomeBlock".into(),
         "crate" => "crate = path::to::iac_core".into(),
         "rename" => "rename = \"...\"".into(),
-        _ if FIELD_OPTIONS.contains(&name) => name.into(),
+        _ if name == "default" || FIELD_OPTIONS.contains(&name) => name.into(),
         _ => format!("{name} = \"...\""),
     }
 }

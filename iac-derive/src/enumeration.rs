@@ -7,6 +7,7 @@ use syn::{Data, DeriveInput, Fields};
 
 use crate::Errors;
 use crate::attributes::{self, FieldOptions, TypeOptions};
+use crate::expand::code::{Code, scoped};
 
 pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     let options =
@@ -84,5 +85,7 @@ pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
             }
         }
     };
-    crate::expand::with_runtime(options.core.as_ref(), &items)
+    let code = Code::default();
+    let runtime = code.runtime(options.core.as_ref());
+    code.finish(&scoped(&runtime, code.hole(items)))
 }

@@ -7,6 +7,8 @@ pub struct FieldType {
     /// Outermost first.
     pub collections: Vec<Collection>,
     pub leaf: Leaf,
+    /// It has one of `std`'s maps or sets, which do not take every type as a key.
+    pub has_keys: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -36,7 +38,7 @@ const SUPPORTED: &str = "use `String`, `bool`, a number, `Any`, a derived struct
 impl FieldType {
     /// `owner` stands in for `Self`, which means something else inside a builder's methods.
     pub fn new(mut ty: &Type, owner: &Ident) -> syn::Result<Self> {
-        let mut optional = false;
+        let (mut optional, mut has_keys) = (false, false);
         let mut collections = Vec::new();
         let leaf = loop {
             let segment = match ty {
@@ -52,6 +54,10 @@ impl FieldType {
                 return Err(unsupported(ty));
             };
             let name = segment.ident.to_string();
+            has_keys |= matches!(
+                name.as_str(),
+                "BTreeMap" | "BTreeSet" | "HashMap" | "HashSet"
+            );
             ty = match (name.as_str(), type_arguments(&segment.arguments).as_slice()) {
                 ("String", []) => break Leaf::String,
                 ("bool", []) => break Leaf::Bool,
@@ -89,6 +95,7 @@ impl FieldType {
             optional,
             collections,
             leaf,
+            has_keys,
         })
     }
 

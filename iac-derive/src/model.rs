@@ -28,13 +28,28 @@ impl Derive {
                 "version",
                 "api_version",
                 "kind",
+                "default",
                 "rename_all",
                 "crate",
             ],
-            Self::Block => &["rename_all", "crate"],
-            Self::Provider => &["source", "version", "name", "rename_all", "crate"],
-            Self::Backend => &["name", "rename_all", "crate"],
-            Self::Module => &["source", "version", "outputs", "rename_all", "crate"],
+            Self::Block => &["default", "rename_all", "crate"],
+            Self::Provider => &[
+                "source",
+                "version",
+                "name",
+                "default",
+                "rename_all",
+                "crate",
+            ],
+            Self::Backend => &["name", "default", "rename_all", "crate"],
+            Self::Module => &[
+                "source",
+                "version",
+                "outputs",
+                "default",
+                "rename_all",
+                "crate",
+            ],
         }
     }
 }
@@ -45,6 +60,7 @@ pub struct Model {
     pub core: Option<Path>,
     pub role: Role,
     pub fields: Vec<Field>,
+    pub has_default: bool,
     /// A field was left out after an error, so the struct cannot be constructed.
     pub incomplete: bool,
 }
@@ -109,6 +125,7 @@ impl Model {
             ident: input.ident.clone(),
             visibility: input.vis.clone(),
             core: options.core.take(),
+            has_default: options.default.is_present(),
             role: Role::new(derive, options),
             incomplete: fields.len() < declared.len(),
             fields,

@@ -121,33 +121,24 @@ impl Cursor {
         })
     }
 
-    /// Sets a required field, and returns `handle`.
+    /// Sets a required field.
     #[inline]
     #[track_caller]
-    pub fn set<'a, T, H>(&self, index: u16, value: impl IntoExpr<T>, handle: &'a H) -> &'a H {
+    pub fn set<T>(&self, index: u16, value: impl IntoExpr<T>) {
         self.change(index, Some(converted(&value)), Location::caller());
-        handle
     }
 
-    /// Sets an optional field, and returns `handle`.
+    /// Sets an optional field.
     #[inline]
     #[track_caller]
-    pub fn set_optional<'a, T, H>(
-        &self,
-        index: u16,
-        value: impl IntoOptional<T>,
-        handle: &'a H,
-    ) -> &'a H {
+    pub fn set_optional<T>(&self, index: u16, value: impl IntoOptional<T>) {
         self.change(index, value.optional_term(), Location::caller());
-        handle
     }
 
-    /// Unsets a field, and returns `handle`.
-    #[inline]
+    /// Unsets a field.
     #[track_caller]
-    pub fn reset<'a, H>(&self, index: u16, handle: &'a H) -> &'a H {
+    pub fn reset(&self, index: u16) {
         self.change(index, None, Location::caller());
-        handle
     }
 
     pub(crate) fn change(&self, index: u16, value: Option<Term>, at: At) {

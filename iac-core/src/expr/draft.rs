@@ -1,17 +1,21 @@
 //! The inside of every generated builder.
 
+use std::borrow::BorrowMut;
 use std::marker::PhantomData;
 use std::panic::Location;
 
 use crate::term::{At, Body, Extra, Term};
 use crate::types::Any;
 use crate::types::derived::Block;
-use crate::types::value::{Built, IntoExpr, IntoOptional, converted};
+use crate::types::schema::Schema;
+use crate::types::value::{Given, IntoExpr, IntoOptional, Value, converted};
 
 /// The fields set so far. `State` says which required ones are among them; the generated method
 /// that calls a setter decides the next state.
 pub struct Draft<State> {
-    body: Body,
+    /// Always a `Body`. Hiding that spares the compiler a walk through all of a term's types, in
+    /// the drop check of each builder.
+    body: Box<dyn BorrowMut<Body> + Send + Sync>,
     state: PhantomData<fn() -> State>,
 }
 
@@ -19,13 +23,26 @@ impl<State> Draft<State> {
     /// No field of `T` is set.
     #[inline]
     pub fn new<T: Block>() -> Self {
-        Self::from_body(Body::new(T::SCHEMA))
+        Self::from_body(Body::new(Schema::of::<T>()))
     }
 
     #[inline]
     fn from_body(body: Body) -> Self {
         Self {
-            body,
+            body: Box::new(body),
+            state: PhantomData,
+        }
+    }
+
+    #[inline]
+    fn body(&mut self) -> &mut Body {
+        (*self.body).borrow_mut()
+    }
+
+    #[inline]
+    fn next<Next>(self) -> Draft<Next> {
+        Draft {
+            body: self.body,
             state: PhantomData,
         }
     }
@@ -33,56 +50,38 @@ impl<State> Draft<State> {
     /// Sets a required field.
     #[inline]
     #[track_caller]
-    pub fn set<T, Next>(mut self, index: u16, value: impl IntoExpr<T>) -> Draft<Next> {
-        self.body
-            .set(index, Some(converted(&value)), Some(Location::caller()));
-        Draft::from_body(self.body)
+    pub fn set<T, Next>(self, index: u16, value: impl IntoExpr<T>) -> Draft<Next> {
+        self.put(index, converted(&value))
     }
 
     /// Sets an optional field.
     #[inline]
     #[track_caller]
-    pub fn set_optional<T>(mut self, index: u16, value: impl IntoOptional<T>) -> Self {
-        self.body
+    pub fn set_optional<T>(&mut self, index: u16, value: impl IntoOptional<T>) {
+        self.body()
             .set(index, value.optional_term(), Some(Location::caller()));
-        self
     }
 
-    /// Sets a field to the struct that `build` makes.
     #[inline]
     #[track_caller]
-    pub fn build<T: Block, V: Built<T>, Next>(
-        mut self,
-        index: u16,
-        build: impl FnOnce(T::Builder) -> V,
-    ) -> Draft<Next> {
-        let value = build(T::NEW_BUILDER()).built_term();
-        self.body.set(index, Some(value), Some(Location::caller()));
-        Draft::from_body(self.body)
+    pub(crate) fn put<Next>(mut self, index: u16, value: Term) -> Draft<Next> {
+        self.body()
+            .set(index, Some(value), Some(Location::caller()));
+        self.next()
     }
 
-    /// Appends the struct that `build` makes to a field.
     #[inline]
     #[track_caller]
-    pub fn append<T: Block, V: Built<T>, Next>(
-        mut self,
-        index: u16,
-        build: impl FnOnce(T::Builder) -> V,
-    ) -> Draft<Next> {
-        append(
-            &mut self.body,
-            index,
-            build(T::NEW_BUILDER()).built_term(),
-            Location::caller(),
-        );
-        Draft::from_body(self.body)
+    pub(crate) fn append<Next>(mut self, index: u16, item: Term) -> Draft<Next> {
+        append(self.body(), index, item, Location::caller());
+        self.next()
     }
 
     /// Sets an option that has no field.
     #[track_caller]
     pub fn extra(mut self, name: &str, value: impl IntoExpr<Any>, secret: bool) -> Self {
-        self.body.extras.retain(|extra| extra.name != name);
-        self.body.extras.push(Extra {
+        self.body().extras.retain(|extra| extra.name != name);
+        self.body().extras.push(Extra {
             name: name.to_owned(),
             value: value.term(),
             secret,
@@ -94,13 +93,38 @@ impl<State> Draft<State> {
     /// The struct as it stands.
     #[inline]
     pub fn term(&self) -> Term {
-        Term::structure(self.body.clone())
+        Term::structure((*self.body).borrow().clone())
     }
 
     /// A copy.
     #[inline]
     pub fn duplicate(&self) -> Self {
-        Self::from_body(self.body.clone())
+        Self::from_body((*self.body).borrow().clone())
+    }
+}
+
+/// The builder of a struct that has nothing to set.
+#[must_use = "a builder does nothing until it is added to a scope or put into a field"]
+pub struct Bare<T>(PhantomData<fn() -> T>);
+
+/// Such a builder.
+pub fn bare<T>() -> Bare<T> {
+    Bare(PhantomData)
+}
+
+impl<T> Clone for Bare<T> {
+    fn clone(&self) -> Self {
+        bare()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Block> Value for Bare<T> {
+    type Type = T;
+    type State = Given;
+
+    fn term(&self) -> Term {
+        Term::structure(Body::new(Schema::of::<T>()))
     }
 }
 

@@ -6,6 +6,7 @@ use super::Expr;
 use super::cursor::Cursor;
 use crate::types::derived::Block;
 use crate::types::field::{Field, Ref, Type};
+use crate::types::schema::Schema;
 use crate::types::value::{Complete, IntoExpr, Value, converted};
 use crate::types::{Any, kind};
 
@@ -52,7 +53,7 @@ impl<H: Value<Type: Block<Handle = H>>> Handle for H {}
 pub trait NestedHandle: Handle {
     /// A reference to an attribute that the struct has no field for.
     fn get_attribute<T: Field>(&self, name: &str) -> Ref<T::Type> {
-        T::Type::reference(Cursor::new(self.term(), Self::Type::SCHEMA).attribute(name))
+        T::Type::reference(Cursor::new(self.term(), Schema::of::<Self::Type>()).attribute(name))
     }
 
     /// A reference to the whole block or object.

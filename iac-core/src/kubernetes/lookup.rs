@@ -11,11 +11,9 @@ use crate::expr::cursor::Cursor;
 use crate::term::{Body, Key, Term};
 use crate::types::derived::Parts;
 use crate::types::read::Source;
-use crate::types::schema::{FieldSchema, ResourceInfo, Schema};
+use crate::types::schema::{ResourceInfo, Schema};
 use crate::types::value::{Given, converted};
-use crate::{
-    Block, Element, Expr, Field, IntoExpr, Number, Ref, Resource, Type, Untyped, Value, kind,
-};
+use crate::{Block, Element, Expr, Field, IntoExpr, Number, Ref, Resource, Type, Value, kind};
 
 /// The data source `kubernetes_resource` for the kind `T`, from [`Kind::lookup`].
 #[must_use = "a lookup does nothing until it is added to a scope"]
@@ -112,7 +110,7 @@ impl<T: Kind> LookupHandle<T> {
     }
 
     fn attribute(&self, name: &str) -> Term {
-        Cursor::new(self.result.term(), T::SCHEMA).attribute(name)
+        Cursor::new(self.result.term(), Schema::of::<T>()).attribute(name)
     }
 }
 
@@ -133,19 +131,19 @@ impl<T: Kind> ListHandle<T> {
 
 /// What the derive would write, if it took a generic struct.
 macro_rules! data_sources {
-    ($($source:ident, $handle:ident = $name:literal, $result:ident: $ty:ty, [$($argument:expr),*];)*) => {$(
+    ($($source:ident, $handle:ident = $name:literal, $result:ident: $ty:ty, [$($description:literal as $argument:ty),*];)*) => {$(
         impl<T: Kind> $source<T> {
             #[track_caller]
             fn of_kind() -> Self {
                 let (api_version, kind) = T::INFO.kubernetes.unwrap_or_default();
-                Self(Body::new(Self::SCHEMA), PhantomData)
+                Self(Body::new(Schema::of::<Self>()), PhantomData)
                     .with("api_version", Term::text(api_version))
                     .with("kind", Term::text(kind))
             }
 
             #[track_caller]
             fn with(mut self, field: &str, value: Term) -> Self {
-                if let Some(index) = Self::SCHEMA.index_of(field) {
+                if let Some(index) = Schema::of::<Self>().index_of(field) {
                     self.0.set(index, Some(value), Some(Location::caller()));
                 }
                 self
@@ -156,16 +154,17 @@ macro_rules! data_sources {
             type Handle = $handle<T>;
             type Builder = ();
             type Kind = kind::Data;
-            const PARTS: Parts<(), $handle<T>> = Parts(
-                &Schema::of::<Self>(stringify!($source), &[
-                    FieldSchema::of::<$ty>(stringify!($result)).computed(),
-                    FieldSchema::of::<String>("api_version").required(),
-                    FieldSchema::of::<String>("kind").required(),
-                    $($argument),*
-                ]),
+            const PARTS: Parts<Self, (), $handle<T>> = Parts(
                 || (),
                 |cursor| $handle { result: cursor.reference::<$ty>(RESULT), cursor },
+                Self::stored,
             );
+            const DESCRIBE: fn(Source<'_>) = |source| {
+                source.declare::<$ty>(concat!("computed :", stringify!($result)));
+                source.declare::<String>("required :api_version");
+                source.declare::<String>("required :kind");
+                $(source.declare::<$argument>($description);)*
+            };
         }
 
         #[diagnostic::do_not_recommend]
@@ -185,9 +184,8 @@ macro_rules! data_sources {
                 Term::structure(self.0.clone())
             }
 
-            /// A query is no value to read back, which this reports.
             fn read(source: Source<'_>) -> Self {
-                Untyped::read(source);
+                source.refuse("a lookup cannot be read back; read an output made from its `object()` or `items()`");
                 Self::of_kind()
             }
         }
@@ -225,7 +223,7 @@ macro_rules! data_sources {
 
         impl<T: Kind> fmt::Debug for $ty<T> {
             fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-                write!(formatter, "{}<{}>", stringify!($ty), T::SCHEMA.name)
+                write!(formatter, "{}<{}>", stringify!($ty), Schema::of::<T>().name)
             }
         }
     };
@@ -233,12 +231,12 @@ macro_rules! data_sources {
 
 data_sources! {
     Lookup, LookupHandle = "kubernetes_resource", object: T, [
-        FieldSchema::of::<Name>("metadata").required().block().in_list()
+        "required block in_list :metadata" as Name
     ];
     List, ListHandle = "kubernetes_resources", objects: Vec<T>, [
-        FieldSchema::of::<Option<String>>("namespace"),
-        FieldSchema::of::<Option<String>>("label_selector"),
-        FieldSchema::of::<Option<String>>("field_selector"),
-        FieldSchema::of::<Option<u32>>("limit")
+        ":namespace" as Option<String>,
+        ":label_selector" as Option<String>,
+        ":field_selector" as Option<String>,
+        ":limit" as Option<u32>
     ];
 }

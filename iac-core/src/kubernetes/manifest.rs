@@ -6,6 +6,7 @@ use super::Kind;
 use crate::term::{self, Body, Term};
 use crate::tree::edit::{edit, this};
 use crate::tree::naming::is_name;
+use crate::types::schema::Schema;
 use crate::types::value::{OneOrMore, converted};
 use crate::{Block, Element, IntoExpr, Map, NodeKind, Ref, kind};
 
@@ -148,7 +149,7 @@ fn change<'a, E: Element + ?Sized>(
 ) -> &'a E {
     let at = Location::caller();
     edit(element, argument, &[NodeKind::Resource], |meta| {
-        let empty = || Body::new(Arguments::SCHEMA);
+        let empty = || Body::new(Schema::of::<Arguments>());
         let body = meta.manifest.arguments.get_or_insert_with(empty);
         if let Some(index) = body.schema.index_of(argument) {
             let value = value(body.take(index));

@@ -101,8 +101,8 @@ impl Tree {
             Some(handle) => handle,
             None => panic!(
                 "there is no `{}` at `{path}`. {}",
-                T::SCHEMA.name,
-                self.inventory(T::SCHEMA)
+                Schema::of::<T>().name,
+                self.inventory(Schema::of::<T>())
             ),
         }
     }
@@ -114,8 +114,8 @@ impl Tree {
         assert!(
             found == count,
             "expected {count} `{}`, found {found}. {}",
-            T::SCHEMA.name,
-            self.inventory(T::SCHEMA)
+            Schema::of::<T>().name,
+            self.inventory(Schema::of::<T>())
         );
     }
 
@@ -126,7 +126,7 @@ impl Tree {
     /// alike. Overrides are not inputs: see those in a [snapshot](assert_snapshot).
     #[track_caller]
     pub fn assert_has<V: Value<Type: Block>>(&self, expected: V) -> <V::Type as Block>::Handle {
-        let schema = <V::Type as Block>::SCHEMA;
+        let schema = Schema::of::<V::Type>();
         let compared = self.compare(schema, &expected.term());
         let found = compared
             .iter()
@@ -148,7 +148,7 @@ impl Tree {
     /// Asserts that no element has the inputs that are set on `unwanted`. See [`assert_has`](Self::assert_has).
     #[track_caller]
     pub fn assert_lacks<V: Value<Type: Block>>(&self, unwanted: V) {
-        let schema = <V::Type as Block>::SCHEMA;
+        let schema = Schema::of::<V::Type>();
         let mut found = self.compare(schema, &unwanted.term());
         found.retain(|(_, differences)| differences.is_empty());
         assert!(

@@ -13,6 +13,7 @@ use crate::term::{Loop, Operator, Term};
 use crate::types::derived::Resource;
 use crate::types::field::{Ref, Type};
 use crate::types::fits::Fits;
+use crate::types::schema::Schema;
 use crate::types::value::{Complete, Given, IntoExpr, Value};
 use crate::types::{Any, Map, Number, Set, Untyped};
 
@@ -130,7 +131,7 @@ impl<T: Resource> Instances<T> {
         let variables = repeat.variables.clone();
         let term = scope.insert_resource::<T>(id, value, Some(repeat));
         Self {
-            cursor: Cursor::new(term, T::SCHEMA),
+            cursor: Cursor::new(term, Schema::of::<T>()),
             variables,
             ty: PhantomData,
         }

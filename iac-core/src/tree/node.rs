@@ -15,7 +15,7 @@ use crate::expr::cursor::Cursor;
 use crate::synth;
 use crate::term::Term;
 use crate::types::derived::Block;
-use crate::types::schema::ProviderInfo;
+use crate::types::schema::{ProviderInfo, Schema};
 use crate::types::value::IntoOptional;
 use crate::types::{Any, kind};
 
@@ -200,7 +200,7 @@ impl Node {
     pub fn downcast<T: Block>(&self) -> Option<T::Handle> {
         self.cursor
             .schema()
-            .is(T::SCHEMA)
+            .is(Schema::of::<T>())
             .then(|| self.cursor.view::<T>())
     }
 

@@ -13,7 +13,7 @@ use crate::expr::cursor::Cursor;
 use crate::term::{Body, Kind, Term};
 use crate::types::derived::Backend;
 use crate::types::field::{Field, Ref, Type};
-use crate::types::schema::Shape;
+use crate::types::schema::{Schema, Shape};
 use crate::types::value::{Complete, IntoExpr, IntoOptional, Value};
 use crate::types::{Any, kind};
 
@@ -159,7 +159,7 @@ impl<T: Field> RemoteState<T> {
 /// The backend's name and `config` for `terraform_remote_state`.
 fn reading<V: Value<Type: Backend>>(backend: &V) -> (&'static str, Term) {
     let (name, term) = (V::Type::NAME, backend.term());
-    let mut entries = match Body::of(&term, <V::Type as crate::Block>::SCHEMA) {
+    let mut entries = match Body::of(&term, Schema::of::<V::Type>()) {
         Ok(body) => settings(&body),
         Err(invalid) => return (name, invalid),
     };
@@ -269,9 +269,7 @@ fn object(entries: Vec<(String, Term)>) -> Term {
 pub(crate) fn is_remote_output(term: &Term) -> bool {
     match term.kind() {
         Kind::Attribute(attribute) => match &attribute.1 {
-            crate::term::Key::Field(schema, _) if schema.is(<Source as crate::Block>::SCHEMA) => {
-                true
-            }
+            crate::term::Key::Field(schema, _) if schema.is(Schema::of::<Source>()) => true,
             _ => is_remote_output(&attribute.0),
         },
         Kind::Index(parts) => is_remote_output(&parts[0]),

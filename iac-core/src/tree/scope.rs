@@ -92,8 +92,8 @@ impl Scope {
     ) -> Term {
         self.insert(
             id,
-            What::Resource(T::INFO, T::SCHEMA),
-            configuration(value, T::SCHEMA),
+            What::Resource(T::INFO, Schema::of::<T>()),
+            configuration(value, Schema::of::<T>()),
             repeat,
         )
     }

@@ -16,6 +16,7 @@ use crate::synth;
 use crate::term::Term;
 use crate::types::derived::{Backend, Block, Provider, Resource};
 use crate::types::field::Type;
+use crate::types::schema::Schema;
 use crate::types::value::{Complete, IntoExpr, IntoOptional, Value};
 use crate::types::{Any, kind};
 
@@ -74,13 +75,13 @@ impl Stack {
     fn configure<P: Provider>(&self, alias: Option<&str>, value: Term) -> P::Handle {
         let what = What::Provider {
             info: P::INFO,
-            schema: P::SCHEMA,
+            schema: Schema::of::<P>(),
             aliased: alias.is_some(),
         };
         P::reference(self.insert(
             alias.unwrap_or(P::INFO.local_name()),
             what,
-            configuration(value, P::SCHEMA),
+            configuration(value, Schema::of::<P>()),
             None,
         ))
     }
@@ -91,7 +92,7 @@ impl Stack {
     where
         V: Value<Type: Backend, State: Complete>,
     {
-        let (name, schema) = (V::Type::NAME, V::Type::SCHEMA);
+        let (name, schema) = (V::Type::NAME, Schema::of::<V::Type>());
         let term = self.insert(
             name,
             What::Backend(name, schema),

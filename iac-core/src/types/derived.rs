@@ -1,9 +1,12 @@
 //! The traits that the derives implement. Do not implement them by hand: their hidden items change.
 
 use super::field::Field;
-use super::schema::{ProviderInfo, ResourceInfo, Schema};
-use super::value::{Given, Value};
+use super::read::Source;
+use super::schema::{ProviderInfo, ResourceInfo};
+use super::value::{Built, Given, Value};
 use crate::expr::cursor::Cursor;
+use crate::expr::draft::Draft;
+use crate::term::Term;
 
 /// A derived struct. Every derive but `Enum` implements this.
 #[diagnostic::on_unimplemented(
@@ -12,24 +15,52 @@ use crate::expr::cursor::Cursor;
 )]
 pub trait Block: Field<Type = Self> {
     /// Refers to such a struct in a stack.
-    type Handle: Value<Type = Self, State = Given> + Clone + Send + Sync + 'static;
+    type Handle: Value<Type = Self, State = Given> + Clone + 'static;
     /// The builder with no field set.
     type Builder;
     /// One of the types in [`kind`](crate::kind).
     type Kind;
     #[doc(hidden)]
-    const PARTS: Parts<Self::Builder, Self::Handle>;
+    const PARTS: Parts<Self, Self::Builder, Self::Handle>;
     #[doc(hidden)]
-    const SCHEMA: &'static Schema = Self::PARTS.0;
+    const NEW_BUILDER: fn() -> Self::Builder = Self::PARTS.0;
     #[doc(hidden)]
-    const NEW_BUILDER: fn() -> Self::Builder = Self::PARTS.1;
+    const NEW_HANDLE: fn(Cursor) -> Self::Handle = Self::PARTS.1;
+    /// Asks the source for each field, in order.
     #[doc(hidden)]
-    const NEW_HANDLE: fn(Cursor) -> Self::Handle = Self::PARTS.2;
+    const DESCRIBE: fn(Source<'_>) = |source| drop(Self::read(source));
+
+    // Generated code calls these, so that it needs no bound but this trait.
+    #[doc(hidden)]
+    #[inline]
+    fn __nested(parent: &Cursor, index: u16) -> Self::Handle {
+        parent.reference::<Self>(index)
+    }
+    #[doc(hidden)]
+    #[inline]
+    #[track_caller]
+    fn __build<State, Next, V: Built<Self>>(
+        parent: Draft<State>,
+        index: u16,
+        build: impl FnOnce(Self::Builder) -> V,
+    ) -> Draft<Next> {
+        parent.put(index, build(Self::NEW_BUILDER()).built_term())
+    }
+    #[doc(hidden)]
+    #[inline]
+    #[track_caller]
+    fn __append<State, Next, V: Built<Self>>(
+        parent: Draft<State>,
+        index: u16,
+        build: impl FnOnce(Self::Builder) -> V,
+    ) -> Draft<Next> {
+        parent.append(index, build(Self::NEW_BUILDER()).built_term())
+    }
 }
 
-/// A struct's schema, and how to make its builder and its handle. They are one constant, because
-/// each item of an impl costs compile time for every struct.
-pub struct Parts<B, H>(pub &'static Schema, pub fn() -> B, pub fn(Cursor) -> H);
+/// How to make a struct's builder, its handle and its term. They are one constant, because each item of an
+/// impl costs compile time for every struct.
+pub struct Parts<T, B, H>(pub fn() -> B, pub fn(Cursor) -> H, pub fn(&T) -> Term);
 
 /// What [`Scope::add`](crate::Scope::add) takes: a resource, data source, ephemeral resource,
 /// Kubernetes kind or module.

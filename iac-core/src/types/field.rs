@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, Hash};
 
 use super::derived::Block;
 use super::read::Source;
-use super::schema::Shape;
+use super::schema::{Schema, Shape};
 use super::value::{Given, Value};
 use super::{Any, Map, Number, Set, Untyped};
 use crate::expr::Expr;
@@ -22,12 +22,18 @@ use crate::term::{self, Body, Entry, MAX_DEPTH, Term};
 pub trait Field: Sized + 'static {
     /// The type of an expression that stands for it: [`Number`] for `u16`, `T` for `Option<T>`.
     type Type: Type;
+    /// Refers to the same constant of each struct that every value of this type holds. A struct
+    /// that always holds itself has no value, so the compiler reports the circle, by this name.
+    #[doc(hidden)]
+    const NEEDS_OPTION_TO_HOLD_ITSELF: () = ();
     #[doc(hidden)]
     fn shape() -> Shape {
         Self::Type::struct_shape()
     }
     #[doc(hidden)]
-    fn stored(&self) -> Term;
+    fn stored(&self) -> Term {
+        Self::Type::struct_term(self)
+    }
     #[doc(hidden)]
     fn read(source: Source<'_>) -> Self;
 }
@@ -40,13 +46,18 @@ pub trait Field: Sized + 'static {
 )]
 pub trait Type: Field<Type = Self> {
     /// What reading such a value gives: a struct's handle, otherwise an [`Expr`].
-    type Ref: Value<Type = Self, State = Given> + Clone + Send + Sync + 'static;
+    type Ref: Value<Type = Self, State = Given> + Clone + 'static;
     #[doc(hidden)]
     fn reference(term: Term) -> Self::Ref;
     /// Spares each derived struct a `shape` of its own. Every other field type has one.
     #[doc(hidden)]
     fn struct_shape() -> Shape {
         Shape::Any
+    }
+    /// Likewise for `stored`. `value` is of this type, which its caller cannot prove.
+    #[doc(hidden)]
+    fn struct_term(_value: &dyn std::any::Any) -> Term {
+        Term::null()
     }
 }
 
@@ -58,11 +69,15 @@ impl<T: Block> Type for T {
     type Ref = T::Handle;
 
     fn reference(term: Term) -> T::Handle {
-        T::NEW_HANDLE(Cursor::new(term, T::SCHEMA))
+        T::NEW_HANDLE(Cursor::new(term, Schema::of::<T>()))
     }
 
     fn struct_shape() -> Shape {
-        Shape::Struct(T::SCHEMA)
+        Shape::Struct(Schema::of::<T>())
+    }
+
+    fn struct_term(value: &dyn std::any::Any) -> Term {
+        value.downcast_ref().map_or_else(Term::null, T::PARTS.2)
     }
 }
 
@@ -166,13 +181,11 @@ numbers!(i8 i16 i32 i64 i128 u8 u16 u32 u64 u128);
 numbers!(isize = i64::shape(); usize = u64::shape(); f32 = Shape::Number; f64 = Shape::Number;);
 
 /// A field of a struct literal, with its type erased so that the derive needs no call for each.
-#[diagnostic::on_unimplemented(message = "`{Self}` is not a supported field type")]
 pub trait Stored {
     /// The field's value.
     fn stored_term(&self) -> Term;
 }
 
-#[diagnostic::do_not_recommend]
 impl<T: Field> Stored for T {
     fn stored_term(&self) -> Term {
         self.stored()
@@ -181,7 +194,7 @@ impl<T: Field> Stored for T {
 
 /// A struct literal, from all its fields in order.
 pub fn struct_term<T: Block>(fields: &[&dyn Stored]) -> Term {
-    literal(Body::new(T::SCHEMA), fields)
+    literal(Body::new(Schema::of::<T>()), fields)
 }
 
 fn literal(mut body: Body, fields: &[&dyn Stored]) -> Term {

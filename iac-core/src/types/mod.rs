@@ -7,6 +7,7 @@ pub(crate) mod fits;
 pub mod kind;
 mod number;
 pub(crate) mod read;
+mod registry;
 pub(crate) mod schema;
 mod set;
 pub(crate) mod value;

@@ -3,13 +3,13 @@
 //! Reading does not return early: the first failure is noted and placeholders fill the rest. That
 //! keeps `?` out of generated code, where it would cost compile time for every field.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::fmt;
 use std::str::FromStr;
 
 use super::Number;
 use super::field::Field;
-use super::schema::Schema;
+use super::schema::FieldSchema;
 use crate::error::{Diagnostic, Error, Result};
 use crate::term::{self, Kind, NULL, Term};
 
@@ -50,8 +50,24 @@ pub(crate) fn read<T: Field>(term: &Term) -> std::result::Result<T, String> {
         may_be_null: false,
         trail: None,
         failure: &failure,
+        asked: None,
     });
     failure.into_inner().map_or(Ok(value), Err)
+}
+
+/// The value whose every field is unset or empty.
+pub fn empty<T: Field>() -> T {
+    T::read(Source::absent(&OnceCell::new()))
+}
+
+/// The fields that `read` asks for.
+pub(super) fn describe(read: fn(Source<'_>)) -> Vec<FieldSchema> {
+    let asked = RefCell::default();
+    read(Source {
+        asked: Some(&asked),
+        ..Source::absent(&OnceCell::new())
+    });
+    asked.into_inner()
 }
 
 /// A literal that is being read.
@@ -61,6 +77,8 @@ pub struct Source<'a> {
     may_be_null: bool,
     trail: Option<&'a Trail<'a>>,
     failure: &'a OnceCell<String>,
+    /// Notes the fields of the outermost struct.
+    asked: Option<&'a RefCell<Vec<FieldSchema>>>,
 }
 
 struct Trail<'a> {
@@ -75,10 +93,29 @@ impl fmt::Display for Trail<'_> {
     }
 }
 
-impl Source<'_> {
-    /// A field of this struct.
-    pub fn field<T: Field>(self, schema: &'static Schema, index: u16) -> T {
-        let field = schema.field(index);
+impl<'a> Source<'a> {
+    fn absent(failure: &'a OnceCell<String>) -> Self {
+        Self {
+            term: &NULL,
+            may_be_null: true,
+            trail: None,
+            failure,
+            asked: None,
+        }
+    }
+
+    /// A field of this struct. See [`FieldSchema::new`] for the description.
+    pub fn field<T: Field>(self, description: &'static str) -> T {
+        let (name, source) = self.find(FieldSchema::new(description, T::shape));
+        source.child(source.term, format_args!(".{name}"))
+    }
+
+    /// Notes a field without reading it.
+    pub(crate) fn declare<T: Field>(self, description: &'static str) {
+        self.find(FieldSchema::new(description, T::shape));
+    }
+
+    fn find(self, field: FieldSchema) -> (&'static str, Self) {
         let mut term = match self.term.kind() {
             Kind::Struct(body) => body.named(field.name),
             Kind::Object(entries) => entries
@@ -93,11 +130,17 @@ impl Source<'_> {
             term = items.first();
         }
         let may_be_null = self.term.is_null() || !field.required || field.write_only;
-        Self {
-            may_be_null,
-            ..self
+        let name = field.name;
+        if let Some(asked) = self.asked {
+            asked.borrow_mut().push(field);
         }
-        .child(term.unwrap_or(&NULL), format_args!(".{}", field.name))
+        let source = Self {
+            term: term.unwrap_or(&NULL),
+            may_be_null,
+            asked: None,
+            ..self
+        };
+        (name, source)
     }
 
     /// The position of this string among an enum's.
@@ -136,6 +179,11 @@ impl Source<'_> {
             });
         }
         placeholder
+    }
+
+    /// Fails for a type that cannot be read from any value.
+    pub(crate) fn refuse(self, message: &str) {
+        self.failure.get_or_init(|| message.to_owned());
     }
 
     pub(super) fn present(self) -> Option<Self> {

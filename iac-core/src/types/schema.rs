@@ -1,9 +1,6 @@
-//! What the derives record about a type. Generated code builds these as constants.
-
-use std::any::TypeId;
+//! What the derives record about a type.
 
 use super::derived::Block;
-use super::field::Field;
 use crate::term::Term;
 use crate::tree::node::NodeKind;
 
@@ -77,7 +74,7 @@ impl Shape {
         let mut seen = std::collections::HashSet::new();
         let mut pending: Vec<_> = self.schema().into_iter().collect();
         while let Some(schema) = pending.pop() {
-            if seen.insert(schema.type_id()) {
+            if seen.insert(schema.id()) {
                 if schema.fields.iter().any(&test) {
                     return true;
                 }
@@ -114,29 +111,22 @@ impl Shape {
 pub struct Schema {
     pub(crate) name: &'static str,
     pub(crate) fields: &'static [FieldSchema],
-    type_id: fn() -> TypeId,
 }
 
 /// For the elements that are not structs.
-pub(crate) static NO_FIELDS: Schema = Schema::of::<()>("", &[]);
+pub(crate) static NO_FIELDS: Schema = Schema {
+    name: "",
+    fields: &[],
+};
 
 impl Schema {
-    /// The schema of `T`.
-    pub const fn of<T: 'static>(name: &'static str, fields: &'static [FieldSchema]) -> Self {
-        Self {
-            name,
-            fields,
-            type_id: TypeId::of::<T>,
-        }
+    /// The same for the same struct, and for no other.
+    pub(crate) fn id(&self) -> usize {
+        std::ptr::from_ref(self).addr()
     }
 
-    pub(crate) fn type_id(&self) -> TypeId {
-        (self.type_id)()
-    }
-
-    /// A constant can have several addresses, so those cannot be compared.
     pub(crate) fn is(&self, other: &Self) -> bool {
-        self.type_id() == other.type_id()
+        self.id() == other.id()
     }
 
     /// Indices come from the derive, which made them for this schema.
@@ -172,74 +162,50 @@ impl Schema {
 }
 
 /// One field of a derived struct.
-pub struct FieldSchema {
-    pub(crate) name: &'static str,
+pub(crate) struct FieldSchema {
+    pub name: &'static str,
     shape: fn() -> Shape,
-    pub(crate) min_items: u32,
-    pub(crate) max_items: u32,
-    pub(crate) required: bool,
-    pub(crate) computed: bool,
-    pub(crate) block: bool,
-    pub(crate) in_list: bool,
-    pub(crate) in_set: bool,
-    pub(crate) set: bool,
-    pub(crate) always: bool,
-    pub(crate) sensitive: bool,
-    pub(crate) write_only: bool,
-}
-
-macro_rules! flags {
-    ($($flag:ident: $meaning:literal,)*) => {$(
-        #[doc = $meaning]
-        pub const fn $flag(mut self) -> Self {
-            self.$flag = true;
-            self
-        }
-    )*};
+    pub min_items: u32,
+    pub max_items: u32,
+    pub required: bool,
+    pub computed: bool,
+    pub block: bool,
+    /// One struct in Rust, a list of at most one in Terraform.
+    pub in_list: bool,
+    /// One struct in Rust, a set of at most one in Terraform.
+    pub in_set: bool,
+    /// The outermost collection is a set.
+    pub set: bool,
+    /// An empty block is written when it is unset.
+    pub always: bool,
+    pub sensitive: bool,
+    pub write_only: bool,
 }
 
 impl FieldSchema {
-    /// A field of type `T` that is written as `name`.
-    pub const fn of<T: Field>(name: &'static str) -> Self {
+    /// From the derive's description: flags, a colon and the name, as in `block max=3 :rule`.
+    pub(crate) fn new(description: &'static str, shape: fn() -> Shape) -> Self {
+        let (flags, name) = description.split_once(':').unwrap_or(("", description));
+        let has = |flag| flags.split(' ').any(|word| word == flag);
+        let bound = |key| {
+            let mut words = flags.split(' ');
+            words.find_map(|word| word.strip_prefix(key)?.parse().ok())
+        };
         Self {
             name,
-            shape: T::shape,
-            min_items: 0,
-            max_items: u32::MAX,
-            required: false,
-            computed: false,
-            block: false,
-            in_list: false,
-            in_set: false,
-            set: false,
-            always: false,
-            sensitive: false,
-            write_only: false,
+            shape,
+            min_items: bound("min=").unwrap_or(0),
+            max_items: bound("max=").unwrap_or(u32::MAX),
+            required: has("required"),
+            computed: has("computed"),
+            block: has("block"),
+            in_list: has("in_list"),
+            in_set: has("in_set"),
+            set: has("set"),
+            always: has("always"),
+            sensitive: has("sensitive"),
+            write_only: has("write_only"),
         }
-    }
-
-    flags! {
-        required: "It must be set.",
-        computed: "It cannot be set.",
-        block: "It is written as nested blocks.",
-        in_list: "One struct in Rust, a list of at most one in Terraform.",
-        in_set: "One struct in Rust, a set of at most one in Terraform.",
-        set: "The outermost collection is a set.",
-        always: "An empty block is written when it is unset.",
-        sensitive: "Its value is a secret.",
-        write_only: "It is not stored, so it takes ephemeral values.",
-    }
-
-    /// The fewest items.
-    pub const fn min_items(mut self, count: u32) -> Self {
-        self.min_items = count;
-        self
-    }
-
-    /// The most items.
-    pub const fn max_items(mut self, count: u32) -> Self {
-        self.max_items = count;
-        self
     }
 
     pub(crate) fn shape(&self) -> Shape {

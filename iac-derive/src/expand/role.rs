@@ -1,49 +1,74 @@
 //! What makes a struct a resource, provider, backend or module.
 
-use proc_macro2::TokenStream;
-use quote::quote;
 use syn::LitStr;
 
 use super::Expansion;
+use super::code::Code;
 use crate::attributes::ProviderOption;
 use crate::model::{Mode, Role};
 
-pub fn kind(role: &Role) -> TokenStream {
+/// The name of one of iac-core's kinds.
+pub fn kind(role: &Role) -> &'static str {
     match role {
-        Role::Block => quote!(__iac::kind::Nested),
-        Role::Resource {
-            mode: Mode::Data, ..
-        } => quote!(__iac::kind::Data),
-        Role::Resource {
-            mode: Mode::Ephemeral,
-            ..
-        } => quote!(__iac::kind::Ephemeral),
-        Role::Resource { .. } => quote!(__iac::kind::Managed),
-        Role::Provider { .. } => quote!(__iac::kind::Provider),
-        Role::Backend { .. } => quote!(__iac::kind::Backend),
-        Role::Module { .. } => quote!(__iac::kind::Module),
+        Role::Block => "Nested",
+        Role::Resource { mode, .. } => match mode {
+            Mode::Data => "Data",
+            Mode::Ephemeral => "Ephemeral",
+            Mode::Managed | Mode::Kubernetes { .. } => "Managed",
+        },
+        Role::Provider { .. } => "Provider",
+        Role::Backend { .. } => "Backend",
+        Role::Module { .. } => "Module",
     }
 }
 
-pub fn impls(expansion: &Expansion) -> TokenStream {
-    let Expansion { model, handle, .. } = expansion;
-    let ident = &model.ident;
-    let resource = |info| quote!(impl __iac::Resource for #ident { const INFO: &'static __iac::ResourceInfo = &__iac::ResourceInfo::#info; });
-    let role = match &model.role {
-        Role::Block => return TokenStream::new(),
+pub fn impls(expansion: &Expansion) -> String {
+    let Some(role) = role(expansion) else {
+        return String::new();
+    };
+    let Expansion { name, handle, .. } = expansion;
+    let (kind, kubernetes) = (kind(&expansion.model.role), kubernetes(expansion));
+    format!(
+        "{role} {kubernetes}
+        impl __iac::Debug for {handle} {{
+            #[inline]
+            fn fmt(&self, formatter: &mut __iac::Formatter<'_>) -> __iac::FmtResult {{
+                self.0.describe(formatter)
+            }}
+        }}
+        impl __iac::Element for {handle} {{
+            type Of = {name};
+            type Kind = __iac::kind::{kind};
+            #[inline]
+            fn __cursor(&self) -> &__iac::Cursor {{ &self.0 }}
+        }}"
+    )
+}
+
+fn role(expansion: &Expansion) -> Option<String> {
+    let (ty, code) = (&expansion.name, expansion.code);
+    let resource = |info: String| {
+        format!(
+            "impl __iac::Resource for {ty} @{{
+                const INFO: &'static __iac::ResourceInfo = &__iac::ResourceInfo::{info};
+            }}"
+        )
+    };
+    Some(match &expansion.model.role {
+        Role::Block => return None,
         Role::Resource {
             mode,
             name,
             provider,
             version,
         } => {
-            let provider = provider_info(provider.as_ref(), version.as_ref());
+            let provider = provider_info(provider.as_ref(), version.as_ref(), code);
             resource(match mode {
-                Mode::Managed => quote!(managed(#name, #provider)),
-                Mode::Data => quote!(data(#name, #provider)),
-                Mode::Ephemeral => quote!(ephemeral(#name, #provider)),
+                Mode::Managed => format!("managed @({name:?}, {provider})"),
+                Mode::Data => format!("data @({name:?}, {provider})"),
+                Mode::Ephemeral => format!("ephemeral @({name:?}, {provider})"),
                 Mode::Kubernetes { api_version } => {
-                    quote!(kubernetes(#api_version, #name, #provider))
+                    format!("kubernetes @({api_version:?}, {name:?}, {provider})")
                 }
             })
         }
@@ -52,8 +77,11 @@ pub fn impls(expansion: &Expansion) -> TokenStream {
             version,
             outputs,
         } => {
-            let (version, outputs) = (text(version.as_ref()), outputs.iter());
-            resource(quote!(module(#source, #version) #(.outputs::<#outputs>())*))
+            let version = text(version.as_ref());
+            let outputs = outputs.as_ref().map_or_else(String::new, |outputs| {
+                format!(".outputs::<{}>()", code.hole(outputs))
+            });
+            resource(format!("module({source:?}, {version:?}){outputs}"))
         }
         Role::Provider {
             source,
@@ -61,56 +89,50 @@ pub fn impls(expansion: &Expansion) -> TokenStream {
             name,
         } => {
             let (version, name) = (text(version.as_ref()), text(name.as_ref()));
-            quote! {
-                impl __iac::Provider for #ident {
+            format!(
+                "impl __iac::Provider for {ty} {{
                     const INFO: &'static __iac::ProviderInfo =
-                        &__iac::ProviderInfo::new(#source, #version).configured_by::<Self>(#name);
-                }
-            }
+                        &__iac::ProviderInfo::new({source:?}, {version:?}).configured_by::<Self>({name:?});
+                }}"
+            )
         }
         Role::Backend { name } => {
-            quote!(impl __iac::Backend for #ident { const NAME: &'static __iac::Str = #name; })
-        }
-    };
-    let (kind, kubernetes) = (kind(&model.role), kubernetes(expansion));
-    quote! {
-        #role
-        #kubernetes
-        impl __iac::Debug for #handle {
-            #[inline]
-            fn fmt(&self, formatter: &mut __iac::Formatter<'_>) -> __iac::FmtResult { self.0.describe(formatter) }
-        }
-        impl __iac::Element for #handle {
-            type Of = #ident;
-            type Kind = #kind;
-            #[inline]
-            fn __cursor(&self) -> &__iac::Cursor { &self.0 }
-        }
-    }
-}
-
-/// Lookups and a manifest's own methods are generic in iac-core, and need only these.
-fn kubernetes(Expansion { model, members, .. }: &Expansion) -> Option<TokenStream> {
-    let ident = &model.ident;
-    let status = members.iter().filter(|it| model.is_status(it.field));
-    let status = status.map(|member| &member.expression);
-    model.is_kubernetes_kind().then(|| {
-        quote! {
-            impl __iac::KubernetesKind for #ident {}
-            #(impl __iac::HasStatus for #ident { type Status = #status; })*
+            format!(
+                "impl __iac::Backend for {ty} {{ const NAME: &'static __iac::Str = {name:?}; }}"
+            )
         }
     })
 }
 
-fn provider_info(provider: Option<&ProviderOption>, version: Option<&LitStr>) -> TokenStream {
+/// Lookups and a manifest's own methods are generic in iac-core, and need only these.
+fn kubernetes(expansion: &Expansion) -> String {
+    let Expansion { model, name, .. } = expansion;
+    if !model.is_kubernetes_kind() {
+        return String::new();
+    }
+    let mut text = format!("impl __iac::KubernetesKind for {name} {{}}");
+    let mut members = expansion.members.iter();
+    if let Some(status) = members.find(|member| model.is_status(member.field)) {
+        let status = &status.expression;
+        text += &format!("impl __iac::HasStatus for {name} @{{ type Status = {status}; }}");
+    }
+    text
+}
+
+fn provider_info(
+    provider: Option<&ProviderOption>,
+    version: Option<&LitStr>,
+    code: &Code,
+) -> String {
     let source = match provider {
-        Some(ProviderOption::Type(ty)) => return quote!(<#ty as __iac::Provider>::INFO),
+        Some(ProviderOption::Type(ty)) => {
+            return format!("<{} as __iac::Provider>::INFO", code.hole(ty));
+        }
         Some(ProviderOption::Source(source)) => source.value(),
         // Only a Kubernetes kind may leave its provider out.
         None => "hashicorp/kubernetes".to_owned(),
     };
-    let version = text(version);
-    quote!(&__iac::ProviderInfo::new(#source, #version))
+    format!("&__iac::ProviderInfo::new({source:?}, {:?})", text(version))
 }
 
 /// iac-core reads an empty text as "not given".

@@ -1,97 +1,115 @@
 //! The struct itself: its schema, its use as a literal, and reading it back.
 
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, quote, quote_spanned};
-
-use super::{Expansion, Member, builder, role};
+use super::{Expansion, builder, role};
 use crate::field_type::Collection;
 use crate::model::Field;
 
-pub fn impls(expansion: &Expansion) -> TokenStream {
+pub fn impls(expansion: &Expansion) -> String {
     let Expansion {
         model,
+        code,
+        name,
         handle,
-        members,
         ..
     } = expansion;
-    let ident = &model.ident;
-    let name = ident.to_string();
     let (kind, empty) = (role::kind(&model.role), builder::empty_type(expansion));
-    let fields = model.fields.iter().map(field_schema);
-    let stored = members.iter().map(|Member { field, span, .. }| {
-        let name = &field.ident;
-        quote_spanned!(*span=> &self.#name)
-    });
-    let reads = members.iter().map(
-        |Member {
-             field, span, index, ..
-         }| {
-            let name = &field.ident;
-            quote_spanned!(*span=> #name: source.field(schema, #index))
-        },
-    );
+    let [mut claims, mut stored, mut reads] = [const { String::new() }; 3];
+    for member in &expansion.members {
+        let (ident, description) = (&member.ident, description(member.field));
+        let mut store = format!("&self.{ident},");
+        let mut read = format!("{ident}: source.field({description:?}),");
+        if let Some(doubt) = member.doubt(code) {
+            claims += &doubt.claim();
+            (store, read) = (doubt.place.holding(&store), doubt.place.holding(&read));
+        }
+        stored += &store;
+        reads += &read;
+    }
+    let circle_check = circle_check(expansion);
     let read = if model.incomplete {
-        quote!(::core::unreachable!("the derive reported an error"))
+        "::core::unreachable!(\"the derive reported an error\")".to_owned()
     } else {
-        quote!(let schema = <Self as __iac::Block>::SCHEMA; Self { #(#reads),* })
+        format!("{claims} Self @{{ {reads} }}")
     };
-    quote! {
-        impl __iac::Block for #ident {
-            type Handle = #handle;
-            type Builder = #empty;
-            type Kind = #kind;
-            const PARTS: __iac::Parts<#empty, #handle> =
-                __iac::Parts(&__iac::Schema::of::<Self>(#name, &[#(#fields),*]), Self::builder, #handle);
-        }
-        impl __iac::Field for #ident {
+    let default = if model.has_default {
+        format!(
+            "impl __iac::Default for {name} {{
+                #[inline]
+                fn default() -> Self {{ __iac::empty() }}
+            }}"
+        )
+    } else {
+        String::new()
+    };
+    format!(
+        "impl __iac::Block for {name} {{
+            type Handle = {handle};
+            type Builder = {empty};
+            type Kind = __iac::kind::{kind};
+            const PARTS: __iac::Parts<Self, {empty}, {handle}> =
+                __iac::Parts(Self::builder, {handle}, __iac::Value::term);
+        }}
+        impl __iac::Field for {name} @{{
             type Type = Self;
+            {circle_check}
             #[inline]
-            fn stored(&self) -> __iac::Term { __iac::struct_term::<Self>(&[#(#stored),*]) }
-            #[inline]
-            fn read(source: __iac::Source<'_>) -> Self { #read }
-        }
-        impl __iac::Value for #ident {
+            fn read(source: __iac::Source<'_>) -> Self @{{ {read} }}
+        }}
+        impl __iac::Value for {name} @{{
             type Type = Self;
             type State = __iac::Given;
             #[inline]
-            fn term(&self) -> __iac::Term { __iac::Field::stored(self) }
-        }
-    }
+            fn term(&self) -> __iac::Term @{{ {claims} __iac::struct_term::<Self> @(&@[{stored}]) }}
+        }}
+        {default}"
+    )
 }
 
-fn field_schema(field: &Field) -> TokenStream {
-    let Field {
-        name,
-        declared,
-        options,
-        ty,
-        ..
-    } = field;
-    let single = ty.collections.is_empty();
-    let flags = [
-        ("required", field.is_required()),
-        ("computed", field.is_computed()),
-        ("block", options.block.is_present()),
-        ("in_list", single && options.list.is_present()),
-        ("in_set", single && options.set.is_present()),
-        ("set", ty.collections.first() == Some(&Collection::Set)),
-        ("always", options.always.is_present()),
-        ("sensitive", options.sensitive.is_present()),
-        ("write_only", options.write_only.is_present()),
-    ];
-    let flags = flags
-        .into_iter()
-        .filter(|flag| flag.1)
-        .map(|flag| Ident::new(flag.0, Span::call_site()));
-    let mut tokens = quote!(__iac::FieldSchema::of::<#declared>(#name) #(.#flags())*);
-    for (method, bound) in [
-        ("min_items", &options.min_items),
-        ("max_items", &options.max_items),
-    ] {
-        if let Some(bound) = bound {
-            let (method, bound) = (Ident::new(method, Span::call_site()), **bound);
-            quote!(.#method(#bound)).to_tokens(&mut tokens);
+/// Makes it a compile error for a struct to hold itself with no `Option` or collection on the way.
+fn circle_check(Expansion { members, .. }: &Expansion) -> String {
+    const NAME: &str = "NEEDS_OPTION_TO_HOLD_ITSELF";
+    let mut held = String::new();
+    for member in members {
+        let ty = &member.field.ty;
+        if let Some(custom) = member
+            .custom
+            .filter(|_| !ty.optional && ty.collections.is_empty())
+        {
+            let constant = format!("<{} as __iac::Field>::{NAME};", custom.ty);
+            held += &(custom.claim() + &custom.place.holding(&constant));
         }
     }
-    tokens
+    if held.is_empty() {
+        return held;
+    }
+    format!("const {NAME}: () = @{{ {held} }};")
+}
+
+/// The field's attributes, a colon and its name, as iac-core's `FieldSchema` reads them.
+fn description(field: &Field) -> String {
+    let Field { options, ty, .. } = field;
+    let single = ty.collections.is_empty();
+    let flags = [
+        ("required ", field.is_required()),
+        ("computed ", field.is_computed()),
+        ("block ", options.block.is_present()),
+        ("in_list ", single && options.list.is_present()),
+        ("in_set ", single && options.set.is_present()),
+        ("set ", ty.collections.first() == Some(&Collection::Set)),
+        ("always ", options.always.is_present()),
+        ("sensitive ", options.sensitive.is_present()),
+        ("write_only ", options.write_only.is_present()),
+    ];
+    let mut text = String::new();
+    for (flag, is_present) in flags {
+        if is_present {
+            text += flag;
+        }
+    }
+    for (word, bound) in [("min", &options.min_items), ("max", &options.max_items)] {
+        if let Some(bound) = bound {
+            text += &format!("{word}={} ", **bound);
+        }
+    }
+    format!("{text}:{}", field.name)
 }

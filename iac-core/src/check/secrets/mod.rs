@@ -2,7 +2,6 @@
 
 mod terms;
 
-use std::any::TypeId;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
@@ -25,7 +24,7 @@ struct Tracer<'a> {
     stack: usize,
     /// The loops in scope, with the markings of their keys and values.
     bound: Vec<(Arc<Loop>, Marking, Marking)>,
-    secret_types: HashMap<TypeId, bool>,
+    secret_types: HashMap<usize, bool>,
     /// The stacks in which a secret decides which nested blocks there are.
     secret_blocks: HashSet<usize>,
     diagnostics: Vec<Diagnostic>,

@@ -12,7 +12,7 @@ impl Tracer<'_> {
         shape.schema().is_some_and(|schema| {
             *self
                 .secret_types
-                .entry(schema.type_id())
+                .entry(schema.id())
                 .or_insert_with(|| shape.has_field(|field| field.sensitive))
         })
     }

@@ -4,6 +4,7 @@ mod accessors;
 mod applied;
 mod compile_errors;
 mod diagnostics;
+mod expansion;
 mod golden;
 mod limits;
 mod lints;

@@ -1,0 +1,38 @@
+//! Each derived struct's schema, made when the struct is first used.
+//!
+//! A constant would be checked and evaluated for every struct of a provider, at a tenth of its
+//! build time. The function that reads a struct back names each field and its type already.
+
+use std::any::{TypeId, type_name};
+use std::collections::BTreeMap;
+use std::sync::{PoisonError, RwLock};
+
+use super::derived::Block;
+use super::read::{Source, describe};
+use super::schema::Schema;
+
+static SCHEMAS: RwLock<BTreeMap<TypeId, &'static Schema>> = RwLock::new(BTreeMap::new());
+
+impl Schema {
+    /// The schema of `T`, which has one address and lasts as long as the process.
+    pub(crate) fn of<T: Block>() -> &'static Self {
+        let () = T::NEEDS_OPTION_TO_HOLD_ITSELF;
+        find(TypeId::of::<T>(), type_name::<T>(), T::DESCRIBE)
+    }
+}
+
+fn find(id: TypeId, path: &'static str, list_fields: fn(Source<'_>)) -> &'static Schema {
+    let schemas = SCHEMAS.read().unwrap_or_else(PoisonError::into_inner);
+    if let Some(schema) = schemas.get(&id) {
+        return schema;
+    }
+    drop(schemas);
+    let fields = describe(list_fields);
+    let path = path.split('<').next().unwrap_or(path);
+    let name = path.rsplit("::").next().unwrap_or(path);
+    let mut schemas = SCHEMAS.write().unwrap_or_else(PoisonError::into_inner);
+    schemas.entry(id).or_insert_with(|| {
+        let fields = fields.leak();
+        Box::leak(Box::new(Schema { name, fields }))
+    })
+}
