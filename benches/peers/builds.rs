@@ -4,34 +4,38 @@ use std::fmt::Write;
 
 use iac_test_support::{run, workspace_root};
 
-use crate::measure::{Cost, Report, median};
+use crate::measure::{Cost, Report, median, middle, once};
 use crate::projects::{self, Project};
 
-/// The library alone, from nothing. Cargo builds a dependency without incremental state, and so does this.
-fn library(project: &Project, runs: usize) -> Cost {
-    let mut build = project.cargo("build --lib");
-    run(build.env("CARGO_INCREMENTAL", "0")).success();
-    median(runs, &build, || {
-        drop(run(&mut project.cargo("clean -p bench")).success())
-    })
+/// Each library alone, from nothing. Cargo builds a dependency without incremental state, and so
+/// does this. The projects take turns, so that a slow minute on the machine is slow for all.
+fn libraries<const N: usize>(projects: [&Project; N]) -> [Cost; N] {
+    let mut costs = projects.map(|_| Vec::new());
+    for round in 0..=5 {
+        for (project, costs) in projects.iter().zip(&mut costs) {
+            run(&mut project.cargo("clean -p bench")).success();
+            let cost = once(project.cargo("build --lib").env("CARGO_INCREMENTAL", "0"));
+            // The first round may also build the dependencies.
+            costs.extend((round > 0).then_some(cost));
+        }
+    }
+    costs.map(middle)
 }
 
 pub fn beside_terrars(report: &mut Report) {
-    let [ours, theirs] =
-        [("iac", projects::iac()), ("terrars", projects::terrars())].map(|(name, project)| {
-            run(&mut project.cargo("fetch")).success();
-            let cold = median(
-                1,
-                project.cargo("build").env("CARGO_INCREMENTAL", "0"),
-                || project.remove("target/debug"),
-            );
-            report.cost(&format!("cold build, {name}"), cold);
-            let bindings = library(&project, 3);
-            report.cost(&format!("bindings for 197 AWS types, {name}"), bindings);
-            (bindings.seconds, cold.seconds)
-        });
-    report.at_most("bindings, share of terrars", ours.0 / theirs.0, 0.25);
-    report.at_most("cold build, share of terrars", ours.1 / theirs.1, 0.5);
+    let (ours, theirs) = (projects::iac(), projects::terrars());
+    let cold = [&ours, &theirs].map(|project| {
+        run(&mut project.cargo("fetch")).success();
+        project.remove("target/debug");
+        once(project.cargo("build").env("CARGO_INCREMENTAL", "0"))
+    });
+    let bindings = libraries([&ours, &theirs]);
+    for (what, [ours, theirs], limit) in [("bindings", bindings, 0.25), ("cold build", cold, 0.5)] {
+        report.cost(&format!("{what} for 197 AWS types, iac"), ours);
+        report.cost(&format!("{what} for 197 AWS types, terrars"), theirs);
+        let share = ours.seconds / theirs.seconds;
+        report.at_most(&format!("{what}, share of terrars"), share, limit);
+    }
 }
 
 /// A program with 100 resources on lines of their own, on the bundled provider.
@@ -100,7 +104,7 @@ pub fn derive(report: &mut Report) {
     let project = Project::new("derive");
     project.write("src/lib.rs", &(0..200).map(module).collect::<String>());
     project.iac_package();
-    let cost = library(&project, 3);
+    let [cost] = libraries([&project]);
     report.cost("2,800 derived fields", cost);
     report.at_most("seconds for them", cost.seconds, 4.5);
 }

@@ -47,17 +47,20 @@ impl Report {
 
 /// The run with the median time among `runs`. `before` is called ahead of each, and not timed.
 pub fn median(runs: usize, command: &Command, mut before: impl FnMut()) -> Cost {
-    let mut costs: Vec<Cost> = (0..runs)
-        .map(|_| {
-            before();
-            once(command)
-        })
-        .collect();
-    costs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
-    costs[runs / 2]
+    let runs = (0..runs).map(|_| {
+        before();
+        once(command)
+    });
+    middle(runs.collect())
 }
 
-fn once(command: &Command) -> Cost {
+/// The cost with the median time.
+pub fn middle(mut costs: Vec<Cost>) -> Cost {
+    costs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+    costs[costs.len() / 2]
+}
+
+pub fn once(command: &Command) -> Cost {
     let mut parent = Command::new(std::env::current_exe().expect("find this program"));
     parent
         .arg(CHILD)
