@@ -198,7 +198,12 @@ impl<'a> Lowering<'a> {
         let shape = (properties, owner.is_settable);
         if let Some(target) = self.shapes.get(&shape).cloned() {
             let name = name.clone();
-            self.items.push(Item::Alias { name, doc, target });
+            self.items.push(Item::StructAlias {
+                name,
+                doc,
+                module: String::new(),
+                target,
+            });
         } else {
             self.shapes.insert(shape, name.clone());
             let owner = Owner {

@@ -78,7 +78,7 @@ impl Lowering {
         })
     }
 
-    fn block(&mut self, name: &str, nested: &NestedBlock) -> Result<Member> {
+    pub fn block(&mut self, name: &str, nested: &NestedBlock) -> Result<Member> {
         let members = self.members(&nested.block)?;
         let one = ValueType::Named(self.shapes.intern(members));
         let (ty, collection) = match (nested.nesting_mode, nested.max_items) {

@@ -85,13 +85,7 @@ impl ProviderGenerator {
         for pattern in &self.types {
             check_pattern(pattern, provider, identity.source)?;
         }
-        let tree = Tree {
-            options: self,
-            identity,
-            provider,
-            files: Files::default(),
-        };
-        tree.build()
+        Tree::new(self, identity, provider).build()
     }
 
     fn chosen_provider(&self) -> Result<(&String, &schema::Provider)> {

@@ -1,6 +1,6 @@
 //! The files of one provider: one for each type, and the modules that list them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::identity::Identity;
 use super::lower::Lowering;
@@ -8,8 +8,8 @@ use super::schema::{Block, Provider, Schema};
 use super::{ProviderGenerator, fixes, functions};
 use crate::rust::doc;
 use crate::rust::model::{Item, SourceFile, key_value};
-use crate::rust::names::{self, Namespace};
-use crate::shape::{Layout, Member, Root};
+use crate::rust::names::{self, COMPANIONS, Namespace};
+use crate::shape::{Layout, Member, Root, Shared};
 use crate::{Files, Result};
 
 /// One of the three kinds of type that a provider has.
@@ -43,29 +43,56 @@ pub(super) const KINDS: [Kind; 3] = [
 ];
 
 /// Modules beside the resources. They are kept free even where a provider has none of them yet.
-const ROOT_MODULES: [&str; 5] = ["api", "data", "ephemeral", "func", "provider"];
+const ROOT_MODULES: [&str; 6] = ["api", "data", "ephemeral", "func", "provider", TIMEOUTS];
+/// The block that types of every service have.
+const TIMEOUTS: &str = "timeouts";
 
 pub(super) struct Tree<'a> {
-    pub options: &'a ProviderGenerator,
-    pub identity: Identity<'a>,
-    pub provider: &'a Provider,
-    pub files: Files,
+    options: &'a ProviderGenerator,
+    identity: Identity<'a>,
+    provider: &'a Provider,
+    files: Files,
+    lowering: Lowering,
+    /// The structs that need no feature.
+    common: Shared,
+    /// For each feature, since a type cannot count on another feature being on.
+    shared: HashMap<Option<&'static str>, Shared>,
 }
 
-impl Tree<'_> {
+impl<'a> Tree<'a> {
+    pub fn new(
+        options: &'a ProviderGenerator,
+        identity: Identity<'a>,
+        provider: &'a Provider,
+    ) -> Self {
+        Self {
+            options,
+            identity,
+            provider,
+            files: Files::default(),
+            lowering: Lowering::new(options.descriptions),
+            common: Shared::default(),
+            shared: HashMap::new(),
+        }
+    }
+
     pub fn build(mut self) -> Result<Files> {
         let [resources, others @ ..] = &KINDS;
+        let timeouts = self.timeouts();
         let mut items = vec![self.configuration()?];
+        // First, so that a shared struct is in the module of a resource.
+        let resources = self.types(resources, None)?;
         for kind in others {
-            let types = self.types(kind, &format!("{}/", kind.key))?;
+            let types = self.types(kind, Some(kind.key))?;
             let doc = format!("The provider's {}s.", kind.noun);
             items.extend(self.module(kind.key, &format!("{}/mod.rs", kind.key), doc, types));
         }
-        let functions =
-            functions::items(&self.identity, &self.provider.functions, self.lowering())?;
+        let lowering = Lowering::new(self.options.descriptions);
+        let functions = functions::items(&self.identity, &self.provider.functions, lowering)?;
         let doc = "The provider's functions.".to_owned();
         items.extend(self.module("func", "func.rs", doc, functions));
-        items.extend(self.types(resources, "")?);
+        items.extend(timeouts);
+        items.extend(resources);
 
         let title = format!("Types for the provider {}.", self.identity.title());
         let root = SourceFile {
@@ -76,10 +103,6 @@ impl Tree<'_> {
         };
         self.files.insert("mod.rs", root.print());
         Ok(self.files)
-    }
-
-    fn lowering(&self) -> Lowering {
-        Lowering::new(self.options.descriptions)
     }
 
     fn write(&mut self, path: &str, doc: String, items: Vec<Item>) {
@@ -104,23 +127,47 @@ impl Tree<'_> {
         })
     }
 
+    /// Defines each form of that block once, and not once a feature.
+    fn timeouts(&mut self) -> Option<Item> {
+        self.options.feature?;
+        let mut shapes = Vec::new();
+        for kind in &KINDS {
+            for (name, schema) in (kind.schemas)(self.provider) {
+                let block = schema.block.block_types.get(TIMEOUTS);
+                if let Some(block) = block.filter(|_| self.options.wants(kind, name)) {
+                    // A fault in it is reported with its type.
+                    let member = self.lowering.block(TIMEOUTS, block).ok();
+                    shapes.extend(member.and_then(|member| member.ty.named().copied()));
+                }
+            }
+        }
+        let path = vec![TIMEOUTS.to_owned()];
+        let mut layout = Layout::sharing(&self.lowering.shapes, &mut self.common, path);
+        for shape in shapes {
+            layout.common(shape, TIMEOUTS);
+        }
+        let items = layout.finish();
+        let doc = "Blocks that types of many features share, and export as their own.".to_owned();
+        self.module(TIMEOUTS, "timeouts.rs", doc, items)?;
+        Some(Item::PrivateChild(TIMEOUTS.to_owned()))
+    }
+
     fn configuration(&mut self) -> Result<Item> {
-        let mut lowering = self.lowering();
-        let mut members = lowering.members(&self.provider.provider.block)?;
+        let mut members = self.lowering.members(&self.provider.provider.block)?;
         fixes::azurerm_needs_features(self.identity.name, &mut members);
         let mut attributes = vec![key_value("source", self.identity.source)];
         attributes.extend(self.identity.constraint().map(|v| key_value("version", &v)));
         let title = format!("The configuration of {}.", doc::code(self.identity.source));
         let name = self.identity.struct_name();
         let root = Root {
-            shape: lowering.shapes.intern(members),
+            shape: self.lowering.shapes.intern(members),
             name: name.clone(),
             doc: doc::paragraphs(&[&title, &self.identity.link("")]),
             derive: "Provider",
             attributes,
             module: None,
         };
-        self.write_type("provider.rs", root, &lowering);
+        self.write_type(None, "provider", None, root);
         Ok(Item::Child {
             name: "provider".to_owned(),
             feature: None,
@@ -128,17 +175,34 @@ impl Tree<'_> {
         })
     }
 
-    fn write_type(&mut self, path: &str, root: Root, lowering: &Lowering) {
-        let mut layout = Layout::new(&lowering.shapes);
+    fn write_type(
+        &mut self,
+        folder: Option<&str>,
+        module: &str,
+        feature: Option<&'static str>,
+        root: Root,
+    ) {
+        let path = folder
+            .into_iter()
+            .chain([module])
+            .map(str::to_owned)
+            .collect();
+        let shared = self
+            .shared
+            .entry(feature)
+            .or_insert_with(|| self.common.clone());
+        let mut layout = Layout::sharing(&self.lowering.shapes, shared, path);
         let name = layout.root(root);
         let doc = format!("[`{name}`] and the types inside it.");
-        self.write(path, doc, layout.finish());
+        let items = layout.finish();
+        let folder = folder.map_or_else(String::new, |folder| format!("{folder}/"));
+        self.write(&format!("{folder}{}.rs", names::unraw(module)), doc, items);
     }
 
     /// Writes the chosen types of one kind into `folder`, and gives their declarations.
-    fn types(&mut self, kind: &Kind, folder: &str) -> Result<Vec<Item>> {
+    fn types(&mut self, kind: &Kind, folder: Option<&str>) -> Result<Vec<Item>> {
         let (mut modules, mut exported) = (Namespace::default(), Namespace::default());
-        for name in ROOT_MODULES.iter().filter(|_| folder.is_empty()) {
+        for name in ROOT_MODULES.iter().filter(|_| folder.is_none()) {
             modules.reserve(name);
         }
         exported.structure(self.identity.struct_name());
@@ -165,11 +229,10 @@ impl Tree<'_> {
                 false => name.clone(),
             };
             let feature = self.options.feature.and_then(|feature| feature(type_name));
-            let mut lowering = self.lowering();
-            let members = members(kind, block, &mut lowering).map_err(|e| e.at(type_name))?;
-            let up = if folder.is_empty() { "" } else { "super::" };
+            let members = members(kind, block, &mut self.lowering).map_err(|e| e.at(type_name))?;
+            let up = if folder.is_none() { "" } else { "super::" };
             let root = Root {
-                shape: lowering.shapes.intern(members),
+                shape: self.lowering.shapes.intern(members),
                 name: defined.clone(),
                 doc: self.type_doc(kind, type_name, block, feature),
                 derive: "Resource",
@@ -179,8 +242,7 @@ impl Tree<'_> {
                 ],
                 module: None,
             };
-            let path = format!("{folder}{}.rs", names::unraw(&module));
-            self.write_type(&path, root, &lowering);
+            self.write_type(folder, &module, feature, root);
             items.push(Item::Child {
                 name: module,
                 feature: feature.map(str::to_owned),
@@ -205,13 +267,11 @@ impl Tree<'_> {
         let page = format!("/{}/{}", kind.page, self.identity.short_name(type_name));
         doc::paragraphs(&[
             &title,
-            &doc::escape(self.lowering().description(&block.description)),
+            &doc::escape(self.lowering.description(&block.description)),
             &self.identity.link(&page),
         ])
     }
 }
-
-const COMPANIONS: [&str; 3] = ["", "Builder", "Handle"];
 
 fn members(kind: &Kind, block: &Block, lowering: &mut Lowering) -> Result<Vec<Member>> {
     let mut members = lowering.members(block)?;

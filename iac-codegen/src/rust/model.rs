@@ -21,6 +21,13 @@ pub(crate) enum Item {
         doc: String,
         target: String,
     },
+    /// `pub use module::{target as name, ..};` for a struct, its builder and its handle.
+    StructAlias {
+        name: String,
+        doc: String,
+        module: String,
+        target: String,
+    },
     /// `pub use target as name;`
     ModuleAlias {
         name: String,
@@ -39,6 +46,8 @@ pub(crate) enum Item {
         /// Each is a name, or `Name as Other`.
         exports: Vec<String>,
     },
+    /// `mod name;`
+    PrivateChild(String),
     Function(Function),
 }
 
@@ -51,6 +60,14 @@ pub(crate) struct Struct {
     /// What goes inside `#[tf(...)]`; see [`key_value`].
     pub attributes: Vec<String>,
     pub fields: Vec<Field>,
+}
+
+impl Struct {
+    /// Whether it is a nested type that the provider fills, and users never write.
+    pub fn is_only_read(&self) -> bool {
+        let is_computed = |field: &Field| field.attributes.iter().any(|it| it == "computed");
+        self.derive == "Block" && !self.fields.is_empty() && self.fields.iter().all(is_computed)
+    }
 }
 
 #[derive(Debug)]

@@ -104,6 +104,9 @@ pub(crate) fn fields(wire_names: &[&str]) -> Vec<String> {
     names
 }
 
+/// What the derive adds to a struct's name, for each type that it stands for.
+pub(crate) const COMPANIONS: [&str; 3] = ["", "Builder", "Handle"];
+
 /// The names taken in one scope. A later claim to a name gets a trailing `_`.
 #[derive(Debug, Default)]
 pub(crate) struct Namespace {
@@ -118,7 +121,7 @@ impl Namespace {
 
     /// A struct's name, given in `PascalCase`. Those of its builder and handle are taken with it.
     pub fn structure(&mut self, mut name: String) -> String {
-        let family = |name: &str| ["", "Builder", "Handle"].map(|end| format!("{name}{end}"));
+        let family = |name: &str| COMPANIONS.map(|end| format!("{name}{end}"));
         while is_reserved_type(&name) || family(&name).iter().any(|n| self.taken.contains(n)) {
             name.push('_');
         }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use super::model::{Field, Function, Item, SourceFile, Struct, Type};
+use super::names::COMPANIONS;
 use crate::files::MARK;
 
 const MAX_WIDTH: usize = 100;
@@ -134,10 +135,26 @@ impl Printer {
         match item {
             Item::Struct(item) => self.structure(item),
             Item::Function(item) => self.function(item),
+            Item::PrivateChild(name) => self.line(&format!("mod {name};")),
             Item::Alias { name, doc, target } => {
                 self.comment("///", doc);
                 let target = Type::Named(target.clone());
                 self.typed(&format!("pub type {name} ="), &target, ";");
+            }
+            Item::StructAlias {
+                name,
+                doc,
+                module,
+                target,
+            } => {
+                self.comment("///", doc);
+                let names = COMPANIONS.map(|end| match name == target {
+                    true => format!("{name}{end}"),
+                    false => format!("{target}{end} as {name}{end}"),
+                });
+                let module = if module.is_empty() { "self" } else { module };
+                let names = names.each_ref().map(String::as_str);
+                self.use_list(&format!("pub use {module}"), &names);
             }
             Item::ModuleAlias { name, target } => {
                 if target.rsplit("::").next() == Some(name) {
@@ -201,13 +218,13 @@ impl Printer {
     fn structure(&mut self, item: &Struct) {
         self.comment("///", &item.doc);
         // By path, since `Block`, `Resource` and `Provider` are also common names of structs.
-        let derive = format!("iac_core::{}", item.derive);
+        self.line(&format!("#[derive(iac_core::{})]", item.derive));
+        let mut attributes = item.attributes.clone();
         // `Default` is the only way to a literal of a `non_exhaustive` struct.
-        match item.fields.iter().any(|field| field.ty == Type::Untyped) {
-            true => self.line(&format!("#[derive({derive})]")),
-            false => self.line(&format!("#[derive({derive}, Default)]")),
+        if !item.is_only_read() {
+            attributes.push("default".to_owned());
         }
-        self.attributes(&item.attributes);
+        self.attributes(&attributes);
         self.line("#[non_exhaustive]");
         if item.fields.is_empty() {
             return self.line(&format!("pub struct {} {{}}", item.name));

@@ -2,10 +2,11 @@
 //!
 //! The type of `rule.action.block` is `rule::action::Block`. A path decides its own name, so
 //! nothing that a newer provider adds can rename it. The shortest path to a shape gets the struct,
-//! and the others get aliases.
+//! and the others get aliases. So does a path whose struct an earlier file has under the same name.
 
 use std::collections::{HashMap, VecDeque};
 
+use super::shared::{Place, Shared};
 use super::{ShapeId, Shapes};
 use crate::rust::doc;
 use crate::rust::model::{Item, Struct};
@@ -55,6 +56,8 @@ struct Pending {
 
 pub(crate) struct Layout<'a> {
     shapes: &'a Shapes,
+    shared: Option<&'a mut Shared>,
+    /// This file's, and stand-ins for those of other files that it refers to.
     modules: Vec<Module>,
     deep: Option<usize>,
     homes: HashMap<ShapeId, Home>,
@@ -66,11 +69,20 @@ impl<'a> Layout<'a> {
     pub fn new(shapes: &'a Shapes) -> Self {
         Self {
             shapes,
+            shared: None,
             modules: vec![Module::default()],
             deep: None,
             homes: HashMap::new(),
             pending: VecDeque::new(),
         }
+    }
+
+    /// For the module at `path`, which takes structs from `shared` and adds its own.
+    pub fn sharing(shapes: &'a Shapes, shared: &'a mut Shared, path: Vec<String>) -> Self {
+        let mut layout = Self::new(shapes);
+        layout.shared = Some(shared);
+        layout.modules[TOP].path = path;
+        layout
     }
 
     /// Adds a struct, and returns the name that it got.
@@ -97,6 +109,17 @@ impl<'a> Layout<'a> {
             },
         });
         name
+    }
+
+    /// Adds the struct of a `member` of other files, in a module that is named after its fields.
+    pub fn common(&mut self, shape: ShapeId, member: &str) {
+        if !self.homes.contains_key(&shape) && self.is_leaf(shape) {
+            let fields = self.shapes.members(shape).iter().map(|it| it.name.as_str());
+            let name = fields.collect::<Vec<_>>().join("_");
+            let doc = format!("One form of {}.", doc::code(member));
+            let module = self.add_module(TOP, &name, doc);
+            self.name(shape, module, vec![member.to_owned()], &mut Vec::new());
+        }
     }
 
     /// The roots and every type that they need.
@@ -140,7 +163,7 @@ impl<'a> Layout<'a> {
         let member = &path[path.len() - 1];
         let name = self.struct_name(module, member);
         let wants_module = path.len() < NAMED_LEVELS;
-        let Some(home) = self.homes.get(&shape).cloned() else {
+        let Some(home) = self.home(shape, &path) else {
             let nested = wants_module
                 .then(|| self.nested_module(shape, module, member, &name))
                 .flatten();
@@ -152,10 +175,11 @@ impl<'a> Layout<'a> {
             self.settle(shape, home, path);
             return name;
         };
-        aliases.push(Item::Alias {
+        aliases.push(Item::StructAlias {
             name: name.clone(),
             doc: contents(&path),
-            target: self.path(module, home.module, Some(&home.name)),
+            module: self.path(module, home.module, None),
+            target: home.name,
         });
         if let Some(nested) = home.nested.filter(|_| wants_module) {
             aliases.push(Item::ModuleAlias {
@@ -167,8 +191,8 @@ impl<'a> Layout<'a> {
     }
 
     fn name_deep(&mut self, shape: ShapeId, path: Vec<String>) -> (usize, String) {
-        if let Some(home) = self.homes.get(&shape) {
-            return (home.module, home.name.clone());
+        if let Some(home) = self.home(shape, &path) {
+            return (home.module, home.name);
         }
         let doc = "Types more than four levels deep. Their names may change with the schema.";
         let module = match self.deep {
@@ -197,6 +221,28 @@ impl<'a> Layout<'a> {
         (module, name)
     }
 
+    /// The struct that can stand for `shape` at `path`, in this file or an earlier one.
+    fn home(&mut self, shape: ShapeId, path: &[String]) -> Option<Home> {
+        if let Some(home) = self.homes.get(&shape) {
+            return Some(home.clone());
+        }
+        let place = self.shared.as_ref()?.find(shape, path)?.clone();
+        let mut stand_in = |path| {
+            self.modules.push(Module {
+                path,
+                ..Module::default()
+            });
+            self.modules.len() - 1
+        };
+        let home = Home {
+            module: stand_in(place.module),
+            name: place.name,
+            nested: place.nested.map(stand_in),
+        };
+        self.homes.insert(shape, home.clone());
+        Some(home)
+    }
+
     fn struct_name(&mut self, module: usize, member: &str) -> String {
         let mut name = names::pascal(member);
         // Step aside even with no `image` beside `image_builder`, for a newer schema may add one.
@@ -209,6 +255,21 @@ impl<'a> Layout<'a> {
 
     fn settle(&mut self, shape: ShapeId, home: Home, path: Vec<String>) {
         self.homes.insert(shape, home.clone());
+        let is_leaf = self.is_leaf(shape);
+        if let Some(shared) = &mut self.shared {
+            let path_of = |module: usize| self.modules[module].path.clone();
+            let place = Place {
+                module: path_of(home.module),
+                name: home.name.clone(),
+                nested: home.nested.map(path_of),
+                level: if is_leaf {
+                    1
+                } else {
+                    path.len().min(NAMED_LEVELS)
+                },
+            };
+            shared.add(shape, &path, place);
+        }
         let item = Struct {
             name: home.name.clone(),
             doc: contents(&path),
@@ -232,10 +293,13 @@ impl<'a> Layout<'a> {
         name: &str,
         owner: &str,
     ) -> Option<usize> {
-        let mut members = self.shapes.members(shape).iter();
-        members
-            .any(|member| member.ty.named().is_some())
+        (!self.is_leaf(shape))
             .then(|| self.add_module(parent, name, format!("The types inside [`{owner}`].")))
+    }
+
+    fn is_leaf(&self, shape: ShapeId) -> bool {
+        let mut members = self.shapes.members(shape).iter();
+        members.all(|member| member.ty.named().is_none())
     }
 
     fn add_module(&mut self, parent: usize, name: &str, doc: String) -> usize {

@@ -5,12 +5,14 @@
 
 mod layout;
 mod member;
+mod shared;
 
 use std::collections::HashMap;
 use std::rc::Rc;
 
 pub(crate) use layout::{Layout, Root};
 pub(crate) use member::{Member, Nesting, Presence};
+pub(crate) use shared::Shared;
 
 /// Stands for a list of members in [`Shapes`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,7 +21,7 @@ pub(crate) struct ShapeId(usize);
 /// A type whose struct, if it has one, is not yet named.
 pub(crate) type ValueType = crate::rust::model::Type<ShapeId>;
 
-/// The distinct shapes of one file.
+/// The distinct shapes of one provider or module.
 #[derive(Default)]
 pub(crate) struct Shapes {
     members: Vec<Rc<[Member]>>,

@@ -3,6 +3,7 @@
 use std::process::Command;
 
 use iac_codegen::ProviderGenerator;
+use serde_json::json;
 
 use crate::{ODD, assert_has, odd};
 
@@ -35,9 +36,85 @@ fn every_nesting_has_its_type() {
 #[test]
 fn equal_shapes_share_a_struct_and_keep_their_names() {
     let files = odd().generate().unwrap();
-    let items = ["pub type Right = Left;", "pub use left as right;"];
+    let items = [
+        "pub use self::{Left as Right, LeftBuilder as RightBuilder, LeftHandle as RightHandle};",
+        "pub use left as right;",
+    ];
     assert_has(&files, "paths.rs", &items);
     assert_has(&files, "paths.rs", &["pub struct AB ", "pub struct B "]);
+}
+
+/// A provider whose resources each have the chain of blocks that is given for it.
+fn with_blocks(resources: &[(&str, &str)]) -> ProviderGenerator {
+    let innermost = json!({ "attributes": { "create": { "type": "string", "optional": true } } });
+    let resources = resources.iter().map(|(name, path)| {
+        let block = path.rsplit('.').fold(innermost.clone(), |block, name| {
+            json!({ "block_types": { name: { "nesting_mode": "single", "block": block } } })
+        });
+        (format!("odd_{name}"), json!({ "block": block }))
+    });
+    let provider = json!({ "resource_schemas": resources.collect::<serde_json::Map<_, _>>() });
+    let schema =
+        json!({ "format_version": "1.0", "provider_schemas": { "example/odd": provider } });
+    ProviderGenerator::from_schema(schema.to_string().as_bytes()).unwrap()
+}
+
+#[test]
+fn types_share_a_block_of_the_same_name_and_shape() {
+    let resources = [("a", "rule.port"), ("b", "rule.port"), ("c", "law.door")];
+    let files = with_blocks(&resources).generate().unwrap();
+    let shared = [
+        "pub use super::a::{Rule, RuleBuilder, RuleHandle};",
+        "pub use super::a::rule;",
+    ];
+    assert_has(&files, "b.rs", &shared);
+    assert_has(&files, "c.rs", &["pub struct Law ", "pub struct Door "]);
+
+    let alone = with_blocks(&resources).types(["odd_b"]).generate().unwrap();
+    assert_has(&alone, "b.rs", &["pub struct Rule ", "pub struct Port "]);
+}
+
+#[test]
+fn a_shared_block_has_names_for_four_levels_wherever_it_is() {
+    let resources = [("a", "w.x.y.rule.to.port"), ("b", "rule.to.port")];
+    let files = with_blocks(&resources).generate().unwrap();
+    let named = [
+        "pub struct Rule ",
+        "pub mod rule {",
+        "pub mod to {",
+        "{Port, PortBuilder,",
+    ];
+    assert_has(&files, "b.rs", &named);
+}
+
+#[test]
+fn no_type_needs_another_types_feature() {
+    let resources = [
+        ("a", "rule"),
+        ("b", "rule"),
+        ("c", "timeouts"),
+        ("d", "timeouts"),
+    ];
+    let feature = |name: &str| {
+        Some(if matches!(name, "odd_a" | "odd_c") {
+            "one"
+        } else {
+            "two"
+        })
+    };
+    let files = with_blocks(&resources)
+        .features(feature)
+        .generate()
+        .unwrap();
+    assert_has(&files, "b.rs", &["pub struct Rule "]);
+    assert_has(&files, "mod.rs", &["; mod timeouts;"]);
+    for file in ["c.rs", "d.rs"] {
+        assert_has(
+            &files,
+            file,
+            &["pub use super::timeouts::create::{Timeouts,"],
+        );
+    }
 }
 
 #[test]

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_accessanalyzer_analyzer` resource. Needs the feature `accessanalyzer`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/accessanalyzer_analyzer).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_accessanalyzer_analyzer",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AccessanalyzerAnalyzer {
@@ -37,7 +38,8 @@ pub struct AccessanalyzerAnalyzer {
 }
 
 /// The contents of `configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Configuration {
     /// An optional block.
@@ -53,7 +55,8 @@ pub mod configuration {
     use iac_core::Number;
 
     /// The contents of `configuration.internal_access`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct InternalAccess {
         /// An optional block.
@@ -62,7 +65,8 @@ pub mod configuration {
     }
 
     /// The contents of `configuration.unused_access`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct UnusedAccess {
         /// Optional.
@@ -75,7 +79,8 @@ pub mod configuration {
     /// The types inside [`InternalAccess`].
     pub mod internal_access {
         /// The contents of `configuration.internal_access.analysis_rule`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AnalysisRule {
             /// Any number of blocks.
@@ -86,7 +91,8 @@ pub mod configuration {
         /// The types inside [`AnalysisRule`].
         pub mod analysis_rule {
             /// The contents of `configuration.internal_access.analysis_rule.inclusion`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Inclusion {
                 /// Optional.
@@ -102,7 +108,8 @@ pub mod configuration {
     /// The types inside [`UnusedAccess`].
     pub mod unused_access {
         /// The contents of `configuration.unused_access.analysis_rule`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AnalysisRule {
             /// Any number of blocks.
@@ -115,7 +122,8 @@ pub mod configuration {
             use iac_core::Map;
 
             /// The contents of `configuration.unused_access.analysis_rule.exclusion`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Exclusion {
                 /// Optional.

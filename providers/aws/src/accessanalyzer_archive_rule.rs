@@ -5,10 +5,11 @@
 /// The `aws_accessanalyzer_archive_rule` resource. Needs the feature `accessanalyzer`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/accessanalyzer_archive_rule).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_accessanalyzer_archive_rule",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AccessanalyzerArchiveRule {
@@ -29,7 +30,8 @@ pub struct AccessanalyzerArchiveRule {
 }
 
 /// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Filter {
     /// Required.

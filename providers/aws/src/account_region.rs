@@ -5,8 +5,12 @@
 /// The `aws_account_region` resource. Needs the feature `account`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/account_region).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_account_region", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_account_region",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AccountRegion {
     /// Required.
@@ -29,11 +33,4 @@ pub struct AccountRegion {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_acm_certificate` resource. Needs the feature `acm`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acm_certificate).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_acm_certificate", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_acm_certificate",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AcmCertificate {
     /// Optional.
@@ -78,7 +82,8 @@ pub struct AcmCertificate {
 }
 
 /// The contents of `options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Options {
     /// Optional.
@@ -88,7 +93,8 @@ pub struct Options {
 }
 
 /// The contents of `validation_option`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ValidationOption {
     /// Required.
@@ -100,7 +106,7 @@ pub struct ValidationOption {
 }
 
 /// The contents of `domain_validation_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DomainValidationOptions {
     /// Read-only.
@@ -118,7 +124,7 @@ pub struct DomainValidationOptions {
 }
 
 /// The contents of `renewal_summary`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RenewalSummary {
     /// Read-only.

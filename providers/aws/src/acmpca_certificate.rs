@@ -5,8 +5,12 @@
 /// The `aws_acmpca_certificate` resource. Needs the feature `acmpca`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acmpca_certificate).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_acmpca_certificate", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_acmpca_certificate",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AcmpcaCertificate {
     /// Required.
@@ -42,7 +46,8 @@ pub struct AcmpcaCertificate {
 }
 
 /// The contents of `validity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Validity {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_acmpca_certificate_authority` resource. Needs the feature `acmpca`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acmpca_certificate_authority).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_acmpca_certificate_authority",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AcmpcaCertificateAuthority {
@@ -66,7 +67,8 @@ pub struct AcmpcaCertificateAuthority {
 }
 
 /// The contents of `certificate_authority_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CertificateAuthorityConfiguration {
     /// Required.
@@ -81,7 +83,8 @@ pub struct CertificateAuthorityConfiguration {
 }
 
 /// The contents of `revocation_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RevocationConfiguration {
     /// An optional block.
@@ -93,17 +96,13 @@ pub struct RevocationConfiguration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`CertificateAuthorityConfiguration`].
 pub mod certificate_authority_configuration {
     /// The contents of `certificate_authority_configuration.subject`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Subject {
         /// Optional.
@@ -140,7 +139,8 @@ pub mod revocation_configuration {
     use iac_core::Number;
 
     /// The contents of `revocation_configuration.crl_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CrlConfiguration {
         /// Optional.
@@ -158,7 +158,8 @@ pub mod revocation_configuration {
     }
 
     /// The contents of `revocation_configuration.ocsp_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct OcspConfiguration {
         /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_acmpca_certificate_authority_certificate` resource. Needs the feature `acmpca`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acmpca_certificate_authority_certificate).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_acmpca_certificate_authority_certificate",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AcmpcaCertificateAuthorityCertificate {

@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_acmpca_permission` resource. Needs the feature `acmpca`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acmpca_permission).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_acmpca_permission", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_acmpca_permission",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AcmpcaPermission {
     /// Required.

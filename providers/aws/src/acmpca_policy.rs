@@ -5,8 +5,8 @@
 /// The `aws_acmpca_policy` resource. Needs the feature `acmpca`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/acmpca_policy).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_acmpca_policy", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_acmpca_policy", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct AcmpcaPolicy {
     /// Required.

@@ -7,8 +7,8 @@ use iac_core::{Map, Number, Set};
 /// The `aws_alb` resource. Needs the feature `elb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/alb).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_alb", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_alb", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct Alb {
     /// Optional.
@@ -107,7 +107,8 @@ pub struct Alb {
 }
 
 /// The contents of `access_logs`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AccessLogs {
     /// Required.
@@ -120,7 +121,8 @@ pub struct AccessLogs {
 }
 
 /// The contents of `ipam_pools`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IpamPools {
     /// Required.
@@ -129,7 +131,8 @@ pub struct IpamPools {
 }
 
 /// The contents of `minimum_load_balancer_capacity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MinimumLoadBalancerCapacity {
     /// Required.
@@ -138,7 +141,8 @@ pub struct MinimumLoadBalancerCapacity {
 }
 
 /// The contents of `subnet_mapping`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SubnetMapping {
     /// Required.
@@ -155,20 +159,17 @@ pub struct SubnetMapping {
     pub outpost_id: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `connection_logs`.
-pub type ConnectionLogs = AccessLogs;
+pub use self::{
+    AccessLogs as ConnectionLogs, AccessLogsBuilder as ConnectionLogsBuilder,
+    AccessLogsHandle as ConnectionLogsHandle,
+};
 
 /// The contents of `health_check_logs`.
-pub type HealthCheckLogs = AccessLogs;
+pub use self::{
+    AccessLogs as HealthCheckLogs, AccessLogsBuilder as HealthCheckLogsBuilder,
+    AccessLogsHandle as HealthCheckLogsHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `aws_alb_listener` resource. Needs the feature `elb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/alb_listener).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_alb_listener", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_alb_listener", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct AlbListener {
     /// 1 or more blocks.
@@ -88,7 +88,8 @@ pub struct AlbListener {
 }
 
 /// The contents of `default_action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DefaultAction {
     /// Required.
@@ -119,7 +120,8 @@ pub struct DefaultAction {
 }
 
 /// The contents of `mutual_authentication`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MutualAuthentication {
     /// Required.
@@ -134,21 +136,15 @@ pub struct MutualAuthentication {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`DefaultAction`].
 pub mod default_action {
     use iac_core::{Map, Number};
 
     /// The contents of `default_action.authenticate_cognito`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AuthenticateCognito {
         /// Required.
@@ -173,7 +169,8 @@ pub mod default_action {
     }
 
     /// The contents of `default_action.authenticate_oidc`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AuthenticateOidc {
         /// Required.
@@ -207,7 +204,8 @@ pub mod default_action {
     }
 
     /// The contents of `default_action.fixed_response`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FixedResponse {
         /// Required.
@@ -220,7 +218,8 @@ pub mod default_action {
     }
 
     /// The contents of `default_action.forward`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Forward {
         /// 1 to 5 blocks.
@@ -232,7 +231,8 @@ pub mod default_action {
     }
 
     /// The contents of `default_action.jwt_validation`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct JwtValidation {
         /// Required.
@@ -247,7 +247,8 @@ pub mod default_action {
     }
 
     /// The contents of `default_action.redirect`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Redirect {
         /// Required.
@@ -270,7 +271,8 @@ pub mod default_action {
         use iac_core::Number;
 
         /// The contents of `default_action.forward.target_group`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct TargetGroup {
             /// Required.
@@ -281,7 +283,8 @@ pub mod default_action {
         }
 
         /// The contents of `default_action.forward.stickiness`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Stickiness {
             /// Required.
@@ -297,7 +300,8 @@ pub mod default_action {
         use iac_core::Set;
 
         /// The contents of `default_action.jwt_validation.additional_claim`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AdditionalClaim {
             /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_alb_listener_rule` resource. Needs the feature `elb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/alb_listener_rule).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_alb_listener_rule", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_alb_listener_rule",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AlbListenerRule {
     /// 1 or more blocks.
@@ -40,7 +44,8 @@ pub struct AlbListenerRule {
 }
 
 /// The contents of `action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Action {
     /// Required.
@@ -71,7 +76,8 @@ pub struct Action {
 }
 
 /// The contents of `condition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Condition {
     /// An optional block.
@@ -95,7 +101,8 @@ pub struct Condition {
 }
 
 /// The contents of `transform`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Transform {
     /// Required.
@@ -114,7 +121,8 @@ pub mod action {
     use iac_core::{Map, Number};
 
     /// The contents of `action.authenticate_cognito`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AuthenticateCognito {
         /// Required.
@@ -139,7 +147,8 @@ pub mod action {
     }
 
     /// The contents of `action.authenticate_oidc`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AuthenticateOidc {
         /// Required.
@@ -173,110 +182,26 @@ pub mod action {
     }
 
     /// The contents of `action.fixed_response`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct FixedResponse {
-        /// Required.
-        #[tf(required)]
-        pub content_type: String,
-        /// Optional.
-        pub message_body: Option<String>,
-        /// Optional; computed when unset.
-        pub status_code: Option<String>,
-    }
+    pub use super::super::alb_listener::default_action::{
+        FixedResponse, FixedResponseBuilder, FixedResponseHandle,
+    };
 
     /// The contents of `action.forward`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Forward {
-        /// 1 to 5 blocks.
-        #[tf(required, block, set, max_items = 5)]
-        pub target_group: Vec<forward::TargetGroup>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub stickiness: Option<forward::Stickiness>,
-    }
+    pub use super::super::alb_listener::default_action::{Forward, ForwardBuilder, ForwardHandle};
+
+    pub use super::super::alb_listener::default_action::forward;
 
     /// The contents of `action.jwt_validation`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct JwtValidation {
-        /// Required.
-        #[tf(required)]
-        pub issuer: String,
-        /// Required.
-        #[tf(required)]
-        pub jwks_endpoint: String,
-        /// Up to 10 blocks.
-        #[tf(block, set, max_items = 10)]
-        pub additional_claim: Vec<jwt_validation::AdditionalClaim>,
-    }
+    pub use super::super::alb_listener::default_action::{
+        JwtValidation, JwtValidationBuilder, JwtValidationHandle,
+    };
+
+    pub use super::super::alb_listener::default_action::jwt_validation;
 
     /// The contents of `action.redirect`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Redirect {
-        /// Required.
-        #[tf(required)]
-        pub status_code: String,
-        /// Optional.
-        pub host: Option<String>,
-        /// Optional.
-        pub path: Option<String>,
-        /// Optional.
-        pub port: Option<String>,
-        /// Optional.
-        pub protocol: Option<String>,
-        /// Optional.
-        pub query: Option<String>,
-    }
-
-    /// The types inside [`Forward`].
-    pub mod forward {
-        use iac_core::Number;
-
-        /// The contents of `action.forward.target_group`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct TargetGroup {
-            /// Required.
-            #[tf(required)]
-            pub arn: String,
-            /// Optional.
-            pub weight: Option<Number>,
-        }
-
-        /// The contents of `action.forward.stickiness`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Stickiness {
-            /// Required.
-            #[tf(required)]
-            pub duration: Number,
-            /// Optional.
-            pub enabled: Option<bool>,
-        }
-    }
-
-    /// The types inside [`JwtValidation`].
-    pub mod jwt_validation {
-        use iac_core::Set;
-
-        /// The contents of `action.jwt_validation.additional_claim`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct AdditionalClaim {
-            /// Required.
-            #[tf(required)]
-            pub format: String,
-            /// Required.
-            #[tf(required)]
-            pub name: String,
-            /// Required.
-            #[tf(required)]
-            pub values: Set<String>,
-        }
-    }
+    pub use super::super::alb_listener::default_action::{
+        Redirect, RedirectBuilder, RedirectHandle,
+    };
 }
 
 /// The types inside [`Condition`].
@@ -284,7 +209,8 @@ pub mod condition {
     use iac_core::Set;
 
     /// The contents of `condition.host_header`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HostHeader {
         /// Optional.
@@ -294,7 +220,8 @@ pub mod condition {
     }
 
     /// The contents of `condition.http_header`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HttpHeader {
         /// Required.
@@ -307,7 +234,8 @@ pub mod condition {
     }
 
     /// The contents of `condition.http_request_method`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HttpRequestMethod {
         /// Required.
@@ -316,7 +244,8 @@ pub mod condition {
     }
 
     /// The contents of `condition.query_string`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct QueryString {
         /// Required.
@@ -327,16 +256,23 @@ pub mod condition {
     }
 
     /// The contents of `condition.path_pattern`.
-    pub type PathPattern = HostHeader;
+    pub use self::{
+        HostHeader as PathPattern, HostHeaderBuilder as PathPatternBuilder,
+        HostHeaderHandle as PathPatternHandle,
+    };
 
     /// The contents of `condition.source_ip`.
-    pub type SourceIp = HttpRequestMethod;
+    pub use self::{
+        HttpRequestMethod as SourceIp, HttpRequestMethodBuilder as SourceIpBuilder,
+        HttpRequestMethodHandle as SourceIpHandle,
+    };
 }
 
 /// The types inside [`Transform`].
 pub mod transform {
     /// The contents of `transform.host_header_rewrite_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HostHeaderRewriteConfig {
         /// An optional block.
@@ -345,14 +281,19 @@ pub mod transform {
     }
 
     /// The contents of `transform.url_rewrite_config`.
-    pub type UrlRewriteConfig = HostHeaderRewriteConfig;
+    pub use self::{
+        HostHeaderRewriteConfig as UrlRewriteConfig,
+        HostHeaderRewriteConfigBuilder as UrlRewriteConfigBuilder,
+        HostHeaderRewriteConfigHandle as UrlRewriteConfigHandle,
+    };
 
     pub use host_header_rewrite_config as url_rewrite_config;
 
     /// The types inside [`HostHeaderRewriteConfig`].
     pub mod host_header_rewrite_config {
         /// The contents of `transform.host_header_rewrite_config.rewrite`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Rewrite {
             /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_alb_target_group` resource. Needs the feature `elb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/alb_target_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_alb_target_group", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_alb_target_group",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AlbTargetGroup {
     /// Optional; computed when unset.
@@ -83,7 +87,8 @@ pub struct AlbTargetGroup {
 }
 
 /// The contents of `health_check`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HealthCheck {
     /// Optional.
@@ -107,7 +112,8 @@ pub struct HealthCheck {
 }
 
 /// The contents of `stickiness`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Stickiness {
     /// Required.
@@ -122,7 +128,8 @@ pub struct Stickiness {
 }
 
 /// The contents of `target_failover`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TargetFailover {
     /// Required.
@@ -134,7 +141,8 @@ pub struct TargetFailover {
 }
 
 /// The contents of `target_group_health`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TargetGroupHealth {
     /// An optional block.
@@ -146,7 +154,8 @@ pub struct TargetGroupHealth {
 }
 
 /// The contents of `target_health_state`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TargetHealthState {
     /// Required.
@@ -161,7 +170,8 @@ pub mod target_group_health {
     use iac_core::Number;
 
     /// The contents of `target_group_health.dns_failover`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DnsFailover {
         /// Optional.
@@ -171,7 +181,8 @@ pub mod target_group_health {
     }
 
     /// The contents of `target_group_health.unhealthy_state_routing`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct UnhealthyStateRouting {
         /// Optional.

@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `aws_ami` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ami).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ami", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_ami", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct Ami {
     /// Required.
@@ -99,7 +99,8 @@ pub struct Ami {
 }
 
 /// The contents of `ebs_block_device`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EbsBlockDevice {
     /// Required.
@@ -124,7 +125,8 @@ pub struct EbsBlockDevice {
 }
 
 /// The contents of `ephemeral_block_device`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EphemeralBlockDevice {
     /// Required.
@@ -136,13 +138,4 @@ pub struct EphemeralBlockDevice {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `aws_ami_copy` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ami_copy).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ami_copy", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_ami_copy", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct AmiCopy {
     /// Required.
@@ -123,7 +123,7 @@ pub struct AmiCopy {
 }
 
 /// The contents of `ebs_block_device`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct EbsBlockDevice {
     /// Read-only.
@@ -156,7 +156,7 @@ pub struct EbsBlockDevice {
 }
 
 /// The contents of `ephemeral_block_device`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct EphemeralBlockDevice {
     /// Read-only.
@@ -168,13 +168,4 @@ pub struct EphemeralBlockDevice {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

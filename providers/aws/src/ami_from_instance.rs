@@ -2,13 +2,17 @@
 
 //! [`AmiFromInstance`] and the types inside it.
 
-use iac_core::{Map, Number};
+use iac_core::Map;
 
 /// The `aws_ami_from_instance` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ami_from_instance).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ami_from_instance", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ami_from_instance",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AmiFromInstance {
     /// Required.
@@ -116,58 +120,12 @@ pub struct AmiFromInstance {
 }
 
 /// The contents of `ebs_block_device`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct EbsBlockDevice {
-    /// Read-only.
-    #[tf(computed)]
-    pub delete_on_termination: bool,
-    /// Read-only.
-    #[tf(computed)]
-    pub device_name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub encrypted: bool,
-    /// Read-only.
-    #[tf(computed)]
-    pub iops: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub outpost_arn: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub snapshot_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub throughput: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub volume_size: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub volume_type: String,
-}
+pub use super::ami_copy::{EbsBlockDevice, EbsBlockDeviceBuilder, EbsBlockDeviceHandle};
 
 /// The contents of `ephemeral_block_device`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct EphemeralBlockDevice {
-    /// Read-only.
-    #[tf(computed)]
-    pub device_name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub virtual_name: String,
-}
+pub use super::ami_copy::{
+    EphemeralBlockDevice, EphemeralBlockDeviceBuilder, EphemeralBlockDeviceHandle,
+};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

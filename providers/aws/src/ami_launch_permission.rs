@@ -5,8 +5,12 @@
 /// The `aws_ami_launch_permission` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ami_launch_permission).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ami_launch_permission", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ami_launch_permission",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AmiLaunchPermission {
     /// Required.

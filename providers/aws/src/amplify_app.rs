@@ -7,8 +7,8 @@ use iac_core::{Map, Set};
 /// The `aws_amplify_app` resource. Needs the feature `amplify`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/amplify_app).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_amplify_app", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_amplify_app", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct AmplifyApp {
     /// Required.
@@ -82,7 +82,8 @@ pub struct AmplifyApp {
 }
 
 /// The contents of `auto_branch_creation_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AutoBranchCreationConfig {
     /// Optional. Sensitive.
@@ -109,7 +110,8 @@ pub struct AutoBranchCreationConfig {
 }
 
 /// The contents of `cache_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CacheConfig {
     /// Required.
@@ -118,7 +120,8 @@ pub struct CacheConfig {
 }
 
 /// The contents of `custom_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CustomRule {
     /// Required.
@@ -134,7 +137,8 @@ pub struct CustomRule {
 }
 
 /// The contents of `job_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct JobConfig {
     /// Optional; computed when unset.
@@ -142,7 +146,7 @@ pub struct JobConfig {
 }
 
 /// The contents of `production_branch`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ProductionBranch {
     /// Read-only.

@@ -5,10 +5,11 @@
 /// The `aws_amplify_backend_environment` resource. Needs the feature `amplify`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/amplify_backend_environment).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_amplify_backend_environment",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AmplifyBackendEnvironment {

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_amplify_branch` resource. Needs the feature `amplify`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/amplify_branch).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_amplify_branch", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_amplify_branch",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AmplifyBranch {
     /// Required.

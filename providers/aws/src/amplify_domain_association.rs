@@ -5,10 +5,11 @@
 /// The `aws_amplify_domain_association` resource. Needs the feature `amplify`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/amplify_domain_association).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_amplify_domain_association",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AmplifyDomainAssociation {
@@ -42,7 +43,8 @@ pub struct AmplifyDomainAssociation {
 }
 
 /// The contents of `sub_domain`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SubDomain {
     /// Required.
@@ -60,7 +62,8 @@ pub struct SubDomain {
 }
 
 /// The contents of `certificate_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CertificateSettings {
     /// Required.

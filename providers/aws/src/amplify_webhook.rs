@@ -5,8 +5,12 @@
 /// The `aws_amplify_webhook` resource. Needs the feature `amplify`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/amplify_webhook).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_amplify_webhook", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_amplify_webhook",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AmplifyWebhook {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Number, Set};
 /// The `aws_api_gateway_account` resource. Needs the feature `apigateway`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/api_gateway_account).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_api_gateway_account", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_api_gateway_account",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ApiGatewayAccount {
     /// Optional; computed when unset.
@@ -30,7 +34,7 @@ pub struct ApiGatewayAccount {
 }
 
 /// The contents of `throttle_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ThrottleSettings {
     /// Read-only.

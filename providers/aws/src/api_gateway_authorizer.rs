@@ -7,8 +7,12 @@ use iac_core::{Number, Set};
 /// The `aws_api_gateway_authorizer` resource. Needs the feature `apigateway`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/api_gateway_authorizer).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_api_gateway_authorizer", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_api_gateway_authorizer",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ApiGatewayAuthorizer {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_api_gateway_client_certificate` resource. Needs the feature `apigateway`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/api_gateway_client_certificate).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_api_gateway_client_certificate",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ApiGatewayClientCertificate {

@@ -5,10 +5,11 @@
 /// The `aws_api_gateway_documentation_part` resource. Needs the feature `apigateway`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/api_gateway_documentation_part).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_api_gateway_documentation_part",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ApiGatewayDocumentationPart {
@@ -32,7 +33,8 @@ pub struct ApiGatewayDocumentationPart {
 }
 
 /// The contents of `location`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Location {
     /// Required.

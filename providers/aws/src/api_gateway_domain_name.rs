@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_api_gateway_domain_name` resource. Needs the feature `apigateway`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/api_gateway_domain_name).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_api_gateway_domain_name",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ApiGatewayDomainName {
@@ -84,7 +85,8 @@ pub struct ApiGatewayDomainName {
 }
 
 /// The contents of `endpoint_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EndpointConfiguration {
     /// Required.
@@ -95,7 +97,8 @@ pub struct EndpointConfiguration {
 }
 
 /// The contents of `mutual_tls_authentication`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MutualTlsAuthentication {
     /// Required.
@@ -106,11 +109,4 @@ pub struct MutualTlsAuthentication {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_api_gateway_integration` resource. Needs the feature `apigateway`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/api_gateway_integration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_api_gateway_integration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ApiGatewayIntegration {
@@ -65,7 +66,8 @@ pub struct ApiGatewayIntegration {
 }
 
 /// The contents of `tls_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TlsConfig {
     /// Optional.

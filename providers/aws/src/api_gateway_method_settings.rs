@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_api_gateway_method_settings` resource. Needs the feature `apigateway`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/api_gateway_method_settings).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_api_gateway_method_settings",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ApiGatewayMethodSettings {
@@ -34,7 +35,8 @@ pub struct ApiGatewayMethodSettings {
 }
 
 /// The contents of `settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Settings {
     /// Optional; computed when unset.

@@ -5,8 +5,12 @@
 /// The `aws_api_gateway_model` resource. Needs the feature `apigateway`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/api_gateway_model).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_api_gateway_model", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_api_gateway_model",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ApiGatewayModel {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_api_gateway_rest_api` resource. Needs the feature `apigateway`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/api_gateway_rest_api).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_api_gateway_rest_api", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_api_gateway_rest_api",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ApiGatewayRestApi {
     /// Required.
@@ -61,7 +65,8 @@ pub struct ApiGatewayRestApi {
 }
 
 /// The contents of `endpoint_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EndpointConfiguration {
     /// Required.

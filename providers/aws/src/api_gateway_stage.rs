@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_api_gateway_stage` resource. Needs the feature `apigateway`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/api_gateway_stage).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_api_gateway_stage", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_api_gateway_stage",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ApiGatewayStage {
     /// Required.
@@ -64,7 +68,8 @@ pub struct ApiGatewayStage {
 }
 
 /// The contents of `access_log_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AccessLogSettings {
     /// Required.
@@ -76,7 +81,8 @@ pub struct AccessLogSettings {
 }
 
 /// The contents of `canary_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CanarySettings {
     /// Required.

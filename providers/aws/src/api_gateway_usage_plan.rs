@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_api_gateway_usage_plan` resource. Needs the feature `apigateway`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/api_gateway_usage_plan).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_api_gateway_usage_plan", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_api_gateway_usage_plan",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ApiGatewayUsagePlan {
     /// Required.
@@ -42,7 +46,8 @@ pub struct ApiGatewayUsagePlan {
 }
 
 /// The contents of `api_stages`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ApiStages {
     /// Required.
@@ -57,7 +62,8 @@ pub struct ApiStages {
 }
 
 /// The contents of `quota_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct QuotaSettings {
     /// Required.
@@ -71,7 +77,8 @@ pub struct QuotaSettings {
 }
 
 /// The contents of `throttle_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ThrottleSettings {
     /// Optional.
@@ -85,7 +92,8 @@ pub mod api_stages {
     use iac_core::Number;
 
     /// The contents of `api_stages.throttle`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Throttle {
         /// Required.

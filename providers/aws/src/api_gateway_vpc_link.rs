@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_api_gateway_vpc_link` resource. Needs the feature `apigateway`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/api_gateway_vpc_link).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_api_gateway_vpc_link", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_api_gateway_vpc_link",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ApiGatewayVpcLink {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_apigatewayv2_api` resource. Needs the feature `apigatewayv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/apigatewayv2_api).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_apigatewayv2_api", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_apigatewayv2_api",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Apigatewayv2Api {
     /// Required.
@@ -63,7 +67,8 @@ pub struct Apigatewayv2Api {
 }
 
 /// The contents of `cors_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CorsConfiguration {
     /// Optional.

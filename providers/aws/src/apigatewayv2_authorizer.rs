@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `aws_apigatewayv2_authorizer` resource. Needs the feature `apigatewayv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/apigatewayv2_authorizer).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_apigatewayv2_authorizer",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Apigatewayv2Authorizer {
@@ -49,7 +50,8 @@ pub struct Apigatewayv2Authorizer {
 }
 
 /// The contents of `jwt_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct JwtConfiguration {
     /// Optional.
@@ -59,9 +61,4 @@ pub struct JwtConfiguration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

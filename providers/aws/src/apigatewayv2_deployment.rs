@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_apigatewayv2_deployment` resource. Needs the feature `apigatewayv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/apigatewayv2_deployment).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_apigatewayv2_deployment",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Apigatewayv2Deployment {

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_apigatewayv2_domain_name` resource. Needs the feature `apigatewayv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/apigatewayv2_domain_name).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_apigatewayv2_domain_name",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Apigatewayv2DomainName {
@@ -46,7 +47,8 @@ pub struct Apigatewayv2DomainName {
 }
 
 /// The contents of `domain_name_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DomainNameConfiguration {
     /// Required.
@@ -71,7 +73,8 @@ pub struct DomainNameConfiguration {
 }
 
 /// The contents of `mutual_tls_authentication`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MutualTlsAuthentication {
     /// Required.
@@ -82,11 +85,4 @@ pub struct MutualTlsAuthentication {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

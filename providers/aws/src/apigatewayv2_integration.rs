@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_apigatewayv2_integration` resource. Needs the feature `apigatewayv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/apigatewayv2_integration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_apigatewayv2_integration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Apigatewayv2Integration {
@@ -65,7 +66,8 @@ pub struct Apigatewayv2Integration {
 }
 
 /// The contents of `response_parameters`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ResponseParameters {
     /// Required.
@@ -77,7 +79,8 @@ pub struct ResponseParameters {
 }
 
 /// The contents of `tls_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TlsConfig {
     /// Optional.

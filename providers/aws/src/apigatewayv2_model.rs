@@ -5,8 +5,12 @@
 /// The `aws_apigatewayv2_model` resource. Needs the feature `apigatewayv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/apigatewayv2_model).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_apigatewayv2_model", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_apigatewayv2_model",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Apigatewayv2Model {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_apigatewayv2_route` resource. Needs the feature `apigatewayv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/apigatewayv2_route).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_apigatewayv2_route", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_apigatewayv2_route",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Apigatewayv2Route {
     /// Required.
@@ -46,7 +50,8 @@ pub struct Apigatewayv2Route {
 }
 
 /// The contents of `request_parameter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RequestParameter {
     /// Required.

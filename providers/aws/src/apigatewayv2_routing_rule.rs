@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_apigatewayv2_routing_rule` resource. Needs the feature `apigatewayv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/apigatewayv2_routing_rule).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_apigatewayv2_routing_rule",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Apigatewayv2RoutingRule {
@@ -37,7 +38,8 @@ pub struct Apigatewayv2RoutingRule {
 }
 
 /// The contents of `action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Action {
     /// Any number of blocks.
@@ -46,7 +48,8 @@ pub struct Action {
 }
 
 /// The contents of `condition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Condition {
     /// Any number of blocks.
@@ -60,7 +63,8 @@ pub struct Condition {
 /// The types inside [`Action`].
 pub mod action {
     /// The contents of `action.invoke_api`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct InvokeApi {
         /// Required.
@@ -79,7 +83,8 @@ pub mod condition {
     use iac_core::Set;
 
     /// The contents of `condition.match_base_paths`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MatchBasePaths {
         /// Required.
@@ -88,7 +93,8 @@ pub mod condition {
     }
 
     /// The contents of `condition.match_headers`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MatchHeaders {
         /// Any number of blocks.
@@ -99,7 +105,8 @@ pub mod condition {
     /// The types inside [`MatchHeaders`].
     pub mod match_headers {
         /// The contents of `condition.match_headers.any_of`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AnyOf {
             /// Required.

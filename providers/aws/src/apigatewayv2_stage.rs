@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_apigatewayv2_stage` resource. Needs the feature `apigatewayv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/apigatewayv2_stage).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_apigatewayv2_stage", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_apigatewayv2_stage",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Apigatewayv2Stage {
     /// Required.
@@ -57,7 +61,8 @@ pub struct Apigatewayv2Stage {
 }
 
 /// The contents of `access_log_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AccessLogSettings {
     /// Required.
@@ -69,7 +74,8 @@ pub struct AccessLogSettings {
 }
 
 /// The contents of `default_route_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DefaultRouteSettings {
     /// Optional.
@@ -85,7 +91,8 @@ pub struct DefaultRouteSettings {
 }
 
 /// The contents of `route_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RouteSettings {
     /// Required.

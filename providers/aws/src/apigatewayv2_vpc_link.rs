@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_apigatewayv2_vpc_link` resource. Needs the feature `apigatewayv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/apigatewayv2_vpc_link).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_apigatewayv2_vpc_link", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_apigatewayv2_vpc_link",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Apigatewayv2VpcLink {
     /// Required.

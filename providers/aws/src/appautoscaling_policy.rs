@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_appautoscaling_policy` resource. Needs the feature `appautoscaling`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appautoscaling_policy).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_appautoscaling_policy", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_appautoscaling_policy",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AppautoscalingPolicy {
     /// Required.
@@ -49,7 +53,8 @@ pub struct AppautoscalingPolicy {
 }
 
 /// The contents of `predictive_scaling_policy_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PredictiveScalingPolicyConfiguration {
     /// 1 or more blocks.
@@ -66,7 +71,8 @@ pub struct PredictiveScalingPolicyConfiguration {
 }
 
 /// The contents of `step_scaling_policy_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StepScalingPolicyConfiguration {
     /// Optional.
@@ -83,7 +89,8 @@ pub struct StepScalingPolicyConfiguration {
 }
 
 /// The contents of `target_tracking_scaling_policy_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TargetTrackingScalingPolicyConfiguration {
     /// Required.
@@ -108,7 +115,8 @@ pub struct TargetTrackingScalingPolicyConfiguration {
 /// The types inside [`PredictiveScalingPolicyConfiguration`].
 pub mod predictive_scaling_policy_configuration {
     /// The contents of `predictive_scaling_policy_configuration.metric_specification`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MetricSpecification {
         /// Required.
@@ -143,7 +151,8 @@ pub mod predictive_scaling_policy_configuration {
     /// The types inside [`MetricSpecification`].
     pub mod metric_specification {
         /// The contents of `predictive_scaling_policy_configuration.metric_specification.customized_capacity_metric_specification`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CustomizedCapacityMetricSpecification {
             /// 1 or more blocks.
@@ -152,28 +161,49 @@ pub mod predictive_scaling_policy_configuration {
         }
 
         /// The contents of `predictive_scaling_policy_configuration.metric_specification.customized_load_metric_specification`.
-        pub type CustomizedLoadMetricSpecification = CustomizedCapacityMetricSpecification;
+        pub use self::{
+            CustomizedCapacityMetricSpecification as CustomizedLoadMetricSpecification,
+            CustomizedCapacityMetricSpecificationBuilder as CustomizedLoadMetricSpecificationBuilder,
+            CustomizedCapacityMetricSpecificationHandle as CustomizedLoadMetricSpecificationHandle,
+        };
 
         pub use customized_capacity_metric_specification as customized_load_metric_specification;
 
         /// The contents of `predictive_scaling_policy_configuration.metric_specification.customized_scaling_metric_specification`.
-        pub type CustomizedScalingMetricSpecification = CustomizedCapacityMetricSpecification;
+        pub use self::{
+            CustomizedCapacityMetricSpecification as CustomizedScalingMetricSpecification,
+            CustomizedCapacityMetricSpecificationBuilder as CustomizedScalingMetricSpecificationBuilder,
+            CustomizedCapacityMetricSpecificationHandle as CustomizedScalingMetricSpecificationHandle,
+        };
 
         pub use customized_capacity_metric_specification as customized_scaling_metric_specification;
 
         /// The contents of `predictive_scaling_policy_configuration.metric_specification.predefined_load_metric_specification`.
-        pub type PredefinedLoadMetricSpecification = super::super::target_tracking_scaling_policy_configuration::PredefinedMetricSpecification;
+        pub use super::super::target_tracking_scaling_policy_configuration::{
+            PredefinedMetricSpecification as PredefinedLoadMetricSpecification,
+            PredefinedMetricSpecificationBuilder as PredefinedLoadMetricSpecificationBuilder,
+            PredefinedMetricSpecificationHandle as PredefinedLoadMetricSpecificationHandle,
+        };
 
         /// The contents of `predictive_scaling_policy_configuration.metric_specification.predefined_metric_pair_specification`.
-        pub type PredefinedMetricPairSpecification = super::super::target_tracking_scaling_policy_configuration::PredefinedMetricSpecification;
+        pub use super::super::target_tracking_scaling_policy_configuration::{
+            PredefinedMetricSpecification as PredefinedMetricPairSpecification,
+            PredefinedMetricSpecificationBuilder as PredefinedMetricPairSpecificationBuilder,
+            PredefinedMetricSpecificationHandle as PredefinedMetricPairSpecificationHandle,
+        };
 
         /// The contents of `predictive_scaling_policy_configuration.metric_specification.predefined_scaling_metric_specification`.
-        pub type PredefinedScalingMetricSpecification = super::super::target_tracking_scaling_policy_configuration::PredefinedMetricSpecification;
+        pub use super::super::target_tracking_scaling_policy_configuration::{
+            PredefinedMetricSpecification as PredefinedScalingMetricSpecification,
+            PredefinedMetricSpecificationBuilder as PredefinedScalingMetricSpecificationBuilder,
+            PredefinedMetricSpecificationHandle as PredefinedScalingMetricSpecificationHandle,
+        };
 
         /// The types inside [`CustomizedCapacityMetricSpecification`].
         pub mod customized_capacity_metric_specification {
             /// The contents of `predictive_scaling_policy_configuration.metric_specification.customized_capacity_metric_specification.metric_data_query`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct MetricDataQuery {
                 /// Required.
@@ -198,7 +228,8 @@ pub mod step_scaling_policy_configuration {
     use iac_core::Number;
 
     /// The contents of `step_scaling_policy_configuration.step_adjustment`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct StepAdjustment {
         /// Required.
@@ -214,7 +245,8 @@ pub mod step_scaling_policy_configuration {
 /// The types inside [`TargetTrackingScalingPolicyConfiguration`].
 pub mod target_tracking_scaling_policy_configuration {
     /// The contents of `target_tracking_scaling_policy_configuration.customized_metric_specification`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CustomizedMetricSpecification {
         /// Optional.
@@ -234,7 +266,8 @@ pub mod target_tracking_scaling_policy_configuration {
     }
 
     /// The contents of `target_tracking_scaling_policy_configuration.predefined_metric_specification`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PredefinedMetricSpecification {
         /// Required.
@@ -247,7 +280,8 @@ pub mod target_tracking_scaling_policy_configuration {
     /// The types inside [`CustomizedMetricSpecification`].
     pub mod customized_metric_specification {
         /// The contents of `target_tracking_scaling_policy_configuration.customized_metric_specification.dimensions`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Dimensions {
             /// Required.
@@ -259,7 +293,8 @@ pub mod target_tracking_scaling_policy_configuration {
         }
 
         /// The contents of `target_tracking_scaling_policy_configuration.customized_metric_specification.metrics`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Metrics {
             /// Required.
@@ -279,7 +314,8 @@ pub mod target_tracking_scaling_policy_configuration {
         /// The types inside [`Metrics`].
         pub mod metrics {
             /// The contents of `target_tracking_scaling_policy_configuration.customized_metric_specification.metrics.metric_stat`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct MetricStat {
                 /// A required block.
@@ -298,7 +334,8 @@ pub mod target_tracking_scaling_policy_configuration {
 /// Types more than four levels deep. Their names may change with the schema.
 pub mod deeply_nested {
     /// The contents of `predictive_scaling_policy_configuration.metric_specification.customized_capacity_metric_specification.metric_data_query.metric_stat`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MetricStat {
         /// A required block.
@@ -312,7 +349,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `target_tracking_scaling_policy_configuration.customized_metric_specification.metrics.metric_stat.metric`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Metric {
         /// Required.
@@ -329,7 +367,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `predictive_scaling_policy_configuration.metric_specification.customized_capacity_metric_specification.metric_data_query.metric_stat.metric`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Metric2 {
         /// Optional.

@@ -5,10 +5,11 @@
 /// The `aws_appautoscaling_scheduled_action` resource. Needs the feature `appautoscaling`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appautoscaling_scheduled_action).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_appautoscaling_scheduled_action",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppautoscalingScheduledAction {
@@ -47,7 +48,8 @@ pub struct AppautoscalingScheduledAction {
 }
 
 /// The contents of `scalable_target_action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ScalableTargetAction {
     /// Optional.

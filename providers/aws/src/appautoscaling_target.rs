@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_appautoscaling_target` resource. Needs the feature `appautoscaling`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appautoscaling_target).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_appautoscaling_target", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_appautoscaling_target",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AppautoscalingTarget {
     /// Required.
@@ -46,7 +50,8 @@ pub struct AppautoscalingTarget {
 }
 
 /// The contents of `suspended_state`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SuspendedState {
     /// Optional.

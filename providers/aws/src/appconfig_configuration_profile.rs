@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_appconfig_configuration_profile` resource. Needs the feature `appconfig`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appconfig_configuration_profile).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_appconfig_configuration_profile",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppconfigConfigurationProfile {
@@ -52,7 +53,8 @@ pub struct AppconfigConfigurationProfile {
 }
 
 /// The contents of `validator`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Validator {
     /// Required.

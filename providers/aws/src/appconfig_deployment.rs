@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_appconfig_deployment` resource. Needs the feature `appconfig`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appconfig_deployment).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_appconfig_deployment", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_appconfig_deployment",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AppconfigDeployment {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_appconfig_environment` resource. Needs the feature `appconfig`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appconfig_environment).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_appconfig_environment", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_appconfig_environment",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AppconfigEnvironment {
     /// Required.
@@ -44,7 +48,8 @@ pub struct AppconfigEnvironment {
 }
 
 /// The contents of `monitor`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Monitor {
     /// Required.

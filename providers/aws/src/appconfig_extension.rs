@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_appconfig_extension` resource. Needs the feature `appconfig`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appconfig_extension).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_appconfig_extension", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_appconfig_extension",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AppconfigExtension {
     /// 1 or more blocks.
@@ -40,7 +44,8 @@ pub struct AppconfigExtension {
 }
 
 /// The contents of `action_point`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ActionPoint {
     /// 1 or more blocks.
@@ -52,7 +57,8 @@ pub struct ActionPoint {
 }
 
 /// The contents of `parameter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Parameter {
     /// Required.
@@ -67,7 +73,8 @@ pub struct Parameter {
 /// The types inside [`ActionPoint`].
 pub mod action_point {
     /// The contents of `action_point.action`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Action {
         /// Required.

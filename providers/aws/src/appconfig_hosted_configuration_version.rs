@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_appconfig_hosted_configuration_version` resource. Needs the feature `appconfig`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appconfig_hosted_configuration_version).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_appconfig_hosted_configuration_version",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppconfigHostedConfigurationVersion {

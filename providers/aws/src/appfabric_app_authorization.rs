@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_appfabric_app_authorization` resource. Needs the feature `appfabric`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appfabric_app_authorization).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_appfabric_app_authorization",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppfabricAppAuthorization {
@@ -60,7 +61,8 @@ pub struct AppfabricAppAuthorization {
 }
 
 /// The contents of `credential`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Credential {
     /// Any number of blocks.
@@ -72,7 +74,8 @@ pub struct Credential {
 }
 
 /// The contents of `tenant`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Tenant {
     /// Required.
@@ -84,21 +87,13 @@ pub struct Tenant {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Credential`].
 pub mod credential {
     /// The contents of `credential.api_key_credential`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ApiKeyCredential {
         /// Required. Sensitive.
@@ -107,7 +102,8 @@ pub mod credential {
     }
 
     /// The contents of `credential.oauth2_credential`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Oauth2Credential {
         /// Required.

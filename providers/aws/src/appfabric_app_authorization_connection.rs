@@ -5,10 +5,11 @@
 /// The `aws_appfabric_app_authorization_connection` resource. Needs the feature `appfabric`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appfabric_app_authorization_connection).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_appfabric_app_authorization_connection",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppfabricAppAuthorizationConnection {
@@ -38,7 +39,8 @@ pub struct AppfabricAppAuthorizationConnection {
 }
 
 /// The contents of `auth_request`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AuthRequest {
     /// Required.
@@ -49,16 +51,8 @@ pub struct AuthRequest {
     pub redirect_uri: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
-
 /// The contents of `tenant`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Tenant {
     /// Read-only.
@@ -68,3 +62,6 @@ pub struct Tenant {
     #[tf(computed)]
     pub tenant_identifier: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

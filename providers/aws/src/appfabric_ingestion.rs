@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_appfabric_ingestion` resource. Needs the feature `appfabric`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appfabric_ingestion).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_appfabric_ingestion", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_appfabric_ingestion",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AppfabricIngestion {
     /// Required.

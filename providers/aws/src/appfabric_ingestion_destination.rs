@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_appfabric_ingestion_destination` resource. Needs the feature `appfabric`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appfabric_ingestion_destination).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_appfabric_ingestion_destination",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppfabricIngestionDestination {
@@ -45,7 +46,8 @@ pub struct AppfabricIngestionDestination {
 }
 
 /// The contents of `destination_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DestinationConfiguration {
     /// Any number of blocks.
@@ -54,7 +56,8 @@ pub struct DestinationConfiguration {
 }
 
 /// The contents of `processing_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ProcessingConfiguration {
     /// Any number of blocks.
@@ -63,21 +66,13 @@ pub struct ProcessingConfiguration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`DestinationConfiguration`].
 pub mod destination_configuration {
     /// The contents of `destination_configuration.audit_log`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AuditLog {
         /// Any number of blocks.
@@ -88,7 +83,8 @@ pub mod destination_configuration {
     /// The types inside [`AuditLog`].
     pub mod audit_log {
         /// The contents of `destination_configuration.audit_log.destination`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Destination {
             /// Any number of blocks.
@@ -102,7 +98,8 @@ pub mod destination_configuration {
         /// The types inside [`Destination`].
         pub mod destination {
             /// The contents of `destination_configuration.audit_log.destination.firehose_stream`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct FirehoseStream {
                 /// Required.
@@ -111,7 +108,8 @@ pub mod destination_configuration {
             }
 
             /// The contents of `destination_configuration.audit_log.destination.s3_bucket`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct S3Bucket {
                 /// Required.
@@ -127,7 +125,8 @@ pub mod destination_configuration {
 /// The types inside [`ProcessingConfiguration`].
 pub mod processing_configuration {
     /// The contents of `processing_configuration.audit_log`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AuditLog {
         /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_appflow_connector_profile` resource. Needs the feature `appflow`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appflow_connector_profile).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_appflow_connector_profile",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppflowConnectorProfile {
@@ -42,7 +43,8 @@ pub struct AppflowConnectorProfile {
 }
 
 /// The contents of `connector_profile_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ConnectorProfileConfig {
     /// A required block.
@@ -56,7 +58,8 @@ pub struct ConnectorProfileConfig {
 /// The types inside [`ConnectorProfileConfig`].
 pub mod connector_profile_config {
     /// The contents of `connector_profile_config.connector_profile_credentials`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ConnectorProfileCredentials {
         /// An optional block.
@@ -116,7 +119,8 @@ pub mod connector_profile_config {
     }
 
     /// The contents of `connector_profile_config.connector_profile_properties`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ConnectorProfileProperties {
         /// An optional block.
@@ -178,7 +182,8 @@ pub mod connector_profile_config {
     /// The types inside [`ConnectorProfileCredentials`].
     pub mod connector_profile_credentials {
         /// The contents of `connector_profile_config.connector_profile_credentials.amplitude`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Amplitude {
             /// Required.
@@ -190,7 +195,8 @@ pub mod connector_profile_config {
         }
 
         /// The contents of `connector_profile_config.connector_profile_credentials.custom_connector`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CustomConnector {
             /// Required.
@@ -211,7 +217,8 @@ pub mod connector_profile_config {
         }
 
         /// The contents of `connector_profile_config.connector_profile_credentials.datadog`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Datadog {
             /// Required.
@@ -223,7 +230,8 @@ pub mod connector_profile_config {
         }
 
         /// The contents of `connector_profile_config.connector_profile_credentials.dynatrace`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Dynatrace {
             /// Required.
@@ -232,7 +240,8 @@ pub mod connector_profile_config {
         }
 
         /// The contents of `connector_profile_config.connector_profile_credentials.google_analytics`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct GoogleAnalytics {
             /// Required.
@@ -252,7 +261,8 @@ pub mod connector_profile_config {
         }
 
         /// The contents of `connector_profile_config.connector_profile_credentials.honeycode`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Honeycode {
             /// Optional. Sensitive.
@@ -266,7 +276,8 @@ pub mod connector_profile_config {
         }
 
         /// The contents of `connector_profile_config.connector_profile_credentials.infor_nexus`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct InforNexus {
             /// Required.
@@ -284,7 +295,8 @@ pub mod connector_profile_config {
         }
 
         /// The contents of `connector_profile_config.connector_profile_credentials.marketo`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Marketo {
             /// Required.
@@ -302,7 +314,8 @@ pub mod connector_profile_config {
         }
 
         /// The contents of `connector_profile_config.connector_profile_credentials.redshift`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Redshift {
             /// Required. Sensitive.
@@ -314,7 +327,8 @@ pub mod connector_profile_config {
         }
 
         /// The contents of `connector_profile_config.connector_profile_credentials.salesforce`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Salesforce {
             /// Optional. Sensitive.
@@ -334,7 +348,8 @@ pub mod connector_profile_config {
         }
 
         /// The contents of `connector_profile_config.connector_profile_credentials.sapo_data`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SapoData {
             /// An optional block.
@@ -346,7 +361,8 @@ pub mod connector_profile_config {
         }
 
         /// The contents of `connector_profile_config.connector_profile_credentials.singular`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Singular {
             /// Required.
@@ -355,7 +371,8 @@ pub mod connector_profile_config {
         }
 
         /// The contents of `connector_profile_config.connector_profile_credentials.trendmicro`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Trendmicro {
             /// Required. Sensitive.
@@ -364,21 +381,33 @@ pub mod connector_profile_config {
         }
 
         /// The contents of `connector_profile_config.connector_profile_credentials.service_now`.
-        pub type ServiceNow = Redshift;
+        pub use self::{
+            Redshift as ServiceNow, RedshiftBuilder as ServiceNowBuilder,
+            RedshiftHandle as ServiceNowHandle,
+        };
 
         /// The contents of `connector_profile_config.connector_profile_credentials.slack`.
-        pub type Slack = Marketo;
+        pub use self::{
+            Marketo as Slack, MarketoBuilder as SlackBuilder, MarketoHandle as SlackHandle,
+        };
 
         pub use marketo as slack;
 
         /// The contents of `connector_profile_config.connector_profile_credentials.snowflake`.
-        pub type Snowflake = Redshift;
+        pub use self::{
+            Redshift as Snowflake, RedshiftBuilder as SnowflakeBuilder,
+            RedshiftHandle as SnowflakeHandle,
+        };
 
         /// The contents of `connector_profile_config.connector_profile_credentials.veeva`.
-        pub type Veeva = Redshift;
+        pub use self::{
+            Redshift as Veeva, RedshiftBuilder as VeevaBuilder, RedshiftHandle as VeevaHandle,
+        };
 
         /// The contents of `connector_profile_config.connector_profile_credentials.zendesk`.
-        pub type Zendesk = Marketo;
+        pub use self::{
+            Marketo as Zendesk, MarketoBuilder as ZendeskBuilder, MarketoHandle as ZendeskHandle,
+        };
 
         pub use marketo as zendesk;
 
@@ -387,7 +416,8 @@ pub mod connector_profile_config {
             use iac_core::Map;
 
             /// The contents of `connector_profile_config.connector_profile_credentials.custom_connector.api_key`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct ApiKey {
                 /// Required.
@@ -398,7 +428,8 @@ pub mod connector_profile_config {
             }
 
             /// The contents of `connector_profile_config.connector_profile_credentials.custom_connector.custom`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Custom {
                 /// Required.
@@ -410,7 +441,8 @@ pub mod connector_profile_config {
             }
 
             /// The contents of `connector_profile_config.connector_profile_credentials.custom_connector.oauth2`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Oauth2 {
                 /// Optional. Sensitive.
@@ -429,13 +461,16 @@ pub mod connector_profile_config {
             }
 
             /// The contents of `connector_profile_config.connector_profile_credentials.custom_connector.basic`.
-            pub type Basic = super::Redshift;
+            pub use super::{
+                Redshift as Basic, RedshiftBuilder as BasicBuilder, RedshiftHandle as BasicHandle,
+            };
         }
 
         /// The types inside [`GoogleAnalytics`].
         pub mod google_analytics {
             /// The contents of `connector_profile_config.connector_profile_credentials.google_analytics.oauth_request`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct OauthRequest {
                 /// Optional.
@@ -448,25 +483,32 @@ pub mod connector_profile_config {
         /// The types inside [`Honeycode`].
         pub mod honeycode {
             /// The contents of `connector_profile_config.connector_profile_credentials.honeycode.oauth_request`.
-            pub type OauthRequest = super::google_analytics::OauthRequest;
+            pub use super::google_analytics::{
+                OauthRequest, OauthRequestBuilder, OauthRequestHandle,
+            };
         }
 
         /// The types inside [`Marketo`].
         pub mod marketo {
             /// The contents of `connector_profile_config.connector_profile_credentials.marketo.oauth_request`.
-            pub type OauthRequest = super::google_analytics::OauthRequest;
+            pub use super::google_analytics::{
+                OauthRequest, OauthRequestBuilder, OauthRequestHandle,
+            };
         }
 
         /// The types inside [`Salesforce`].
         pub mod salesforce {
             /// The contents of `connector_profile_config.connector_profile_credentials.salesforce.oauth_request`.
-            pub type OauthRequest = super::google_analytics::OauthRequest;
+            pub use super::google_analytics::{
+                OauthRequest, OauthRequestBuilder, OauthRequestHandle,
+            };
         }
 
         /// The types inside [`SapoData`].
         pub mod sapo_data {
             /// The contents of `connector_profile_config.connector_profile_credentials.sapo_data.oauth_credentials`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct OauthCredentials {
                 /// Required.
@@ -486,7 +528,10 @@ pub mod connector_profile_config {
             }
 
             /// The contents of `connector_profile_config.connector_profile_credentials.sapo_data.basic_auth_credentials`.
-            pub type BasicAuthCredentials = super::Redshift;
+            pub use super::{
+                Redshift as BasicAuthCredentials, RedshiftBuilder as BasicAuthCredentialsBuilder,
+                RedshiftHandle as BasicAuthCredentialsHandle,
+            };
         }
     }
 
@@ -495,12 +540,14 @@ pub mod connector_profile_config {
         use iac_core::{Map, Number};
 
         /// The contents of `connector_profile_config.connector_profile_properties.amplitude`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Amplitude {}
 
         /// The contents of `connector_profile_config.connector_profile_properties.custom_connector`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CustomConnector {
             /// Optional.
@@ -511,7 +558,8 @@ pub mod connector_profile_config {
         }
 
         /// The contents of `connector_profile_config.connector_profile_properties.datadog`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Datadog {
             /// Required.
@@ -520,7 +568,8 @@ pub mod connector_profile_config {
         }
 
         /// The contents of `connector_profile_config.connector_profile_properties.redshift`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Redshift {
             /// Required.
@@ -542,7 +591,8 @@ pub mod connector_profile_config {
         }
 
         /// The contents of `connector_profile_config.connector_profile_properties.salesforce`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Salesforce {
             /// Optional.
@@ -554,7 +604,8 @@ pub mod connector_profile_config {
         }
 
         /// The contents of `connector_profile_config.connector_profile_properties.sapo_data`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SapoData {
             /// Required.
@@ -579,7 +630,8 @@ pub mod connector_profile_config {
         }
 
         /// The contents of `connector_profile_config.connector_profile_properties.snowflake`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Snowflake {
             /// Required.
@@ -602,44 +654,74 @@ pub mod connector_profile_config {
         }
 
         /// The contents of `connector_profile_config.connector_profile_properties.dynatrace`.
-        pub type Dynatrace = Datadog;
+        pub use self::{
+            Datadog as Dynatrace, DatadogBuilder as DynatraceBuilder,
+            DatadogHandle as DynatraceHandle,
+        };
 
         /// The contents of `connector_profile_config.connector_profile_properties.google_analytics`.
-        pub type GoogleAnalytics = Amplitude;
+        pub use self::{
+            Amplitude as GoogleAnalytics, AmplitudeBuilder as GoogleAnalyticsBuilder,
+            AmplitudeHandle as GoogleAnalyticsHandle,
+        };
 
         /// The contents of `connector_profile_config.connector_profile_properties.honeycode`.
-        pub type Honeycode = Amplitude;
+        pub use self::{
+            Amplitude as Honeycode, AmplitudeBuilder as HoneycodeBuilder,
+            AmplitudeHandle as HoneycodeHandle,
+        };
 
         /// The contents of `connector_profile_config.connector_profile_properties.infor_nexus`.
-        pub type InforNexus = Datadog;
+        pub use self::{
+            Datadog as InforNexus, DatadogBuilder as InforNexusBuilder,
+            DatadogHandle as InforNexusHandle,
+        };
 
         /// The contents of `connector_profile_config.connector_profile_properties.marketo`.
-        pub type Marketo = Datadog;
+        pub use self::{
+            Datadog as Marketo, DatadogBuilder as MarketoBuilder, DatadogHandle as MarketoHandle,
+        };
 
         /// The contents of `connector_profile_config.connector_profile_properties.service_now`.
-        pub type ServiceNow = Datadog;
+        pub use self::{
+            Datadog as ServiceNow, DatadogBuilder as ServiceNowBuilder,
+            DatadogHandle as ServiceNowHandle,
+        };
 
         /// The contents of `connector_profile_config.connector_profile_properties.singular`.
-        pub type Singular = Amplitude;
+        pub use self::{
+            Amplitude as Singular, AmplitudeBuilder as SingularBuilder,
+            AmplitudeHandle as SingularHandle,
+        };
 
         /// The contents of `connector_profile_config.connector_profile_properties.slack`.
-        pub type Slack = Datadog;
+        pub use self::{
+            Datadog as Slack, DatadogBuilder as SlackBuilder, DatadogHandle as SlackHandle,
+        };
 
         /// The contents of `connector_profile_config.connector_profile_properties.trendmicro`.
-        pub type Trendmicro = Amplitude;
+        pub use self::{
+            Amplitude as Trendmicro, AmplitudeBuilder as TrendmicroBuilder,
+            AmplitudeHandle as TrendmicroHandle,
+        };
 
         /// The contents of `connector_profile_config.connector_profile_properties.veeva`.
-        pub type Veeva = Datadog;
+        pub use self::{
+            Datadog as Veeva, DatadogBuilder as VeevaBuilder, DatadogHandle as VeevaHandle,
+        };
 
         /// The contents of `connector_profile_config.connector_profile_properties.zendesk`.
-        pub type Zendesk = Datadog;
+        pub use self::{
+            Datadog as Zendesk, DatadogBuilder as ZendeskBuilder, DatadogHandle as ZendeskHandle,
+        };
 
         /// The types inside [`CustomConnector`].
         pub mod custom_connector {
             use iac_core::Map;
 
             /// The contents of `connector_profile_config.connector_profile_properties.custom_connector.oauth2_properties`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Oauth2Properties {
                 /// Required.
@@ -656,7 +738,8 @@ pub mod connector_profile_config {
         /// The types inside [`SapoData`].
         pub mod sapo_data {
             /// The contents of `connector_profile_config.connector_profile_properties.sapo_data.oauth_properties`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct OauthProperties {
                 /// Required.

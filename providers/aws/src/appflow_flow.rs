@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_appflow_flow` resource. Needs the feature `appflow`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appflow_flow).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_appflow_flow", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_appflow_flow", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct AppflowFlow {
     /// 1 or more blocks.
@@ -51,7 +51,8 @@ pub struct AppflowFlow {
 }
 
 /// The contents of `destination_flow_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DestinationFlowConfig {
     /// Required.
@@ -67,7 +68,8 @@ pub struct DestinationFlowConfig {
 }
 
 /// The contents of `source_flow_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SourceFlowConfig {
     /// Required.
@@ -86,7 +88,8 @@ pub struct SourceFlowConfig {
 }
 
 /// The contents of `task`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Task {
     /// Required.
@@ -104,7 +107,8 @@ pub struct Task {
 }
 
 /// The contents of `trigger_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TriggerConfig {
     /// Required.
@@ -116,7 +120,8 @@ pub struct TriggerConfig {
 }
 
 /// The contents of `metadata_catalog_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MetadataCatalogConfig {
     /// An optional block.
@@ -127,7 +132,8 @@ pub struct MetadataCatalogConfig {
 /// The types inside [`DestinationFlowConfig`].
 pub mod destination_flow_config {
     /// The contents of `destination_flow_config.destination_connector_properties`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DestinationConnectorProperties {
         /// An optional block.
@@ -176,7 +182,8 @@ pub mod destination_flow_config {
         use iac_core::Map;
 
         /// The contents of `destination_flow_config.destination_connector_properties.custom_connector`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CustomConnector {
             /// Required.
@@ -194,7 +201,8 @@ pub mod destination_flow_config {
         }
 
         /// The contents of `destination_flow_config.destination_connector_properties.customer_profiles`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CustomerProfiles {
             /// Required.
@@ -205,7 +213,8 @@ pub mod destination_flow_config {
         }
 
         /// The contents of `destination_flow_config.destination_connector_properties.event_bridge`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct EventBridge {
             /// Required.
@@ -217,12 +226,14 @@ pub mod destination_flow_config {
         }
 
         /// The contents of `destination_flow_config.destination_connector_properties.lookout_metrics`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct LookoutMetrics {}
 
         /// The contents of `destination_flow_config.destination_connector_properties.redshift`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Redshift {
             /// Required.
@@ -239,7 +250,8 @@ pub mod destination_flow_config {
         }
 
         /// The contents of `destination_flow_config.destination_connector_properties.s3`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct S3 {
             /// Required.
@@ -253,7 +265,8 @@ pub mod destination_flow_config {
         }
 
         /// The contents of `destination_flow_config.destination_connector_properties.salesforce`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Salesforce {
             /// Required.
@@ -271,7 +284,8 @@ pub mod destination_flow_config {
         }
 
         /// The contents of `destination_flow_config.destination_connector_properties.sapo_data`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SapoData {
             /// Required.
@@ -290,7 +304,8 @@ pub mod destination_flow_config {
         }
 
         /// The contents of `destination_flow_config.destination_connector_properties.upsolver`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Upsolver {
             /// Required.
@@ -304,7 +319,8 @@ pub mod destination_flow_config {
         }
 
         /// The contents of `destination_flow_config.destination_connector_properties.zendesk`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Zendesk {
             /// Required.
@@ -320,24 +336,34 @@ pub mod destination_flow_config {
         }
 
         /// The contents of `destination_flow_config.destination_connector_properties.honeycode`.
-        pub type Honeycode = EventBridge;
+        pub use self::{
+            EventBridge as Honeycode, EventBridgeBuilder as HoneycodeBuilder,
+            EventBridgeHandle as HoneycodeHandle,
+        };
 
         pub use event_bridge as honeycode;
 
         /// The contents of `destination_flow_config.destination_connector_properties.marketo`.
-        pub type Marketo = EventBridge;
+        pub use self::{
+            EventBridge as Marketo, EventBridgeBuilder as MarketoBuilder,
+            EventBridgeHandle as MarketoHandle,
+        };
 
         pub use event_bridge as marketo;
 
         /// The contents of `destination_flow_config.destination_connector_properties.snowflake`.
-        pub type Snowflake = Redshift;
+        pub use self::{
+            Redshift as Snowflake, RedshiftBuilder as SnowflakeBuilder,
+            RedshiftHandle as SnowflakeHandle,
+        };
 
         pub use redshift as snowflake;
 
         /// The types inside [`CustomConnector`].
         pub mod custom_connector {
             /// The contents of `destination_flow_config.destination_connector_properties.custom_connector.error_handling_config`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct ErrorHandlingConfig {
                 /// Optional.
@@ -352,19 +378,24 @@ pub mod destination_flow_config {
         /// The types inside [`EventBridge`].
         pub mod event_bridge {
             /// The contents of `destination_flow_config.destination_connector_properties.event_bridge.error_handling_config`.
-            pub type ErrorHandlingConfig = super::custom_connector::ErrorHandlingConfig;
+            pub use super::custom_connector::{
+                ErrorHandlingConfig, ErrorHandlingConfigBuilder, ErrorHandlingConfigHandle,
+            };
         }
 
         /// The types inside [`Redshift`].
         pub mod redshift {
             /// The contents of `destination_flow_config.destination_connector_properties.redshift.error_handling_config`.
-            pub type ErrorHandlingConfig = super::custom_connector::ErrorHandlingConfig;
+            pub use super::custom_connector::{
+                ErrorHandlingConfig, ErrorHandlingConfigBuilder, ErrorHandlingConfigHandle,
+            };
         }
 
         /// The types inside [`S3`].
         pub mod s3 {
             /// The contents of `destination_flow_config.destination_connector_properties.s3.s3_output_format_config`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct S3OutputFormatConfig {
                 /// Optional.
@@ -384,13 +415,16 @@ pub mod destination_flow_config {
         /// The types inside [`Salesforce`].
         pub mod salesforce {
             /// The contents of `destination_flow_config.destination_connector_properties.salesforce.error_handling_config`.
-            pub type ErrorHandlingConfig = super::custom_connector::ErrorHandlingConfig;
+            pub use super::custom_connector::{
+                ErrorHandlingConfig, ErrorHandlingConfigBuilder, ErrorHandlingConfigHandle,
+            };
         }
 
         /// The types inside [`SapoData`].
         pub mod sapo_data {
             /// The contents of `destination_flow_config.destination_connector_properties.sapo_data.success_response_handling_config`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct SuccessResponseHandlingConfig {
                 /// Optional.
@@ -400,13 +434,16 @@ pub mod destination_flow_config {
             }
 
             /// The contents of `destination_flow_config.destination_connector_properties.sapo_data.error_handling_config`.
-            pub type ErrorHandlingConfig = super::custom_connector::ErrorHandlingConfig;
+            pub use super::custom_connector::{
+                ErrorHandlingConfig, ErrorHandlingConfigBuilder, ErrorHandlingConfigHandle,
+            };
         }
 
         /// The types inside [`Upsolver`].
         pub mod upsolver {
             /// The contents of `destination_flow_config.destination_connector_properties.upsolver.s3_output_format_config`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct S3OutputFormatConfig {
                 /// A required block.
@@ -424,7 +461,9 @@ pub mod destination_flow_config {
         /// The types inside [`Zendesk`].
         pub mod zendesk {
             /// The contents of `destination_flow_config.destination_connector_properties.zendesk.error_handling_config`.
-            pub type ErrorHandlingConfig = super::custom_connector::ErrorHandlingConfig;
+            pub use super::custom_connector::{
+                ErrorHandlingConfig, ErrorHandlingConfigBuilder, ErrorHandlingConfigHandle,
+            };
         }
     }
 }
@@ -432,7 +471,8 @@ pub mod destination_flow_config {
 /// The types inside [`SourceFlowConfig`].
 pub mod source_flow_config {
     /// The contents of `source_flow_config.source_connector_properties`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SourceConnectorProperties {
         /// An optional block.
@@ -486,7 +526,8 @@ pub mod source_flow_config {
     }
 
     /// The contents of `source_flow_config.incremental_pull_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct IncrementalPullConfig {
         /// Optional.
@@ -498,7 +539,8 @@ pub mod source_flow_config {
         use iac_core::Map;
 
         /// The contents of `source_flow_config.source_connector_properties.amplitude`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Amplitude {
             /// Required.
@@ -507,7 +549,8 @@ pub mod source_flow_config {
         }
 
         /// The contents of `source_flow_config.source_connector_properties.custom_connector`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CustomConnector {
             /// Required.
@@ -518,7 +561,8 @@ pub mod source_flow_config {
         }
 
         /// The contents of `source_flow_config.source_connector_properties.s3`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct S3 {
             /// Required.
@@ -533,7 +577,8 @@ pub mod source_flow_config {
         }
 
         /// The contents of `source_flow_config.source_connector_properties.salesforce`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Salesforce {
             /// Required.
@@ -548,7 +593,8 @@ pub mod source_flow_config {
         }
 
         /// The contents of `source_flow_config.source_connector_properties.sapo_data`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SapoData {
             /// Required.
@@ -563,7 +609,8 @@ pub mod source_flow_config {
         }
 
         /// The contents of `source_flow_config.source_connector_properties.veeva`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Veeva {
             /// Required.
@@ -580,39 +627,69 @@ pub mod source_flow_config {
         }
 
         /// The contents of `source_flow_config.source_connector_properties.datadog`.
-        pub type Datadog = Amplitude;
+        pub use self::{
+            Amplitude as Datadog, AmplitudeBuilder as DatadogBuilder,
+            AmplitudeHandle as DatadogHandle,
+        };
 
         /// The contents of `source_flow_config.source_connector_properties.dynatrace`.
-        pub type Dynatrace = Amplitude;
+        pub use self::{
+            Amplitude as Dynatrace, AmplitudeBuilder as DynatraceBuilder,
+            AmplitudeHandle as DynatraceHandle,
+        };
 
         /// The contents of `source_flow_config.source_connector_properties.google_analytics`.
-        pub type GoogleAnalytics = Amplitude;
+        pub use self::{
+            Amplitude as GoogleAnalytics, AmplitudeBuilder as GoogleAnalyticsBuilder,
+            AmplitudeHandle as GoogleAnalyticsHandle,
+        };
 
         /// The contents of `source_flow_config.source_connector_properties.infor_nexus`.
-        pub type InforNexus = Amplitude;
+        pub use self::{
+            Amplitude as InforNexus, AmplitudeBuilder as InforNexusBuilder,
+            AmplitudeHandle as InforNexusHandle,
+        };
 
         /// The contents of `source_flow_config.source_connector_properties.marketo`.
-        pub type Marketo = Amplitude;
+        pub use self::{
+            Amplitude as Marketo, AmplitudeBuilder as MarketoBuilder,
+            AmplitudeHandle as MarketoHandle,
+        };
 
         /// The contents of `source_flow_config.source_connector_properties.service_now`.
-        pub type ServiceNow = Amplitude;
+        pub use self::{
+            Amplitude as ServiceNow, AmplitudeBuilder as ServiceNowBuilder,
+            AmplitudeHandle as ServiceNowHandle,
+        };
 
         /// The contents of `source_flow_config.source_connector_properties.singular`.
-        pub type Singular = Amplitude;
+        pub use self::{
+            Amplitude as Singular, AmplitudeBuilder as SingularBuilder,
+            AmplitudeHandle as SingularHandle,
+        };
 
         /// The contents of `source_flow_config.source_connector_properties.slack`.
-        pub type Slack = Amplitude;
+        pub use self::{
+            Amplitude as Slack, AmplitudeBuilder as SlackBuilder, AmplitudeHandle as SlackHandle,
+        };
 
         /// The contents of `source_flow_config.source_connector_properties.trendmicro`.
-        pub type Trendmicro = Amplitude;
+        pub use self::{
+            Amplitude as Trendmicro, AmplitudeBuilder as TrendmicroBuilder,
+            AmplitudeHandle as TrendmicroHandle,
+        };
 
         /// The contents of `source_flow_config.source_connector_properties.zendesk`.
-        pub type Zendesk = Amplitude;
+        pub use self::{
+            Amplitude as Zendesk, AmplitudeBuilder as ZendeskBuilder,
+            AmplitudeHandle as ZendeskHandle,
+        };
 
         /// The types inside [`S3`].
         pub mod s3 {
             /// The contents of `source_flow_config.source_connector_properties.s3.s3_input_format_config`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct S3InputFormatConfig {
                 /// Optional.
@@ -625,7 +702,8 @@ pub mod source_flow_config {
             use iac_core::Number;
 
             /// The contents of `source_flow_config.source_connector_properties.sapo_data.pagination_config`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct PaginationConfig {
                 /// Required.
@@ -634,7 +712,11 @@ pub mod source_flow_config {
             }
 
             /// The contents of `source_flow_config.source_connector_properties.sapo_data.parallelism_config`.
-            pub type ParallelismConfig = PaginationConfig;
+            pub use self::{
+                PaginationConfig as ParallelismConfig,
+                PaginationConfigBuilder as ParallelismConfigBuilder,
+                PaginationConfigHandle as ParallelismConfigHandle,
+            };
         }
     }
 }
@@ -642,7 +724,8 @@ pub mod source_flow_config {
 /// The types inside [`Task`].
 pub mod task {
     /// The contents of `task.connector_operator`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ConnectorOperator {
         /// Optional.
@@ -683,7 +766,8 @@ pub mod task {
 /// The types inside [`TriggerConfig`].
 pub mod trigger_config {
     /// The contents of `trigger_config.trigger_properties`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TriggerProperties {
         /// An optional block.
@@ -696,7 +780,8 @@ pub mod trigger_config {
         use iac_core::Number;
 
         /// The contents of `trigger_config.trigger_properties.scheduled`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Scheduled {
             /// Required.
@@ -721,7 +806,8 @@ pub mod trigger_config {
 /// The types inside [`MetadataCatalogConfig`].
 pub mod metadata_catalog_config {
     /// The contents of `metadata_catalog_config.glue_data_catalog`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct GlueDataCatalog {
         /// Required.
@@ -741,7 +827,8 @@ pub mod deeply_nested {
     use iac_core::Number;
 
     /// The contents of `destination_flow_config.destination_connector_properties.s3.s3_output_format_config.aggregation_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AggregationConfig {
         /// Optional; computed when unset.
@@ -751,7 +838,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `destination_flow_config.destination_connector_properties.s3.s3_output_format_config.prefix_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PrefixConfig {
         /// Optional.
@@ -763,7 +851,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `destination_flow_config.destination_connector_properties.upsolver.s3_output_format_config.prefix_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PrefixConfig2 {
         /// Required.
@@ -776,7 +865,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `destination_flow_config.destination_connector_properties.upsolver.s3_output_format_config.aggregation_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AggregationConfig2 {
         /// Optional.

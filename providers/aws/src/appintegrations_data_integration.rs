@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_appintegrations_data_integration` resource. Needs the feature `appintegrations`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appintegrations_data_integration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_appintegrations_data_integration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppintegrationsDataIntegration {
@@ -43,7 +44,8 @@ pub struct AppintegrationsDataIntegration {
 }
 
 /// The contents of `schedule_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ScheduleConfig {
     /// Required.

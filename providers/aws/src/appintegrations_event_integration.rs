@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_appintegrations_event_integration` resource. Needs the feature `appintegrations`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appintegrations_event_integration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_appintegrations_event_integration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppintegrationsEventIntegration {
@@ -40,7 +41,8 @@ pub struct AppintegrationsEventIntegration {
 }
 
 /// The contents of `event_filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EventFilter {
     /// Required.

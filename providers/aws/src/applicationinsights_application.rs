@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_applicationinsights_application` resource. Needs the feature `applicationinsights`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/applicationinsights_application).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_applicationinsights_application",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ApplicationinsightsApplication {

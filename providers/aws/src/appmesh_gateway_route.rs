@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_appmesh_gateway_route` resource. Needs the feature `appmesh`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appmesh_gateway_route).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_appmesh_gateway_route", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_appmesh_gateway_route",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AppmeshGatewayRoute {
     /// Required.
@@ -49,7 +53,8 @@ pub struct AppmeshGatewayRoute {
 }
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Spec {
     /// Optional.
@@ -68,7 +73,8 @@ pub struct Spec {
 /// The types inside [`Spec`].
 pub mod spec {
     /// The contents of `spec.grpc_route`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct GrpcRoute {
         /// A required block.
@@ -80,7 +86,8 @@ pub mod spec {
     }
 
     /// The contents of `spec.http2_route`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Http2Route {
         /// A required block.
@@ -92,7 +99,10 @@ pub mod spec {
     }
 
     /// The contents of `spec.http_route`.
-    pub type HttpRoute = Http2Route;
+    pub use self::{
+        Http2Route as HttpRoute, Http2RouteBuilder as HttpRouteBuilder,
+        Http2RouteHandle as HttpRouteHandle,
+    };
 
     pub use http2_route as http_route;
 
@@ -101,7 +111,8 @@ pub mod spec {
         use iac_core::Number;
 
         /// The contents of `spec.grpc_route.action`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Action {
             /// A required block.
@@ -110,7 +121,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.grpc_route.match`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Match {
             /// Required.
@@ -125,7 +137,8 @@ pub mod spec {
             use iac_core::Number;
 
             /// The contents of `spec.grpc_route.action.target`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Target {
                 /// A required block.
@@ -142,7 +155,8 @@ pub mod spec {
         use iac_core::Number;
 
         /// The contents of `spec.http2_route.action`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Action {
             /// A required block.
@@ -154,7 +168,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.http2_route.match`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Match {
             /// Optional.
@@ -178,7 +193,8 @@ pub mod spec {
         /// The types inside [`Action`].
         pub mod action {
             /// The contents of `spec.http2_route.action.rewrite`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Rewrite {
                 /// An optional block.
@@ -193,13 +209,14 @@ pub mod spec {
             }
 
             /// The contents of `spec.http2_route.action.target`.
-            pub type Target = super::super::grpc_route::action::Target;
+            pub use super::super::grpc_route::action::{Target, TargetBuilder, TargetHandle};
         }
 
         /// The types inside [`Match`].
         pub mod r#match {
             /// The contents of `spec.http2_route.match.header`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Header {
                 /// Required.
@@ -213,7 +230,8 @@ pub mod spec {
             }
 
             /// The contents of `spec.http2_route.match.hostname`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Hostname {
                 /// Optional.
@@ -223,7 +241,8 @@ pub mod spec {
             }
 
             /// The contents of `spec.http2_route.match.path`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Path {
                 /// Optional.
@@ -233,7 +252,8 @@ pub mod spec {
             }
 
             /// The contents of `spec.http2_route.match.query_parameter`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct QueryParameter {
                 /// Required.
@@ -252,7 +272,8 @@ pub mod deeply_nested {
     use iac_core::Number;
 
     /// The contents of `spec.grpc_route.action.target.virtual_service`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VirtualService {
         /// Required.
@@ -261,7 +282,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.http2_route.action.rewrite.hostname`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Hostname {
         /// Required.
@@ -270,7 +292,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.http2_route.action.rewrite.path`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Path {
         /// Required.
@@ -279,7 +302,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.http2_route.action.rewrite.prefix`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Prefix {
         /// Optional.
@@ -289,7 +313,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.http2_route.match.header.match`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Match {
         /// Optional.
@@ -306,7 +331,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.http2_route.match.query_parameter.match`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Match2 {
         /// Optional.
@@ -314,7 +340,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.http2_route.match.header.match.range`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Range {
         /// Required.

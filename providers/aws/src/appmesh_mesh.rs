@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_appmesh_mesh` resource. Needs the feature `appmesh`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appmesh_mesh).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_appmesh_mesh", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_appmesh_mesh", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct AppmeshMesh {
     /// Required.
@@ -44,7 +44,8 @@ pub struct AppmeshMesh {
 }
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Spec {
     /// An optional block.
@@ -58,7 +59,8 @@ pub struct Spec {
 /// The types inside [`Spec`].
 pub mod spec {
     /// The contents of `spec.egress_filter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EgressFilter {
         /// Optional.
@@ -66,7 +68,8 @@ pub mod spec {
     }
 
     /// The contents of `spec.service_discovery`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ServiceDiscovery {
         /// Optional.

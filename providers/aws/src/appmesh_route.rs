@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `aws_appmesh_route` resource. Needs the feature `appmesh`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appmesh_route).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_appmesh_route", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_appmesh_route", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct AppmeshRoute {
     /// Required.
@@ -49,7 +49,8 @@ pub struct AppmeshRoute {
 }
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Spec {
     /// Optional.
@@ -71,7 +72,8 @@ pub struct Spec {
 /// The types inside [`Spec`].
 pub mod spec {
     /// The contents of `spec.grpc_route`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct GrpcRoute {
         /// A required block.
@@ -89,7 +91,8 @@ pub mod spec {
     }
 
     /// The contents of `spec.http2_route`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Http2Route {
         /// A required block.
@@ -107,7 +110,8 @@ pub mod spec {
     }
 
     /// The contents of `spec.tcp_route`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TcpRoute {
         /// A required block.
@@ -122,7 +126,10 @@ pub mod spec {
     }
 
     /// The contents of `spec.http_route`.
-    pub type HttpRoute = Http2Route;
+    pub use self::{
+        Http2Route as HttpRoute, Http2RouteBuilder as HttpRouteBuilder,
+        Http2RouteHandle as HttpRouteHandle,
+    };
 
     pub use http2_route as http_route;
 
@@ -131,7 +138,8 @@ pub mod spec {
         use iac_core::{Number, Set};
 
         /// The contents of `spec.grpc_route.action`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Action {
             /// 1 to 10 blocks.
@@ -140,7 +148,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.grpc_route.match`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Match {
             /// Optional.
@@ -157,7 +166,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.grpc_route.retry_policy`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct RetryPolicy {
             /// Required.
@@ -175,7 +185,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.grpc_route.timeout`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Timeout {
             /// An optional block.
@@ -191,7 +202,8 @@ pub mod spec {
             use iac_core::Number;
 
             /// The contents of `spec.grpc_route.action.weighted_target`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct WeightedTarget {
                 /// Required.
@@ -208,7 +220,8 @@ pub mod spec {
         /// The types inside [`Match`].
         pub mod r#match {
             /// The contents of `spec.grpc_route.match.metadata`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Metadata {
                 /// Required.
@@ -218,7 +231,8 @@ pub mod spec {
                 pub invert: Option<bool>,
                 /// An optional block.
                 #[tf(block, list)]
-                pub r#match: Option<super::super::super::deeply_nested::Match>,
+                pub r#match:
+                    Option<super::super::super::super::appmesh_gateway_route::deeply_nested::Match>,
             }
         }
 
@@ -227,7 +241,8 @@ pub mod spec {
             use iac_core::Number;
 
             /// The contents of `spec.grpc_route.retry_policy.per_retry_timeout`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct PerRetryTimeout {
                 /// Required.
@@ -242,10 +257,16 @@ pub mod spec {
         /// The types inside [`Timeout`].
         pub mod timeout {
             /// The contents of `spec.grpc_route.timeout.idle`.
-            pub type Idle = super::retry_policy::PerRetryTimeout;
+            pub use super::retry_policy::{
+                PerRetryTimeout as Idle, PerRetryTimeoutBuilder as IdleBuilder,
+                PerRetryTimeoutHandle as IdleHandle,
+            };
 
             /// The contents of `spec.grpc_route.timeout.per_request`.
-            pub type PerRequest = super::retry_policy::PerRetryTimeout;
+            pub use super::retry_policy::{
+                PerRetryTimeout as PerRequest, PerRetryTimeoutBuilder as PerRequestBuilder,
+                PerRetryTimeoutHandle as PerRequestHandle,
+            };
         }
     }
 
@@ -254,7 +275,8 @@ pub mod spec {
         use iac_core::{Number, Set};
 
         /// The contents of `spec.http2_route.match`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Match {
             /// Optional.
@@ -277,7 +299,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.http2_route.retry_policy`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct RetryPolicy {
             /// Required.
@@ -293,47 +316,40 @@ pub mod spec {
         }
 
         /// The contents of `spec.http2_route.action`.
-        pub type Action = super::grpc_route::Action;
+        pub use super::grpc_route::{Action, ActionBuilder, ActionHandle};
 
         pub use super::grpc_route::action;
 
         /// The contents of `spec.http2_route.timeout`.
-        pub type Timeout = super::grpc_route::Timeout;
+        pub use super::grpc_route::{Timeout, TimeoutBuilder, TimeoutHandle};
 
         pub use super::grpc_route::timeout;
 
         /// The types inside [`Match`].
         pub mod r#match {
+            /// The contents of `spec.http2_route.match.header`.
+            pub use super::super::grpc_route::r#match::{
+                Metadata as Header, MetadataBuilder as HeaderBuilder,
+                MetadataHandle as HeaderHandle,
+            };
+
             /// The contents of `spec.http2_route.match.path`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct Path {
-                /// Optional.
-                pub exact: Option<String>,
-                /// Optional.
-                pub regex: Option<String>,
-            }
+            pub use super::super::super::super::appmesh_gateway_route::spec::http2_route::r#match::{
+                Path, PathBuilder, PathHandle,
+            };
 
             /// The contents of `spec.http2_route.match.query_parameter`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct QueryParameter {
-                /// Required.
-                #[tf(required)]
-                pub name: String,
-                /// An optional block.
-                #[tf(block, list)]
-                pub r#match: Option<super::super::super::deeply_nested::Match2>,
-            }
-
-            /// The contents of `spec.http2_route.match.header`.
-            pub type Header = super::super::grpc_route::r#match::Metadata;
+            pub use super::super::super::super::appmesh_gateway_route::spec::http2_route::r#match::{
+                QueryParameter, QueryParameterBuilder, QueryParameterHandle,
+            };
         }
 
         /// The types inside [`RetryPolicy`].
         pub mod retry_policy {
             /// The contents of `spec.http2_route.retry_policy.per_retry_timeout`.
-            pub type PerRetryTimeout = super::super::grpc_route::retry_policy::PerRetryTimeout;
+            pub use super::super::grpc_route::retry_policy::{
+                PerRetryTimeout, PerRetryTimeoutBuilder, PerRetryTimeoutHandle,
+            };
         }
     }
 
@@ -342,7 +358,8 @@ pub mod spec {
         use iac_core::Number;
 
         /// The contents of `spec.tcp_route.match`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Match {
             /// Optional.
@@ -350,7 +367,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.tcp_route.timeout`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Timeout {
             /// An optional block.
@@ -359,56 +377,17 @@ pub mod spec {
         }
 
         /// The contents of `spec.tcp_route.action`.
-        pub type Action = super::grpc_route::Action;
+        pub use super::grpc_route::{Action, ActionBuilder, ActionHandle};
 
         pub use super::grpc_route::action;
 
         /// The types inside [`Timeout`].
         pub mod timeout {
             /// The contents of `spec.tcp_route.timeout.idle`.
-            pub type Idle = super::super::grpc_route::retry_policy::PerRetryTimeout;
+            pub use super::super::grpc_route::retry_policy::{
+                PerRetryTimeout as Idle, PerRetryTimeoutBuilder as IdleBuilder,
+                PerRetryTimeoutHandle as IdleHandle,
+            };
         }
-    }
-}
-
-/// Types more than four levels deep. Their names may change with the schema.
-pub mod deeply_nested {
-    use iac_core::Number;
-
-    /// The contents of `spec.grpc_route.match.metadata.match`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Match {
-        /// Optional.
-        pub exact: Option<String>,
-        /// Optional.
-        pub prefix: Option<String>,
-        /// Optional.
-        pub regex: Option<String>,
-        /// Optional.
-        pub suffix: Option<String>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub range: Option<Range>,
-    }
-
-    /// The contents of `spec.http2_route.match.query_parameter.match`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Match2 {
-        /// Optional.
-        pub exact: Option<String>,
-    }
-
-    /// The contents of `spec.grpc_route.match.metadata.match.range`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Range {
-        /// Required.
-        #[tf(required)]
-        pub end: Number,
-        /// Required.
-        #[tf(required)]
-        pub start: Number,
     }
 }

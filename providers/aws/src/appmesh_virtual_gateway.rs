@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_appmesh_virtual_gateway` resource. Needs the feature `appmesh`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appmesh_virtual_gateway).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_appmesh_virtual_gateway",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppmeshVirtualGateway {
@@ -49,7 +50,8 @@ pub struct AppmeshVirtualGateway {
 }
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Spec {
     /// 1 or more blocks.
@@ -66,7 +68,8 @@ pub struct Spec {
 /// The types inside [`Spec`].
 pub mod spec {
     /// The contents of `spec.listener`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Listener {
         /// A required block.
@@ -84,7 +87,8 @@ pub mod spec {
     }
 
     /// The contents of `spec.backend_defaults`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct BackendDefaults {
         /// An optional block.
@@ -93,7 +97,8 @@ pub mod spec {
     }
 
     /// The contents of `spec.logging`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Logging {
         /// An optional block.
@@ -106,7 +111,8 @@ pub mod spec {
         use iac_core::Number;
 
         /// The contents of `spec.listener.port_mapping`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct PortMapping {
             /// Required.
@@ -118,7 +124,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.listener.connection_pool`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ConnectionPool {
             /// An optional block.
@@ -133,7 +140,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.listener.health_check`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct HealthCheck {
             /// Required.
@@ -158,7 +166,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.listener.tls`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Tls {
             /// A required block.
@@ -177,7 +186,8 @@ pub mod spec {
             use iac_core::Number;
 
             /// The contents of `spec.listener.connection_pool.grpc`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Grpc {
                 /// Required.
@@ -186,7 +196,8 @@ pub mod spec {
             }
 
             /// The contents of `spec.listener.connection_pool.http`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Http {
                 /// Required.
@@ -197,13 +208,14 @@ pub mod spec {
             }
 
             /// The contents of `spec.listener.connection_pool.http2`.
-            pub type Http2 = Grpc;
+            pub use self::{Grpc as Http2, GrpcBuilder as Http2Builder, GrpcHandle as Http2Handle};
         }
 
         /// The types inside [`Tls`].
         pub mod tls {
             /// The contents of `spec.listener.tls.certificate`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Certificate {
                 /// An optional block.
@@ -218,7 +230,8 @@ pub mod spec {
             }
 
             /// The contents of `spec.listener.tls.validation`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Validation {
                 /// A required block.
@@ -235,7 +248,8 @@ pub mod spec {
     /// The types inside [`BackendDefaults`].
     pub mod backend_defaults {
         /// The contents of `spec.backend_defaults.client_policy`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ClientPolicy {
             /// An optional block.
@@ -248,7 +262,8 @@ pub mod spec {
             use iac_core::{Number, Set};
 
             /// The contents of `spec.backend_defaults.client_policy.tls`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Tls {
                 /// A required block.
@@ -268,7 +283,8 @@ pub mod spec {
     /// The types inside [`Logging`].
     pub mod logging {
         /// The contents of `spec.logging.access_log`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AccessLog {
             /// An optional block.
@@ -279,7 +295,8 @@ pub mod spec {
         /// The types inside [`AccessLog`].
         pub mod access_log {
             /// The contents of `spec.logging.access_log.file`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct File {
                 /// Required.
@@ -298,7 +315,8 @@ pub mod deeply_nested {
     use iac_core::Set;
 
     /// The contents of `spec.listener.tls.certificate.acm`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Acm {
         /// Required.
@@ -307,7 +325,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.listener.tls.certificate.file`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct File {
         /// Required.
@@ -319,7 +338,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.listener.tls.certificate.sds`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Sds {
         /// Required.
@@ -328,7 +348,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.listener.tls.validation.trust`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Trust {
         /// An optional block.
@@ -340,7 +361,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.listener.tls.validation.subject_alternative_names`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SubjectAlternativeNames {
         /// A required block.
@@ -349,7 +371,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.backend_defaults.client_policy.tls.validation`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Validation {
         /// A required block.
@@ -361,7 +384,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.backend_defaults.client_policy.tls.certificate`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Certificate {
         /// An optional block.
@@ -373,7 +397,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.logging.access_log.file.format`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Format {
         /// Optional.
@@ -384,7 +409,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.listener.tls.validation.trust.file`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct File2 {
         /// Required.
@@ -393,7 +419,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.listener.tls.validation.subject_alternative_names.match`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Match {
         /// Required.
@@ -402,7 +429,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.backend_defaults.client_policy.tls.validation.trust`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Trust2 {
         /// An optional block.
@@ -417,7 +445,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.logging.access_log.file.format.json`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Json {
         /// Required.
@@ -429,7 +458,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.backend_defaults.client_policy.tls.validation.trust.acm`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Acm2 {
         /// Required.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_appmesh_virtual_node` resource. Needs the feature `appmesh`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appmesh_virtual_node).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_appmesh_virtual_node", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_appmesh_virtual_node",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AppmeshVirtualNode {
     /// Required.
@@ -46,7 +50,8 @@ pub struct AppmeshVirtualNode {
 }
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Spec {
     /// Any number of blocks.
@@ -69,7 +74,8 @@ pub struct Spec {
 /// The types inside [`Spec`].
 pub mod spec {
     /// The contents of `spec.backend`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Backend {
         /// A required block.
@@ -77,17 +83,9 @@ pub mod spec {
         pub virtual_service: backend::VirtualService,
     }
 
-    /// The contents of `spec.backend_defaults`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct BackendDefaults {
-        /// An optional block.
-        #[tf(block, list)]
-        pub client_policy: Option<backend_defaults::ClientPolicy>,
-    }
-
     /// The contents of `spec.listener`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Listener {
         /// A required block.
@@ -110,17 +108,9 @@ pub mod spec {
         pub tls: Option<listener::Tls>,
     }
 
-    /// The contents of `spec.logging`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Logging {
-        /// An optional block.
-        #[tf(block, list)]
-        pub access_log: Option<logging::AccessLog>,
-    }
-
     /// The contents of `spec.service_discovery`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ServiceDiscovery {
         /// An optional block.
@@ -131,10 +121,23 @@ pub mod spec {
         pub dns: Option<service_discovery::Dns>,
     }
 
+    /// The contents of `spec.backend_defaults`.
+    pub use super::super::appmesh_virtual_gateway::spec::{
+        BackendDefaults, BackendDefaultsBuilder, BackendDefaultsHandle,
+    };
+
+    pub use super::super::appmesh_virtual_gateway::spec::backend_defaults;
+
+    /// The contents of `spec.logging`.
+    pub use super::super::appmesh_virtual_gateway::spec::{Logging, LoggingBuilder, LoggingHandle};
+
+    pub use super::super::appmesh_virtual_gateway::spec::logging;
+
     /// The types inside [`Backend`].
     pub mod backend {
         /// The contents of `spec.backend.virtual_service`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct VirtualService {
             /// Required.
@@ -148,40 +151,9 @@ pub mod spec {
         /// The types inside [`VirtualService`].
         pub mod virtual_service {
             /// The contents of `spec.backend.virtual_service.client_policy`.
-            pub type ClientPolicy = super::super::backend_defaults::ClientPolicy;
-        }
-    }
-
-    /// The types inside [`BackendDefaults`].
-    pub mod backend_defaults {
-        /// The contents of `spec.backend_defaults.client_policy`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct ClientPolicy {
-            /// An optional block.
-            #[tf(block, list)]
-            pub tls: Option<client_policy::Tls>,
-        }
-
-        /// The types inside [`ClientPolicy`].
-        pub mod client_policy {
-            use iac_core::{Number, Set};
-
-            /// The contents of `spec.backend_defaults.client_policy.tls`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct Tls {
-                /// A required block.
-                #[tf(required, block, list)]
-                pub validation: super::super::super::deeply_nested::Validation,
-                /// Optional.
-                pub enforce: Option<bool>,
-                /// Optional.
-                pub ports: Option<Set<Number>>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub certificate: Option<super::super::super::deeply_nested::Certificate>,
-            }
+            pub use super::super::super::super::appmesh_virtual_gateway::spec::backend_defaults::{
+                ClientPolicy, ClientPolicyBuilder, ClientPolicyHandle,
+            };
         }
     }
 
@@ -189,20 +161,9 @@ pub mod spec {
     pub mod listener {
         use iac_core::Number;
 
-        /// The contents of `spec.listener.port_mapping`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct PortMapping {
-            /// Required.
-            #[tf(required)]
-            pub port: Number,
-            /// Required.
-            #[tf(required)]
-            pub protocol: String,
-        }
-
         /// The contents of `spec.listener.connection_pool`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ConnectionPool {
             /// An optional block.
@@ -219,33 +180,9 @@ pub mod spec {
             pub tcp: Vec<connection_pool::Tcp>,
         }
 
-        /// The contents of `spec.listener.health_check`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct HealthCheck {
-            /// Required.
-            #[tf(required)]
-            pub healthy_threshold: Number,
-            /// Required.
-            #[tf(required)]
-            pub interval_millis: Number,
-            /// Required.
-            #[tf(required)]
-            pub protocol: String,
-            /// Required.
-            #[tf(required)]
-            pub timeout_millis: Number,
-            /// Required.
-            #[tf(required)]
-            pub unhealthy_threshold: Number,
-            /// Optional.
-            pub path: Option<String>,
-            /// Optional; computed when unset.
-            pub port: Option<Number>,
-        }
-
         /// The contents of `spec.listener.outlier_detection`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct OutlierDetection {
             /// A required block.
@@ -263,7 +200,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.listener.timeout`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Timeout {
             /// An optional block.
@@ -280,47 +218,30 @@ pub mod spec {
             pub tcp: Option<timeout::Tcp>,
         }
 
+        /// The contents of `spec.listener.port_mapping`.
+        pub use super::super::super::appmesh_virtual_gateway::spec::listener::{
+            PortMapping, PortMappingBuilder, PortMappingHandle,
+        };
+
+        /// The contents of `spec.listener.health_check`.
+        pub use super::super::super::appmesh_virtual_gateway::spec::listener::{
+            HealthCheck, HealthCheckBuilder, HealthCheckHandle,
+        };
+
         /// The contents of `spec.listener.tls`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Tls {
-            /// A required block.
-            #[tf(required, block, list)]
-            pub certificate: tls::Certificate,
-            /// Required.
-            #[tf(required)]
-            pub mode: String,
-            /// An optional block.
-            #[tf(block, list)]
-            pub validation: Option<tls::Validation>,
-        }
+        pub use super::super::super::appmesh_virtual_gateway::spec::listener::{
+            Tls, TlsBuilder, TlsHandle,
+        };
+
+        pub use super::super::super::appmesh_virtual_gateway::spec::listener::tls;
 
         /// The types inside [`ConnectionPool`].
         pub mod connection_pool {
             use iac_core::Number;
 
-            /// The contents of `spec.listener.connection_pool.grpc`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct Grpc {
-                /// Required.
-                #[tf(required)]
-                pub max_requests: Number,
-            }
-
-            /// The contents of `spec.listener.connection_pool.http`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct Http {
-                /// Required.
-                #[tf(required)]
-                pub max_connections: Number,
-                /// Optional.
-                pub max_pending_requests: Option<Number>,
-            }
-
             /// The contents of `spec.listener.connection_pool.tcp`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Tcp {
                 /// Required.
@@ -328,8 +249,20 @@ pub mod spec {
                 pub max_connections: Number,
             }
 
+            /// The contents of `spec.listener.connection_pool.grpc`.
+            pub use super::super::super::super::appmesh_virtual_gateway::spec::listener::connection_pool::{
+                Grpc, GrpcBuilder, GrpcHandle,
+            };
+
+            /// The contents of `spec.listener.connection_pool.http`.
+            pub use super::super::super::super::appmesh_virtual_gateway::spec::listener::connection_pool::{
+                Http, HttpBuilder, HttpHandle,
+            };
+
             /// The contents of `spec.listener.connection_pool.http2`.
-            pub type Http2 = Grpc;
+            pub use super::super::super::super::appmesh_virtual_gateway::spec::listener::connection_pool::{
+                Grpc as Http2, GrpcBuilder as Http2Builder, GrpcHandle as Http2Handle,
+            };
         }
 
         /// The types inside [`OutlierDetection`].
@@ -337,7 +270,8 @@ pub mod spec {
             use iac_core::Number;
 
             /// The contents of `spec.listener.outlier_detection.base_ejection_duration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct BaseEjectionDuration {
                 /// Required.
@@ -349,13 +283,17 @@ pub mod spec {
             }
 
             /// The contents of `spec.listener.outlier_detection.interval`.
-            pub type Interval = BaseEjectionDuration;
+            pub use self::{
+                BaseEjectionDuration as Interval, BaseEjectionDurationBuilder as IntervalBuilder,
+                BaseEjectionDurationHandle as IntervalHandle,
+            };
         }
 
         /// The types inside [`Timeout`].
         pub mod timeout {
             /// The contents of `spec.listener.timeout.grpc`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Grpc {
                 /// An optional block.
@@ -367,7 +305,8 @@ pub mod spec {
             }
 
             /// The contents of `spec.listener.timeout.tcp`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Tcp {
                 /// An optional block.
@@ -376,68 +315,10 @@ pub mod spec {
             }
 
             /// The contents of `spec.listener.timeout.http`.
-            pub type Http = Grpc;
+            pub use self::{Grpc as Http, GrpcBuilder as HttpBuilder, GrpcHandle as HttpHandle};
 
             /// The contents of `spec.listener.timeout.http2`.
-            pub type Http2 = Grpc;
-        }
-
-        /// The types inside [`Tls`].
-        pub mod tls {
-            /// The contents of `spec.listener.tls.certificate`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct Certificate {
-                /// An optional block.
-                #[tf(block, list)]
-                pub acm: Option<super::super::super::deeply_nested::Acm>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub file: Option<super::super::super::deeply_nested::File>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub sds: Option<super::super::super::deeply_nested::Sds>,
-            }
-
-            /// The contents of `spec.listener.tls.validation`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct Validation {
-                /// A required block.
-                #[tf(required, block, list)]
-                pub trust: super::super::super::deeply_nested::Trust,
-                /// An optional block.
-                #[tf(block, list)]
-                pub subject_alternative_names:
-                    Option<super::super::super::deeply_nested::SubjectAlternativeNames>,
-            }
-        }
-    }
-
-    /// The types inside [`Logging`].
-    pub mod logging {
-        /// The contents of `spec.logging.access_log`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct AccessLog {
-            /// An optional block.
-            #[tf(block, list)]
-            pub file: Option<access_log::File>,
-        }
-
-        /// The types inside [`AccessLog`].
-        pub mod access_log {
-            /// The contents of `spec.logging.access_log.file`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct File {
-                /// Required.
-                #[tf(required)]
-                pub path: String,
-                /// An optional block.
-                #[tf(block, list)]
-                pub format: Option<super::super::super::deeply_nested::Format>,
-            }
+            pub use self::{Grpc as Http2, GrpcBuilder as Http2Builder, GrpcHandle as Http2Handle};
         }
     }
 
@@ -446,7 +327,8 @@ pub mod spec {
         use iac_core::Map;
 
         /// The contents of `spec.service_discovery.aws_cloud_map`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AwsCloudMap {
             /// Required.
@@ -460,7 +342,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.service_discovery.dns`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Dns {
             /// Required.
@@ -471,150 +354,5 @@ pub mod spec {
             /// Optional.
             pub response_type: Option<String>,
         }
-    }
-}
-
-/// Types more than four levels deep. Their names may change with the schema.
-pub mod deeply_nested {
-    use iac_core::Set;
-
-    /// The contents of `spec.backend_defaults.client_policy.tls.validation`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Validation {
-        /// A required block.
-        #[tf(required, block, list)]
-        pub trust: Trust2,
-        /// An optional block.
-        #[tf(block, list)]
-        pub subject_alternative_names: Option<SubjectAlternativeNames>,
-    }
-
-    /// The contents of `spec.backend_defaults.client_policy.tls.certificate`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Certificate {
-        /// An optional block.
-        #[tf(block, list)]
-        pub file: Option<File>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub sds: Option<Sds>,
-    }
-
-    /// The contents of `spec.listener.tls.certificate.acm`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Acm {
-        /// Required.
-        #[tf(required)]
-        pub certificate_arn: String,
-    }
-
-    /// The contents of `spec.listener.tls.certificate.file`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct File {
-        /// Required.
-        #[tf(required)]
-        pub certificate_chain: String,
-        /// Required.
-        #[tf(required)]
-        pub private_key: String,
-    }
-
-    /// The contents of `spec.listener.tls.certificate.sds`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Sds {
-        /// Required.
-        #[tf(required)]
-        pub secret_name: String,
-    }
-
-    /// The contents of `spec.listener.tls.validation.trust`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Trust {
-        /// An optional block.
-        #[tf(block, list)]
-        pub file: Option<File2>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub sds: Option<Sds>,
-    }
-
-    /// The contents of `spec.listener.tls.validation.subject_alternative_names`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct SubjectAlternativeNames {
-        /// A required block.
-        #[tf(required, block, list)]
-        pub r#match: Match,
-    }
-
-    /// The contents of `spec.logging.access_log.file.format`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Format {
-        /// Optional.
-        pub text: Option<String>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub json: Vec<Json>,
-    }
-
-    /// The contents of `spec.backend_defaults.client_policy.tls.validation.trust`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Trust2 {
-        /// An optional block.
-        #[tf(block, list)]
-        pub acm: Option<Acm2>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub file: Option<File2>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub sds: Option<Sds>,
-    }
-
-    /// The contents of `spec.listener.tls.validation.trust.file`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct File2 {
-        /// Required.
-        #[tf(required)]
-        pub certificate_chain: String,
-    }
-
-    /// The contents of `spec.listener.tls.validation.subject_alternative_names.match`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Match {
-        /// Required.
-        #[tf(required)]
-        pub exact: Set<String>,
-    }
-
-    /// The contents of `spec.logging.access_log.file.format.json`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Json {
-        /// Required.
-        #[tf(required)]
-        pub key: String,
-        /// Required.
-        #[tf(required)]
-        pub value: String,
-    }
-
-    /// The contents of `spec.backend_defaults.client_policy.tls.validation.trust.acm`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Acm2 {
-        /// Required.
-        #[tf(required)]
-        pub certificate_authority_arns: Set<String>,
     }
 }

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_appmesh_virtual_router` resource. Needs the feature `appmesh`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appmesh_virtual_router).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_appmesh_virtual_router", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_appmesh_virtual_router",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AppmeshVirtualRouter {
     /// Required.
@@ -46,7 +50,8 @@ pub struct AppmeshVirtualRouter {
 }
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Spec {
     /// Any number of blocks.
@@ -57,7 +62,8 @@ pub struct Spec {
 /// The types inside [`Spec`].
 pub mod spec {
     /// The contents of `spec.listener`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Listener {
         /// A required block.
@@ -67,18 +73,9 @@ pub mod spec {
 
     /// The types inside [`Listener`].
     pub mod listener {
-        use iac_core::Number;
-
         /// The contents of `spec.listener.port_mapping`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct PortMapping {
-            /// Required.
-            #[tf(required)]
-            pub port: Number,
-            /// Required.
-            #[tf(required)]
-            pub protocol: String,
-        }
+        pub use super::super::super::appmesh_virtual_gateway::spec::listener::{
+            PortMapping, PortMappingBuilder, PortMappingHandle,
+        };
     }
 }

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_appmesh_virtual_service` resource. Needs the feature `appmesh`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appmesh_virtual_service).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_appmesh_virtual_service",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppmeshVirtualService {
@@ -49,7 +50,8 @@ pub struct AppmeshVirtualService {
 }
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Spec {
     /// An optional block.
@@ -60,7 +62,8 @@ pub struct Spec {
 /// The types inside [`Spec`].
 pub mod spec {
     /// The contents of `spec.provider`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Provider {
         /// An optional block.
@@ -74,7 +77,8 @@ pub mod spec {
     /// The types inside [`Provider`].
     pub mod provider {
         /// The contents of `spec.provider.virtual_node`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct VirtualNode {
             /// Required.
@@ -83,7 +87,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.provider.virtual_router`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct VirtualRouter {
             /// Required.

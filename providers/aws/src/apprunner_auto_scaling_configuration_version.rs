@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_apprunner_auto_scaling_configuration_version` resource. Needs the feature `apprunner`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/apprunner_auto_scaling_configuration_version).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_apprunner_auto_scaling_configuration_version",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ApprunnerAutoScalingConfigurationVersion {

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_apprunner_connection` resource. Needs the feature `apprunner`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/apprunner_connection).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_apprunner_connection", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_apprunner_connection",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ApprunnerConnection {
     /// Required.

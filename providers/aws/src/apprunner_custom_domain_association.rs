@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_apprunner_custom_domain_association` resource. Needs the feature `apprunner`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/apprunner_custom_domain_association).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_apprunner_custom_domain_association",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ApprunnerCustomDomainAssociation {
@@ -39,7 +40,7 @@ pub struct ApprunnerCustomDomainAssociation {
 }
 
 /// The contents of `certificate_validation_records`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CertificateValidationRecords {
     /// Read-only.

@@ -5,10 +5,11 @@
 /// The `aws_apprunner_default_auto_scaling_configuration_version` resource. Needs the feature `apprunner`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/apprunner_default_auto_scaling_configuration_version).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_apprunner_default_auto_scaling_configuration_version",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ApprunnerDefaultAutoScalingConfigurationVersion {

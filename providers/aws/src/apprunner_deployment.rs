@@ -5,8 +5,12 @@
 /// The `aws_apprunner_deployment` resource. Needs the feature `apprunner`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/apprunner_deployment).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_apprunner_deployment", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_apprunner_deployment",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ApprunnerDeployment {
     /// Required.
@@ -29,9 +33,4 @@ pub struct ApprunnerDeployment {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

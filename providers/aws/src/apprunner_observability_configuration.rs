@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_apprunner_observability_configuration` resource. Needs the feature `apprunner`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/apprunner_observability_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_apprunner_observability_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ApprunnerObservabilityConfiguration {
@@ -44,7 +45,8 @@ pub struct ApprunnerObservabilityConfiguration {
 }
 
 /// The contents of `trace_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TraceConfiguration {
     /// Optional.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_apprunner_service` resource. Needs the feature `apprunner`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/apprunner_service).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_apprunner_service", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_apprunner_service",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ApprunnerService {
     /// Required.
@@ -58,7 +62,8 @@ pub struct ApprunnerService {
 }
 
 /// The contents of `source_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SourceConfiguration {
     /// Optional.
@@ -75,7 +80,8 @@ pub struct SourceConfiguration {
 }
 
 /// The contents of `encryption_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EncryptionConfiguration {
     /// Required.
@@ -84,7 +90,8 @@ pub struct EncryptionConfiguration {
 }
 
 /// The contents of `health_check_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HealthCheckConfiguration {
     /// Optional.
@@ -102,7 +109,8 @@ pub struct HealthCheckConfiguration {
 }
 
 /// The contents of `instance_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InstanceConfiguration {
     /// Optional.
@@ -114,7 +122,8 @@ pub struct InstanceConfiguration {
 }
 
 /// The contents of `network_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkConfiguration {
     /// Optional.
@@ -128,7 +137,8 @@ pub struct NetworkConfiguration {
 }
 
 /// The contents of `observability_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ObservabilityConfiguration {
     /// Required.
@@ -141,7 +151,8 @@ pub struct ObservabilityConfiguration {
 /// The types inside [`SourceConfiguration`].
 pub mod source_configuration {
     /// The contents of `source_configuration.authentication_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AuthenticationConfiguration {
         /// Optional.
@@ -151,7 +162,8 @@ pub mod source_configuration {
     }
 
     /// The contents of `source_configuration.code_repository`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CodeRepository {
         /// Required.
@@ -168,7 +180,8 @@ pub mod source_configuration {
     }
 
     /// The contents of `source_configuration.image_repository`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ImageRepository {
         /// Required.
@@ -185,7 +198,8 @@ pub mod source_configuration {
     /// The types inside [`CodeRepository`].
     pub mod code_repository {
         /// The contents of `source_configuration.code_repository.source_code_version`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SourceCodeVersion {
             /// Required.
@@ -197,7 +211,8 @@ pub mod source_configuration {
         }
 
         /// The contents of `source_configuration.code_repository.code_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CodeConfiguration {
             /// Required.
@@ -213,7 +228,8 @@ pub mod source_configuration {
             use iac_core::Map;
 
             /// The contents of `source_configuration.code_repository.code_configuration.code_configuration_values`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct CodeConfigurationValues {
                 /// Required.
@@ -238,7 +254,8 @@ pub mod source_configuration {
         use iac_core::Map;
 
         /// The contents of `source_configuration.image_repository.image_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ImageConfiguration {
             /// Optional.
@@ -256,7 +273,8 @@ pub mod source_configuration {
 /// The types inside [`NetworkConfiguration`].
 pub mod network_configuration {
     /// The contents of `network_configuration.egress_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EgressConfiguration {
         /// Optional; computed when unset.
@@ -266,7 +284,8 @@ pub mod network_configuration {
     }
 
     /// The contents of `network_configuration.ingress_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct IngressConfiguration {
         /// Optional.

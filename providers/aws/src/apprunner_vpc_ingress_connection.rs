@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_apprunner_vpc_ingress_connection` resource. Needs the feature `apprunner`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/apprunner_vpc_ingress_connection).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_apprunner_vpc_ingress_connection",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ApprunnerVpcIngressConnection {
@@ -44,7 +45,8 @@ pub struct ApprunnerVpcIngressConnection {
 }
 
 /// The contents of `ingress_vpc_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IngressVpcConfiguration {
     /// Optional.

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_appstream_directory_config` resource. Needs the feature `appstream`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appstream_directory_config).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_appstream_directory_config",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppstreamDirectoryConfig {
@@ -37,7 +38,8 @@ pub struct AppstreamDirectoryConfig {
 }
 
 /// The contents of `service_account_credentials`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ServiceAccountCredentials {
     /// Required.
@@ -49,7 +51,8 @@ pub struct ServiceAccountCredentials {
 }
 
 /// The contents of `certificate_based_auth_properties`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CertificateBasedAuthProperties {
     /// Optional.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_appstream_fleet` resource. Needs the feature `appstream`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appstream_fleet).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_appstream_fleet", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_appstream_fleet",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AppstreamFleet {
     /// A required block.
@@ -71,7 +75,8 @@ pub struct AppstreamFleet {
 }
 
 /// The contents of `compute_capacity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ComputeCapacity {
     /// Optional.
@@ -90,7 +95,8 @@ pub struct ComputeCapacity {
 }
 
 /// The contents of `domain_join_info`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DomainJoinInfo {
     /// Optional; computed when unset.
@@ -100,7 +106,8 @@ pub struct DomainJoinInfo {
 }
 
 /// The contents of `vpc_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VpcConfig {
     /// Optional; computed when unset.

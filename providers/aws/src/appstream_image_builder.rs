@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_appstream_image_builder` resource. Needs the feature `appstream`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appstream_image_builder).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_appstream_image_builder",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppstreamImageBuilder {
@@ -64,7 +65,8 @@ pub struct AppstreamImageBuilder {
 }
 
 /// The contents of `access_endpoint`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AccessEndpoint {
     /// Required.
@@ -75,7 +77,8 @@ pub struct AccessEndpoint {
 }
 
 /// The contents of `domain_join_info`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DomainJoinInfo {
     /// Optional.
@@ -85,7 +88,8 @@ pub struct DomainJoinInfo {
 }
 
 /// The contents of `vpc_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VpcConfig {
     /// Optional; computed when unset.

@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_appstream_stack` resource. Needs the feature `appstream`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appstream_stack).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_appstream_stack", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_appstream_stack",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AppstreamStack {
     /// Required.
@@ -57,7 +61,8 @@ pub struct AppstreamStack {
 }
 
 /// The contents of `access_endpoints`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AccessEndpoints {
     /// Required.
@@ -68,7 +73,8 @@ pub struct AccessEndpoints {
 }
 
 /// The contents of `application_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ApplicationSettings {
     /// Required.
@@ -79,7 +85,8 @@ pub struct ApplicationSettings {
 }
 
 /// The contents of `storage_connectors`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StorageConnectors {
     /// Required.
@@ -92,7 +99,8 @@ pub struct StorageConnectors {
 }
 
 /// The contents of `streaming_experience_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StreamingExperienceSettings {
     /// Optional.
@@ -100,7 +108,8 @@ pub struct StreamingExperienceSettings {
 }
 
 /// The contents of `user_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct UserSettings {
     /// Required.

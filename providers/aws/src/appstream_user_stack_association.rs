@@ -5,10 +5,11 @@
 /// The `aws_appstream_user_stack_association` resource. Needs the feature `appstream`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appstream_user_stack_association).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_appstream_user_stack_association",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppstreamUserStackAssociation {

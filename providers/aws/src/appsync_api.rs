@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_appsync_api` resource. Needs the feature `appsync`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appsync_api).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_appsync_api", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_appsync_api", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct AppsyncApi {
     /// Required.
@@ -44,7 +44,8 @@ pub struct AppsyncApi {
 }
 
 /// The contents of `event_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EventConfig {
     /// Any number of blocks.
@@ -67,7 +68,8 @@ pub struct EventConfig {
 /// The types inside [`EventConfig`].
 pub mod event_config {
     /// The contents of `event_config.auth_provider`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AuthProvider {
         /// Required.
@@ -85,7 +87,8 @@ pub mod event_config {
     }
 
     /// The contents of `event_config.connection_auth_mode`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ConnectionAuthMode {
         /// Required.
@@ -94,7 +97,8 @@ pub mod event_config {
     }
 
     /// The contents of `event_config.log_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LogConfig {
         /// Required.
@@ -106,17 +110,26 @@ pub mod event_config {
     }
 
     /// The contents of `event_config.default_publish_auth_mode`.
-    pub type DefaultPublishAuthMode = ConnectionAuthMode;
+    pub use self::{
+        ConnectionAuthMode as DefaultPublishAuthMode,
+        ConnectionAuthModeBuilder as DefaultPublishAuthModeBuilder,
+        ConnectionAuthModeHandle as DefaultPublishAuthModeHandle,
+    };
 
     /// The contents of `event_config.default_subscribe_auth_mode`.
-    pub type DefaultSubscribeAuthMode = ConnectionAuthMode;
+    pub use self::{
+        ConnectionAuthMode as DefaultSubscribeAuthMode,
+        ConnectionAuthModeBuilder as DefaultSubscribeAuthModeBuilder,
+        ConnectionAuthModeHandle as DefaultSubscribeAuthModeHandle,
+    };
 
     /// The types inside [`AuthProvider`].
     pub mod auth_provider {
         use iac_core::Number;
 
         /// The contents of `event_config.auth_provider.cognito_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CognitoConfig {
             /// Required.
@@ -130,7 +143,8 @@ pub mod event_config {
         }
 
         /// The contents of `event_config.auth_provider.lambda_authorizer_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct LambdaAuthorizerConfig {
             /// Required.
@@ -143,7 +157,8 @@ pub mod event_config {
         }
 
         /// The contents of `event_config.auth_provider.openid_connect_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct OpenidConnectConfig {
             /// Required.

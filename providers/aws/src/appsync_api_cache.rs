@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_appsync_api_cache` resource. Needs the feature `appsync`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appsync_api_cache).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_appsync_api_cache", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_appsync_api_cache",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AppsyncApiCache {
     /// Required.

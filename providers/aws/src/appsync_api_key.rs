@@ -5,8 +5,12 @@
 /// The `aws_appsync_api_key` resource. Needs the feature `appsync`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appsync_api_key).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_appsync_api_key", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_appsync_api_key",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AppsyncApiKey {
     /// Required.

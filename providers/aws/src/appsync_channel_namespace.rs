@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_appsync_channel_namespace` resource. Needs the feature `appsync`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appsync_channel_namespace).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_appsync_channel_namespace",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppsyncChannelNamespace {
@@ -44,7 +45,8 @@ pub struct AppsyncChannelNamespace {
 }
 
 /// The contents of `handler_configs`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HandlerConfigs {
     /// Any number of blocks.
@@ -56,7 +58,8 @@ pub struct HandlerConfigs {
 }
 
 /// The contents of `publish_auth_mode`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PublishAuthMode {
     /// Required.
@@ -65,12 +68,16 @@ pub struct PublishAuthMode {
 }
 
 /// The contents of `subscribe_auth_mode`.
-pub type SubscribeAuthMode = PublishAuthMode;
+pub use self::{
+    PublishAuthMode as SubscribeAuthMode, PublishAuthModeBuilder as SubscribeAuthModeBuilder,
+    PublishAuthModeHandle as SubscribeAuthModeHandle,
+};
 
 /// The types inside [`HandlerConfigs`].
 pub mod handler_configs {
     /// The contents of `handler_configs.on_publish`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct OnPublish {
         /// Required.
@@ -82,14 +89,18 @@ pub mod handler_configs {
     }
 
     /// The contents of `handler_configs.on_subscribe`.
-    pub type OnSubscribe = OnPublish;
+    pub use self::{
+        OnPublish as OnSubscribe, OnPublishBuilder as OnSubscribeBuilder,
+        OnPublishHandle as OnSubscribeHandle,
+    };
 
     pub use on_publish as on_subscribe;
 
     /// The types inside [`OnPublish`].
     pub mod on_publish {
         /// The contents of `handler_configs.on_publish.integration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Integration {
             /// Required.
@@ -103,7 +114,8 @@ pub mod handler_configs {
         /// The types inside [`Integration`].
         pub mod integration {
             /// The contents of `handler_configs.on_publish.integration.lambda_config`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct LambdaConfig {
                 /// Optional.

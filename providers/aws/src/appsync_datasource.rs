@@ -5,8 +5,12 @@
 /// The `aws_appsync_datasource` resource. Needs the feature `appsync`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appsync_datasource).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_appsync_datasource", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_appsync_datasource",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AppsyncDatasource {
     /// Required.
@@ -54,7 +58,8 @@ pub struct AppsyncDatasource {
 }
 
 /// The contents of `dynamodb_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DynamodbConfig {
     /// Required.
@@ -72,7 +77,8 @@ pub struct DynamodbConfig {
 }
 
 /// The contents of `elasticsearch_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ElasticsearchConfig {
     /// Required.
@@ -83,7 +89,8 @@ pub struct ElasticsearchConfig {
 }
 
 /// The contents of `event_bridge_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EventBridgeConfig {
     /// Required.
@@ -92,7 +99,8 @@ pub struct EventBridgeConfig {
 }
 
 /// The contents of `http_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HttpConfig {
     /// Required.
@@ -104,7 +112,8 @@ pub struct HttpConfig {
 }
 
 /// The contents of `lambda_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LambdaConfig {
     /// Required.
@@ -113,7 +122,8 @@ pub struct LambdaConfig {
 }
 
 /// The contents of `relational_database_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RelationalDatabaseConfig {
     /// Optional.
@@ -124,14 +134,19 @@ pub struct RelationalDatabaseConfig {
 }
 
 /// The contents of `opensearchservice_config`.
-pub type OpensearchserviceConfig = ElasticsearchConfig;
+pub use self::{
+    ElasticsearchConfig as OpensearchserviceConfig,
+    ElasticsearchConfigBuilder as OpensearchserviceConfigBuilder,
+    ElasticsearchConfigHandle as OpensearchserviceConfigHandle,
+};
 
 /// The types inside [`DynamodbConfig`].
 pub mod dynamodb_config {
     use iac_core::Number;
 
     /// The contents of `dynamodb_config.delta_sync_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DeltaSyncConfig {
         /// Required.
@@ -147,7 +162,8 @@ pub mod dynamodb_config {
 /// The types inside [`HttpConfig`].
 pub mod http_config {
     /// The contents of `http_config.authorization_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AuthorizationConfig {
         /// Optional.
@@ -160,7 +176,8 @@ pub mod http_config {
     /// The types inside [`AuthorizationConfig`].
     pub mod authorization_config {
         /// The contents of `http_config.authorization_config.aws_iam_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AwsIamConfig {
             /// Optional.
@@ -174,7 +191,8 @@ pub mod http_config {
 /// The types inside [`RelationalDatabaseConfig`].
 pub mod relational_database_config {
     /// The contents of `relational_database_config.http_endpoint_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HttpEndpointConfig {
         /// Required.

@@ -5,8 +5,12 @@
 /// The `aws_appsync_domain_name` resource. Needs the feature `appsync`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appsync_domain_name).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_appsync_domain_name", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_appsync_domain_name",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AppsyncDomainName {
     /// Required.

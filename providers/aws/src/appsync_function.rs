@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_appsync_function` resource. Needs the feature `appsync`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appsync_function).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_appsync_function", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_appsync_function",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AppsyncFunction {
     /// Required.
@@ -52,7 +56,8 @@ pub struct AppsyncFunction {
 }
 
 /// The contents of `runtime`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Runtime {
     /// Required.
@@ -64,7 +69,8 @@ pub struct Runtime {
 }
 
 /// The contents of `sync_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SyncConfig {
     /// Optional.
@@ -79,7 +85,8 @@ pub struct SyncConfig {
 /// The types inside [`SyncConfig`].
 pub mod sync_config {
     /// The contents of `sync_config.lambda_conflict_handler_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LambdaConflictHandlerConfig {
         /// Optional.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_appsync_graphql_api` resource. Needs the feature `appsync`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appsync_graphql_api).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_appsync_graphql_api", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_appsync_graphql_api",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AppsyncGraphqlApi {
     /// Required.
@@ -69,7 +73,8 @@ pub struct AppsyncGraphqlApi {
 }
 
 /// The contents of `additional_authentication_provider`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AdditionalAuthenticationProvider {
     /// Required.
@@ -88,7 +93,8 @@ pub struct AdditionalAuthenticationProvider {
 }
 
 /// The contents of `enhanced_metrics_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EnhancedMetricsConfig {
     /// Required.
@@ -103,7 +109,8 @@ pub struct EnhancedMetricsConfig {
 }
 
 /// The contents of `lambda_authorizer_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LambdaAuthorizerConfig {
     /// Required.
@@ -116,7 +123,8 @@ pub struct LambdaAuthorizerConfig {
 }
 
 /// The contents of `log_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LogConfig {
     /// Required.
@@ -130,7 +138,8 @@ pub struct LogConfig {
 }
 
 /// The contents of `openid_connect_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OpenidConnectConfig {
     /// Required.
@@ -145,7 +154,8 @@ pub struct OpenidConnectConfig {
 }
 
 /// The contents of `user_pool_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct UserPoolConfig {
     /// Required.
@@ -163,7 +173,8 @@ pub struct UserPoolConfig {
 /// The types inside [`AdditionalAuthenticationProvider`].
 pub mod additional_authentication_provider {
     /// The contents of `additional_authentication_provider.user_pool_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct UserPoolConfig {
         /// Required.
@@ -176,8 +187,10 @@ pub mod additional_authentication_provider {
     }
 
     /// The contents of `additional_authentication_provider.lambda_authorizer_config`.
-    pub type LambdaAuthorizerConfig = super::LambdaAuthorizerConfig;
+    pub use super::{
+        LambdaAuthorizerConfig, LambdaAuthorizerConfigBuilder, LambdaAuthorizerConfigHandle,
+    };
 
     /// The contents of `additional_authentication_provider.openid_connect_config`.
-    pub type OpenidConnectConfig = super::OpenidConnectConfig;
+    pub use super::{OpenidConnectConfig, OpenidConnectConfigBuilder, OpenidConnectConfigHandle};
 }

@@ -7,8 +7,12 @@ use iac_core::{Number, Set};
 /// The `aws_appsync_resolver` resource. Needs the feature `appsync`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appsync_resolver).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_appsync_resolver", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_appsync_resolver",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AppsyncResolver {
     /// Required.
@@ -55,7 +59,8 @@ pub struct AppsyncResolver {
 }
 
 /// The contents of `caching_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CachingConfig {
     /// Optional.
@@ -65,7 +70,8 @@ pub struct CachingConfig {
 }
 
 /// The contents of `pipeline_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PipelineConfig {
     /// Optional.
@@ -73,37 +79,9 @@ pub struct PipelineConfig {
 }
 
 /// The contents of `runtime`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Runtime {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub runtime_version: String,
-}
+pub use super::appsync_function::{Runtime, RuntimeBuilder, RuntimeHandle};
 
 /// The contents of `sync_config`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct SyncConfig {
-    /// Optional.
-    pub conflict_detection: Option<String>,
-    /// Optional.
-    pub conflict_handler: Option<String>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub lambda_conflict_handler_config: Option<sync_config::LambdaConflictHandlerConfig>,
-}
+pub use super::appsync_function::{SyncConfig, SyncConfigBuilder, SyncConfigHandle};
 
-/// The types inside [`SyncConfig`].
-pub mod sync_config {
-    /// The contents of `sync_config.lambda_conflict_handler_config`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct LambdaConflictHandlerConfig {
-        /// Optional.
-        pub lambda_conflict_handler_arn: Option<String>,
-    }
-}
+pub use super::appsync_function::sync_config;

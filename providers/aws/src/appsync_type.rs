@@ -5,8 +5,8 @@
 /// The `aws_appsync_type` resource. Needs the feature `appsync`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/appsync_type).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_appsync_type", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_appsync_type", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct AppsyncType {
     /// Required.

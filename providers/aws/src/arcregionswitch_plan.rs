@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_arcregionswitch_plan` resource. Needs the feature `arcregionswitch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/arcregionswitch_plan).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_arcregionswitch_plan", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_arcregionswitch_plan",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ArcregionswitchPlan {
     /// Required.
@@ -55,7 +59,8 @@ pub struct ArcregionswitchPlan {
 }
 
 /// The contents of `associated_alarms`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AssociatedAlarms {
     /// Required.
@@ -73,20 +78,9 @@ pub struct AssociatedAlarms {
     pub external_id: Option<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `triggers`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Triggers {
     /// Required.
@@ -106,7 +100,8 @@ pub struct Triggers {
 }
 
 /// The contents of `workflow`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Workflow {
     /// Required.
@@ -121,10 +116,14 @@ pub struct Workflow {
     pub step: Vec<workflow::Step>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`Triggers`].
 pub mod triggers {
     /// The contents of `triggers.conditions`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Conditions {
         /// Required.
@@ -139,7 +138,8 @@ pub mod triggers {
 /// The types inside [`Workflow`].
 pub mod workflow {
     /// The contents of `workflow.step`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Step {
         /// Required.
@@ -190,7 +190,8 @@ pub mod workflow {
         use iac_core::Number;
 
         /// The contents of `workflow.step.arc_routing_control_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ArcRoutingControlConfig {
             /// Optional.
@@ -206,7 +207,8 @@ pub mod workflow {
         }
 
         /// The contents of `workflow.step.custom_action_lambda_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CustomActionLambdaConfig {
             /// Required.
@@ -226,7 +228,8 @@ pub mod workflow {
         }
 
         /// The contents of `workflow.step.document_db_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct DocumentDbConfig {
             /// Required.
@@ -250,7 +253,8 @@ pub mod workflow {
         }
 
         /// The contents of `workflow.step.ec2_asg_capacity_increase_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Ec2AsgCapacityIncreaseConfig {
             /// Required.
@@ -269,7 +273,8 @@ pub mod workflow {
         }
 
         /// The contents of `workflow.step.ecs_capacity_increase_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct EcsCapacityIncreaseConfig {
             /// Required.
@@ -288,7 +293,8 @@ pub mod workflow {
         }
 
         /// The contents of `workflow.step.eks_resource_scaling_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct EksResourceScalingConfig {
             /// Required.
@@ -314,7 +320,8 @@ pub mod workflow {
         }
 
         /// The contents of `workflow.step.execution_approval_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ExecutionApprovalConfig {
             /// Required.
@@ -325,7 +332,8 @@ pub mod workflow {
         }
 
         /// The contents of `workflow.step.parallel_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ParallelConfig {
             /// Any number of blocks.
@@ -334,7 +342,8 @@ pub mod workflow {
         }
 
         /// The contents of `workflow.step.region_switch_plan_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct RegionSwitchPlanConfig {
             /// Required.
@@ -347,7 +356,8 @@ pub mod workflow {
         }
 
         /// The contents of `workflow.step.route53_health_check_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Route53HealthCheckConfig {
             /// Required.
@@ -368,14 +378,19 @@ pub mod workflow {
         }
 
         /// The contents of `workflow.step.global_aurora_config`.
-        pub type GlobalAuroraConfig = DocumentDbConfig;
+        pub use self::{
+            DocumentDbConfig as GlobalAuroraConfig,
+            DocumentDbConfigBuilder as GlobalAuroraConfigBuilder,
+            DocumentDbConfigHandle as GlobalAuroraConfigHandle,
+        };
 
         pub use document_db_config as global_aurora_config;
 
         /// The types inside [`ArcRoutingControlConfig`].
         pub mod arc_routing_control_config {
             /// The contents of `workflow.step.arc_routing_control_config.region_and_routing_controls`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct RegionAndRoutingControls {
                 /// Required.
@@ -390,7 +405,8 @@ pub mod workflow {
         /// The types inside [`CustomActionLambdaConfig`].
         pub mod custom_action_lambda_config {
             /// The contents of `workflow.step.custom_action_lambda_config.ungraceful`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Ungraceful {
                 /// Required.
@@ -399,13 +415,17 @@ pub mod workflow {
             }
 
             /// The contents of `workflow.step.custom_action_lambda_config.lambda`.
-            pub type Lambda = super::RegionSwitchPlanConfig;
+            pub use super::{
+                RegionSwitchPlanConfig as Lambda, RegionSwitchPlanConfigBuilder as LambdaBuilder,
+                RegionSwitchPlanConfigHandle as LambdaHandle,
+            };
         }
 
         /// The types inside [`DocumentDbConfig`].
         pub mod document_db_config {
             /// The contents of `workflow.step.document_db_config.ungraceful`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Ungraceful {
                 /// Required.
@@ -419,7 +439,8 @@ pub mod workflow {
             use iac_core::Number;
 
             /// The contents of `workflow.step.ec2_asg_capacity_increase_config.ungraceful`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Ungraceful {
                 /// Required.
@@ -428,13 +449,17 @@ pub mod workflow {
             }
 
             /// The contents of `workflow.step.ec2_asg_capacity_increase_config.asg`.
-            pub type Asg = super::RegionSwitchPlanConfig;
+            pub use super::{
+                RegionSwitchPlanConfig as Asg, RegionSwitchPlanConfigBuilder as AsgBuilder,
+                RegionSwitchPlanConfigHandle as AsgHandle,
+            };
         }
 
         /// The types inside [`EcsCapacityIncreaseConfig`].
         pub mod ecs_capacity_increase_config {
             /// The contents of `workflow.step.ecs_capacity_increase_config.service`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Service {
                 /// Required.
@@ -450,13 +475,16 @@ pub mod workflow {
             }
 
             /// The contents of `workflow.step.ecs_capacity_increase_config.ungraceful`.
-            pub type Ungraceful = super::ec2_asg_capacity_increase_config::Ungraceful;
+            pub use super::ec2_asg_capacity_increase_config::{
+                Ungraceful, UngracefulBuilder, UngracefulHandle,
+            };
         }
 
         /// The types inside [`EksResourceScalingConfig`].
         pub mod eks_resource_scaling_config {
             /// The contents of `workflow.step.eks_resource_scaling_config.eks_clusters`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct EksClusters {
                 /// Required.
@@ -469,7 +497,8 @@ pub mod workflow {
             }
 
             /// The contents of `workflow.step.eks_resource_scaling_config.kubernetes_resource_type`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct KubernetesResourceType {
                 /// Required.
@@ -481,7 +510,8 @@ pub mod workflow {
             }
 
             /// The contents of `workflow.step.eks_resource_scaling_config.scaling_resources`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct ScalingResources {
                 /// Required.
@@ -493,13 +523,16 @@ pub mod workflow {
             }
 
             /// The contents of `workflow.step.eks_resource_scaling_config.ungraceful`.
-            pub type Ungraceful = super::ec2_asg_capacity_increase_config::Ungraceful;
+            pub use super::ec2_asg_capacity_increase_config::{
+                Ungraceful, UngracefulBuilder, UngracefulHandle,
+            };
         }
 
         /// The types inside [`ParallelConfig`].
         pub mod parallel_config {
             /// The contents of `workflow.step.parallel_config.step`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Step {
                 /// Required.
@@ -546,7 +579,8 @@ pub mod workflow {
         /// The types inside [`Route53HealthCheckConfig`].
         pub mod route53_health_check_config {
             /// The contents of `workflow.step.route53_health_check_config.record_set`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct RecordSet {
                 /// Required.
@@ -563,7 +597,8 @@ pub mod workflow {
 /// Types more than four levels deep. Their names may change with the schema.
 pub mod deeply_nested {
     /// The contents of `workflow.step.arc_routing_control_config.region_and_routing_controls.routing_control`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RoutingControl {
         /// Required.
@@ -575,7 +610,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `workflow.step.eks_resource_scaling_config.scaling_resources.resources`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Resources {
         /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_arczonalshift_autoshift_observer_notification_status` resource. Needs the feature `arczonalshift`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/arczonalshift_autoshift_observer_notification_status).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_arczonalshift_autoshift_observer_notification_status",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ArczonalshiftAutoshiftObserverNotificationStatus {

@@ -5,10 +5,11 @@
 /// The `aws_arczonalshift_zonal_autoshift_configuration` resource. Needs the feature `arczonalshift`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/arczonalshift_zonal_autoshift_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_arczonalshift_zonal_autoshift_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ArczonalshiftZonalAutoshiftConfiguration {
@@ -35,7 +36,8 @@ pub struct ArczonalshiftZonalAutoshiftConfiguration {
 }
 
 /// The contents of `blocking_alarms`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BlockingAlarms {
     /// Required.
@@ -47,4 +49,7 @@ pub struct BlockingAlarms {
 }
 
 /// The contents of `outcome_alarms`.
-pub type OutcomeAlarms = BlockingAlarms;
+pub use self::{
+    BlockingAlarms as OutcomeAlarms, BlockingAlarmsBuilder as OutcomeAlarmsBuilder,
+    BlockingAlarmsHandle as OutcomeAlarmsHandle,
+};

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_athena_data_catalog` resource. Needs the feature `athena`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/athena_data_catalog).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_athena_data_catalog", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_athena_data_catalog",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AthenaDataCatalog {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_athena_database` resource. Needs the feature `athena`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/athena_database).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_athena_database", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_athena_database",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AthenaDatabase {
     /// Required.
@@ -40,7 +44,8 @@ pub struct AthenaDatabase {
 }
 
 /// The contents of `acl_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AclConfiguration {
     /// Required.
@@ -49,7 +54,8 @@ pub struct AclConfiguration {
 }
 
 /// The contents of `encryption_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EncryptionConfiguration {
     /// Required.

@@ -5,8 +5,12 @@
 /// The `aws_athena_named_query` resource. Needs the feature `athena`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/athena_named_query).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_athena_named_query", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_athena_named_query",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AthenaNamedQuery {
     /// Required.

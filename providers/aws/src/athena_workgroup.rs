@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_athena_workgroup` resource. Needs the feature `athena`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/athena_workgroup).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_athena_workgroup", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_athena_workgroup",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AthenaWorkgroup {
     /// Required.
@@ -38,7 +42,8 @@ pub struct AthenaWorkgroup {
 }
 
 /// The contents of `configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Configuration {
     /// Optional.
@@ -82,7 +87,8 @@ pub struct Configuration {
 /// The types inside [`Configuration`].
 pub mod configuration {
     /// The contents of `configuration.customer_content_encryption_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CustomerContentEncryptionConfiguration {
         /// Optional.
@@ -90,7 +96,8 @@ pub mod configuration {
     }
 
     /// The contents of `configuration.engine_version`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EngineVersion {
         /// Optional.
@@ -101,7 +108,8 @@ pub mod configuration {
     }
 
     /// The contents of `configuration.identity_center_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct IdentityCenterConfiguration {
         /// Optional.
@@ -111,7 +119,8 @@ pub mod configuration {
     }
 
     /// The contents of `configuration.managed_query_results_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ManagedQueryResultsConfiguration {
         /// Optional.
@@ -123,7 +132,8 @@ pub mod configuration {
     }
 
     /// The contents of `configuration.monitoring_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MonitoringConfiguration {
         /// An optional block.
@@ -140,7 +150,8 @@ pub mod configuration {
     }
 
     /// The contents of `configuration.query_results_s3_access_grants_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct QueryResultsS3AccessGrantsConfiguration {
         /// Required.
@@ -154,7 +165,8 @@ pub mod configuration {
     }
 
     /// The contents of `configuration.result_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ResultConfiguration {
         /// Optional.
@@ -172,13 +184,18 @@ pub mod configuration {
     /// The types inside [`ManagedQueryResultsConfiguration`].
     pub mod managed_query_results_configuration {
         /// The contents of `configuration.managed_query_results_configuration.encryption_configuration`.
-        pub type EncryptionConfiguration = super::CustomerContentEncryptionConfiguration;
+        pub use super::{
+            CustomerContentEncryptionConfiguration as EncryptionConfiguration,
+            CustomerContentEncryptionConfigurationBuilder as EncryptionConfigurationBuilder,
+            CustomerContentEncryptionConfigurationHandle as EncryptionConfigurationHandle,
+        };
     }
 
     /// The types inside [`MonitoringConfiguration`].
     pub mod monitoring_configuration {
         /// The contents of `configuration.monitoring_configuration.cloud_watch_logging_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CloudWatchLoggingConfiguration {
             /// Required.
@@ -194,7 +211,8 @@ pub mod configuration {
         }
 
         /// The contents of `configuration.monitoring_configuration.managed_logging_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ManagedLoggingConfiguration {
             /// Required.
@@ -205,7 +223,8 @@ pub mod configuration {
         }
 
         /// The contents of `configuration.monitoring_configuration.s3_logging_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct S3LoggingConfiguration {
             /// Required.
@@ -222,7 +241,8 @@ pub mod configuration {
             use iac_core::Set;
 
             /// The contents of `configuration.monitoring_configuration.cloud_watch_logging_configuration.log_type`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct LogType {
                 /// Required.
@@ -237,17 +257,9 @@ pub mod configuration {
 
     /// The types inside [`ResultConfiguration`].
     pub mod result_configuration {
-        /// The contents of `configuration.result_configuration.acl_configuration`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct AclConfiguration {
-            /// Required.
-            #[tf(required)]
-            pub s3_acl_option: String,
-        }
-
         /// The contents of `configuration.result_configuration.encryption_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct EncryptionConfiguration {
             /// Optional.
@@ -255,5 +267,10 @@ pub mod configuration {
             /// Optional.
             pub kms_key_arn: Option<String>,
         }
+
+        /// The contents of `configuration.result_configuration.acl_configuration`.
+        pub use super::super::super::athena_database::{
+            AclConfiguration, AclConfigurationBuilder, AclConfigurationHandle,
+        };
     }
 }

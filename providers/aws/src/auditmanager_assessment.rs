@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_auditmanager_assessment` resource. Needs the feature `auditmanager`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/auditmanager_assessment).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_auditmanager_assessment",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AuditmanagerAssessment {
@@ -53,7 +54,8 @@ pub struct AuditmanagerAssessment {
 }
 
 /// The contents of `assessment_reports_destination`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AssessmentReportsDestination {
     /// Required.
@@ -65,7 +67,8 @@ pub struct AssessmentReportsDestination {
 }
 
 /// The contents of `roles`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Roles {
     /// Required.
@@ -77,7 +80,8 @@ pub struct Roles {
 }
 
 /// The contents of `scope`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Scope {
     /// Any number of blocks.
@@ -89,7 +93,7 @@ pub struct Scope {
 }
 
 /// The contents of `roles_all`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RolesAll {
     /// Read-only.
@@ -103,7 +107,8 @@ pub struct RolesAll {
 /// The types inside [`Scope`].
 pub mod scope {
     /// The contents of `scope.aws_accounts`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AwsAccounts {
         /// Required.
@@ -112,7 +117,8 @@ pub mod scope {
     }
 
     /// The contents of `scope.aws_services`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AwsServices {
         /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_auditmanager_assessment_report` resource. Needs the feature `auditmanager`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/auditmanager_assessment_report).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_auditmanager_assessment_report",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AuditmanagerAssessmentReport {

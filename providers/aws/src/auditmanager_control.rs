@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_auditmanager_control` resource. Needs the feature `auditmanager`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/auditmanager_control).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_auditmanager_control", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_auditmanager_control",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AuditmanagerControl {
     /// Required.
@@ -44,7 +48,8 @@ pub struct AuditmanagerControl {
 }
 
 /// The contents of `control_mapping_sources`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ControlMappingSources {
     /// Required.
@@ -73,7 +78,8 @@ pub struct ControlMappingSources {
 /// The types inside [`ControlMappingSources`].
 pub mod control_mapping_sources {
     /// The contents of `control_mapping_sources.source_keyword`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SourceKeyword {
         /// Optional.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_auditmanager_framework` resource. Needs the feature `auditmanager`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/auditmanager_framework).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_auditmanager_framework", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_auditmanager_framework",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AuditmanagerFramework {
     /// Required.
@@ -40,7 +44,8 @@ pub struct AuditmanagerFramework {
 }
 
 /// The contents of `control_sets`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ControlSets {
     /// Required.
@@ -57,7 +62,8 @@ pub struct ControlSets {
 /// The types inside [`ControlSets`].
 pub mod control_sets {
     /// The contents of `control_sets.controls`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Controls {
         /// Required.

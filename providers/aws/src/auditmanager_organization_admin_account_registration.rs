@@ -5,10 +5,11 @@
 /// The `aws_auditmanager_organization_admin_account_registration` resource. Needs the feature `auditmanager`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/auditmanager_organization_admin_account_registration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_auditmanager_organization_admin_account_registration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AuditmanagerOrganizationAdminAccountRegistration {

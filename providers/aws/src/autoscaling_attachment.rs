@@ -5,8 +5,12 @@
 /// The `aws_autoscaling_attachment` resource. Needs the feature `autoscaling`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_attachment).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_autoscaling_attachment", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_autoscaling_attachment",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AutoscalingAttachment {
     /// Required.

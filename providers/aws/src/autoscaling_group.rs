@@ -7,8 +7,12 @@ use iac_core::{Number, Set};
 /// The `aws_autoscaling_group` resource. Needs the feature `autoscaling`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_autoscaling_group", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_autoscaling_group",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AutoscalingGroup {
     /// Required.
@@ -125,7 +129,8 @@ pub struct AutoscalingGroup {
 }
 
 /// The contents of `availability_zone_distribution`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AvailabilityZoneDistribution {
     /// Optional.
@@ -133,7 +138,8 @@ pub struct AvailabilityZoneDistribution {
 }
 
 /// The contents of `capacity_reservation_specification`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CapacityReservationSpecification {
     /// Optional; computed when unset.
@@ -145,7 +151,8 @@ pub struct CapacityReservationSpecification {
 }
 
 /// The contents of `initial_lifecycle_hook`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InitialLifecycleHook {
     /// Required.
@@ -167,7 +174,8 @@ pub struct InitialLifecycleHook {
 }
 
 /// The contents of `instance_maintenance_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InstanceMaintenancePolicy {
     /// Required.
@@ -179,7 +187,8 @@ pub struct InstanceMaintenancePolicy {
 }
 
 /// The contents of `instance_refresh`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InstanceRefresh {
     /// Required.
@@ -193,7 +202,8 @@ pub struct InstanceRefresh {
 }
 
 /// The contents of `launch_template`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LaunchTemplate {
     /// Optional; computed when unset.
@@ -205,7 +215,8 @@ pub struct LaunchTemplate {
 }
 
 /// The contents of `mixed_instances_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MixedInstancesPolicy {
     /// A required block.
@@ -217,7 +228,8 @@ pub struct MixedInstancesPolicy {
 }
 
 /// The contents of `tag`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Tag {
     /// Required.
@@ -231,18 +243,9 @@ pub struct Tag {
     pub value: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `traffic_source`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TrafficSource {
     /// Required.
@@ -253,7 +256,8 @@ pub struct TrafficSource {
 }
 
 /// The contents of `warm_pool`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct WarmPool {
     /// Optional.
@@ -267,10 +271,14 @@ pub struct WarmPool {
     pub instance_reuse_policy: Option<warm_pool::InstanceReusePolicy>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`CapacityReservationSpecification`].
 pub mod capacity_reservation_specification {
     /// The contents of `capacity_reservation_specification.capacity_reservation_target`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CapacityReservationTarget {
         /// Optional.
@@ -285,7 +293,8 @@ pub mod instance_refresh {
     use iac_core::Number;
 
     /// The contents of `instance_refresh.preferences`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Preferences {
         /// Optional.
@@ -314,7 +323,8 @@ pub mod instance_refresh {
     /// The types inside [`Preferences`].
     pub mod preferences {
         /// The contents of `instance_refresh.preferences.alarm_specification`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AlarmSpecification {
             /// Optional.
@@ -328,7 +338,8 @@ pub mod mixed_instances_policy {
     use iac_core::Number;
 
     /// The contents of `mixed_instances_policy.launch_template`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LaunchTemplate {
         /// A required block.
@@ -340,7 +351,8 @@ pub mod mixed_instances_policy {
     }
 
     /// The contents of `mixed_instances_policy.instances_distribution`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct InstancesDistribution {
         /// Optional; computed when unset.
@@ -360,7 +372,8 @@ pub mod mixed_instances_policy {
     /// The types inside [`LaunchTemplate`].
     pub mod launch_template {
         /// The contents of `mixed_instances_policy.launch_template.launch_template_specification`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct LaunchTemplateSpecification {
             /// Optional; computed when unset.
@@ -372,7 +385,8 @@ pub mod mixed_instances_policy {
         }
 
         /// The contents of `mixed_instances_policy.launch_template.override`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Override {
             /// Optional.
@@ -392,7 +406,8 @@ pub mod mixed_instances_policy {
             use iac_core::{Number, Set};
 
             /// The contents of `mixed_instances_policy.launch_template.override.instance_requirements`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct InstanceRequirements {
                 /// Optional.
@@ -461,7 +476,10 @@ pub mod mixed_instances_policy {
             }
 
             /// The contents of `mixed_instances_policy.launch_template.override.launch_template_specification`.
-            pub type LaunchTemplateSpecification = super::LaunchTemplateSpecification;
+            pub use super::{
+                LaunchTemplateSpecification, LaunchTemplateSpecificationBuilder,
+                LaunchTemplateSpecificationHandle,
+            };
         }
     }
 }
@@ -469,7 +487,8 @@ pub mod mixed_instances_policy {
 /// The types inside [`WarmPool`].
 pub mod warm_pool {
     /// The contents of `warm_pool.instance_reuse_policy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct InstanceReusePolicy {
         /// Optional.
@@ -482,7 +501,8 @@ pub mod deeply_nested {
     use iac_core::Number;
 
     /// The contents of `mixed_instances_policy.launch_template.override.instance_requirements.accelerator_count`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AcceleratorCount {
         /// Optional.

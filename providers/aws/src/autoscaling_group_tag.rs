@@ -5,8 +5,12 @@
 /// The `aws_autoscaling_group_tag` resource. Needs the feature `autoscaling`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_group_tag).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_autoscaling_group_tag", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_autoscaling_group_tag",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AutoscalingGroupTag {
     /// Required.
@@ -23,16 +27,4 @@ pub struct AutoscalingGroupTag {
 }
 
 /// The contents of `tag`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Tag {
-    /// Required.
-    #[tf(required)]
-    pub key: String,
-    /// Required.
-    #[tf(required)]
-    pub propagate_at_launch: bool,
-    /// Required.
-    #[tf(required)]
-    pub value: String,
-}
+pub use super::autoscaling_group::{Tag, TagBuilder, TagHandle};

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_autoscaling_lifecycle_hook` resource. Needs the feature `autoscaling`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_lifecycle_hook).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_autoscaling_lifecycle_hook",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AutoscalingLifecycleHook {

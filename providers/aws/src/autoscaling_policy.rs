@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_autoscaling_policy` resource. Needs the feature `autoscaling`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_policy).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_autoscaling_policy", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_autoscaling_policy",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AutoscalingPolicy {
     /// Required.
@@ -53,7 +57,8 @@ pub struct AutoscalingPolicy {
 }
 
 /// The contents of `predictive_scaling_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PredictiveScalingConfiguration {
     /// A required block.
@@ -70,7 +75,8 @@ pub struct PredictiveScalingConfiguration {
 }
 
 /// The contents of `step_adjustment`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StepAdjustment {
     /// Required.
@@ -83,7 +89,8 @@ pub struct StepAdjustment {
 }
 
 /// The contents of `target_tracking_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TargetTrackingConfiguration {
     /// Required.
@@ -106,7 +113,8 @@ pub mod predictive_scaling_configuration {
     use iac_core::Number;
 
     /// The contents of `predictive_scaling_configuration.metric_specification`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MetricSpecification {
         /// Required.
@@ -141,7 +149,8 @@ pub mod predictive_scaling_configuration {
     /// The types inside [`MetricSpecification`].
     pub mod metric_specification {
         /// The contents of `predictive_scaling_configuration.metric_specification.customized_capacity_metric_specification`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CustomizedCapacityMetricSpecification {
             /// 1 to 10 blocks.
@@ -151,31 +160,49 @@ pub mod predictive_scaling_configuration {
         }
 
         /// The contents of `predictive_scaling_configuration.metric_specification.customized_load_metric_specification`.
-        pub type CustomizedLoadMetricSpecification = CustomizedCapacityMetricSpecification;
+        pub use self::{
+            CustomizedCapacityMetricSpecification as CustomizedLoadMetricSpecification,
+            CustomizedCapacityMetricSpecificationBuilder as CustomizedLoadMetricSpecificationBuilder,
+            CustomizedCapacityMetricSpecificationHandle as CustomizedLoadMetricSpecificationHandle,
+        };
 
         pub use customized_capacity_metric_specification as customized_load_metric_specification;
 
         /// The contents of `predictive_scaling_configuration.metric_specification.customized_scaling_metric_specification`.
-        pub type CustomizedScalingMetricSpecification = CustomizedCapacityMetricSpecification;
+        pub use self::{
+            CustomizedCapacityMetricSpecification as CustomizedScalingMetricSpecification,
+            CustomizedCapacityMetricSpecificationBuilder as CustomizedScalingMetricSpecificationBuilder,
+            CustomizedCapacityMetricSpecificationHandle as CustomizedScalingMetricSpecificationHandle,
+        };
 
         pub use customized_capacity_metric_specification as customized_scaling_metric_specification;
 
         /// The contents of `predictive_scaling_configuration.metric_specification.predefined_load_metric_specification`.
-        pub type PredefinedLoadMetricSpecification =
-            super::super::target_tracking_configuration::PredefinedMetricSpecification;
+        pub use super::super::target_tracking_configuration::{
+            PredefinedMetricSpecification as PredefinedLoadMetricSpecification,
+            PredefinedMetricSpecificationBuilder as PredefinedLoadMetricSpecificationBuilder,
+            PredefinedMetricSpecificationHandle as PredefinedLoadMetricSpecificationHandle,
+        };
 
         /// The contents of `predictive_scaling_configuration.metric_specification.predefined_metric_pair_specification`.
-        pub type PredefinedMetricPairSpecification =
-            super::super::target_tracking_configuration::PredefinedMetricSpecification;
+        pub use super::super::target_tracking_configuration::{
+            PredefinedMetricSpecification as PredefinedMetricPairSpecification,
+            PredefinedMetricSpecificationBuilder as PredefinedMetricPairSpecificationBuilder,
+            PredefinedMetricSpecificationHandle as PredefinedMetricPairSpecificationHandle,
+        };
 
         /// The contents of `predictive_scaling_configuration.metric_specification.predefined_scaling_metric_specification`.
-        pub type PredefinedScalingMetricSpecification =
-            super::super::target_tracking_configuration::PredefinedMetricSpecification;
+        pub use super::super::target_tracking_configuration::{
+            PredefinedMetricSpecification as PredefinedScalingMetricSpecification,
+            PredefinedMetricSpecificationBuilder as PredefinedScalingMetricSpecificationBuilder,
+            PredefinedMetricSpecificationHandle as PredefinedScalingMetricSpecificationHandle,
+        };
 
         /// The types inside [`CustomizedCapacityMetricSpecification`].
         pub mod customized_capacity_metric_specification {
             /// The contents of `predictive_scaling_configuration.metric_specification.customized_capacity_metric_specification.metric_data_queries`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct MetricDataQueries {
                 /// Required.
@@ -200,7 +227,8 @@ pub mod target_tracking_configuration {
     use iac_core::Number;
 
     /// The contents of `target_tracking_configuration.customized_metric_specification`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CustomizedMetricSpecification {
         /// Optional.
@@ -222,7 +250,8 @@ pub mod target_tracking_configuration {
     }
 
     /// The contents of `target_tracking_configuration.predefined_metric_specification`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PredefinedMetricSpecification {
         /// Required.
@@ -235,7 +264,8 @@ pub mod target_tracking_configuration {
     /// The types inside [`CustomizedMetricSpecification`].
     pub mod customized_metric_specification {
         /// The contents of `target_tracking_configuration.customized_metric_specification.metric_dimension`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct MetricDimension {
             /// Required.
@@ -247,7 +277,8 @@ pub mod target_tracking_configuration {
         }
 
         /// The contents of `target_tracking_configuration.customized_metric_specification.metrics`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Metrics {
             /// Required.
@@ -269,7 +300,8 @@ pub mod target_tracking_configuration {
             use iac_core::Number;
 
             /// The contents of `target_tracking_configuration.customized_metric_specification.metrics.metric_stat`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct MetricStat {
                 /// A required block.
@@ -290,7 +322,8 @@ pub mod target_tracking_configuration {
 /// Types more than four levels deep. Their names may change with the schema.
 pub mod deeply_nested {
     /// The contents of `predictive_scaling_configuration.metric_specification.customized_capacity_metric_specification.metric_data_queries.metric_stat`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MetricStat {
         /// A required block.
@@ -304,7 +337,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `target_tracking_configuration.customized_metric_specification.metrics.metric_stat.metric`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Metric {
         /// Required.

@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_autoscaling_schedule` resource. Needs the feature `autoscaling`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_schedule).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_autoscaling_schedule", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_autoscaling_schedule",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AutoscalingSchedule {
     /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_autoscaling_traffic_source_attachment` resource. Needs the feature `autoscaling`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscaling_traffic_source_attachment).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_autoscaling_traffic_source_attachment",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AutoscalingTrafficSourceAttachment {
@@ -28,18 +29,9 @@ pub struct AutoscalingTrafficSourceAttachment {
     pub id: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
-
 /// The contents of `traffic_source`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TrafficSource {
     /// Required.
@@ -49,3 +41,6 @@ pub struct TrafficSource {
     #[tf(required)]
     pub r#type: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

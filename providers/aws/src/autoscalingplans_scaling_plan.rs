@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_autoscalingplans_scaling_plan` resource. Needs the feature `autoscalingplans`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/autoscalingplans_scaling_plan).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_autoscalingplans_scaling_plan",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AutoscalingplansScalingPlan {
@@ -34,7 +35,8 @@ pub struct AutoscalingplansScalingPlan {
 }
 
 /// The contents of `application_source`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ApplicationSource {
     /// Optional.
@@ -45,7 +47,8 @@ pub struct ApplicationSource {
 }
 
 /// The contents of `scaling_instruction`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ScalingInstruction {
     /// Required.
@@ -93,7 +96,8 @@ pub mod application_source {
     use iac_core::Set;
 
     /// The contents of `application_source.tag_filter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TagFilter {
         /// Required.
@@ -109,7 +113,8 @@ pub mod scaling_instruction {
     use iac_core::{Map, Number};
 
     /// The contents of `scaling_instruction.target_tracking_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TargetTrackingConfiguration {
         /// Required.
@@ -134,7 +139,8 @@ pub mod scaling_instruction {
     }
 
     /// The contents of `scaling_instruction.customized_load_metric_specification`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CustomizedLoadMetricSpecification {
         /// Required.
@@ -153,7 +159,8 @@ pub mod scaling_instruction {
     }
 
     /// The contents of `scaling_instruction.predefined_load_metric_specification`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PredefinedLoadMetricSpecification {
         /// Required.
@@ -166,7 +173,8 @@ pub mod scaling_instruction {
     /// The types inside [`TargetTrackingConfiguration`].
     pub mod target_tracking_configuration {
         /// The contents of `scaling_instruction.target_tracking_configuration.predefined_scaling_metric_specification`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct PredefinedScalingMetricSpecification {
             /// Required.
@@ -177,6 +185,10 @@ pub mod scaling_instruction {
         }
 
         /// The contents of `scaling_instruction.target_tracking_configuration.customized_scaling_metric_specification`.
-        pub type CustomizedScalingMetricSpecification = super::CustomizedLoadMetricSpecification;
+        pub use super::{
+            CustomizedLoadMetricSpecification as CustomizedScalingMetricSpecification,
+            CustomizedLoadMetricSpecificationBuilder as CustomizedScalingMetricSpecificationBuilder,
+            CustomizedLoadMetricSpecificationHandle as CustomizedScalingMetricSpecificationHandle,
+        };
     }
 }

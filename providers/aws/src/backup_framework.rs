@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_backup_framework` resource. Needs the feature `backup`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/backup_framework).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_backup_framework", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_backup_framework",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct BackupFramework {
     /// 1 or more blocks.
@@ -46,7 +50,8 @@ pub struct BackupFramework {
 }
 
 /// The contents of `control`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Control {
     /// Required.
@@ -61,23 +66,15 @@ pub struct Control {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Control`].
 pub mod control {
     use iac_core::{Map, Set};
 
     /// The contents of `control.input_parameter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct InputParameter {
         /// Optional.
@@ -87,7 +84,8 @@ pub mod control {
     }
 
     /// The contents of `control.scope`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Scope {
         /// Optional; computed when unset.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_backup_logically_air_gapped_vault` resource. Needs the feature `backup`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/backup_logically_air_gapped_vault).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_backup_logically_air_gapped_vault",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct BackupLogicallyAirGappedVault {
@@ -44,9 +45,4 @@ pub struct BackupLogicallyAirGappedVault {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

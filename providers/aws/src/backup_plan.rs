@@ -7,8 +7,8 @@ use iac_core::{Map, Number, Set};
 /// The `aws_backup_plan` resource. Needs the feature `backup`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/backup_plan).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_backup_plan", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_backup_plan", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct BackupPlan {
     /// Required.
@@ -41,7 +41,8 @@ pub struct BackupPlan {
 }
 
 /// The contents of `rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Rule {
     /// Required.
@@ -76,7 +77,8 @@ pub struct Rule {
 }
 
 /// The contents of `advanced_backup_setting`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AdvancedBackupSetting {
     /// Required.
@@ -88,7 +90,8 @@ pub struct AdvancedBackupSetting {
 }
 
 /// The contents of `scan_setting`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ScanSetting {
     /// Required.
@@ -107,7 +110,8 @@ pub mod rule {
     use iac_core::Number;
 
     /// The contents of `rule.copy_action`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CopyAction {
         /// Required.
@@ -119,7 +123,8 @@ pub mod rule {
     }
 
     /// The contents of `rule.lifecycle`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Lifecycle {
         /// Optional.
@@ -131,7 +136,8 @@ pub mod rule {
     }
 
     /// The contents of `rule.scan_action`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ScanAction {
         /// Required.
@@ -145,6 +151,6 @@ pub mod rule {
     /// The types inside [`CopyAction`].
     pub mod copy_action {
         /// The contents of `rule.copy_action.lifecycle`.
-        pub type Lifecycle = super::Lifecycle;
+        pub use super::{Lifecycle, LifecycleBuilder, LifecycleHandle};
     }
 }

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_backup_region_settings` resource. Needs the feature `backup`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/backup_region_settings).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_backup_region_settings", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_backup_region_settings",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct BackupRegionSettings {
     /// Required.

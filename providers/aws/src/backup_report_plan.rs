@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_backup_report_plan` resource. Needs the feature `backup`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/backup_report_plan).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_backup_report_plan", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_backup_report_plan",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct BackupReportPlan {
     /// Required.
@@ -43,7 +47,8 @@ pub struct BackupReportPlan {
 }
 
 /// The contents of `report_delivery_channel`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ReportDeliveryChannel {
     /// Required.
@@ -56,7 +61,8 @@ pub struct ReportDeliveryChannel {
 }
 
 /// The contents of `report_setting`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ReportSetting {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_backup_restore_testing_plan` resource. Needs the feature `backup`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/backup_restore_testing_plan).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_backup_restore_testing_plan",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct BackupRestoreTestingPlan {
@@ -40,7 +41,8 @@ pub struct BackupRestoreTestingPlan {
 }
 
 /// The contents of `recovery_point_selection`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RecoveryPointSelection {
     /// Required.

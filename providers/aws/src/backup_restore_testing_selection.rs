@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_backup_restore_testing_selection` resource. Needs the feature `backup`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/backup_restore_testing_selection).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_backup_restore_testing_selection",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct BackupRestoreTestingSelection {
@@ -40,7 +41,8 @@ pub struct BackupRestoreTestingSelection {
 }
 
 /// The contents of `protected_resource_conditions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ProtectedResourceConditions {
     /// Any number of blocks.
@@ -54,7 +56,8 @@ pub struct ProtectedResourceConditions {
 /// The types inside [`ProtectedResourceConditions`].
 pub mod protected_resource_conditions {
     /// The contents of `protected_resource_conditions.string_equals`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct StringEquals {
         /// Required.
@@ -66,5 +69,8 @@ pub mod protected_resource_conditions {
     }
 
     /// The contents of `protected_resource_conditions.string_not_equals`.
-    pub type StringNotEquals = StringEquals;
+    pub use self::{
+        StringEquals as StringNotEquals, StringEqualsBuilder as StringNotEqualsBuilder,
+        StringEqualsHandle as StringNotEqualsHandle,
+    };
 }

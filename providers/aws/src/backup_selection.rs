@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_backup_selection` resource. Needs the feature `backup`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/backup_selection).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_backup_selection", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_backup_selection",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct BackupSelection {
     /// Required.
@@ -38,7 +42,8 @@ pub struct BackupSelection {
 }
 
 /// The contents of `condition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Condition {
     /// Any number of blocks.
@@ -56,7 +61,8 @@ pub struct Condition {
 }
 
 /// The contents of `selection_tag`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SelectionTag {
     /// Required.
@@ -73,23 +79,25 @@ pub struct SelectionTag {
 /// The types inside [`Condition`].
 pub mod condition {
     /// The contents of `condition.string_equals`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct StringEquals {
-        /// Required.
-        #[tf(required)]
-        pub key: String,
-        /// Required.
-        #[tf(required)]
-        pub value: String,
-    }
+    pub use super::super::backup_restore_testing_selection::protected_resource_conditions::{
+        StringEquals, StringEqualsBuilder, StringEqualsHandle,
+    };
 
     /// The contents of `condition.string_like`.
-    pub type StringLike = StringEquals;
+    pub use super::super::backup_restore_testing_selection::protected_resource_conditions::{
+        StringEquals as StringLike, StringEqualsBuilder as StringLikeBuilder,
+        StringEqualsHandle as StringLikeHandle,
+    };
 
     /// The contents of `condition.string_not_equals`.
-    pub type StringNotEquals = StringEquals;
+    pub use super::super::backup_restore_testing_selection::protected_resource_conditions::{
+        StringEquals as StringNotEquals, StringEqualsBuilder as StringNotEqualsBuilder,
+        StringEqualsHandle as StringNotEqualsHandle,
+    };
 
     /// The contents of `condition.string_not_like`.
-    pub type StringNotLike = StringEquals;
+    pub use super::super::backup_restore_testing_selection::protected_resource_conditions::{
+        StringEquals as StringNotLike, StringEqualsBuilder as StringNotLikeBuilder,
+        StringEqualsHandle as StringNotLikeHandle,
+    };
 }

@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `aws_backup_vault` resource. Needs the feature `backup`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/backup_vault).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_backup_vault", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_backup_vault", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct BackupVault {
     /// Required.
@@ -39,9 +39,4 @@ pub struct BackupVault {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,8 +5,12 @@
 /// The `aws_backup_vault_policy` resource. Needs the feature `backup`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/backup_vault_policy).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_backup_vault_policy", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_backup_vault_policy",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct BackupVaultPolicy {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_batch_compute_environment` resource. Needs the feature `batch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/batch_compute_environment).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_batch_compute_environment",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct BatchComputeEnvironment {
@@ -58,7 +59,8 @@ pub struct BatchComputeEnvironment {
 }
 
 /// The contents of `compute_resources`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ComputeResources {
     /// Required.
@@ -103,7 +105,8 @@ pub struct ComputeResources {
 }
 
 /// The contents of `eks_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EksConfiguration {
     /// Required.
@@ -115,7 +118,8 @@ pub struct EksConfiguration {
 }
 
 /// The contents of `update_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct UpdatePolicy {
     /// Optional; computed when unset.
@@ -127,7 +131,8 @@ pub struct UpdatePolicy {
 /// The types inside [`ComputeResources`].
 pub mod compute_resources {
     /// The contents of `compute_resources.ec2_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Ec2Configuration {
         /// Optional; computed when unset.
@@ -139,7 +144,8 @@ pub mod compute_resources {
     }
 
     /// The contents of `compute_resources.launch_template`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LaunchTemplate {
         /// Optional.

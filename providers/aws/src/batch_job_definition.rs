@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_batch_job_definition` resource. Needs the feature `batch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/batch_job_definition).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_batch_job_definition", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_batch_job_definition",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct BatchJobDefinition {
     /// Required.
@@ -63,7 +67,8 @@ pub struct BatchJobDefinition {
 }
 
 /// The contents of `eks_properties`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EksProperties {
     /// A required block.
@@ -72,7 +77,8 @@ pub struct EksProperties {
 }
 
 /// The contents of `retry_strategy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RetryStrategy {
     /// Optional.
@@ -83,7 +89,8 @@ pub struct RetryStrategy {
 }
 
 /// The contents of `timeout`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Timeout {
     /// Optional.
@@ -93,7 +100,8 @@ pub struct Timeout {
 /// The types inside [`EksProperties`].
 pub mod eks_properties {
     /// The contents of `eks_properties.pod_properties`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PodProperties {
         /// 1 to 10 blocks.
@@ -126,7 +134,8 @@ pub mod eks_properties {
         use iac_core::Map;
 
         /// The contents of `eks_properties.pod_properties.containers`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Containers {
             /// Required.
@@ -155,7 +164,8 @@ pub mod eks_properties {
         }
 
         /// The contents of `eks_properties.pod_properties.image_pull_secret`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ImagePullSecret {
             /// Required.
@@ -164,7 +174,8 @@ pub mod eks_properties {
         }
 
         /// The contents of `eks_properties.pod_properties.metadata`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Metadata {
             /// Optional.
@@ -172,7 +183,8 @@ pub mod eks_properties {
         }
 
         /// The contents of `eks_properties.pod_properties.volumes`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Volumes {
             /// Optional.
@@ -189,7 +201,10 @@ pub mod eks_properties {
         }
 
         /// The contents of `eks_properties.pod_properties.init_containers`.
-        pub type InitContainers = Containers;
+        pub use self::{
+            Containers as InitContainers, ContainersBuilder as InitContainersBuilder,
+            ContainersHandle as InitContainersHandle,
+        };
 
         pub use containers as init_containers;
 
@@ -198,7 +213,8 @@ pub mod eks_properties {
             use iac_core::{Map, Number};
 
             /// The contents of `eks_properties.pod_properties.containers.env`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Env {
                 /// Required.
@@ -210,7 +226,8 @@ pub mod eks_properties {
             }
 
             /// The contents of `eks_properties.pod_properties.containers.resources`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Resources {
                 /// Optional.
@@ -220,7 +237,8 @@ pub mod eks_properties {
             }
 
             /// The contents of `eks_properties.pod_properties.containers.security_context`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct SecurityContext {
                 /// Optional.
@@ -238,7 +256,8 @@ pub mod eks_properties {
             }
 
             /// The contents of `eks_properties.pod_properties.containers.volume_mounts`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct VolumeMounts {
                 /// Required.
@@ -255,7 +274,8 @@ pub mod eks_properties {
         /// The types inside [`Volumes`].
         pub mod volumes {
             /// The contents of `eks_properties.pod_properties.volumes.empty_dir`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct EmptyDir {
                 /// Required.
@@ -266,7 +286,8 @@ pub mod eks_properties {
             }
 
             /// The contents of `eks_properties.pod_properties.volumes.host_path`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct HostPath {
                 /// Required.
@@ -275,7 +296,8 @@ pub mod eks_properties {
             }
 
             /// The contents of `eks_properties.pod_properties.volumes.secret`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Secret {
                 /// Required.
@@ -291,7 +313,8 @@ pub mod eks_properties {
 /// The types inside [`RetryStrategy`].
 pub mod retry_strategy {
     /// The contents of `retry_strategy.evaluate_on_exit`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EvaluateOnExit {
         /// Required.

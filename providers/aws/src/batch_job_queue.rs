@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_batch_job_queue` resource. Needs the feature `batch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/batch_job_queue).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_batch_job_queue", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_batch_job_queue",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct BatchJobQueue {
     /// Required.
@@ -47,7 +51,8 @@ pub struct BatchJobQueue {
 }
 
 /// The contents of `compute_environment_order`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ComputeEnvironmentOrder {
     /// Required.
@@ -59,7 +64,8 @@ pub struct ComputeEnvironmentOrder {
 }
 
 /// The contents of `job_state_time_limit_action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct JobStateTimeLimitAction {
     /// Required.
@@ -77,13 +83,4 @@ pub struct JobStateTimeLimitAction {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

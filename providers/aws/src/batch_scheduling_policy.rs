@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_batch_scheduling_policy` resource. Needs the feature `batch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/batch_scheduling_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_batch_scheduling_policy",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct BatchSchedulingPolicy {
@@ -35,7 +36,8 @@ pub struct BatchSchedulingPolicy {
 }
 
 /// The contents of `fair_share_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FairSharePolicy {
     /// Optional.
@@ -52,7 +54,8 @@ pub mod fair_share_policy {
     use iac_core::Number;
 
     /// The contents of `fair_share_policy.share_distribution`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ShareDistribution {
         /// Required.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_bcmdataexports_export` resource. Needs the feature `bcmdataexports`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/bcmdataexports_export).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_bcmdataexports_export", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_bcmdataexports_export",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct BcmdataexportsExport {
     /// Optional.
@@ -31,7 +35,8 @@ pub struct BcmdataexportsExport {
 }
 
 /// The contents of `export`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Export {
     /// Required.
@@ -54,21 +59,15 @@ pub struct Export {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Export`].
 pub mod export {
     use iac_core::Map;
 
     /// The contents of `export.data_query`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DataQuery {
         /// Required.
@@ -79,7 +78,8 @@ pub mod export {
     }
 
     /// The contents of `export.destination_configurations`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DestinationConfigurations {
         /// Any number of blocks.
@@ -88,7 +88,8 @@ pub mod export {
     }
 
     /// The contents of `export.refresh_cadence`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RefreshCadence {
         /// Required.
@@ -99,7 +100,8 @@ pub mod export {
     /// The types inside [`DestinationConfigurations`].
     pub mod destination_configurations {
         /// The contents of `export.destination_configurations.s3_destination`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct S3Destination {
             /// Required.
@@ -119,7 +121,8 @@ pub mod export {
         /// The types inside [`S3Destination`].
         pub mod s3_destination {
             /// The contents of `export.destination_configurations.s3_destination.s3_output_configurations`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct S3OutputConfigurations {
                 /// Required.

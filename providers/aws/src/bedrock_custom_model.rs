@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_bedrock_custom_model` resource. Needs the feature `bedrock`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/bedrock_custom_model).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_bedrock_custom_model", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_bedrock_custom_model",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct BedrockCustomModel {
     /// Required.
@@ -73,7 +77,8 @@ pub struct BedrockCustomModel {
 }
 
 /// The contents of `output_data_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OutputDataConfig {
     /// Required.
@@ -81,18 +86,9 @@ pub struct OutputDataConfig {
     pub s3_uri: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
-
 /// The contents of `validation_data_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ValidationDataConfig {
     /// Any number of blocks.
@@ -101,7 +97,8 @@ pub struct ValidationDataConfig {
 }
 
 /// The contents of `vpc_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VpcConfig {
     /// Required.
@@ -113,7 +110,7 @@ pub struct VpcConfig {
 }
 
 /// The contents of `training_metrics`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct TrainingMetrics {
     /// Read-only.
@@ -122,7 +119,7 @@ pub struct TrainingMetrics {
 }
 
 /// The contents of `validation_metrics`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ValidationMetrics {
     /// Read-only.
@@ -130,11 +127,20 @@ pub struct ValidationMetrics {
     pub validation_loss: Number,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The contents of `training_data_config`.
-pub type TrainingDataConfig = OutputDataConfig;
+pub use self::{
+    OutputDataConfig as TrainingDataConfig, OutputDataConfigBuilder as TrainingDataConfigBuilder,
+    OutputDataConfigHandle as TrainingDataConfigHandle,
+};
 
 /// The types inside [`ValidationDataConfig`].
 pub mod validation_data_config {
     /// The contents of `validation_data_config.validator`.
-    pub type Validator = super::OutputDataConfig;
+    pub use super::{
+        OutputDataConfig as Validator, OutputDataConfigBuilder as ValidatorBuilder,
+        OutputDataConfigHandle as ValidatorHandle,
+    };
 }

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_bedrock_guardrail` resource. Needs the feature `bedrock`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/bedrock_guardrail).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_bedrock_guardrail", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_bedrock_guardrail",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct BedrockGuardrail {
     /// Required.
@@ -70,7 +74,8 @@ pub struct BedrockGuardrail {
 }
 
 /// The contents of `content_policy_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ContentPolicyConfig {
     /// Optional; computed when unset.
@@ -82,7 +87,8 @@ pub struct ContentPolicyConfig {
 }
 
 /// The contents of `contextual_grounding_policy_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ContextualGroundingPolicyConfig {
     /// Any number of blocks.
@@ -91,7 +97,8 @@ pub struct ContextualGroundingPolicyConfig {
 }
 
 /// The contents of `cross_region_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CrossRegionConfig {
     /// Required.
@@ -100,7 +107,8 @@ pub struct CrossRegionConfig {
 }
 
 /// The contents of `sensitive_information_policy_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SensitiveInformationPolicyConfig {
     /// Any number of blocks.
@@ -111,20 +119,9 @@ pub struct SensitiveInformationPolicyConfig {
     pub regexes_config: Vec<sensitive_information_policy_config::RegexesConfig>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `topic_policy_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TopicPolicyConfig {
     /// Optional; computed when unset.
@@ -136,7 +133,8 @@ pub struct TopicPolicyConfig {
 }
 
 /// The contents of `word_policy_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct WordPolicyConfig {
     /// Any number of blocks.
@@ -147,10 +145,14 @@ pub struct WordPolicyConfig {
     pub words_config: Vec<word_policy_config::WordsConfig>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`ContentPolicyConfig`].
 pub mod content_policy_config {
     /// The contents of `content_policy_config.tier_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TierConfig {
         /// Optional.
@@ -158,7 +160,8 @@ pub mod content_policy_config {
     }
 
     /// The contents of `content_policy_config.filters_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FiltersConfig {
         /// Required.
@@ -190,7 +193,8 @@ pub mod contextual_grounding_policy_config {
     use iac_core::Number;
 
     /// The contents of `contextual_grounding_policy_config.filters_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FiltersConfig {
         /// Required.
@@ -205,7 +209,8 @@ pub mod contextual_grounding_policy_config {
 /// The types inside [`SensitiveInformationPolicyConfig`].
 pub mod sensitive_information_policy_config {
     /// The contents of `sensitive_information_policy_config.pii_entities_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PiiEntitiesConfig {
         /// Required.
@@ -225,7 +230,8 @@ pub mod sensitive_information_policy_config {
     }
 
     /// The contents of `sensitive_information_policy_config.regexes_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RegexesConfig {
         /// Required.
@@ -253,7 +259,8 @@ pub mod sensitive_information_policy_config {
 /// The types inside [`TopicPolicyConfig`].
 pub mod topic_policy_config {
     /// The contents of `topic_policy_config.topics_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TopicsConfig {
         /// Required.
@@ -270,13 +277,14 @@ pub mod topic_policy_config {
     }
 
     /// The contents of `topic_policy_config.tier_config`.
-    pub type TierConfig = super::content_policy_config::TierConfig;
+    pub use super::content_policy_config::{TierConfig, TierConfigBuilder, TierConfigHandle};
 }
 
 /// The types inside [`WordPolicyConfig`].
 pub mod word_policy_config {
     /// The contents of `word_policy_config.managed_word_lists_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ManagedWordListsConfig {
         /// Required.
@@ -293,7 +301,8 @@ pub mod word_policy_config {
     }
 
     /// The contents of `word_policy_config.words_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct WordsConfig {
         /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_bedrock_model_invocation_logging_configuration` resource. Needs the feature `bedrock`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/bedrock_model_invocation_logging_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_bedrock_model_invocation_logging_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct BedrockModelInvocationLoggingConfiguration {
@@ -23,7 +24,8 @@ pub struct BedrockModelInvocationLoggingConfiguration {
 }
 
 /// The contents of `logging_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LoggingConfig {
     /// Optional; computed when unset.
@@ -45,7 +47,8 @@ pub struct LoggingConfig {
 /// The types inside [`LoggingConfig`].
 pub mod logging_config {
     /// The contents of `logging_config.cloudwatch_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CloudwatchConfig {
         /// Required.
@@ -60,7 +63,8 @@ pub mod logging_config {
     }
 
     /// The contents of `logging_config.s3_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3Config {
         /// Required.
@@ -73,6 +77,10 @@ pub mod logging_config {
     /// The types inside [`CloudwatchConfig`].
     pub mod cloudwatch_config {
         /// The contents of `logging_config.cloudwatch_config.large_data_delivery_s3_config`.
-        pub type LargeDataDeliveryS3Config = super::S3Config;
+        pub use super::{
+            S3Config as LargeDataDeliveryS3Config,
+            S3ConfigBuilder as LargeDataDeliveryS3ConfigBuilder,
+            S3ConfigHandle as LargeDataDeliveryS3ConfigHandle,
+        };
     }
 }

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_bedrock_provisioned_model_throughput` resource. Needs the feature `bedrock`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/bedrock_provisioned_model_throughput).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_bedrock_provisioned_model_throughput",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct BedrockProvisionedModelThroughput {
@@ -44,9 +45,4 @@ pub struct BedrockProvisionedModelThroughput {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

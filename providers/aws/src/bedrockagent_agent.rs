@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_bedrockagent_agent` resource. Needs the feature `bedrockagent`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/bedrockagent_agent).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_bedrockagent_agent", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_bedrockagent_agent",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct BedrockagentAgent {
     /// Required.
@@ -71,7 +75,8 @@ pub struct BedrockagentAgent {
 }
 
 /// The contents of `guardrail_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct GuardrailConfiguration {
     /// Optional.
@@ -81,7 +86,8 @@ pub struct GuardrailConfiguration {
 }
 
 /// The contents of `memory_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MemoryConfiguration {
     /// Optional.
@@ -95,7 +101,8 @@ pub struct MemoryConfiguration {
 }
 
 /// The contents of `prompt_override_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PromptOverrideConfiguration {
     /// Optional.
@@ -106,23 +113,15 @@ pub struct PromptOverrideConfiguration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`MemoryConfiguration`].
 pub mod memory_configuration {
     use iac_core::Number;
 
     /// The contents of `memory_configuration.session_summary_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SessionSummaryConfiguration {
         /// Optional.
@@ -133,7 +132,8 @@ pub mod memory_configuration {
 /// The types inside [`PromptOverrideConfiguration`].
 pub mod prompt_override_configuration {
     /// The contents of `prompt_override_configuration.prompt_configurations`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PromptConfigurations {
         /// Optional.
@@ -156,7 +156,8 @@ pub mod prompt_override_configuration {
         use iac_core::Number;
 
         /// The contents of `prompt_override_configuration.prompt_configurations.inference_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct InferenceConfiguration {
             /// Optional.

@@ -5,10 +5,11 @@
 /// The `aws_bedrockagent_agent_action_group` resource. Needs the feature `bedrockagent`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/bedrockagent_agent_action_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_bedrockagent_agent_action_group",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct BedrockagentAgentActionGroup {
@@ -54,7 +55,8 @@ pub struct BedrockagentAgentActionGroup {
 }
 
 /// The contents of `action_group_executor`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ActionGroupExecutor {
     /// Optional.
@@ -64,7 +66,8 @@ pub struct ActionGroupExecutor {
 }
 
 /// The contents of `api_schema`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ApiSchema {
     /// Optional.
@@ -75,7 +78,8 @@ pub struct ApiSchema {
 }
 
 /// The contents of `function_schema`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FunctionSchema {
     /// Any number of blocks.
@@ -84,19 +88,13 @@ pub struct FunctionSchema {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`ApiSchema`].
 pub mod api_schema {
     /// The contents of `api_schema.s3`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3 {
         /// Optional.
@@ -109,7 +107,8 @@ pub mod api_schema {
 /// The types inside [`FunctionSchema`].
 pub mod function_schema {
     /// The contents of `function_schema.member_functions`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MemberFunctions {
         /// Any number of blocks.
@@ -120,7 +119,8 @@ pub mod function_schema {
     /// The types inside [`MemberFunctions`].
     pub mod member_functions {
         /// The contents of `function_schema.member_functions.functions`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Functions {
             /// Required.
@@ -136,7 +136,8 @@ pub mod function_schema {
         /// The types inside [`Functions`].
         pub mod functions {
             /// The contents of `function_schema.member_functions.functions.parameters`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Parameters {
                 /// Required.

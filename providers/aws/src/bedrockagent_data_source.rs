@@ -5,10 +5,11 @@
 /// The `aws_bedrockagent_data_source` resource. Needs the feature `bedrockagent`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/bedrockagent_data_source).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_bedrockagent_data_source",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct BedrockagentDataSource {
@@ -45,7 +46,8 @@ pub struct BedrockagentDataSource {
 }
 
 /// The contents of `data_source_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DataSourceConfiguration {
     /// Required.
@@ -69,25 +71,17 @@ pub struct DataSourceConfiguration {
 }
 
 /// The contents of `server_side_encryption_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ServerSideEncryptionConfiguration {
     /// Optional.
     pub kms_key_arn: Option<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
-
 /// The contents of `vector_ingestion_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VectorIngestionConfiguration {
     /// Any number of blocks.
@@ -102,12 +96,16 @@ pub struct VectorIngestionConfiguration {
     pub parsing_configuration: Vec<vector_ingestion_configuration::ParsingConfiguration>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`DataSourceConfiguration`].
 pub mod data_source_configuration {
     use iac_core::Set;
 
     /// The contents of `data_source_configuration.confluence_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ConfluenceConfiguration {
         /// Any number of blocks.
@@ -119,7 +117,8 @@ pub mod data_source_configuration {
     }
 
     /// The contents of `data_source_configuration.s3_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3Configuration {
         /// Required.
@@ -132,7 +131,8 @@ pub mod data_source_configuration {
     }
 
     /// The contents of `data_source_configuration.salesforce_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SalesforceConfiguration {
         /// Any number of blocks.
@@ -144,7 +144,8 @@ pub mod data_source_configuration {
     }
 
     /// The contents of `data_source_configuration.share_point_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SharePointConfiguration {
         /// Any number of blocks.
@@ -156,7 +157,8 @@ pub mod data_source_configuration {
     }
 
     /// The contents of `data_source_configuration.web_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct WebConfiguration {
         /// Any number of blocks.
@@ -170,7 +172,8 @@ pub mod data_source_configuration {
     /// The types inside [`ConfluenceConfiguration`].
     pub mod confluence_configuration {
         /// The contents of `data_source_configuration.confluence_configuration.crawler_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CrawlerConfiguration {
             /// Any number of blocks.
@@ -179,7 +182,8 @@ pub mod data_source_configuration {
         }
 
         /// The contents of `data_source_configuration.confluence_configuration.source_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SourceConfiguration {
             /// Required.
@@ -199,7 +203,8 @@ pub mod data_source_configuration {
         /// The types inside [`CrawlerConfiguration`].
         pub mod crawler_configuration {
             /// The contents of `data_source_configuration.confluence_configuration.crawler_configuration.filter_configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct FilterConfiguration {
                 /// Required.
@@ -216,7 +221,8 @@ pub mod data_source_configuration {
     /// The types inside [`SalesforceConfiguration`].
     pub mod salesforce_configuration {
         /// The contents of `data_source_configuration.salesforce_configuration.source_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SourceConfiguration {
             /// Required.
@@ -231,7 +237,9 @@ pub mod data_source_configuration {
         }
 
         /// The contents of `data_source_configuration.salesforce_configuration.crawler_configuration`.
-        pub type CrawlerConfiguration = super::confluence_configuration::CrawlerConfiguration;
+        pub use super::confluence_configuration::{
+            CrawlerConfiguration, CrawlerConfigurationBuilder, CrawlerConfigurationHandle,
+        };
 
         pub use super::confluence_configuration::crawler_configuration;
     }
@@ -241,7 +249,8 @@ pub mod data_source_configuration {
         use iac_core::Set;
 
         /// The contents of `data_source_configuration.share_point_configuration.source_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SourceConfiguration {
             /// Required.
@@ -264,7 +273,9 @@ pub mod data_source_configuration {
         }
 
         /// The contents of `data_source_configuration.share_point_configuration.crawler_configuration`.
-        pub type CrawlerConfiguration = super::confluence_configuration::CrawlerConfiguration;
+        pub use super::confluence_configuration::{
+            CrawlerConfiguration, CrawlerConfigurationBuilder, CrawlerConfigurationHandle,
+        };
 
         pub use super::confluence_configuration::crawler_configuration;
     }
@@ -274,7 +285,8 @@ pub mod data_source_configuration {
         use iac_core::Set;
 
         /// The contents of `data_source_configuration.web_configuration.crawler_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CrawlerConfiguration {
             /// Optional.
@@ -291,7 +303,8 @@ pub mod data_source_configuration {
         }
 
         /// The contents of `data_source_configuration.web_configuration.source_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SourceConfiguration {
             /// Any number of blocks.
@@ -304,7 +317,8 @@ pub mod data_source_configuration {
             use iac_core::Number;
 
             /// The contents of `data_source_configuration.web_configuration.crawler_configuration.crawler_limits`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct CrawlerLimits {
                 /// Optional.
@@ -317,7 +331,8 @@ pub mod data_source_configuration {
         /// The types inside [`SourceConfiguration`].
         pub mod source_configuration {
             /// The contents of `data_source_configuration.web_configuration.source_configuration.url_configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct UrlConfiguration {
                 /// Any number of blocks.
@@ -331,7 +346,8 @@ pub mod data_source_configuration {
 /// The types inside [`VectorIngestionConfiguration`].
 pub mod vector_ingestion_configuration {
     /// The contents of `vector_ingestion_configuration.chunking_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ChunkingConfiguration {
         /// Required.
@@ -352,7 +368,8 @@ pub mod vector_ingestion_configuration {
     }
 
     /// The contents of `vector_ingestion_configuration.custom_transformation_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CustomTransformationConfiguration {
         /// Any number of blocks.
@@ -364,7 +381,8 @@ pub mod vector_ingestion_configuration {
     }
 
     /// The contents of `vector_ingestion_configuration.parsing_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ParsingConfiguration {
         /// Required.
@@ -385,7 +403,8 @@ pub mod vector_ingestion_configuration {
         use iac_core::Number;
 
         /// The contents of `vector_ingestion_configuration.chunking_configuration.fixed_size_chunking_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct FixedSizeChunkingConfiguration {
             /// Required.
@@ -397,7 +416,8 @@ pub mod vector_ingestion_configuration {
         }
 
         /// The contents of `vector_ingestion_configuration.chunking_configuration.hierarchical_chunking_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct HierarchicalChunkingConfiguration {
             /// Required.
@@ -409,7 +429,8 @@ pub mod vector_ingestion_configuration {
         }
 
         /// The contents of `vector_ingestion_configuration.chunking_configuration.semantic_chunking_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SemanticChunkingConfiguration {
             /// Required.
@@ -428,7 +449,8 @@ pub mod vector_ingestion_configuration {
             use iac_core::Number;
 
             /// The contents of `vector_ingestion_configuration.chunking_configuration.hierarchical_chunking_configuration.level_configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct LevelConfiguration {
                 /// Required.
@@ -441,7 +463,8 @@ pub mod vector_ingestion_configuration {
     /// The types inside [`CustomTransformationConfiguration`].
     pub mod custom_transformation_configuration {
         /// The contents of `vector_ingestion_configuration.custom_transformation_configuration.intermediate_storage`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct IntermediateStorage {
             /// Any number of blocks.
@@ -450,7 +473,8 @@ pub mod vector_ingestion_configuration {
         }
 
         /// The contents of `vector_ingestion_configuration.custom_transformation_configuration.transformation`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Transformation {
             /// Required.
@@ -464,7 +488,8 @@ pub mod vector_ingestion_configuration {
         /// The types inside [`IntermediateStorage`].
         pub mod intermediate_storage {
             /// The contents of `vector_ingestion_configuration.custom_transformation_configuration.intermediate_storage.s3_location`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct S3Location {
                 /// Required.
@@ -476,7 +501,8 @@ pub mod vector_ingestion_configuration {
         /// The types inside [`Transformation`].
         pub mod transformation {
             /// The contents of `vector_ingestion_configuration.custom_transformation_configuration.transformation.transformation_function`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct TransformationFunction {
                 /// Any number of blocks.
@@ -490,7 +516,8 @@ pub mod vector_ingestion_configuration {
     /// The types inside [`ParsingConfiguration`].
     pub mod parsing_configuration {
         /// The contents of `vector_ingestion_configuration.parsing_configuration.bedrock_data_automation_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct BedrockDataAutomationConfiguration {
             /// Optional.
@@ -498,7 +525,8 @@ pub mod vector_ingestion_configuration {
         }
 
         /// The contents of `vector_ingestion_configuration.parsing_configuration.bedrock_foundation_model_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct BedrockFoundationModelConfiguration {
             /// Required.
@@ -514,7 +542,8 @@ pub mod vector_ingestion_configuration {
         /// The types inside [`BedrockFoundationModelConfiguration`].
         pub mod bedrock_foundation_model_configuration {
             /// The contents of `vector_ingestion_configuration.parsing_configuration.bedrock_foundation_model_configuration.parsing_prompt`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct ParsingPrompt {
                 /// Required.
@@ -530,7 +559,8 @@ pub mod deeply_nested {
     use iac_core::Set;
 
     /// The contents of `data_source_configuration.confluence_configuration.crawler_configuration.filter_configuration.pattern_object_filter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PatternObjectFilter {
         /// Any number of blocks.
@@ -539,7 +569,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `data_source_configuration.web_configuration.source_configuration.url_configuration.seed_urls`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SeedUrls {
         /// Optional.
@@ -547,7 +578,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `vector_ingestion_configuration.custom_transformation_configuration.transformation.transformation_function.transformation_lambda_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TransformationLambdaConfiguration {
         /// Required.
@@ -556,7 +588,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `data_source_configuration.confluence_configuration.crawler_configuration.filter_configuration.pattern_object_filter.filters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Filters {
         /// Required.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_bedrockagent_flow` resource. Needs the feature `bedrockagent`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/bedrockagent_flow).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_bedrockagent_flow", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_bedrockagent_flow",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct BedrockagentFlow {
     /// Required.
@@ -55,7 +59,8 @@ pub struct BedrockagentFlow {
 }
 
 /// The contents of `definition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Definition {
     /// Any number of blocks.
@@ -67,21 +72,13 @@ pub struct Definition {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Definition`].
 pub mod definition {
     /// The contents of `definition.connection`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Connection {
         /// Required.
@@ -102,7 +99,8 @@ pub mod definition {
     }
 
     /// The contents of `definition.node`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Node {
         /// Required.
@@ -125,7 +123,8 @@ pub mod definition {
     /// The types inside [`Connection`].
     pub mod connection {
         /// The contents of `definition.connection.configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Configuration {
             /// Any number of blocks.
@@ -139,7 +138,8 @@ pub mod definition {
         /// The types inside [`Configuration`].
         pub mod configuration {
             /// The contents of `definition.connection.configuration.conditional`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Conditional {
                 /// Required.
@@ -148,7 +148,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.connection.configuration.data`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Data {
                 /// Required.
@@ -164,7 +165,8 @@ pub mod definition {
     /// The types inside [`Node`].
     pub mod node {
         /// The contents of `definition.node.configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Configuration {
             /// Any number of blocks.
@@ -209,7 +211,8 @@ pub mod definition {
         }
 
         /// The contents of `definition.node.input`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Input {
             /// Required.
@@ -226,7 +229,8 @@ pub mod definition {
         }
 
         /// The contents of `definition.node.output`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Output {
             /// Required.
@@ -242,7 +246,8 @@ pub mod definition {
             use iac_core::Number;
 
             /// The contents of `definition.node.configuration.agent`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Agent {
                 /// Required.
@@ -251,12 +256,14 @@ pub mod definition {
             }
 
             /// The contents of `definition.node.configuration.collector`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Collector {}
 
             /// The contents of `definition.node.configuration.condition`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Condition {
                 /// Any number of blocks.
@@ -265,7 +272,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.node.configuration.inline_code`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct InlineCode {
                 /// Required.
@@ -277,7 +285,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.node.configuration.knowledge_base`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct KnowledgeBase {
                 /// Required.
@@ -299,7 +308,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.node.configuration.lambda_function`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct LambdaFunction {
                 /// Required.
@@ -308,7 +318,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.node.configuration.lex`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Lex {
                 /// Required.
@@ -320,7 +331,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.node.configuration.prompt`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Prompt {
                 /// Any number of blocks.
@@ -334,7 +346,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.node.configuration.retrieval`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Retrieval {
                 /// Any number of blocks.
@@ -344,16 +357,28 @@ pub mod definition {
             }
 
             /// The contents of `definition.node.configuration.input`.
-            pub type Input = Collector;
+            pub use self::{
+                Collector as Input, CollectorBuilder as InputBuilder,
+                CollectorHandle as InputHandle,
+            };
 
             /// The contents of `definition.node.configuration.iterator`.
-            pub type Iterator = Collector;
+            pub use self::{
+                Collector as Iterator, CollectorBuilder as IteratorBuilder,
+                CollectorHandle as IteratorHandle,
+            };
 
             /// The contents of `definition.node.configuration.output`.
-            pub type Output = Collector;
+            pub use self::{
+                Collector as Output, CollectorBuilder as OutputBuilder,
+                CollectorHandle as OutputHandle,
+            };
 
             /// The contents of `definition.node.configuration.storage`.
-            pub type Storage = Retrieval;
+            pub use self::{
+                Retrieval as Storage, RetrievalBuilder as StorageBuilder,
+                RetrievalHandle as StorageHandle,
+            };
         }
     }
 }
@@ -363,7 +388,8 @@ pub mod deeply_nested {
     use iac_core::Number;
 
     /// The contents of `definition.node.configuration.condition.condition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Condition {
         /// Required.
@@ -374,7 +400,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.node.configuration.knowledge_base.guardrail_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct GuardrailConfiguration {
         /// Required.
@@ -386,7 +413,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.node.configuration.knowledge_base.inference_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct InferenceConfiguration {
         /// Any number of blocks.
@@ -395,7 +423,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.node.configuration.prompt.source_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SourceConfiguration {
         /// Any number of blocks.
@@ -407,7 +436,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.node.configuration.retrieval.service_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ServiceConfiguration {
         /// Any number of blocks.
@@ -416,7 +446,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.node.configuration.knowledge_base.inference_configuration.text`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Text {
         /// Optional.
@@ -430,7 +461,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.node.configuration.prompt.source_configuration.inline`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Inline {
         /// Required.
@@ -450,7 +482,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.node.configuration.prompt.source_configuration.resource`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Resource {
         /// Required.
@@ -459,7 +492,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.node.configuration.retrieval.service_configuration.s3`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3 {
         /// Required.
@@ -468,7 +502,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.node.configuration.prompt.source_configuration.inline.template_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TemplateConfiguration {
         /// Any number of blocks.
@@ -480,7 +515,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.node.configuration.prompt.source_configuration.inline.template_configuration.chat`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Chat {
         /// Any number of blocks.
@@ -498,7 +534,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.node.configuration.prompt.source_configuration.inline.template_configuration.text`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Text2 {
         /// Required.
@@ -513,7 +550,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.node.configuration.prompt.source_configuration.inline.template_configuration.chat.input_variable`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct InputVariable {
         /// Required.
@@ -522,7 +560,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.node.configuration.prompt.source_configuration.inline.template_configuration.chat.message`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Message {
         /// Required.
@@ -534,7 +573,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.node.configuration.prompt.source_configuration.inline.template_configuration.chat.system`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct System {
         /// Optional.
@@ -545,7 +585,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.node.configuration.prompt.source_configuration.inline.template_configuration.chat.tool_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ToolConfiguration {
         /// Any number of blocks.
@@ -557,7 +598,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.node.configuration.prompt.source_configuration.inline.template_configuration.text.cache_point`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CachePoint {
         /// Required.
@@ -566,7 +608,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.node.configuration.prompt.source_configuration.inline.template_configuration.chat.tool_configuration.tool`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Tool {
         /// Any number of blocks.
@@ -578,7 +621,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.node.configuration.prompt.source_configuration.inline.template_configuration.chat.tool_configuration.tool_choice`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ToolChoice {
         /// Any number of blocks.
@@ -593,7 +637,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.node.configuration.prompt.source_configuration.inline.template_configuration.chat.tool_configuration.tool.tool_spec`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ToolSpec {
         /// Required.
@@ -607,7 +652,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.node.configuration.prompt.source_configuration.inline.template_configuration.chat.tool_configuration.tool.tool_spec.input_schema`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct InputSchema {
         /// Optional.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_bedrockagent_knowledge_base` resource. Needs the feature `bedrockagent`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/bedrockagent_knowledge_base).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_bedrockagent_knowledge_base",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct BedrockagentKnowledgeBase {
@@ -56,7 +57,8 @@ pub struct BedrockagentKnowledgeBase {
 }
 
 /// The contents of `knowledge_base_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct KnowledgeBaseConfiguration {
     /// Required.
@@ -77,7 +79,8 @@ pub struct KnowledgeBaseConfiguration {
 }
 
 /// The contents of `storage_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StorageConfiguration {
     /// Required.
@@ -113,21 +116,13 @@ pub struct StorageConfiguration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`KnowledgeBaseConfiguration`].
 pub mod knowledge_base_configuration {
     /// The contents of `knowledge_base_configuration.kendra_knowledge_base_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct KendraKnowledgeBaseConfiguration {
         /// Required.
@@ -136,7 +131,8 @@ pub mod knowledge_base_configuration {
     }
 
     /// The contents of `knowledge_base_configuration.sql_knowledge_base_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SqlKnowledgeBaseConfiguration {
         /// Required.
@@ -148,7 +144,8 @@ pub mod knowledge_base_configuration {
     }
 
     /// The contents of `knowledge_base_configuration.vector_knowledge_base_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VectorKnowledgeBaseConfiguration {
         /// Required.
@@ -167,7 +164,8 @@ pub mod knowledge_base_configuration {
     /// The types inside [`SqlKnowledgeBaseConfiguration`].
     pub mod sql_knowledge_base_configuration {
         /// The contents of `knowledge_base_configuration.sql_knowledge_base_configuration.redshift_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct RedshiftConfiguration {
             /// Any number of blocks.
@@ -187,7 +185,8 @@ pub mod knowledge_base_configuration {
             use iac_core::Number;
 
             /// The contents of `knowledge_base_configuration.sql_knowledge_base_configuration.redshift_configuration.query_engine_configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct QueryEngineConfiguration {
                 /// Required.
@@ -204,7 +203,8 @@ pub mod knowledge_base_configuration {
             }
 
             /// The contents of `knowledge_base_configuration.sql_knowledge_base_configuration.redshift_configuration.query_generation_configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct QueryGenerationConfiguration {
                 /// Optional.
@@ -215,7 +215,8 @@ pub mod knowledge_base_configuration {
             }
 
             /// The contents of `knowledge_base_configuration.sql_knowledge_base_configuration.redshift_configuration.storage_configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct StorageConfiguration {
                 /// Required.
@@ -236,7 +237,8 @@ pub mod knowledge_base_configuration {
     /// The types inside [`VectorKnowledgeBaseConfiguration`].
     pub mod vector_knowledge_base_configuration {
         /// The contents of `knowledge_base_configuration.vector_knowledge_base_configuration.embedding_model_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct EmbeddingModelConfiguration {
             /// Any number of blocks.
@@ -246,7 +248,8 @@ pub mod knowledge_base_configuration {
         }
 
         /// The contents of `knowledge_base_configuration.vector_knowledge_base_configuration.supplemental_data_storage_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SupplementalDataStorageConfiguration {
             /// Any number of blocks.
@@ -259,7 +262,8 @@ pub mod knowledge_base_configuration {
             use iac_core::Number;
 
             /// The contents of `knowledge_base_configuration.vector_knowledge_base_configuration.embedding_model_configuration.bedrock_embedding_model_configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct BedrockEmbeddingModelConfiguration {
                 /// Optional.
@@ -272,7 +276,8 @@ pub mod knowledge_base_configuration {
         /// The types inside [`SupplementalDataStorageConfiguration`].
         pub mod supplemental_data_storage_configuration {
             /// The contents of `knowledge_base_configuration.vector_knowledge_base_configuration.supplemental_data_storage_configuration.storage_location`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct StorageLocation {
                 /// Required.
@@ -280,7 +285,9 @@ pub mod knowledge_base_configuration {
                 pub r#type: String,
                 /// Any number of blocks.
                 #[tf(block)]
-                pub s3_location: Vec<super::super::super::deeply_nested::S3Location>,
+                pub s3_location: Vec<
+                    super::super::super::super::bedrockagent_data_source::vector_ingestion_configuration::custom_transformation_configuration::intermediate_storage::S3Location,
+                >,
             }
         }
     }
@@ -289,7 +296,8 @@ pub mod knowledge_base_configuration {
 /// The types inside [`StorageConfiguration`].
 pub mod storage_configuration {
     /// The contents of `storage_configuration.mongo_db_atlas_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MongoDbAtlasConfiguration {
         /// Required.
@@ -317,7 +325,8 @@ pub mod storage_configuration {
     }
 
     /// The contents of `storage_configuration.neptune_analytics_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NeptuneAnalyticsConfiguration {
         /// Required.
@@ -329,7 +338,8 @@ pub mod storage_configuration {
     }
 
     /// The contents of `storage_configuration.opensearch_managed_cluster_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct OpensearchManagedClusterConfiguration {
         /// Required.
@@ -347,7 +357,8 @@ pub mod storage_configuration {
     }
 
     /// The contents of `storage_configuration.opensearch_serverless_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct OpensearchServerlessConfiguration {
         /// Required.
@@ -362,7 +373,8 @@ pub mod storage_configuration {
     }
 
     /// The contents of `storage_configuration.pinecone_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PineconeConfiguration {
         /// Required.
@@ -379,7 +391,8 @@ pub mod storage_configuration {
     }
 
     /// The contents of `storage_configuration.rds_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RdsConfiguration {
         /// Required.
@@ -400,7 +413,8 @@ pub mod storage_configuration {
     }
 
     /// The contents of `storage_configuration.redis_enterprise_cloud_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RedisEnterpriseCloudConfiguration {
         /// Required.
@@ -418,7 +432,8 @@ pub mod storage_configuration {
     }
 
     /// The contents of `storage_configuration.s3_vectors_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3VectorsConfiguration {
         /// Optional.
@@ -432,7 +447,8 @@ pub mod storage_configuration {
     /// The types inside [`MongoDbAtlasConfiguration`].
     pub mod mongo_db_atlas_configuration {
         /// The contents of `storage_configuration.mongo_db_atlas_configuration.field_mapping`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct FieldMapping {
             /// Required.
@@ -450,7 +466,8 @@ pub mod storage_configuration {
     /// The types inside [`NeptuneAnalyticsConfiguration`].
     pub mod neptune_analytics_configuration {
         /// The contents of `storage_configuration.neptune_analytics_configuration.field_mapping`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct FieldMapping {
             /// Required.
@@ -465,25 +482,32 @@ pub mod storage_configuration {
     /// The types inside [`OpensearchManagedClusterConfiguration`].
     pub mod opensearch_managed_cluster_configuration {
         /// The contents of `storage_configuration.opensearch_managed_cluster_configuration.field_mapping`.
-        pub type FieldMapping = super::mongo_db_atlas_configuration::FieldMapping;
+        pub use super::mongo_db_atlas_configuration::{
+            FieldMapping, FieldMappingBuilder, FieldMappingHandle,
+        };
     }
 
     /// The types inside [`OpensearchServerlessConfiguration`].
     pub mod opensearch_serverless_configuration {
         /// The contents of `storage_configuration.opensearch_serverless_configuration.field_mapping`.
-        pub type FieldMapping = super::mongo_db_atlas_configuration::FieldMapping;
+        pub use super::mongo_db_atlas_configuration::{
+            FieldMapping, FieldMappingBuilder, FieldMappingHandle,
+        };
     }
 
     /// The types inside [`PineconeConfiguration`].
     pub mod pinecone_configuration {
         /// The contents of `storage_configuration.pinecone_configuration.field_mapping`.
-        pub type FieldMapping = super::neptune_analytics_configuration::FieldMapping;
+        pub use super::neptune_analytics_configuration::{
+            FieldMapping, FieldMappingBuilder, FieldMappingHandle,
+        };
     }
 
     /// The types inside [`RdsConfiguration`].
     pub mod rds_configuration {
         /// The contents of `storage_configuration.rds_configuration.field_mapping`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct FieldMapping {
             /// Required.
@@ -506,7 +530,8 @@ pub mod storage_configuration {
     /// The types inside [`RedisEnterpriseCloudConfiguration`].
     pub mod redis_enterprise_cloud_configuration {
         /// The contents of `storage_configuration.redis_enterprise_cloud_configuration.field_mapping`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct FieldMapping {
             /// Optional.
@@ -524,7 +549,8 @@ pub mod deeply_nested {
     use iac_core::Set;
 
     /// The contents of `knowledge_base_configuration.sql_knowledge_base_configuration.redshift_configuration.query_engine_configuration.provisioned_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ProvisionedConfiguration {
         /// Required.
@@ -536,7 +562,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `knowledge_base_configuration.sql_knowledge_base_configuration.redshift_configuration.query_engine_configuration.serverless_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ServerlessConfiguration {
         /// Required.
@@ -548,7 +575,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `knowledge_base_configuration.sql_knowledge_base_configuration.redshift_configuration.query_generation_configuration.generation_context`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct GenerationContext {
         /// Any number of blocks.
@@ -560,7 +588,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `knowledge_base_configuration.sql_knowledge_base_configuration.redshift_configuration.storage_configuration.aws_data_catalog_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AwsDataCatalogConfiguration {
         /// Required.
@@ -569,7 +598,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `knowledge_base_configuration.sql_knowledge_base_configuration.redshift_configuration.storage_configuration.redshift_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RedshiftConfiguration {
         /// Required.
@@ -577,17 +607,9 @@ pub mod deeply_nested {
         pub database_name: String,
     }
 
-    /// The contents of `knowledge_base_configuration.vector_knowledge_base_configuration.supplemental_data_storage_configuration.storage_location.s3_location`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct S3Location {
-        /// Required.
-        #[tf(required)]
-        pub uri: String,
-    }
-
     /// The contents of `knowledge_base_configuration.sql_knowledge_base_configuration.redshift_configuration.query_engine_configuration.provisioned_configuration.auth_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AuthConfiguration {
         /// Required.
@@ -600,7 +622,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `knowledge_base_configuration.sql_knowledge_base_configuration.redshift_configuration.query_engine_configuration.serverless_configuration.auth_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AuthConfiguration2 {
         /// Required.
@@ -611,7 +634,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `knowledge_base_configuration.sql_knowledge_base_configuration.redshift_configuration.query_generation_configuration.generation_context.curated_query`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CuratedQuery {
         /// Required.
@@ -623,7 +647,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `knowledge_base_configuration.sql_knowledge_base_configuration.redshift_configuration.query_generation_configuration.generation_context.table`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Table {
         /// Required.
@@ -639,7 +664,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `knowledge_base_configuration.sql_knowledge_base_configuration.redshift_configuration.query_generation_configuration.generation_context.table.column`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Column {
         /// Optional.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_bedrockagent_prompt` resource. Needs the feature `bedrockagent`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/bedrockagent_prompt).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_bedrockagent_prompt", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_bedrockagent_prompt",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct BedrockagentPrompt {
     /// Required.
@@ -48,7 +52,8 @@ pub struct BedrockagentPrompt {
 }
 
 /// The contents of `variant`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Variant {
     /// Required.
@@ -78,7 +83,8 @@ pub struct Variant {
 /// The types inside [`Variant`].
 pub mod variant {
     /// The contents of `variant.gen_ai_resource`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct GenAiResource {
         /// Any number of blocks.
@@ -87,7 +93,8 @@ pub mod variant {
     }
 
     /// The contents of `variant.inference_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct InferenceConfiguration {
         /// Any number of blocks.
@@ -96,7 +103,8 @@ pub mod variant {
     }
 
     /// The contents of `variant.metadata`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Metadata {
         /// Required.
@@ -108,7 +116,8 @@ pub mod variant {
     }
 
     /// The contents of `variant.template_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TemplateConfiguration {
         /// Any number of blocks.
@@ -122,7 +131,8 @@ pub mod variant {
     /// The types inside [`GenAiResource`].
     pub mod gen_ai_resource {
         /// The contents of `variant.gen_ai_resource.agent`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Agent {
             /// Required.
@@ -133,27 +143,17 @@ pub mod variant {
 
     /// The types inside [`InferenceConfiguration`].
     pub mod inference_configuration {
-        use iac_core::Number;
-
         /// The contents of `variant.inference_configuration.text`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Text {
-            /// Optional.
-            pub max_tokens: Option<Number>,
-            /// Optional.
-            pub stop_sequences: Option<Vec<String>>,
-            /// Optional.
-            pub temperature: Option<Number>,
-            /// Optional.
-            pub top_p: Option<Number>,
-        }
+        pub use super::super::super::bedrockagent_flow::deeply_nested::{
+            Text, TextBuilder, TextHandle,
+        };
     }
 
     /// The types inside [`TemplateConfiguration`].
     pub mod template_configuration {
         /// The contents of `variant.template_configuration.chat`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Chat {
             /// Any number of blocks.
@@ -171,7 +171,8 @@ pub mod variant {
         }
 
         /// The contents of `variant.template_configuration.text`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Text {
             /// Required.
@@ -188,120 +189,37 @@ pub mod variant {
         /// The types inside [`Chat`].
         pub mod chat {
             /// The contents of `variant.template_configuration.chat.input_variable`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct InputVariable {
-                /// Required.
-                #[tf(required)]
-                pub name: String,
-            }
+            pub use super::super::super::super::bedrockagent_flow::deeply_nested::{
+                InputVariable, InputVariableBuilder, InputVariableHandle,
+            };
 
             /// The contents of `variant.template_configuration.chat.message`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct Message {
-                /// Required.
-                #[tf(required)]
-                pub role: String,
-                /// Any number of blocks.
-                #[tf(block)]
-                pub content: Vec<System>,
-            }
+            pub use super::super::super::super::bedrockagent_flow::deeply_nested::{
+                Message, MessageBuilder, MessageHandle,
+            };
 
             /// The contents of `variant.template_configuration.chat.system`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct System {
-                /// Optional.
-                pub text: Option<String>,
-                /// Any number of blocks.
-                #[tf(block)]
-                pub cache_point: Vec<super::text::CachePoint>,
-            }
+            pub use super::super::super::super::bedrockagent_flow::deeply_nested::{
+                System, SystemBuilder, SystemHandle,
+            };
 
             /// The contents of `variant.template_configuration.chat.tool_configuration`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct ToolConfiguration {
-                /// Any number of blocks.
-                #[tf(block)]
-                pub tool: Vec<super::super::super::deeply_nested::Tool>,
-                /// Any number of blocks.
-                #[tf(block)]
-                pub tool_choice: Vec<super::super::super::deeply_nested::ToolChoice>,
-            }
+            pub use super::super::super::super::bedrockagent_flow::deeply_nested::{
+                ToolConfiguration, ToolConfigurationBuilder, ToolConfigurationHandle,
+            };
         }
 
         /// The types inside [`Text`].
         pub mod text {
             /// The contents of `variant.template_configuration.text.cache_point`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct CachePoint {
-                /// Required.
-                #[tf(required)]
-                pub r#type: String,
-            }
+            pub use super::super::super::super::bedrockagent_flow::deeply_nested::{
+                CachePoint, CachePointBuilder, CachePointHandle,
+            };
 
             /// The contents of `variant.template_configuration.text.input_variable`.
-            pub type InputVariable = super::chat::InputVariable;
+            pub use super::super::super::super::bedrockagent_flow::deeply_nested::{
+                InputVariable, InputVariableBuilder, InputVariableHandle,
+            };
         }
-    }
-}
-
-/// Types more than four levels deep. Their names may change with the schema.
-pub mod deeply_nested {
-    /// The contents of `variant.template_configuration.chat.tool_configuration.tool`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Tool {
-        /// Any number of blocks.
-        #[tf(block)]
-        pub cache_point: Vec<super::variant::template_configuration::text::CachePoint>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub tool_spec: Vec<ToolSpec>,
-    }
-
-    /// The contents of `variant.template_configuration.chat.tool_configuration.tool_choice`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ToolChoice {
-        /// Any number of blocks.
-        #[tf(block)]
-        pub any: Vec<Any_>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub auto: Vec<Any_>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub tool: Vec<super::variant::template_configuration::chat::InputVariable>,
-    }
-
-    /// The contents of `variant.template_configuration.chat.tool_configuration.tool.tool_spec`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ToolSpec {
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-        /// Optional.
-        pub description: Option<String>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub input_schema: Vec<InputSchema>,
-    }
-
-    /// The contents of `variant.template_configuration.chat.tool_configuration.tool_choice.any`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Any_ {}
-
-    /// The contents of `variant.template_configuration.chat.tool_configuration.tool.tool_spec.input_schema`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct InputSchema {
-        /// Optional.
-        pub json: Option<String>,
     }
 }

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_bedrockagentcore_agent_runtime` resource. Needs the feature `bedrockagentcore`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/bedrockagentcore_agent_runtime).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_bedrockagentcore_agent_runtime",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct BedrockagentcoreAgentRuntime {
@@ -70,7 +71,8 @@ pub struct BedrockagentcoreAgentRuntime {
 }
 
 /// The contents of `lifecycle_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LifecycleConfiguration {
     /// Optional.
@@ -80,7 +82,8 @@ pub struct LifecycleConfiguration {
 }
 
 /// The contents of `agent_runtime_artifact`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AgentRuntimeArtifact {
     /// Any number of blocks.
@@ -92,7 +95,8 @@ pub struct AgentRuntimeArtifact {
 }
 
 /// The contents of `authorizer_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AuthorizerConfiguration {
     /// Any number of blocks.
@@ -101,7 +105,8 @@ pub struct AuthorizerConfiguration {
 }
 
 /// The contents of `filesystem_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FilesystemConfiguration {
     /// Any number of blocks.
@@ -116,7 +121,8 @@ pub struct FilesystemConfiguration {
 }
 
 /// The contents of `network_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkConfiguration {
     /// Required.
@@ -128,7 +134,8 @@ pub struct NetworkConfiguration {
 }
 
 /// The contents of `protocol_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ProtocolConfiguration {
     /// Optional.
@@ -136,27 +143,16 @@ pub struct ProtocolConfiguration {
 }
 
 /// The contents of `request_header_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RequestHeaderConfiguration {
     /// Optional.
     pub request_header_allowlist: Option<Set<String>>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `workload_identity_details`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct WorkloadIdentityDetails {
     /// Read-only.
@@ -164,10 +160,14 @@ pub struct WorkloadIdentityDetails {
     pub workload_identity_arn: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`AgentRuntimeArtifact`].
 pub mod agent_runtime_artifact {
     /// The contents of `agent_runtime_artifact.code_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CodeConfiguration {
         /// Required.
@@ -182,7 +182,8 @@ pub mod agent_runtime_artifact {
     }
 
     /// The contents of `agent_runtime_artifact.container_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ContainerConfiguration {
         /// Required.
@@ -193,7 +194,8 @@ pub mod agent_runtime_artifact {
     /// The types inside [`CodeConfiguration`].
     pub mod code_configuration {
         /// The contents of `agent_runtime_artifact.code_configuration.code`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Code {
             /// Any number of blocks.
@@ -204,7 +206,8 @@ pub mod agent_runtime_artifact {
         /// The types inside [`Code`].
         pub mod code {
             /// The contents of `agent_runtime_artifact.code_configuration.code.s3`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct S3 {
                 /// Required.
@@ -225,7 +228,8 @@ pub mod authorizer_configuration {
     use iac_core::Set;
 
     /// The contents of `authorizer_configuration.custom_jwt_authorizer`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CustomJwtAuthorizer {
         /// Required.
@@ -245,7 +249,8 @@ pub mod authorizer_configuration {
     /// The types inside [`CustomJwtAuthorizer`].
     pub mod custom_jwt_authorizer {
         /// The contents of `authorizer_configuration.custom_jwt_authorizer.custom_claim`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CustomClaim {
             /// Required.
@@ -262,7 +267,8 @@ pub mod authorizer_configuration {
         /// The types inside [`CustomClaim`].
         pub mod custom_claim {
             /// The contents of `authorizer_configuration.custom_jwt_authorizer.custom_claim.authorizing_claim_match_value`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct AuthorizingClaimMatchValue {
                 /// Required.
@@ -279,7 +285,8 @@ pub mod authorizer_configuration {
 /// The types inside [`FilesystemConfiguration`].
 pub mod filesystem_configuration {
     /// The contents of `filesystem_configuration.efs_access_point`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EfsAccessPoint {
         /// Required.
@@ -291,7 +298,8 @@ pub mod filesystem_configuration {
     }
 
     /// The contents of `filesystem_configuration.session_storage`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SessionStorage {
         /// Required.
@@ -300,7 +308,10 @@ pub mod filesystem_configuration {
     }
 
     /// The contents of `filesystem_configuration.s3_files_access_point`.
-    pub type S3FilesAccessPoint = EfsAccessPoint;
+    pub use self::{
+        EfsAccessPoint as S3FilesAccessPoint, EfsAccessPointBuilder as S3FilesAccessPointBuilder,
+        EfsAccessPointHandle as S3FilesAccessPointHandle,
+    };
 }
 
 /// The types inside [`NetworkConfiguration`].
@@ -308,7 +319,8 @@ pub mod network_configuration {
     use iac_core::Set;
 
     /// The contents of `network_configuration.network_mode_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NetworkModeConfig {
         /// Required.
@@ -325,7 +337,8 @@ pub mod deeply_nested {
     use iac_core::Set;
 
     /// The contents of `authorizer_configuration.custom_jwt_authorizer.custom_claim.authorizing_claim_match_value.claim_match_value`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ClaimMatchValue {
         /// Optional.

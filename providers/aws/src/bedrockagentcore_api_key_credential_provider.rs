@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_bedrockagentcore_api_key_credential_provider` resource. Needs the feature `bedrockagentcore`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/bedrockagentcore_api_key_credential_provider).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_bedrockagentcore_api_key_credential_provider",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct BedrockagentcoreApiKeyCredentialProvider {
@@ -41,7 +42,7 @@ pub struct BedrockagentcoreApiKeyCredentialProvider {
 }
 
 /// The contents of `api_key_secret_arn`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ApiKeySecretArn {
     /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_bedrockagentcore_browser` resource. Needs the feature `bedrockagentcore`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/bedrockagentcore_browser).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_bedrockagentcore_browser",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct BedrockagentcoreBrowser {
@@ -46,7 +47,8 @@ pub struct BedrockagentcoreBrowser {
 }
 
 /// The contents of `network_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkConfiguration {
     /// Required.
@@ -58,7 +60,8 @@ pub struct NetworkConfiguration {
 }
 
 /// The contents of `recording`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Recording {
     /// Optional.
@@ -69,21 +72,15 @@ pub struct Recording {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`NetworkConfiguration`].
 pub mod network_configuration {
     use iac_core::Set;
 
     /// The contents of `network_configuration.vpc_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VpcConfig {
         /// Required.
@@ -98,7 +95,8 @@ pub mod network_configuration {
 /// The types inside [`Recording`].
 pub mod recording {
     /// The contents of `recording.s3_location`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3Location {
         /// Required.

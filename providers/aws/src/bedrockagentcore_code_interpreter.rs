@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_bedrockagentcore_code_interpreter` resource. Needs the feature `bedrockagentcore`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/bedrockagentcore_code_interpreter).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_bedrockagentcore_code_interpreter",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct BedrockagentcoreCodeInterpreter {
@@ -43,40 +44,11 @@ pub struct BedrockagentcoreCodeInterpreter {
 }
 
 /// The contents of `network_configuration`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct NetworkConfiguration {
-    /// Required.
-    #[tf(required)]
-    pub network_mode: String,
-    /// Any number of blocks.
-    #[tf(block)]
-    pub vpc_config: Vec<network_configuration::VpcConfig>,
-}
+pub use super::bedrockagentcore_browser::{
+    NetworkConfiguration, NetworkConfigurationBuilder, NetworkConfigurationHandle,
+};
+
+pub use super::bedrockagentcore_browser::network_configuration;
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
-
-/// The types inside [`NetworkConfiguration`].
-pub mod network_configuration {
-    use iac_core::Set;
-
-    /// The contents of `network_configuration.vpc_config`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct VpcConfig {
-        /// Required.
-        #[tf(required)]
-        pub security_groups: Set<String>,
-        /// Required.
-        #[tf(required)]
-        pub subnets: Set<String>,
-    }
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

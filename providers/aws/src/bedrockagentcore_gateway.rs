@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_bedrockagentcore_gateway` resource. Needs the feature `bedrockagentcore`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/bedrockagentcore_gateway).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_bedrockagentcore_gateway",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct BedrockagentcoreGateway {
@@ -65,17 +66,9 @@ pub struct BedrockagentcoreGateway {
     pub workload_identity_details: Vec<WorkloadIdentityDetails>,
 }
 
-/// The contents of `authorizer_configuration`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AuthorizerConfiguration {
-    /// Any number of blocks.
-    #[tf(block)]
-    pub custom_jwt_authorizer: Vec<authorizer_configuration::CustomJwtAuthorizer>,
-}
-
 /// The contents of `interceptor_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InterceptorConfiguration {
     /// Required.
@@ -90,7 +83,8 @@ pub struct InterceptorConfiguration {
 }
 
 /// The contents of `protocol_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ProtocolConfiguration {
     /// Any number of blocks.
@@ -98,87 +92,26 @@ pub struct ProtocolConfiguration {
     pub mcp: Vec<protocol_configuration::Mcp>,
 }
 
+/// The contents of `authorizer_configuration`.
+pub use super::bedrockagentcore_agent_runtime::{
+    AuthorizerConfiguration, AuthorizerConfigurationBuilder, AuthorizerConfigurationHandle,
+};
+
+pub use super::bedrockagentcore_agent_runtime::authorizer_configuration;
+
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `workload_identity_details`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct WorkloadIdentityDetails {
-    /// Read-only.
-    #[tf(computed)]
-    pub workload_identity_arn: String,
-}
-
-/// The types inside [`AuthorizerConfiguration`].
-pub mod authorizer_configuration {
-    use iac_core::Set;
-
-    /// The contents of `authorizer_configuration.custom_jwt_authorizer`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct CustomJwtAuthorizer {
-        /// Required.
-        #[tf(required)]
-        pub discovery_url: String,
-        /// Optional.
-        pub allowed_audience: Option<Set<String>>,
-        /// Optional.
-        pub allowed_clients: Option<Set<String>>,
-        /// Optional.
-        pub allowed_scopes: Option<Set<String>>,
-        /// Any number of blocks.
-        #[tf(block, set)]
-        pub custom_claim: Vec<custom_jwt_authorizer::CustomClaim>,
-    }
-
-    /// The types inside [`CustomJwtAuthorizer`].
-    pub mod custom_jwt_authorizer {
-        /// The contents of `authorizer_configuration.custom_jwt_authorizer.custom_claim`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct CustomClaim {
-            /// Required.
-            #[tf(required)]
-            pub inbound_token_claim_name: String,
-            /// Required.
-            #[tf(required)]
-            pub inbound_token_claim_value_type: String,
-            /// Any number of blocks.
-            #[tf(block)]
-            pub authorizing_claim_match_value: Vec<custom_claim::AuthorizingClaimMatchValue>,
-        }
-
-        /// The types inside [`CustomClaim`].
-        pub mod custom_claim {
-            /// The contents of `authorizer_configuration.custom_jwt_authorizer.custom_claim.authorizing_claim_match_value`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct AuthorizingClaimMatchValue {
-                /// Required.
-                #[tf(required)]
-                pub claim_match_operator: String,
-                /// Any number of blocks.
-                #[tf(block)]
-                pub claim_match_value: Vec<super::super::super::deeply_nested::ClaimMatchValue>,
-            }
-        }
-    }
-}
+pub use super::bedrockagentcore_agent_runtime::{
+    WorkloadIdentityDetails, WorkloadIdentityDetailsBuilder, WorkloadIdentityDetailsHandle,
+};
 
 /// The types inside [`InterceptorConfiguration`].
 pub mod interceptor_configuration {
     /// The contents of `interceptor_configuration.input_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct InputConfiguration {
         /// Required.
@@ -187,7 +120,8 @@ pub mod interceptor_configuration {
     }
 
     /// The contents of `interceptor_configuration.interceptor`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Interceptor {
         /// Any number of blocks.
@@ -198,7 +132,8 @@ pub mod interceptor_configuration {
     /// The types inside [`Interceptor`].
     pub mod interceptor {
         /// The contents of `interceptor_configuration.interceptor.lambda`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Lambda {
             /// Required.
@@ -213,7 +148,8 @@ pub mod protocol_configuration {
     use iac_core::Set;
 
     /// The contents of `protocol_configuration.mcp`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Mcp {
         /// Optional.
@@ -222,20 +158,5 @@ pub mod protocol_configuration {
         pub search_type: Option<String>,
         /// Optional.
         pub supported_versions: Option<Set<String>>,
-    }
-}
-
-/// Types more than four levels deep. Their names may change with the schema.
-pub mod deeply_nested {
-    use iac_core::Set;
-
-    /// The contents of `authorizer_configuration.custom_jwt_authorizer.custom_claim.authorizing_claim_match_value.claim_match_value`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ClaimMatchValue {
-        /// Optional.
-        pub match_value_string: Option<String>,
-        /// Optional.
-        pub match_value_string_list: Option<Set<String>>,
     }
 }

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_bedrockagentcore_gateway_target` resource. Needs the feature `bedrockagentcore`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/bedrockagentcore_gateway_target).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_bedrockagentcore_gateway_target",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct BedrockagentcoreGatewayTarget {
@@ -42,7 +43,8 @@ pub struct BedrockagentcoreGatewayTarget {
 }
 
 /// The contents of `credential_provider_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CredentialProviderConfiguration {
     /// Any number of blocks.
@@ -57,7 +59,8 @@ pub struct CredentialProviderConfiguration {
 }
 
 /// The contents of `metadata_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MetadataConfiguration {
     /// Optional.
@@ -69,7 +72,8 @@ pub struct MetadataConfiguration {
 }
 
 /// The contents of `target_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TargetConfiguration {
     /// Any number of blocks.
@@ -78,23 +82,15 @@ pub struct TargetConfiguration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`CredentialProviderConfiguration`].
 pub mod credential_provider_configuration {
     use iac_core::{Map, Set};
 
     /// The contents of `credential_provider_configuration.api_key`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ApiKey {
         /// Required.
@@ -109,12 +105,14 @@ pub mod credential_provider_configuration {
     }
 
     /// The contents of `credential_provider_configuration.gateway_iam_role`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct GatewayIamRole {}
 
     /// The contents of `credential_provider_configuration.oauth`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Oauth {
         /// Required.
@@ -135,7 +133,8 @@ pub mod credential_provider_configuration {
 /// The types inside [`TargetConfiguration`].
 pub mod target_configuration {
     /// The contents of `target_configuration.mcp`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Mcp {
         /// Any number of blocks.
@@ -158,7 +157,8 @@ pub mod target_configuration {
     /// The types inside [`Mcp`].
     pub mod mcp {
         /// The contents of `target_configuration.mcp.api_gateway`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ApiGateway {
             /// Required.
@@ -173,7 +173,8 @@ pub mod target_configuration {
         }
 
         /// The contents of `target_configuration.mcp.lambda`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Lambda {
             /// Required.
@@ -185,7 +186,8 @@ pub mod target_configuration {
         }
 
         /// The contents of `target_configuration.mcp.mcp_server`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct McpServer {
             /// Required.
@@ -194,7 +196,8 @@ pub mod target_configuration {
         }
 
         /// The contents of `target_configuration.mcp.open_api_schema`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct OpenApiSchema {
             /// Any number of blocks.
@@ -206,14 +209,18 @@ pub mod target_configuration {
         }
 
         /// The contents of `target_configuration.mcp.smithy_model`.
-        pub type SmithyModel = OpenApiSchema;
+        pub use self::{
+            OpenApiSchema as SmithyModel, OpenApiSchemaBuilder as SmithyModelBuilder,
+            OpenApiSchemaHandle as SmithyModelHandle,
+        };
 
         pub use open_api_schema as smithy_model;
 
         /// The types inside [`ApiGateway`].
         pub mod api_gateway {
             /// The contents of `target_configuration.mcp.api_gateway.api_gateway_tool_configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct ApiGatewayToolConfiguration {
                 /// Any number of blocks.
@@ -228,7 +235,8 @@ pub mod target_configuration {
         /// The types inside [`Lambda`].
         pub mod lambda {
             /// The contents of `target_configuration.mcp.lambda.tool_schema`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct ToolSchema {
                 /// Any number of blocks.
@@ -243,7 +251,8 @@ pub mod target_configuration {
         /// The types inside [`OpenApiSchema`].
         pub mod open_api_schema {
             /// The contents of `target_configuration.mcp.open_api_schema.inline_payload`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct InlinePayload {
                 /// Required.
@@ -252,7 +261,8 @@ pub mod target_configuration {
             }
 
             /// The contents of `target_configuration.mcp.open_api_schema.s3`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct S3 {
                 /// Optional.
@@ -269,7 +279,8 @@ pub mod deeply_nested {
     use iac_core::Set;
 
     /// The contents of `target_configuration.mcp.api_gateway.api_gateway_tool_configuration.tool_filter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ToolFilter {
         /// Required.
@@ -281,7 +292,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `target_configuration.mcp.api_gateway.api_gateway_tool_configuration.tool_override`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ToolOverride {
         /// Required.
@@ -298,7 +310,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `target_configuration.mcp.lambda.tool_schema.inline_payload`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct InlinePayload {
         /// Required.
@@ -316,7 +329,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `target_configuration.mcp.lambda.tool_schema.inline_payload.input_schema`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct InputSchema {
         /// Required.
@@ -333,7 +347,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `target_configuration.mcp.lambda.tool_schema.inline_payload.input_schema.items`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Items {
         /// Required.
@@ -350,7 +365,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `target_configuration.mcp.lambda.tool_schema.inline_payload.input_schema.property`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Property {
         /// Required.
@@ -372,7 +388,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `target_configuration.mcp.lambda.tool_schema.inline_payload.input_schema.items.items`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Items2 {
         /// Required.
@@ -387,7 +404,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `target_configuration.mcp.lambda.tool_schema.inline_payload.input_schema.items.property`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Property2 {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_bedrockagentcore_harness` resource. Needs the feature `bedrockagentcore`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/bedrockagentcore_harness).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_bedrockagentcore_harness",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct BedrockagentcoreHarness {
@@ -77,7 +78,8 @@ pub struct BedrockagentcoreHarness {
 }
 
 /// The contents of `environment`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Environment {
     /// Optional.
@@ -86,7 +88,8 @@ pub struct Environment {
 }
 
 /// The contents of `truncation`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Truncation {
     /// Optional.
@@ -96,17 +99,9 @@ pub struct Truncation {
     pub strategy: Option<String>,
 }
 
-/// The contents of `authorizer_configuration`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AuthorizerConfiguration {
-    /// Any number of blocks.
-    #[tf(block)]
-    pub custom_jwt_authorizer: Vec<authorizer_configuration::CustomJwtAuthorizer>,
-}
-
 /// The contents of `environment_artifact`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EnvironmentArtifact {
     /// Any number of blocks.
@@ -115,7 +110,8 @@ pub struct EnvironmentArtifact {
 }
 
 /// The contents of `memory`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Memory {
     /// Any number of blocks.
@@ -124,7 +120,8 @@ pub struct Memory {
 }
 
 /// The contents of `model`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Model {
     /// Any number of blocks.
@@ -139,7 +136,8 @@ pub struct Model {
 }
 
 /// The contents of `skill`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Skill {
     /// Required.
@@ -148,7 +146,8 @@ pub struct Skill {
 }
 
 /// The contents of `system_prompt`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SystemPrompt {
     /// Required. Sensitive.
@@ -156,20 +155,9 @@ pub struct SystemPrompt {
     pub text: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `tool`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Tool {
     /// Required.
@@ -182,10 +170,21 @@ pub struct Tool {
     pub config: Vec<tool::Config>,
 }
 
+/// The contents of `authorizer_configuration`.
+pub use super::bedrockagentcore_agent_runtime::{
+    AuthorizerConfiguration, AuthorizerConfigurationBuilder, AuthorizerConfigurationHandle,
+};
+
+pub use super::bedrockagentcore_agent_runtime::authorizer_configuration;
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`Environment`].
 pub mod environment {
     /// The contents of `environment.agentcore_runtime_environment`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AgentcoreRuntimeEnvironment {
         /// Optional.
@@ -209,10 +208,9 @@ pub mod environment {
 
     /// The types inside [`AgentcoreRuntimeEnvironment`].
     pub mod agentcore_runtime_environment {
-        use iac_core::Number;
-
         /// The contents of `environment.agentcore_runtime_environment.filesystem_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct FilesystemConfiguration {
             /// Optional.
@@ -226,18 +224,9 @@ pub mod environment {
             pub session_storage: Option<Vec<filesystem_configuration::SessionStorage>>,
         }
 
-        /// The contents of `environment.agentcore_runtime_environment.lifecycle_configuration`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct LifecycleConfiguration {
-            /// Optional.
-            pub idle_runtime_session_timeout: Option<Number>,
-            /// Optional.
-            pub max_lifetime: Option<Number>,
-        }
-
         /// The contents of `environment.agentcore_runtime_environment.network_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct NetworkConfiguration {
             /// Optional.
@@ -247,10 +236,16 @@ pub mod environment {
             pub network_mode_config: Option<Vec<network_configuration::NetworkModeConfig>>,
         }
 
+        /// The contents of `environment.agentcore_runtime_environment.lifecycle_configuration`.
+        pub use super::super::super::bedrockagentcore_agent_runtime::{
+            LifecycleConfiguration, LifecycleConfigurationBuilder, LifecycleConfigurationHandle,
+        };
+
         /// The types inside [`FilesystemConfiguration`].
         pub mod filesystem_configuration {
             /// The contents of `environment.agentcore_runtime_environment.filesystem_configuration.efs_access_point`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct EfsAccessPoint {
                 /// Optional.
@@ -260,7 +255,8 @@ pub mod environment {
             }
 
             /// The contents of `environment.agentcore_runtime_environment.filesystem_configuration.session_storage`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct SessionStorage {
                 /// Optional.
@@ -268,7 +264,11 @@ pub mod environment {
             }
 
             /// The contents of `environment.agentcore_runtime_environment.filesystem_configuration.s3_files_access_point`.
-            pub type S3FilesAccessPoint = EfsAccessPoint;
+            pub use self::{
+                EfsAccessPoint as S3FilesAccessPoint,
+                EfsAccessPointBuilder as S3FilesAccessPointBuilder,
+                EfsAccessPointHandle as S3FilesAccessPointHandle,
+            };
         }
 
         /// The types inside [`NetworkConfiguration`].
@@ -276,7 +276,8 @@ pub mod environment {
             use iac_core::Set;
 
             /// The contents of `environment.agentcore_runtime_environment.network_configuration.network_mode_config`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct NetworkModeConfig {
                 /// Optional.
@@ -291,7 +292,8 @@ pub mod environment {
 /// The types inside [`Truncation`].
 pub mod truncation {
     /// The contents of `truncation.config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Config {
         /// Optional.
@@ -307,7 +309,8 @@ pub mod truncation {
         use iac_core::Number;
 
         /// The contents of `truncation.config.sliding_window`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SlidingWindow {
             /// Optional.
@@ -315,7 +318,8 @@ pub mod truncation {
         }
 
         /// The contents of `truncation.config.summarization`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Summarization {
             /// Optional.
@@ -328,72 +332,12 @@ pub mod truncation {
     }
 }
 
-/// The types inside [`AuthorizerConfiguration`].
-pub mod authorizer_configuration {
-    use iac_core::Set;
-
-    /// The contents of `authorizer_configuration.custom_jwt_authorizer`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct CustomJwtAuthorizer {
-        /// Required.
-        #[tf(required)]
-        pub discovery_url: String,
-        /// Optional.
-        pub allowed_audience: Option<Set<String>>,
-        /// Optional.
-        pub allowed_clients: Option<Set<String>>,
-        /// Optional.
-        pub allowed_scopes: Option<Set<String>>,
-        /// Any number of blocks.
-        #[tf(block, set)]
-        pub custom_claim: Vec<custom_jwt_authorizer::CustomClaim>,
-    }
-
-    /// The types inside [`CustomJwtAuthorizer`].
-    pub mod custom_jwt_authorizer {
-        /// The contents of `authorizer_configuration.custom_jwt_authorizer.custom_claim`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct CustomClaim {
-            /// Required.
-            #[tf(required)]
-            pub inbound_token_claim_name: String,
-            /// Required.
-            #[tf(required)]
-            pub inbound_token_claim_value_type: String,
-            /// Any number of blocks.
-            #[tf(block)]
-            pub authorizing_claim_match_value: Vec<custom_claim::AuthorizingClaimMatchValue>,
-        }
-
-        /// The types inside [`CustomClaim`].
-        pub mod custom_claim {
-            /// The contents of `authorizer_configuration.custom_jwt_authorizer.custom_claim.authorizing_claim_match_value`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct AuthorizingClaimMatchValue {
-                /// Required.
-                #[tf(required)]
-                pub claim_match_operator: String,
-                /// Any number of blocks.
-                #[tf(block)]
-                pub claim_match_value: Vec<super::super::super::deeply_nested::ClaimMatchValue>,
-            }
-        }
-    }
-}
-
 /// The types inside [`EnvironmentArtifact`].
 pub mod environment_artifact {
     /// The contents of `environment_artifact.container_configuration`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ContainerConfiguration {
-        /// Required.
-        #[tf(required)]
-        pub container_uri: String,
-    }
+    pub use super::super::bedrockagentcore_agent_runtime::agent_runtime_artifact::{
+        ContainerConfiguration, ContainerConfigurationBuilder, ContainerConfigurationHandle,
+    };
 }
 
 /// The types inside [`Memory`].
@@ -401,7 +345,8 @@ pub mod memory {
     use iac_core::Number;
 
     /// The contents of `memory.agentcore_memory_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AgentcoreMemoryConfiguration {
         /// Required.
@@ -421,7 +366,8 @@ pub mod memory {
         use iac_core::Number;
 
         /// The contents of `memory.agentcore_memory_configuration.retrieval_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct RetrievalConfig {
             /// Required.
@@ -442,7 +388,8 @@ pub mod model {
     use iac_core::Number;
 
     /// The contents of `model.bedrock_model_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct BedrockModelConfig {
         /// Required.
@@ -457,7 +404,8 @@ pub mod model {
     }
 
     /// The contents of `model.gemini_model_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct GeminiModelConfig {
         /// Required.
@@ -477,7 +425,8 @@ pub mod model {
     }
 
     /// The contents of `model.openai_model_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct OpenaiModelConfig {
         /// Required.
@@ -498,7 +447,8 @@ pub mod model {
 /// The types inside [`Tool`].
 pub mod tool {
     /// The contents of `tool.config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Config {
         /// Any number of blocks.
@@ -523,7 +473,8 @@ pub mod tool {
         use iac_core::Map;
 
         /// The contents of `tool.config.agentcore_browser`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AgentcoreBrowser {
             /// Optional.
@@ -531,7 +482,8 @@ pub mod tool {
         }
 
         /// The contents of `tool.config.agentcore_code_interpreter`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AgentcoreCodeInterpreter {
             /// Optional.
@@ -539,7 +491,8 @@ pub mod tool {
         }
 
         /// The contents of `tool.config.agentcore_gateway`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AgentcoreGateway {
             /// Required.
@@ -551,7 +504,8 @@ pub mod tool {
         }
 
         /// The contents of `tool.config.inline_function`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct InlineFunction {
             /// Required.
@@ -563,7 +517,8 @@ pub mod tool {
         }
 
         /// The contents of `tool.config.remote_mcp`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct RemoteMcp {
             /// Required. Sensitive.
@@ -577,7 +532,8 @@ pub mod tool {
         /// The types inside [`AgentcoreGateway`].
         pub mod agentcore_gateway {
             /// The contents of `tool.config.agentcore_gateway.outbound_auth`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct OutboundAuth {
                 /// Optional.
@@ -594,20 +550,11 @@ pub mod tool {
 
 /// Types more than four levels deep. Their names may change with the schema.
 pub mod deeply_nested {
-    use iac_core::{Map, Set};
-
-    /// The contents of `authorizer_configuration.custom_jwt_authorizer.custom_claim.authorizing_claim_match_value.claim_match_value`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ClaimMatchValue {
-        /// Optional.
-        pub match_value_string: Option<String>,
-        /// Optional.
-        pub match_value_string_list: Option<Set<String>>,
-    }
+    use iac_core::Map;
 
     /// The contents of `tool.config.agentcore_gateway.outbound_auth.oauth`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Oauth {
         /// Required.

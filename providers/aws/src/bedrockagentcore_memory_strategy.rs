@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_bedrockagentcore_memory_strategy` resource. Needs the feature `bedrockagentcore`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/bedrockagentcore_memory_strategy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_bedrockagentcore_memory_strategy",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct BedrockagentcoreMemoryStrategy {
@@ -44,7 +45,8 @@ pub struct BedrockagentcoreMemoryStrategy {
 }
 
 /// The contents of `configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Configuration {
     /// Required.
@@ -59,21 +61,13 @@ pub struct Configuration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Configuration`].
 pub mod configuration {
     /// The contents of `configuration.consolidation`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Consolidation {
         /// Required.
@@ -85,5 +79,8 @@ pub mod configuration {
     }
 
     /// The contents of `configuration.extraction`.
-    pub type Extraction = Consolidation;
+    pub use self::{
+        Consolidation as Extraction, ConsolidationBuilder as ExtractionBuilder,
+        ConsolidationHandle as ExtractionHandle,
+    };
 }

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_bedrockagentcore_oauth2_credential_provider` resource. Needs the feature `bedrockagentcore`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/bedrockagentcore_oauth2_credential_provider).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_bedrockagentcore_oauth2_credential_provider",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct BedrockagentcoreOauth2CredentialProvider {
@@ -39,7 +40,8 @@ pub struct BedrockagentcoreOauth2CredentialProvider {
 }
 
 /// The contents of `oauth2_provider_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Oauth2ProviderConfig {
     /// Any number of blocks.
@@ -65,7 +67,7 @@ pub struct Oauth2ProviderConfig {
 }
 
 /// The contents of `client_secret_arn`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ClientSecretArn {
     /// Read-only.
@@ -78,7 +80,8 @@ pub mod oauth2_provider_config {
     use iac_core::Number;
 
     /// The contents of `oauth2_provider_config.custom_oauth2_provider_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CustomOauth2ProviderConfig {
         /// Optional.
@@ -101,7 +104,8 @@ pub mod oauth2_provider_config {
     }
 
     /// The contents of `oauth2_provider_config.github_oauth2_provider_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct GithubOauth2ProviderConfig {
         /// Optional.
@@ -124,29 +128,46 @@ pub mod oauth2_provider_config {
     }
 
     /// The contents of `oauth2_provider_config.google_oauth2_provider_config`.
-    pub type GoogleOauth2ProviderConfig = GithubOauth2ProviderConfig;
+    pub use self::{
+        GithubOauth2ProviderConfig as GoogleOauth2ProviderConfig,
+        GithubOauth2ProviderConfigBuilder as GoogleOauth2ProviderConfigBuilder,
+        GithubOauth2ProviderConfigHandle as GoogleOauth2ProviderConfigHandle,
+    };
 
     pub use github_oauth2_provider_config as google_oauth2_provider_config;
 
     /// The contents of `oauth2_provider_config.microsoft_oauth2_provider_config`.
-    pub type MicrosoftOauth2ProviderConfig = GithubOauth2ProviderConfig;
+    pub use self::{
+        GithubOauth2ProviderConfig as MicrosoftOauth2ProviderConfig,
+        GithubOauth2ProviderConfigBuilder as MicrosoftOauth2ProviderConfigBuilder,
+        GithubOauth2ProviderConfigHandle as MicrosoftOauth2ProviderConfigHandle,
+    };
 
     pub use github_oauth2_provider_config as microsoft_oauth2_provider_config;
 
     /// The contents of `oauth2_provider_config.salesforce_oauth2_provider_config`.
-    pub type SalesforceOauth2ProviderConfig = GithubOauth2ProviderConfig;
+    pub use self::{
+        GithubOauth2ProviderConfig as SalesforceOauth2ProviderConfig,
+        GithubOauth2ProviderConfigBuilder as SalesforceOauth2ProviderConfigBuilder,
+        GithubOauth2ProviderConfigHandle as SalesforceOauth2ProviderConfigHandle,
+    };
 
     pub use github_oauth2_provider_config as salesforce_oauth2_provider_config;
 
     /// The contents of `oauth2_provider_config.slack_oauth2_provider_config`.
-    pub type SlackOauth2ProviderConfig = GithubOauth2ProviderConfig;
+    pub use self::{
+        GithubOauth2ProviderConfig as SlackOauth2ProviderConfig,
+        GithubOauth2ProviderConfigBuilder as SlackOauth2ProviderConfigBuilder,
+        GithubOauth2ProviderConfigHandle as SlackOauth2ProviderConfigHandle,
+    };
 
     pub use github_oauth2_provider_config as slack_oauth2_provider_config;
 
     /// The types inside [`CustomOauth2ProviderConfig`].
     pub mod custom_oauth2_provider_config {
         /// The contents of `oauth2_provider_config.custom_oauth2_provider_config.oauth_discovery`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct OauthDiscovery {
             /// Optional.
@@ -161,7 +182,8 @@ pub mod oauth2_provider_config {
             use iac_core::Set;
 
             /// The contents of `oauth2_provider_config.custom_oauth2_provider_config.oauth_discovery.authorization_server_metadata`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct AuthorizationServerMetadata {
                 /// Required.
@@ -182,7 +204,7 @@ pub mod oauth2_provider_config {
     /// The types inside [`GithubOauth2ProviderConfig`].
     pub mod github_oauth2_provider_config {
         /// The contents of `oauth2_provider_config.github_oauth2_provider_config.oauth_discovery`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct OauthDiscovery {
             /// Read-only.
@@ -198,7 +220,7 @@ pub mod oauth2_provider_config {
             use iac_core::Set;
 
             /// The contents of `oauth2_provider_config.github_oauth2_provider_config.oauth_discovery.authorization_server_metadata`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct AuthorizationServerMetadata {
                 /// Read-only.

@@ -5,10 +5,11 @@
 /// The `aws_bedrockagentcore_token_vault_cmk` resource. Needs the feature `bedrockagentcore`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/bedrockagentcore_token_vault_cmk).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_bedrockagentcore_token_vault_cmk",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct BedrockagentcoreTokenVaultCmk {
@@ -22,7 +23,8 @@ pub struct BedrockagentcoreTokenVaultCmk {
 }
 
 /// The contents of `kms_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct KmsConfiguration {
     /// Required.

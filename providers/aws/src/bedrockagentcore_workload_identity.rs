@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_bedrockagentcore_workload_identity` resource. Needs the feature `bedrockagentcore`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/bedrockagentcore_workload_identity).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_bedrockagentcore_workload_identity",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct BedrockagentcoreWorkloadIdentity {

@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `aws_billing_view` resource. Needs the feature `billing`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/billing_view).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_billing_view", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_billing_view", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct BillingView {
     /// Required.
@@ -59,7 +59,8 @@ pub struct BillingView {
 }
 
 /// The contents of `data_filter_expression`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DataFilterExpression {
     /// Any number of blocks.
@@ -74,23 +75,15 @@ pub struct DataFilterExpression {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`DataFilterExpression`].
 pub mod data_filter_expression {
     use iac_core::Set;
 
     /// The contents of `data_filter_expression.dimensions`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Dimensions {
         /// Required.
@@ -102,7 +95,8 @@ pub mod data_filter_expression {
     }
 
     /// The contents of `data_filter_expression.tags`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Tags {
         /// Required.
@@ -114,7 +108,8 @@ pub mod data_filter_expression {
     }
 
     /// The contents of `data_filter_expression.time_range`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TimeRange {
         /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_budgets_budget` resource. Needs the feature `budgets`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/budgets_budget).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_budgets_budget", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_budgets_budget",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct BudgetsBudget {
     /// Required.
@@ -66,7 +70,8 @@ pub struct BudgetsBudget {
 }
 
 /// The contents of `auto_adjust_data`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AutoAdjustData {
     /// Required.
@@ -81,7 +86,8 @@ pub struct AutoAdjustData {
 }
 
 /// The contents of `cost_filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CostFilter {
     /// Required.
@@ -93,7 +99,8 @@ pub struct CostFilter {
 }
 
 /// The contents of `cost_types`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CostTypes {
     /// Optional.
@@ -121,7 +128,8 @@ pub struct CostTypes {
 }
 
 /// The contents of `filter_expression`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FilterExpression {
     /// Any number of blocks.
@@ -145,7 +153,8 @@ pub struct FilterExpression {
 }
 
 /// The contents of `notification`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Notification {
     /// Required.
@@ -167,7 +176,8 @@ pub struct Notification {
 }
 
 /// The contents of `planned_limit`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PlannedLimit {
     /// Required.
@@ -186,7 +196,8 @@ pub mod auto_adjust_data {
     use iac_core::Number;
 
     /// The contents of `auto_adjust_data.historical_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HistoricalOptions {
         /// Required.
@@ -201,7 +212,8 @@ pub mod auto_adjust_data {
 /// The types inside [`FilterExpression`].
 pub mod filter_expression {
     /// The contents of `filter_expression.and`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct And {
         /// Any number of blocks.
@@ -225,7 +237,8 @@ pub mod filter_expression {
     }
 
     /// The contents of `filter_expression.cost_categories`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CostCategories {
         /// Optional.
@@ -237,7 +250,8 @@ pub mod filter_expression {
     }
 
     /// The contents of `filter_expression.dimensions`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Dimensions {
         /// Required.
@@ -251,22 +265,26 @@ pub mod filter_expression {
     }
 
     /// The contents of `filter_expression.not`.
-    pub type Not = And;
+    pub use self::{And as Not, AndBuilder as NotBuilder, AndHandle as NotHandle};
 
     pub use and as not;
 
     /// The contents of `filter_expression.or`.
-    pub type Or = And;
+    pub use self::{And as Or, AndBuilder as OrBuilder, AndHandle as OrHandle};
 
     pub use and as or;
 
     /// The contents of `filter_expression.tags`.
-    pub type Tags = CostCategories;
+    pub use self::{
+        CostCategories as Tags, CostCategoriesBuilder as TagsBuilder,
+        CostCategoriesHandle as TagsHandle,
+    };
 
     /// The types inside [`And`].
     pub mod and {
         /// The contents of `filter_expression.and.and`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct And {
             /// An optional block.
@@ -281,34 +299,40 @@ pub mod filter_expression {
         }
 
         /// The contents of `filter_expression.and.cost_categories`.
-        pub type CostCategories = super::CostCategories;
+        pub use super::{CostCategories, CostCategoriesBuilder, CostCategoriesHandle};
 
         /// The contents of `filter_expression.and.dimensions`.
-        pub type Dimensions = super::Dimensions;
+        pub use super::{Dimensions, DimensionsBuilder, DimensionsHandle};
 
         /// The contents of `filter_expression.and.not`.
-        pub type Not = And;
+        pub use self::{And as Not, AndBuilder as NotBuilder, AndHandle as NotHandle};
 
         pub use and as not;
 
         /// The contents of `filter_expression.and.or`.
-        pub type Or = And;
+        pub use self::{And as Or, AndBuilder as OrBuilder, AndHandle as OrHandle};
 
         pub use and as or;
 
         /// The contents of `filter_expression.and.tags`.
-        pub type Tags = super::CostCategories;
+        pub use super::{
+            CostCategories as Tags, CostCategoriesBuilder as TagsBuilder,
+            CostCategoriesHandle as TagsHandle,
+        };
 
         /// The types inside [`And`].
         pub mod and {
             /// The contents of `filter_expression.and.and.cost_categories`.
-            pub type CostCategories = super::super::CostCategories;
+            pub use super::super::{CostCategories, CostCategoriesBuilder, CostCategoriesHandle};
 
             /// The contents of `filter_expression.and.and.dimensions`.
-            pub type Dimensions = super::super::Dimensions;
+            pub use super::super::{Dimensions, DimensionsBuilder, DimensionsHandle};
 
             /// The contents of `filter_expression.and.and.tags`.
-            pub type Tags = super::super::CostCategories;
+            pub use super::super::{
+                CostCategories as Tags, CostCategoriesBuilder as TagsBuilder,
+                CostCategoriesHandle as TagsHandle,
+            };
         }
     }
 }

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_budgets_budget_action` resource. Needs the feature `budgets`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/budgets_budget_action).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_budgets_budget_action", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_budgets_budget_action",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct BudgetsBudgetAction {
     /// A required block.
@@ -59,7 +63,8 @@ pub struct BudgetsBudgetAction {
 }
 
 /// The contents of `action_threshold`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ActionThreshold {
     /// Required.
@@ -71,7 +76,8 @@ pub struct ActionThreshold {
 }
 
 /// The contents of `definition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Definition {
     /// An optional block.
@@ -86,7 +92,8 @@ pub struct Definition {
 }
 
 /// The contents of `subscriber`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Subscriber {
     /// Required.
@@ -98,23 +105,15 @@ pub struct Subscriber {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Definition`].
 pub mod definition {
     use iac_core::Set;
 
     /// The contents of `definition.iam_action_definition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct IamActionDefinition {
         /// Required.
@@ -129,7 +128,8 @@ pub mod definition {
     }
 
     /// The contents of `definition.scp_action_definition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ScpActionDefinition {
         /// Required.
@@ -141,7 +141,8 @@ pub mod definition {
     }
 
     /// The contents of `definition.ssm_action_definition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SsmActionDefinition {
         /// Required.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_ce_anomaly_monitor` resource. Needs the feature `ce`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ce_anomaly_monitor).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ce_anomaly_monitor", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ce_anomaly_monitor",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CeAnomalyMonitor {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_ce_anomaly_subscription` resource. Needs the feature `ce`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ce_anomaly_subscription).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ce_anomaly_subscription",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CeAnomalySubscription {
@@ -44,7 +45,8 @@ pub struct CeAnomalySubscription {
 }
 
 /// The contents of `subscriber`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Subscriber {
     /// Required.
@@ -56,7 +58,8 @@ pub struct Subscriber {
 }
 
 /// The contents of `threshold_expression`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ThresholdExpression {
     /// Any number of blocks.
@@ -84,7 +87,8 @@ pub mod threshold_expression {
     use iac_core::Set;
 
     /// The contents of `threshold_expression.and`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct And {
         /// An optional block.
@@ -99,7 +103,8 @@ pub mod threshold_expression {
     }
 
     /// The contents of `threshold_expression.cost_category`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CostCategory {
         /// Optional.
@@ -111,30 +116,41 @@ pub mod threshold_expression {
     }
 
     /// The contents of `threshold_expression.dimension`.
-    pub type Dimension = CostCategory;
+    pub use self::{
+        CostCategory as Dimension, CostCategoryBuilder as DimensionBuilder,
+        CostCategoryHandle as DimensionHandle,
+    };
 
     /// The contents of `threshold_expression.not`.
-    pub type Not = And;
+    pub use self::{And as Not, AndBuilder as NotBuilder, AndHandle as NotHandle};
 
     pub use and as not;
 
     /// The contents of `threshold_expression.or`.
-    pub type Or = And;
+    pub use self::{And as Or, AndBuilder as OrBuilder, AndHandle as OrHandle};
 
     pub use and as or;
 
     /// The contents of `threshold_expression.tags`.
-    pub type Tags = CostCategory;
+    pub use self::{
+        CostCategory as Tags, CostCategoryBuilder as TagsBuilder, CostCategoryHandle as TagsHandle,
+    };
 
     /// The types inside [`And`].
     pub mod and {
         /// The contents of `threshold_expression.and.cost_category`.
-        pub type CostCategory = super::CostCategory;
+        pub use super::{CostCategory, CostCategoryBuilder, CostCategoryHandle};
 
         /// The contents of `threshold_expression.and.dimension`.
-        pub type Dimension = super::CostCategory;
+        pub use super::{
+            CostCategory as Dimension, CostCategoryBuilder as DimensionBuilder,
+            CostCategoryHandle as DimensionHandle,
+        };
 
         /// The contents of `threshold_expression.and.tags`.
-        pub type Tags = super::CostCategory;
+        pub use super::{
+            CostCategory as Tags, CostCategoryBuilder as TagsBuilder,
+            CostCategoryHandle as TagsHandle,
+        };
     }
 }

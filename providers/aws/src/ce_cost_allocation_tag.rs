@@ -5,8 +5,12 @@
 /// The `aws_ce_cost_allocation_tag` resource. Needs the feature `ce`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ce_cost_allocation_tag).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ce_cost_allocation_tag", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ce_cost_allocation_tag",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CeCostAllocationTag {
     /// Required.

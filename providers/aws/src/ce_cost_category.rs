@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_ce_cost_category` resource. Needs the feature `ce`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ce_cost_category).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ce_cost_category", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ce_cost_category",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CeCostCategory {
     /// Required.
@@ -43,7 +47,8 @@ pub struct CeCostCategory {
 }
 
 /// The contents of `rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Rule {
     /// Optional.
@@ -59,7 +64,8 @@ pub struct Rule {
 }
 
 /// The contents of `split_charge_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SplitChargeRule {
     /// Required.
@@ -79,7 +85,8 @@ pub struct SplitChargeRule {
 /// The types inside [`Rule`].
 pub mod rule {
     /// The contents of `rule.inherited_value`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct InheritedValue {
         /// Optional.
@@ -89,7 +96,8 @@ pub mod rule {
     }
 
     /// The contents of `rule.rule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Rule {
         /// Any number of blocks.
@@ -114,10 +122,9 @@ pub mod rule {
 
     /// The types inside [`Rule`].
     pub mod rule {
-        use iac_core::Set;
-
         /// The contents of `rule.rule.and`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct And {
             /// Any number of blocks.
@@ -141,64 +148,65 @@ pub mod rule {
         }
 
         /// The contents of `rule.rule.cost_category`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct CostCategory {
-            /// Optional.
-            pub key: Option<String>,
-            /// Optional.
-            pub match_options: Option<Set<String>>,
-            /// Optional.
-            pub values: Option<Set<String>>,
-        }
+        pub use super::super::super::ce_anomaly_subscription::threshold_expression::{
+            CostCategory, CostCategoryBuilder, CostCategoryHandle,
+        };
 
         /// The contents of `rule.rule.dimension`.
-        pub type Dimension = CostCategory;
+        pub use super::super::super::ce_anomaly_subscription::threshold_expression::{
+            CostCategory as Dimension, CostCategoryBuilder as DimensionBuilder,
+            CostCategoryHandle as DimensionHandle,
+        };
 
         /// The contents of `rule.rule.not`.
-        pub type Not = And;
+        pub use self::{And as Not, AndBuilder as NotBuilder, AndHandle as NotHandle};
 
         pub use and as not;
 
         /// The contents of `rule.rule.or`.
-        pub type Or = And;
+        pub use self::{And as Or, AndBuilder as OrBuilder, AndHandle as OrHandle};
 
         pub use and as or;
 
         /// The contents of `rule.rule.tags`.
-        pub type Tags = CostCategory;
+        pub use super::super::super::ce_anomaly_subscription::threshold_expression::{
+            CostCategory as Tags, CostCategoryBuilder as TagsBuilder,
+            CostCategoryHandle as TagsHandle,
+        };
 
         /// The types inside [`And`].
         pub mod and {
             /// The contents of `rule.rule.and.and`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct And {
-                /// An optional block.
-                #[tf(block, list)]
-                pub cost_category: Option<super::CostCategory>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub dimension: Option<super::CostCategory>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub tags: Option<super::CostCategory>,
-            }
+            pub use super::super::super::super::ce_anomaly_subscription::threshold_expression::{
+                And, AndBuilder, AndHandle,
+            };
 
             /// The contents of `rule.rule.and.cost_category`.
-            pub type CostCategory = super::CostCategory;
+            pub use super::super::super::super::ce_anomaly_subscription::threshold_expression::{
+                CostCategory, CostCategoryBuilder, CostCategoryHandle,
+            };
 
             /// The contents of `rule.rule.and.dimension`.
-            pub type Dimension = super::CostCategory;
+            pub use super::super::super::super::ce_anomaly_subscription::threshold_expression::{
+                CostCategory as Dimension, CostCategoryBuilder as DimensionBuilder,
+                CostCategoryHandle as DimensionHandle,
+            };
 
             /// The contents of `rule.rule.and.not`.
-            pub type Not = And;
+            pub use super::super::super::super::ce_anomaly_subscription::threshold_expression::{
+                And as Not, AndBuilder as NotBuilder, AndHandle as NotHandle,
+            };
 
             /// The contents of `rule.rule.and.or`.
-            pub type Or = And;
+            pub use super::super::super::super::ce_anomaly_subscription::threshold_expression::{
+                And as Or, AndBuilder as OrBuilder, AndHandle as OrHandle,
+            };
 
             /// The contents of `rule.rule.and.tags`.
-            pub type Tags = super::CostCategory;
+            pub use super::super::super::super::ce_anomaly_subscription::threshold_expression::{
+                CostCategory as Tags, CostCategoryBuilder as TagsBuilder,
+                CostCategoryHandle as TagsHandle,
+            };
         }
     }
 }
@@ -206,7 +214,8 @@ pub mod rule {
 /// The types inside [`SplitChargeRule`].
 pub mod split_charge_rule {
     /// The contents of `split_charge_rule.parameter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Parameter {
         /// Optional.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_chime_voice_connector` resource. Needs the feature `chime`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/chime_voice_connector).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_chime_voice_connector", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_chime_voice_connector",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ChimeVoiceConnector {
     /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_chime_voice_connector_logging` resource. Needs the feature `chime`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/chime_voice_connector_logging).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_chime_voice_connector_logging",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ChimeVoiceConnectorLogging {

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_chime_voice_connector_origination` resource. Needs the feature `chime`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/chime_voice_connector_origination).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_chime_voice_connector_origination",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ChimeVoiceConnectorOrigination {
@@ -30,7 +31,8 @@ pub struct ChimeVoiceConnectorOrigination {
 }
 
 /// The contents of `route`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Route {
     /// Required.

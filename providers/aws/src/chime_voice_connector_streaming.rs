@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `aws_chime_voice_connector_streaming` resource. Needs the feature `chime`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/chime_voice_connector_streaming).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_chime_voice_connector_streaming",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ChimeVoiceConnectorStreaming {
@@ -35,7 +36,8 @@ pub struct ChimeVoiceConnectorStreaming {
 }
 
 /// The contents of `media_insights_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MediaInsightsConfiguration {
     /// Optional.

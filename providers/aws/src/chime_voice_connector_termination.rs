@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `aws_chime_voice_connector_termination` resource. Needs the feature `chime`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/chime_voice_connector_termination).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_chime_voice_connector_termination",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ChimeVoiceConnectorTermination {

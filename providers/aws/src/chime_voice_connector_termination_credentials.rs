@@ -5,10 +5,11 @@
 /// The `aws_chime_voice_connector_termination_credentials` resource. Needs the feature `chime`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/chime_voice_connector_termination_credentials).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_chime_voice_connector_termination_credentials",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ChimeVoiceConnectorTerminationCredentials {
@@ -26,7 +27,8 @@ pub struct ChimeVoiceConnectorTerminationCredentials {
 }
 
 /// The contents of `credentials`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Credentials {
     /// Required. Sensitive.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_chimesdkmediapipelines_media_insights_pipeline_configuration` resource. Needs the feature `chimesdkmediapipelines`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/chimesdkmediapipelines_media_insights_pipeline_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_chimesdkmediapipelines_media_insights_pipeline_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ChimesdkmediapipelinesMediaInsightsPipelineConfiguration {
@@ -44,7 +45,8 @@ pub struct ChimesdkmediapipelinesMediaInsightsPipelineConfiguration {
 }
 
 /// The contents of `elements`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Elements {
     /// Required.
@@ -81,7 +83,8 @@ pub struct Elements {
 }
 
 /// The contents of `real_time_alert_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RealTimeAlertConfiguration {
     /// 1 to 3 blocks.
@@ -92,21 +95,13 @@ pub struct RealTimeAlertConfiguration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Elements`].
 pub mod elements {
     /// The contents of `elements.amazon_transcribe_call_analytics_processor_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AmazonTranscribeCallAnalyticsProcessorConfiguration {
         /// Required.
@@ -142,7 +137,8 @@ pub mod elements {
     }
 
     /// The contents of `elements.amazon_transcribe_processor_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AmazonTranscribeProcessorConfiguration {
         /// Required.
@@ -173,7 +169,8 @@ pub mod elements {
     }
 
     /// The contents of `elements.kinesis_data_stream_sink_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct KinesisDataStreamSinkConfiguration {
         /// Required.
@@ -182,7 +179,8 @@ pub mod elements {
     }
 
     /// The contents of `elements.s3_recording_sink_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3RecordingSinkConfiguration {
         /// Optional.
@@ -190,7 +188,8 @@ pub mod elements {
     }
 
     /// The contents of `elements.voice_analytics_processor_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VoiceAnalyticsProcessorConfiguration {
         /// Required.
@@ -202,18 +201,31 @@ pub mod elements {
     }
 
     /// The contents of `elements.lambda_function_sink_configuration`.
-    pub type LambdaFunctionSinkConfiguration = KinesisDataStreamSinkConfiguration;
+    pub use self::{
+        KinesisDataStreamSinkConfiguration as LambdaFunctionSinkConfiguration,
+        KinesisDataStreamSinkConfigurationBuilder as LambdaFunctionSinkConfigurationBuilder,
+        KinesisDataStreamSinkConfigurationHandle as LambdaFunctionSinkConfigurationHandle,
+    };
 
     /// The contents of `elements.sns_topic_sink_configuration`.
-    pub type SnsTopicSinkConfiguration = KinesisDataStreamSinkConfiguration;
+    pub use self::{
+        KinesisDataStreamSinkConfiguration as SnsTopicSinkConfiguration,
+        KinesisDataStreamSinkConfigurationBuilder as SnsTopicSinkConfigurationBuilder,
+        KinesisDataStreamSinkConfigurationHandle as SnsTopicSinkConfigurationHandle,
+    };
 
     /// The contents of `elements.sqs_queue_sink_configuration`.
-    pub type SqsQueueSinkConfiguration = KinesisDataStreamSinkConfiguration;
+    pub use self::{
+        KinesisDataStreamSinkConfiguration as SqsQueueSinkConfiguration,
+        KinesisDataStreamSinkConfigurationBuilder as SqsQueueSinkConfigurationBuilder,
+        KinesisDataStreamSinkConfigurationHandle as SqsQueueSinkConfigurationHandle,
+    };
 
     /// The types inside [`AmazonTranscribeCallAnalyticsProcessorConfiguration`].
     pub mod amazon_transcribe_call_analytics_processor_configuration {
         /// The contents of `elements.amazon_transcribe_call_analytics_processor_configuration.post_call_analytics_settings`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct PostCallAnalyticsSettings {
             /// Required.
@@ -233,7 +245,8 @@ pub mod elements {
 /// The types inside [`RealTimeAlertConfiguration`].
 pub mod real_time_alert_configuration {
     /// The contents of `real_time_alert_configuration.rules`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Rules {
         /// Required.
@@ -255,7 +268,8 @@ pub mod real_time_alert_configuration {
         use iac_core::Number;
 
         /// The contents of `real_time_alert_configuration.rules.issue_detection_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct IssueDetectionConfiguration {
             /// Required.
@@ -264,7 +278,8 @@ pub mod real_time_alert_configuration {
         }
 
         /// The contents of `real_time_alert_configuration.rules.keyword_match_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct KeywordMatchConfiguration {
             /// Required.
@@ -278,7 +293,8 @@ pub mod real_time_alert_configuration {
         }
 
         /// The contents of `real_time_alert_configuration.rules.sentiment_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SentimentConfiguration {
             /// Required.

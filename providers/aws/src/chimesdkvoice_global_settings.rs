@@ -5,10 +5,11 @@
 /// The `aws_chimesdkvoice_global_settings` resource. Needs the feature `chimesdkvoice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/chimesdkvoice_global_settings).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_chimesdkvoice_global_settings",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ChimesdkvoiceGlobalSettings {
@@ -21,7 +22,8 @@ pub struct ChimesdkvoiceGlobalSettings {
 }
 
 /// The contents of `voice_connector`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VoiceConnector {
     /// Optional.

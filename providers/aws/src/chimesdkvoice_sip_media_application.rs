@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_chimesdkvoice_sip_media_application` resource. Needs the feature `chimesdkvoice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/chimesdkvoice_sip_media_application).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_chimesdkvoice_sip_media_application",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ChimesdkvoiceSipMediaApplication {
@@ -38,7 +39,8 @@ pub struct ChimesdkvoiceSipMediaApplication {
 }
 
 /// The contents of `endpoints`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Endpoints {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_chimesdkvoice_sip_rule` resource. Needs the feature `chimesdkvoice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/chimesdkvoice_sip_rule).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_chimesdkvoice_sip_rule", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_chimesdkvoice_sip_rule",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ChimesdkvoiceSipRule {
     /// Required.
@@ -33,7 +37,8 @@ pub struct ChimesdkvoiceSipRule {
 }
 
 /// The contents of `target_applications`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TargetApplications {
     /// Required.

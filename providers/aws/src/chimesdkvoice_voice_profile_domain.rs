@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_chimesdkvoice_voice_profile_domain` resource. Needs the feature `chimesdkvoice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/chimesdkvoice_voice_profile_domain).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_chimesdkvoice_voice_profile_domain",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ChimesdkvoiceVoiceProfileDomain {
@@ -40,7 +41,8 @@ pub struct ChimesdkvoiceVoiceProfileDomain {
 }
 
 /// The contents of `server_side_encryption_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ServerSideEncryptionConfiguration {
     /// Required.
@@ -49,13 +51,4 @@ pub struct ServerSideEncryptionConfiguration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

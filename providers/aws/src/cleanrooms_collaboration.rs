@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_cleanrooms_collaboration` resource. Needs the feature `cleanrooms`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cleanrooms_collaboration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cleanrooms_collaboration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CleanroomsCollaboration {
@@ -61,7 +62,8 @@ pub struct CleanroomsCollaboration {
 }
 
 /// The contents of `data_encryption_metadata`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DataEncryptionMetadata {
     /// Required.
@@ -79,7 +81,8 @@ pub struct DataEncryptionMetadata {
 }
 
 /// The contents of `member`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Member {
     /// Required.
@@ -97,13 +100,4 @@ pub struct Member {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

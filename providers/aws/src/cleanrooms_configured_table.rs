@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_cleanrooms_configured_table` resource. Needs the feature `cleanrooms`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cleanrooms_configured_table).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cleanrooms_configured_table",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CleanroomsConfiguredTable {
@@ -52,7 +53,8 @@ pub struct CleanroomsConfiguredTable {
 }
 
 /// The contents of `table_reference`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TableReference {
     /// Required.
@@ -64,13 +66,4 @@ pub struct TableReference {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_cleanrooms_membership` resource. Needs the feature `cleanrooms`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cleanrooms_membership).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_cleanrooms_membership", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_cleanrooms_membership",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CleanroomsMembership {
     /// Required.
@@ -63,7 +67,8 @@ pub struct CleanroomsMembership {
 }
 
 /// The contents of `default_result_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DefaultResultConfiguration {
     /// Optional.
@@ -74,7 +79,8 @@ pub struct DefaultResultConfiguration {
 }
 
 /// The contents of `payment_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PaymentConfiguration {
     /// Any number of blocks.
@@ -85,7 +91,8 @@ pub struct PaymentConfiguration {
 /// The types inside [`DefaultResultConfiguration`].
 pub mod default_result_configuration {
     /// The contents of `default_result_configuration.output_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct OutputConfiguration {
         /// Any number of blocks.
@@ -96,7 +103,8 @@ pub mod default_result_configuration {
     /// The types inside [`OutputConfiguration`].
     pub mod output_configuration {
         /// The contents of `default_result_configuration.output_configuration.s3`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct S3 {
             /// Required.
@@ -114,7 +122,8 @@ pub mod default_result_configuration {
 /// The types inside [`PaymentConfiguration`].
 pub mod payment_configuration {
     /// The contents of `payment_configuration.query_compute`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct QueryCompute {
         /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_cloud9_environment_ec2` resource. Needs the feature `cloud9`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloud9_environment_ec2).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_cloud9_environment_ec2", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_cloud9_environment_ec2",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Cloud9EnvironmentEc2 {
     /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_cloud9_environment_membership` resource. Needs the feature `cloud9`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloud9_environment_membership).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cloud9_environment_membership",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Cloud9EnvironmentMembership {

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_cloudformation_stack_instances` resource. Needs the feature `cloudformation`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudformation_stack_instances).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cloudformation_stack_instances",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudformationStackInstances {
@@ -50,7 +51,8 @@ pub struct CloudformationStackInstances {
 }
 
 /// The contents of `deployment_targets`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DeploymentTargets {
     /// Optional.
@@ -64,7 +66,8 @@ pub struct DeploymentTargets {
 }
 
 /// The contents of `operation_preferences`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OperationPreferences {
     /// Optional.
@@ -83,20 +86,8 @@ pub struct OperationPreferences {
     pub region_order: Option<Vec<String>>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `stack_instance_summaries`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct StackInstanceSummaries {
     /// Read-only.
@@ -127,3 +118,6 @@ pub struct StackInstanceSummaries {
     #[tf(computed)]
     pub status_reason: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_cloudformation_stack_set` resource. Needs the feature `cloudformation`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudformation_stack_set).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cloudformation_stack_set",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudformationStackSet {
@@ -65,7 +66,8 @@ pub struct CloudformationStackSet {
 }
 
 /// The contents of `auto_deployment`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AutoDeployment {
     /// Optional.
@@ -77,7 +79,8 @@ pub struct AutoDeployment {
 }
 
 /// The contents of `managed_execution`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ManagedExecution {
     /// Optional.
@@ -85,7 +88,8 @@ pub struct ManagedExecution {
 }
 
 /// The contents of `operation_preferences`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OperationPreferences {
     /// Optional.
@@ -103,9 +107,4 @@ pub struct OperationPreferences {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -2,15 +2,16 @@
 
 //! [`CloudformationStackSetInstance`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
+use iac_core::Map;
 
 /// The `aws_cloudformation_stack_set_instance` resource. Needs the feature `cloudformation`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudformation_stack_set_instance).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cloudformation_stack_set_instance",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudformationStackSetInstance {
@@ -53,54 +54,8 @@ pub struct CloudformationStackSetInstance {
     pub stack_instance_summaries: Vec<StackInstanceSummaries>,
 }
 
-/// The contents of `deployment_targets`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct DeploymentTargets {
-    /// Optional.
-    pub account_filter_type: Option<String>,
-    /// Optional.
-    pub accounts: Option<Set<String>>,
-    /// Optional.
-    pub accounts_url: Option<String>,
-    /// Optional.
-    pub organizational_unit_ids: Option<Set<String>>,
-}
-
-/// The contents of `operation_preferences`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct OperationPreferences {
-    /// Optional.
-    pub concurrency_mode: Option<String>,
-    /// Optional.
-    pub failure_tolerance_count: Option<Number>,
-    /// Optional.
-    pub failure_tolerance_percentage: Option<Number>,
-    /// Optional.
-    pub max_concurrent_count: Option<Number>,
-    /// Optional.
-    pub max_concurrent_percentage: Option<Number>,
-    /// Optional.
-    pub region_concurrency_type: Option<String>,
-    /// Optional.
-    pub region_order: Option<Vec<String>>,
-}
-
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `stack_instance_summaries`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct StackInstanceSummaries {
     /// Read-only.
@@ -113,3 +68,16 @@ pub struct StackInstanceSummaries {
     #[tf(computed)]
     pub stack_id: String,
 }
+
+/// The contents of `deployment_targets`.
+pub use super::cloudformation_stack_instances::{
+    DeploymentTargets, DeploymentTargetsBuilder, DeploymentTargetsHandle,
+};
+
+/// The contents of `operation_preferences`.
+pub use super::cloudformation_stack_instances::{
+    OperationPreferences, OperationPreferencesBuilder, OperationPreferencesHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

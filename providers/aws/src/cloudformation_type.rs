@@ -5,8 +5,12 @@
 /// The `aws_cloudformation_type` resource. Needs the feature `cloudformation`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudformation_type).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_cloudformation_type", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_cloudformation_type",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CloudformationType {
     /// Required.
@@ -66,7 +70,8 @@ pub struct CloudformationType {
 }
 
 /// The contents of `logging_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LoggingConfig {
     /// Required.

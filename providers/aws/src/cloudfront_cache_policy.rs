@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_cloudfront_cache_policy` resource. Needs the feature `cloudfront`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudfront_cache_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cloudfront_cache_policy",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudfrontCachePolicy {
@@ -40,7 +41,8 @@ pub struct CloudfrontCachePolicy {
 }
 
 /// The contents of `parameters_in_cache_key_and_forwarded_to_origin`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ParametersInCacheKeyAndForwardedToOrigin {
     /// A required block.
@@ -61,7 +63,8 @@ pub struct ParametersInCacheKeyAndForwardedToOrigin {
 /// The types inside [`ParametersInCacheKeyAndForwardedToOrigin`].
 pub mod parameters_in_cache_key_and_forwarded_to_origin {
     /// The contents of `parameters_in_cache_key_and_forwarded_to_origin.cookies_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CookiesConfig {
         /// Required.
@@ -73,7 +76,8 @@ pub mod parameters_in_cache_key_and_forwarded_to_origin {
     }
 
     /// The contents of `parameters_in_cache_key_and_forwarded_to_origin.headers_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HeadersConfig {
         /// Optional.
@@ -84,7 +88,8 @@ pub mod parameters_in_cache_key_and_forwarded_to_origin {
     }
 
     /// The contents of `parameters_in_cache_key_and_forwarded_to_origin.query_strings_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct QueryStringsConfig {
         /// Required.
@@ -100,7 +105,8 @@ pub mod parameters_in_cache_key_and_forwarded_to_origin {
         use iac_core::Set;
 
         /// The contents of `parameters_in_cache_key_and_forwarded_to_origin.cookies_config.cookies`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Cookies {
             /// Optional.
@@ -111,12 +117,17 @@ pub mod parameters_in_cache_key_and_forwarded_to_origin {
     /// The types inside [`HeadersConfig`].
     pub mod headers_config {
         /// The contents of `parameters_in_cache_key_and_forwarded_to_origin.headers_config.headers`.
-        pub type Headers = super::cookies_config::Cookies;
+        pub use super::cookies_config::{
+            Cookies as Headers, CookiesBuilder as HeadersBuilder, CookiesHandle as HeadersHandle,
+        };
     }
 
     /// The types inside [`QueryStringsConfig`].
     pub mod query_strings_config {
         /// The contents of `parameters_in_cache_key_and_forwarded_to_origin.query_strings_config.query_strings`.
-        pub type QueryStrings = super::cookies_config::Cookies;
+        pub use super::cookies_config::{
+            Cookies as QueryStrings, CookiesBuilder as QueryStringsBuilder,
+            CookiesHandle as QueryStringsHandle,
+        };
     }
 }

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_cloudfront_connection_function` resource. Needs the feature `cloudfront`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudfront_connection_function).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cloudfront_connection_function",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudfrontConnectionFunction {
@@ -48,7 +49,8 @@ pub struct CloudfrontConnectionFunction {
 }
 
 /// The contents of `connection_function_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ConnectionFunctionConfig {
     /// Required.
@@ -65,7 +67,8 @@ pub struct ConnectionFunctionConfig {
 /// The types inside [`ConnectionFunctionConfig`].
 pub mod connection_function_config {
     /// The contents of `connection_function_config.key_value_store_association`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct KeyValueStoreAssociation {
         /// Required.

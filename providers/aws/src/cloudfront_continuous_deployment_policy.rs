@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `aws_cloudfront_continuous_deployment_policy` resource. Needs the feature `cloudfront`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudfront_continuous_deployment_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cloudfront_continuous_deployment_policy",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudfrontContinuousDeploymentPolicy {
@@ -38,7 +39,8 @@ pub struct CloudfrontContinuousDeploymentPolicy {
 }
 
 /// The contents of `staging_distribution_dns_names`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StagingDistributionDnsNames {
     /// Required.
@@ -49,7 +51,8 @@ pub struct StagingDistributionDnsNames {
 }
 
 /// The contents of `traffic_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TrafficConfig {
     /// Required.
@@ -68,7 +71,8 @@ pub mod traffic_config {
     use iac_core::Number;
 
     /// The contents of `traffic_config.single_header_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SingleHeaderConfig {
         /// Required.
@@ -80,7 +84,8 @@ pub mod traffic_config {
     }
 
     /// The contents of `traffic_config.single_weight_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SingleWeightConfig {
         /// Required.
@@ -96,7 +101,8 @@ pub mod traffic_config {
         use iac_core::Number;
 
         /// The contents of `traffic_config.single_weight_config.session_stickiness_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SessionStickinessConfig {
             /// Required.

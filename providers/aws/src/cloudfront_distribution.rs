@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_cloudfront_distribution` resource. Needs the feature `cloudfront`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudfront_distribution).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cloudfront_distribution",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudfrontDistribution {
@@ -117,7 +118,8 @@ pub struct CloudfrontDistribution {
 }
 
 /// The contents of `default_cache_behavior`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DefaultCacheBehavior {
     /// Required.
@@ -171,7 +173,8 @@ pub struct DefaultCacheBehavior {
 }
 
 /// The contents of `origin`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Origin {
     /// Required.
@@ -208,7 +211,8 @@ pub struct Origin {
 }
 
 /// The contents of `restrictions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Restrictions {
     /// A required block.
@@ -217,7 +221,8 @@ pub struct Restrictions {
 }
 
 /// The contents of `viewer_certificate`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ViewerCertificate {
     /// Optional.
@@ -233,7 +238,8 @@ pub struct ViewerCertificate {
 }
 
 /// The contents of `cache_tag_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CacheTagConfig {
     /// Required.
@@ -242,7 +248,8 @@ pub struct CacheTagConfig {
 }
 
 /// The contents of `connection_function_association`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ConnectionFunctionAssociation {
     /// Required.
@@ -251,7 +258,8 @@ pub struct ConnectionFunctionAssociation {
 }
 
 /// The contents of `custom_error_response`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CustomErrorResponse {
     /// Required.
@@ -266,7 +274,8 @@ pub struct CustomErrorResponse {
 }
 
 /// The contents of `logging_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LoggingConfig {
     /// Optional.
@@ -278,7 +287,8 @@ pub struct LoggingConfig {
 }
 
 /// The contents of `ordered_cache_behavior`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OrderedCacheBehavior {
     /// Required.
@@ -335,7 +345,8 @@ pub struct OrderedCacheBehavior {
 }
 
 /// The contents of `origin_group`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OriginGroup {
     /// A required block.
@@ -350,7 +361,8 @@ pub struct OriginGroup {
 }
 
 /// The contents of `viewer_mtls_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ViewerMtlsConfig {
     /// Optional.
@@ -361,7 +373,7 @@ pub struct ViewerMtlsConfig {
 }
 
 /// The contents of `trusted_key_groups`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct TrustedKeyGroups {
     /// Read-only.
@@ -373,7 +385,7 @@ pub struct TrustedKeyGroups {
 }
 
 /// The contents of `trusted_signers`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct TrustedSigners {
     /// Read-only.
@@ -389,7 +401,8 @@ pub mod default_cache_behavior {
     use iac_core::Set;
 
     /// The contents of `default_cache_behavior.forwarded_values`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ForwardedValues {
         /// A required block.
@@ -405,7 +418,8 @@ pub mod default_cache_behavior {
     }
 
     /// The contents of `default_cache_behavior.function_association`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FunctionAssociation {
         /// Required.
@@ -417,7 +431,8 @@ pub mod default_cache_behavior {
     }
 
     /// The contents of `default_cache_behavior.grpc_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct GrpcConfig {
         /// Optional; computed when unset.
@@ -425,7 +440,8 @@ pub mod default_cache_behavior {
     }
 
     /// The contents of `default_cache_behavior.lambda_function_association`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LambdaFunctionAssociation {
         /// Required.
@@ -443,7 +459,8 @@ pub mod default_cache_behavior {
         use iac_core::Set;
 
         /// The contents of `default_cache_behavior.forwarded_values.cookies`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Cookies {
             /// Required.
@@ -460,7 +477,8 @@ pub mod origin {
     use iac_core::{Number, Set};
 
     /// The contents of `origin.custom_header`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CustomHeader {
         /// Required.
@@ -472,7 +490,8 @@ pub mod origin {
     }
 
     /// The contents of `origin.custom_origin_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CustomOriginConfig {
         /// Required.
@@ -496,7 +515,8 @@ pub mod origin {
     }
 
     /// The contents of `origin.origin_shield`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct OriginShield {
         /// Required.
@@ -507,7 +527,8 @@ pub mod origin {
     }
 
     /// The contents of `origin.s3_origin_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3OriginConfig {
         /// Required.
@@ -516,7 +537,8 @@ pub mod origin {
     }
 
     /// The contents of `origin.vpc_origin_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VpcOriginConfig {
         /// Required.
@@ -536,7 +558,8 @@ pub mod restrictions {
     use iac_core::Set;
 
     /// The contents of `restrictions.geo_restriction`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct GeoRestriction {
         /// Required.
@@ -552,7 +575,8 @@ pub mod ordered_cache_behavior {
     use iac_core::Set;
 
     /// The contents of `ordered_cache_behavior.forwarded_values`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ForwardedValues {
         /// A required block.
@@ -568,20 +592,26 @@ pub mod ordered_cache_behavior {
     }
 
     /// The contents of `ordered_cache_behavior.function_association`.
-    pub type FunctionAssociation = super::default_cache_behavior::FunctionAssociation;
+    pub use super::default_cache_behavior::{
+        FunctionAssociation, FunctionAssociationBuilder, FunctionAssociationHandle,
+    };
 
     /// The contents of `ordered_cache_behavior.grpc_config`.
-    pub type GrpcConfig = super::default_cache_behavior::GrpcConfig;
+    pub use super::default_cache_behavior::{GrpcConfig, GrpcConfigBuilder, GrpcConfigHandle};
 
     /// The contents of `ordered_cache_behavior.lambda_function_association`.
-    pub type LambdaFunctionAssociation = super::default_cache_behavior::LambdaFunctionAssociation;
+    pub use super::default_cache_behavior::{
+        LambdaFunctionAssociation, LambdaFunctionAssociationBuilder,
+        LambdaFunctionAssociationHandle,
+    };
 
     /// The types inside [`ForwardedValues`].
     pub mod forwarded_values {
         use iac_core::Set;
 
         /// The contents of `ordered_cache_behavior.forwarded_values.cookies`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Cookies {
             /// Required.
@@ -598,7 +628,8 @@ pub mod origin_group {
     use iac_core::{Number, Set};
 
     /// The contents of `origin_group.failover_criteria`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FailoverCriteria {
         /// Required.
@@ -607,7 +638,8 @@ pub mod origin_group {
     }
 
     /// The contents of `origin_group.member`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Member {
         /// Required.
@@ -619,7 +651,8 @@ pub mod origin_group {
 /// The types inside [`ViewerMtlsConfig`].
 pub mod viewer_mtls_config {
     /// The contents of `viewer_mtls_config.trust_store_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TrustStoreConfig {
         /// Required.
@@ -637,7 +670,7 @@ pub mod trusted_key_groups {
     use iac_core::Set;
 
     /// The contents of `trusted_key_groups.items`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Items {
         /// Read-only.
@@ -654,7 +687,7 @@ pub mod trusted_signers {
     use iac_core::Set;
 
     /// The contents of `trusted_signers.items`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Items {
         /// Read-only.

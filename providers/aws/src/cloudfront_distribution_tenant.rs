@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_cloudfront_distribution_tenant` resource. Needs the feature `cloudfront`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudfront_distribution_tenant).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cloudfront_distribution_tenant",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudfrontDistributionTenant {
@@ -61,7 +62,8 @@ pub struct CloudfrontDistributionTenant {
 }
 
 /// The contents of `customizations`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Customizations {
     /// Any number of blocks.
@@ -76,7 +78,8 @@ pub struct Customizations {
 }
 
 /// The contents of `domain`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Domain {
     /// Required.
@@ -88,7 +91,8 @@ pub struct Domain {
 }
 
 /// The contents of `managed_certificate_request`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ManagedCertificateRequest {
     /// Optional.
@@ -100,7 +104,8 @@ pub struct ManagedCertificateRequest {
 }
 
 /// The contents of `parameter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Parameter {
     /// Required.
@@ -112,23 +117,15 @@ pub struct Parameter {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Customizations`].
 pub mod customizations {
     use iac_core::Set;
 
     /// The contents of `customizations.certificate`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Certificate {
         /// Optional.
@@ -136,7 +133,8 @@ pub mod customizations {
     }
 
     /// The contents of `customizations.geo_restriction`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct GeoRestriction {
         /// Optional; computed when unset.
@@ -146,7 +144,8 @@ pub mod customizations {
     }
 
     /// The contents of `customizations.web_acl`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct WebAcl {
         /// Optional.

@@ -5,10 +5,11 @@
 /// The `aws_cloudfront_field_level_encryption_config` resource. Needs the feature `cloudfront`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudfront_field_level_encryption_config).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cloudfront_field_level_encryption_config",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudfrontFieldLevelEncryptionConfig {
@@ -35,7 +36,8 @@ pub struct CloudfrontFieldLevelEncryptionConfig {
 }
 
 /// The contents of `content_type_profile_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ContentTypeProfileConfig {
     /// A required block.
@@ -47,7 +49,8 @@ pub struct ContentTypeProfileConfig {
 }
 
 /// The contents of `query_arg_profile_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct QueryArgProfileConfig {
     /// Required.
@@ -61,7 +64,8 @@ pub struct QueryArgProfileConfig {
 /// The types inside [`ContentTypeProfileConfig`].
 pub mod content_type_profile_config {
     /// The contents of `content_type_profile_config.content_type_profiles`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ContentTypeProfiles {
         /// 1 or more blocks.
@@ -72,7 +76,8 @@ pub mod content_type_profile_config {
     /// The types inside [`ContentTypeProfiles`].
     pub mod content_type_profiles {
         /// The contents of `content_type_profile_config.content_type_profiles.items`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Items {
             /// Required.
@@ -90,7 +95,8 @@ pub mod content_type_profile_config {
 /// The types inside [`QueryArgProfileConfig`].
 pub mod query_arg_profile_config {
     /// The contents of `query_arg_profile_config.query_arg_profiles`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct QueryArgProfiles {
         /// Any number of blocks.
@@ -101,7 +107,8 @@ pub mod query_arg_profile_config {
     /// The types inside [`QueryArgProfiles`].
     pub mod query_arg_profiles {
         /// The contents of `query_arg_profile_config.query_arg_profiles.items`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Items {
             /// Required.

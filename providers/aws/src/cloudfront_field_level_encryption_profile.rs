@@ -5,10 +5,11 @@
 /// The `aws_cloudfront_field_level_encryption_profile` resource. Needs the feature `cloudfront`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudfront_field_level_encryption_profile).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cloudfront_field_level_encryption_profile",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudfrontFieldLevelEncryptionProfile {
@@ -35,7 +36,8 @@ pub struct CloudfrontFieldLevelEncryptionProfile {
 }
 
 /// The contents of `encryption_entities`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EncryptionEntities {
     /// Any number of blocks.
@@ -46,7 +48,8 @@ pub struct EncryptionEntities {
 /// The types inside [`EncryptionEntities`].
 pub mod encryption_entities {
     /// The contents of `encryption_entities.items`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Items {
         /// A required block.
@@ -65,7 +68,8 @@ pub mod encryption_entities {
         use iac_core::Set;
 
         /// The contents of `encryption_entities.items.field_patterns`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct FieldPatterns {
             /// Optional.

@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_cloudfront_function` resource. Needs the feature `cloudfront`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudfront_function).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_cloudfront_function", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_cloudfront_function",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CloudfrontFunction {
     /// Required.

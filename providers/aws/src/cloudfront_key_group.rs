@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_cloudfront_key_group` resource. Needs the feature `cloudfront`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudfront_key_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_cloudfront_key_group", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_cloudfront_key_group",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CloudfrontKeyGroup {
     /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_cloudfront_monitoring_subscription` resource. Needs the feature `cloudfront`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudfront_monitoring_subscription).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cloudfront_monitoring_subscription",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudfrontMonitoringSubscription {
@@ -24,7 +25,8 @@ pub struct CloudfrontMonitoringSubscription {
 }
 
 /// The contents of `monitoring_subscription`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MonitoringSubscription {
     /// A required block.
@@ -36,7 +38,8 @@ pub struct MonitoringSubscription {
 /// The types inside [`MonitoringSubscription`].
 pub mod monitoring_subscription {
     /// The contents of `monitoring_subscription.realtime_metrics_subscription_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RealtimeMetricsSubscriptionConfig {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_cloudfront_multitenant_distribution` resource. Needs the feature `cloudfront`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudfront_multitenant_distribution).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cloudfront_multitenant_distribution",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudfrontMultitenantDistribution {
@@ -91,7 +92,8 @@ pub struct CloudfrontMultitenantDistribution {
 }
 
 /// The contents of `active_trusted_key_groups`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ActiveTrustedKeyGroups {
     /// Any number of blocks.
@@ -103,7 +105,8 @@ pub struct ActiveTrustedKeyGroups {
 }
 
 /// The contents of `cache_behavior`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CacheBehavior {
     /// Required.
@@ -142,7 +145,8 @@ pub struct CacheBehavior {
 }
 
 /// The contents of `custom_error_response`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CustomErrorResponse {
     /// Required.
@@ -157,7 +161,8 @@ pub struct CustomErrorResponse {
 }
 
 /// The contents of `default_cache_behavior`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DefaultCacheBehavior {
     /// Required.
@@ -193,7 +198,8 @@ pub struct DefaultCacheBehavior {
 }
 
 /// The contents of `origin`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Origin {
     /// Required.
@@ -227,7 +233,8 @@ pub struct Origin {
 }
 
 /// The contents of `origin_group`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OriginGroup {
     /// Required.
@@ -242,7 +249,8 @@ pub struct OriginGroup {
 }
 
 /// The contents of `restrictions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Restrictions {
     /// Any number of blocks.
@@ -251,7 +259,8 @@ pub struct Restrictions {
 }
 
 /// The contents of `tenant_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TenantConfig {
     /// Any number of blocks.
@@ -259,20 +268,9 @@ pub struct TenantConfig {
     pub parameter_definition: Vec<tenant_config::ParameterDefinition>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `viewer_certificate`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ViewerCertificate {
     /// Optional.
@@ -285,10 +283,13 @@ pub struct ViewerCertificate {
     pub ssl_support_method: Option<String>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`ActiveTrustedKeyGroups`].
 pub mod active_trusted_key_groups {
     /// The contents of `active_trusted_key_groups.items`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Items {
         /// Read-only.
@@ -305,7 +306,8 @@ pub mod cache_behavior {
     use iac_core::Set;
 
     /// The contents of `cache_behavior.allowed_methods`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AllowedMethods {
         /// Required.
@@ -316,20 +318,9 @@ pub mod cache_behavior {
         pub items: Set<String>,
     }
 
-    /// The contents of `cache_behavior.function_association`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct FunctionAssociation {
-        /// Required.
-        #[tf(required)]
-        pub event_type: String,
-        /// Required.
-        #[tf(required)]
-        pub function_arn: String,
-    }
-
     /// The contents of `cache_behavior.lambda_function_association`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LambdaFunctionAssociation {
         /// Required.
@@ -343,7 +334,8 @@ pub mod cache_behavior {
     }
 
     /// The contents of `cache_behavior.trusted_key_groups`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TrustedKeyGroups {
         /// Optional; computed when unset.
@@ -351,21 +343,33 @@ pub mod cache_behavior {
         /// Optional.
         pub items: Option<Vec<String>>,
     }
+
+    /// The contents of `cache_behavior.function_association`.
+    pub use super::super::cloudfront_distribution::default_cache_behavior::{
+        FunctionAssociation, FunctionAssociationBuilder, FunctionAssociationHandle,
+    };
 }
 
 /// The types inside [`DefaultCacheBehavior`].
 pub mod default_cache_behavior {
     /// The contents of `default_cache_behavior.allowed_methods`.
-    pub type AllowedMethods = super::cache_behavior::AllowedMethods;
+    pub use super::cache_behavior::{AllowedMethods, AllowedMethodsBuilder, AllowedMethodsHandle};
 
     /// The contents of `default_cache_behavior.function_association`.
-    pub type FunctionAssociation = super::cache_behavior::FunctionAssociation;
+    pub use super::super::cloudfront_distribution::default_cache_behavior::{
+        FunctionAssociation, FunctionAssociationBuilder, FunctionAssociationHandle,
+    };
 
     /// The contents of `default_cache_behavior.lambda_function_association`.
-    pub type LambdaFunctionAssociation = super::cache_behavior::LambdaFunctionAssociation;
+    pub use super::cache_behavior::{
+        LambdaFunctionAssociation, LambdaFunctionAssociationBuilder,
+        LambdaFunctionAssociationHandle,
+    };
 
     /// The contents of `default_cache_behavior.trusted_key_groups`.
-    pub type TrustedKeyGroups = super::cache_behavior::TrustedKeyGroups;
+    pub use super::cache_behavior::{
+        TrustedKeyGroups, TrustedKeyGroupsBuilder, TrustedKeyGroupsHandle,
+    };
 }
 
 /// The types inside [`Origin`].
@@ -373,7 +377,8 @@ pub mod origin {
     use iac_core::{Number, Set};
 
     /// The contents of `origin.custom_header`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CustomHeader {
         /// Required.
@@ -385,7 +390,8 @@ pub mod origin {
     }
 
     /// The contents of `origin.custom_origin_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CustomOriginConfig {
         /// Required.
@@ -408,19 +414,9 @@ pub mod origin {
         pub origin_read_timeout: Option<Number>,
     }
 
-    /// The contents of `origin.origin_shield`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct OriginShield {
-        /// Required.
-        #[tf(required)]
-        pub enabled: bool,
-        /// Optional.
-        pub origin_shield_region: Option<String>,
-    }
-
     /// The contents of `origin.vpc_origin_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VpcOriginConfig {
         /// Required.
@@ -431,29 +427,24 @@ pub mod origin {
         /// Optional; computed when unset.
         pub origin_read_timeout: Option<Number>,
     }
+
+    /// The contents of `origin.origin_shield`.
+    pub use super::super::cloudfront_distribution::origin::{
+        OriginShield, OriginShieldBuilder, OriginShieldHandle,
+    };
 }
 
 /// The types inside [`OriginGroup`].
 pub mod origin_group {
-    use iac_core::{Number, Set};
-
     /// The contents of `origin_group.failover_criteria`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct FailoverCriteria {
-        /// Required.
-        #[tf(required)]
-        pub status_codes: Set<Number>,
-    }
+    pub use super::super::cloudfront_distribution::origin_group::{
+        FailoverCriteria, FailoverCriteriaBuilder, FailoverCriteriaHandle,
+    };
 
     /// The contents of `origin_group.member`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Member {
-        /// Required.
-        #[tf(required)]
-        pub origin_id: String,
-    }
+    pub use super::super::cloudfront_distribution::origin_group::{
+        Member, MemberBuilder, MemberHandle,
+    };
 }
 
 /// The types inside [`Restrictions`].
@@ -461,7 +452,8 @@ pub mod restrictions {
     use iac_core::Set;
 
     /// The contents of `restrictions.geo_restriction`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct GeoRestriction {
         /// Required.
@@ -475,7 +467,8 @@ pub mod restrictions {
 /// The types inside [`TenantConfig`].
 pub mod tenant_config {
     /// The contents of `tenant_config.parameter_definition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ParameterDefinition {
         /// Required.
@@ -489,7 +482,8 @@ pub mod tenant_config {
     /// The types inside [`ParameterDefinition`].
     pub mod parameter_definition {
         /// The contents of `tenant_config.parameter_definition.definition`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Definition {
             /// Any number of blocks.
@@ -500,7 +494,8 @@ pub mod tenant_config {
         /// The types inside [`Definition`].
         pub mod definition {
             /// The contents of `tenant_config.parameter_definition.definition.string_schema`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct StringSchema {
                 /// Required.

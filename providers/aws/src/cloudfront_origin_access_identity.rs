@@ -5,10 +5,11 @@
 /// The `aws_cloudfront_origin_access_identity` resource. Needs the feature `cloudfront`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudfront_origin_access_identity).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cloudfront_origin_access_identity",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudfrontOriginAccessIdentity {

@@ -5,10 +5,11 @@
 /// The `aws_cloudfront_origin_request_policy` resource. Needs the feature `cloudfront`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudfront_origin_request_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cloudfront_origin_request_policy",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudfrontOriginRequestPolicy {
@@ -38,7 +39,8 @@ pub struct CloudfrontOriginRequestPolicy {
 }
 
 /// The contents of `cookies_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CookiesConfig {
     /// Required.
@@ -50,7 +52,8 @@ pub struct CookiesConfig {
 }
 
 /// The contents of `headers_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HeadersConfig {
     /// Optional.
@@ -61,7 +64,8 @@ pub struct HeadersConfig {
 }
 
 /// The contents of `query_strings_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct QueryStringsConfig {
     /// Required.
@@ -74,25 +78,25 @@ pub struct QueryStringsConfig {
 
 /// The types inside [`CookiesConfig`].
 pub mod cookies_config {
-    use iac_core::Set;
-
     /// The contents of `cookies_config.cookies`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Cookies {
-        /// Optional.
-        pub items: Option<Set<String>>,
-    }
+    pub use super::super::cloudfront_cache_policy::parameters_in_cache_key_and_forwarded_to_origin::cookies_config::{
+        Cookies, CookiesBuilder, CookiesHandle,
+    };
 }
 
 /// The types inside [`HeadersConfig`].
 pub mod headers_config {
     /// The contents of `headers_config.headers`.
-    pub type Headers = super::cookies_config::Cookies;
+    pub use super::super::cloudfront_cache_policy::parameters_in_cache_key_and_forwarded_to_origin::cookies_config::{
+        Cookies as Headers, CookiesBuilder as HeadersBuilder, CookiesHandle as HeadersHandle,
+    };
 }
 
 /// The types inside [`QueryStringsConfig`].
 pub mod query_strings_config {
     /// The contents of `query_strings_config.query_strings`.
-    pub type QueryStrings = super::cookies_config::Cookies;
+    pub use super::super::cloudfront_cache_policy::parameters_in_cache_key_and_forwarded_to_origin::cookies_config::{
+        Cookies as QueryStrings, CookiesBuilder as QueryStringsBuilder,
+        CookiesHandle as QueryStringsHandle,
+    };
 }

@@ -5,8 +5,12 @@
 /// The `aws_cloudfront_public_key` resource. Needs the feature `cloudfront`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudfront_public_key).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_cloudfront_public_key", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_cloudfront_public_key",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CloudfrontPublicKey {
     /// Required.

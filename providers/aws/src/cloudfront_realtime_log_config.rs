@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `aws_cloudfront_realtime_log_config` resource. Needs the feature `cloudfront`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudfront_realtime_log_config).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cloudfront_realtime_log_config",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudfrontRealtimeLogConfig {
@@ -35,7 +36,8 @@ pub struct CloudfrontRealtimeLogConfig {
 }
 
 /// The contents of `endpoint`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Endpoint {
     /// A required block.
@@ -49,7 +51,8 @@ pub struct Endpoint {
 /// The types inside [`Endpoint`].
 pub mod endpoint {
     /// The contents of `endpoint.kinesis_stream_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct KinesisStreamConfig {
         /// Required.

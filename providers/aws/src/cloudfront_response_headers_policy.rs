@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_cloudfront_response_headers_policy` resource. Needs the feature `cloudfront`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudfront_response_headers_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cloudfront_response_headers_policy",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudfrontResponseHeadersPolicy {
@@ -46,7 +47,8 @@ pub struct CloudfrontResponseHeadersPolicy {
 }
 
 /// The contents of `cors_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CorsConfig {
     /// Required.
@@ -72,7 +74,8 @@ pub struct CorsConfig {
 }
 
 /// The contents of `custom_headers_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CustomHeadersConfig {
     /// Any number of blocks.
@@ -81,7 +84,8 @@ pub struct CustomHeadersConfig {
 }
 
 /// The contents of `remove_headers_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RemoveHeadersConfig {
     /// Any number of blocks.
@@ -90,7 +94,8 @@ pub struct RemoveHeadersConfig {
 }
 
 /// The contents of `security_headers_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SecurityHeadersConfig {
     /// An optional block.
@@ -114,7 +119,8 @@ pub struct SecurityHeadersConfig {
 }
 
 /// The contents of `server_timing_headers_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ServerTimingHeadersConfig {
     /// Required.
@@ -130,7 +136,8 @@ pub mod cors_config {
     use iac_core::Set;
 
     /// The contents of `cors_config.access_control_allow_headers`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AccessControlAllowHeaders {
         /// Optional.
@@ -138,19 +145,32 @@ pub mod cors_config {
     }
 
     /// The contents of `cors_config.access_control_allow_methods`.
-    pub type AccessControlAllowMethods = AccessControlAllowHeaders;
+    pub use self::{
+        AccessControlAllowHeaders as AccessControlAllowMethods,
+        AccessControlAllowHeadersBuilder as AccessControlAllowMethodsBuilder,
+        AccessControlAllowHeadersHandle as AccessControlAllowMethodsHandle,
+    };
 
     /// The contents of `cors_config.access_control_allow_origins`.
-    pub type AccessControlAllowOrigins = AccessControlAllowHeaders;
+    pub use self::{
+        AccessControlAllowHeaders as AccessControlAllowOrigins,
+        AccessControlAllowHeadersBuilder as AccessControlAllowOriginsBuilder,
+        AccessControlAllowHeadersHandle as AccessControlAllowOriginsHandle,
+    };
 
     /// The contents of `cors_config.access_control_expose_headers`.
-    pub type AccessControlExposeHeaders = AccessControlAllowHeaders;
+    pub use self::{
+        AccessControlAllowHeaders as AccessControlExposeHeaders,
+        AccessControlAllowHeadersBuilder as AccessControlExposeHeadersBuilder,
+        AccessControlAllowHeadersHandle as AccessControlExposeHeadersHandle,
+    };
 }
 
 /// The types inside [`CustomHeadersConfig`].
 pub mod custom_headers_config {
     /// The contents of `custom_headers_config.items`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Items {
         /// Required.
@@ -168,7 +188,8 @@ pub mod custom_headers_config {
 /// The types inside [`RemoveHeadersConfig`].
 pub mod remove_headers_config {
     /// The contents of `remove_headers_config.items`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Items {
         /// Required.
@@ -182,7 +203,8 @@ pub mod security_headers_config {
     use iac_core::Number;
 
     /// The contents of `security_headers_config.content_security_policy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ContentSecurityPolicy {
         /// Required.
@@ -194,7 +216,8 @@ pub mod security_headers_config {
     }
 
     /// The contents of `security_headers_config.content_type_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ContentTypeOptions {
         /// Required.
@@ -203,7 +226,8 @@ pub mod security_headers_config {
     }
 
     /// The contents of `security_headers_config.frame_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FrameOptions {
         /// Required.
@@ -215,7 +239,8 @@ pub mod security_headers_config {
     }
 
     /// The contents of `security_headers_config.referrer_policy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ReferrerPolicy {
         /// Required.
@@ -227,7 +252,8 @@ pub mod security_headers_config {
     }
 
     /// The contents of `security_headers_config.strict_transport_security`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct StrictTransportSecurity {
         /// Required.
@@ -243,7 +269,8 @@ pub mod security_headers_config {
     }
 
     /// The contents of `security_headers_config.xss_protection`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct XssProtection {
         /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_cloudfront_trust_store` resource. Needs the feature `cloudfront`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudfront_trust_store).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_cloudfront_trust_store", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_cloudfront_trust_store",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CloudfrontTrustStore {
     /// Required.
@@ -40,7 +44,8 @@ pub struct CloudfrontTrustStore {
 }
 
 /// The contents of `ca_certificates_bundle_source`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CaCertificatesBundleSource {
     /// Any number of blocks.
@@ -50,21 +55,13 @@ pub struct CaCertificatesBundleSource {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`CaCertificatesBundleSource`].
 pub mod ca_certificates_bundle_source {
     /// The contents of `ca_certificates_bundle_source.ca_certificates_bundle_s3_location`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CaCertificatesBundleS3Location {
         /// Required.

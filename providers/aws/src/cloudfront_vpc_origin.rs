@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_cloudfront_vpc_origin` resource. Needs the feature `cloudfront`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudfront_vpc_origin).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_cloudfront_vpc_origin", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_cloudfront_vpc_origin",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CloudfrontVpcOrigin {
     /// Optional.
@@ -33,20 +37,9 @@ pub struct CloudfrontVpcOrigin {
     pub tags_all: Map<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `vpc_origin_endpoint_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VpcOriginEndpointConfig {
     /// Required.
@@ -69,12 +62,16 @@ pub struct VpcOriginEndpointConfig {
     pub origin_ssl_protocols: Vec<vpc_origin_endpoint_config::OriginSslProtocols>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`VpcOriginEndpointConfig`].
 pub mod vpc_origin_endpoint_config {
     use iac_core::{Number, Set};
 
     /// The contents of `vpc_origin_endpoint_config.origin_ssl_protocols`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct OriginSslProtocols {
         /// Required.

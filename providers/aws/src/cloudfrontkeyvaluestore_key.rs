@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_cloudfrontkeyvaluestore_key` resource. Needs the feature `cloudfront`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudfrontkeyvaluestore_key).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cloudfrontkeyvaluestore_key",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudfrontkeyvaluestoreKey {

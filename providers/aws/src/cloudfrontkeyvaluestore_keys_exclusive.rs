@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_cloudfrontkeyvaluestore_keys_exclusive` resource. Needs the feature `cloudfront`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudfrontkeyvaluestore_keys_exclusive).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cloudfrontkeyvaluestore_keys_exclusive",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudfrontkeyvaluestoreKeysExclusive {
@@ -28,7 +29,8 @@ pub struct CloudfrontkeyvaluestoreKeysExclusive {
 }
 
 /// The contents of `resource_key_value_pair`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ResourceKeyValuePair {
     /// Required.

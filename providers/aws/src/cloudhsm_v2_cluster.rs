@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_cloudhsm_v2_cluster` resource. Needs the feature `cloudhsm`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudhsm_v2_cluster).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_cloudhsm_v2_cluster", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_cloudhsm_v2_cluster",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CloudhsmV2Cluster {
     /// Required.
@@ -50,20 +54,8 @@ pub struct CloudhsmV2Cluster {
     pub vpc_id: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `cluster_certificates`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ClusterCertificates {
     /// Read-only.
@@ -82,3 +74,6 @@ pub struct ClusterCertificates {
     #[tf(computed)]
     pub manufacturer_hardware_certificate: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

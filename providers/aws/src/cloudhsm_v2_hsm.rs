@@ -5,8 +5,12 @@
 /// The `aws_cloudhsm_v2_hsm` resource. Needs the feature `cloudhsm`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudhsm_v2_hsm).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_cloudhsm_v2_hsm", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_cloudhsm_v2_hsm",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CloudhsmV2Hsm {
     /// Required.
@@ -38,11 +42,4 @@ pub struct CloudhsmV2Hsm {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_cloudsearch_domain` resource. Needs the feature `cloudsearch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudsearch_domain).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_cloudsearch_domain", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_cloudsearch_domain",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CloudsearchDomain {
     /// Required.
@@ -48,7 +52,8 @@ pub struct CloudsearchDomain {
 }
 
 /// The contents of `endpoint_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EndpointOptions {
     /// Optional; computed when unset.
@@ -58,7 +63,8 @@ pub struct EndpointOptions {
 }
 
 /// The contents of `index_field`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IndexField {
     /// Required.
@@ -86,7 +92,8 @@ pub struct IndexField {
 }
 
 /// The contents of `scaling_parameters`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ScalingParameters {
     /// Optional; computed when unset.
@@ -98,13 +105,4 @@ pub struct ScalingParameters {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

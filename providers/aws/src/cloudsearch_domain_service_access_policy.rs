@@ -5,10 +5,11 @@
 /// The `aws_cloudsearch_domain_service_access_policy` resource. Needs the feature `cloudsearch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudsearch_domain_service_access_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cloudsearch_domain_service_access_policy",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudsearchDomainServiceAccessPolicy {
@@ -29,11 +30,4 @@ pub struct CloudsearchDomainServiceAccessPolicy {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,8 @@ use iac_core::{Map, Set};
 /// The `aws_cloudtrail` resource. Needs the feature `cloudtrail`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudtrail).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_cloudtrail", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_cloudtrail", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct Cloudtrail {
     /// Required.
@@ -67,7 +67,8 @@ pub struct Cloudtrail {
 }
 
 /// The contents of `advanced_event_selector`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AdvancedEventSelector {
     /// 1 or more blocks.
@@ -78,7 +79,8 @@ pub struct AdvancedEventSelector {
 }
 
 /// The contents of `event_selector`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EventSelector {
     /// Optional.
@@ -93,7 +95,8 @@ pub struct EventSelector {
 }
 
 /// The contents of `insight_selector`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InsightSelector {
     /// Required.
@@ -104,7 +107,8 @@ pub struct InsightSelector {
 /// The types inside [`AdvancedEventSelector`].
 pub mod advanced_event_selector {
     /// The contents of `advanced_event_selector.field_selector`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldSelector {
         /// Required.
@@ -128,7 +132,8 @@ pub mod advanced_event_selector {
 /// The types inside [`EventSelector`].
 pub mod event_selector {
     /// The contents of `event_selector.data_resource`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DataResource {
         /// Required.

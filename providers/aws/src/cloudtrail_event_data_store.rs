@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_cloudtrail_event_data_store` resource. Needs the feature `cloudtrail`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudtrail_event_data_store).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cloudtrail_event_data_store",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudtrailEventDataStore {
@@ -52,7 +53,8 @@ pub struct CloudtrailEventDataStore {
 }
 
 /// The contents of `advanced_event_selector`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AdvancedEventSelector {
     /// Optional; computed when unset.
@@ -63,21 +65,13 @@ pub struct AdvancedEventSelector {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`AdvancedEventSelector`].
 pub mod advanced_event_selector {
     /// The contents of `advanced_event_selector.field_selector`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldSelector {
         /// Optional; computed when unset.

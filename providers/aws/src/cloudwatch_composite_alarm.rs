@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_cloudwatch_composite_alarm` resource. Needs the feature `cloudwatch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_composite_alarm).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cloudwatch_composite_alarm",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudwatchCompositeAlarm {
@@ -48,7 +49,8 @@ pub struct CloudwatchCompositeAlarm {
 }
 
 /// The contents of `actions_suppressor`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ActionsSuppressor {
     /// Required.

@@ -5,8 +5,12 @@
 /// The `aws_cloudwatch_dashboard` resource. Needs the feature `cloudwatch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_dashboard).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_cloudwatch_dashboard", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_cloudwatch_dashboard",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CloudwatchDashboard {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_cloudwatch_event_api_destination` resource. Needs the feature `eventbridge`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_api_destination).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cloudwatch_event_api_destination",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudwatchEventApiDestination {

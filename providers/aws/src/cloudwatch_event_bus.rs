@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_cloudwatch_event_bus` resource. Needs the feature `eventbridge`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_bus).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_cloudwatch_event_bus", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_cloudwatch_event_bus",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CloudwatchEventBus {
     /// Required.
@@ -41,7 +45,8 @@ pub struct CloudwatchEventBus {
 }
 
 /// The contents of `dead_letter_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DeadLetterConfig {
     /// Optional.
@@ -49,7 +54,8 @@ pub struct DeadLetterConfig {
 }
 
 /// The contents of `log_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LogConfig {
     /// Optional.

@@ -5,10 +5,11 @@
 /// The `aws_cloudwatch_event_connection` resource. Needs the feature `eventbridge`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_connection).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cloudwatch_event_connection",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudwatchEventConnection {
@@ -42,7 +43,8 @@ pub struct CloudwatchEventConnection {
 }
 
 /// The contents of `auth_parameters`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AuthParameters {
     /// An optional block.
@@ -63,7 +65,8 @@ pub struct AuthParameters {
 }
 
 /// The contents of `invocation_connectivity_parameters`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InvocationConnectivityParameters {
     /// A required block.
@@ -74,7 +77,8 @@ pub struct InvocationConnectivityParameters {
 /// The types inside [`AuthParameters`].
 pub mod auth_parameters {
     /// The contents of `auth_parameters.api_key`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ApiKey {
         /// Required.
@@ -86,7 +90,8 @@ pub mod auth_parameters {
     }
 
     /// The contents of `auth_parameters.basic`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Basic {
         /// Required. Sensitive.
@@ -98,7 +103,8 @@ pub mod auth_parameters {
     }
 
     /// The contents of `auth_parameters.invocation_http_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct InvocationHttpParameters {
         /// Any number of blocks.
@@ -113,7 +119,8 @@ pub mod auth_parameters {
     }
 
     /// The contents of `auth_parameters.oauth`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Oauth {
         /// Required.
@@ -131,14 +138,19 @@ pub mod auth_parameters {
     }
 
     /// The contents of `auth_parameters.connectivity_parameters`.
-    pub type ConnectivityParameters = super::InvocationConnectivityParameters;
+    pub use super::{
+        InvocationConnectivityParameters as ConnectivityParameters,
+        InvocationConnectivityParametersBuilder as ConnectivityParametersBuilder,
+        InvocationConnectivityParametersHandle as ConnectivityParametersHandle,
+    };
 
     pub use super::invocation_connectivity_parameters as connectivity_parameters;
 
     /// The types inside [`InvocationHttpParameters`].
     pub mod invocation_http_parameters {
         /// The contents of `auth_parameters.invocation_http_parameters.body`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Body {
             /// Optional.
@@ -151,16 +163,19 @@ pub mod auth_parameters {
         }
 
         /// The contents of `auth_parameters.invocation_http_parameters.header`.
-        pub type Header = Body;
+        pub use self::{Body as Header, BodyBuilder as HeaderBuilder, BodyHandle as HeaderHandle};
 
         /// The contents of `auth_parameters.invocation_http_parameters.query_string`.
-        pub type QueryString = Body;
+        pub use self::{
+            Body as QueryString, BodyBuilder as QueryStringBuilder, BodyHandle as QueryStringHandle,
+        };
     }
 
     /// The types inside [`Oauth`].
     pub mod oauth {
         /// The contents of `auth_parameters.oauth.client_parameters`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ClientParameters {
             /// Required.
@@ -172,7 +187,11 @@ pub mod auth_parameters {
         }
 
         /// The contents of `auth_parameters.oauth.oauth_http_parameters`.
-        pub type OauthHttpParameters = super::InvocationHttpParameters;
+        pub use super::{
+            InvocationHttpParameters as OauthHttpParameters,
+            InvocationHttpParametersBuilder as OauthHttpParametersBuilder,
+            InvocationHttpParametersHandle as OauthHttpParametersHandle,
+        };
 
         pub use super::invocation_http_parameters as oauth_http_parameters;
     }
@@ -181,7 +200,8 @@ pub mod auth_parameters {
 /// The types inside [`InvocationConnectivityParameters`].
 pub mod invocation_connectivity_parameters {
     /// The contents of `invocation_connectivity_parameters.resource_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ResourceParameters {
         /// Required.

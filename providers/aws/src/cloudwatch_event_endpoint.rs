@@ -5,10 +5,11 @@
 /// The `aws_cloudwatch_event_endpoint` resource. Needs the feature `eventbridge`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_endpoint).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cloudwatch_event_endpoint",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudwatchEventEndpoint {
@@ -42,7 +43,8 @@ pub struct CloudwatchEventEndpoint {
 }
 
 /// The contents of `event_bus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EventBus {
     /// Required.
@@ -51,7 +53,8 @@ pub struct EventBus {
 }
 
 /// The contents of `routing_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RoutingConfig {
     /// A required block.
@@ -60,7 +63,8 @@ pub struct RoutingConfig {
 }
 
 /// The contents of `replication_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ReplicationConfig {
     /// Optional.
@@ -70,7 +74,8 @@ pub struct ReplicationConfig {
 /// The types inside [`RoutingConfig`].
 pub mod routing_config {
     /// The contents of `routing_config.failover_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FailoverConfig {
         /// A required block.
@@ -84,7 +89,8 @@ pub mod routing_config {
     /// The types inside [`FailoverConfig`].
     pub mod failover_config {
         /// The contents of `routing_config.failover_config.primary`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Primary {
             /// Optional.
@@ -92,7 +98,8 @@ pub mod routing_config {
         }
 
         /// The contents of `routing_config.failover_config.secondary`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Secondary {
             /// Optional.

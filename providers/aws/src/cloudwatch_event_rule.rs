@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_cloudwatch_event_rule` resource. Needs the feature `eventbridge`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_rule).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_cloudwatch_event_rule", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_cloudwatch_event_rule",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CloudwatchEventRule {
     /// Optional.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_cloudwatch_event_target` resource. Needs the feature `eventbridge`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_event_target).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cloudwatch_event_target",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudwatchEventTarget {
@@ -76,7 +77,8 @@ pub struct CloudwatchEventTarget {
 }
 
 /// The contents of `appsync_target`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AppsyncTarget {
     /// Optional.
@@ -84,7 +86,8 @@ pub struct AppsyncTarget {
 }
 
 /// The contents of `batch_target`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BatchTarget {
     /// Required.
@@ -99,16 +102,9 @@ pub struct BatchTarget {
     pub job_attempts: Option<Number>,
 }
 
-/// The contents of `dead_letter_config`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct DeadLetterConfig {
-    /// Optional.
-    pub arn: Option<String>,
-}
-
 /// The contents of `ecs_target`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EcsTarget {
     /// Required.
@@ -145,7 +141,8 @@ pub struct EcsTarget {
 }
 
 /// The contents of `http_target`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HttpTarget {
     /// Optional.
@@ -157,7 +154,8 @@ pub struct HttpTarget {
 }
 
 /// The contents of `input_transformer`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InputTransformer {
     /// Required.
@@ -168,7 +166,8 @@ pub struct InputTransformer {
 }
 
 /// The contents of `kinesis_target`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct KinesisTarget {
     /// Optional.
@@ -176,7 +175,8 @@ pub struct KinesisTarget {
 }
 
 /// The contents of `redshift_target`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RedshiftTarget {
     /// Required.
@@ -195,7 +195,8 @@ pub struct RedshiftTarget {
 }
 
 /// The contents of `retry_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RetryPolicy {
     /// Optional.
@@ -205,7 +206,8 @@ pub struct RetryPolicy {
 }
 
 /// The contents of `run_command_targets`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RunCommandTargets {
     /// Required.
@@ -217,7 +219,8 @@ pub struct RunCommandTargets {
 }
 
 /// The contents of `sagemaker_pipeline_target`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SagemakerPipelineTarget {
     /// Up to 200 blocks.
@@ -226,19 +229,26 @@ pub struct SagemakerPipelineTarget {
 }
 
 /// The contents of `sqs_target`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SqsTarget {
     /// Optional.
     pub message_group_id: Option<String>,
 }
 
+/// The contents of `dead_letter_config`.
+pub use super::cloudwatch_event_bus::{
+    DeadLetterConfig, DeadLetterConfigBuilder, DeadLetterConfigHandle,
+};
+
 /// The types inside [`EcsTarget`].
 pub mod ecs_target {
     use iac_core::{Number, Set};
 
     /// The contents of `ecs_target.capacity_provider_strategy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CapacityProviderStrategy {
         /// Required.
@@ -251,7 +261,8 @@ pub mod ecs_target {
     }
 
     /// The contents of `ecs_target.network_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NetworkConfiguration {
         /// Required.
@@ -264,7 +275,8 @@ pub mod ecs_target {
     }
 
     /// The contents of `ecs_target.ordered_placement_strategy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct OrderedPlacementStrategy {
         /// Required.
@@ -275,7 +287,8 @@ pub mod ecs_target {
     }
 
     /// The contents of `ecs_target.placement_constraint`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PlacementConstraint {
         /// Required.
@@ -289,7 +302,8 @@ pub mod ecs_target {
 /// The types inside [`SagemakerPipelineTarget`].
 pub mod sagemaker_pipeline_target {
     /// The contents of `sagemaker_pipeline_target.pipeline_parameter_list`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PipelineParameterList {
         /// Required.

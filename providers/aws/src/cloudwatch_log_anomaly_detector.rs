@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_cloudwatch_log_anomaly_detector` resource. Needs the feature `cloudwatch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_anomaly_detector).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cloudwatch_log_anomaly_detector",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudwatchLogAnomalyDetector {

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_cloudwatch_log_delivery` resource. Needs the feature `cloudwatch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_delivery).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cloudwatch_log_delivery",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudwatchLogDelivery {
@@ -43,7 +44,8 @@ pub struct CloudwatchLogDelivery {
 }
 
 /// The contents of `s3_delivery_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct S3DeliveryConfiguration {
     /// Optional.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_cloudwatch_log_delivery_destination` resource. Needs the feature `cloudwatch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_delivery_destination).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cloudwatch_log_delivery_destination",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudwatchLogDeliveryDestination {
@@ -37,7 +38,8 @@ pub struct CloudwatchLogDeliveryDestination {
 }
 
 /// The contents of `delivery_destination_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DeliveryDestinationConfiguration {
     /// Optional.

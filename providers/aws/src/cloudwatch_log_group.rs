@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_cloudwatch_log_group` resource. Needs the feature `cloudwatch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_cloudwatch_log_group", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_cloudwatch_log_group",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CloudwatchLogGroup {
     /// Optional; computed when unset.

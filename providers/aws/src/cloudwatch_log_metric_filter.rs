@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_cloudwatch_log_metric_filter` resource. Needs the feature `cloudwatch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_metric_filter).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cloudwatch_log_metric_filter",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudwatchLogMetricFilter {
@@ -36,7 +37,8 @@ pub struct CloudwatchLogMetricFilter {
 }
 
 /// The contents of `metric_transformation`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MetricTransformation {
     /// Required.

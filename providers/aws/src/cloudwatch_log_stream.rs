@@ -5,8 +5,12 @@
 /// The `aws_cloudwatch_log_stream` resource. Needs the feature `cloudwatch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_stream).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_cloudwatch_log_stream", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_cloudwatch_log_stream",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CloudwatchLogStream {
     /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_cloudwatch_log_transformer` resource. Needs the feature `cloudwatch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_log_transformer).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cloudwatch_log_transformer",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudwatchLogTransformer {
@@ -23,7 +24,8 @@ pub struct CloudwatchLogTransformer {
 }
 
 /// The contents of `transformer_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TransformerConfig {
     /// Any number of blocks.
@@ -100,7 +102,8 @@ pub struct TransformerConfig {
 /// The types inside [`TransformerConfig`].
 pub mod transformer_config {
     /// The contents of `transformer_config.add_keys`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AddKeys {
         /// Any number of blocks.
@@ -109,7 +112,8 @@ pub mod transformer_config {
     }
 
     /// The contents of `transformer_config.copy_value`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CopyValue {
         /// Any number of blocks.
@@ -118,7 +122,8 @@ pub mod transformer_config {
     }
 
     /// The contents of `transformer_config.csv`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Csv {
         /// Optional; computed when unset.
@@ -132,7 +137,8 @@ pub mod transformer_config {
     }
 
     /// The contents of `transformer_config.date_time_converter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DateTimeConverter {
         /// Required.
@@ -155,7 +161,8 @@ pub mod transformer_config {
     }
 
     /// The contents of `transformer_config.delete_keys`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DeleteKeys {
         /// Required.
@@ -164,7 +171,8 @@ pub mod transformer_config {
     }
 
     /// The contents of `transformer_config.grok`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Grok {
         /// Required.
@@ -175,7 +183,8 @@ pub mod transformer_config {
     }
 
     /// The contents of `transformer_config.list_to_map`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ListToMap {
         /// Required.
@@ -195,7 +204,8 @@ pub mod transformer_config {
     }
 
     /// The contents of `transformer_config.parse_cloudfront`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ParseCloudfront {
         /// Optional; computed when unset.
@@ -203,7 +213,8 @@ pub mod transformer_config {
     }
 
     /// The contents of `transformer_config.parse_json`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ParseJson {
         /// Optional; computed when unset.
@@ -213,7 +224,8 @@ pub mod transformer_config {
     }
 
     /// The contents of `transformer_config.parse_key_value`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ParseKeyValue {
         /// Optional; computed when unset.
@@ -233,7 +245,8 @@ pub mod transformer_config {
     }
 
     /// The contents of `transformer_config.parse_to_ocsf`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ParseToOcsf {
         /// Required.
@@ -247,7 +260,8 @@ pub mod transformer_config {
     }
 
     /// The contents of `transformer_config.rename_keys`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RenameKeys {
         /// Any number of blocks.
@@ -256,7 +270,8 @@ pub mod transformer_config {
     }
 
     /// The contents of `transformer_config.split_string`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SplitString {
         /// Any number of blocks.
@@ -265,7 +280,8 @@ pub mod transformer_config {
     }
 
     /// The contents of `transformer_config.substitute_string`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SubstituteString {
         /// Any number of blocks.
@@ -274,7 +290,8 @@ pub mod transformer_config {
     }
 
     /// The contents of `transformer_config.type_converter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TypeConverter {
         /// Any number of blocks.
@@ -283,35 +300,60 @@ pub mod transformer_config {
     }
 
     /// The contents of `transformer_config.lower_case_string`.
-    pub type LowerCaseString = DeleteKeys;
+    pub use self::{
+        DeleteKeys as LowerCaseString, DeleteKeysBuilder as LowerCaseStringBuilder,
+        DeleteKeysHandle as LowerCaseStringHandle,
+    };
 
     /// The contents of `transformer_config.move_keys`.
-    pub type MoveKeys = CopyValue;
+    pub use self::{
+        CopyValue as MoveKeys, CopyValueBuilder as MoveKeysBuilder,
+        CopyValueHandle as MoveKeysHandle,
+    };
 
     pub use copy_value as move_keys;
 
     /// The contents of `transformer_config.parse_postgres`.
-    pub type ParsePostgres = ParseCloudfront;
+    pub use self::{
+        ParseCloudfront as ParsePostgres, ParseCloudfrontBuilder as ParsePostgresBuilder,
+        ParseCloudfrontHandle as ParsePostgresHandle,
+    };
 
     /// The contents of `transformer_config.parse_route53`.
-    pub type ParseRoute53 = ParseCloudfront;
+    pub use self::{
+        ParseCloudfront as ParseRoute53, ParseCloudfrontBuilder as ParseRoute53Builder,
+        ParseCloudfrontHandle as ParseRoute53Handle,
+    };
 
     /// The contents of `transformer_config.parse_vpc`.
-    pub type ParseVpc = ParseCloudfront;
+    pub use self::{
+        ParseCloudfront as ParseVpc, ParseCloudfrontBuilder as ParseVpcBuilder,
+        ParseCloudfrontHandle as ParseVpcHandle,
+    };
 
     /// The contents of `transformer_config.parse_waf`.
-    pub type ParseWaf = ParseCloudfront;
+    pub use self::{
+        ParseCloudfront as ParseWaf, ParseCloudfrontBuilder as ParseWafBuilder,
+        ParseCloudfrontHandle as ParseWafHandle,
+    };
 
     /// The contents of `transformer_config.trim_string`.
-    pub type TrimString = DeleteKeys;
+    pub use self::{
+        DeleteKeys as TrimString, DeleteKeysBuilder as TrimStringBuilder,
+        DeleteKeysHandle as TrimStringHandle,
+    };
 
     /// The contents of `transformer_config.upper_case_string`.
-    pub type UpperCaseString = DeleteKeys;
+    pub use self::{
+        DeleteKeys as UpperCaseString, DeleteKeysBuilder as UpperCaseStringBuilder,
+        DeleteKeysHandle as UpperCaseStringHandle,
+    };
 
     /// The types inside [`AddKeys`].
     pub mod add_keys {
         /// The contents of `transformer_config.add_keys.entry`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Entry {
             /// Required.
@@ -328,7 +370,8 @@ pub mod transformer_config {
     /// The types inside [`CopyValue`].
     pub mod copy_value {
         /// The contents of `transformer_config.copy_value.entry`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Entry {
             /// Required.
@@ -345,7 +388,8 @@ pub mod transformer_config {
     /// The types inside [`RenameKeys`].
     pub mod rename_keys {
         /// The contents of `transformer_config.rename_keys.entry`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Entry {
             /// Required.
@@ -362,7 +406,8 @@ pub mod transformer_config {
     /// The types inside [`SplitString`].
     pub mod split_string {
         /// The contents of `transformer_config.split_string.entry`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Entry {
             /// Required.
@@ -377,7 +422,8 @@ pub mod transformer_config {
     /// The types inside [`SubstituteString`].
     pub mod substitute_string {
         /// The contents of `transformer_config.substitute_string.entry`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Entry {
             /// Required.
@@ -395,7 +441,8 @@ pub mod transformer_config {
     /// The types inside [`TypeConverter`].
     pub mod type_converter {
         /// The contents of `transformer_config.type_converter.entry`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Entry {
             /// Required.

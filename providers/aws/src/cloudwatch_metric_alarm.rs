@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_cloudwatch_metric_alarm` resource. Needs the feature `cloudwatch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_alarm).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cloudwatch_metric_alarm",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudwatchMetricAlarm {
@@ -78,7 +79,8 @@ pub struct CloudwatchMetricAlarm {
 }
 
 /// The contents of `evaluation_criteria`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EvaluationCriteria {
     /// A required block.
@@ -87,7 +89,8 @@ pub struct EvaluationCriteria {
 }
 
 /// The contents of `metric_query`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MetricQuery {
     /// Required.
@@ -113,7 +116,8 @@ pub mod evaluation_criteria {
     use iac_core::Number;
 
     /// The contents of `evaluation_criteria.promql_criteria`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PromqlCriteria {
         /// Required.
@@ -131,7 +135,8 @@ pub mod metric_query {
     use iac_core::{Map, Number};
 
     /// The contents of `metric_query.metric`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Metric {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_cloudwatch_metric_stream` resource. Needs the feature `cloudwatch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cloudwatch_metric_stream).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cloudwatch_metric_stream",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudwatchMetricStream {
@@ -65,7 +66,8 @@ pub struct CloudwatchMetricStream {
 }
 
 /// The contents of `exclude_filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ExcludeFilter {
     /// Required.
@@ -76,7 +78,8 @@ pub struct ExcludeFilter {
 }
 
 /// The contents of `statistics_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StatisticsConfiguration {
     /// Required.
@@ -87,25 +90,20 @@ pub struct StatisticsConfiguration {
     pub include_metric: Vec<statistics_configuration::IncludeMetric>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `include_filter`.
-pub type IncludeFilter = ExcludeFilter;
+pub use self::{
+    ExcludeFilter as IncludeFilter, ExcludeFilterBuilder as IncludeFilterBuilder,
+    ExcludeFilterHandle as IncludeFilterHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`StatisticsConfiguration`].
 pub mod statistics_configuration {
     /// The contents of `statistics_configuration.include_metric`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct IncludeMetric {
         /// Required.

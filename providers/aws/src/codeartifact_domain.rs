@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_codeartifact_domain` resource. Needs the feature `codeartifact`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/codeartifact_domain).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_codeartifact_domain", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_codeartifact_domain",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CodeartifactDomain {
     /// Required.

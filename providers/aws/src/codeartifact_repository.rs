@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_codeartifact_repository` resource. Needs the feature `codeartifact`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/codeartifact_repository).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_codeartifact_repository",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CodeartifactRepository {
@@ -48,7 +49,8 @@ pub struct CodeartifactRepository {
 }
 
 /// The contents of `external_connections`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ExternalConnections {
     /// Required.
@@ -63,7 +65,8 @@ pub struct ExternalConnections {
 }
 
 /// The contents of `upstream`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Upstream {
     /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_codeartifact_repository_permissions_policy` resource. Needs the feature `codeartifact`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/codeartifact_repository_permissions_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_codeartifact_repository_permissions_policy",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CodeartifactRepositoryPermissionsPolicy {

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_codebuild_fleet` resource. Needs the feature `codebuild`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/codebuild_fleet).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_codebuild_fleet", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_codebuild_fleet",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CodebuildFleet {
     /// Required.
@@ -62,7 +66,8 @@ pub struct CodebuildFleet {
 }
 
 /// The contents of `compute_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ComputeConfiguration {
     /// Optional; computed when unset.
@@ -78,7 +83,8 @@ pub struct ComputeConfiguration {
 }
 
 /// The contents of `scaling_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ScalingConfiguration {
     /// Optional.
@@ -94,7 +100,8 @@ pub struct ScalingConfiguration {
 }
 
 /// The contents of `vpc_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VpcConfig {
     /// Required.
@@ -109,7 +116,7 @@ pub struct VpcConfig {
 }
 
 /// The contents of `status`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Status {
     /// Read-only.
@@ -128,7 +135,8 @@ pub mod scaling_configuration {
     use iac_core::Number;
 
     /// The contents of `scaling_configuration.target_tracking_scaling_configs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TargetTrackingScalingConfigs {
         /// Optional.

@@ -2,13 +2,17 @@
 
 //! [`CodebuildProject`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
+use iac_core::{Map, Number};
 
 /// The `aws_codebuild_project` resource. Needs the feature `codebuild`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/codebuild_project).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_codebuild_project", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_codebuild_project",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CodebuildProject {
     /// A required block.
@@ -91,7 +95,8 @@ pub struct CodebuildProject {
 }
 
 /// The contents of `artifacts`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Artifacts {
     /// Required.
@@ -118,7 +123,8 @@ pub struct Artifacts {
 }
 
 /// The contents of `environment`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Environment {
     /// Required.
@@ -151,7 +157,8 @@ pub struct Environment {
 }
 
 /// The contents of `source`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Source {
     /// Required.
@@ -179,7 +186,8 @@ pub struct Source {
 }
 
 /// The contents of `build_batch_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BuildBatchConfig {
     /// Required.
@@ -195,7 +203,8 @@ pub struct BuildBatchConfig {
 }
 
 /// The contents of `cache`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Cache {
     /// Optional.
@@ -209,7 +218,8 @@ pub struct Cache {
 }
 
 /// The contents of `file_system_locations`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FileSystemLocations {
     /// Optional.
@@ -225,7 +235,8 @@ pub struct FileSystemLocations {
 }
 
 /// The contents of `logs_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LogsConfig {
     /// An optional block.
@@ -237,7 +248,8 @@ pub struct LogsConfig {
 }
 
 /// The contents of `secondary_artifacts`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SecondaryArtifacts {
     /// Required.
@@ -265,7 +277,8 @@ pub struct SecondaryArtifacts {
 }
 
 /// The contents of `secondary_source_version`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SecondarySourceVersion {
     /// Required.
@@ -277,7 +290,8 @@ pub struct SecondarySourceVersion {
 }
 
 /// The contents of `secondary_sources`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SecondarySources {
     /// Required.
@@ -308,24 +322,13 @@ pub struct SecondarySources {
 }
 
 /// The contents of `vpc_config`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct VpcConfig {
-    /// Required.
-    #[tf(required)]
-    pub security_group_ids: Set<String>,
-    /// Required.
-    #[tf(required)]
-    pub subnets: Set<String>,
-    /// Required.
-    #[tf(required)]
-    pub vpc_id: String,
-}
+pub use super::codebuild_fleet::{VpcConfig, VpcConfigBuilder, VpcConfigHandle};
 
 /// The types inside [`Environment`].
 pub mod environment {
     /// The contents of `environment.docker_server`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DockerServer {
         /// Required.
@@ -336,7 +339,8 @@ pub mod environment {
     }
 
     /// The contents of `environment.environment_variable`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EnvironmentVariable {
         /// Required.
@@ -350,7 +354,8 @@ pub mod environment {
     }
 
     /// The contents of `environment.fleet`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Fleet {
         /// Optional.
@@ -358,7 +363,8 @@ pub mod environment {
     }
 
     /// The contents of `environment.registry_credential`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RegistryCredential {
         /// Required.
@@ -373,7 +379,8 @@ pub mod environment {
 /// The types inside [`Source`].
 pub mod source {
     /// The contents of `source.auth`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Auth {
         /// Required.
@@ -385,7 +392,8 @@ pub mod source {
     }
 
     /// The contents of `source.build_status_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct BuildStatusConfig {
         /// Optional.
@@ -395,7 +403,8 @@ pub mod source {
     }
 
     /// The contents of `source.git_submodules_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct GitSubmodulesConfig {
         /// Required.
@@ -409,7 +418,8 @@ pub mod build_batch_config {
     use iac_core::Number;
 
     /// The contents of `build_batch_config.restrictions`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Restrictions {
         /// Optional.
@@ -422,7 +432,8 @@ pub mod build_batch_config {
 /// The types inside [`LogsConfig`].
 pub mod logs_config {
     /// The contents of `logs_config.cloudwatch_logs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CloudwatchLogs {
         /// Optional.
@@ -434,7 +445,8 @@ pub mod logs_config {
     }
 
     /// The contents of `logs_config.s3_logs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3Logs {
         /// Optional.
@@ -451,11 +463,13 @@ pub mod logs_config {
 /// The types inside [`SecondarySources`].
 pub mod secondary_sources {
     /// The contents of `secondary_sources.auth`.
-    pub type Auth = super::source::Auth;
+    pub use super::source::{Auth, AuthBuilder, AuthHandle};
 
     /// The contents of `secondary_sources.build_status_config`.
-    pub type BuildStatusConfig = super::source::BuildStatusConfig;
+    pub use super::source::{BuildStatusConfig, BuildStatusConfigBuilder, BuildStatusConfigHandle};
 
     /// The contents of `secondary_sources.git_submodules_config`.
-    pub type GitSubmodulesConfig = super::source::GitSubmodulesConfig;
+    pub use super::source::{
+        GitSubmodulesConfig, GitSubmodulesConfigBuilder, GitSubmodulesConfigHandle,
+    };
 }

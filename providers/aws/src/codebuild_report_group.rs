@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_codebuild_report_group` resource. Needs the feature `codebuild`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/codebuild_report_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_codebuild_report_group", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_codebuild_report_group",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CodebuildReportGroup {
     /// A required block.
@@ -40,7 +44,8 @@ pub struct CodebuildReportGroup {
 }
 
 /// The contents of `export_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ExportConfig {
     /// Required.
@@ -54,7 +59,8 @@ pub struct ExportConfig {
 /// The types inside [`ExportConfig`].
 pub mod export_config {
     /// The contents of `export_config.s3_destination`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3Destination {
         /// Required.

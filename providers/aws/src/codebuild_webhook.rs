@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_codebuild_webhook` resource. Needs the feature `codebuild`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/codebuild_webhook).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_codebuild_webhook", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_codebuild_webhook",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CodebuildWebhook {
     /// Required.
@@ -46,7 +50,8 @@ pub struct CodebuildWebhook {
 }
 
 /// The contents of `filter_group`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FilterGroup {
     /// Any number of blocks.
@@ -55,7 +60,8 @@ pub struct FilterGroup {
 }
 
 /// The contents of `pull_request_build_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PullRequestBuildPolicy {
     /// Required.
@@ -66,7 +72,8 @@ pub struct PullRequestBuildPolicy {
 }
 
 /// The contents of `scope_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ScopeConfiguration {
     /// Required.
@@ -82,7 +89,8 @@ pub struct ScopeConfiguration {
 /// The types inside [`FilterGroup`].
 pub mod filter_group {
     /// The contents of `filter_group.filter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Filter {
         /// Required.

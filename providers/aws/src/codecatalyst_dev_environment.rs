@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_codecatalyst_dev_environment` resource. Needs the feature `codecatalyst`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/codecatalyst_dev_environment).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_codecatalyst_dev_environment",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CodecatalystDevEnvironment {
@@ -47,7 +48,8 @@ pub struct CodecatalystDevEnvironment {
 }
 
 /// The contents of `ides`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Ides {
     /// Optional.
@@ -57,7 +59,8 @@ pub struct Ides {
 }
 
 /// The contents of `persistent_storage`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PersistentStorage {
     /// Required.
@@ -66,7 +69,8 @@ pub struct PersistentStorage {
 }
 
 /// The contents of `repositories`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Repositories {
     /// Required.
@@ -77,13 +81,4 @@ pub struct Repositories {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,8 +5,12 @@
 /// The `aws_codecatalyst_project` resource. Needs the feature `codecatalyst`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/codecatalyst_project).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_codecatalyst_project", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_codecatalyst_project",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CodecatalystProject {
     /// Required.
@@ -31,13 +35,4 @@ pub struct CodecatalystProject {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

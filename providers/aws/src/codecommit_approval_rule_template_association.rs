@@ -5,10 +5,11 @@
 /// The `aws_codecommit_approval_rule_template_association` resource. Needs the feature `codecommit`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/codecommit_approval_rule_template_association).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_codecommit_approval_rule_template_association",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CodecommitApprovalRuleTemplateAssociation {

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_codecommit_repository` resource. Needs the feature `codecommit`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/codecommit_repository).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_codecommit_repository", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_codecommit_repository",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CodecommitRepository {
     /// Required.

@@ -5,8 +5,12 @@
 /// The `aws_codecommit_trigger` resource. Needs the feature `codecommit`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/codecommit_trigger).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_codecommit_trigger", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_codecommit_trigger",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CodecommitTrigger {
     /// Required.
@@ -26,7 +30,8 @@ pub struct CodecommitTrigger {
 }
 
 /// The contents of `trigger`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Trigger {
     /// Required.

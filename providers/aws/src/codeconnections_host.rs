@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_codeconnections_host` resource. Needs the feature `codeconnections`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/codeconnections_host).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_codeconnections_host", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_codeconnections_host",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CodeconnectionsHost {
     /// Required.
@@ -41,20 +45,9 @@ pub struct CodeconnectionsHost {
     pub tags_all: Map<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `vpc_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VpcConfiguration {
     /// Required.
@@ -69,3 +62,6 @@ pub struct VpcConfiguration {
     /// Optional.
     pub tls_certificate: Option<String>,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

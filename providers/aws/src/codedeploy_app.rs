@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_codedeploy_app` resource. Needs the feature `codedeploy`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/codedeploy_app).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_codedeploy_app", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_codedeploy_app",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CodedeployApp {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_codedeploy_deployment_config` resource. Needs the feature `codedeploy`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/codedeploy_deployment_config).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_codedeploy_deployment_config",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CodedeployDeploymentConfig {
@@ -42,7 +43,8 @@ pub struct CodedeployDeploymentConfig {
 }
 
 /// The contents of `minimum_healthy_hosts`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MinimumHealthyHosts {
     /// Optional.
@@ -52,7 +54,8 @@ pub struct MinimumHealthyHosts {
 }
 
 /// The contents of `traffic_routing_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TrafficRoutingConfig {
     /// Optional.
@@ -66,7 +69,8 @@ pub struct TrafficRoutingConfig {
 }
 
 /// The contents of `zonal_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ZonalConfig {
     /// Optional.
@@ -83,7 +87,8 @@ pub mod traffic_routing_config {
     use iac_core::Number;
 
     /// The contents of `traffic_routing_config.time_based_canary`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TimeBasedCanary {
         /// Optional.
@@ -93,11 +98,18 @@ pub mod traffic_routing_config {
     }
 
     /// The contents of `traffic_routing_config.time_based_linear`.
-    pub type TimeBasedLinear = TimeBasedCanary;
+    pub use self::{
+        TimeBasedCanary as TimeBasedLinear, TimeBasedCanaryBuilder as TimeBasedLinearBuilder,
+        TimeBasedCanaryHandle as TimeBasedLinearHandle,
+    };
 }
 
 /// The types inside [`ZonalConfig`].
 pub mod zonal_config {
     /// The contents of `zonal_config.minimum_healthy_hosts_per_zone`.
-    pub type MinimumHealthyHostsPerZone = super::MinimumHealthyHosts;
+    pub use super::{
+        MinimumHealthyHosts as MinimumHealthyHostsPerZone,
+        MinimumHealthyHostsBuilder as MinimumHealthyHostsPerZoneBuilder,
+        MinimumHealthyHostsHandle as MinimumHealthyHostsPerZoneHandle,
+    };
 }

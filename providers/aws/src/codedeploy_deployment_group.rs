@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_codedeploy_deployment_group` resource. Needs the feature `codedeploy`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/codedeploy_deployment_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_codedeploy_deployment_group",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CodedeployDeploymentGroup {
@@ -82,7 +83,8 @@ pub struct CodedeployDeploymentGroup {
 }
 
 /// The contents of `alarm_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AlarmConfiguration {
     /// Optional.
@@ -94,7 +96,8 @@ pub struct AlarmConfiguration {
 }
 
 /// The contents of `auto_rollback_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AutoRollbackConfiguration {
     /// Optional.
@@ -104,7 +107,8 @@ pub struct AutoRollbackConfiguration {
 }
 
 /// The contents of `blue_green_deployment_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BlueGreenDeploymentConfig {
     /// An optional block.
@@ -121,7 +125,8 @@ pub struct BlueGreenDeploymentConfig {
 }
 
 /// The contents of `deployment_style`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DeploymentStyle {
     /// Optional.
@@ -131,7 +136,8 @@ pub struct DeploymentStyle {
 }
 
 /// The contents of `ec2_tag_filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Ec2TagFilter {
     /// Optional.
@@ -143,7 +149,8 @@ pub struct Ec2TagFilter {
 }
 
 /// The contents of `ec2_tag_set`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Ec2TagSet {
     /// Any number of blocks.
@@ -152,7 +159,8 @@ pub struct Ec2TagSet {
 }
 
 /// The contents of `ecs_service`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EcsService {
     /// Required.
@@ -164,7 +172,8 @@ pub struct EcsService {
 }
 
 /// The contents of `load_balancer_info`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LoadBalancerInfo {
     /// Any number of blocks.
@@ -179,7 +188,8 @@ pub struct LoadBalancerInfo {
 }
 
 /// The contents of `trigger_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TriggerConfiguration {
     /// Required.
@@ -194,14 +204,19 @@ pub struct TriggerConfiguration {
 }
 
 /// The contents of `on_premises_instance_tag_filter`.
-pub type OnPremisesInstanceTagFilter = Ec2TagFilter;
+pub use self::{
+    Ec2TagFilter as OnPremisesInstanceTagFilter,
+    Ec2TagFilterBuilder as OnPremisesInstanceTagFilterBuilder,
+    Ec2TagFilterHandle as OnPremisesInstanceTagFilterHandle,
+};
 
 /// The types inside [`BlueGreenDeploymentConfig`].
 pub mod blue_green_deployment_config {
     use iac_core::Number;
 
     /// The contents of `blue_green_deployment_config.deployment_ready_option`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DeploymentReadyOption {
         /// Optional.
@@ -211,7 +226,8 @@ pub mod blue_green_deployment_config {
     }
 
     /// The contents of `blue_green_deployment_config.green_fleet_provisioning_option`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct GreenFleetProvisioningOption {
         /// Optional.
@@ -219,7 +235,8 @@ pub mod blue_green_deployment_config {
     }
 
     /// The contents of `blue_green_deployment_config.terminate_blue_instances_on_deployment_success`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TerminateBlueInstancesOnDeploymentSuccess {
         /// Optional.
@@ -232,13 +249,14 @@ pub mod blue_green_deployment_config {
 /// The types inside [`Ec2TagSet`].
 pub mod ec2_tag_set {
     /// The contents of `ec2_tag_set.ec2_tag_filter`.
-    pub type Ec2TagFilter = super::Ec2TagFilter;
+    pub use super::{Ec2TagFilter, Ec2TagFilterBuilder, Ec2TagFilterHandle};
 }
 
 /// The types inside [`LoadBalancerInfo`].
 pub mod load_balancer_info {
     /// The contents of `load_balancer_info.elb_info`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ElbInfo {
         /// Optional.
@@ -246,7 +264,8 @@ pub mod load_balancer_info {
     }
 
     /// The contents of `load_balancer_info.target_group_pair_info`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TargetGroupPairInfo {
         /// A required block.
@@ -261,14 +280,18 @@ pub mod load_balancer_info {
     }
 
     /// The contents of `load_balancer_info.target_group_info`.
-    pub type TargetGroupInfo = ElbInfo;
+    pub use self::{
+        ElbInfo as TargetGroupInfo, ElbInfoBuilder as TargetGroupInfoBuilder,
+        ElbInfoHandle as TargetGroupInfoHandle,
+    };
 
     /// The types inside [`TargetGroupPairInfo`].
     pub mod target_group_pair_info {
         use iac_core::Set;
 
         /// The contents of `load_balancer_info.target_group_pair_info.prod_traffic_route`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ProdTrafficRoute {
             /// Required.
@@ -277,7 +300,8 @@ pub mod load_balancer_info {
         }
 
         /// The contents of `load_balancer_info.target_group_pair_info.target_group`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct TargetGroup {
             /// Required.
@@ -286,6 +310,10 @@ pub mod load_balancer_info {
         }
 
         /// The contents of `load_balancer_info.target_group_pair_info.test_traffic_route`.
-        pub type TestTrafficRoute = ProdTrafficRoute;
+        pub use self::{
+            ProdTrafficRoute as TestTrafficRoute,
+            ProdTrafficRouteBuilder as TestTrafficRouteBuilder,
+            ProdTrafficRouteHandle as TestTrafficRouteHandle,
+        };
     }
 }

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_codeguruprofiler_profiling_group` resource. Needs the feature `codeguruprofiler`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/codeguruprofiler_profiling_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_codeguruprofiler_profiling_group",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CodeguruprofilerProfilingGroup {
@@ -38,7 +39,8 @@ pub struct CodeguruprofilerProfilingGroup {
 }
 
 /// The contents of `agent_orchestration_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AgentOrchestrationConfig {
     /// Required.

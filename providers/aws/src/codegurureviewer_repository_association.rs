@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_codegurureviewer_repository_association` resource. Needs the feature `codegurureviewer`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/codegurureviewer_repository_association).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_codegurureviewer_repository_association",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CodegurureviewerRepositoryAssociation {
@@ -62,7 +63,8 @@ pub struct CodegurureviewerRepositoryAssociation {
 }
 
 /// The contents of `repository`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Repository {
     /// An optional block.
@@ -80,7 +82,8 @@ pub struct Repository {
 }
 
 /// The contents of `kms_key_details`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct KmsKeyDetails {
     /// Optional.
@@ -89,20 +92,8 @@ pub struct KmsKeyDetails {
     pub kms_key_id: Option<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `s3_repository_details`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct S3RepositoryDetails {
     /// Read-only.
@@ -113,10 +104,14 @@ pub struct S3RepositoryDetails {
     pub code_artifacts: Vec<s3_repository_details::CodeArtifacts>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`Repository`].
 pub mod repository {
     /// The contents of `repository.bitbucket`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Bitbucket {
         /// Required.
@@ -131,7 +126,8 @@ pub mod repository {
     }
 
     /// The contents of `repository.codecommit`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Codecommit {
         /// Required.
@@ -140,7 +136,8 @@ pub mod repository {
     }
 
     /// The contents of `repository.s3_bucket`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3Bucket {
         /// Required.
@@ -152,13 +149,16 @@ pub mod repository {
     }
 
     /// The contents of `repository.github_enterprise_server`.
-    pub type GithubEnterpriseServer = Bitbucket;
+    pub use self::{
+        Bitbucket as GithubEnterpriseServer, BitbucketBuilder as GithubEnterpriseServerBuilder,
+        BitbucketHandle as GithubEnterpriseServerHandle,
+    };
 }
 
 /// The types inside [`S3RepositoryDetails`].
 pub mod s3_repository_details {
     /// The contents of `s3_repository_details.code_artifacts`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CodeArtifacts {
         /// Read-only.

@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_codepipeline` resource. Needs the feature `codepipeline`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/codepipeline).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_codepipeline", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_codepipeline", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct Codepipeline {
     /// 1 or more blocks.
@@ -51,7 +51,8 @@ pub struct Codepipeline {
 }
 
 /// The contents of `artifact_store`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ArtifactStore {
     /// Required.
@@ -68,7 +69,8 @@ pub struct ArtifactStore {
 }
 
 /// The contents of `stage`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Stage {
     /// 1 or more blocks.
@@ -89,7 +91,8 @@ pub struct Stage {
 }
 
 /// The contents of `trigger`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Trigger {
     /// A required block.
@@ -101,7 +104,8 @@ pub struct Trigger {
 }
 
 /// The contents of `variable`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Variable {
     /// Required.
@@ -114,7 +118,7 @@ pub struct Variable {
 }
 
 /// The contents of `trigger_all`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct TriggerAll {
     /// Read-only.
@@ -128,7 +132,8 @@ pub struct TriggerAll {
 /// The types inside [`ArtifactStore`].
 pub mod artifact_store {
     /// The contents of `artifact_store.encryption_key`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EncryptionKey {
         /// Required.
@@ -145,7 +150,8 @@ pub mod stage {
     use iac_core::{Map, Number};
 
     /// The contents of `stage.action`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Action {
         /// Required.
@@ -182,7 +188,8 @@ pub mod stage {
     }
 
     /// The contents of `stage.before_entry`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct BeforeEntry {
         /// A required block.
@@ -191,7 +198,8 @@ pub mod stage {
     }
 
     /// The contents of `stage.on_failure`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct OnFailure {
         /// Optional.
@@ -205,14 +213,18 @@ pub mod stage {
     }
 
     /// The contents of `stage.on_success`.
-    pub type OnSuccess = BeforeEntry;
+    pub use self::{
+        BeforeEntry as OnSuccess, BeforeEntryBuilder as OnSuccessBuilder,
+        BeforeEntryHandle as OnSuccessHandle,
+    };
 
     pub use before_entry as on_success;
 
     /// The types inside [`BeforeEntry`].
     pub mod before_entry {
         /// The contents of `stage.before_entry.condition`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Condition {
             /// 1 to 5 blocks.
@@ -227,7 +239,8 @@ pub mod stage {
             use iac_core::{Map, Number};
 
             /// The contents of `stage.before_entry.condition.rule`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Rule {
                 /// Required.
@@ -255,7 +268,8 @@ pub mod stage {
     /// The types inside [`OnFailure`].
     pub mod on_failure {
         /// The contents of `stage.on_failure.retry_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct RetryConfiguration {
             /// Optional.
@@ -263,7 +277,7 @@ pub mod stage {
         }
 
         /// The contents of `stage.on_failure.condition`.
-        pub type Condition = super::before_entry::Condition;
+        pub use super::before_entry::{Condition, ConditionBuilder, ConditionHandle};
 
         pub use super::before_entry::condition;
     }
@@ -272,7 +286,8 @@ pub mod stage {
 /// The types inside [`Trigger`].
 pub mod trigger {
     /// The contents of `trigger.git_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct GitConfiguration {
         /// Required.
@@ -289,7 +304,8 @@ pub mod trigger {
     /// The types inside [`GitConfiguration`].
     pub mod git_configuration {
         /// The contents of `trigger.git_configuration.pull_request`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct PullRequest {
             /// Optional.
@@ -303,7 +319,8 @@ pub mod trigger {
         }
 
         /// The contents of `trigger.git_configuration.push`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Push {
             /// An optional block.
@@ -320,7 +337,8 @@ pub mod trigger {
         /// The types inside [`PullRequest`].
         pub mod pull_request {
             /// The contents of `trigger.git_configuration.pull_request.branches`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Branches {
                 /// Optional.
@@ -330,19 +348,27 @@ pub mod trigger {
             }
 
             /// The contents of `trigger.git_configuration.pull_request.file_paths`.
-            pub type FilePaths = Branches;
+            pub use self::{
+                Branches as FilePaths, BranchesBuilder as FilePathsBuilder,
+                BranchesHandle as FilePathsHandle,
+            };
         }
 
         /// The types inside [`Push`].
         pub mod push {
             /// The contents of `trigger.git_configuration.push.branches`.
-            pub type Branches = super::pull_request::Branches;
+            pub use super::pull_request::{Branches, BranchesBuilder, BranchesHandle};
 
             /// The contents of `trigger.git_configuration.push.file_paths`.
-            pub type FilePaths = super::pull_request::Branches;
+            pub use super::pull_request::{
+                Branches as FilePaths, BranchesBuilder as FilePathsBuilder,
+                BranchesHandle as FilePathsHandle,
+            };
 
             /// The contents of `trigger.git_configuration.push.tags`.
-            pub type Tags = super::pull_request::Branches;
+            pub use super::pull_request::{
+                Branches as Tags, BranchesBuilder as TagsBuilder, BranchesHandle as TagsHandle,
+            };
         }
     }
 }
@@ -350,7 +376,7 @@ pub mod trigger {
 /// The types inside [`TriggerAll`].
 pub mod trigger_all {
     /// The contents of `trigger_all.git_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct GitConfiguration {
         /// Read-only.
@@ -367,7 +393,7 @@ pub mod trigger_all {
     /// The types inside [`GitConfiguration`].
     pub mod git_configuration {
         /// The contents of `trigger_all.git_configuration.pull_request`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct PullRequest {
             /// Read-only.
@@ -382,7 +408,7 @@ pub mod trigger_all {
         }
 
         /// The contents of `trigger_all.git_configuration.push`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Push {
             /// Read-only.
@@ -399,7 +425,7 @@ pub mod trigger_all {
         /// The types inside [`PullRequest`].
         pub mod pull_request {
             /// The contents of `trigger_all.git_configuration.pull_request.branches`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Branches {
                 /// Read-only.
@@ -411,19 +437,27 @@ pub mod trigger_all {
             }
 
             /// The contents of `trigger_all.git_configuration.pull_request.file_paths`.
-            pub type FilePaths = Branches;
+            pub use self::{
+                Branches as FilePaths, BranchesBuilder as FilePathsBuilder,
+                BranchesHandle as FilePathsHandle,
+            };
         }
 
         /// The types inside [`Push`].
         pub mod push {
             /// The contents of `trigger_all.git_configuration.push.branches`.
-            pub type Branches = super::pull_request::Branches;
+            pub use super::pull_request::{Branches, BranchesBuilder, BranchesHandle};
 
             /// The contents of `trigger_all.git_configuration.push.file_paths`.
-            pub type FilePaths = super::pull_request::Branches;
+            pub use super::pull_request::{
+                Branches as FilePaths, BranchesBuilder as FilePathsBuilder,
+                BranchesHandle as FilePathsHandle,
+            };
 
             /// The contents of `trigger_all.git_configuration.push.tags`.
-            pub type Tags = super::pull_request::Branches;
+            pub use super::pull_request::{
+                Branches as Tags, BranchesBuilder as TagsBuilder, BranchesHandle as TagsHandle,
+            };
         }
     }
 }
@@ -431,7 +465,8 @@ pub mod trigger_all {
 /// Types more than four levels deep. Their names may change with the schema.
 pub mod deeply_nested {
     /// The contents of `stage.before_entry.condition.rule.rule_type_id`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RuleTypeId {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_codepipeline_custom_action_type` resource. Needs the feature `codepipeline`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/codepipeline_custom_action_type).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_codepipeline_custom_action_type",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CodepipelineCustomActionType {
@@ -53,7 +54,8 @@ pub struct CodepipelineCustomActionType {
 }
 
 /// The contents of `input_artifact_details`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InputArtifactDetails {
     /// Required.
@@ -65,7 +67,8 @@ pub struct InputArtifactDetails {
 }
 
 /// The contents of `configuration_property`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ConfigurationProperty {
     /// Required.
@@ -89,7 +92,8 @@ pub struct ConfigurationProperty {
 }
 
 /// The contents of `settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Settings {
     /// Optional.
@@ -103,4 +107,8 @@ pub struct Settings {
 }
 
 /// The contents of `output_artifact_details`.
-pub type OutputArtifactDetails = InputArtifactDetails;
+pub use self::{
+    InputArtifactDetails as OutputArtifactDetails,
+    InputArtifactDetailsBuilder as OutputArtifactDetailsBuilder,
+    InputArtifactDetailsHandle as OutputArtifactDetailsHandle,
+};

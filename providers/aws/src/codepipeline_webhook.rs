@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_codepipeline_webhook` resource. Needs the feature `codepipeline`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/codepipeline_webhook).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_codepipeline_webhook", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_codepipeline_webhook",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CodepipelineWebhook {
     /// Required.
@@ -47,7 +51,8 @@ pub struct CodepipelineWebhook {
 }
 
 /// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Filter {
     /// Required.
@@ -59,7 +64,8 @@ pub struct Filter {
 }
 
 /// The contents of `authentication_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AuthenticationConfiguration {
     /// Optional.

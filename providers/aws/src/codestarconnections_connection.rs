@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_codestarconnections_connection` resource. Needs the feature `codestarconnections`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/codestarconnections_connection).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_codestarconnections_connection",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CodestarconnectionsConnection {

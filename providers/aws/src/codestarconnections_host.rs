@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_codestarconnections_host` resource. Needs the feature `codestarconnections`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/codestarconnections_host).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_codestarconnections_host",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CodestarconnectionsHost {
@@ -42,20 +43,9 @@ pub struct CodestarconnectionsHost {
     pub status: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `vpc_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VpcConfiguration {
     /// Required.
@@ -70,3 +60,6 @@ pub struct VpcConfiguration {
     /// Optional.
     pub tls_certificate: Option<String>,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_codestarnotifications_notification_rule` resource. Needs the feature `codestarnotifications`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/codestarnotifications_notification_rule).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_codestarnotifications_notification_rule",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CodestarnotificationsNotificationRule {
@@ -46,7 +47,8 @@ pub struct CodestarnotificationsNotificationRule {
 }
 
 /// The contents of `target`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Target {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_cognito_identity_pool` resource. Needs the feature `cognito`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cognito_identity_pool).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_cognito_identity_pool", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_cognito_identity_pool",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CognitoIdentityPool {
     /// Required.
@@ -44,7 +48,8 @@ pub struct CognitoIdentityPool {
 }
 
 /// The contents of `cognito_identity_providers`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CognitoIdentityProviders {
     /// Optional.

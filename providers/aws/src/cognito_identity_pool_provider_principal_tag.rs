@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_cognito_identity_pool_provider_principal_tag` resource. Needs the feature `cognito`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cognito_identity_pool_provider_principal_tag).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cognito_identity_pool_provider_principal_tag",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CognitoIdentityPoolProviderPrincipalTag {

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_cognito_identity_pool_roles_attachment` resource. Needs the feature `cognito`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cognito_identity_pool_roles_attachment).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cognito_identity_pool_roles_attachment",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CognitoIdentityPoolRolesAttachment {
@@ -31,7 +32,8 @@ pub struct CognitoIdentityPoolRolesAttachment {
 }
 
 /// The contents of `role_mapping`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RoleMapping {
     /// Required.
@@ -50,7 +52,8 @@ pub struct RoleMapping {
 /// The types inside [`RoleMapping`].
 pub mod role_mapping {
     /// The contents of `role_mapping.mapping_rule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MappingRule {
         /// Required.

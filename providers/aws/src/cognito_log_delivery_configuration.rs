@@ -5,10 +5,11 @@
 /// The `aws_cognito_log_delivery_configuration` resource. Needs the feature `cognito`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cognito_log_delivery_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cognito_log_delivery_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CognitoLogDeliveryConfiguration {
@@ -23,7 +24,8 @@ pub struct CognitoLogDeliveryConfiguration {
 }
 
 /// The contents of `log_configurations`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LogConfigurations {
     /// Required.
@@ -46,7 +48,8 @@ pub struct LogConfigurations {
 /// The types inside [`LogConfigurations`].
 pub mod log_configurations {
     /// The contents of `log_configurations.cloud_watch_logs_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CloudWatchLogsConfiguration {
         /// Optional.
@@ -54,7 +57,8 @@ pub mod log_configurations {
     }
 
     /// The contents of `log_configurations.firehose_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FirehoseConfiguration {
         /// Optional.
@@ -62,7 +66,8 @@ pub mod log_configurations {
     }
 
     /// The contents of `log_configurations.s3_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3Configuration {
         /// Optional.

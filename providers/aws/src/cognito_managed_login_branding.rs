@@ -5,10 +5,11 @@
 /// The `aws_cognito_managed_login_branding` resource. Needs the feature `cognito`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cognito_managed_login_branding).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cognito_managed_login_branding",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CognitoManagedLoginBranding {
@@ -36,7 +37,8 @@ pub struct CognitoManagedLoginBranding {
 }
 
 /// The contents of `asset`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Asset {
     /// Required.

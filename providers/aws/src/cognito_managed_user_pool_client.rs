@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `aws_cognito_managed_user_pool_client` resource. Needs the feature `cognito`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cognito_managed_user_pool_client).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cognito_managed_user_pool_client",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CognitoManagedUserPoolClient {
@@ -78,7 +79,8 @@ pub struct CognitoManagedUserPoolClient {
 }
 
 /// The contents of `analytics_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AnalyticsConfiguration {
     /// Optional.
@@ -94,7 +96,8 @@ pub struct AnalyticsConfiguration {
 }
 
 /// The contents of `refresh_token_rotation`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RefreshTokenRotation {
     /// Required.
@@ -105,7 +108,8 @@ pub struct RefreshTokenRotation {
 }
 
 /// The contents of `token_validity_units`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TokenValidityUnits {
     /// Optional; computed when unset.

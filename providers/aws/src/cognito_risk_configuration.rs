@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_cognito_risk_configuration` resource. Needs the feature `cognito`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cognito_risk_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cognito_risk_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CognitoRiskConfiguration {
@@ -36,7 +37,8 @@ pub struct CognitoRiskConfiguration {
 }
 
 /// The contents of `account_takeover_risk_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AccountTakeoverRiskConfiguration {
     /// A required block.
@@ -48,7 +50,8 @@ pub struct AccountTakeoverRiskConfiguration {
 }
 
 /// The contents of `compromised_credentials_risk_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CompromisedCredentialsRiskConfiguration {
     /// A required block.
@@ -59,7 +62,8 @@ pub struct CompromisedCredentialsRiskConfiguration {
 }
 
 /// The contents of `risk_exception_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RiskExceptionConfiguration {
     /// Optional.
@@ -71,7 +75,8 @@ pub struct RiskExceptionConfiguration {
 /// The types inside [`AccountTakeoverRiskConfiguration`].
 pub mod account_takeover_risk_configuration {
     /// The contents of `account_takeover_risk_configuration.actions`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Actions {
         /// An optional block.
@@ -86,7 +91,8 @@ pub mod account_takeover_risk_configuration {
     }
 
     /// The contents of `account_takeover_risk_configuration.notify_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NotifyConfiguration {
         /// Required.
@@ -110,7 +116,8 @@ pub mod account_takeover_risk_configuration {
     /// The types inside [`Actions`].
     pub mod actions {
         /// The contents of `account_takeover_risk_configuration.actions.high_action`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct HighAction {
             /// Required.
@@ -122,16 +129,23 @@ pub mod account_takeover_risk_configuration {
         }
 
         /// The contents of `account_takeover_risk_configuration.actions.low_action`.
-        pub type LowAction = HighAction;
+        pub use self::{
+            HighAction as LowAction, HighActionBuilder as LowActionBuilder,
+            HighActionHandle as LowActionHandle,
+        };
 
         /// The contents of `account_takeover_risk_configuration.actions.medium_action`.
-        pub type MediumAction = HighAction;
+        pub use self::{
+            HighAction as MediumAction, HighActionBuilder as MediumActionBuilder,
+            HighActionHandle as MediumActionHandle,
+        };
     }
 
     /// The types inside [`NotifyConfiguration`].
     pub mod notify_configuration {
         /// The contents of `account_takeover_risk_configuration.notify_configuration.block_email`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct BlockEmail {
             /// Required.
@@ -146,17 +160,24 @@ pub mod account_takeover_risk_configuration {
         }
 
         /// The contents of `account_takeover_risk_configuration.notify_configuration.mfa_email`.
-        pub type MfaEmail = BlockEmail;
+        pub use self::{
+            BlockEmail as MfaEmail, BlockEmailBuilder as MfaEmailBuilder,
+            BlockEmailHandle as MfaEmailHandle,
+        };
 
         /// The contents of `account_takeover_risk_configuration.notify_configuration.no_action_email`.
-        pub type NoActionEmail = BlockEmail;
+        pub use self::{
+            BlockEmail as NoActionEmail, BlockEmailBuilder as NoActionEmailBuilder,
+            BlockEmailHandle as NoActionEmailHandle,
+        };
     }
 }
 
 /// The types inside [`CompromisedCredentialsRiskConfiguration`].
 pub mod compromised_credentials_risk_configuration {
     /// The contents of `compromised_credentials_risk_configuration.actions`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Actions {
         /// Required.

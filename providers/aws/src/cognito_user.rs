@@ -7,8 +7,8 @@ use iac_core::{Map, Set};
 /// The `aws_cognito_user` resource. Needs the feature `cognito`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cognito_user).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_cognito_user", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_cognito_user", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct CognitoUser {
     /// Required.

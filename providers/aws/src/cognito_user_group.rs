@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_cognito_user_group` resource. Needs the feature `cognito`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cognito_user_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_cognito_user_group", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_cognito_user_group",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CognitoUserGroup {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_cognito_user_pool` resource. Needs the feature `cognito`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cognito_user_pool).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_cognito_user_pool", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_cognito_user_pool",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CognitoUserPool {
     /// Required.
@@ -115,7 +119,8 @@ pub struct CognitoUserPool {
 }
 
 /// The contents of `account_recovery_setting`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AccountRecoverySetting {
     /// Up to 2 blocks.
@@ -124,7 +129,8 @@ pub struct AccountRecoverySetting {
 }
 
 /// The contents of `admin_create_user_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AdminCreateUserConfig {
     /// Optional.
@@ -135,7 +141,8 @@ pub struct AdminCreateUserConfig {
 }
 
 /// The contents of `device_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DeviceConfiguration {
     /// Optional.
@@ -145,7 +152,8 @@ pub struct DeviceConfiguration {
 }
 
 /// The contents of `email_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EmailConfiguration {
     /// Optional.
@@ -161,7 +169,8 @@ pub struct EmailConfiguration {
 }
 
 /// The contents of `email_mfa_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EmailMfaConfiguration {
     /// Optional.
@@ -171,7 +180,8 @@ pub struct EmailMfaConfiguration {
 }
 
 /// The contents of `lambda_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LambdaConfig {
     /// Optional.
@@ -208,7 +218,8 @@ pub struct LambdaConfig {
 }
 
 /// The contents of `password_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PasswordPolicy {
     /// Optional.
@@ -228,7 +239,8 @@ pub struct PasswordPolicy {
 }
 
 /// The contents of `schema`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Schema {
     /// Required.
@@ -252,7 +264,8 @@ pub struct Schema {
 }
 
 /// The contents of `sign_in_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SignInPolicy {
     /// Optional.
@@ -260,7 +273,8 @@ pub struct SignInPolicy {
 }
 
 /// The contents of `sms_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SmsConfiguration {
     /// Required.
@@ -274,7 +288,8 @@ pub struct SmsConfiguration {
 }
 
 /// The contents of `software_token_mfa_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SoftwareTokenMfaConfiguration {
     /// Required.
@@ -283,7 +298,8 @@ pub struct SoftwareTokenMfaConfiguration {
 }
 
 /// The contents of `user_attribute_update_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct UserAttributeUpdateSettings {
     /// Required.
@@ -292,7 +308,8 @@ pub struct UserAttributeUpdateSettings {
 }
 
 /// The contents of `user_pool_add_ons`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct UserPoolAddOns {
     /// Required.
@@ -305,7 +322,8 @@ pub struct UserPoolAddOns {
 }
 
 /// The contents of `username_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct UsernameConfiguration {
     /// Optional; computed when unset.
@@ -313,7 +331,8 @@ pub struct UsernameConfiguration {
 }
 
 /// The contents of `verification_message_template`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VerificationMessageTemplate {
     /// Optional.
@@ -331,7 +350,8 @@ pub struct VerificationMessageTemplate {
 }
 
 /// The contents of `web_authn_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct WebAuthnConfiguration {
     /// Optional.
@@ -345,7 +365,8 @@ pub mod account_recovery_setting {
     use iac_core::Number;
 
     /// The contents of `account_recovery_setting.recovery_mechanism`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RecoveryMechanism {
         /// Required.
@@ -360,7 +381,8 @@ pub mod account_recovery_setting {
 /// The types inside [`AdminCreateUserConfig`].
 pub mod admin_create_user_config {
     /// The contents of `admin_create_user_config.invite_message_template`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct InviteMessageTemplate {
         /// Optional.
@@ -375,7 +397,8 @@ pub mod admin_create_user_config {
 /// The types inside [`LambdaConfig`].
 pub mod lambda_config {
     /// The contents of `lambda_config.custom_email_sender`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CustomEmailSender {
         /// Required.
@@ -387,16 +410,24 @@ pub mod lambda_config {
     }
 
     /// The contents of `lambda_config.custom_sms_sender`.
-    pub type CustomSmsSender = CustomEmailSender;
+    pub use self::{
+        CustomEmailSender as CustomSmsSender, CustomEmailSenderBuilder as CustomSmsSenderBuilder,
+        CustomEmailSenderHandle as CustomSmsSenderHandle,
+    };
 
     /// The contents of `lambda_config.pre_token_generation_config`.
-    pub type PreTokenGenerationConfig = CustomEmailSender;
+    pub use self::{
+        CustomEmailSender as PreTokenGenerationConfig,
+        CustomEmailSenderBuilder as PreTokenGenerationConfigBuilder,
+        CustomEmailSenderHandle as PreTokenGenerationConfigHandle,
+    };
 }
 
 /// The types inside [`Schema`].
 pub mod schema {
     /// The contents of `schema.number_attribute_constraints`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NumberAttributeConstraints {
         /// Optional.
@@ -406,7 +437,8 @@ pub mod schema {
     }
 
     /// The contents of `schema.string_attribute_constraints`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct StringAttributeConstraints {
         /// Optional.
@@ -419,7 +451,8 @@ pub mod schema {
 /// The types inside [`UserPoolAddOns`].
 pub mod user_pool_add_ons {
     /// The contents of `user_pool_add_ons.advanced_security_additional_flows`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AdvancedSecurityAdditionalFlows {
         /// Optional; computed when unset.

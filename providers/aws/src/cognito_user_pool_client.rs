@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `aws_cognito_user_pool_client` resource. Needs the feature `cognito`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cognito_user_pool_client).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_cognito_user_pool_client",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CognitoUserPoolClient {
@@ -76,40 +77,16 @@ pub struct CognitoUserPoolClient {
 }
 
 /// The contents of `analytics_configuration`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AnalyticsConfiguration {
-    /// Optional.
-    pub application_arn: Option<String>,
-    /// Optional.
-    pub application_id: Option<String>,
-    /// Optional.
-    pub external_id: Option<String>,
-    /// Optional; computed when unset.
-    pub role_arn: Option<String>,
-    /// Optional; computed when unset.
-    pub user_data_shared: Option<bool>,
-}
+pub use super::cognito_managed_user_pool_client::{
+    AnalyticsConfiguration, AnalyticsConfigurationBuilder, AnalyticsConfigurationHandle,
+};
 
 /// The contents of `refresh_token_rotation`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct RefreshTokenRotation {
-    /// Required.
-    #[tf(required)]
-    pub feature: String,
-    /// Optional.
-    pub retry_grace_period_seconds: Option<Number>,
-}
+pub use super::cognito_managed_user_pool_client::{
+    RefreshTokenRotation, RefreshTokenRotationBuilder, RefreshTokenRotationHandle,
+};
 
 /// The contents of `token_validity_units`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct TokenValidityUnits {
-    /// Optional; computed when unset.
-    pub access_token: Option<String>,
-    /// Optional; computed when unset.
-    pub id_token: Option<String>,
-    /// Optional; computed when unset.
-    pub refresh_token: Option<String>,
-}
+pub use super::cognito_managed_user_pool_client::{
+    TokenValidityUnits, TokenValidityUnitsBuilder, TokenValidityUnitsHandle,
+};

@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_comprehend_document_classifier` resource. Needs the feature `comprehend`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/comprehend_document_classifier).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_comprehend_document_classifier",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ComprehendDocumentClassifier {
@@ -60,7 +61,8 @@ pub struct ComprehendDocumentClassifier {
 }
 
 /// The contents of `input_data_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InputDataConfig {
     /// Optional.
@@ -77,7 +79,8 @@ pub struct InputDataConfig {
 }
 
 /// The contents of `output_data_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OutputDataConfig {
     /// Required.
@@ -90,20 +93,9 @@ pub struct OutputDataConfig {
     pub output_s3_uri: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `vpc_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VpcConfig {
     /// Required.
@@ -114,10 +106,14 @@ pub struct VpcConfig {
     pub subnets: Set<String>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`InputDataConfig`].
 pub mod input_data_config {
     /// The contents of `input_data_config.augmented_manifests`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AugmentedManifests {
         /// Required.

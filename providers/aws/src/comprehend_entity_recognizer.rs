@@ -2,15 +2,16 @@
 
 //! [`ComprehendEntityRecognizer`] and the types inside it.
 
-use iac_core::{Map, Set};
+use iac_core::Map;
 
 /// The `aws_comprehend_entity_recognizer` resource. Needs the feature `comprehend`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/comprehend_entity_recognizer).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_comprehend_entity_recognizer",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ComprehendEntityRecognizer {
@@ -55,7 +56,8 @@ pub struct ComprehendEntityRecognizer {
 }
 
 /// The contents of `input_data_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InputDataConfig {
     /// 1 to 25 blocks.
@@ -78,33 +80,16 @@ pub struct InputDataConfig {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `vpc_config`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct VpcConfig {
-    /// Required.
-    #[tf(required)]
-    pub security_group_ids: Set<String>,
-    /// Required.
-    #[tf(required)]
-    pub subnets: Set<String>,
-}
+pub use super::comprehend_document_classifier::{VpcConfig, VpcConfigBuilder, VpcConfigHandle};
 
 /// The types inside [`InputDataConfig`].
 pub mod input_data_config {
     /// The contents of `input_data_config.entity_types`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EntityTypes {
         /// Required.
@@ -113,7 +98,8 @@ pub mod input_data_config {
     }
 
     /// The contents of `input_data_config.annotations`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Annotations {
         /// Required.
@@ -123,28 +109,9 @@ pub mod input_data_config {
         pub test_s3_uri: Option<String>,
     }
 
-    /// The contents of `input_data_config.augmented_manifests`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct AugmentedManifests {
-        /// Required.
-        #[tf(required)]
-        pub attribute_names: Vec<String>,
-        /// Required.
-        #[tf(required)]
-        pub s3_uri: String,
-        /// Optional.
-        pub annotation_data_s3_uri: Option<String>,
-        /// Optional.
-        pub document_type: Option<String>,
-        /// Optional.
-        pub source_documents_s3_uri: Option<String>,
-        /// Optional.
-        pub split: Option<String>,
-    }
-
     /// The contents of `input_data_config.documents`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Documents {
         /// Required.
@@ -157,11 +124,17 @@ pub mod input_data_config {
     }
 
     /// The contents of `input_data_config.entity_list`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EntityList {
         /// Required.
         #[tf(required)]
         pub s3_uri: String,
     }
+
+    /// The contents of `input_data_config.augmented_manifests`.
+    pub use super::super::comprehend_document_classifier::input_data_config::{
+        AugmentedManifests, AugmentedManifestsBuilder, AugmentedManifestsHandle,
+    };
 }

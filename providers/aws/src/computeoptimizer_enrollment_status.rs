@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_computeoptimizer_enrollment_status` resource. Needs the feature `computeoptimizer`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/computeoptimizer_enrollment_status).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_computeoptimizer_enrollment_status",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ComputeoptimizerEnrollmentStatus {
@@ -33,11 +34,4 @@ pub struct ComputeoptimizerEnrollmentStatus {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_computeoptimizer_recommendation_preferences` resource. Needs the feature `computeoptimizer`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/computeoptimizer_recommendation_preferences).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_computeoptimizer_recommendation_preferences",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ComputeoptimizerRecommendationPreferences {
@@ -45,7 +46,8 @@ pub struct ComputeoptimizerRecommendationPreferences {
 }
 
 /// The contents of `external_metrics_preference`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ExternalMetricsPreference {
     /// Required.
@@ -54,7 +56,8 @@ pub struct ExternalMetricsPreference {
 }
 
 /// The contents of `preferred_resource`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PreferredResource {
     /// Required.
@@ -67,7 +70,8 @@ pub struct PreferredResource {
 }
 
 /// The contents of `scope`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Scope {
     /// Required.
@@ -79,7 +83,8 @@ pub struct Scope {
 }
 
 /// The contents of `utilization_preference`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct UtilizationPreference {
     /// Required.
@@ -93,7 +98,8 @@ pub struct UtilizationPreference {
 /// The types inside [`UtilizationPreference`].
 pub mod utilization_preference {
     /// The contents of `utilization_preference.metric_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MetricParameters {
         /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_config_config_rule` resource. Needs the feature `config`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/config_config_rule).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_config_config_rule", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_config_config_rule",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ConfigConfigRule {
     /// Required.
@@ -47,7 +51,8 @@ pub struct ConfigConfigRule {
 }
 
 /// The contents of `source`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Source {
     /// Required.
@@ -64,7 +69,8 @@ pub struct Source {
 }
 
 /// The contents of `evaluation_mode`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EvaluationMode {
     /// Optional; computed when unset.
@@ -72,7 +78,8 @@ pub struct EvaluationMode {
 }
 
 /// The contents of `scope`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Scope {
     /// Optional.
@@ -88,7 +95,8 @@ pub struct Scope {
 /// The types inside [`Source`].
 pub mod source {
     /// The contents of `source.custom_policy_details`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CustomPolicyDetails {
         /// Required.
@@ -102,7 +110,8 @@ pub mod source {
     }
 
     /// The contents of `source.source_detail`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SourceDetail {
         /// Optional.

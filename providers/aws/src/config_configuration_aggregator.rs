@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_config_configuration_aggregator` resource. Needs the feature `config`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/config_configuration_aggregator).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_config_configuration_aggregator",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ConfigConfigurationAggregator {
@@ -38,7 +39,8 @@ pub struct ConfigConfigurationAggregator {
 }
 
 /// The contents of `account_aggregation_source`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AccountAggregationSource {
     /// Required.
@@ -51,7 +53,8 @@ pub struct AccountAggregationSource {
 }
 
 /// The contents of `organization_aggregation_source`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OrganizationAggregationSource {
     /// Required.

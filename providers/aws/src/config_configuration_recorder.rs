@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_config_configuration_recorder` resource. Needs the feature `config`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/config_configuration_recorder).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_config_configuration_recorder",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ConfigConfigurationRecorder {
@@ -33,7 +34,8 @@ pub struct ConfigConfigurationRecorder {
 }
 
 /// The contents of `recording_group`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RecordingGroup {
     /// Optional.
@@ -51,7 +53,8 @@ pub struct RecordingGroup {
 }
 
 /// The contents of `recording_mode`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RecordingMode {
     /// Optional.
@@ -66,7 +69,8 @@ pub mod recording_group {
     use iac_core::Set;
 
     /// The contents of `recording_group.exclusion_by_resource_types`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ExclusionByResourceTypes {
         /// Optional.
@@ -74,7 +78,8 @@ pub mod recording_group {
     }
 
     /// The contents of `recording_group.recording_strategy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RecordingStrategy {
         /// Optional.
@@ -87,7 +92,8 @@ pub mod recording_mode {
     use iac_core::Set;
 
     /// The contents of `recording_mode.recording_mode_override`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RecordingModeOverride {
         /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_config_configuration_recorder_status` resource. Needs the feature `config`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/config_configuration_recorder_status).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_config_configuration_recorder_status",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ConfigConfigurationRecorderStatus {

@@ -5,10 +5,11 @@
 /// The `aws_config_delivery_channel` resource. Needs the feature `config`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/config_delivery_channel).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_config_delivery_channel",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ConfigDeliveryChannel {
@@ -34,7 +35,8 @@ pub struct ConfigDeliveryChannel {
 }
 
 /// The contents of `snapshot_delivery_properties`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SnapshotDeliveryProperties {
     /// Optional.

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_config_organization_conformance_pack` resource. Needs the feature `config`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/config_organization_conformance_pack).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_config_organization_conformance_pack",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ConfigOrganizationConformancePack {
@@ -44,25 +45,9 @@ pub struct ConfigOrganizationConformancePack {
 }
 
 /// The contents of `input_parameter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct InputParameter {
-    /// Required.
-    #[tf(required)]
-    pub parameter_name: String,
-    /// Required.
-    #[tf(required)]
-    pub parameter_value: String,
-}
+pub use super::config_conformance_pack::{
+    InputParameter, InputParameterBuilder, InputParameterHandle,
+};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_config_remediation_configuration` resource. Needs the feature `config`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/config_remediation_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_config_remediation_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ConfigRemediationConfiguration {
@@ -50,7 +51,8 @@ pub struct ConfigRemediationConfiguration {
 }
 
 /// The contents of `execution_controls`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ExecutionControls {
     /// An optional block.
@@ -59,7 +61,8 @@ pub struct ExecutionControls {
 }
 
 /// The contents of `parameter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Parameter {
     /// Required.
@@ -78,7 +81,8 @@ pub mod execution_controls {
     use iac_core::Number;
 
     /// The contents of `execution_controls.ssm_controls`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SsmControls {
         /// Optional.

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_config_retention_configuration` resource. Needs the feature `config`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/config_retention_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_config_retention_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ConfigRetentionConfiguration {

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_connect_contact_flow` resource. Needs the feature `connect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/connect_contact_flow).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_connect_contact_flow", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_connect_contact_flow",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ConnectContactFlow {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_connect_hours_of_operation` resource. Needs the feature `connect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/connect_hours_of_operation).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_connect_hours_of_operation",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ConnectHoursOfOperation {
@@ -46,7 +47,8 @@ pub struct ConnectHoursOfOperation {
 }
 
 /// The contents of `config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Config {
     /// Required.
@@ -65,7 +67,8 @@ pub mod config {
     use iac_core::Number;
 
     /// The contents of `config.end_time`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EndTime {
         /// Required.
@@ -77,5 +80,7 @@ pub mod config {
     }
 
     /// The contents of `config.start_time`.
-    pub type StartTime = EndTime;
+    pub use self::{
+        EndTime as StartTime, EndTimeBuilder as StartTimeBuilder, EndTimeHandle as StartTimeHandle,
+    };
 }

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_connect_instance` resource. Needs the feature `connect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/connect_instance).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_connect_instance", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_connect_instance",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ConnectInstance {
     /// Required.
@@ -61,11 +65,4 @@ pub struct ConnectInstance {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,10 +5,11 @@
 /// The `aws_connect_instance_storage_config` resource. Needs the feature `connect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/connect_instance_storage_config).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_connect_instance_storage_config",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ConnectInstanceStorageConfig {
@@ -32,7 +33,8 @@ pub struct ConnectInstanceStorageConfig {
 }
 
 /// The contents of `storage_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StorageConfig {
     /// Required.
@@ -57,7 +59,8 @@ pub mod storage_config {
     use iac_core::Number;
 
     /// The contents of `storage_config.kinesis_firehose_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct KinesisFirehoseConfig {
         /// Required.
@@ -66,7 +69,8 @@ pub mod storage_config {
     }
 
     /// The contents of `storage_config.kinesis_stream_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct KinesisStreamConfig {
         /// Required.
@@ -75,7 +79,8 @@ pub mod storage_config {
     }
 
     /// The contents of `storage_config.kinesis_video_stream_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct KinesisVideoStreamConfig {
         /// A required block.
@@ -90,7 +95,8 @@ pub mod storage_config {
     }
 
     /// The contents of `storage_config.s3_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3Config {
         /// Required.
@@ -107,7 +113,8 @@ pub mod storage_config {
     /// The types inside [`KinesisVideoStreamConfig`].
     pub mod kinesis_video_stream_config {
         /// The contents of `storage_config.kinesis_video_stream_config.encryption_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct EncryptionConfig {
             /// Required.
@@ -122,6 +129,8 @@ pub mod storage_config {
     /// The types inside [`S3Config`].
     pub mod s3_config {
         /// The contents of `storage_config.s3_config.encryption_config`.
-        pub type EncryptionConfig = super::kinesis_video_stream_config::EncryptionConfig;
+        pub use super::kinesis_video_stream_config::{
+            EncryptionConfig, EncryptionConfigBuilder, EncryptionConfigHandle,
+        };
     }
 }

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_connect_phone_number` resource. Needs the feature `connect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/connect_phone_number).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_connect_phone_number", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_connect_phone_number",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ConnectPhoneNumber {
     /// Required.
@@ -47,20 +51,8 @@ pub struct ConnectPhoneNumber {
     pub status: Vec<Status>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `status`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Status {
     /// Read-only.
@@ -70,3 +62,6 @@ pub struct Status {
     #[tf(computed)]
     pub status: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,10 +5,11 @@
 /// The `aws_connect_phone_number_contact_flow_association` resource. Needs the feature `connect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/connect_phone_number_contact_flow_association).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_connect_phone_number_contact_flow_association",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ConnectPhoneNumberContactFlowAssociation {

@@ -7,8 +7,8 @@ use iac_core::{Map, Number, Set};
 /// The `aws_connect_queue` resource. Needs the feature `connect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/connect_queue).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_connect_queue", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_connect_queue", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct ConnectQueue {
     /// Required.
@@ -49,7 +49,8 @@ pub struct ConnectQueue {
 }
 
 /// The contents of `outbound_caller_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OutboundCallerConfig {
     /// Optional.

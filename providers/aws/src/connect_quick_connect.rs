@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_connect_quick_connect` resource. Needs the feature `connect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/connect_quick_connect).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_connect_quick_connect", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_connect_quick_connect",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ConnectQuickConnect {
     /// Required.
@@ -40,7 +44,8 @@ pub struct ConnectQuickConnect {
 }
 
 /// The contents of `quick_connect_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct QuickConnectConfig {
     /// Required.
@@ -60,7 +65,8 @@ pub struct QuickConnectConfig {
 /// The types inside [`QuickConnectConfig`].
 pub mod quick_connect_config {
     /// The contents of `quick_connect_config.phone_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PhoneConfig {
         /// Required.
@@ -69,7 +75,8 @@ pub mod quick_connect_config {
     }
 
     /// The contents of `quick_connect_config.queue_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct QueueConfig {
         /// Required.
@@ -81,7 +88,8 @@ pub mod quick_connect_config {
     }
 
     /// The contents of `quick_connect_config.user_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct UserConfig {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_connect_routing_profile` resource. Needs the feature `connect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/connect_routing_profile).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_connect_routing_profile",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ConnectRoutingProfile {
@@ -50,7 +51,8 @@ pub struct ConnectRoutingProfile {
 }
 
 /// The contents of `media_concurrencies`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MediaConcurrencies {
     /// Required.
@@ -65,7 +67,8 @@ pub struct MediaConcurrencies {
 }
 
 /// The contents of `queue_configs`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct QueueConfigs {
     /// Required.
@@ -91,7 +94,8 @@ pub struct QueueConfigs {
 /// The types inside [`MediaConcurrencies`].
 pub mod media_concurrencies {
     /// The contents of `media_concurrencies.cross_channel_behavior`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CrossChannelBehavior {
         /// Required.

@@ -7,8 +7,8 @@ use iac_core::{Map, Number, Set};
 /// The `aws_connect_user` resource. Needs the feature `connect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/connect_user).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_connect_user", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_connect_user", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct ConnectUser {
     /// Required.
@@ -54,7 +54,8 @@ pub struct ConnectUser {
 }
 
 /// The contents of `phone_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PhoneConfig {
     /// Required.
@@ -69,7 +70,8 @@ pub struct PhoneConfig {
 }
 
 /// The contents of `identity_info`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IdentityInfo {
     /// Optional.

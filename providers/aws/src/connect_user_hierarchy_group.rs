@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_connect_user_hierarchy_group` resource. Needs the feature `connect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/connect_user_hierarchy_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_connect_user_hierarchy_group",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ConnectUserHierarchyGroup {
@@ -46,7 +47,7 @@ pub struct ConnectUserHierarchyGroup {
 }
 
 /// The contents of `hierarchy_path`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct HierarchyPath {
     /// Read-only.
@@ -69,7 +70,7 @@ pub struct HierarchyPath {
 /// The types inside [`HierarchyPath`].
 pub mod hierarchy_path {
     /// The contents of `hierarchy_path.level_five`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct LevelFive {
         /// Read-only.
@@ -84,14 +85,26 @@ pub mod hierarchy_path {
     }
 
     /// The contents of `hierarchy_path.level_four`.
-    pub type LevelFour = LevelFive;
+    pub use self::{
+        LevelFive as LevelFour, LevelFiveBuilder as LevelFourBuilder,
+        LevelFiveHandle as LevelFourHandle,
+    };
 
     /// The contents of `hierarchy_path.level_one`.
-    pub type LevelOne = LevelFive;
+    pub use self::{
+        LevelFive as LevelOne, LevelFiveBuilder as LevelOneBuilder,
+        LevelFiveHandle as LevelOneHandle,
+    };
 
     /// The contents of `hierarchy_path.level_three`.
-    pub type LevelThree = LevelFive;
+    pub use self::{
+        LevelFive as LevelThree, LevelFiveBuilder as LevelThreeBuilder,
+        LevelFiveHandle as LevelThreeHandle,
+    };
 
     /// The contents of `hierarchy_path.level_two`.
-    pub type LevelTwo = LevelFive;
+    pub use self::{
+        LevelFive as LevelTwo, LevelFiveBuilder as LevelTwoBuilder,
+        LevelFiveHandle as LevelTwoHandle,
+    };
 }

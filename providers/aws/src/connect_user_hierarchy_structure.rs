@@ -5,10 +5,11 @@
 /// The `aws_connect_user_hierarchy_structure` resource. Needs the feature `connect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/connect_user_hierarchy_structure).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_connect_user_hierarchy_structure",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ConnectUserHierarchyStructure {
@@ -26,7 +27,8 @@ pub struct ConnectUserHierarchyStructure {
 }
 
 /// The contents of `hierarchy_structure`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HierarchyStructure {
     /// An optional block.
@@ -49,7 +51,8 @@ pub struct HierarchyStructure {
 /// The types inside [`HierarchyStructure`].
 pub mod hierarchy_structure {
     /// The contents of `hierarchy_structure.level_five`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LevelFive {
         /// Required.
@@ -64,14 +67,26 @@ pub mod hierarchy_structure {
     }
 
     /// The contents of `hierarchy_structure.level_four`.
-    pub type LevelFour = LevelFive;
+    pub use self::{
+        LevelFive as LevelFour, LevelFiveBuilder as LevelFourBuilder,
+        LevelFiveHandle as LevelFourHandle,
+    };
 
     /// The contents of `hierarchy_structure.level_one`.
-    pub type LevelOne = LevelFive;
+    pub use self::{
+        LevelFive as LevelOne, LevelFiveBuilder as LevelOneBuilder,
+        LevelFiveHandle as LevelOneHandle,
+    };
 
     /// The contents of `hierarchy_structure.level_three`.
-    pub type LevelThree = LevelFive;
+    pub use self::{
+        LevelFive as LevelThree, LevelFiveBuilder as LevelThreeBuilder,
+        LevelFiveHandle as LevelThreeHandle,
+    };
 
     /// The contents of `hierarchy_structure.level_two`.
-    pub type LevelTwo = LevelFive;
+    pub use self::{
+        LevelFive as LevelTwo, LevelFiveBuilder as LevelTwoBuilder,
+        LevelFiveHandle as LevelTwoHandle,
+    };
 }

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_connect_vocabulary` resource. Needs the feature `connect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/connect_vocabulary).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_connect_vocabulary", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_connect_vocabulary",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ConnectVocabulary {
     /// Required.
@@ -53,11 +57,4 @@ pub struct ConnectVocabulary {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_controltower_baseline` resource. Needs the feature `controltower`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/controltower_baseline).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_controltower_baseline", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_controltower_baseline",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ControltowerBaseline {
     /// Required.
@@ -42,7 +46,8 @@ pub struct ControltowerBaseline {
 }
 
 /// The contents of `parameters`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Parameters {
     /// Required.
@@ -54,13 +59,4 @@ pub struct Parameters {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,8 +5,12 @@
 /// The `aws_controltower_control` resource. Needs the feature `controltower`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/controltower_control).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_controltower_control", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_controltower_control",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ControltowerControl {
     /// Required.
@@ -32,25 +36,7 @@ pub struct ControltowerControl {
 }
 
 /// The contents of `parameters`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Parameters {
-    /// Required.
-    #[tf(required)]
-    pub key: String,
-    /// Required.
-    #[tf(required)]
-    pub value: String,
-}
+pub use super::controltower_baseline::{Parameters, ParametersBuilder, ParametersHandle};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

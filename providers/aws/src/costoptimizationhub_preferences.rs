@@ -5,10 +5,11 @@
 /// The `aws_costoptimizationhub_preferences` resource. Needs the feature `costoptimizationhub`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/costoptimizationhub_preferences).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_costoptimizationhub_preferences",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CostoptimizationhubPreferences {

@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_cur_report_definition` resource. Needs the feature `cur`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/cur_report_definition).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_cur_report_definition", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_cur_report_definition",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CurReportDefinition {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_customerprofiles_domain` resource. Needs the feature `customerprofiles`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/customerprofiles_domain).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_customerprofiles_domain",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CustomerprofilesDomain {
@@ -45,7 +46,8 @@ pub struct CustomerprofilesDomain {
 }
 
 /// The contents of `matching`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Matching {
     /// Required.
@@ -63,7 +65,8 @@ pub struct Matching {
 }
 
 /// The contents of `rule_based_matching`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RuleBasedMatching {
     /// Required.
@@ -94,7 +97,8 @@ pub mod matching {
     use iac_core::Number;
 
     /// The contents of `matching.auto_merging`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AutoMerging {
         /// Required.
@@ -111,7 +115,8 @@ pub mod matching {
     }
 
     /// The contents of `matching.exporting_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ExportingConfig {
         /// An optional block.
@@ -120,7 +125,8 @@ pub mod matching {
     }
 
     /// The contents of `matching.job_schedule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct JobSchedule {
         /// Required.
@@ -134,7 +140,8 @@ pub mod matching {
     /// The types inside [`AutoMerging`].
     pub mod auto_merging {
         /// The contents of `matching.auto_merging.consolidation`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Consolidation {
             /// Required.
@@ -143,13 +150,16 @@ pub mod matching {
         }
 
         /// The contents of `matching.auto_merging.conflict_resolution`.
-        pub type ConflictResolution = super::super::rule_based_matching::ConflictResolution;
+        pub use super::super::rule_based_matching::{
+            ConflictResolution, ConflictResolutionBuilder, ConflictResolutionHandle,
+        };
     }
 
     /// The types inside [`ExportingConfig`].
     pub mod exporting_config {
         /// The contents of `matching.exporting_config.s3_exporting`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct S3Exporting {
             /// Required.
@@ -164,7 +174,8 @@ pub mod matching {
 /// The types inside [`RuleBasedMatching`].
 pub mod rule_based_matching {
     /// The contents of `rule_based_matching.attribute_types_selector`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AttributeTypesSelector {
         /// Required.
@@ -179,7 +190,8 @@ pub mod rule_based_matching {
     }
 
     /// The contents of `rule_based_matching.conflict_resolution`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ConflictResolution {
         /// Required.
@@ -190,7 +202,8 @@ pub mod rule_based_matching {
     }
 
     /// The contents of `rule_based_matching.matching_rules`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MatchingRules {
         /// Required.
@@ -199,7 +212,7 @@ pub mod rule_based_matching {
     }
 
     /// The contents of `rule_based_matching.exporting_config`.
-    pub type ExportingConfig = super::matching::ExportingConfig;
+    pub use super::matching::{ExportingConfig, ExportingConfigBuilder, ExportingConfigHandle};
 
     pub use super::matching::exporting_config;
 }

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_customerprofiles_profile` resource. Needs the feature `customerprofiles`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/customerprofiles_profile).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_customerprofiles_profile",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CustomerprofilesProfile {
@@ -71,7 +72,8 @@ pub struct CustomerprofilesProfile {
 }
 
 /// The contents of `address`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Address {
     /// Optional.
@@ -97,10 +99,19 @@ pub struct Address {
 }
 
 /// The contents of `billing_address`.
-pub type BillingAddress = Address;
+pub use self::{
+    Address as BillingAddress, AddressBuilder as BillingAddressBuilder,
+    AddressHandle as BillingAddressHandle,
+};
 
 /// The contents of `mailing_address`.
-pub type MailingAddress = Address;
+pub use self::{
+    Address as MailingAddress, AddressBuilder as MailingAddressBuilder,
+    AddressHandle as MailingAddressHandle,
+};
 
 /// The contents of `shipping_address`.
-pub type ShippingAddress = Address;
+pub use self::{
+    Address as ShippingAddress, AddressBuilder as ShippingAddressBuilder,
+    AddressHandle as ShippingAddressHandle,
+};

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_dataexchange_data_set` resource. Needs the feature `dataexchange`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dataexchange_data_set).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_dataexchange_data_set", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_dataexchange_data_set",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DataexchangeDataSet {
     /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_dataexchange_event_action` resource. Needs the feature `dataexchange`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dataexchange_event_action).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_dataexchange_event_action",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DataexchangeEventAction {
@@ -35,7 +36,8 @@ pub struct DataexchangeEventAction {
 }
 
 /// The contents of `action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Action {
     /// Any number of blocks.
@@ -44,7 +46,8 @@ pub struct Action {
 }
 
 /// The contents of `event`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Event {
     /// Any number of blocks.
@@ -55,7 +58,8 @@ pub struct Event {
 /// The types inside [`Action`].
 pub mod action {
     /// The contents of `action.export_revision_to_s3`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ExportRevisionToS3 {
         /// Any number of blocks.
@@ -69,7 +73,8 @@ pub mod action {
     /// The types inside [`ExportRevisionToS3`].
     pub mod export_revision_to_s3 {
         /// The contents of `action.export_revision_to_s3.encryption`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Encryption {
             /// Optional.
@@ -79,7 +84,8 @@ pub mod action {
         }
 
         /// The contents of `action.export_revision_to_s3.revision_destination`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct RevisionDestination {
             /// Required.
@@ -94,7 +100,8 @@ pub mod action {
 /// The types inside [`Event`].
 pub mod event {
     /// The contents of `event.revision_published`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RevisionPublished {
         /// Required.

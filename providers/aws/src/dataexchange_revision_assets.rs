@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_dataexchange_revision_assets` resource. Needs the feature `dataexchange`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dataexchange_revision_assets).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_dataexchange_revision_assets",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DataexchangeRevisionAssets {
@@ -51,7 +52,8 @@ pub struct DataexchangeRevisionAssets {
 }
 
 /// The contents of `asset`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Asset {
     /// Any number of blocks.
@@ -81,17 +83,13 @@ pub struct Asset {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Asset`].
 pub mod asset {
     /// The contents of `asset.create_s3_data_access_from_s3_bucket`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CreateS3DataAccessFromS3Bucket {
         /// Any number of blocks.
@@ -106,7 +104,8 @@ pub mod asset {
     }
 
     /// The contents of `asset.import_assets_from_s3`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ImportAssetsFromS3 {
         /// Any number of blocks.
@@ -115,7 +114,8 @@ pub mod asset {
     }
 
     /// The contents of `asset.import_assets_from_signed_url`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ImportAssetsFromSignedUrl {
         /// Required.
@@ -128,7 +128,8 @@ pub mod asset {
         use iac_core::Set;
 
         /// The contents of `asset.create_s3_data_access_from_s3_bucket.asset_source`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AssetSource {
             /// Required.
@@ -146,7 +147,8 @@ pub mod asset {
         /// The types inside [`AssetSource`].
         pub mod asset_source {
             /// The contents of `asset.create_s3_data_access_from_s3_bucket.asset_source.kms_keys_to_grant`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct KmsKeysToGrant {
                 /// Required.
@@ -159,7 +161,8 @@ pub mod asset {
     /// The types inside [`ImportAssetsFromS3`].
     pub mod import_assets_from_s3 {
         /// The contents of `asset.import_assets_from_s3.asset_source`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AssetSource {
             /// Required.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_datapipeline_pipeline` resource. Needs the feature `datapipeline`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/datapipeline_pipeline).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_datapipeline_pipeline", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_datapipeline_pipeline",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DatapipelinePipeline {
     /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_datapipeline_pipeline_definition` resource. Needs the feature `datapipeline`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/datapipeline_pipeline_definition).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_datapipeline_pipeline_definition",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DatapipelinePipelineDefinition {
@@ -32,7 +33,8 @@ pub struct DatapipelinePipelineDefinition {
 }
 
 /// The contents of `pipeline_object`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PipelineObject {
     /// Required.
@@ -47,7 +49,8 @@ pub struct PipelineObject {
 }
 
 /// The contents of `parameter_object`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ParameterObject {
     /// Required.
@@ -59,7 +62,8 @@ pub struct ParameterObject {
 }
 
 /// The contents of `parameter_value`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ParameterValue {
     /// Required.
@@ -73,7 +77,8 @@ pub struct ParameterValue {
 /// The types inside [`PipelineObject`].
 pub mod pipeline_object {
     /// The contents of `pipeline_object.field`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Field {
         /// Required.
@@ -89,7 +94,8 @@ pub mod pipeline_object {
 /// The types inside [`ParameterObject`].
 pub mod parameter_object {
     /// The contents of `parameter_object.attribute`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Attribute {
         /// Required.

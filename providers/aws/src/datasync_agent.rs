@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_datasync_agent` resource. Needs the feature `datasync`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/datasync_agent).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_datasync_agent", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_datasync_agent",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DatasyncAgent {
     /// Optional; computed when unset.
@@ -43,9 +47,4 @@ pub struct DatasyncAgent {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_datasync_location_azure_blob` resource. Needs the feature `datasync`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/datasync_location_azure_blob).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_datasync_location_azure_blob",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DatasyncLocationAzureBlob {
@@ -50,7 +51,8 @@ pub struct DatasyncLocationAzureBlob {
 }
 
 /// The contents of `sas_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SasConfiguration {
     /// Required.

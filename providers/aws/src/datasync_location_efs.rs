@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_datasync_location_efs` resource. Needs the feature `datasync`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/datasync_location_efs).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_datasync_location_efs", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_datasync_location_efs",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DatasyncLocationEfs {
     /// A required block.
@@ -43,7 +47,8 @@ pub struct DatasyncLocationEfs {
 }
 
 /// The contents of `ec2_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Ec2Config {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_datasync_location_fsx_ontap_file_system` resource. Needs the feature `datasync`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/datasync_location_fsx_ontap_file_system).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_datasync_location_fsx_ontap_file_system",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DatasyncLocationFsxOntapFileSystem {
@@ -49,7 +50,8 @@ pub struct DatasyncLocationFsxOntapFileSystem {
 }
 
 /// The contents of `protocol`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Protocol {
     /// An optional block.
@@ -63,7 +65,8 @@ pub struct Protocol {
 /// The types inside [`Protocol`].
 pub mod protocol {
     /// The contents of `protocol.nfs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Nfs {
         /// A required block.
@@ -72,7 +75,8 @@ pub mod protocol {
     }
 
     /// The contents of `protocol.smb`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Smb {
         /// A required block.
@@ -91,7 +95,8 @@ pub mod protocol {
     /// The types inside [`Nfs`].
     pub mod nfs {
         /// The contents of `protocol.nfs.mount_options`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct MountOptions {
             /// Optional.
@@ -102,6 +107,6 @@ pub mod protocol {
     /// The types inside [`Smb`].
     pub mod smb {
         /// The contents of `protocol.smb.mount_options`.
-        pub type MountOptions = super::nfs::MountOptions;
+        pub use super::nfs::{MountOptions, MountOptionsBuilder, MountOptionsHandle};
     }
 }

@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_datasync_location_fsx_openzfs_file_system` resource. Needs the feature `datasync`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/datasync_location_fsx_openzfs_file_system).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_datasync_location_fsx_openzfs_file_system",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DatasyncLocationFsxOpenzfsFileSystem {
@@ -46,7 +47,8 @@ pub struct DatasyncLocationFsxOpenzfsFileSystem {
 }
 
 /// The contents of `protocol`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Protocol {
     /// A required block.
@@ -57,22 +59,9 @@ pub struct Protocol {
 /// The types inside [`Protocol`].
 pub mod protocol {
     /// The contents of `protocol.nfs`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Nfs {
-        /// A required block.
-        #[tf(required, block, list)]
-        pub mount_options: nfs::MountOptions,
-    }
+    pub use super::super::datasync_location_fsx_ontap_file_system::protocol::{
+        Nfs, NfsBuilder, NfsHandle,
+    };
 
-    /// The types inside [`Nfs`].
-    pub mod nfs {
-        /// The contents of `protocol.nfs.mount_options`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct MountOptions {
-            /// Optional.
-            pub version: Option<String>,
-        }
-    }
+    pub use super::super::datasync_location_fsx_ontap_file_system::protocol::nfs;
 }

@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_datasync_location_fsx_windows_file_system` resource. Needs the feature `datasync`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/datasync_location_fsx_windows_file_system).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_datasync_location_fsx_windows_file_system",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DatasyncLocationFsxWindowsFileSystem {

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_datasync_location_hdfs` resource. Needs the feature `datasync`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/datasync_location_hdfs).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_datasync_location_hdfs", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_datasync_location_hdfs",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DatasyncLocationHdfs {
     /// Required.
@@ -60,7 +64,8 @@ pub struct DatasyncLocationHdfs {
 }
 
 /// The contents of `name_node`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NameNode {
     /// Required.
@@ -72,7 +77,8 @@ pub struct NameNode {
 }
 
 /// The contents of `qop_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct QopConfiguration {
     /// Optional; computed when unset.

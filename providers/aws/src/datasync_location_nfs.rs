@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_datasync_location_nfs` resource. Needs the feature `datasync`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/datasync_location_nfs).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_datasync_location_nfs", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_datasync_location_nfs",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DatasyncLocationNfs {
     /// A required block.
@@ -41,7 +45,8 @@ pub struct DatasyncLocationNfs {
 }
 
 /// The contents of `on_prem_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OnPremConfig {
     /// Required.
@@ -50,9 +55,6 @@ pub struct OnPremConfig {
 }
 
 /// The contents of `mount_options`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct MountOptions {
-    /// Optional.
-    pub version: Option<String>,
-}
+pub use super::datasync_location_fsx_ontap_file_system::protocol::nfs::{
+    MountOptions, MountOptionsBuilder, MountOptionsHandle,
+};

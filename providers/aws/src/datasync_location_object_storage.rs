@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_datasync_location_object_storage` resource. Needs the feature `datasync`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/datasync_location_object_storage).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_datasync_location_object_storage",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DatasyncLocationObjectStorage {

@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_datasync_location_s3` resource. Needs the feature `datasync`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/datasync_location_s3).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_datasync_location_s3", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_datasync_location_s3",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DatasyncLocationS3 {
     /// Required.
@@ -42,7 +46,8 @@ pub struct DatasyncLocationS3 {
 }
 
 /// The contents of `s3_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct S3Config {
     /// Required.

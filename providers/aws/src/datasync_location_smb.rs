@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_datasync_location_smb` resource. Needs the feature `datasync`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/datasync_location_smb).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_datasync_location_smb", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_datasync_location_smb",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DatasyncLocationSmb {
     /// Required.
@@ -49,9 +53,6 @@ pub struct DatasyncLocationSmb {
 }
 
 /// The contents of `mount_options`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct MountOptions {
-    /// Optional.
-    pub version: Option<String>,
-}
+pub use super::datasync_location_fsx_ontap_file_system::protocol::nfs::{
+    MountOptions, MountOptionsBuilder, MountOptionsHandle,
+};

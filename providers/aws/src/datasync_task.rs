@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `aws_datasync_task` resource. Needs the feature `datasync`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/datasync_task).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_datasync_task", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_datasync_task", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct DatasyncTask {
     /// Required.
@@ -56,7 +56,8 @@ pub struct DatasyncTask {
 }
 
 /// The contents of `excludes`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Excludes {
     /// Optional.
@@ -66,7 +67,8 @@ pub struct Excludes {
 }
 
 /// The contents of `options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Options {
     /// Optional.
@@ -102,7 +104,8 @@ pub struct Options {
 }
 
 /// The contents of `schedule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Schedule {
     /// Required.
@@ -113,7 +116,8 @@ pub struct Schedule {
 }
 
 /// The contents of `task_report_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TaskReportConfig {
     /// A required block.
@@ -130,21 +134,19 @@ pub struct TaskReportConfig {
     pub report_overrides: Option<task_report_config::ReportOverrides>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
-
 /// The contents of `includes`.
-pub type Includes = Excludes;
+pub use self::{
+    Excludes as Includes, ExcludesBuilder as IncludesBuilder, ExcludesHandle as IncludesHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`TaskReportConfig`].
 pub mod task_report_config {
     /// The contents of `task_report_config.s3_destination`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3Destination {
         /// Required.
@@ -158,7 +160,8 @@ pub mod task_report_config {
     }
 
     /// The contents of `task_report_config.report_overrides`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ReportOverrides {
         /// Optional.

@@ -5,8 +5,12 @@
 /// The `aws_datazone_asset_type` resource. Needs the feature `datazone`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/datazone_asset_type).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_datazone_asset_type", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_datazone_asset_type",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DatazoneAssetType {
     /// Required.
@@ -40,7 +44,8 @@ pub struct DatazoneAssetType {
 }
 
 /// The contents of `forms_input`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FormsInput {
     /// Required.
@@ -57,9 +62,4 @@ pub struct FormsInput {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

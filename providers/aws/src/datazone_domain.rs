@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_datazone_domain` resource. Needs the feature `datazone`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/datazone_domain).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_datazone_domain", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_datazone_domain",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DatazoneDomain {
     /// Required.
@@ -55,7 +59,8 @@ pub struct DatazoneDomain {
 }
 
 /// The contents of `single_sign_on`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SingleSignOn {
     /// Optional; computed when unset.
@@ -65,11 +70,4 @@ pub struct SingleSignOn {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

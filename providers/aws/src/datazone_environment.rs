@@ -5,8 +5,12 @@
 /// The `aws_datazone_environment` resource. Needs the feature `datazone`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/datazone_environment).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_datazone_environment", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_datazone_environment",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DatazoneEnvironment {
     /// Required.
@@ -59,20 +63,9 @@ pub struct DatazoneEnvironment {
     pub provisioned_resources: Vec<ProvisionedResources>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `user_parameters`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct UserParameters {
     /// Optional.
@@ -82,7 +75,7 @@ pub struct UserParameters {
 }
 
 /// The contents of `last_deployment`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct LastDeployment {
     /// Read-only.
@@ -106,7 +99,7 @@ pub struct LastDeployment {
 }
 
 /// The contents of `provisioned_resources`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ProvisionedResources {
     /// Read-only.
@@ -123,10 +116,13 @@ pub struct ProvisionedResources {
     pub value: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`LastDeployment`].
 pub mod last_deployment {
     /// The contents of `last_deployment.failure_reasons`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FailureReasons {
         /// Read-only.

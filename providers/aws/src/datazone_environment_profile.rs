@@ -5,10 +5,11 @@
 /// The `aws_datazone_environment_profile` resource. Needs the feature `datazone`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/datazone_environment_profile).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_datazone_environment_profile",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DatazoneEnvironmentProfile {
@@ -51,11 +52,6 @@ pub struct DatazoneEnvironmentProfile {
 }
 
 /// The contents of `user_parameters`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct UserParameters {
-    /// Optional.
-    pub name: Option<String>,
-    /// Optional.
-    pub value: Option<String>,
-}
+pub use super::datazone_environment::{
+    UserParameters, UserParametersBuilder, UserParametersHandle,
+};

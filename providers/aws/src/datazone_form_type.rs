@@ -5,8 +5,12 @@
 /// The `aws_datazone_form_type` resource. Needs the feature `datazone`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/datazone_form_type).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_datazone_form_type", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_datazone_form_type",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DatazoneFormType {
     /// Required.
@@ -51,7 +55,8 @@ pub struct DatazoneFormType {
 }
 
 /// The contents of `model`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Model {
     /// Required.
@@ -59,16 +64,8 @@ pub struct Model {
     pub smithy: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
-
 /// The contents of `imports`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Imports {
     /// Read-only.
@@ -78,3 +75,6 @@ pub struct Imports {
     #[tf(computed)]
     pub revision: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

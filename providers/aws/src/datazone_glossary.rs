@@ -5,8 +5,12 @@
 /// The `aws_datazone_glossary` resource. Needs the feature `datazone`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/datazone_glossary).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_datazone_glossary", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_datazone_glossary",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DatazoneGlossary {
     /// Required.

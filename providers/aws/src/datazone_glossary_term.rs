@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_datazone_glossary_term` resource. Needs the feature `datazone`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/datazone_glossary_term).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_datazone_glossary_term", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_datazone_glossary_term",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DatazoneGlossaryTerm {
     /// Required.
@@ -45,7 +49,8 @@ pub struct DatazoneGlossaryTerm {
 }
 
 /// The contents of `term_relations`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TermRelations {
     /// Optional.
@@ -55,9 +60,4 @@ pub struct TermRelations {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,8 +5,12 @@
 /// The `aws_datazone_project` resource. Needs the feature `datazone`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/datazone_project).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_datazone_project", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_datazone_project",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DatazoneProject {
     /// Required.
@@ -47,23 +51,9 @@ pub struct DatazoneProject {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `failure_reasons`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct FailureReasons {
-    /// Read-only.
-    #[tf(computed)]
-    pub code: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub message: String,
-}
+pub use super::datazone_environment::last_deployment::{
+    FailureReasons, FailureReasonsBuilder, FailureReasonsHandle,
+};

@@ -5,8 +5,12 @@
 /// The `aws_datazone_user_profile` resource. Needs the feature `datazone`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/datazone_user_profile).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_datazone_user_profile", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_datazone_user_profile",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DatazoneUserProfile {
     /// Required.
@@ -35,18 +39,8 @@ pub struct DatazoneUserProfile {
     pub r#type: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `details`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Details {
     /// Read-only.
@@ -57,10 +51,13 @@ pub struct Details {
     pub sso: Vec<details::Sso>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`Details`].
 pub mod details {
     /// The contents of `details.iam`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Iam {
         /// Read-only.
@@ -69,7 +66,7 @@ pub mod details {
     }
 
     /// The contents of `details.sso`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Sso {
         /// Read-only.

@@ -7,8 +7,8 @@ use iac_core::{Map, Number, Set};
 /// The `aws_dax_cluster` resource. Needs the feature `dax`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dax_cluster).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_dax_cluster", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_dax_cluster", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct DaxCluster {
     /// Required.
@@ -72,27 +72,16 @@ pub struct DaxCluster {
 }
 
 /// The contents of `server_side_encryption`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ServerSideEncryption {
     /// Optional.
     pub enabled: Option<bool>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `nodes`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Nodes {
     /// Read-only.
@@ -108,3 +97,6 @@ pub struct Nodes {
     #[tf(computed)]
     pub port: Number,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

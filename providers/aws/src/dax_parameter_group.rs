@@ -5,8 +5,12 @@
 /// The `aws_dax_parameter_group` resource. Needs the feature `dax`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dax_parameter_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_dax_parameter_group", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_dax_parameter_group",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DaxParameterGroup {
     /// Required.
@@ -25,7 +29,8 @@ pub struct DaxParameterGroup {
 }
 
 /// The contents of `parameters`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Parameters {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_db_cluster_snapshot` resource. Needs the feature `rds`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_cluster_snapshot).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_db_cluster_snapshot", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_db_cluster_snapshot",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DbClusterSnapshot {
     /// Required.
@@ -73,9 +77,4 @@ pub struct DbClusterSnapshot {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_db_event_subscription` resource. Needs the feature `rds`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_event_subscription).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_db_event_subscription", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_db_event_subscription",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DbEventSubscription {
     /// Required.
@@ -47,13 +51,4 @@ pub struct DbEventSubscription {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,8 @@ use iac_core::{Map, Number, Set};
 /// The `aws_db_instance` resource. Needs the feature `rds`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_instance).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_db_instance", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_db_instance", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct DbInstance {
     /// Required.
@@ -208,7 +208,8 @@ pub struct DbInstance {
 }
 
 /// The contents of `blue_green_update`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BlueGreenUpdate {
     /// Optional.
@@ -216,7 +217,8 @@ pub struct BlueGreenUpdate {
 }
 
 /// The contents of `restore_to_point_in_time`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RestoreToPointInTime {
     /// Optional.
@@ -232,7 +234,8 @@ pub struct RestoreToPointInTime {
 }
 
 /// The contents of `s3_import`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct S3Import {
     /// Required.
@@ -251,20 +254,8 @@ pub struct S3Import {
     pub bucket_prefix: Option<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `listener_endpoint`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ListenerEndpoint {
     /// Read-only.
@@ -279,7 +270,7 @@ pub struct ListenerEndpoint {
 }
 
 /// The contents of `master_user_secret`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct MasterUserSecret {
     /// Read-only.
@@ -292,3 +283,6 @@ pub struct MasterUserSecret {
     #[tf(computed)]
     pub secret_status: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_db_option_group` resource. Needs the feature `rds`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_option_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_db_option_group", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_db_option_group",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DbOptionGroup {
     /// Required.
@@ -46,7 +50,8 @@ pub struct DbOptionGroup {
 }
 
 /// The contents of `option`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Option_ {
     /// Required.
@@ -66,17 +71,13 @@ pub struct Option_ {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Option_`].
 pub mod option {
     /// The contents of `option.option_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct OptionSettings {
         /// Required.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_db_parameter_group` resource. Needs the feature `rds`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_parameter_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_db_parameter_group", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_db_parameter_group",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DbParameterGroup {
     /// Required.
@@ -40,7 +44,8 @@ pub struct DbParameterGroup {
 }
 
 /// The contents of `parameter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Parameter {
     /// Required.

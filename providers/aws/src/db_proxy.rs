@@ -7,8 +7,8 @@ use iac_core::{Map, Number, Set};
 /// The `aws_db_proxy` resource. Needs the feature `rds`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_db_proxy", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_db_proxy", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct DbProxy {
     /// Required.
@@ -61,7 +61,8 @@ pub struct DbProxy {
 }
 
 /// The contents of `auth`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Auth {
     /// Optional.
@@ -79,13 +80,4 @@ pub struct Auth {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `aws_db_proxy_default_target_group` resource. Needs the feature `rds`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy_default_target_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_db_proxy_default_target_group",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DbProxyDefaultTargetGroup {
@@ -37,7 +38,8 @@ pub struct DbProxyDefaultTargetGroup {
 }
 
 /// The contents of `connection_pool_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ConnectionPoolConfig {
     /// Optional.
@@ -53,11 +55,4 @@ pub struct ConnectionPoolConfig {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

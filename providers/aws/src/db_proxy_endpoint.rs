@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_db_proxy_endpoint` resource. Needs the feature `rds`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy_endpoint).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_db_proxy_endpoint", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_db_proxy_endpoint",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DbProxyEndpoint {
     /// Required.
@@ -51,13 +55,4 @@ pub struct DbProxyEndpoint {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_db_proxy_target` resource. Needs the feature `rds`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_proxy_target).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_db_proxy_target", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_db_proxy_target",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DbProxyTarget {
     /// Required.

@@ -7,8 +7,8 @@ use iac_core::{Map, Number, Set};
 /// The `aws_db_snapshot` resource. Needs the feature `rds`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_snapshot).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_db_snapshot", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_db_snapshot", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct DbSnapshot {
     /// Required.
@@ -85,9 +85,4 @@ pub struct DbSnapshot {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_db_snapshot_copy` resource. Needs the feature `rds`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/db_snapshot_copy).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_db_snapshot_copy", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_db_snapshot_copy",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DbSnapshotCopy {
     /// Required.
@@ -85,9 +89,4 @@ pub struct DbSnapshotCopy {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_default_network_acl` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/default_network_acl).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_default_network_acl", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_default_network_acl",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DefaultNetworkAcl {
     /// Required.
@@ -43,7 +47,8 @@ pub struct DefaultNetworkAcl {
 }
 
 /// The contents of `egress`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Egress {
     /// Required.
@@ -72,4 +77,4 @@ pub struct Egress {
 }
 
 /// The contents of `ingress`.
-pub type Ingress = Egress;
+pub use self::{Egress as Ingress, EgressBuilder as IngressBuilder, EgressHandle as IngressHandle};

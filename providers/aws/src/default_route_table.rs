@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_default_route_table` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/default_route_table).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_default_route_table", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_default_route_table",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DefaultRouteTable {
     /// Required.
@@ -43,7 +47,8 @@ pub struct DefaultRouteTable {
 }
 
 /// The contents of `route`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Route {
     /// Optional.
@@ -73,11 +78,4 @@ pub struct Route {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

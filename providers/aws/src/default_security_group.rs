@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_default_security_group` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/default_security_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_default_security_group", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_default_security_group",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DefaultSecurityGroup {
     /// Optional; computed when unset.
@@ -48,7 +52,8 @@ pub struct DefaultSecurityGroup {
 }
 
 /// The contents of `egress`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Egress {
     /// Optional.
@@ -72,4 +77,4 @@ pub struct Egress {
 }
 
 /// The contents of `ingress`.
-pub type Ingress = Egress;
+pub use self::{Egress as Ingress, EgressBuilder as IngressBuilder, EgressHandle as IngressHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_default_subnet` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/default_subnet).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_default_subnet", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_default_subnet",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DefaultSubnet {
     /// Required.
@@ -78,11 +82,4 @@ pub struct DefaultSubnet {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_default_vpc_dhcp_options` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/default_vpc_dhcp_options).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_default_vpc_dhcp_options",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DefaultVpcDhcpOptions {

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_detective_graph` resource. Needs the feature `detective`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/detective_graph).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_detective_graph", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_detective_graph",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DetectiveGraph {
     /// Optional; computed when unset.

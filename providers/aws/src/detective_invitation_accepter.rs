@@ -5,10 +5,11 @@
 /// The `aws_detective_invitation_accepter` resource. Needs the feature `detective`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/detective_invitation_accepter).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_detective_invitation_accepter",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DetectiveInvitationAccepter {

@@ -5,8 +5,12 @@
 /// The `aws_detective_member` resource. Needs the feature `detective`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/detective_member).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_detective_member", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_detective_member",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DetectiveMember {
     /// Required.

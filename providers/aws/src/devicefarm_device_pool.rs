@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_devicefarm_device_pool` resource. Needs the feature `devicefarm`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/devicefarm_device_pool).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_devicefarm_device_pool", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_devicefarm_device_pool",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DevicefarmDevicePool {
     /// Required.
@@ -42,7 +46,8 @@ pub struct DevicefarmDevicePool {
 }
 
 /// The contents of `rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Rule {
     /// Optional.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_devicefarm_network_profile` resource. Needs the feature `devicefarm`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/devicefarm_network_profile).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_devicefarm_network_profile",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DevicefarmNetworkProfile {

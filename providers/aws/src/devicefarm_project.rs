@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_devicefarm_project` resource. Needs the feature `devicefarm`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/devicefarm_project).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_devicefarm_project", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_devicefarm_project",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DevicefarmProject {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_devicefarm_test_grid_project` resource. Needs the feature `devicefarm`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/devicefarm_test_grid_project).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_devicefarm_test_grid_project",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DevicefarmTestGridProject {
@@ -37,7 +38,8 @@ pub struct DevicefarmTestGridProject {
 }
 
 /// The contents of `vpc_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VpcConfig {
     /// Required.

@@ -5,8 +5,12 @@
 /// The `aws_devicefarm_upload` resource. Needs the feature `devicefarm`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/devicefarm_upload).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_devicefarm_upload", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_devicefarm_upload",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DevicefarmUpload {
     /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_devopsguru_event_sources_config` resource. Needs the feature `devopsguru`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/devopsguru_event_sources_config).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_devopsguru_event_sources_config",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DevopsguruEventSourcesConfig {
@@ -23,7 +24,8 @@ pub struct DevopsguruEventSourcesConfig {
 }
 
 /// The contents of `event_sources`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EventSources {
     /// Any number of blocks.
@@ -34,7 +36,8 @@ pub struct EventSources {
 /// The types inside [`EventSources`].
 pub mod event_sources {
     /// The contents of `event_sources.amazon_code_guru_profiler`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AmazonCodeGuruProfiler {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_devopsguru_notification_channel` resource. Needs the feature `devopsguru`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/devopsguru_notification_channel).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_devopsguru_notification_channel",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DevopsguruNotificationChannel {
@@ -28,7 +29,8 @@ pub struct DevopsguruNotificationChannel {
 }
 
 /// The contents of `filters`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Filters {
     /// Optional.
@@ -38,7 +40,8 @@ pub struct Filters {
 }
 
 /// The contents of `sns`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Sns {
     /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_devopsguru_resource_collection` resource. Needs the feature `devopsguru`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/devopsguru_resource_collection).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_devopsguru_resource_collection",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DevopsguruResourceCollection {
@@ -29,7 +30,8 @@ pub struct DevopsguruResourceCollection {
 }
 
 /// The contents of `cloudformation`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Cloudformation {
     /// Required.
@@ -38,7 +40,8 @@ pub struct Cloudformation {
 }
 
 /// The contents of `tags`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Tags {
     /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_devopsguru_service_integration` resource. Needs the feature `devopsguru`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/devopsguru_service_integration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_devopsguru_service_integration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DevopsguruServiceIntegration {
@@ -29,7 +30,8 @@ pub struct DevopsguruServiceIntegration {
 }
 
 /// The contents of `kms_server_side_encryption`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct KmsServerSideEncryption {
     /// Optional; computed when unset.
@@ -41,7 +43,8 @@ pub struct KmsServerSideEncryption {
 }
 
 /// The contents of `logs_anomaly_detection`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LogsAnomalyDetection {
     /// Optional; computed when unset.
@@ -49,4 +52,7 @@ pub struct LogsAnomalyDetection {
 }
 
 /// The contents of `ops_center`.
-pub type OpsCenter = LogsAnomalyDetection;
+pub use self::{
+    LogsAnomalyDetection as OpsCenter, LogsAnomalyDetectionBuilder as OpsCenterBuilder,
+    LogsAnomalyDetectionHandle as OpsCenterHandle,
+};

@@ -5,10 +5,11 @@
 /// The `aws_directory_service_conditional_forwarder` resource. Needs the feature `directoryservice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/directory_service_conditional_forwarder).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_directory_service_conditional_forwarder",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DirectoryServiceConditionalForwarder {

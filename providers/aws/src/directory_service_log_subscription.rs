@@ -5,10 +5,11 @@
 /// The `aws_directory_service_log_subscription` resource. Needs the feature `directoryservice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/directory_service_log_subscription).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_directory_service_log_subscription",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DirectoryServiceLogSubscription {

@@ -5,10 +5,11 @@
 /// The `aws_directory_service_shared_directory` resource. Needs the feature `directoryservice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/directory_service_shared_directory).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_directory_service_shared_directory",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DirectoryServiceSharedDirectory {
@@ -37,7 +38,8 @@ pub struct DirectoryServiceSharedDirectory {
 }
 
 /// The contents of `target`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Target {
     /// Required.
@@ -48,9 +50,4 @@ pub struct Target {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_directory_service_trust` resource. Needs the feature `directoryservice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/directory_service_trust).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_directory_service_trust",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DirectoryServiceTrust {

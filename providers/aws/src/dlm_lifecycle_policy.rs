@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_dlm_lifecycle_policy` resource. Needs the feature `dlm`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dlm_lifecycle_policy).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_dlm_lifecycle_policy", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_dlm_lifecycle_policy",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DlmLifecyclePolicy {
     /// Required.
@@ -39,7 +43,8 @@ pub struct DlmLifecyclePolicy {
 }
 
 /// The contents of `policy_details`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PolicyDetails {
     /// Optional.
@@ -84,7 +89,8 @@ pub mod policy_details {
     use iac_core::Map;
 
     /// The contents of `policy_details.action`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Action {
         /// 1 to 3 blocks.
@@ -96,7 +102,8 @@ pub mod policy_details {
     }
 
     /// The contents of `policy_details.event_source`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EventSource {
         /// A required block.
@@ -108,7 +115,8 @@ pub mod policy_details {
     }
 
     /// The contents of `policy_details.exclusions`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Exclusions {
         /// Optional.
@@ -120,7 +128,8 @@ pub mod policy_details {
     }
 
     /// The contents of `policy_details.parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Parameters {
         /// Optional.
@@ -130,7 +139,8 @@ pub mod policy_details {
     }
 
     /// The contents of `policy_details.schedule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Schedule {
         /// A required block.
@@ -168,7 +178,8 @@ pub mod policy_details {
     /// The types inside [`Action`].
     pub mod action {
         /// The contents of `policy_details.action.cross_region_copy`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CrossRegionCopy {
             /// A required block.
@@ -187,7 +198,8 @@ pub mod policy_details {
             use iac_core::Number;
 
             /// The contents of `policy_details.action.cross_region_copy.encryption_configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct EncryptionConfiguration {
                 /// Optional.
@@ -197,7 +209,8 @@ pub mod policy_details {
             }
 
             /// The contents of `policy_details.action.cross_region_copy.retain_rule`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct RetainRule {
                 /// Required.
@@ -215,7 +228,8 @@ pub mod policy_details {
         use iac_core::Set;
 
         /// The contents of `policy_details.event_source.parameters`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Parameters {
             /// Required.
@@ -235,7 +249,8 @@ pub mod policy_details {
         use iac_core::{Number, Set};
 
         /// The contents of `policy_details.schedule.create_rule`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CreateRule {
             /// Optional.
@@ -254,7 +269,8 @@ pub mod policy_details {
         }
 
         /// The contents of `policy_details.schedule.retain_rule`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct RetainRule {
             /// Optional.
@@ -266,7 +282,8 @@ pub mod policy_details {
         }
 
         /// The contents of `policy_details.schedule.archive_rule`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ArchiveRule {
             /// A required block.
@@ -275,7 +292,8 @@ pub mod policy_details {
         }
 
         /// The contents of `policy_details.schedule.cross_region_copy_rule`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CrossRegionCopyRule {
             /// Required.
@@ -298,7 +316,8 @@ pub mod policy_details {
         }
 
         /// The contents of `policy_details.schedule.fast_restore_rule`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct FastRestoreRule {
             /// Required.
@@ -313,7 +332,8 @@ pub mod policy_details {
         }
 
         /// The contents of `policy_details.schedule.share_rule`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ShareRule {
             /// Required.
@@ -326,14 +346,18 @@ pub mod policy_details {
         }
 
         /// The contents of `policy_details.schedule.deprecate_rule`.
-        pub type DeprecateRule = RetainRule;
+        pub use self::{
+            RetainRule as DeprecateRule, RetainRuleBuilder as DeprecateRuleBuilder,
+            RetainRuleHandle as DeprecateRuleHandle,
+        };
 
         /// The types inside [`CreateRule`].
         pub mod create_rule {
             use iac_core::Number;
 
             /// The contents of `policy_details.schedule.create_rule.scripts`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Scripts {
                 /// Required.
@@ -355,7 +379,8 @@ pub mod policy_details {
         /// The types inside [`ArchiveRule`].
         pub mod archive_rule {
             /// The contents of `policy_details.schedule.archive_rule.archive_retain_rule`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct ArchiveRetainRule {
                 /// A required block.
@@ -367,10 +392,15 @@ pub mod policy_details {
         /// The types inside [`CrossRegionCopyRule`].
         pub mod cross_region_copy_rule {
             /// The contents of `policy_details.schedule.cross_region_copy_rule.deprecate_rule`.
-            pub type DeprecateRule = super::super::action::cross_region_copy::RetainRule;
+            pub use super::super::action::cross_region_copy::{
+                RetainRule as DeprecateRule, RetainRuleBuilder as DeprecateRuleBuilder,
+                RetainRuleHandle as DeprecateRuleHandle,
+            };
 
             /// The contents of `policy_details.schedule.cross_region_copy_rule.retain_rule`.
-            pub type RetainRule = super::super::action::cross_region_copy::RetainRule;
+            pub use super::super::action::cross_region_copy::{
+                RetainRule, RetainRuleBuilder, RetainRuleHandle,
+            };
         }
     }
 }

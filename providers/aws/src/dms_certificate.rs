@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_dms_certificate` resource. Needs the feature `dms`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dms_certificate).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_dms_certificate", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_dms_certificate",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DmsCertificate {
     /// Required.

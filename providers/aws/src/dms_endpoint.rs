@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `aws_dms_endpoint` resource. Needs the feature `dms`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dms_endpoint).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_dms_endpoint", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_dms_endpoint", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct DmsEndpoint {
     /// Required.
@@ -92,7 +92,8 @@ pub struct DmsEndpoint {
 }
 
 /// The contents of `elasticsearch_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ElasticsearchSettings {
     /// Required.
@@ -110,7 +111,8 @@ pub struct ElasticsearchSettings {
 }
 
 /// The contents of `kafka_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct KafkaSettings {
     /// Required.
@@ -157,7 +159,8 @@ pub struct KafkaSettings {
 }
 
 /// The contents of `kinesis_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct KinesisSettings {
     /// Optional.
@@ -183,7 +186,8 @@ pub struct KinesisSettings {
 }
 
 /// The contents of `mongodb_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MongodbSettings {
     /// Optional.
@@ -203,7 +207,8 @@ pub struct MongodbSettings {
 }
 
 /// The contents of `mysql_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MysqlSettings {
     /// Optional; computed when unset.
@@ -229,7 +234,8 @@ pub struct MysqlSettings {
 }
 
 /// The contents of `oracle_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OracleSettings {
     /// Optional; computed when unset.
@@ -311,7 +317,8 @@ pub struct OracleSettings {
 }
 
 /// The contents of `postgres_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PostgresSettings {
     /// Optional.
@@ -353,7 +360,8 @@ pub struct PostgresSettings {
 }
 
 /// The contents of `redis_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RedisSettings {
     /// Required.
@@ -377,7 +385,8 @@ pub struct RedisSettings {
 }
 
 /// The contents of `redshift_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RedshiftSettings {
     /// Optional.
@@ -393,11 +402,4 @@ pub struct RedshiftSettings {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_dms_replication_config` resource. Needs the feature `dms`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dms_replication_config).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_dms_replication_config", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_dms_replication_config",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DmsReplicationConfig {
     /// A required block.
@@ -55,7 +59,8 @@ pub struct DmsReplicationConfig {
 }
 
 /// The contents of `compute_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ComputeConfig {
     /// Required.
@@ -80,13 +85,4 @@ pub struct ComputeConfig {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_dms_replication_instance` resource. Needs the feature `dms`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dms_replication_instance).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_dms_replication_instance",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DmsReplicationInstance {
@@ -75,7 +76,8 @@ pub struct DmsReplicationInstance {
 }
 
 /// The contents of `kerberos_authentication_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct KerberosAuthenticationSettings {
     /// Required.
@@ -90,13 +92,4 @@ pub struct KerberosAuthenticationSettings {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_dms_replication_task` resource. Needs the feature `dms`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dms_replication_task).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_dms_replication_task", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_dms_replication_task",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DmsReplicationTask {
     /// Required.

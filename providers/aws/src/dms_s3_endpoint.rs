@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_dms_s3_endpoint` resource. Needs the feature `dms`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dms_s3_endpoint).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_dms_s3_endpoint", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_dms_s3_endpoint",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DmsS3Endpoint {
     /// Required.
@@ -136,11 +140,4 @@ pub struct DmsS3Endpoint {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,8 @@ use iac_core::{Map, Number, Set};
 /// The `aws_docdb_cluster` resource. Needs the feature `docdb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/docdb_cluster).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_docdb_cluster", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_docdb_cluster", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct DocdbCluster {
     /// Optional.
@@ -112,7 +112,8 @@ pub struct DocdbCluster {
 }
 
 /// The contents of `restore_to_point_in_time`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RestoreToPointInTime {
     /// Required.
@@ -127,7 +128,8 @@ pub struct RestoreToPointInTime {
 }
 
 /// The contents of `serverless_v2_scaling_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ServerlessV2ScalingConfiguration {
     /// Required.
@@ -138,20 +140,8 @@ pub struct ServerlessV2ScalingConfiguration {
     pub min_capacity: Number,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `master_user_secret`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct MasterUserSecret {
     /// Read-only.
@@ -164,3 +154,6 @@ pub struct MasterUserSecret {
     #[tf(computed)]
     pub secret_status: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_docdb_cluster_parameter_group` resource. Needs the feature `docdb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/docdb_cluster_parameter_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_docdb_cluster_parameter_group",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DocdbClusterParameterGroup {
@@ -41,7 +42,8 @@ pub struct DocdbClusterParameterGroup {
 }
 
 /// The contents of `parameter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Parameter {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_docdb_cluster_snapshot` resource. Needs the feature `docdb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/docdb_cluster_snapshot).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_docdb_cluster_snapshot", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_docdb_cluster_snapshot",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DocdbClusterSnapshot {
     /// Required.
@@ -61,9 +65,4 @@ pub struct DocdbClusterSnapshot {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

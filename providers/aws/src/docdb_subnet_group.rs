@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_docdb_subnet_group` resource. Needs the feature `docdb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/docdb_subnet_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_docdb_subnet_group", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_docdb_subnet_group",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DocdbSubnetGroup {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_docdbelastic_cluster` resource. Needs the feature `docdbelastic`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/docdbelastic_cluster).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_docdbelastic_cluster", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_docdbelastic_cluster",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DocdbelasticCluster {
     /// Required.
@@ -65,13 +69,4 @@ pub struct DocdbelasticCluster {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

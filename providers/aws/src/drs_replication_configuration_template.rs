@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_drs_replication_configuration_template` resource. Needs the feature `drs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/drs_replication_configuration_template).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_drs_replication_configuration_template",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DrsReplicationConfigurationTemplate {
@@ -73,7 +74,8 @@ pub struct DrsReplicationConfigurationTemplate {
 }
 
 /// The contents of `pit_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PitPolicy {
     /// Required.
@@ -92,13 +94,4 @@ pub struct PitPolicy {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

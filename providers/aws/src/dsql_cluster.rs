@@ -7,8 +7,8 @@ use iac_core::{Map, Set};
 /// The `aws_dsql_cluster` resource. Needs the feature `dsql`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dsql_cluster).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_dsql_cluster", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_dsql_cluster", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct DsqlCluster {
     /// Optional; computed when unset.
@@ -45,7 +45,8 @@ pub struct DsqlCluster {
 }
 
 /// The contents of `multi_region_properties`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MultiRegionProperties {
     /// Optional; computed when unset.
@@ -54,20 +55,8 @@ pub struct MultiRegionProperties {
     pub witness_region: Option<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `encryption_details`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct EncryptionDetails {
     /// Read-only.
@@ -77,3 +66,6 @@ pub struct EncryptionDetails {
     #[tf(computed)]
     pub encryption_type: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

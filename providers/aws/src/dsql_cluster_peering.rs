@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_dsql_cluster_peering` resource. Needs the feature `dsql`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dsql_cluster_peering).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_dsql_cluster_peering", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_dsql_cluster_peering",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DsqlClusterPeering {
     /// Required.
@@ -28,9 +32,4 @@ pub struct DsqlClusterPeering {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

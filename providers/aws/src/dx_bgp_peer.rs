@@ -7,8 +7,8 @@ use iac_core::Number;
 /// The `aws_dx_bgp_peer` resource. Needs the feature `directconnect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dx_bgp_peer).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_dx_bgp_peer", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_dx_bgp_peer", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct DxBgpPeer {
     /// Required.
@@ -46,11 +46,4 @@ pub struct DxBgpPeer {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

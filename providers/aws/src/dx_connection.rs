@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `aws_dx_connection` resource. Needs the feature `directconnect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dx_connection).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_dx_connection", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_dx_connection", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct DxConnection {
     /// Required.

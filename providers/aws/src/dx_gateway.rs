@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_dx_gateway` resource. Needs the feature `directconnect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dx_gateway).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_dx_gateway", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_dx_gateway", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct DxGateway {
     /// Required.
@@ -36,11 +36,4 @@ pub struct DxGateway {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_dx_gateway_association` resource. Needs the feature `directconnect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dx_gateway_association).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_dx_gateway_association", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_dx_gateway_association",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DxGatewayAssociation {
     /// Required.
@@ -45,13 +49,4 @@ pub struct DxGatewayAssociation {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

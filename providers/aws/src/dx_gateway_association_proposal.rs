@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_dx_gateway_association_proposal` resource. Needs the feature `directconnect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dx_gateway_association_proposal).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_dx_gateway_association_proposal",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DxGatewayAssociationProposal {

@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_dx_hosted_connection` resource. Needs the feature `directconnect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dx_hosted_connection).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_dx_hosted_connection", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_dx_hosted_connection",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DxHostedConnection {
     /// Required.

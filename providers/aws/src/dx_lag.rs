@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_dx_lag` resource. Needs the feature `directconnect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dx_lag).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_dx_lag", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_dx_lag", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct DxLag {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `aws_dynamodb_global_secondary_index` resource. Needs the feature `dynamodb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_global_secondary_index).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_dynamodb_global_secondary_index",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DynamodbGlobalSecondaryIndex {
@@ -46,7 +47,8 @@ pub struct DynamodbGlobalSecondaryIndex {
 }
 
 /// The contents of `warm_throughput`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct WarmThroughput {
     /// Optional.
@@ -56,7 +58,8 @@ pub struct WarmThroughput {
 }
 
 /// The contents of `key_schema`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct KeySchema {
     /// Required.
@@ -71,7 +74,8 @@ pub struct KeySchema {
 }
 
 /// The contents of `on_demand_throughput`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OnDemandThroughput {
     /// Optional; computed when unset.
@@ -81,7 +85,8 @@ pub struct OnDemandThroughput {
 }
 
 /// The contents of `projection`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Projection {
     /// Required.
@@ -92,7 +97,8 @@ pub struct Projection {
 }
 
 /// The contents of `provisioned_throughput`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ProvisionedThroughput {
     /// Optional; computed when unset.
@@ -102,13 +108,4 @@ pub struct ProvisionedThroughput {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

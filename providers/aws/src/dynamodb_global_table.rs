@@ -5,8 +5,12 @@
 /// The `aws_dynamodb_global_table` resource. Needs the feature `dynamodb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_global_table).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_dynamodb_global_table", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_dynamodb_global_table",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DynamodbGlobalTable {
     /// Required.
@@ -29,7 +33,8 @@ pub struct DynamodbGlobalTable {
 }
 
 /// The contents of `replica`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Replica {
     /// Required.
@@ -38,13 +43,4 @@ pub struct Replica {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

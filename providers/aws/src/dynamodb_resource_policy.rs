@@ -5,10 +5,11 @@
 /// The `aws_dynamodb_resource_policy` resource. Needs the feature `dynamodb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_resource_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_dynamodb_resource_policy",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DynamodbResourcePolicy {

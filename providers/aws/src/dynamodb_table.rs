@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_dynamodb_table` resource. Needs the feature `dynamodb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_dynamodb_table", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_dynamodb_table",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DynamodbTable {
     /// Required.
@@ -99,7 +103,8 @@ pub struct DynamodbTable {
 }
 
 /// The contents of `attribute`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Attribute {
     /// Required.
@@ -111,7 +116,8 @@ pub struct Attribute {
 }
 
 /// The contents of `global_secondary_index`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct GlobalSecondaryIndex {
     /// Required.
@@ -144,7 +150,8 @@ pub struct GlobalSecondaryIndex {
 }
 
 /// The contents of `global_table_witness`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct GlobalTableWitness {
     /// Optional; computed when unset.
@@ -152,7 +159,8 @@ pub struct GlobalTableWitness {
 }
 
 /// The contents of `import_table`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ImportTable {
     /// Required.
@@ -169,7 +177,8 @@ pub struct ImportTable {
 }
 
 /// The contents of `local_secondary_index`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LocalSecondaryIndex {
     /// Required.
@@ -185,18 +194,9 @@ pub struct LocalSecondaryIndex {
     pub non_key_attributes: Option<Vec<String>>,
 }
 
-/// The contents of `on_demand_throughput`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct OnDemandThroughput {
-    /// Optional; computed when unset.
-    pub max_read_request_units: Option<Number>,
-    /// Optional; computed when unset.
-    pub max_write_request_units: Option<Number>,
-}
-
 /// The contents of `point_in_time_recovery`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PointInTimeRecovery {
     /// Required.
@@ -207,7 +207,8 @@ pub struct PointInTimeRecovery {
 }
 
 /// The contents of `replica`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Replica {
     /// Required.
@@ -235,7 +236,8 @@ pub struct Replica {
 }
 
 /// The contents of `server_side_encryption`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ServerSideEncryption {
     /// Required.
@@ -245,20 +247,9 @@ pub struct ServerSideEncryption {
     pub kms_key_arn: Option<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `ttl`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Ttl {
     /// Optional.
@@ -268,7 +259,8 @@ pub struct Ttl {
 }
 
 /// The contents of `warm_throughput`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct WarmThroughput {
     /// Optional; computed when unset.
@@ -277,10 +269,19 @@ pub struct WarmThroughput {
     pub write_units_per_second: Option<Number>,
 }
 
+/// The contents of `on_demand_throughput`.
+pub use super::dynamodb_global_secondary_index::{
+    OnDemandThroughput, OnDemandThroughputBuilder, OnDemandThroughputHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`GlobalSecondaryIndex`].
 pub mod global_secondary_index {
     /// The contents of `global_secondary_index.key_schema`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct KeySchema {
         /// Required.
@@ -292,16 +293,19 @@ pub mod global_secondary_index {
     }
 
     /// The contents of `global_secondary_index.on_demand_throughput`.
-    pub type OnDemandThroughput = super::OnDemandThroughput;
+    pub use super::super::dynamodb_global_secondary_index::{
+        OnDemandThroughput, OnDemandThroughputBuilder, OnDemandThroughputHandle,
+    };
 
     /// The contents of `global_secondary_index.warm_throughput`.
-    pub type WarmThroughput = super::WarmThroughput;
+    pub use super::{WarmThroughput, WarmThroughputBuilder, WarmThroughputHandle};
 }
 
 /// The types inside [`ImportTable`].
 pub mod import_table {
     /// The contents of `import_table.s3_bucket_source`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3BucketSource {
         /// Required.
@@ -314,7 +318,8 @@ pub mod import_table {
     }
 
     /// The contents of `import_table.input_format_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct InputFormatOptions {
         /// An optional block.
@@ -327,7 +332,8 @@ pub mod import_table {
         use iac_core::Set;
 
         /// The contents of `import_table.input_format_options.csv`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Csv {
             /// Optional.

@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_dynamodb_table_export` resource. Needs the feature `dynamodb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table_export).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_dynamodb_table_export", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_dynamodb_table_export",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DynamodbTableExport {
     /// Required.
@@ -66,7 +70,8 @@ pub struct DynamodbTableExport {
 }
 
 /// The contents of `incremental_export_specification`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IncrementalExportSpecification {
     /// Optional; computed when unset.
@@ -78,11 +83,4 @@ pub struct IncrementalExportSpecification {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,8 +5,12 @@
 /// The `aws_dynamodb_table_item` resource. Needs the feature `dynamodb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table_item).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_dynamodb_table_item", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_dynamodb_table_item",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DynamodbTableItem {
     /// Required.

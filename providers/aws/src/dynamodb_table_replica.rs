@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_dynamodb_table_replica` resource. Needs the feature `dynamodb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_table_replica).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_dynamodb_table_replica", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_dynamodb_table_replica",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DynamodbTableReplica {
     /// Required.
@@ -40,13 +44,4 @@ pub struct DynamodbTableReplica {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,8 +5,8 @@
 /// The `aws_dynamodb_tag` resource. Needs the feature `dynamodb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/dynamodb_tag).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_dynamodb_tag", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_dynamodb_tag", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct DynamodbTag {
     /// Required.

@@ -5,8 +5,12 @@
 /// The `aws_ebs_default_kms_key` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_default_kms_key).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ebs_default_kms_key", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ebs_default_kms_key",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EbsDefaultKmsKey {
     /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_ebs_snapshot_block_public_access` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_snapshot_block_public_access).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ebs_snapshot_block_public_access",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct EbsSnapshotBlockPublicAccess {

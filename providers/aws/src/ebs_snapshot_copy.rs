@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_ebs_snapshot_copy` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_snapshot_copy).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ebs_snapshot_copy", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ebs_snapshot_copy",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EbsSnapshotCopy {
     /// Required.
@@ -67,11 +71,4 @@ pub struct EbsSnapshotCopy {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

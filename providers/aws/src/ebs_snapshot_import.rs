@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_ebs_snapshot_import` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_snapshot_import).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ebs_snapshot_import", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ebs_snapshot_import",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EbsSnapshotImport {
     /// A required block.
@@ -67,7 +71,8 @@ pub struct EbsSnapshotImport {
 }
 
 /// The contents of `disk_container`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DiskContainer {
     /// Required.
@@ -83,7 +88,8 @@ pub struct DiskContainer {
 }
 
 /// The contents of `client_data`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ClientData {
     /// Optional.
@@ -97,19 +103,13 @@ pub struct ClientData {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`DiskContainer`].
 pub mod disk_container {
     /// The contents of `disk_container.user_bucket`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct UserBucket {
         /// Required.

@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `aws_ebs_volume` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ebs_volume).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ebs_volume", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_ebs_volume", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct EbsVolume {
     /// Required.
@@ -57,13 +57,4 @@ pub struct EbsVolume {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

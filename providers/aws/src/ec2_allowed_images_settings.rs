@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_ec2_allowed_images_settings` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_allowed_images_settings).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ec2_allowed_images_settings",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Ec2AllowedImagesSettings {
@@ -25,7 +26,8 @@ pub struct Ec2AllowedImagesSettings {
 }
 
 /// The contents of `image_criterion`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ImageCriterion {
     /// Optional.
@@ -47,7 +49,8 @@ pub mod image_criterion {
     use iac_core::Number;
 
     /// The contents of `image_criterion.creation_date_condition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CreationDateCondition {
         /// Optional.
@@ -55,7 +58,8 @@ pub mod image_criterion {
     }
 
     /// The contents of `image_criterion.deprecation_time_condition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DeprecationTimeCondition {
         /// Optional.

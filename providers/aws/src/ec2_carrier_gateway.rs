@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_ec2_carrier_gateway` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_carrier_gateway).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ec2_carrier_gateway", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ec2_carrier_gateway",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Ec2CarrierGateway {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_ec2_client_vpn_endpoint` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_client_vpn_endpoint).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ec2_client_vpn_endpoint",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Ec2ClientVpnEndpoint {
@@ -82,7 +83,8 @@ pub struct Ec2ClientVpnEndpoint {
 }
 
 /// The contents of `authentication_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AuthenticationOptions {
     /// Required.
@@ -99,7 +101,8 @@ pub struct AuthenticationOptions {
 }
 
 /// The contents of `connection_log_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ConnectionLogOptions {
     /// Required.
@@ -112,7 +115,8 @@ pub struct ConnectionLogOptions {
 }
 
 /// The contents of `client_connect_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ClientConnectOptions {
     /// Optional; computed when unset.
@@ -122,7 +126,8 @@ pub struct ClientConnectOptions {
 }
 
 /// The contents of `client_login_banner_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ClientLoginBannerOptions {
     /// Optional; computed when unset.
@@ -132,7 +137,8 @@ pub struct ClientLoginBannerOptions {
 }
 
 /// The contents of `client_route_enforcement_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ClientRouteEnforcementOptions {
     /// Optional; computed when unset.
@@ -140,7 +146,8 @@ pub struct ClientRouteEnforcementOptions {
 }
 
 /// The contents of `transit_gateway_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TransitGatewayConfiguration {
     /// Optional; computed when unset.

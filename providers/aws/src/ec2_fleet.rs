@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `aws_ec2_fleet` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_fleet).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ec2_fleet", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_ec2_fleet", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct Ec2Fleet {
     /// 1 to 50 blocks.
@@ -66,7 +66,8 @@ pub struct Ec2Fleet {
 }
 
 /// The contents of `launch_template_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LaunchTemplateConfig {
     /// An optional block.
@@ -78,7 +79,8 @@ pub struct LaunchTemplateConfig {
 }
 
 /// The contents of `target_capacity_specification`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TargetCapacitySpecification {
     /// Required.
@@ -96,7 +98,8 @@ pub struct TargetCapacitySpecification {
 }
 
 /// The contents of `fleet_instance_set`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FleetInstanceSet {
     /// Optional; computed when unset.
@@ -110,7 +113,8 @@ pub struct FleetInstanceSet {
 }
 
 /// The contents of `on_demand_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OnDemandOptions {
     /// Optional.
@@ -129,7 +133,8 @@ pub struct OnDemandOptions {
 }
 
 /// The contents of `spot_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SpotOptions {
     /// Optional.
@@ -152,23 +157,15 @@ pub struct SpotOptions {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`LaunchTemplateConfig`].
 pub mod launch_template_config {
     use iac_core::Number;
 
     /// The contents of `launch_template_config.launch_template_specification`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LaunchTemplateSpecification {
         /// Required.
@@ -181,7 +178,8 @@ pub mod launch_template_config {
     }
 
     /// The contents of `launch_template_config.override`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Override {
         /// Optional.
@@ -206,7 +204,8 @@ pub mod launch_template_config {
         use iac_core::{Number, Set};
 
         /// The contents of `launch_template_config.override.instance_requirements`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct InstanceRequirements {
             /// A required block.
@@ -275,7 +274,8 @@ pub mod launch_template_config {
             use iac_core::Number;
 
             /// The contents of `launch_template_config.override.instance_requirements.memory_mib`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct MemoryMib {
                 /// Required.
@@ -286,7 +286,8 @@ pub mod launch_template_config {
             }
 
             /// The contents of `launch_template_config.override.instance_requirements.accelerator_count`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct AcceleratorCount {
                 /// Optional.
@@ -296,25 +297,52 @@ pub mod launch_template_config {
             }
 
             /// The contents of `launch_template_config.override.instance_requirements.vcpu_count`.
-            pub type VcpuCount = MemoryMib;
+            pub use self::{
+                MemoryMib as VcpuCount, MemoryMibBuilder as VcpuCountBuilder,
+                MemoryMibHandle as VcpuCountHandle,
+            };
 
             /// The contents of `launch_template_config.override.instance_requirements.accelerator_total_memory_mib`.
-            pub type AcceleratorTotalMemoryMib = AcceleratorCount;
+            pub use self::{
+                AcceleratorCount as AcceleratorTotalMemoryMib,
+                AcceleratorCountBuilder as AcceleratorTotalMemoryMibBuilder,
+                AcceleratorCountHandle as AcceleratorTotalMemoryMibHandle,
+            };
 
             /// The contents of `launch_template_config.override.instance_requirements.baseline_ebs_bandwidth_mbps`.
-            pub type BaselineEbsBandwidthMbps = AcceleratorCount;
+            pub use self::{
+                AcceleratorCount as BaselineEbsBandwidthMbps,
+                AcceleratorCountBuilder as BaselineEbsBandwidthMbpsBuilder,
+                AcceleratorCountHandle as BaselineEbsBandwidthMbpsHandle,
+            };
 
             /// The contents of `launch_template_config.override.instance_requirements.memory_gib_per_vcpu`.
-            pub type MemoryGibPerVcpu = AcceleratorCount;
+            pub use self::{
+                AcceleratorCount as MemoryGibPerVcpu,
+                AcceleratorCountBuilder as MemoryGibPerVcpuBuilder,
+                AcceleratorCountHandle as MemoryGibPerVcpuHandle,
+            };
 
             /// The contents of `launch_template_config.override.instance_requirements.network_bandwidth_gbps`.
-            pub type NetworkBandwidthGbps = AcceleratorCount;
+            pub use self::{
+                AcceleratorCount as NetworkBandwidthGbps,
+                AcceleratorCountBuilder as NetworkBandwidthGbpsBuilder,
+                AcceleratorCountHandle as NetworkBandwidthGbpsHandle,
+            };
 
             /// The contents of `launch_template_config.override.instance_requirements.network_interface_count`.
-            pub type NetworkInterfaceCount = AcceleratorCount;
+            pub use self::{
+                AcceleratorCount as NetworkInterfaceCount,
+                AcceleratorCountBuilder as NetworkInterfaceCountBuilder,
+                AcceleratorCountHandle as NetworkInterfaceCountHandle,
+            };
 
             /// The contents of `launch_template_config.override.instance_requirements.total_local_storage_gb`.
-            pub type TotalLocalStorageGb = AcceleratorCount;
+            pub use self::{
+                AcceleratorCount as TotalLocalStorageGb,
+                AcceleratorCountBuilder as TotalLocalStorageGbBuilder,
+                AcceleratorCountHandle as TotalLocalStorageGbHandle,
+            };
         }
     }
 }
@@ -322,7 +350,8 @@ pub mod launch_template_config {
 /// The types inside [`OnDemandOptions`].
 pub mod on_demand_options {
     /// The contents of `on_demand_options.capacity_reservation_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CapacityReservationOptions {
         /// Optional.
@@ -333,7 +362,8 @@ pub mod on_demand_options {
 /// The types inside [`SpotOptions`].
 pub mod spot_options {
     /// The contents of `spot_options.maintenance_strategies`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MaintenanceStrategies {
         /// An optional block.
@@ -346,7 +376,8 @@ pub mod spot_options {
         use iac_core::Number;
 
         /// The contents of `spot_options.maintenance_strategies.capacity_rebalance`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CapacityRebalance {
             /// Optional.

@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_ec2_host` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_host).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ec2_host", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_ec2_host", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct Ec2Host {
     /// Required.
@@ -47,13 +47,4 @@ pub struct Ec2Host {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,10 +5,11 @@
 /// The `aws_ec2_image_block_public_access` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_image_block_public_access).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ec2_image_block_public_access",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Ec2ImageBlockPublicAccess {
@@ -26,9 +27,4 @@ pub struct Ec2ImageBlockPublicAccess {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_ec2_instance_metadata_defaults` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_instance_metadata_defaults).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ec2_instance_metadata_defaults",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Ec2InstanceMetadataDefaults {

@@ -5,8 +5,12 @@
 /// The `aws_ec2_instance_state` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_instance_state).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ec2_instance_state", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ec2_instance_state",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Ec2InstanceState {
     /// Required.
@@ -28,13 +32,4 @@ pub struct Ec2InstanceState {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

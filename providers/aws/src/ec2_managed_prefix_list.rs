@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_ec2_managed_prefix_list` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_managed_prefix_list).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ec2_managed_prefix_list",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Ec2ManagedPrefixList {
@@ -47,7 +48,8 @@ pub struct Ec2ManagedPrefixList {
 }
 
 /// The contents of `entry`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Entry {
     /// Required.

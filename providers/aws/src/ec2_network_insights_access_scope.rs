@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_ec2_network_insights_access_scope` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_network_insights_access_scope).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ec2_network_insights_access_scope",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Ec2NetworkInsightsAccessScope {
@@ -36,7 +37,8 @@ pub struct Ec2NetworkInsightsAccessScope {
 }
 
 /// The contents of `exclude_paths`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ExcludePaths {
     /// Any number of blocks.
@@ -51,7 +53,8 @@ pub struct ExcludePaths {
 }
 
 /// The contents of `match_paths`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MatchPaths {
     /// Any number of blocks.
@@ -65,7 +68,8 @@ pub struct MatchPaths {
 /// The types inside [`ExcludePaths`].
 pub mod exclude_paths {
     /// The contents of `exclude_paths.destination`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Destination {
         /// Any number of blocks.
@@ -77,7 +81,8 @@ pub mod exclude_paths {
     }
 
     /// The contents of `exclude_paths.through_resources`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ThroughResources {
         /// Any number of blocks.
@@ -86,14 +91,18 @@ pub mod exclude_paths {
     }
 
     /// The contents of `exclude_paths.source`.
-    pub type Source = Destination;
+    pub use self::{
+        Destination as Source, DestinationBuilder as SourceBuilder,
+        DestinationHandle as SourceHandle,
+    };
 
     pub use destination as source;
 
     /// The types inside [`Destination`].
     pub mod destination {
         /// The contents of `exclude_paths.destination.packet_header_statement`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct PacketHeaderStatement {
             /// Optional.
@@ -113,7 +122,8 @@ pub mod exclude_paths {
         }
 
         /// The contents of `exclude_paths.destination.resource_statement`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ResourceStatement {
             /// Optional.
@@ -126,19 +136,24 @@ pub mod exclude_paths {
     /// The types inside [`ThroughResources`].
     pub mod through_resources {
         /// The contents of `exclude_paths.through_resources.resource_statement`.
-        pub type ResourceStatement = super::destination::ResourceStatement;
+        pub use super::destination::{
+            ResourceStatement, ResourceStatementBuilder, ResourceStatementHandle,
+        };
     }
 }
 
 /// The types inside [`MatchPaths`].
 pub mod match_paths {
     /// The contents of `match_paths.destination`.
-    pub type Destination = super::exclude_paths::Destination;
+    pub use super::exclude_paths::{Destination, DestinationBuilder, DestinationHandle};
 
     pub use super::exclude_paths::destination;
 
     /// The contents of `match_paths.source`.
-    pub type Source = super::exclude_paths::Destination;
+    pub use super::exclude_paths::{
+        Destination as Source, DestinationBuilder as SourceBuilder,
+        DestinationHandle as SourceHandle,
+    };
 
     pub use super::exclude_paths::destination as source;
 }

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_ec2_network_insights_analysis` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_network_insights_analysis).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ec2_network_insights_analysis",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Ec2NetworkInsightsAnalysis {
@@ -63,7 +64,7 @@ pub struct Ec2NetworkInsightsAnalysis {
 }
 
 /// The contents of `alternate_path_hints`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AlternatePathHints {
     /// Read-only.
@@ -75,7 +76,7 @@ pub struct AlternatePathHints {
 }
 
 /// The contents of `explanations`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Explanations {
     /// Read-only.
@@ -225,7 +226,7 @@ pub struct Explanations {
 }
 
 /// The contents of `forward_path_components`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ForwardPathComponents {
     /// Read-only.
@@ -277,7 +278,11 @@ pub struct ForwardPathComponents {
 }
 
 /// The contents of `return_path_components`.
-pub type ReturnPathComponents = ForwardPathComponents;
+pub use self::{
+    ForwardPathComponents as ReturnPathComponents,
+    ForwardPathComponentsBuilder as ReturnPathComponentsBuilder,
+    ForwardPathComponentsHandle as ReturnPathComponentsHandle,
+};
 
 pub use forward_path_components as return_path_components;
 
@@ -286,7 +291,7 @@ pub mod explanations {
     use iac_core::Number;
 
     /// The contents of `explanations.acl`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Acl {
         /// Read-only.
@@ -301,7 +306,7 @@ pub mod explanations {
     }
 
     /// The contents of `explanations.acl_rule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct AclRule {
         /// Read-only.
@@ -325,7 +330,7 @@ pub mod explanations {
     }
 
     /// The contents of `explanations.classic_load_balancer_listener`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ClassicLoadBalancerListener {
         /// Read-only.
@@ -337,7 +342,7 @@ pub mod explanations {
     }
 
     /// The contents of `explanations.port_ranges`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct PortRanges {
         /// Read-only.
@@ -349,7 +354,7 @@ pub mod explanations {
     }
 
     /// The contents of `explanations.route_table_route`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct RouteTableRoute {
         /// Read-only.
@@ -385,7 +390,7 @@ pub mod explanations {
     }
 
     /// The contents of `explanations.security_group_rule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SecurityGroupRule {
         /// Read-only.
@@ -409,7 +414,7 @@ pub mod explanations {
     }
 
     /// The contents of `explanations.transit_gateway_route_table_route`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct TransitGatewayRouteTableRoute {
         /// Read-only.
@@ -436,103 +441,173 @@ pub mod explanations {
     }
 
     /// The contents of `explanations.attached_to`.
-    pub type AttachedTo = Acl;
+    pub use self::{
+        Acl as AttachedTo, AclBuilder as AttachedToBuilder, AclHandle as AttachedToHandle,
+    };
 
     /// The contents of `explanations.component`.
-    pub type Component = Acl;
+    pub use self::{
+        Acl as Component, AclBuilder as ComponentBuilder, AclHandle as ComponentHandle,
+    };
 
     /// The contents of `explanations.customer_gateway`.
-    pub type CustomerGateway = Acl;
+    pub use self::{
+        Acl as CustomerGateway, AclBuilder as CustomerGatewayBuilder,
+        AclHandle as CustomerGatewayHandle,
+    };
 
     /// The contents of `explanations.destination`.
-    pub type Destination = Acl;
+    pub use self::{
+        Acl as Destination, AclBuilder as DestinationBuilder, AclHandle as DestinationHandle,
+    };
 
     /// The contents of `explanations.destination_vpc`.
-    pub type DestinationVpc = Acl;
+    pub use self::{
+        Acl as DestinationVpc, AclBuilder as DestinationVpcBuilder,
+        AclHandle as DestinationVpcHandle,
+    };
 
     /// The contents of `explanations.elastic_load_balancer_listener`.
-    pub type ElasticLoadBalancerListener = Acl;
+    pub use self::{
+        Acl as ElasticLoadBalancerListener, AclBuilder as ElasticLoadBalancerListenerBuilder,
+        AclHandle as ElasticLoadBalancerListenerHandle,
+    };
 
     /// The contents of `explanations.ingress_route_table`.
-    pub type IngressRouteTable = Acl;
+    pub use self::{
+        Acl as IngressRouteTable, AclBuilder as IngressRouteTableBuilder,
+        AclHandle as IngressRouteTableHandle,
+    };
 
     /// The contents of `explanations.internet_gateway`.
-    pub type InternetGateway = Acl;
+    pub use self::{
+        Acl as InternetGateway, AclBuilder as InternetGatewayBuilder,
+        AclHandle as InternetGatewayHandle,
+    };
 
     /// The contents of `explanations.load_balancer_target_group`.
-    pub type LoadBalancerTargetGroup = Acl;
+    pub use self::{
+        Acl as LoadBalancerTargetGroup, AclBuilder as LoadBalancerTargetGroupBuilder,
+        AclHandle as LoadBalancerTargetGroupHandle,
+    };
 
     /// The contents of `explanations.load_balancer_target_groups`.
-    pub type LoadBalancerTargetGroups = Acl;
+    pub use self::{
+        Acl as LoadBalancerTargetGroups, AclBuilder as LoadBalancerTargetGroupsBuilder,
+        AclHandle as LoadBalancerTargetGroupsHandle,
+    };
 
     /// The contents of `explanations.nat_gateway`.
-    pub type NatGateway = Acl;
+    pub use self::{
+        Acl as NatGateway, AclBuilder as NatGatewayBuilder, AclHandle as NatGatewayHandle,
+    };
 
     /// The contents of `explanations.network_interface`.
-    pub type NetworkInterface = Acl;
+    pub use self::{
+        Acl as NetworkInterface, AclBuilder as NetworkInterfaceBuilder,
+        AclHandle as NetworkInterfaceHandle,
+    };
 
     /// The contents of `explanations.prefix_list`.
-    pub type PrefixList = Acl;
+    pub use self::{
+        Acl as PrefixList, AclBuilder as PrefixListBuilder, AclHandle as PrefixListHandle,
+    };
 
     /// The contents of `explanations.route_table`.
-    pub type RouteTable = Acl;
+    pub use self::{
+        Acl as RouteTable, AclBuilder as RouteTableBuilder, AclHandle as RouteTableHandle,
+    };
 
     /// The contents of `explanations.security_group`.
-    pub type SecurityGroup = Acl;
+    pub use self::{
+        Acl as SecurityGroup, AclBuilder as SecurityGroupBuilder, AclHandle as SecurityGroupHandle,
+    };
 
     /// The contents of `explanations.security_groups`.
-    pub type SecurityGroups = Acl;
+    pub use self::{
+        Acl as SecurityGroups, AclBuilder as SecurityGroupsBuilder,
+        AclHandle as SecurityGroupsHandle,
+    };
 
     /// The contents of `explanations.source_vpc`.
-    pub type SourceVpc = Acl;
+    pub use self::{
+        Acl as SourceVpc, AclBuilder as SourceVpcBuilder, AclHandle as SourceVpcHandle,
+    };
 
     /// The contents of `explanations.subnet`.
-    pub type Subnet = Acl;
+    pub use self::{Acl as Subnet, AclBuilder as SubnetBuilder, AclHandle as SubnetHandle};
 
     /// The contents of `explanations.subnet_route_table`.
-    pub type SubnetRouteTable = Acl;
+    pub use self::{
+        Acl as SubnetRouteTable, AclBuilder as SubnetRouteTableBuilder,
+        AclHandle as SubnetRouteTableHandle,
+    };
 
     /// The contents of `explanations.transit_gateway`.
-    pub type TransitGateway = Acl;
+    pub use self::{
+        Acl as TransitGateway, AclBuilder as TransitGatewayBuilder,
+        AclHandle as TransitGatewayHandle,
+    };
 
     /// The contents of `explanations.transit_gateway_attachment`.
-    pub type TransitGatewayAttachment = Acl;
+    pub use self::{
+        Acl as TransitGatewayAttachment, AclBuilder as TransitGatewayAttachmentBuilder,
+        AclHandle as TransitGatewayAttachmentHandle,
+    };
 
     /// The contents of `explanations.transit_gateway_route_table`.
-    pub type TransitGatewayRouteTable = Acl;
+    pub use self::{
+        Acl as TransitGatewayRouteTable, AclBuilder as TransitGatewayRouteTableBuilder,
+        AclHandle as TransitGatewayRouteTableHandle,
+    };
 
     /// The contents of `explanations.vpc`.
-    pub type Vpc = Acl;
+    pub use self::{Acl as Vpc, AclBuilder as VpcBuilder, AclHandle as VpcHandle};
 
     /// The contents of `explanations.vpc_endpoint`.
-    pub type VpcEndpoint = Acl;
+    pub use self::{
+        Acl as VpcEndpoint, AclBuilder as VpcEndpointBuilder, AclHandle as VpcEndpointHandle,
+    };
 
     /// The contents of `explanations.vpc_peering_connection`.
-    pub type VpcPeeringConnection = Acl;
+    pub use self::{
+        Acl as VpcPeeringConnection, AclBuilder as VpcPeeringConnectionBuilder,
+        AclHandle as VpcPeeringConnectionHandle,
+    };
 
     /// The contents of `explanations.vpn_connection`.
-    pub type VpnConnection = Acl;
+    pub use self::{
+        Acl as VpnConnection, AclBuilder as VpnConnectionBuilder, AclHandle as VpnConnectionHandle,
+    };
 
     /// The contents of `explanations.vpn_gateway`.
-    pub type VpnGateway = Acl;
+    pub use self::{
+        Acl as VpnGateway, AclBuilder as VpnGatewayBuilder, AclHandle as VpnGatewayHandle,
+    };
 
     /// The types inside [`AclRule`].
     pub mod acl_rule {
         /// The contents of `explanations.acl_rule.port_range`.
-        pub type PortRange = super::PortRanges;
+        pub use super::{
+            PortRanges as PortRange, PortRangesBuilder as PortRangeBuilder,
+            PortRangesHandle as PortRangeHandle,
+        };
     }
 
     /// The types inside [`SecurityGroupRule`].
     pub mod security_group_rule {
         /// The contents of `explanations.security_group_rule.port_range`.
-        pub type PortRange = super::PortRanges;
+        pub use super::{
+            PortRanges as PortRange, PortRangesBuilder as PortRangeBuilder,
+            PortRangesHandle as PortRangeHandle,
+        };
     }
 }
 
 /// The types inside [`ForwardPathComponents`].
 pub mod forward_path_components {
     /// The contents of `forward_path_components.additional_details`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct AdditionalDetails {
         /// Read-only.
@@ -544,7 +619,7 @@ pub mod forward_path_components {
     }
 
     /// The contents of `forward_path_components.inbound_header`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct InboundHeader {
         /// Read-only.
@@ -565,59 +640,89 @@ pub mod forward_path_components {
     }
 
     /// The contents of `forward_path_components.acl_rule`.
-    pub type AclRule = super::explanations::AclRule;
+    pub use super::explanations::{AclRule, AclRuleBuilder, AclRuleHandle};
 
     pub use super::explanations::acl_rule;
 
     /// The contents of `forward_path_components.attached_to`.
-    pub type AttachedTo = super::explanations::Acl;
+    pub use super::explanations::{
+        Acl as AttachedTo, AclBuilder as AttachedToBuilder, AclHandle as AttachedToHandle,
+    };
 
     /// The contents of `forward_path_components.component`.
-    pub type Component = super::explanations::Acl;
+    pub use super::explanations::{
+        Acl as Component, AclBuilder as ComponentBuilder, AclHandle as ComponentHandle,
+    };
 
     /// The contents of `forward_path_components.destination_vpc`.
-    pub type DestinationVpc = super::explanations::Acl;
+    pub use super::explanations::{
+        Acl as DestinationVpc, AclBuilder as DestinationVpcBuilder,
+        AclHandle as DestinationVpcHandle,
+    };
 
     /// The contents of `forward_path_components.outbound_header`.
-    pub type OutboundHeader = InboundHeader;
+    pub use self::{
+        InboundHeader as OutboundHeader, InboundHeaderBuilder as OutboundHeaderBuilder,
+        InboundHeaderHandle as OutboundHeaderHandle,
+    };
 
     pub use inbound_header as outbound_header;
 
     /// The contents of `forward_path_components.route_table_route`.
-    pub type RouteTableRoute = super::explanations::RouteTableRoute;
+    pub use super::explanations::{RouteTableRoute, RouteTableRouteBuilder, RouteTableRouteHandle};
 
     /// The contents of `forward_path_components.security_group_rule`.
-    pub type SecurityGroupRule = super::explanations::SecurityGroupRule;
+    pub use super::explanations::{
+        SecurityGroupRule, SecurityGroupRuleBuilder, SecurityGroupRuleHandle,
+    };
 
     pub use super::explanations::security_group_rule;
 
     /// The contents of `forward_path_components.source_vpc`.
-    pub type SourceVpc = super::explanations::Acl;
+    pub use super::explanations::{
+        Acl as SourceVpc, AclBuilder as SourceVpcBuilder, AclHandle as SourceVpcHandle,
+    };
 
     /// The contents of `forward_path_components.subnet`.
-    pub type Subnet = super::explanations::Acl;
+    pub use super::explanations::{
+        Acl as Subnet, AclBuilder as SubnetBuilder, AclHandle as SubnetHandle,
+    };
 
     /// The contents of `forward_path_components.transit_gateway`.
-    pub type TransitGateway = super::explanations::Acl;
+    pub use super::explanations::{
+        Acl as TransitGateway, AclBuilder as TransitGatewayBuilder,
+        AclHandle as TransitGatewayHandle,
+    };
 
     /// The contents of `forward_path_components.transit_gateway_route_table_route`.
-    pub type TransitGatewayRouteTableRoute = super::explanations::TransitGatewayRouteTableRoute;
+    pub use super::explanations::{
+        TransitGatewayRouteTableRoute, TransitGatewayRouteTableRouteBuilder,
+        TransitGatewayRouteTableRouteHandle,
+    };
 
     /// The contents of `forward_path_components.vpc`.
-    pub type Vpc = super::explanations::Acl;
+    pub use super::explanations::{Acl as Vpc, AclBuilder as VpcBuilder, AclHandle as VpcHandle};
 
     /// The types inside [`AdditionalDetails`].
     pub mod additional_details {
         /// The contents of `forward_path_components.additional_details.component`.
-        pub type Component = super::super::explanations::Acl;
+        pub use super::super::explanations::{
+            Acl as Component, AclBuilder as ComponentBuilder, AclHandle as ComponentHandle,
+        };
     }
 
     /// The types inside [`InboundHeader`].
     pub mod inbound_header {
         /// The contents of `forward_path_components.inbound_header.destination_port_ranges`.
-        pub type DestinationPortRanges = super::super::explanations::PortRanges;
+        pub use super::super::explanations::{
+            PortRanges as DestinationPortRanges, PortRangesBuilder as DestinationPortRangesBuilder,
+            PortRangesHandle as DestinationPortRangesHandle,
+        };
 
         /// The contents of `forward_path_components.inbound_header.source_port_ranges`.
-        pub type SourcePortRanges = super::super::explanations::PortRanges;
+        pub use super::super::explanations::{
+            PortRanges as SourcePortRanges, PortRangesBuilder as SourcePortRangesBuilder,
+            PortRangesHandle as SourcePortRangesHandle,
+        };
     }
 }

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_ec2_network_insights_path` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_network_insights_path).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ec2_network_insights_path",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Ec2NetworkInsightsPath {
@@ -55,7 +56,8 @@ pub struct Ec2NetworkInsightsPath {
 }
 
 /// The contents of `filter_at_destination`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FilterAtDestination {
     /// Optional.
@@ -71,7 +73,10 @@ pub struct FilterAtDestination {
 }
 
 /// The contents of `filter_at_source`.
-pub type FilterAtSource = FilterAtDestination;
+pub use self::{
+    FilterAtDestination as FilterAtSource, FilterAtDestinationBuilder as FilterAtSourceBuilder,
+    FilterAtDestinationHandle as FilterAtSourceHandle,
+};
 
 pub use filter_at_destination as filter_at_source;
 
@@ -80,7 +85,8 @@ pub mod filter_at_destination {
     use iac_core::Number;
 
     /// The contents of `filter_at_destination.destination_port_range`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DestinationPortRange {
         /// Optional.
@@ -90,5 +96,9 @@ pub mod filter_at_destination {
     }
 
     /// The contents of `filter_at_destination.source_port_range`.
-    pub type SourcePortRange = DestinationPortRange;
+    pub use self::{
+        DestinationPortRange as SourcePortRange,
+        DestinationPortRangeBuilder as SourcePortRangeBuilder,
+        DestinationPortRangeHandle as SourcePortRangeHandle,
+    };
 }

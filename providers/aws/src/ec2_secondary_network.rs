@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_ec2_secondary_network` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_secondary_network).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ec2_secondary_network", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ec2_secondary_network",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Ec2SecondaryNetwork {
     /// Required.
@@ -47,20 +51,8 @@ pub struct Ec2SecondaryNetwork {
     pub tags_all: Map<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `ipv4_cidr_block_associations`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Ipv4CidrBlockAssociations {
     /// Read-only.
@@ -73,3 +65,6 @@ pub struct Ipv4CidrBlockAssociations {
     #[tf(computed)]
     pub state: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

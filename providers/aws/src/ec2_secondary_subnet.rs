@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_ec2_secondary_subnet` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_secondary_subnet).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ec2_secondary_subnet", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ec2_secondary_subnet",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Ec2SecondarySubnet {
     /// Required.
@@ -55,28 +59,9 @@ pub struct Ec2SecondarySubnet {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `ipv4_cidr_block_associations`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Ipv4CidrBlockAssociations {
-    /// Read-only.
-    #[tf(computed)]
-    pub association_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub cidr_block: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub state: String,
-}
+pub use super::ec2_secondary_network::{
+    Ipv4CidrBlockAssociations, Ipv4CidrBlockAssociationsBuilder, Ipv4CidrBlockAssociationsHandle,
+};

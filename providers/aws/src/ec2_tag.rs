@@ -5,8 +5,8 @@
 /// The `aws_ec2_tag` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_tag).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ec2_tag", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_ec2_tag", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct Ec2Tag {
     /// Required.

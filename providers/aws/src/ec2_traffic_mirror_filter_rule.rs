@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_ec2_traffic_mirror_filter_rule` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_traffic_mirror_filter_rule).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ec2_traffic_mirror_filter_rule",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Ec2TrafficMirrorFilterRule {
@@ -53,14 +54,12 @@ pub struct Ec2TrafficMirrorFilterRule {
 }
 
 /// The contents of `destination_port_range`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct DestinationPortRange {
-    /// Optional.
-    pub from_port: Option<Number>,
-    /// Optional.
-    pub to_port: Option<Number>,
-}
+pub use super::ec2_network_insights_path::filter_at_destination::{
+    DestinationPortRange, DestinationPortRangeBuilder, DestinationPortRangeHandle,
+};
 
 /// The contents of `source_port_range`.
-pub type SourcePortRange = DestinationPortRange;
+pub use super::ec2_network_insights_path::filter_at_destination::{
+    DestinationPortRange as SourcePortRange, DestinationPortRangeBuilder as SourcePortRangeBuilder,
+    DestinationPortRangeHandle as SourcePortRangeHandle,
+};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_ec2_transit_gateway_peering_attachment` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_peering_attachment).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ec2_transit_gateway_peering_attachment",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Ec2TransitGatewayPeeringAttachment {
@@ -46,7 +47,8 @@ pub struct Ec2TransitGatewayPeeringAttachment {
 }
 
 /// The contents of `options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Options {
     /// Optional.

@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_ec2_transit_gateway_vpc_attachment_accepter` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ec2_transit_gateway_vpc_attachment_accepter).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ec2_transit_gateway_vpc_attachment_accepter",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Ec2TransitGatewayVpcAttachmentAccepter {

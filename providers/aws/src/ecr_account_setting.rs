@@ -5,8 +5,12 @@
 /// The `aws_ecr_account_setting` resource. Needs the feature `ecr`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_account_setting).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ecr_account_setting", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ecr_account_setting",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EcrAccountSetting {
     /// Required.

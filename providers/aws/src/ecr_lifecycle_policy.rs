@@ -5,8 +5,12 @@
 /// The `aws_ecr_lifecycle_policy` resource. Needs the feature `ecr`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_lifecycle_policy).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ecr_lifecycle_policy", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ecr_lifecycle_policy",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EcrLifecyclePolicy {
     /// Required.

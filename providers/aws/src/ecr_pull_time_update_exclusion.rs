@@ -5,10 +5,11 @@
 /// The `aws_ecr_pull_time_update_exclusion` resource. Needs the feature `ecr`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_pull_time_update_exclusion).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ecr_pull_time_update_exclusion",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct EcrPullTimeUpdateExclusion {

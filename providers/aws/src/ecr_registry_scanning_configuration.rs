@@ -5,10 +5,11 @@
 /// The `aws_ecr_registry_scanning_configuration` resource. Needs the feature `ecr`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_registry_scanning_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ecr_registry_scanning_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct EcrRegistryScanningConfiguration {
@@ -29,7 +30,8 @@ pub struct EcrRegistryScanningConfiguration {
 }
 
 /// The contents of `rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Rule {
     /// 1 or more blocks.
@@ -43,7 +45,8 @@ pub struct Rule {
 /// The types inside [`Rule`].
 pub mod rule {
     /// The contents of `rule.repository_filter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RepositoryFilter {
         /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_ecr_replication_configuration` resource. Needs the feature `ecr`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_replication_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ecr_replication_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct EcrReplicationConfiguration {
@@ -26,7 +27,8 @@ pub struct EcrReplicationConfiguration {
 }
 
 /// The contents of `replication_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ReplicationConfiguration {
     /// 1 to 10 blocks.
@@ -37,7 +39,8 @@ pub struct ReplicationConfiguration {
 /// The types inside [`ReplicationConfiguration`].
 pub mod replication_configuration {
     /// The contents of `replication_configuration.rule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Rule {
         /// 1 to 25 blocks.
@@ -51,7 +54,8 @@ pub mod replication_configuration {
     /// The types inside [`Rule`].
     pub mod rule {
         /// The contents of `replication_configuration.rule.destination`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Destination {
             /// Required.
@@ -63,15 +67,8 @@ pub mod replication_configuration {
         }
 
         /// The contents of `replication_configuration.rule.repository_filter`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct RepositoryFilter {
-            /// Required.
-            #[tf(required)]
-            pub filter: String,
-            /// Required.
-            #[tf(required)]
-            pub filter_type: String,
-        }
+        pub use super::super::super::ecr_registry_scanning_configuration::rule::{
+            RepositoryFilter, RepositoryFilterBuilder, RepositoryFilterHandle,
+        };
     }
 }

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_ecr_repository` resource. Needs the feature `ecr`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_repository).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ecr_repository", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ecr_repository",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EcrRepository {
     /// Required.
@@ -51,7 +55,8 @@ pub struct EcrRepository {
 }
 
 /// The contents of `encryption_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EncryptionConfiguration {
     /// Optional.
@@ -61,7 +66,8 @@ pub struct EncryptionConfiguration {
 }
 
 /// The contents of `image_scanning_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ImageScanningConfiguration {
     /// Required.
@@ -70,7 +76,8 @@ pub struct ImageScanningConfiguration {
 }
 
 /// The contents of `image_tag_mutability_exclusion_filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ImageTagMutabilityExclusionFilter {
     /// Required.
@@ -82,9 +89,4 @@ pub struct ImageTagMutabilityExclusionFilter {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

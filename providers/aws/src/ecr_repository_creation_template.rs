@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_ecr_repository_creation_template` resource. Needs the feature `ecr`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecr_repository_creation_template).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ecr_repository_creation_template",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct EcrRepositoryCreationTemplate {
@@ -49,23 +50,12 @@ pub struct EcrRepositoryCreationTemplate {
 }
 
 /// The contents of `encryption_configuration`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct EncryptionConfiguration {
-    /// Optional.
-    pub encryption_type: Option<String>,
-    /// Optional; computed when unset.
-    pub kms_key: Option<String>,
-}
+pub use super::ecr_repository::{
+    EncryptionConfiguration, EncryptionConfigurationBuilder, EncryptionConfigurationHandle,
+};
 
 /// The contents of `image_tag_mutability_exclusion_filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ImageTagMutabilityExclusionFilter {
-    /// Required.
-    #[tf(required)]
-    pub filter: String,
-    /// Required.
-    #[tf(required)]
-    pub filter_type: String,
-}
+pub use super::ecr_repository::{
+    ImageTagMutabilityExclusionFilter, ImageTagMutabilityExclusionFilterBuilder,
+    ImageTagMutabilityExclusionFilterHandle,
+};

@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_ecrpublic_repository` resource. Needs the feature `ecrpublic`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecrpublic_repository).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ecrpublic_repository", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ecrpublic_repository",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EcrpublicRepository {
     /// Required.
@@ -43,7 +47,8 @@ pub struct EcrpublicRepository {
 }
 
 /// The contents of `catalog_data`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CatalogData {
     /// Optional.
@@ -61,9 +66,4 @@ pub struct CatalogData {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

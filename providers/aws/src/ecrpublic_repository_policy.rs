@@ -5,10 +5,11 @@
 /// The `aws_ecrpublic_repository_policy` resource. Needs the feature `ecrpublic`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecrpublic_repository_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ecrpublic_repository_policy",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct EcrpublicRepositoryPolicy {

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_ecs_capacity_provider` resource. Needs the feature `ecs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_capacity_provider).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ecs_capacity_provider", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ecs_capacity_provider",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EcsCapacityProvider {
     /// Required.
@@ -37,7 +41,8 @@ pub struct EcsCapacityProvider {
 }
 
 /// The contents of `auto_scaling_group_provider`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AutoScalingGroupProvider {
     /// Required.
@@ -53,7 +58,8 @@ pub struct AutoScalingGroupProvider {
 }
 
 /// The contents of `managed_instances_provider`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ManagedInstancesProvider {
     /// Required.
@@ -74,7 +80,8 @@ pub mod auto_scaling_group_provider {
     use iac_core::Number;
 
     /// The contents of `auto_scaling_group_provider.managed_scaling`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ManagedScaling {
         /// Optional; computed when unset.
@@ -95,7 +102,8 @@ pub mod managed_instances_provider {
     use iac_core::Number;
 
     /// The contents of `managed_instances_provider.instance_launch_template`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct InstanceLaunchTemplate {
         /// Required.
@@ -117,7 +125,8 @@ pub mod managed_instances_provider {
     }
 
     /// The contents of `managed_instances_provider.infrastructure_optimization`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct InfrastructureOptimization {
         /// Optional.
@@ -129,7 +138,8 @@ pub mod managed_instances_provider {
         use iac_core::{Number, Set};
 
         /// The contents of `managed_instances_provider.instance_launch_template.network_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct NetworkConfiguration {
             /// Required.
@@ -140,7 +150,8 @@ pub mod managed_instances_provider {
         }
 
         /// The contents of `managed_instances_provider.instance_launch_template.instance_requirements`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct InstanceRequirements {
             /// A required block.
@@ -205,7 +216,8 @@ pub mod managed_instances_provider {
         }
 
         /// The contents of `managed_instances_provider.instance_launch_template.storage_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct StorageConfiguration {
             /// Required.
@@ -218,7 +230,8 @@ pub mod managed_instances_provider {
             use iac_core::Number;
 
             /// The contents of `managed_instances_provider.instance_launch_template.instance_requirements.memory_mib`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct MemoryMib {
                 /// Required.
@@ -229,7 +242,8 @@ pub mod managed_instances_provider {
             }
 
             /// The contents of `managed_instances_provider.instance_launch_template.instance_requirements.accelerator_count`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct AcceleratorCount {
                 /// Optional.
@@ -239,25 +253,52 @@ pub mod managed_instances_provider {
             }
 
             /// The contents of `managed_instances_provider.instance_launch_template.instance_requirements.vcpu_count`.
-            pub type VcpuCount = MemoryMib;
+            pub use self::{
+                MemoryMib as VcpuCount, MemoryMibBuilder as VcpuCountBuilder,
+                MemoryMibHandle as VcpuCountHandle,
+            };
 
             /// The contents of `managed_instances_provider.instance_launch_template.instance_requirements.accelerator_total_memory_mib`.
-            pub type AcceleratorTotalMemoryMib = AcceleratorCount;
+            pub use self::{
+                AcceleratorCount as AcceleratorTotalMemoryMib,
+                AcceleratorCountBuilder as AcceleratorTotalMemoryMibBuilder,
+                AcceleratorCountHandle as AcceleratorTotalMemoryMibHandle,
+            };
 
             /// The contents of `managed_instances_provider.instance_launch_template.instance_requirements.baseline_ebs_bandwidth_mbps`.
-            pub type BaselineEbsBandwidthMbps = AcceleratorCount;
+            pub use self::{
+                AcceleratorCount as BaselineEbsBandwidthMbps,
+                AcceleratorCountBuilder as BaselineEbsBandwidthMbpsBuilder,
+                AcceleratorCountHandle as BaselineEbsBandwidthMbpsHandle,
+            };
 
             /// The contents of `managed_instances_provider.instance_launch_template.instance_requirements.memory_gib_per_vcpu`.
-            pub type MemoryGibPerVcpu = AcceleratorCount;
+            pub use self::{
+                AcceleratorCount as MemoryGibPerVcpu,
+                AcceleratorCountBuilder as MemoryGibPerVcpuBuilder,
+                AcceleratorCountHandle as MemoryGibPerVcpuHandle,
+            };
 
             /// The contents of `managed_instances_provider.instance_launch_template.instance_requirements.network_bandwidth_gbps`.
-            pub type NetworkBandwidthGbps = AcceleratorCount;
+            pub use self::{
+                AcceleratorCount as NetworkBandwidthGbps,
+                AcceleratorCountBuilder as NetworkBandwidthGbpsBuilder,
+                AcceleratorCountHandle as NetworkBandwidthGbpsHandle,
+            };
 
             /// The contents of `managed_instances_provider.instance_launch_template.instance_requirements.network_interface_count`.
-            pub type NetworkInterfaceCount = AcceleratorCount;
+            pub use self::{
+                AcceleratorCount as NetworkInterfaceCount,
+                AcceleratorCountBuilder as NetworkInterfaceCountBuilder,
+                AcceleratorCountHandle as NetworkInterfaceCountHandle,
+            };
 
             /// The contents of `managed_instances_provider.instance_launch_template.instance_requirements.total_local_storage_gb`.
-            pub type TotalLocalStorageGb = AcceleratorCount;
+            pub use self::{
+                AcceleratorCount as TotalLocalStorageGb,
+                AcceleratorCountBuilder as TotalLocalStorageGbBuilder,
+                AcceleratorCountHandle as TotalLocalStorageGbHandle,
+            };
         }
     }
 }

@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_ecs_cluster` resource. Needs the feature `ecs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ecs_cluster", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_ecs_cluster", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct EcsCluster {
     /// Required.
@@ -38,7 +38,8 @@ pub struct EcsCluster {
 }
 
 /// The contents of `configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Configuration {
     /// An optional block.
@@ -50,7 +51,8 @@ pub struct Configuration {
 }
 
 /// The contents of `service_connect_defaults`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ServiceConnectDefaults {
     /// Required.
@@ -59,7 +61,8 @@ pub struct ServiceConnectDefaults {
 }
 
 /// The contents of `setting`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Setting {
     /// Required.
@@ -73,7 +76,8 @@ pub struct Setting {
 /// The types inside [`Configuration`].
 pub mod configuration {
     /// The contents of `configuration.execute_command_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ExecuteCommandConfiguration {
         /// Optional.
@@ -86,7 +90,8 @@ pub mod configuration {
     }
 
     /// The contents of `configuration.managed_storage_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ManagedStorageConfiguration {
         /// Optional.
@@ -98,7 +103,8 @@ pub mod configuration {
     /// The types inside [`ExecuteCommandConfiguration`].
     pub mod execute_command_configuration {
         /// The contents of `configuration.execute_command_configuration.log_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct LogConfiguration {
             /// Optional.

@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `aws_ecs_cluster_capacity_providers` resource. Needs the feature `ecs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_cluster_capacity_providers).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ecs_cluster_capacity_providers",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct EcsClusterCapacityProviders {
@@ -30,7 +31,8 @@ pub struct EcsClusterCapacityProviders {
 }
 
 /// The contents of `default_capacity_provider_strategy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DefaultCapacityProviderStrategy {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_ecs_express_gateway_service` resource. Needs the feature `ecs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_express_gateway_service).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ecs_express_gateway_service",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct EcsExpressGatewayService {
@@ -68,7 +69,8 @@ pub struct EcsExpressGatewayService {
 }
 
 /// The contents of `network_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkConfiguration {
     /// Optional.
@@ -78,7 +80,8 @@ pub struct NetworkConfiguration {
 }
 
 /// The contents of `scaling_target`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ScalingTarget {
     /// Optional.
@@ -92,7 +95,8 @@ pub struct ScalingTarget {
 }
 
 /// The contents of `primary_container`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PrimaryContainer {
     /// Required.
@@ -116,20 +120,8 @@ pub struct PrimaryContainer {
     pub secret: Vec<primary_container::Secret>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `ingress_paths`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct IngressPaths {
     /// Read-only.
@@ -140,10 +132,14 @@ pub struct IngressPaths {
     pub endpoint: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`PrimaryContainer`].
 pub mod primary_container {
     /// The contents of `primary_container.aws_logs_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AwsLogsConfiguration {
         /// Optional.
@@ -153,7 +149,8 @@ pub mod primary_container {
     }
 
     /// The contents of `primary_container.environment`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Environment {
         /// Required.
@@ -165,7 +162,8 @@ pub mod primary_container {
     }
 
     /// The contents of `primary_container.repository_credentials`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RepositoryCredentials {
         /// Required.
@@ -174,7 +172,8 @@ pub mod primary_container {
     }
 
     /// The contents of `primary_container.secret`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Secret {
         /// Required.

@@ -7,8 +7,8 @@ use iac_core::{Map, Number, Set};
 /// The `aws_ecs_service` resource. Needs the feature `ecs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_service).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ecs_service", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_ecs_service", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct EcsService {
     /// Required.
@@ -109,7 +109,8 @@ pub struct EcsService {
 }
 
 /// The contents of `alarms`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Alarms {
     /// Required.
@@ -124,7 +125,8 @@ pub struct Alarms {
 }
 
 /// The contents of `capacity_provider_strategy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CapacityProviderStrategy {
     /// Required.
@@ -137,7 +139,8 @@ pub struct CapacityProviderStrategy {
 }
 
 /// The contents of `deployment_circuit_breaker`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DeploymentCircuitBreaker {
     /// Required.
@@ -149,7 +152,8 @@ pub struct DeploymentCircuitBreaker {
 }
 
 /// The contents of `deployment_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DeploymentConfiguration {
     /// Optional; computed when unset.
@@ -168,7 +172,8 @@ pub struct DeploymentConfiguration {
 }
 
 /// The contents of `deployment_controller`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DeploymentController {
     /// Optional.
@@ -176,7 +181,8 @@ pub struct DeploymentController {
 }
 
 /// The contents of `load_balancer`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LoadBalancer {
     /// Required.
@@ -195,7 +201,8 @@ pub struct LoadBalancer {
 }
 
 /// The contents of `network_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkConfiguration {
     /// Required.
@@ -208,7 +215,8 @@ pub struct NetworkConfiguration {
 }
 
 /// The contents of `ordered_placement_strategy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OrderedPlacementStrategy {
     /// Required.
@@ -219,7 +227,8 @@ pub struct OrderedPlacementStrategy {
 }
 
 /// The contents of `placement_constraints`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PlacementConstraints {
     /// Required.
@@ -230,7 +239,8 @@ pub struct PlacementConstraints {
 }
 
 /// The contents of `service_connect_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ServiceConnectConfiguration {
     /// Required.
@@ -250,7 +260,8 @@ pub struct ServiceConnectConfiguration {
 }
 
 /// The contents of `service_registries`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ServiceRegistries {
     /// Required.
@@ -264,20 +275,9 @@ pub struct ServiceRegistries {
     pub port: Option<Number>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `volume_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VolumeConfiguration {
     /// A required block.
@@ -289,7 +289,8 @@ pub struct VolumeConfiguration {
 }
 
 /// The contents of `vpc_lattice_configurations`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VpcLatticeConfigurations {
     /// Required.
@@ -303,12 +304,16 @@ pub struct VpcLatticeConfigurations {
     pub target_group_arn: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`DeploymentConfiguration`].
 pub mod deployment_configuration {
     use iac_core::Number;
 
     /// The contents of `deployment_configuration.canary_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CanaryConfiguration {
         /// Optional; computed when unset.
@@ -318,7 +323,8 @@ pub mod deployment_configuration {
     }
 
     /// The contents of `deployment_configuration.lifecycle_hook`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LifecycleHook {
         /// Required.
@@ -335,7 +341,8 @@ pub mod deployment_configuration {
     }
 
     /// The contents of `deployment_configuration.linear_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LinearConfiguration {
         /// Optional; computed when unset.
@@ -348,7 +355,8 @@ pub mod deployment_configuration {
 /// The types inside [`LoadBalancer`].
 pub mod load_balancer {
     /// The contents of `load_balancer.advanced_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AdvancedConfiguration {
         /// Required.
@@ -370,7 +378,8 @@ pub mod service_connect_configuration {
     use iac_core::{Map, Number};
 
     /// The contents of `service_connect_configuration.access_log_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AccessLogConfiguration {
         /// Required.
@@ -381,7 +390,8 @@ pub mod service_connect_configuration {
     }
 
     /// The contents of `service_connect_configuration.log_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LogConfiguration {
         /// Required.
@@ -395,7 +405,8 @@ pub mod service_connect_configuration {
     }
 
     /// The contents of `service_connect_configuration.service`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Service {
         /// Required.
@@ -419,7 +430,8 @@ pub mod service_connect_configuration {
     /// The types inside [`LogConfiguration`].
     pub mod log_configuration {
         /// The contents of `service_connect_configuration.log_configuration.secret_option`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SecretOption {
             /// Required.
@@ -436,7 +448,8 @@ pub mod service_connect_configuration {
         use iac_core::Number;
 
         /// The contents of `service_connect_configuration.service.client_alias`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ClientAlias {
             /// Required.
@@ -450,7 +463,8 @@ pub mod service_connect_configuration {
         }
 
         /// The contents of `service_connect_configuration.service.timeout`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Timeout {
             /// Optional.
@@ -460,7 +474,8 @@ pub mod service_connect_configuration {
         }
 
         /// The contents of `service_connect_configuration.service.tls`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Tls {
             /// A required block.
@@ -475,7 +490,8 @@ pub mod service_connect_configuration {
         /// The types inside [`ClientAlias`].
         pub mod client_alias {
             /// The contents of `service_connect_configuration.service.client_alias.test_traffic_rules`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct TestTrafficRules {
                 /// An optional block.
@@ -487,7 +503,8 @@ pub mod service_connect_configuration {
         /// The types inside [`Tls`].
         pub mod tls {
             /// The contents of `service_connect_configuration.service.tls.issuer_cert_authority`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct IssuerCertAuthority {
                 /// Required.
@@ -503,7 +520,8 @@ pub mod volume_configuration {
     use iac_core::Number;
 
     /// The contents of `volume_configuration.managed_ebs_volume`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ManagedEbsVolume {
         /// Required.
@@ -537,7 +555,8 @@ pub mod volume_configuration {
         use iac_core::Map;
 
         /// The contents of `volume_configuration.managed_ebs_volume.tag_specifications`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct TagSpecifications {
             /// Required.
@@ -554,7 +573,8 @@ pub mod volume_configuration {
 /// Types more than four levels deep. Their names may change with the schema.
 pub mod deeply_nested {
     /// The contents of `service_connect_configuration.service.client_alias.test_traffic_rules.header`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Header {
         /// Required.
@@ -566,7 +586,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `service_connect_configuration.service.client_alias.test_traffic_rules.header.value`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Value {
         /// Required.

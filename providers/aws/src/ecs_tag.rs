@@ -5,8 +5,8 @@
 /// The `aws_ecs_tag` resource. Needs the feature `ecs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_tag).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ecs_tag", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_ecs_tag", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct EcsTag {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_ecs_task_definition` resource. Needs the feature `ecs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_definition).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ecs_task_definition", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ecs_task_definition",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EcsTaskDefinition {
     /// Required.
@@ -75,7 +79,8 @@ pub struct EcsTaskDefinition {
 }
 
 /// The contents of `ephemeral_storage`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EphemeralStorage {
     /// Required.
@@ -83,19 +88,9 @@ pub struct EphemeralStorage {
     pub size_in_gib: Number,
 }
 
-/// The contents of `placement_constraints`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct PlacementConstraints {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub expression: Option<String>,
-}
-
 /// The contents of `proxy_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ProxyConfiguration {
     /// Required.
@@ -108,7 +103,8 @@ pub struct ProxyConfiguration {
 }
 
 /// The contents of `runtime_platform`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RuntimePlatform {
     /// Optional.
@@ -118,7 +114,8 @@ pub struct RuntimePlatform {
 }
 
 /// The contents of `volume`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Volume {
     /// Required.
@@ -143,12 +140,18 @@ pub struct Volume {
     pub s3files_volume_configuration: Option<volume::S3filesVolumeConfiguration>,
 }
 
+/// The contents of `placement_constraints`.
+pub use super::ecs_service::{
+    PlacementConstraints, PlacementConstraintsBuilder, PlacementConstraintsHandle,
+};
+
 /// The types inside [`Volume`].
 pub mod volume {
     use iac_core::{Map, Number};
 
     /// The contents of `volume.docker_volume_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DockerVolumeConfiguration {
         /// Optional.
@@ -164,7 +167,8 @@ pub mod volume {
     }
 
     /// The contents of `volume.efs_volume_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EfsVolumeConfiguration {
         /// Required.
@@ -182,7 +186,8 @@ pub mod volume {
     }
 
     /// The contents of `volume.fsx_windows_file_server_volume_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FsxWindowsFileServerVolumeConfiguration {
         /// A required block.
@@ -197,7 +202,8 @@ pub mod volume {
     }
 
     /// The contents of `volume.s3files_volume_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3filesVolumeConfiguration {
         /// Required.
@@ -214,7 +220,8 @@ pub mod volume {
     /// The types inside [`EfsVolumeConfiguration`].
     pub mod efs_volume_configuration {
         /// The contents of `volume.efs_volume_configuration.authorization_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AuthorizationConfig {
             /// Optional.
@@ -227,7 +234,8 @@ pub mod volume {
     /// The types inside [`FsxWindowsFileServerVolumeConfiguration`].
     pub mod fsx_windows_file_server_volume_configuration {
         /// The contents of `volume.fsx_windows_file_server_volume_configuration.authorization_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AuthorizationConfig {
             /// Required.

@@ -2,13 +2,13 @@
 
 //! [`EcsTaskSet`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
+use iac_core::{Map, Number};
 
 /// The `aws_ecs_task_set` resource. Needs the feature `ecs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ecs_task_set).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ecs_task_set", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_ecs_task_set", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct EcsTaskSet {
     /// Required.
@@ -71,7 +71,8 @@ pub struct EcsTaskSet {
 }
 
 /// The contents of `capacity_provider_strategy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CapacityProviderStrategy {
     /// Required.
@@ -85,7 +86,8 @@ pub struct CapacityProviderStrategy {
 }
 
 /// The contents of `load_balancer`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LoadBalancer {
     /// Required.
@@ -99,21 +101,9 @@ pub struct LoadBalancer {
     pub target_group_arn: Option<String>,
 }
 
-/// The contents of `network_configuration`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct NetworkConfiguration {
-    /// Required.
-    #[tf(required)]
-    pub subnets: Set<String>,
-    /// Optional.
-    pub assign_public_ip: Option<bool>,
-    /// Optional.
-    pub security_groups: Option<Set<String>>,
-}
-
 /// The contents of `scale`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Scale {
     /// Optional.
@@ -122,17 +112,12 @@ pub struct Scale {
     pub value: Option<Number>,
 }
 
+/// The contents of `network_configuration`.
+pub use super::ecs_service::{
+    NetworkConfiguration, NetworkConfigurationBuilder, NetworkConfigurationHandle,
+};
+
 /// The contents of `service_registries`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ServiceRegistries {
-    /// Required.
-    #[tf(required)]
-    pub registry_arn: String,
-    /// Optional.
-    pub container_name: Option<String>,
-    /// Optional.
-    pub container_port: Option<Number>,
-    /// Optional.
-    pub port: Option<Number>,
-}
+pub use super::ecs_service::{
+    ServiceRegistries, ServiceRegistriesBuilder, ServiceRegistriesHandle,
+};

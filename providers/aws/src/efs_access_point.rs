@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_efs_access_point` resource. Needs the feature `efs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/efs_access_point).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_efs_access_point", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_efs_access_point",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EfsAccessPoint {
     /// Required.
@@ -41,7 +45,8 @@ pub struct EfsAccessPoint {
 }
 
 /// The contents of `posix_user`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PosixUser {
     /// Required.
@@ -55,7 +60,8 @@ pub struct PosixUser {
 }
 
 /// The contents of `root_directory`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RootDirectory {
     /// Optional; computed when unset.
@@ -70,7 +76,8 @@ pub mod root_directory {
     use iac_core::Number;
 
     /// The contents of `root_directory.creation_info`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CreationInfo {
         /// Required.

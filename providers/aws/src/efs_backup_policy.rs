@@ -5,8 +5,12 @@
 /// The `aws_efs_backup_policy` resource. Needs the feature `efs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/efs_backup_policy).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_efs_backup_policy", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_efs_backup_policy",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EfsBackupPolicy {
     /// A required block.
@@ -23,7 +27,8 @@ pub struct EfsBackupPolicy {
 }
 
 /// The contents of `backup_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BackupPolicy {
     /// Required.

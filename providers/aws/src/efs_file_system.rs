@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_efs_file_system` resource. Needs the feature `efs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/efs_file_system).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_efs_file_system", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_efs_file_system",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EfsFileSystem {
     /// Optional; computed when unset.
@@ -64,7 +68,8 @@ pub struct EfsFileSystem {
 }
 
 /// The contents of `lifecycle_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LifecyclePolicy {
     /// Optional.
@@ -76,7 +81,8 @@ pub struct LifecyclePolicy {
 }
 
 /// The contents of `protection`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Protection {
     /// Optional; computed when unset.
@@ -84,7 +90,7 @@ pub struct Protection {
 }
 
 /// The contents of `size_in_bytes`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SizeInBytes {
     /// Read-only.

@@ -5,8 +5,12 @@
 /// The `aws_efs_file_system_policy` resource. Needs the feature `efs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/efs_file_system_policy).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_efs_file_system_policy", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_efs_file_system_policy",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EfsFileSystemPolicy {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_efs_mount_target` resource. Needs the feature `efs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/efs_mount_target).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_efs_mount_target", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_efs_mount_target",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EfsMountTarget {
     /// Required.
@@ -57,11 +61,4 @@ pub struct EfsMountTarget {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_egress_only_internet_gateway` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/egress_only_internet_gateway).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_egress_only_internet_gateway",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct EgressOnlyInternetGateway {

@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_eip` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_eip", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_eip", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct Eip {
     /// Optional.
@@ -74,13 +74,4 @@ pub struct Eip {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

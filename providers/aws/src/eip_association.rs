@@ -5,8 +5,12 @@
 /// The `aws_eip_association` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip_association).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_eip_association", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_eip_association",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EipAssociation {
     /// Optional; computed when unset.

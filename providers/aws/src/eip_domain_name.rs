@@ -5,8 +5,12 @@
 /// The `aws_eip_domain_name` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eip_domain_name).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_eip_domain_name", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_eip_domain_name",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EipDomainName {
     /// Required.
@@ -29,13 +33,4 @@ pub struct EipDomainName {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

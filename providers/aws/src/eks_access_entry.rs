@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_eks_access_entry` resource. Needs the feature `eks`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_access_entry).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_eks_access_entry", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_eks_access_entry",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EksAccessEntry {
     /// Required.
@@ -47,11 +51,4 @@ pub struct EksAccessEntry {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_eks_access_policy_association` resource. Needs the feature `eks`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_access_policy_association).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_eks_access_policy_association",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct EksAccessPolicyAssociation {
@@ -43,7 +44,8 @@ pub struct EksAccessPolicyAssociation {
 }
 
 /// The contents of `access_scope`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AccessScope {
     /// Required.
@@ -54,11 +56,4 @@ pub struct AccessScope {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_eks_addon` resource. Needs the feature `eks`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_addon).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_eks_addon", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_eks_addon", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct EksAddon {
     /// Required.
@@ -59,7 +59,8 @@ pub struct EksAddon {
 }
 
 /// The contents of `namespace_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NamespaceConfig {
     /// Optional; computed when unset.
@@ -67,7 +68,8 @@ pub struct NamespaceConfig {
 }
 
 /// The contents of `pod_identity_association`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PodIdentityAssociation {
     /// Required.
@@ -79,13 +81,4 @@ pub struct PodIdentityAssociation {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

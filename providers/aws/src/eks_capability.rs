@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_eks_capability` resource. Needs the feature `eks`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_capability).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_eks_capability", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_eks_capability",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EksCapability {
     /// Required.
@@ -48,7 +52,8 @@ pub struct EksCapability {
 }
 
 /// The contents of `configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Configuration {
     /// Any number of blocks.
@@ -57,21 +62,13 @@ pub struct Configuration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Configuration`].
 pub mod configuration {
     /// The contents of `configuration.argo_cd`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ArgoCd {
         /// Optional; computed when unset.
@@ -95,7 +92,8 @@ pub mod configuration {
         use iac_core::Set;
 
         /// The contents of `configuration.argo_cd.aws_idc`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AwsIdc {
             /// Required.
@@ -109,7 +107,8 @@ pub mod configuration {
         }
 
         /// The contents of `configuration.argo_cd.network_access`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct NetworkAccess {
             /// Optional.
@@ -117,7 +116,8 @@ pub mod configuration {
         }
 
         /// The contents of `configuration.argo_cd.rbac_role_mapping`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct RbacRoleMapping {
             /// Required.
@@ -131,7 +131,8 @@ pub mod configuration {
         /// The types inside [`RbacRoleMapping`].
         pub mod rbac_role_mapping {
             /// The contents of `configuration.argo_cd.rbac_role_mapping.identity`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Identity {
                 /// Required.

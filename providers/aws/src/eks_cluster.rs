@@ -7,8 +7,8 @@ use iac_core::{Map, Set};
 /// The `aws_eks_cluster` resource. Needs the feature `eks`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_cluster).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_eks_cluster", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_eks_cluster", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct EksCluster {
     /// Required.
@@ -99,7 +99,8 @@ pub struct EksCluster {
 }
 
 /// The contents of `vpc_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VpcConfig {
     /// Required.
@@ -122,7 +123,8 @@ pub struct VpcConfig {
 }
 
 /// The contents of `access_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AccessConfig {
     /// Optional; computed when unset.
@@ -132,7 +134,8 @@ pub struct AccessConfig {
 }
 
 /// The contents of `compute_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ComputeConfig {
     /// Optional; computed when unset.
@@ -144,7 +147,8 @@ pub struct ComputeConfig {
 }
 
 /// The contents of `control_plane_scaling_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ControlPlaneScalingConfig {
     /// Optional; computed when unset.
@@ -152,7 +156,8 @@ pub struct ControlPlaneScalingConfig {
 }
 
 /// The contents of `encryption_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EncryptionConfig {
     /// A required block.
@@ -164,7 +169,8 @@ pub struct EncryptionConfig {
 }
 
 /// The contents of `kubernetes_network_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct KubernetesNetworkConfig {
     /// Optional; computed when unset.
@@ -180,7 +186,8 @@ pub struct KubernetesNetworkConfig {
 }
 
 /// The contents of `outpost_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OutpostConfig {
     /// Required.
@@ -195,7 +202,8 @@ pub struct OutpostConfig {
 }
 
 /// The contents of `remote_network_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RemoteNetworkConfig {
     /// A required block.
@@ -207,7 +215,8 @@ pub struct RemoteNetworkConfig {
 }
 
 /// The contents of `storage_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StorageConfig {
     /// An optional block.
@@ -215,20 +224,9 @@ pub struct StorageConfig {
     pub block_storage: Option<storage_config::BlockStorage>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `upgrade_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct UpgradePolicy {
     /// Optional; computed when unset.
@@ -236,7 +234,8 @@ pub struct UpgradePolicy {
 }
 
 /// The contents of `zonal_shift_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ZonalShiftConfig {
     /// Optional.
@@ -244,7 +243,7 @@ pub struct ZonalShiftConfig {
 }
 
 /// The contents of `certificate_authority`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CertificateAuthority {
     /// Read-only.
@@ -253,7 +252,7 @@ pub struct CertificateAuthority {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Identity {
     /// Read-only.
@@ -261,10 +260,14 @@ pub struct Identity {
     pub oidc: Vec<identity::Oidc>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`EncryptionConfig`].
 pub mod encryption_config {
     /// The contents of `encryption_config.provider`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Provider {
         /// Required.
@@ -276,7 +279,8 @@ pub mod encryption_config {
 /// The types inside [`KubernetesNetworkConfig`].
 pub mod kubernetes_network_config {
     /// The contents of `kubernetes_network_config.elastic_load_balancing`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ElasticLoadBalancing {
         /// Optional; computed when unset.
@@ -287,7 +291,8 @@ pub mod kubernetes_network_config {
 /// The types inside [`OutpostConfig`].
 pub mod outpost_config {
     /// The contents of `outpost_config.control_plane_placement`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ControlPlanePlacement {
         /// Required.
@@ -301,7 +306,8 @@ pub mod remote_network_config {
     use iac_core::Set;
 
     /// The contents of `remote_network_config.remote_node_networks`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RemoteNodeNetworks {
         /// Optional.
@@ -309,19 +315,26 @@ pub mod remote_network_config {
     }
 
     /// The contents of `remote_network_config.remote_pod_networks`.
-    pub type RemotePodNetworks = RemoteNodeNetworks;
+    pub use self::{
+        RemoteNodeNetworks as RemotePodNetworks,
+        RemoteNodeNetworksBuilder as RemotePodNetworksBuilder,
+        RemoteNodeNetworksHandle as RemotePodNetworksHandle,
+    };
 }
 
 /// The types inside [`StorageConfig`].
 pub mod storage_config {
     /// The contents of `storage_config.block_storage`.
-    pub type BlockStorage = super::kubernetes_network_config::ElasticLoadBalancing;
+    pub use super::kubernetes_network_config::{
+        ElasticLoadBalancing as BlockStorage, ElasticLoadBalancingBuilder as BlockStorageBuilder,
+        ElasticLoadBalancingHandle as BlockStorageHandle,
+    };
 }
 
 /// The types inside [`Identity`].
 pub mod identity {
     /// The contents of `identity.oidc`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Oidc {
         /// Read-only.

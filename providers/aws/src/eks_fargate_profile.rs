@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_eks_fargate_profile` resource. Needs the feature `eks`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_fargate_profile).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_eks_fargate_profile", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_eks_fargate_profile",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EksFargateProfile {
     /// Required.
@@ -46,7 +50,8 @@ pub struct EksFargateProfile {
 }
 
 /// The contents of `selector`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Selector {
     /// Required.
@@ -57,11 +62,4 @@ pub struct Selector {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

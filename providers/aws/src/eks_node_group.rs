@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_eks_node_group` resource. Needs the feature `eks`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_node_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_eks_node_group", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_eks_node_group",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EksNodeGroup {
     /// Required.
@@ -82,7 +86,8 @@ pub struct EksNodeGroup {
 }
 
 /// The contents of `scaling_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ScalingConfig {
     /// Required.
@@ -97,7 +102,8 @@ pub struct ScalingConfig {
 }
 
 /// The contents of `launch_template`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LaunchTemplate {
     /// Required.
@@ -110,7 +116,8 @@ pub struct LaunchTemplate {
 }
 
 /// The contents of `node_repair_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NodeRepairConfig {
     /// Optional.
@@ -129,7 +136,8 @@ pub struct NodeRepairConfig {
 }
 
 /// The contents of `remote_access`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RemoteAccess {
     /// Optional.
@@ -139,7 +147,8 @@ pub struct RemoteAccess {
 }
 
 /// The contents of `taint`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Taint {
     /// Required.
@@ -152,20 +161,9 @@ pub struct Taint {
     pub value: Option<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `update_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct UpdateConfig {
     /// Optional.
@@ -177,7 +175,7 @@ pub struct UpdateConfig {
 }
 
 /// The contents of `resources`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Resources {
     /// Read-only.
@@ -188,12 +186,16 @@ pub struct Resources {
     pub remote_access_security_group_id: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`NodeRepairConfig`].
 pub mod node_repair_config {
     use iac_core::Number;
 
     /// The contents of `node_repair_config.node_repair_config_overrides`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NodeRepairConfigOverrides {
         /// Required.
@@ -214,7 +216,7 @@ pub mod node_repair_config {
 /// The types inside [`Resources`].
 pub mod resources {
     /// The contents of `resources.autoscaling_groups`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct AutoscalingGroups {
         /// Read-only.

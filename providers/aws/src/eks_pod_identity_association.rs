@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_eks_pod_identity_association` resource. Needs the feature `eks`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/eks_pod_identity_association).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_eks_pod_identity_association",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct EksPodIdentityAssociation {

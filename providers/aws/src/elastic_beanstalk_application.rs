@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_elastic_beanstalk_application` resource. Needs the feature `elasticbeanstalk`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elastic_beanstalk_application).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_elastic_beanstalk_application",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ElasticBeanstalkApplication {
@@ -37,7 +38,8 @@ pub struct ElasticBeanstalkApplication {
 }
 
 /// The contents of `appversion_lifecycle`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AppversionLifecycle {
     /// Required.

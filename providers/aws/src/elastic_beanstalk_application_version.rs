@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_elastic_beanstalk_application_version` resource. Needs the feature `elasticbeanstalk`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elastic_beanstalk_application_version).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_elastic_beanstalk_application_version",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ElasticBeanstalkApplicationVersion {

@@ -5,10 +5,11 @@
 /// The `aws_elastic_beanstalk_configuration_template` resource. Needs the feature `elasticbeanstalk`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elastic_beanstalk_configuration_template).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_elastic_beanstalk_configuration_template",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ElasticBeanstalkConfigurationTemplate {
@@ -35,7 +36,8 @@ pub struct ElasticBeanstalkConfigurationTemplate {
 }
 
 /// The contents of `setting`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Setting {
     /// Required.

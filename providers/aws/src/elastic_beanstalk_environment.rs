@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_elastic_beanstalk_environment` resource. Needs the feature `elasticbeanstalk`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elastic_beanstalk_environment).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_elastic_beanstalk_environment",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ElasticBeanstalkEnvironment {
@@ -82,25 +83,8 @@ pub struct ElasticBeanstalkEnvironment {
     pub triggers: Vec<String>,
 }
 
-/// The contents of `setting`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Setting {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub namespace: String,
-    /// Required.
-    #[tf(required)]
-    pub value: String,
-    /// Optional.
-    pub resource: Option<String>,
-}
-
 /// The contents of `all_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AllSettings {
     /// Read-only.
@@ -116,3 +100,6 @@ pub struct AllSettings {
     #[tf(computed)]
     pub value: String,
 }
+
+/// The contents of `setting`.
+pub use super::elastic_beanstalk_configuration_template::{Setting, SettingBuilder, SettingHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_elasticache_cluster` resource. Needs the feature `elasticache`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_cluster).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_elasticache_cluster", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_elasticache_cluster",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ElasticacheCluster {
     /// Required.
@@ -99,7 +103,8 @@ pub struct ElasticacheCluster {
 }
 
 /// The contents of `log_delivery_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LogDeliveryConfiguration {
     /// Required.
@@ -116,20 +121,8 @@ pub struct LogDeliveryConfiguration {
     pub log_type: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `cache_nodes`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CacheNodes {
     /// Read-only.
@@ -148,3 +141,6 @@ pub struct CacheNodes {
     #[tf(computed)]
     pub port: Number,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

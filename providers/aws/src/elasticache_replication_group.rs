@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_elasticache_replication_group` resource. Needs the feature `elasticache`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_replication_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_elasticache_replication_group",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ElasticacheReplicationGroup {
@@ -132,26 +133,9 @@ pub struct ElasticacheReplicationGroup {
     pub reader_endpoint_address: String,
 }
 
-/// The contents of `log_delivery_configuration`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct LogDeliveryConfiguration {
-    /// Required.
-    #[tf(required)]
-    pub destination: String,
-    /// Required.
-    #[tf(required)]
-    pub destination_type: String,
-    /// Required.
-    #[tf(required)]
-    pub log_format: String,
-    /// Required.
-    #[tf(required)]
-    pub log_type: String,
-}
-
 /// The contents of `node_group_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NodeGroupConfiguration {
     /// Optional.
@@ -170,14 +154,10 @@ pub struct NodeGroupConfiguration {
     pub slots: Option<String>,
 }
 
+/// The contents of `log_delivery_configuration`.
+pub use super::elasticache_cluster::{
+    LogDeliveryConfiguration, LogDeliveryConfigurationBuilder, LogDeliveryConfigurationHandle,
+};
+
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_elasticache_serverless_cache` resource. Needs the feature `elasticache`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_serverless_cache).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_elasticache_serverless_cache",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ElasticacheServerlessCache {
@@ -75,7 +76,8 @@ pub struct ElasticacheServerlessCache {
 }
 
 /// The contents of `cache_usage_limits`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CacheUsageLimits {
     /// Any number of blocks.
@@ -86,20 +88,8 @@ pub struct CacheUsageLimits {
     pub ecpu_per_second: Vec<cache_usage_limits::EcpuPerSecond>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `endpoint`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Endpoint {
     /// Read-only.
@@ -110,15 +100,22 @@ pub struct Endpoint {
     pub port: Number,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The contents of `reader_endpoint`.
-pub type ReaderEndpoint = Endpoint;
+pub use self::{
+    Endpoint as ReaderEndpoint, EndpointBuilder as ReaderEndpointBuilder,
+    EndpointHandle as ReaderEndpointHandle,
+};
 
 /// The types inside [`CacheUsageLimits`].
 pub mod cache_usage_limits {
     use iac_core::Number;
 
     /// The contents of `cache_usage_limits.data_storage`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DataStorage {
         /// Required.
@@ -131,7 +128,8 @@ pub mod cache_usage_limits {
     }
 
     /// The contents of `cache_usage_limits.ecpu_per_second`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EcpuPerSecond {
         /// Optional; computed when unset.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_elasticache_user` resource. Needs the feature `elasticache`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticache_user).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_elasticache_user", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_elasticache_user",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ElasticacheUser {
     /// Required.
@@ -54,7 +58,8 @@ pub struct ElasticacheUser {
 }
 
 /// The contents of `authentication_mode`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AuthenticationMode {
     /// Required.
@@ -69,15 +74,4 @@ pub struct AuthenticationMode {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_elasticsearch_domain` resource. Needs the feature `elasticsearch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticsearch_domain).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_elasticsearch_domain", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_elasticsearch_domain",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ElasticsearchDomain {
     /// Required.
@@ -80,7 +84,8 @@ pub struct ElasticsearchDomain {
 }
 
 /// The contents of `advanced_security_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AdvancedSecurityOptions {
     /// Required.
@@ -94,7 +99,8 @@ pub struct AdvancedSecurityOptions {
 }
 
 /// The contents of `auto_tune_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AutoTuneOptions {
     /// Required.
@@ -108,7 +114,8 @@ pub struct AutoTuneOptions {
 }
 
 /// The contents of `cluster_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ClusterConfig {
     /// Optional.
@@ -138,7 +145,8 @@ pub struct ClusterConfig {
 }
 
 /// The contents of `cognito_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CognitoOptions {
     /// Required.
@@ -155,7 +163,8 @@ pub struct CognitoOptions {
 }
 
 /// The contents of `domain_endpoint_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DomainEndpointOptions {
     /// Optional.
@@ -171,7 +180,8 @@ pub struct DomainEndpointOptions {
 }
 
 /// The contents of `ebs_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EbsOptions {
     /// Required.
@@ -188,7 +198,8 @@ pub struct EbsOptions {
 }
 
 /// The contents of `encrypt_at_rest`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EncryptAtRest {
     /// Required.
@@ -199,7 +210,8 @@ pub struct EncryptAtRest {
 }
 
 /// The contents of `log_publishing_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LogPublishingOptions {
     /// Required.
@@ -213,7 +225,8 @@ pub struct LogPublishingOptions {
 }
 
 /// The contents of `node_to_node_encryption`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NodeToNodeEncryption {
     /// Required.
@@ -222,7 +235,8 @@ pub struct NodeToNodeEncryption {
 }
 
 /// The contents of `snapshot_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SnapshotOptions {
     /// Required.
@@ -230,20 +244,9 @@ pub struct SnapshotOptions {
     pub automated_snapshot_start_hour: Number,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `vpc_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VpcOptions {
     /// Optional.
@@ -258,10 +261,14 @@ pub struct VpcOptions {
     pub vpc_id: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`AdvancedSecurityOptions`].
 pub mod advanced_security_options {
     /// The contents of `advanced_security_options.master_user_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MasterUserOptions {
         /// Optional.
@@ -277,7 +284,8 @@ pub mod advanced_security_options {
 /// The types inside [`AutoTuneOptions`].
 pub mod auto_tune_options {
     /// The contents of `auto_tune_options.maintenance_schedule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MaintenanceSchedule {
         /// Required.
@@ -296,7 +304,8 @@ pub mod auto_tune_options {
         use iac_core::Number;
 
         /// The contents of `auto_tune_options.maintenance_schedule.duration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Duration {
             /// Required.
@@ -314,7 +323,8 @@ pub mod cluster_config {
     use iac_core::Number;
 
     /// The contents of `cluster_config.cold_storage_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ColdStorageOptions {
         /// Optional; computed when unset.
@@ -322,7 +332,8 @@ pub mod cluster_config {
     }
 
     /// The contents of `cluster_config.zone_awareness_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ZoneAwarenessConfig {
         /// Optional.

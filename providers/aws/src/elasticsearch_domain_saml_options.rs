@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_elasticsearch_domain_saml_options` resource. Needs the feature `elasticsearch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticsearch_domain_saml_options).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_elasticsearch_domain_saml_options",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ElasticsearchDomainSamlOptions {
@@ -31,7 +32,8 @@ pub struct ElasticsearchDomainSamlOptions {
 }
 
 /// The contents of `saml_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SamlOptions {
     /// Optional.
@@ -53,19 +55,13 @@ pub struct SamlOptions {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`SamlOptions`].
 pub mod saml_options {
     /// The contents of `saml_options.idp`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Idp {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_elasticsearch_vpc_endpoint` resource. Needs the feature `elasticsearch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elasticsearch_vpc_endpoint).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_elasticsearch_vpc_endpoint",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ElasticsearchVpcEndpoint {
@@ -34,7 +35,8 @@ pub struct ElasticsearchVpcEndpoint {
 }
 
 /// The contents of `vpc_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VpcOptions {
     /// Required.
@@ -51,13 +53,4 @@ pub struct VpcOptions {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

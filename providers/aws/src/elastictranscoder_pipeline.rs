@@ -5,10 +5,11 @@
 /// The `aws_elastictranscoder_pipeline` resource. Deprecated. Needs the feature `elastictranscoder`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elastictranscoder_pipeline).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_elastictranscoder_pipeline",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ElastictranscoderPipeline {
@@ -50,7 +51,8 @@ pub struct ElastictranscoderPipeline {
 }
 
 /// The contents of `content_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ContentConfig {
     /// Optional; computed when unset.
@@ -60,7 +62,8 @@ pub struct ContentConfig {
 }
 
 /// The contents of `content_config_permissions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ContentConfigPermissions {
     /// Optional.
@@ -72,7 +75,8 @@ pub struct ContentConfigPermissions {
 }
 
 /// The contents of `notifications`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Notifications {
     /// Optional.
@@ -86,7 +90,14 @@ pub struct Notifications {
 }
 
 /// The contents of `thumbnail_config`.
-pub type ThumbnailConfig = ContentConfig;
+pub use self::{
+    ContentConfig as ThumbnailConfig, ContentConfigBuilder as ThumbnailConfigBuilder,
+    ContentConfigHandle as ThumbnailConfigHandle,
+};
 
 /// The contents of `thumbnail_config_permissions`.
-pub type ThumbnailConfigPermissions = ContentConfigPermissions;
+pub use self::{
+    ContentConfigPermissions as ThumbnailConfigPermissions,
+    ContentConfigPermissionsBuilder as ThumbnailConfigPermissionsBuilder,
+    ContentConfigPermissionsHandle as ThumbnailConfigPermissionsHandle,
+};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_elastictranscoder_preset` resource. Deprecated. Needs the feature `elastictranscoder`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elastictranscoder_preset).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_elastictranscoder_preset",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ElastictranscoderPreset {
@@ -51,7 +52,8 @@ pub struct ElastictranscoderPreset {
 }
 
 /// The contents of `audio`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Audio {
     /// Optional.
@@ -67,7 +69,8 @@ pub struct Audio {
 }
 
 /// The contents of `audio_codec_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AudioCodecOptions {
     /// Optional; computed when unset.
@@ -81,7 +84,8 @@ pub struct AudioCodecOptions {
 }
 
 /// The contents of `thumbnails`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Thumbnails {
     /// Optional.
@@ -103,7 +107,8 @@ pub struct Thumbnails {
 }
 
 /// The contents of `video`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Video {
     /// Optional.
@@ -135,7 +140,8 @@ pub struct Video {
 }
 
 /// The contents of `video_watermarks`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VideoWatermarks {
     /// Optional.

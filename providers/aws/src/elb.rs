@@ -7,8 +7,8 @@ use iac_core::{Map, Number, Set};
 /// The `aws_elb` resource. Needs the feature `elb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elb).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_elb", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_elb", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct Elb {
     /// 1 or more blocks.
@@ -73,7 +73,8 @@ pub struct Elb {
 }
 
 /// The contents of `listener`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Listener {
     /// Required.
@@ -93,7 +94,8 @@ pub struct Listener {
 }
 
 /// The contents of `access_logs`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AccessLogs {
     /// Required.
@@ -108,7 +110,8 @@ pub struct AccessLogs {
 }
 
 /// The contents of `health_check`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HealthCheck {
     /// Required.
@@ -129,11 +132,4 @@ pub struct HealthCheck {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

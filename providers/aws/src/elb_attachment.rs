@@ -5,8 +5,12 @@
 /// The `aws_elb_attachment` resource. Needs the feature `elb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/elb_attachment).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_elb_attachment", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_elb_attachment",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ElbAttachment {
     /// Required.

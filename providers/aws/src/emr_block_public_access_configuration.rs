@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_emr_block_public_access_configuration` resource. Needs the feature `emr`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/emr_block_public_access_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_emr_block_public_access_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct EmrBlockPublicAccessConfiguration {
@@ -28,7 +29,8 @@ pub struct EmrBlockPublicAccessConfiguration {
 }
 
 /// The contents of `permitted_public_security_group_rule_range`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PermittedPublicSecurityGroupRuleRange {
     /// Required.

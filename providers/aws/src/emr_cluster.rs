@@ -7,8 +7,8 @@ use iac_core::{Map, Number, Set};
 /// The `aws_emr_cluster` resource. Needs the feature `emr`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/emr_cluster).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_emr_cluster", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_emr_cluster", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct EmrCluster {
     /// Required.
@@ -107,7 +107,8 @@ pub struct EmrCluster {
 }
 
 /// The contents of `placement_group_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PlacementGroupConfig {
     /// Optional.
@@ -117,7 +118,8 @@ pub struct PlacementGroupConfig {
 }
 
 /// The contents of `step`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Step {
     /// Optional.
@@ -130,7 +132,8 @@ pub struct Step {
 }
 
 /// The contents of `auto_termination_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AutoTerminationPolicy {
     /// Optional.
@@ -138,7 +141,8 @@ pub struct AutoTerminationPolicy {
 }
 
 /// The contents of `bootstrap_action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BootstrapAction {
     /// Required.
@@ -152,7 +156,8 @@ pub struct BootstrapAction {
 }
 
 /// The contents of `core_instance_fleet`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CoreInstanceFleet {
     /// Optional.
@@ -179,7 +184,8 @@ pub struct CoreInstanceFleet {
 }
 
 /// The contents of `core_instance_group`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CoreInstanceGroup {
     /// Required.
@@ -202,7 +208,8 @@ pub struct CoreInstanceGroup {
 }
 
 /// The contents of `ec2_attributes`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Ec2Attributes {
     /// Required.
@@ -227,7 +234,8 @@ pub struct Ec2Attributes {
 }
 
 /// The contents of `kerberos_attributes`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct KerberosAttributes {
     /// Required. Sensitive.
@@ -247,7 +255,8 @@ pub struct KerberosAttributes {
 }
 
 /// The contents of `master_instance_group`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MasterInstanceGroup {
     /// Required.
@@ -268,7 +277,11 @@ pub struct MasterInstanceGroup {
 }
 
 /// The contents of `master_instance_fleet`.
-pub type MasterInstanceFleet = CoreInstanceFleet;
+pub use self::{
+    CoreInstanceFleet as MasterInstanceFleet,
+    CoreInstanceFleetBuilder as MasterInstanceFleetBuilder,
+    CoreInstanceFleetHandle as MasterInstanceFleetHandle,
+};
 
 pub use core_instance_fleet as master_instance_fleet;
 
@@ -277,7 +290,8 @@ pub mod step {
     use iac_core::Map;
 
     /// The contents of `step.hadoop_jar_step`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HadoopJarStep {
         /// Optional.
@@ -296,7 +310,8 @@ pub mod core_instance_fleet {
     use iac_core::Number;
 
     /// The contents of `core_instance_fleet.instance_type_configs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct InstanceTypeConfigs {
         /// Required.
@@ -317,7 +332,8 @@ pub mod core_instance_fleet {
     }
 
     /// The contents of `core_instance_fleet.launch_specifications`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LaunchSpecifications {
         /// Any number of blocks.
@@ -333,7 +349,8 @@ pub mod core_instance_fleet {
         use iac_core::{Map, Number};
 
         /// The contents of `core_instance_fleet.instance_type_configs.configurations`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Configurations {
             /// Optional.
@@ -343,7 +360,8 @@ pub mod core_instance_fleet {
         }
 
         /// The contents of `core_instance_fleet.instance_type_configs.ebs_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct EbsConfig {
             /// Required.
@@ -364,7 +382,8 @@ pub mod core_instance_fleet {
         use iac_core::Number;
 
         /// The contents of `core_instance_fleet.launch_specifications.on_demand_specification`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct OnDemandSpecification {
             /// Required.
@@ -373,7 +392,8 @@ pub mod core_instance_fleet {
         }
 
         /// The contents of `core_instance_fleet.launch_specifications.spot_specification`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SpotSpecification {
             /// Required.
@@ -396,7 +416,8 @@ pub mod core_instance_group {
     use iac_core::Number;
 
     /// The contents of `core_instance_group.ebs_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EbsConfig {
         /// Required.
@@ -417,5 +438,5 @@ pub mod core_instance_group {
 /// The types inside [`MasterInstanceGroup`].
 pub mod master_instance_group {
     /// The contents of `master_instance_group.ebs_config`.
-    pub type EbsConfig = super::core_instance_group::EbsConfig;
+    pub use super::core_instance_group::{EbsConfig, EbsConfigBuilder, EbsConfigHandle};
 }

@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_emr_instance_fleet` resource. Needs the feature `emr`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/emr_instance_fleet).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_emr_instance_fleet", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_emr_instance_fleet",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EmrInstanceFleet {
     /// Required.
@@ -40,7 +44,8 @@ pub struct EmrInstanceFleet {
 }
 
 /// The contents of `instance_type_configs`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InstanceTypeConfigs {
     /// Required.
@@ -61,7 +66,8 @@ pub struct InstanceTypeConfigs {
 }
 
 /// The contents of `launch_specifications`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LaunchSpecifications {
     /// Any number of blocks.
@@ -74,62 +80,26 @@ pub struct LaunchSpecifications {
 
 /// The types inside [`InstanceTypeConfigs`].
 pub mod instance_type_configs {
-    use iac_core::{Map, Number};
-
     /// The contents of `instance_type_configs.configurations`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Configurations {
-        /// Optional.
-        pub classification: Option<String>,
-        /// Optional.
-        pub properties: Option<Map<String>>,
-    }
+    pub use super::super::emr_cluster::core_instance_fleet::instance_type_configs::{
+        Configurations, ConfigurationsBuilder, ConfigurationsHandle,
+    };
 
     /// The contents of `instance_type_configs.ebs_config`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct EbsConfig {
-        /// Required.
-        #[tf(required)]
-        pub size: Number,
-        /// Required.
-        #[tf(required)]
-        pub r#type: String,
-        /// Optional.
-        pub iops: Option<Number>,
-        /// Optional.
-        pub volumes_per_instance: Option<Number>,
-    }
+    pub use super::super::emr_cluster::core_instance_fleet::instance_type_configs::{
+        EbsConfig, EbsConfigBuilder, EbsConfigHandle,
+    };
 }
 
 /// The types inside [`LaunchSpecifications`].
 pub mod launch_specifications {
-    use iac_core::Number;
-
     /// The contents of `launch_specifications.on_demand_specification`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct OnDemandSpecification {
-        /// Required.
-        #[tf(required)]
-        pub allocation_strategy: String,
-    }
+    pub use super::super::emr_cluster::core_instance_fleet::launch_specifications::{
+        OnDemandSpecification, OnDemandSpecificationBuilder, OnDemandSpecificationHandle,
+    };
 
     /// The contents of `launch_specifications.spot_specification`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct SpotSpecification {
-        /// Required.
-        #[tf(required)]
-        pub allocation_strategy: String,
-        /// Required.
-        #[tf(required)]
-        pub timeout_action: String,
-        /// Required.
-        #[tf(required)]
-        pub timeout_duration_minutes: Number,
-        /// Optional.
-        pub block_duration_minutes: Option<Number>,
-    }
+    pub use super::super::emr_cluster::core_instance_fleet::launch_specifications::{
+        SpotSpecification, SpotSpecificationBuilder, SpotSpecificationHandle,
+    };
 }

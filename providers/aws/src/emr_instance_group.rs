@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_emr_instance_group` resource. Needs the feature `emr`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/emr_instance_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_emr_instance_group", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_emr_instance_group",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EmrInstanceGroup {
     /// Required.
@@ -46,17 +50,6 @@ pub struct EmrInstanceGroup {
 }
 
 /// The contents of `ebs_config`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct EbsConfig {
-    /// Required.
-    #[tf(required)]
-    pub size: Number,
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub iops: Option<Number>,
-    /// Optional.
-    pub volumes_per_instance: Option<Number>,
-}
+pub use super::emr_cluster::core_instance_fleet::instance_type_configs::{
+    EbsConfig, EbsConfigBuilder, EbsConfigHandle,
+};

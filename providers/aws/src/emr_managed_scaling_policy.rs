@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_emr_managed_scaling_policy` resource. Needs the feature `emr`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/emr_managed_scaling_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_emr_managed_scaling_policy",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct EmrManagedScalingPolicy {
@@ -32,7 +33,8 @@ pub struct EmrManagedScalingPolicy {
 }
 
 /// The contents of `compute_limits`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ComputeLimits {
     /// Required.

@@ -7,8 +7,8 @@ use iac_core::{Map, Set};
 /// The `aws_emr_studio` resource. Needs the feature `emr`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/emr_studio).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_emr_studio", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_emr_studio", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct EmrStudio {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_emrcontainers_job_template` resource. Needs the feature `emrcontainers`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/emrcontainers_job_template).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_emrcontainers_job_template",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct EmrcontainersJobTemplate {
@@ -40,7 +41,8 @@ pub struct EmrcontainersJobTemplate {
 }
 
 /// The contents of `job_template_data`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct JobTemplateData {
     /// Required.
@@ -60,17 +62,13 @@ pub struct JobTemplateData {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`JobTemplateData`].
 pub mod job_template_data {
     /// The contents of `job_template_data.job_driver`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct JobDriver {
         /// An optional block.
@@ -82,7 +80,8 @@ pub mod job_template_data {
     }
 
     /// The contents of `job_template_data.configuration_overrides`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ConfigurationOverrides {
         /// Up to 100 blocks.
@@ -98,7 +97,8 @@ pub mod job_template_data {
         use iac_core::Set;
 
         /// The contents of `job_template_data.job_driver.spark_sql_job_driver`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SparkSqlJobDriver {
             /// Optional.
@@ -108,7 +108,8 @@ pub mod job_template_data {
         }
 
         /// The contents of `job_template_data.job_driver.spark_submit_job_driver`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SparkSubmitJobDriver {
             /// Required.
@@ -126,7 +127,8 @@ pub mod job_template_data {
         use iac_core::Map;
 
         /// The contents of `job_template_data.configuration_overrides.application_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ApplicationConfiguration {
             /// Required.
@@ -140,7 +142,8 @@ pub mod job_template_data {
         }
 
         /// The contents of `job_template_data.configuration_overrides.monitoring_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct MonitoringConfiguration {
             /// Optional; computed when unset.
@@ -160,7 +163,8 @@ pub mod job_template_data {
             use iac_core::Map;
 
             /// The contents of `job_template_data.configuration_overrides.application_configuration.configurations`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Configurations {
                 /// Optional.
@@ -173,7 +177,8 @@ pub mod job_template_data {
         /// The types inside [`MonitoringConfiguration`].
         pub mod monitoring_configuration {
             /// The contents of `job_template_data.configuration_overrides.monitoring_configuration.cloud_watch_monitoring_configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct CloudWatchMonitoringConfiguration {
                 /// Required.
@@ -184,7 +189,8 @@ pub mod job_template_data {
             }
 
             /// The contents of `job_template_data.configuration_overrides.monitoring_configuration.s3_monitoring_configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct S3MonitoringConfiguration {
                 /// Required.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_emrcontainers_virtual_cluster` resource. Needs the feature `emrcontainers`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/emrcontainers_virtual_cluster).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_emrcontainers_virtual_cluster",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct EmrcontainersVirtualCluster {
@@ -38,7 +39,8 @@ pub struct EmrcontainersVirtualCluster {
 }
 
 /// The contents of `container_provider`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ContainerProvider {
     /// Required.
@@ -53,17 +55,13 @@ pub struct ContainerProvider {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`ContainerProvider`].
 pub mod container_provider {
     /// The contents of `container_provider.info`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Info {
         /// A required block.
@@ -74,7 +72,8 @@ pub mod container_provider {
     /// The types inside [`Info`].
     pub mod info {
         /// The contents of `container_provider.info.eks_info`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct EksInfo {
             /// Optional.

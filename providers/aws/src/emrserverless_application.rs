@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_emrserverless_application` resource. Needs the feature `emrserverless`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/emrserverless_application).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_emrserverless_application",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct EmrserverlessApplication {
@@ -73,7 +74,8 @@ pub struct EmrserverlessApplication {
 }
 
 /// The contents of `auto_start_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AutoStartConfiguration {
     /// Optional.
@@ -81,7 +83,8 @@ pub struct AutoStartConfiguration {
 }
 
 /// The contents of `auto_stop_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AutoStopConfiguration {
     /// Optional.
@@ -91,7 +94,8 @@ pub struct AutoStopConfiguration {
 }
 
 /// The contents of `image_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ImageConfiguration {
     /// Required.
@@ -100,7 +104,8 @@ pub struct ImageConfiguration {
 }
 
 /// The contents of `initial_capacity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InitialCapacity {
     /// Required.
@@ -112,7 +117,8 @@ pub struct InitialCapacity {
 }
 
 /// The contents of `interactive_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InteractiveConfiguration {
     /// Optional; computed when unset.
@@ -122,7 +128,8 @@ pub struct InteractiveConfiguration {
 }
 
 /// The contents of `job_level_cost_allocation_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct JobLevelCostAllocationConfiguration {
     /// Optional; computed when unset.
@@ -130,7 +137,8 @@ pub struct JobLevelCostAllocationConfiguration {
 }
 
 /// The contents of `maximum_capacity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MaximumCapacity {
     /// Required.
@@ -144,7 +152,8 @@ pub struct MaximumCapacity {
 }
 
 /// The contents of `monitoring_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MonitoringConfiguration {
     /// An optional block.
@@ -165,7 +174,8 @@ pub struct MonitoringConfiguration {
 }
 
 /// The contents of `network_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkConfiguration {
     /// Optional.
@@ -175,7 +185,8 @@ pub struct NetworkConfiguration {
 }
 
 /// The contents of `runtime_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RuntimeConfiguration {
     /// Required.
@@ -186,7 +197,8 @@ pub struct RuntimeConfiguration {
 }
 
 /// The contents of `scheduler_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SchedulerConfiguration {
     /// Optional; computed when unset.
@@ -200,7 +212,8 @@ pub mod initial_capacity {
     use iac_core::Number;
 
     /// The contents of `initial_capacity.initial_capacity_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct InitialCapacityConfig {
         /// Required.
@@ -214,14 +227,19 @@ pub mod initial_capacity {
     /// The types inside [`InitialCapacityConfig`].
     pub mod initial_capacity_config {
         /// The contents of `initial_capacity.initial_capacity_config.worker_configuration`.
-        pub type WorkerConfiguration = super::super::MaximumCapacity;
+        pub use super::super::{
+            MaximumCapacity as WorkerConfiguration,
+            MaximumCapacityBuilder as WorkerConfigurationBuilder,
+            MaximumCapacityHandle as WorkerConfigurationHandle,
+        };
     }
 }
 
 /// The types inside [`MonitoringConfiguration`].
 pub mod monitoring_configuration {
     /// The contents of `monitoring_configuration.cloudwatch_logging_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CloudwatchLoggingConfiguration {
         /// Required.
@@ -239,7 +257,8 @@ pub mod monitoring_configuration {
     }
 
     /// The contents of `monitoring_configuration.managed_persistence_monitoring_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ManagedPersistenceMonitoringConfiguration {
         /// Optional.
@@ -249,7 +268,8 @@ pub mod monitoring_configuration {
     }
 
     /// The contents of `monitoring_configuration.prometheus_monitoring_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PrometheusMonitoringConfiguration {
         /// Optional.
@@ -257,7 +277,8 @@ pub mod monitoring_configuration {
     }
 
     /// The contents of `monitoring_configuration.s3_monitoring_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3MonitoringConfiguration {
         /// Optional.
@@ -271,7 +292,8 @@ pub mod monitoring_configuration {
         use iac_core::Set;
 
         /// The contents of `monitoring_configuration.cloudwatch_logging_configuration.log_types`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct LogTypes {
             /// Required.

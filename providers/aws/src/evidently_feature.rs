@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_evidently_feature` resource. Deprecated. Needs the feature `evidently`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/evidently_feature).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_evidently_feature", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_evidently_feature",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EvidentlyFeature {
     /// Required.
@@ -61,7 +65,8 @@ pub struct EvidentlyFeature {
 }
 
 /// The contents of `variations`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Variations {
     /// Required.
@@ -72,20 +77,8 @@ pub struct Variations {
     pub value: variations::Value,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `evaluation_rules`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct EvaluationRules {
     /// Read-only.
@@ -96,10 +89,14 @@ pub struct EvaluationRules {
     pub r#type: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`Variations`].
 pub mod variations {
     /// The contents of `variations.value`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Value {
         /// Optional.

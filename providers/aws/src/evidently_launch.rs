@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_evidently_launch` resource. Deprecated. Needs the feature `evidently`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/evidently_launch).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_evidently_launch", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_evidently_launch",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EvidentlyLaunch {
     /// 1 to 5 blocks.
@@ -66,7 +70,8 @@ pub struct EvidentlyLaunch {
 }
 
 /// The contents of `groups`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Groups {
     /// Required.
@@ -83,7 +88,8 @@ pub struct Groups {
 }
 
 /// The contents of `metric_monitors`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MetricMonitors {
     /// A required block.
@@ -92,7 +98,8 @@ pub struct MetricMonitors {
 }
 
 /// The contents of `scheduled_splits_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ScheduledSplitsConfig {
     /// 1 to 6 blocks.
@@ -100,20 +107,8 @@ pub struct ScheduledSplitsConfig {
     pub steps: Vec<scheduled_splits_config::Steps>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `execution`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Execution {
     /// Read-only.
@@ -124,10 +119,14 @@ pub struct Execution {
     pub started_time: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`MetricMonitors`].
 pub mod metric_monitors {
     /// The contents of `metric_monitors.metric_definition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MetricDefinition {
         /// Required.
@@ -151,7 +150,8 @@ pub mod scheduled_splits_config {
     use iac_core::{Map, Number};
 
     /// The contents of `scheduled_splits_config.steps`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Steps {
         /// Required.
@@ -170,7 +170,8 @@ pub mod scheduled_splits_config {
         use iac_core::{Map, Number};
 
         /// The contents of `scheduled_splits_config.steps.segment_overrides`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SegmentOverrides {
             /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_evidently_project` resource. Deprecated. Needs the feature `evidently`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/evidently_project).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_evidently_project", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_evidently_project",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EvidentlyProject {
     /// Required.
@@ -61,7 +65,8 @@ pub struct EvidentlyProject {
 }
 
 /// The contents of `data_delivery`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DataDelivery {
     /// An optional block.
@@ -73,21 +78,13 @@ pub struct DataDelivery {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`DataDelivery`].
 pub mod data_delivery {
     /// The contents of `data_delivery.cloudwatch_logs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CloudwatchLogs {
         /// Optional.
@@ -95,7 +92,8 @@ pub mod data_delivery {
     }
 
     /// The contents of `data_delivery.s3_destination`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3Destination {
         /// Optional.

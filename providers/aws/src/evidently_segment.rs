@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_evidently_segment` resource. Deprecated. Needs the feature `evidently`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/evidently_segment).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_evidently_segment", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_evidently_segment",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EvidentlySegment {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_finspace_kx_cluster` resource. Needs the feature `finspace`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/finspace_kx_cluster).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_finspace_kx_cluster", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_finspace_kx_cluster",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct FinspaceKxCluster {
     /// Required.
@@ -93,7 +97,8 @@ pub struct FinspaceKxCluster {
 }
 
 /// The contents of `vpc_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VpcConfiguration {
     /// Required.
@@ -111,7 +116,8 @@ pub struct VpcConfiguration {
 }
 
 /// The contents of `auto_scaling_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AutoScalingConfiguration {
     /// Required.
@@ -135,7 +141,8 @@ pub struct AutoScalingConfiguration {
 }
 
 /// The contents of `cache_storage_configurations`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CacheStorageConfigurations {
     /// Required.
@@ -147,7 +154,8 @@ pub struct CacheStorageConfigurations {
 }
 
 /// The contents of `capacity_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CapacityConfiguration {
     /// Required.
@@ -159,7 +167,8 @@ pub struct CapacityConfiguration {
 }
 
 /// The contents of `code`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Code {
     /// Required.
@@ -173,7 +182,8 @@ pub struct Code {
 }
 
 /// The contents of `database`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Database {
     /// Required.
@@ -189,7 +199,8 @@ pub struct Database {
 }
 
 /// The contents of `savedown_storage_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SavedownStorageConfiguration {
     /// Optional.
@@ -201,7 +212,8 @@ pub struct SavedownStorageConfiguration {
 }
 
 /// The contents of `scaling_group_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ScalingGroupConfiguration {
     /// Required.
@@ -220,7 +232,8 @@ pub struct ScalingGroupConfiguration {
 }
 
 /// The contents of `tickerplant_log_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TickerplantLogConfiguration {
     /// Required.
@@ -229,23 +242,15 @@ pub struct TickerplantLogConfiguration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Database`].
 pub mod database {
     use iac_core::Set;
 
     /// The contents of `database.cache_configurations`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CacheConfigurations {
         /// Required.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_finspace_kx_database` resource. Needs the feature `finspace`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/finspace_kx_database).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_finspace_kx_database", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_finspace_kx_database",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct FinspaceKxDatabase {
     /// Required.
@@ -43,13 +47,4 @@ pub struct FinspaceKxDatabase {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_finspace_kx_dataview` resource. Needs the feature `finspace`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/finspace_kx_dataview).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_finspace_kx_dataview", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_finspace_kx_dataview",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct FinspaceKxDataview {
     /// Required.
@@ -64,7 +68,8 @@ pub struct FinspaceKxDataview {
 }
 
 /// The contents of `segment_configurations`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SegmentConfigurations {
     /// Required.
@@ -78,13 +83,4 @@ pub struct SegmentConfigurations {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_finspace_kx_environment` resource. Needs the feature `finspace`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/finspace_kx_environment).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_finspace_kx_environment",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct FinspaceKxEnvironment {
@@ -61,7 +62,8 @@ pub struct FinspaceKxEnvironment {
 }
 
 /// The contents of `custom_dns_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CustomDnsConfiguration {
     /// Required.
@@ -72,20 +74,9 @@ pub struct CustomDnsConfiguration {
     pub custom_dns_server_name: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `transit_gateway_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TransitGatewayConfiguration {
     /// Required.
@@ -100,12 +91,16 @@ pub struct TransitGatewayConfiguration {
         Vec<transit_gateway_configuration::AttachmentNetworkAclConfiguration>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`TransitGatewayConfiguration`].
 pub mod transit_gateway_configuration {
     use iac_core::Number;
 
     /// The contents of `transit_gateway_configuration.attachment_network_acl_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AttachmentNetworkAclConfiguration {
         /// Required.
@@ -133,7 +128,8 @@ pub mod transit_gateway_configuration {
         use iac_core::Number;
 
         /// The contents of `transit_gateway_configuration.attachment_network_acl_configuration.icmp_type_code`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct IcmpTypeCode {
             /// Required.
@@ -145,7 +141,8 @@ pub mod transit_gateway_configuration {
         }
 
         /// The contents of `transit_gateway_configuration.attachment_network_acl_configuration.port_range`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct PortRange {
             /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_finspace_kx_volume` resource. Needs the feature `finspace`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/finspace_kx_volume).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_finspace_kx_volume", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_finspace_kx_volume",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct FinspaceKxVolume {
     /// Required.
@@ -64,7 +68,8 @@ pub struct FinspaceKxVolume {
 }
 
 /// The contents of `nas1_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Nas1Configuration {
     /// Required.
@@ -75,20 +80,8 @@ pub struct Nas1Configuration {
     pub r#type: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `attached_clusters`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AttachedClusters {
     /// Read-only.
@@ -101,3 +94,6 @@ pub struct AttachedClusters {
     #[tf(computed)]
     pub cluster_type: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_fis_experiment_template` resource. Needs the feature `fis`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/fis_experiment_template).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_fis_experiment_template",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct FisExperimentTemplate {
@@ -53,7 +54,8 @@ pub struct FisExperimentTemplate {
 }
 
 /// The contents of `action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Action {
     /// Required.
@@ -75,7 +77,8 @@ pub struct Action {
 }
 
 /// The contents of `stop_condition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StopCondition {
     /// Required.
@@ -86,7 +89,8 @@ pub struct StopCondition {
 }
 
 /// The contents of `experiment_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ExperimentOptions {
     /// Optional.
@@ -96,7 +100,8 @@ pub struct ExperimentOptions {
 }
 
 /// The contents of `experiment_report_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ExperimentReportConfiguration {
     /// Optional.
@@ -112,7 +117,8 @@ pub struct ExperimentReportConfiguration {
 }
 
 /// The contents of `log_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LogConfiguration {
     /// Required.
@@ -127,7 +133,8 @@ pub struct LogConfiguration {
 }
 
 /// The contents of `target`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Target {
     /// Required.
@@ -152,21 +159,13 @@ pub struct Target {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Action`].
 pub mod action {
     /// The contents of `action.parameter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Parameter {
         /// Required.
@@ -178,13 +177,16 @@ pub mod action {
     }
 
     /// The contents of `action.target`.
-    pub type Target = Parameter;
+    pub use self::{
+        Parameter as Target, ParameterBuilder as TargetBuilder, ParameterHandle as TargetHandle,
+    };
 }
 
 /// The types inside [`ExperimentReportConfiguration`].
 pub mod experiment_report_configuration {
     /// The contents of `experiment_report_configuration.data_sources`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DataSources {
         /// Any number of blocks.
@@ -193,7 +195,8 @@ pub mod experiment_report_configuration {
     }
 
     /// The contents of `experiment_report_configuration.outputs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Outputs {
         /// An optional block.
@@ -204,7 +207,8 @@ pub mod experiment_report_configuration {
     /// The types inside [`DataSources`].
     pub mod data_sources {
         /// The contents of `experiment_report_configuration.data_sources.cloudwatch_dashboard`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CloudwatchDashboard {
             /// Optional.
@@ -215,14 +219,17 @@ pub mod experiment_report_configuration {
     /// The types inside [`Outputs`].
     pub mod outputs {
         /// The contents of `experiment_report_configuration.outputs.s3_configuration`.
-        pub type S3Configuration = super::super::log_configuration::S3Configuration;
+        pub use super::super::log_configuration::{
+            S3Configuration, S3ConfigurationBuilder, S3ConfigurationHandle,
+        };
     }
 }
 
 /// The types inside [`LogConfiguration`].
 pub mod log_configuration {
     /// The contents of `log_configuration.cloudwatch_logs_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CloudwatchLogsConfiguration {
         /// Required.
@@ -231,7 +238,8 @@ pub mod log_configuration {
     }
 
     /// The contents of `log_configuration.s3_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3Configuration {
         /// Required.
@@ -247,7 +255,8 @@ pub mod target {
     use iac_core::Set;
 
     /// The contents of `target.filter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Filter {
         /// Required.
@@ -259,5 +268,8 @@ pub mod target {
     }
 
     /// The contents of `target.resource_tag`.
-    pub type ResourceTag = super::action::Parameter;
+    pub use super::action::{
+        Parameter as ResourceTag, ParameterBuilder as ResourceTagBuilder,
+        ParameterHandle as ResourceTagHandle,
+    };
 }

@@ -5,10 +5,11 @@
 /// The `aws_fis_target_account_configuration` resource. Needs the feature `fis`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/fis_target_account_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_fis_target_account_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct FisTargetAccountConfiguration {

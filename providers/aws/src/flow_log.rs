@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `aws_flow_log` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/flow_log).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_flow_log", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_flow_log", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct FlowLog {
     /// Optional.
@@ -55,7 +55,8 @@ pub struct FlowLog {
 }
 
 /// The contents of `destination_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DestinationOptions {
     /// Optional.

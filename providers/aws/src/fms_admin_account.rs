@@ -5,8 +5,12 @@
 /// The `aws_fms_admin_account` resource. Needs the feature `fms`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/fms_admin_account).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_fms_admin_account", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_fms_admin_account",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct FmsAdminAccount {
     /// Optional; computed when unset.
@@ -20,11 +24,4 @@ pub struct FmsAdminAccount {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,8 @@ use iac_core::{Map, Set};
 /// The `aws_fms_policy` resource. Needs the feature `fms`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/fms_policy).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_fms_policy", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_fms_policy", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct FmsPolicy {
     /// Required.
@@ -62,7 +62,8 @@ pub struct FmsPolicy {
 }
 
 /// The contents of `security_service_policy_data`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SecurityServicePolicyData {
     /// Required.
@@ -76,7 +77,8 @@ pub struct SecurityServicePolicyData {
 }
 
 /// The contents of `exclude_map`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ExcludeMap {
     /// Optional.
@@ -86,12 +88,16 @@ pub struct ExcludeMap {
 }
 
 /// The contents of `include_map`.
-pub type IncludeMap = ExcludeMap;
+pub use self::{
+    ExcludeMap as IncludeMap, ExcludeMapBuilder as IncludeMapBuilder,
+    ExcludeMapHandle as IncludeMapHandle,
+};
 
 /// The types inside [`SecurityServicePolicyData`].
 pub mod security_service_policy_data {
     /// The contents of `security_service_policy_data.policy_option`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PolicyOption {
         /// An optional block.
@@ -108,7 +114,8 @@ pub mod security_service_policy_data {
     /// The types inside [`PolicyOption`].
     pub mod policy_option {
         /// The contents of `security_service_policy_data.policy_option.network_acl_common_policy`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct NetworkAclCommonPolicy {
             /// An optional block.
@@ -117,7 +124,8 @@ pub mod security_service_policy_data {
         }
 
         /// The contents of `security_service_policy_data.policy_option.network_firewall_policy`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct NetworkFirewallPolicy {
             /// Optional.
@@ -125,12 +133,17 @@ pub mod security_service_policy_data {
         }
 
         /// The contents of `security_service_policy_data.policy_option.third_party_firewall_policy`.
-        pub type ThirdPartyFirewallPolicy = NetworkFirewallPolicy;
+        pub use self::{
+            NetworkFirewallPolicy as ThirdPartyFirewallPolicy,
+            NetworkFirewallPolicyBuilder as ThirdPartyFirewallPolicyBuilder,
+            NetworkFirewallPolicyHandle as ThirdPartyFirewallPolicyHandle,
+        };
 
         /// The types inside [`NetworkAclCommonPolicy`].
         pub mod network_acl_common_policy {
             /// The contents of `security_service_policy_data.policy_option.network_acl_common_policy.network_acl_entry_set`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct NetworkAclEntrySet {
                 /// Required.
@@ -155,7 +168,8 @@ pub mod deeply_nested {
     use iac_core::Number;
 
     /// The contents of `security_service_policy_data.policy_option.network_acl_common_policy.network_acl_entry_set.first_entry`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FirstEntry {
         /// Required.
@@ -180,7 +194,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `security_service_policy_data.policy_option.network_acl_common_policy.network_acl_entry_set.first_entry.icmp_type_code`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct IcmpTypeCode {
         /// Optional.
@@ -190,7 +205,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `security_service_policy_data.policy_option.network_acl_common_policy.network_acl_entry_set.first_entry.port_range`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PortRange {
         /// Optional.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_fms_resource_set` resource. Needs the feature `fms`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/fms_resource_set).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_fms_resource_set", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_fms_resource_set",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct FmsResourceSet {
     /// Optional; computed when unset.
@@ -33,7 +37,8 @@ pub struct FmsResourceSet {
 }
 
 /// The contents of `resource_set`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ResourceSet {
     /// Required.
@@ -56,13 +61,4 @@ pub struct ResourceSet {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

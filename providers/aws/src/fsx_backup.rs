@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_fsx_backup` resource. Needs the feature `fsx`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/fsx_backup).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_fsx_backup", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_fsx_backup", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct FsxBackup {
     /// Optional.
@@ -42,11 +42,4 @@ pub struct FsxBackup {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

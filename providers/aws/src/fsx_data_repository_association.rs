@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_fsx_data_repository_association` resource. Needs the feature `fsx`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/fsx_data_repository_association).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_fsx_data_repository_association",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct FsxDataRepositoryAssociation {
@@ -53,7 +54,8 @@ pub struct FsxDataRepositoryAssociation {
 }
 
 /// The contents of `s3`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct S3 {
     /// An optional block.
@@ -65,21 +67,13 @@ pub struct S3 {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`S3`].
 pub mod s3 {
     /// The contents of `s3.auto_export_policy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AutoExportPolicy {
         /// Optional; computed when unset.
@@ -87,5 +81,8 @@ pub mod s3 {
     }
 
     /// The contents of `s3.auto_import_policy`.
-    pub type AutoImportPolicy = AutoExportPolicy;
+    pub use self::{
+        AutoExportPolicy as AutoImportPolicy, AutoExportPolicyBuilder as AutoImportPolicyBuilder,
+        AutoExportPolicyHandle as AutoImportPolicyHandle,
+    };
 }

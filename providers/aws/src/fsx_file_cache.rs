@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_fsx_file_cache` resource. Needs the feature `fsx`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/fsx_file_cache).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_fsx_file_cache", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_fsx_file_cache",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct FsxFileCache {
     /// Required.
@@ -71,7 +75,8 @@ pub struct FsxFileCache {
 }
 
 /// The contents of `data_repository_association`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DataRepositoryAssociation {
     /// Required.
@@ -108,7 +113,8 @@ pub struct DataRepositoryAssociation {
 }
 
 /// The contents of `lustre_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LustreConfiguration {
     /// Required.
@@ -131,23 +137,15 @@ pub struct LustreConfiguration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`DataRepositoryAssociation`].
 pub mod data_repository_association {
     use iac_core::Set;
 
     /// The contents of `data_repository_association.nfs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Nfs {
         /// Required.
@@ -163,7 +161,8 @@ pub mod lustre_configuration {
     use iac_core::Number;
 
     /// The contents of `lustre_configuration.metadata_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MetadataConfiguration {
         /// Required.
@@ -172,7 +171,7 @@ pub mod lustre_configuration {
     }
 
     /// The contents of `lustre_configuration.log_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct LogConfiguration {
         /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_fsx_lustre_file_system` resource. Needs the feature `fsx`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/fsx_lustre_file_system).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_fsx_lustre_file_system", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_fsx_lustre_file_system",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct FsxLustreFileSystem {
     /// Required.
@@ -103,7 +107,8 @@ pub struct FsxLustreFileSystem {
 }
 
 /// The contents of `data_read_cache_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DataReadCacheConfiguration {
     /// Required.
@@ -114,7 +119,8 @@ pub struct DataReadCacheConfiguration {
 }
 
 /// The contents of `log_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LogConfiguration {
     /// Optional; computed when unset.
@@ -124,7 +130,8 @@ pub struct LogConfiguration {
 }
 
 /// The contents of `metadata_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MetadataConfiguration {
     /// Optional; computed when unset.
@@ -134,7 +141,8 @@ pub struct MetadataConfiguration {
 }
 
 /// The contents of `root_squash_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RootSquashConfiguration {
     /// Optional.
@@ -144,13 +152,4 @@ pub struct RootSquashConfiguration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

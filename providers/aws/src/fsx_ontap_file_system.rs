@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_fsx_ontap_file_system` resource. Needs the feature `fsx`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/fsx_ontap_file_system).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_fsx_ontap_file_system", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_fsx_ontap_file_system",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct FsxOntapFileSystem {
     /// Required.
@@ -84,7 +88,8 @@ pub struct FsxOntapFileSystem {
 }
 
 /// The contents of `disk_iops_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DiskIopsConfiguration {
     /// Optional; computed when unset.
@@ -93,20 +98,8 @@ pub struct DiskIopsConfiguration {
     pub mode: Option<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `endpoints`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Endpoints {
     /// Read-only.
@@ -117,12 +110,15 @@ pub struct Endpoints {
     pub management: Vec<endpoints::Management>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`Endpoints`].
 pub mod endpoints {
     use iac_core::Set;
 
     /// The contents of `endpoints.intercluster`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Intercluster {
         /// Read-only.
@@ -134,5 +130,8 @@ pub mod endpoints {
     }
 
     /// The contents of `endpoints.management`.
-    pub type Management = Intercluster;
+    pub use self::{
+        Intercluster as Management, InterclusterBuilder as ManagementBuilder,
+        InterclusterHandle as ManagementHandle,
+    };
 }

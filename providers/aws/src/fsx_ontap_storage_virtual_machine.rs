@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_fsx_ontap_storage_virtual_machine` resource. Needs the feature `fsx`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/fsx_ontap_storage_virtual_machine).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_fsx_ontap_storage_virtual_machine",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct FsxOntapStorageVirtualMachine {
@@ -55,7 +56,8 @@ pub struct FsxOntapStorageVirtualMachine {
 }
 
 /// The contents of `active_directory_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ActiveDirectoryConfiguration {
     /// Optional.
@@ -66,20 +68,8 @@ pub struct ActiveDirectoryConfiguration {
         Option<active_directory_configuration::SelfManagedActiveDirectoryConfiguration>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `endpoints`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Endpoints {
     /// Read-only.
@@ -96,12 +86,16 @@ pub struct Endpoints {
     pub smb: Vec<endpoints::Smb>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`ActiveDirectoryConfiguration`].
 pub mod active_directory_configuration {
     use iac_core::Set;
 
     /// The contents of `active_directory_configuration.self_managed_active_directory_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SelfManagedActiveDirectoryConfiguration {
         /// Required.
@@ -128,7 +122,7 @@ pub mod endpoints {
     use iac_core::Set;
 
     /// The contents of `endpoints.iscsi`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Iscsi {
         /// Read-only.
@@ -140,11 +134,13 @@ pub mod endpoints {
     }
 
     /// The contents of `endpoints.management`.
-    pub type Management = Iscsi;
+    pub use self::{
+        Iscsi as Management, IscsiBuilder as ManagementBuilder, IscsiHandle as ManagementHandle,
+    };
 
     /// The contents of `endpoints.nfs`.
-    pub type Nfs = Iscsi;
+    pub use self::{Iscsi as Nfs, IscsiBuilder as NfsBuilder, IscsiHandle as NfsHandle};
 
     /// The contents of `endpoints.smb`.
-    pub type Smb = Iscsi;
+    pub use self::{Iscsi as Smb, IscsiBuilder as SmbBuilder, IscsiHandle as SmbHandle};
 }

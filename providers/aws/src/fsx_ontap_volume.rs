@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_fsx_ontap_volume` resource. Needs the feature `fsx`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/fsx_ontap_volume).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_fsx_ontap_volume", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_fsx_ontap_volume",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct FsxOntapVolume {
     /// Required.
@@ -79,7 +83,8 @@ pub struct FsxOntapVolume {
 }
 
 /// The contents of `aggregate_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AggregateConfiguration {
     /// Optional; computed when unset.
@@ -92,7 +97,8 @@ pub struct AggregateConfiguration {
 }
 
 /// The contents of `snaplock_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SnaplockConfiguration {
     /// Required.
@@ -113,7 +119,8 @@ pub struct SnaplockConfiguration {
 }
 
 /// The contents of `tiering_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TieringPolicy {
     /// Optional; computed when unset.
@@ -123,23 +130,15 @@ pub struct TieringPolicy {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`SnaplockConfiguration`].
 pub mod snaplock_configuration {
     use iac_core::Number;
 
     /// The contents of `snaplock_configuration.autocommit_period`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AutocommitPeriod {
         /// Optional; computed when unset.
@@ -149,7 +148,8 @@ pub mod snaplock_configuration {
     }
 
     /// The contents of `snaplock_configuration.retention_period`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RetentionPeriod {
         /// An optional block.
@@ -166,12 +166,24 @@ pub mod snaplock_configuration {
     /// The types inside [`RetentionPeriod`].
     pub mod retention_period {
         /// The contents of `snaplock_configuration.retention_period.default_retention`.
-        pub type DefaultRetention = super::AutocommitPeriod;
+        pub use super::{
+            AutocommitPeriod as DefaultRetention,
+            AutocommitPeriodBuilder as DefaultRetentionBuilder,
+            AutocommitPeriodHandle as DefaultRetentionHandle,
+        };
 
         /// The contents of `snaplock_configuration.retention_period.maximum_retention`.
-        pub type MaximumRetention = super::AutocommitPeriod;
+        pub use super::{
+            AutocommitPeriod as MaximumRetention,
+            AutocommitPeriodBuilder as MaximumRetentionBuilder,
+            AutocommitPeriodHandle as MaximumRetentionHandle,
+        };
 
         /// The contents of `snaplock_configuration.retention_period.minimum_retention`.
-        pub type MinimumRetention = super::AutocommitPeriod;
+        pub use super::{
+            AutocommitPeriod as MinimumRetention,
+            AutocommitPeriodBuilder as MinimumRetentionBuilder,
+            AutocommitPeriodHandle as MinimumRetentionHandle,
+        };
     }
 }

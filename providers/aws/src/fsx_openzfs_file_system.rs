@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_fsx_openzfs_file_system` resource. Needs the feature `fsx`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/fsx_openzfs_file_system).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_fsx_openzfs_file_system",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct FsxOpenzfsFileSystem {
@@ -99,18 +100,9 @@ pub struct FsxOpenzfsFileSystem {
     pub vpc_id: String,
 }
 
-/// The contents of `disk_iops_configuration`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct DiskIopsConfiguration {
-    /// Optional; computed when unset.
-    pub iops: Option<Number>,
-    /// Optional.
-    pub mode: Option<String>,
-}
-
 /// The contents of `read_cache_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ReadCacheConfiguration {
     /// Optional; computed when unset.
@@ -120,7 +112,8 @@ pub struct ReadCacheConfiguration {
 }
 
 /// The contents of `root_volume_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RootVolumeConfiguration {
     /// Optional.
@@ -139,24 +132,21 @@ pub struct RootVolumeConfiguration {
     pub user_and_group_quotas: Vec<root_volume_configuration::UserAndGroupQuotas>,
 }
 
+/// The contents of `disk_iops_configuration`.
+pub use super::fsx_ontap_file_system::{
+    DiskIopsConfiguration, DiskIopsConfigurationBuilder, DiskIopsConfigurationHandle,
+};
+
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`RootVolumeConfiguration`].
 pub mod root_volume_configuration {
     use iac_core::Number;
 
     /// The contents of `root_volume_configuration.nfs_exports`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NfsExports {
         /// 1 to 25 blocks.
@@ -165,7 +155,8 @@ pub mod root_volume_configuration {
     }
 
     /// The contents of `root_volume_configuration.user_and_group_quotas`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct UserAndGroupQuotas {
         /// Required.
@@ -182,7 +173,8 @@ pub mod root_volume_configuration {
     /// The types inside [`NfsExports`].
     pub mod nfs_exports {
         /// The contents of `root_volume_configuration.nfs_exports.client_configurations`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ClientConfigurations {
             /// Required.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_fsx_openzfs_snapshot` resource. Needs the feature `fsx`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/fsx_openzfs_snapshot).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_fsx_openzfs_snapshot", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_fsx_openzfs_snapshot",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct FsxOpenzfsSnapshot {
     /// Required.
@@ -38,15 +42,4 @@ pub struct FsxOpenzfsSnapshot {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

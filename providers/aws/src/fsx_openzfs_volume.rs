@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_fsx_openzfs_volume` resource. Needs the feature `fsx`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/fsx_openzfs_volume).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_fsx_openzfs_volume", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_fsx_openzfs_volume",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct FsxOpenzfsVolume {
     /// Required.
@@ -60,7 +64,8 @@ pub struct FsxOpenzfsVolume {
 }
 
 /// The contents of `nfs_exports`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NfsExports {
     /// 1 to 25 blocks.
@@ -69,7 +74,8 @@ pub struct NfsExports {
 }
 
 /// The contents of `origin_snapshot`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OriginSnapshot {
     /// Required.
@@ -81,43 +87,17 @@ pub struct OriginSnapshot {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `user_and_group_quotas`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct UserAndGroupQuotas {
-    /// Required.
-    #[tf(required)]
-    pub id: Number,
-    /// Required.
-    #[tf(required)]
-    pub storage_capacity_quota_gib: Number,
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-}
+pub use super::fsx_openzfs_file_system::root_volume_configuration::{
+    UserAndGroupQuotas, UserAndGroupQuotasBuilder, UserAndGroupQuotasHandle,
+};
 
 /// The types inside [`NfsExports`].
 pub mod nfs_exports {
     /// The contents of `nfs_exports.client_configurations`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ClientConfigurations {
-        /// Required.
-        #[tf(required)]
-        pub clients: String,
-        /// Required.
-        #[tf(required)]
-        pub options: Vec<String>,
-    }
+    pub use super::super::fsx_openzfs_file_system::root_volume_configuration::nfs_exports::{
+        ClientConfigurations, ClientConfigurationsBuilder, ClientConfigurationsHandle,
+    };
 }

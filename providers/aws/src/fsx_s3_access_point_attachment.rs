@@ -5,10 +5,11 @@
 /// The `aws_fsx_s3_access_point_attachment` resource. Needs the feature `fsx`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/fsx_s3_access_point_attachment).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_fsx_s3_access_point_attachment",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct FsxS3AccessPointAttachment {
@@ -38,7 +39,8 @@ pub struct FsxS3AccessPointAttachment {
 }
 
 /// The contents of `openzfs_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OpenzfsConfiguration {
     /// Required.
@@ -50,7 +52,8 @@ pub struct OpenzfsConfiguration {
 }
 
 /// The contents of `s3_access_point`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct S3AccessPoint {
     /// Optional.
@@ -61,19 +64,13 @@ pub struct S3AccessPoint {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`OpenzfsConfiguration`].
 pub mod openzfs_configuration {
     /// The contents of `openzfs_configuration.file_system_identity`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FileSystemIdentity {
         /// Required.
@@ -89,7 +86,8 @@ pub mod openzfs_configuration {
         use iac_core::Number;
 
         /// The contents of `openzfs_configuration.file_system_identity.posix_user`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct PosixUser {
             /// Required.
@@ -107,7 +105,8 @@ pub mod openzfs_configuration {
 /// The types inside [`S3AccessPoint`].
 pub mod s3_access_point {
     /// The contents of `s3_access_point.vpc_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VpcConfiguration {
         /// Optional.

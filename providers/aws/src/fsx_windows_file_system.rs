@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_fsx_windows_file_system` resource. Needs the feature `fsx`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/fsx_windows_file_system).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_fsx_windows_file_system",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct FsxWindowsFileSystem {
@@ -95,7 +96,8 @@ pub struct FsxWindowsFileSystem {
 }
 
 /// The contents of `audit_log_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AuditLogConfiguration {
     /// Optional; computed when unset.
@@ -106,18 +108,9 @@ pub struct AuditLogConfiguration {
     pub file_share_access_audit_log_level: Option<String>,
 }
 
-/// The contents of `disk_iops_configuration`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct DiskIopsConfiguration {
-    /// Optional; computed when unset.
-    pub iops: Option<Number>,
-    /// Optional.
-    pub mode: Option<String>,
-}
-
 /// The contents of `self_managed_active_directory`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SelfManagedActiveDirectory {
     /// Required.
@@ -144,14 +137,10 @@ pub struct SelfManagedActiveDirectory {
     pub username: Option<String>,
 }
 
+/// The contents of `disk_iops_configuration`.
+pub use super::fsx_ontap_file_system::{
+    DiskIopsConfiguration, DiskIopsConfigurationBuilder, DiskIopsConfigurationHandle,
+};
+
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -55,7 +55,7 @@ pub fn user_agent(
 }
 
 /// What `arn_parse` returns.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ArnParse {
     /// Read-only.

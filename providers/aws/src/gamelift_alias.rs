@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_gamelift_alias` resource. Needs the feature `gamelift`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/gamelift_alias).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_gamelift_alias", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_gamelift_alias",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct GameliftAlias {
     /// Required.
@@ -34,7 +38,8 @@ pub struct GameliftAlias {
 }
 
 /// The contents of `routing_strategy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RoutingStrategy {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_gamelift_build` resource. Needs the feature `gamelift`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/gamelift_build).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_gamelift_build", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_gamelift_build",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct GameliftBuild {
     /// Required.
@@ -37,7 +41,8 @@ pub struct GameliftBuild {
 }
 
 /// The contents of `storage_location`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StorageLocation {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_gamelift_fleet` resource. Needs the feature `gamelift`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/gamelift_fleet).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_gamelift_fleet", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_gamelift_fleet",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct GameliftFleet {
     /// Required.
@@ -73,7 +77,8 @@ pub struct GameliftFleet {
 }
 
 /// The contents of `certificate_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CertificateConfiguration {
     /// Optional.
@@ -81,7 +86,8 @@ pub struct CertificateConfiguration {
 }
 
 /// The contents of `ec2_inbound_permission`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Ec2InboundPermission {
     /// Required.
@@ -99,7 +105,8 @@ pub struct Ec2InboundPermission {
 }
 
 /// The contents of `resource_creation_limit_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ResourceCreationLimitPolicy {
     /// Optional.
@@ -109,7 +116,8 @@ pub struct ResourceCreationLimitPolicy {
 }
 
 /// The contents of `runtime_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RuntimeConfiguration {
     /// Optional.
@@ -122,21 +130,15 @@ pub struct RuntimeConfiguration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`RuntimeConfiguration`].
 pub mod runtime_configuration {
     use iac_core::Number;
 
     /// The contents of `runtime_configuration.server_process`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ServerProcess {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_gamelift_game_server_group` resource. Needs the feature `gamelift`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/gamelift_game_server_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_gamelift_game_server_group",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct GameliftGameServerGroup {
@@ -62,7 +63,8 @@ pub struct GameliftGameServerGroup {
 }
 
 /// The contents of `instance_definition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InstanceDefinition {
     /// Required.
@@ -73,7 +75,8 @@ pub struct InstanceDefinition {
 }
 
 /// The contents of `launch_template`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LaunchTemplate {
     /// Optional; computed when unset.
@@ -85,7 +88,8 @@ pub struct LaunchTemplate {
 }
 
 /// The contents of `auto_scaling_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AutoScalingPolicy {
     /// A required block.
@@ -96,21 +100,15 @@ pub struct AutoScalingPolicy {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`AutoScalingPolicy`].
 pub mod auto_scaling_policy {
     use iac_core::Number;
 
     /// The contents of `auto_scaling_policy.target_tracking_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TargetTrackingConfiguration {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_gamelift_game_session_queue` resource. Needs the feature `gamelift`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/gamelift_game_session_queue).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_gamelift_game_session_queue",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct GameliftGameSessionQueue {
@@ -43,7 +44,8 @@ pub struct GameliftGameSessionQueue {
 }
 
 /// The contents of `player_latency_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PlayerLatencyPolicy {
     /// Required.

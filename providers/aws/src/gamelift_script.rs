@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_gamelift_script` resource. Needs the feature `gamelift`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/gamelift_script).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_gamelift_script", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_gamelift_script",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct GameliftScript {
     /// Required.
@@ -36,18 +40,4 @@ pub struct GameliftScript {
 }
 
 /// The contents of `storage_location`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct StorageLocation {
-    /// Required.
-    #[tf(required)]
-    pub bucket: String,
-    /// Required.
-    #[tf(required)]
-    pub key: String,
-    /// Required.
-    #[tf(required)]
-    pub role_arn: String,
-    /// Optional.
-    pub object_version: Option<String>,
-}
+pub use super::gamelift_build::{StorageLocation, StorageLocationBuilder, StorageLocationHandle};

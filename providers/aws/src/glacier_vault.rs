@@ -7,8 +7,8 @@ use iac_core::{Map, Set};
 /// The `aws_glacier_vault` resource. Needs the feature `glacier`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/glacier_vault).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_glacier_vault", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_glacier_vault", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct GlacierVault {
     /// Required.
@@ -37,7 +37,8 @@ pub struct GlacierVault {
 }
 
 /// The contents of `notification`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Notification {
     /// Required.

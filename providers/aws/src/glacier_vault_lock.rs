@@ -5,8 +5,12 @@
 /// The `aws_glacier_vault_lock` resource. Needs the feature `glacier`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/glacier_vault_lock).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_glacier_vault_lock", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_glacier_vault_lock",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct GlacierVaultLock {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_globalaccelerator_accelerator` resource. Needs the feature `globalaccelerator`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/globalaccelerator_accelerator).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_globalaccelerator_accelerator",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct GlobalacceleratorAccelerator {
@@ -54,7 +55,8 @@ pub struct GlobalacceleratorAccelerator {
 }
 
 /// The contents of `attributes`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Attributes {
     /// Optional.
@@ -65,18 +67,8 @@ pub struct Attributes {
     pub flow_logs_s3_prefix: Option<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `ip_sets`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct IpSets {
     /// Read-only.
@@ -86,3 +78,6 @@ pub struct IpSets {
     #[tf(computed)]
     pub ip_family: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_globalaccelerator_cross_account_attachment` resource. Needs the feature `globalaccelerator`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/globalaccelerator_cross_account_attachment).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_globalaccelerator_cross_account_attachment",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct GlobalacceleratorCrossAccountAttachment {
@@ -42,7 +43,8 @@ pub struct GlobalacceleratorCrossAccountAttachment {
 }
 
 /// The contents of `resource`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Resource {
     /// Optional.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_globalaccelerator_custom_routing_accelerator` resource. Needs the feature `globalaccelerator`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/globalaccelerator_custom_routing_accelerator).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_globalaccelerator_custom_routing_accelerator",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct GlobalacceleratorCustomRoutingAccelerator {
@@ -51,35 +52,10 @@ pub struct GlobalacceleratorCustomRoutingAccelerator {
 }
 
 /// The contents of `attributes`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Attributes {
-    /// Optional.
-    pub flow_logs_enabled: Option<bool>,
-    /// Optional.
-    pub flow_logs_s3_bucket: Option<String>,
-    /// Optional.
-    pub flow_logs_s3_prefix: Option<String>,
-}
+pub use super::globalaccelerator_accelerator::{Attributes, AttributesBuilder, AttributesHandle};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `ip_sets`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct IpSets {
-    /// Read-only.
-    #[tf(computed)]
-    pub ip_addresses: Vec<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub ip_family: String,
-}
+pub use super::globalaccelerator_accelerator::{IpSets, IpSetsBuilder, IpSetsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `aws_globalaccelerator_custom_routing_endpoint_group` resource. Needs the feature `globalaccelerator`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/globalaccelerator_custom_routing_endpoint_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_globalaccelerator_custom_routing_endpoint_group",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct GlobalacceleratorCustomRoutingEndpointGroup {
@@ -37,7 +38,8 @@ pub struct GlobalacceleratorCustomRoutingEndpointGroup {
 }
 
 /// The contents of `destination_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DestinationConfiguration {
     /// Required.
@@ -52,7 +54,8 @@ pub struct DestinationConfiguration {
 }
 
 /// The contents of `endpoint_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EndpointConfiguration {
     /// Optional.
@@ -60,11 +63,4 @@ pub struct EndpointConfiguration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

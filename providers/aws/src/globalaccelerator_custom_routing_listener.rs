@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_globalaccelerator_custom_routing_listener` resource. Needs the feature `globalaccelerator`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/globalaccelerator_custom_routing_listener).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_globalaccelerator_custom_routing_listener",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct GlobalacceleratorCustomRoutingListener {
@@ -32,7 +33,8 @@ pub struct GlobalacceleratorCustomRoutingListener {
 }
 
 /// The contents of `port_range`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PortRange {
     /// Optional.
@@ -42,13 +44,4 @@ pub struct PortRange {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_globalaccelerator_endpoint_group` resource. Needs the feature `globalaccelerator`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/globalaccelerator_endpoint_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_globalaccelerator_endpoint_group",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct GlobalacceleratorEndpointGroup {
@@ -49,7 +50,8 @@ pub struct GlobalacceleratorEndpointGroup {
 }
 
 /// The contents of `endpoint_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EndpointConfiguration {
     /// Optional.
@@ -63,7 +65,8 @@ pub struct EndpointConfiguration {
 }
 
 /// The contents of `port_override`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PortOverride {
     /// Required.
@@ -75,13 +78,4 @@ pub struct PortOverride {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

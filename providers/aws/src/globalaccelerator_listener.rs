@@ -2,15 +2,14 @@
 
 //! [`GlobalacceleratorListener`] and the types inside it.
 
-use iac_core::Number;
-
 /// The `aws_globalaccelerator_listener` resource. Needs the feature `globalaccelerator`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/globalaccelerator_listener).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_globalaccelerator_listener",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct GlobalacceleratorListener {
@@ -37,23 +36,9 @@ pub struct GlobalacceleratorListener {
 }
 
 /// The contents of `port_range`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct PortRange {
-    /// Optional.
-    pub from_port: Option<Number>,
-    /// Optional.
-    pub to_port: Option<Number>,
-}
+pub use super::globalaccelerator_custom_routing_listener::{
+    PortRange, PortRangeBuilder, PortRangeHandle,
+};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_glue_catalog` resource. Needs the feature `glue`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/glue_catalog).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_glue_catalog", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_glue_catalog", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct GlueCatalog {
     /// Required.
@@ -62,7 +62,8 @@ pub struct GlueCatalog {
 }
 
 /// The contents of `catalog_properties`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CatalogProperties {
     /// Optional; computed when unset.
@@ -76,7 +77,8 @@ pub struct CatalogProperties {
 }
 
 /// The contents of `create_database_default_permissions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CreateDatabaseDefaultPermissions {
     /// Optional.
@@ -87,7 +89,8 @@ pub struct CreateDatabaseDefaultPermissions {
 }
 
 /// The contents of `federated_catalog`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FederatedCatalog {
     /// Optional.
@@ -99,7 +102,8 @@ pub struct FederatedCatalog {
 }
 
 /// The contents of `target_redshift_catalog`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TargetRedshiftCatalog {
     /// Required.
@@ -107,29 +111,25 @@ pub struct TargetRedshiftCatalog {
     pub catalog_arn: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `create_table_default_permissions`.
-pub type CreateTableDefaultPermissions = CreateDatabaseDefaultPermissions;
+pub use self::{
+    CreateDatabaseDefaultPermissions as CreateTableDefaultPermissions,
+    CreateDatabaseDefaultPermissionsBuilder as CreateTableDefaultPermissionsBuilder,
+    CreateDatabaseDefaultPermissionsHandle as CreateTableDefaultPermissionsHandle,
+};
 
 pub use create_database_default_permissions as create_table_default_permissions;
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`CatalogProperties`].
 pub mod catalog_properties {
     use iac_core::Map;
 
     /// The contents of `catalog_properties.data_lake_access_properties`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DataLakeAccessProperties {
         /// Optional; computed when unset.
@@ -155,7 +155,8 @@ pub mod catalog_properties {
     }
 
     /// The contents of `catalog_properties.iceberg_optimization_properties`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct IcebergOptimizationProperties {
         /// Optional.
@@ -172,7 +173,8 @@ pub mod catalog_properties {
 /// The types inside [`CreateDatabaseDefaultPermissions`].
 pub mod create_database_default_permissions {
     /// The contents of `create_database_default_permissions.principal`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Principal {
         /// Optional.

@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_glue_catalog_database` resource. Needs the feature `glue`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/glue_catalog_database).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_glue_catalog_database", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_glue_catalog_database",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct GlueCatalogDatabase {
     /// Required.
@@ -46,7 +50,8 @@ pub struct GlueCatalogDatabase {
 }
 
 /// The contents of `create_table_default_permission`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CreateTableDefaultPermission {
     /// Optional.
@@ -57,7 +62,8 @@ pub struct CreateTableDefaultPermission {
 }
 
 /// The contents of `federated_database`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FederatedDatabase {
     /// Optional.
@@ -67,7 +73,8 @@ pub struct FederatedDatabase {
 }
 
 /// The contents of `target_database`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TargetDatabase {
     /// Required.
@@ -83,10 +90,7 @@ pub struct TargetDatabase {
 /// The types inside [`CreateTableDefaultPermission`].
 pub mod create_table_default_permission {
     /// The contents of `create_table_default_permission.principal`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Principal {
-        /// Optional.
-        pub data_lake_principal_identifier: Option<String>,
-    }
+    pub use super::super::glue_catalog::create_database_default_permissions::{
+        Principal, PrincipalBuilder, PrincipalHandle,
+    };
 }

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_glue_catalog_table` resource. Needs the feature `glue`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/glue_catalog_table).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_glue_catalog_table", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_glue_catalog_table",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct GlueCatalogTable {
     /// Required.
@@ -62,7 +66,8 @@ pub struct GlueCatalogTable {
 }
 
 /// The contents of `open_table_format_input`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OpenTableFormatInput {
     /// A required block.
@@ -71,7 +76,8 @@ pub struct OpenTableFormatInput {
 }
 
 /// The contents of `partition_index`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PartitionIndex {
     /// Required.
@@ -86,7 +92,8 @@ pub struct PartitionIndex {
 }
 
 /// The contents of `partition_keys`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PartitionKeys {
     /// Required.
@@ -101,7 +108,8 @@ pub struct PartitionKeys {
 }
 
 /// The contents of `storage_descriptor`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StorageDescriptor {
     /// Optional.
@@ -140,7 +148,8 @@ pub struct StorageDescriptor {
 }
 
 /// The contents of `target_table`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TargetTable {
     /// Required.
@@ -157,7 +166,8 @@ pub struct TargetTable {
 }
 
 /// The contents of `view_definition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ViewDefinition {
     /// Optional; computed when unset.
@@ -184,7 +194,8 @@ pub struct ViewDefinition {
 /// The types inside [`OpenTableFormatInput`].
 pub mod open_table_format_input {
     /// The contents of `open_table_format_input.iceberg_input`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct IcebergInput {
         /// Required.
@@ -202,7 +213,8 @@ pub mod open_table_format_input {
         use iac_core::Map;
 
         /// The contents of `open_table_format_input.iceberg_input.iceberg_table_input`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct IcebergTableInput {
             /// Required.
@@ -226,7 +238,8 @@ pub mod open_table_format_input {
             use iac_core::Number;
 
             /// The contents of `open_table_format_input.iceberg_input.iceberg_table_input.schema`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Schema {
                 /// 1 or more blocks.
@@ -241,7 +254,8 @@ pub mod open_table_format_input {
             }
 
             /// The contents of `open_table_format_input.iceberg_input.iceberg_table_input.partition_spec`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct PartitionSpec {
                 /// 1 or more blocks.
@@ -252,7 +266,8 @@ pub mod open_table_format_input {
             }
 
             /// The contents of `open_table_format_input.iceberg_input.iceberg_table_input.sort_order`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct SortOrder {
                 /// 1 or more blocks.
@@ -271,7 +286,8 @@ pub mod storage_descriptor {
     use iac_core::{Map, Number};
 
     /// The contents of `storage_descriptor.schema_reference`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SchemaReference {
         /// Required.
@@ -285,7 +301,8 @@ pub mod storage_descriptor {
     }
 
     /// The contents of `storage_descriptor.ser_de_info`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SerDeInfo {
         /// Optional.
@@ -297,7 +314,8 @@ pub mod storage_descriptor {
     }
 
     /// The contents of `storage_descriptor.skewed_info`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SkewedInfo {
         /// Optional.
@@ -309,7 +327,8 @@ pub mod storage_descriptor {
     }
 
     /// The contents of `storage_descriptor.sort_columns`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SortColumns {
         /// Required.
@@ -321,12 +340,16 @@ pub mod storage_descriptor {
     }
 
     /// The contents of `storage_descriptor.columns`.
-    pub type Columns = super::PartitionKeys;
+    pub use super::{
+        PartitionKeys as Columns, PartitionKeysBuilder as ColumnsBuilder,
+        PartitionKeysHandle as ColumnsHandle,
+    };
 
     /// The types inside [`SchemaReference`].
     pub mod schema_reference {
         /// The contents of `storage_descriptor.schema_reference.schema_id`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SchemaId {
             /// Optional.
@@ -342,7 +365,8 @@ pub mod storage_descriptor {
 /// The types inside [`ViewDefinition`].
 pub mod view_definition {
     /// The contents of `view_definition.representations`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Representations {
         /// Optional.
@@ -363,7 +387,8 @@ pub mod deeply_nested {
     use iac_core::Number;
 
     /// The contents of `open_table_format_input.iceberg_input.iceberg_table_input.schema.fields`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Fields {
         /// Required.
@@ -387,7 +412,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `open_table_format_input.iceberg_input.iceberg_table_input.partition_spec.fields`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Fields2 {
         /// Required.
@@ -404,7 +430,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `open_table_format_input.iceberg_input.iceberg_table_input.sort_order.fields`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Fields3 {
         /// Required.

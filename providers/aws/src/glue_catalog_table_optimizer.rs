@@ -5,10 +5,11 @@
 /// The `aws_glue_catalog_table_optimizer` resource. Needs the feature `glue`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/glue_catalog_table_optimizer).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_glue_catalog_table_optimizer",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct GlueCatalogTableOptimizer {
@@ -32,7 +33,8 @@ pub struct GlueCatalogTableOptimizer {
 }
 
 /// The contents of `configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Configuration {
     /// Required.
@@ -52,7 +54,8 @@ pub struct Configuration {
 /// The types inside [`Configuration`].
 pub mod configuration {
     /// The contents of `configuration.orphan_file_deletion_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct OrphanFileDeletionConfiguration {
         /// Any number of blocks.
@@ -61,7 +64,8 @@ pub mod configuration {
     }
 
     /// The contents of `configuration.retention_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RetentionConfiguration {
         /// Any number of blocks.
@@ -74,7 +78,8 @@ pub mod configuration {
         use iac_core::Number;
 
         /// The contents of `configuration.orphan_file_deletion_configuration.iceberg_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct IcebergConfiguration {
             /// Optional.
@@ -91,7 +96,8 @@ pub mod configuration {
         use iac_core::Number;
 
         /// The contents of `configuration.retention_configuration.iceberg_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct IcebergConfiguration {
             /// Optional.

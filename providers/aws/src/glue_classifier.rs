@@ -5,8 +5,12 @@
 /// The `aws_glue_classifier` resource. Needs the feature `glue`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/glue_classifier).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_glue_classifier", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_glue_classifier",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct GlueClassifier {
     /// Required.
@@ -32,7 +36,8 @@ pub struct GlueClassifier {
 }
 
 /// The contents of `csv_classifier`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CsvClassifier {
     /// Optional.
@@ -56,7 +61,8 @@ pub struct CsvClassifier {
 }
 
 /// The contents of `grok_classifier`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct GrokClassifier {
     /// Required.
@@ -70,7 +76,8 @@ pub struct GrokClassifier {
 }
 
 /// The contents of `json_classifier`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct JsonClassifier {
     /// Required.
@@ -79,7 +86,8 @@ pub struct JsonClassifier {
 }
 
 /// The contents of `xml_classifier`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct XmlClassifier {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_glue_connection` resource. Needs the feature `glue`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/glue_connection).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_glue_connection", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_glue_connection",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct GlueConnection {
     /// Required.
@@ -49,7 +53,8 @@ pub struct GlueConnection {
 }
 
 /// The contents of `authentication_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AuthenticationConfiguration {
     /// Required.
@@ -72,7 +77,8 @@ pub struct AuthenticationConfiguration {
 }
 
 /// The contents of `physical_connection_requirements`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PhysicalConnectionRequirements {
     /// Optional.
@@ -88,7 +94,8 @@ pub mod authentication_configuration {
     use iac_core::Map;
 
     /// The contents of `authentication_configuration.basic_authentication_credentials`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct BasicAuthenticationCredentials {
         /// Required. Sensitive.
@@ -100,7 +107,8 @@ pub mod authentication_configuration {
     }
 
     /// The contents of `authentication_configuration.oauth2_properties`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Oauth2Properties {
         /// Optional.
@@ -124,7 +132,8 @@ pub mod authentication_configuration {
     /// The types inside [`Oauth2Properties`].
     pub mod oauth2_properties {
         /// The contents of `authentication_configuration.oauth2_properties.authorization_code_properties`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AuthorizationCodeProperties {
             /// Required. Sensitive.
@@ -136,7 +145,8 @@ pub mod authentication_configuration {
         }
 
         /// The contents of `authentication_configuration.oauth2_properties.oauth2_client_application`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Oauth2ClientApplication {
             /// Optional.
@@ -146,7 +156,8 @@ pub mod authentication_configuration {
         }
 
         /// The contents of `authentication_configuration.oauth2_properties.oauth2_credentials`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Oauth2Credentials {
             /// Optional. Sensitive.

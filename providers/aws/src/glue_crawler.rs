@@ -7,8 +7,8 @@ use iac_core::{Map, Number, Set};
 /// The `aws_glue_crawler` resource. Needs the feature `glue`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/glue_crawler).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_glue_crawler", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_glue_crawler", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct GlueCrawler {
     /// Required.
@@ -83,7 +83,8 @@ pub struct GlueCrawler {
 }
 
 /// The contents of `catalog_target`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CatalogTarget {
     /// Required.
@@ -101,7 +102,8 @@ pub struct CatalogTarget {
 }
 
 /// The contents of `delta_target`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DeltaTarget {
     /// Required.
@@ -117,7 +119,8 @@ pub struct DeltaTarget {
 }
 
 /// The contents of `dynamodb_target`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DynamodbTarget {
     /// Required.
@@ -130,7 +133,8 @@ pub struct DynamodbTarget {
 }
 
 /// The contents of `hudi_target`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HudiTarget {
     /// Required.
@@ -146,7 +150,8 @@ pub struct HudiTarget {
 }
 
 /// The contents of `jdbc_target`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct JdbcTarget {
     /// Required.
@@ -162,7 +167,8 @@ pub struct JdbcTarget {
 }
 
 /// The contents of `lake_formation_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LakeFormationConfiguration {
     /// Optional; computed when unset.
@@ -172,7 +178,8 @@ pub struct LakeFormationConfiguration {
 }
 
 /// The contents of `lineage_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LineageConfiguration {
     /// Optional.
@@ -180,7 +187,8 @@ pub struct LineageConfiguration {
 }
 
 /// The contents of `mongodb_target`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MongodbTarget {
     /// Required.
@@ -194,7 +202,8 @@ pub struct MongodbTarget {
 }
 
 /// The contents of `recrawl_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RecrawlPolicy {
     /// Optional.
@@ -202,7 +211,8 @@ pub struct RecrawlPolicy {
 }
 
 /// The contents of `s3_target`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct S3Target {
     /// Required.
@@ -221,7 +231,8 @@ pub struct S3Target {
 }
 
 /// The contents of `schema_change_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SchemaChangePolicy {
     /// Optional.
@@ -231,4 +242,7 @@ pub struct SchemaChangePolicy {
 }
 
 /// The contents of `iceberg_target`.
-pub type IcebergTarget = HudiTarget;
+pub use self::{
+    HudiTarget as IcebergTarget, HudiTargetBuilder as IcebergTargetBuilder,
+    HudiTargetHandle as IcebergTargetHandle,
+};

@@ -5,10 +5,11 @@
 /// The `aws_glue_data_catalog_encryption_settings` resource. Needs the feature `glue`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/glue_data_catalog_encryption_settings).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_glue_data_catalog_encryption_settings",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct GlueDataCatalogEncryptionSettings {
@@ -25,7 +26,8 @@ pub struct GlueDataCatalogEncryptionSettings {
 }
 
 /// The contents of `data_catalog_encryption_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DataCatalogEncryptionSettings {
     /// A required block.
@@ -40,7 +42,8 @@ pub struct DataCatalogEncryptionSettings {
 /// The types inside [`DataCatalogEncryptionSettings`].
 pub mod data_catalog_encryption_settings {
     /// The contents of `data_catalog_encryption_settings.connection_password_encryption`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ConnectionPasswordEncryption {
         /// Required.
@@ -51,7 +54,8 @@ pub mod data_catalog_encryption_settings {
     }
 
     /// The contents of `data_catalog_encryption_settings.encryption_at_rest`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EncryptionAtRest {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_glue_data_quality_ruleset` resource. Needs the feature `glue`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/glue_data_quality_ruleset).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_glue_data_quality_ruleset",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct GlueDataQualityRuleset {
@@ -49,7 +50,8 @@ pub struct GlueDataQualityRuleset {
 }
 
 /// The contents of `target_table`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TargetTable {
     /// Required.

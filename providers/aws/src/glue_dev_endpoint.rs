@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_glue_dev_endpoint` resource. Needs the feature `glue`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/glue_dev_endpoint).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_glue_dev_endpoint", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_glue_dev_endpoint",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct GlueDevEndpoint {
     /// Required.

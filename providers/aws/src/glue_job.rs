@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `aws_glue_job` resource. Needs the feature `glue`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/glue_job).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_glue_job", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_glue_job", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct GlueJob {
     /// A required block.
@@ -74,7 +74,8 @@ pub struct GlueJob {
 }
 
 /// The contents of `command`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Command {
     /// Required.
@@ -89,7 +90,8 @@ pub struct Command {
 }
 
 /// The contents of `execution_property`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ExecutionProperty {
     /// Optional.
@@ -97,7 +99,8 @@ pub struct ExecutionProperty {
 }
 
 /// The contents of `notification_property`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NotificationProperty {
     /// Optional.
@@ -105,7 +108,8 @@ pub struct NotificationProperty {
 }
 
 /// The contents of `source_control_details`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SourceControlDetails {
     /// Optional.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_glue_ml_transform` resource. Needs the feature `glue`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/glue_ml_transform).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_glue_ml_transform", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_glue_ml_transform",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct GlueMlTransform {
     /// 1 or more blocks.
@@ -58,7 +62,8 @@ pub struct GlueMlTransform {
 }
 
 /// The contents of `input_record_tables`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InputRecordTables {
     /// Required.
@@ -74,7 +79,8 @@ pub struct InputRecordTables {
 }
 
 /// The contents of `parameters`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Parameters {
     /// A required block.
@@ -86,7 +92,7 @@ pub struct Parameters {
 }
 
 /// The contents of `schema`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Schema {
     /// Read-only.
@@ -102,7 +108,8 @@ pub mod parameters {
     use iac_core::Number;
 
     /// The contents of `parameters.find_matches_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FindMatchesParameters {
         /// Optional.

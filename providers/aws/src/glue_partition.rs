@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_glue_partition` resource. Needs the feature `glue`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/glue_partition).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_glue_partition", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_glue_partition",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct GluePartition {
     /// Required.
@@ -44,7 +48,8 @@ pub struct GluePartition {
 }
 
 /// The contents of `storage_descriptor`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StorageDescriptor {
     /// Optional.
@@ -81,10 +86,9 @@ pub struct StorageDescriptor {
 
 /// The types inside [`StorageDescriptor`].
 pub mod storage_descriptor {
-    use iac_core::{Map, Number};
-
     /// The contents of `storage_descriptor.columns`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Columns {
         /// Required.
@@ -97,38 +101,17 @@ pub mod storage_descriptor {
     }
 
     /// The contents of `storage_descriptor.ser_de_info`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct SerDeInfo {
-        /// Optional.
-        pub name: Option<String>,
-        /// Optional.
-        pub parameters: Option<Map<String>>,
-        /// Optional.
-        pub serialization_library: Option<String>,
-    }
+    pub use super::super::glue_catalog_table::storage_descriptor::{
+        SerDeInfo, SerDeInfoBuilder, SerDeInfoHandle,
+    };
 
     /// The contents of `storage_descriptor.skewed_info`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct SkewedInfo {
-        /// Optional.
-        pub skewed_column_names: Option<Vec<String>>,
-        /// Optional.
-        pub skewed_column_value_location_maps: Option<Map<String>>,
-        /// Optional.
-        pub skewed_column_values: Option<Vec<String>>,
-    }
+    pub use super::super::glue_catalog_table::storage_descriptor::{
+        SkewedInfo, SkewedInfoBuilder, SkewedInfoHandle,
+    };
 
     /// The contents of `storage_descriptor.sort_columns`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct SortColumns {
-        /// Required.
-        #[tf(required)]
-        pub column: String,
-        /// Required.
-        #[tf(required)]
-        pub sort_order: Number,
-    }
+    pub use super::super::glue_catalog_table::storage_descriptor::{
+        SortColumns, SortColumnsBuilder, SortColumnsHandle,
+    };
 }

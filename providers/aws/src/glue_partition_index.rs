@@ -5,8 +5,12 @@
 /// The `aws_glue_partition_index` resource. Needs the feature `glue`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/glue_partition_index).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_glue_partition_index", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_glue_partition_index",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct GluePartitionIndex {
     /// Required.
@@ -31,7 +35,8 @@ pub struct GluePartitionIndex {
 }
 
 /// The contents of `partition_index`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PartitionIndex {
     /// Optional.
@@ -44,11 +49,4 @@ pub struct PartitionIndex {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_glue_registry` resource. Needs the feature `glue`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/glue_registry).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_glue_registry", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_glue_registry", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct GlueRegistry {
     /// Required.

@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `aws_glue_schema` resource. Needs the feature `glue`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/glue_schema).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_glue_schema", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_glue_schema", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct GlueSchema {
     /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_glue_security_configuration` resource. Needs the feature `glue`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/glue_security_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_glue_security_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct GlueSecurityConfiguration {
@@ -26,7 +27,8 @@ pub struct GlueSecurityConfiguration {
 }
 
 /// The contents of `encryption_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EncryptionConfiguration {
     /// A required block.
@@ -43,7 +45,8 @@ pub struct EncryptionConfiguration {
 /// The types inside [`EncryptionConfiguration`].
 pub mod encryption_configuration {
     /// The contents of `encryption_configuration.cloudwatch_encryption`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CloudwatchEncryption {
         /// Optional.
@@ -53,7 +56,8 @@ pub mod encryption_configuration {
     }
 
     /// The contents of `encryption_configuration.job_bookmarks_encryption`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct JobBookmarksEncryption {
         /// Optional.
@@ -63,7 +67,8 @@ pub mod encryption_configuration {
     }
 
     /// The contents of `encryption_configuration.s3_encryption`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3Encryption {
         /// Optional.

@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `aws_glue_trigger` resource. Needs the feature `glue`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/glue_trigger).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_glue_trigger", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_glue_trigger", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct GlueTrigger {
     /// 1 or more blocks.
@@ -57,7 +57,8 @@ pub struct GlueTrigger {
 }
 
 /// The contents of `actions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Actions {
     /// Optional.
@@ -76,7 +77,8 @@ pub struct Actions {
 }
 
 /// The contents of `event_batching_condition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EventBatchingCondition {
     /// Required.
@@ -87,7 +89,8 @@ pub struct EventBatchingCondition {
 }
 
 /// The contents of `predicate`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Predicate {
     /// 1 or more blocks.
@@ -98,34 +101,21 @@ pub struct Predicate {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Actions`].
 pub mod actions {
-    use iac_core::Number;
-
     /// The contents of `actions.notification_property`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct NotificationProperty {
-        /// Optional.
-        pub notify_delay_after: Option<Number>,
-    }
+    pub use super::super::glue_job::{
+        NotificationProperty, NotificationPropertyBuilder, NotificationPropertyHandle,
+    };
 }
 
 /// The types inside [`Predicate`].
 pub mod predicate {
     /// The contents of `predicate.conditions`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Conditions {
         /// Optional.

@@ -5,10 +5,11 @@
 /// The `aws_glue_user_defined_function` resource. Needs the feature `glue`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/glue_user_defined_function).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_glue_user_defined_function",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct GlueUserDefinedFunction {
@@ -46,7 +47,8 @@ pub struct GlueUserDefinedFunction {
 }
 
 /// The contents of `resource_uris`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ResourceUris {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_grafana_role_association` resource. Needs the feature `grafana`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/grafana_role_association).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_grafana_role_association",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct GrafanaRoleAssociation {
@@ -35,11 +36,4 @@ pub struct GrafanaRoleAssociation {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_grafana_workspace` resource. Needs the feature `grafana`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/grafana_workspace).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_grafana_workspace", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_grafana_workspace",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct GrafanaWorkspace {
     /// Required.
@@ -72,7 +76,8 @@ pub struct GrafanaWorkspace {
 }
 
 /// The contents of `network_access_control`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkAccessControl {
     /// Required.
@@ -83,18 +88,9 @@ pub struct NetworkAccessControl {
     pub vpce_ids: Set<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `vpc_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VpcConfiguration {
     /// Required.
@@ -104,3 +100,6 @@ pub struct VpcConfiguration {
     #[tf(required)]
     pub subnet_ids: Set<String>,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,10 +5,11 @@
 /// The `aws_grafana_workspace_service_account` resource. Needs the feature `grafana`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/grafana_workspace_service_account).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_grafana_workspace_service_account",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct GrafanaWorkspaceServiceAccount {

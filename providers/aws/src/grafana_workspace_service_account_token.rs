@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_grafana_workspace_service_account_token` resource. Needs the feature `grafana`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/grafana_workspace_service_account_token).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_grafana_workspace_service_account_token",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct GrafanaWorkspaceServiceAccountToken {

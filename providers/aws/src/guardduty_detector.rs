@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_guardduty_detector` resource. Needs the feature `guardduty`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/guardduty_detector).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_guardduty_detector", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_guardduty_detector",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct GuarddutyDetector {
     /// Optional.
@@ -36,7 +40,8 @@ pub struct GuarddutyDetector {
 }
 
 /// The contents of `datasources`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Datasources {
     /// An optional block.
@@ -53,7 +58,8 @@ pub struct Datasources {
 /// The types inside [`Datasources`].
 pub mod datasources {
     /// The contents of `datasources.kubernetes`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Kubernetes {
         /// A required block.
@@ -62,7 +68,8 @@ pub mod datasources {
     }
 
     /// The contents of `datasources.malware_protection`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MalwareProtection {
         /// A required block.
@@ -71,7 +78,8 @@ pub mod datasources {
     }
 
     /// The contents of `datasources.s3_logs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3Logs {
         /// Required.
@@ -82,13 +90,16 @@ pub mod datasources {
     /// The types inside [`Kubernetes`].
     pub mod kubernetes {
         /// The contents of `datasources.kubernetes.audit_logs`.
-        pub type AuditLogs = super::S3Logs;
+        pub use super::{
+            S3Logs as AuditLogs, S3LogsBuilder as AuditLogsBuilder, S3LogsHandle as AuditLogsHandle,
+        };
     }
 
     /// The types inside [`MalwareProtection`].
     pub mod malware_protection {
         /// The contents of `datasources.malware_protection.scan_ec2_instance_with_findings`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ScanEc2InstanceWithFindings {
             /// A required block.
@@ -99,7 +110,10 @@ pub mod datasources {
         /// The types inside [`ScanEc2InstanceWithFindings`].
         pub mod scan_ec2_instance_with_findings {
             /// The contents of `datasources.malware_protection.scan_ec2_instance_with_findings.ebs_volumes`.
-            pub type EbsVolumes = super::super::S3Logs;
+            pub use super::super::{
+                S3Logs as EbsVolumes, S3LogsBuilder as EbsVolumesBuilder,
+                S3LogsHandle as EbsVolumesHandle,
+            };
         }
     }
 }

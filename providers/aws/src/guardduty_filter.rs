@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_guardduty_filter` resource. Needs the feature `guardduty`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/guardduty_filter).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_guardduty_filter", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_guardduty_filter",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct GuarddutyFilter {
     /// Required.
@@ -43,7 +47,8 @@ pub struct GuarddutyFilter {
 }
 
 /// The contents of `finding_criteria`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FindingCriteria {
     /// 1 or more blocks.
@@ -54,7 +59,8 @@ pub struct FindingCriteria {
 /// The types inside [`FindingCriteria`].
 pub mod finding_criteria {
     /// The contents of `finding_criteria.criterion`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Criterion {
         /// Required.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_guardduty_ipset` resource. Needs the feature `guardduty`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/guardduty_ipset).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_guardduty_ipset", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_guardduty_ipset",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct GuarddutyIpset {
     /// Required.

@@ -5,8 +5,12 @@
 /// The `aws_guardduty_member` resource. Needs the feature `guardduty`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/guardduty_member).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_guardduty_member", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_guardduty_member",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct GuarddutyMember {
     /// Required.
@@ -38,11 +42,4 @@ pub struct GuarddutyMember {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,10 +5,11 @@
 /// The `aws_guardduty_member_detector_feature` resource. Needs the feature `guardduty`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/guardduty_member_detector_feature).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_guardduty_member_detector_feature",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct GuarddutyMemberDetectorFeature {
@@ -32,13 +33,6 @@ pub struct GuarddutyMemberDetectorFeature {
 }
 
 /// The contents of `additional_configuration`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AdditionalConfiguration {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub status: String,
-}
+pub use super::guardduty_detector_feature::{
+    AdditionalConfiguration, AdditionalConfigurationBuilder, AdditionalConfigurationHandle,
+};

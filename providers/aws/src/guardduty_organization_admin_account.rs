@@ -5,10 +5,11 @@
 /// The `aws_guardduty_organization_admin_account` resource. Needs the feature `guardduty`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/guardduty_organization_admin_account).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_guardduty_organization_admin_account",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct GuarddutyOrganizationAdminAccount {

@@ -5,10 +5,11 @@
 /// The `aws_guardduty_organization_configuration` resource. Needs the feature `guardduty`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/guardduty_organization_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_guardduty_organization_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct GuarddutyOrganizationConfiguration {
@@ -29,7 +30,8 @@ pub struct GuarddutyOrganizationConfiguration {
 }
 
 /// The contents of `datasources`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Datasources {
     /// An optional block.
@@ -45,17 +47,9 @@ pub struct Datasources {
 
 /// The types inside [`Datasources`].
 pub mod datasources {
-    /// The contents of `datasources.kubernetes`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Kubernetes {
-        /// A required block.
-        #[tf(required, block, list)]
-        pub audit_logs: kubernetes::AuditLogs,
-    }
-
     /// The contents of `datasources.malware_protection`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MalwareProtection {
         /// A required block.
@@ -64,7 +58,8 @@ pub mod datasources {
     }
 
     /// The contents of `datasources.s3_logs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3Logs {
         /// Required.
@@ -72,22 +67,18 @@ pub mod datasources {
         pub auto_enable: bool,
     }
 
-    /// The types inside [`Kubernetes`].
-    pub mod kubernetes {
-        /// The contents of `datasources.kubernetes.audit_logs`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct AuditLogs {
-            /// Required.
-            #[tf(required)]
-            pub enable: bool,
-        }
-    }
+    /// The contents of `datasources.kubernetes`.
+    pub use super::super::guardduty_detector::datasources::{
+        Kubernetes, KubernetesBuilder, KubernetesHandle,
+    };
+
+    pub use super::super::guardduty_detector::datasources::kubernetes;
 
     /// The types inside [`MalwareProtection`].
     pub mod malware_protection {
         /// The contents of `datasources.malware_protection.scan_ec2_instance_with_findings`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ScanEc2InstanceWithFindings {
             /// A required block.
@@ -98,7 +89,10 @@ pub mod datasources {
         /// The types inside [`ScanEc2InstanceWithFindings`].
         pub mod scan_ec2_instance_with_findings {
             /// The contents of `datasources.malware_protection.scan_ec2_instance_with_findings.ebs_volumes`.
-            pub type EbsVolumes = super::super::S3Logs;
+            pub use super::super::{
+                S3Logs as EbsVolumes, S3LogsBuilder as EbsVolumesBuilder,
+                S3LogsHandle as EbsVolumesHandle,
+            };
         }
     }
 }

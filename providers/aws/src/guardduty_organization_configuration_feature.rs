@@ -5,10 +5,11 @@
 /// The `aws_guardduty_organization_configuration_feature` resource. Needs the feature `guardduty`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/guardduty_organization_configuration_feature).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_guardduty_organization_configuration_feature",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct GuarddutyOrganizationConfigurationFeature {
@@ -32,7 +33,8 @@ pub struct GuarddutyOrganizationConfigurationFeature {
 }
 
 /// The contents of `additional_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AdditionalConfiguration {
     /// Required.

@@ -5,8 +5,8 @@
 /// The `aws_iam_group` resource. Needs the feature `iam`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_iam_group", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_iam_group", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct IamGroup {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_iam_group_membership` resource. Needs the feature `iam`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_group_membership).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_iam_group_membership", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_iam_group_membership",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct IamGroupMembership {
     /// Required.

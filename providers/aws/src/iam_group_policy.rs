@@ -5,8 +5,12 @@
 /// The `aws_iam_group_policy` resource. Needs the feature `iam`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_group_policy).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_iam_group_policy", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_iam_group_policy",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct IamGroupPolicy {
     /// Required.

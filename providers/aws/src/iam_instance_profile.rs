@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_iam_instance_profile` resource. Needs the feature `iam`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_instance_profile).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_iam_instance_profile", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_iam_instance_profile",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct IamInstanceProfile {
     /// Optional; computed when unset.

@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_iam_policy_attachment` resource. Needs the feature `iam`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_policy_attachment).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_iam_policy_attachment", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_iam_policy_attachment",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct IamPolicyAttachment {
     /// Required.

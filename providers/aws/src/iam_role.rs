@@ -7,8 +7,8 @@ use iac_core::{Map, Number, Set};
 /// The `aws_iam_role` resource. Needs the feature `iam`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_iam_role", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_iam_role", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct IamRole {
     /// Required.
@@ -53,7 +53,8 @@ pub struct IamRole {
 }
 
 /// The contents of `inline_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InlinePolicy {
     /// Optional.

@@ -5,8 +5,12 @@
 /// The `aws_iam_role_policy` resource. Needs the feature `iam`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_role_policy).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_iam_role_policy", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_iam_role_policy",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct IamRolePolicy {
     /// Required.

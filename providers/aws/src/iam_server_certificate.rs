@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_iam_server_certificate` resource. Needs the feature `iam`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_server_certificate).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_iam_server_certificate", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_iam_server_certificate",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct IamServerCertificate {
     /// Required.
@@ -47,9 +51,4 @@ pub struct IamServerCertificate {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

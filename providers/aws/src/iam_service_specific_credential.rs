@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_iam_service_specific_credential` resource. Needs the feature `iam`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_service_specific_credential).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_iam_service_specific_credential",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct IamServiceSpecificCredential {

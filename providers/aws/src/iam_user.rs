@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_iam_user` resource. Needs the feature `iam`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_user).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_iam_user", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_iam_user", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct IamUser {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_iam_user_login_profile` resource. Needs the feature `iam`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_user_login_profile).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_iam_user_login_profile", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_iam_user_login_profile",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct IamUserLoginProfile {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_iam_user_policy_attachments_exclusive` resource. Needs the feature `iam`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_user_policy_attachments_exclusive).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_iam_user_policy_attachments_exclusive",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct IamUserPolicyAttachmentsExclusive {

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_iam_virtual_mfa_device` resource. Needs the feature `iam`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iam_virtual_mfa_device).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_iam_virtual_mfa_device", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_iam_virtual_mfa_device",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct IamVirtualMfaDevice {
     /// Required.

@@ -5,8 +5,12 @@
 /// The `aws_identitystore_group` resource. Needs the feature `identitystore`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/identitystore_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_identitystore_group", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_identitystore_group",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct IdentitystoreGroup {
     /// Required.
@@ -34,7 +38,7 @@ pub struct IdentitystoreGroup {
 }
 
 /// The contents of `external_ids`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ExternalIds {
     /// Read-only.

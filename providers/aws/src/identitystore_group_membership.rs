@@ -5,10 +5,11 @@
 /// The `aws_identitystore_group_membership` resource. Needs the feature `identitystore`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/identitystore_group_membership).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_identitystore_group_membership",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct IdentitystoreGroupMembership {

@@ -5,8 +5,12 @@
 /// The `aws_identitystore_user` resource. Needs the feature `identitystore`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/identitystore_user).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_identitystore_user", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_identitystore_user",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct IdentitystoreUser {
     /// Required.
@@ -61,7 +65,8 @@ pub struct IdentitystoreUser {
 }
 
 /// The contents of `name`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Name {
     /// Required.
@@ -81,7 +86,8 @@ pub struct Name {
 }
 
 /// The contents of `addresses`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Addresses {
     /// Optional.
@@ -103,7 +109,8 @@ pub struct Addresses {
 }
 
 /// The contents of `emails`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Emails {
     /// Optional.
@@ -114,17 +121,11 @@ pub struct Emails {
     pub value: Option<String>,
 }
 
-/// The contents of `external_ids`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ExternalIds {
-    /// Read-only.
-    #[tf(computed)]
-    pub id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub issuer: String,
-}
-
 /// The contents of `phone_numbers`.
-pub type PhoneNumbers = Emails;
+pub use self::{
+    Emails as PhoneNumbers, EmailsBuilder as PhoneNumbersBuilder,
+    EmailsHandle as PhoneNumbersHandle,
+};
+
+/// The contents of `external_ids`.
+pub use super::identitystore_group::{ExternalIds, ExternalIdsBuilder, ExternalIdsHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_imagebuilder_component` resource. Needs the feature `imagebuilder`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/imagebuilder_component).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_imagebuilder_component", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_imagebuilder_component",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ImagebuilderComponent {
     /// Required.

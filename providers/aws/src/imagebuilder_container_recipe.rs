@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_imagebuilder_container_recipe` resource. Needs the feature `imagebuilder`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/imagebuilder_container_recipe).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_imagebuilder_container_recipe",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ImagebuilderContainerRecipe {
@@ -74,7 +75,8 @@ pub struct ImagebuilderContainerRecipe {
 }
 
 /// The contents of `component`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Component {
     /// Required.
@@ -86,7 +88,8 @@ pub struct Component {
 }
 
 /// The contents of `target_repository`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TargetRepository {
     /// Required.
@@ -98,7 +101,8 @@ pub struct TargetRepository {
 }
 
 /// The contents of `instance_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InstanceConfiguration {
     /// Optional.
@@ -111,7 +115,8 @@ pub struct InstanceConfiguration {
 /// The types inside [`Component`].
 pub mod component {
     /// The contents of `component.parameter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Parameter {
         /// Required.
@@ -126,7 +131,8 @@ pub mod component {
 /// The types inside [`InstanceConfiguration`].
 pub mod instance_configuration {
     /// The contents of `instance_configuration.block_device_mapping`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct BlockDeviceMapping {
         /// Optional.
@@ -145,7 +151,8 @@ pub mod instance_configuration {
         use iac_core::Number;
 
         /// The contents of `instance_configuration.block_device_mapping.ebs`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Ebs {
             /// Optional.

@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_imagebuilder_distribution_configuration` resource. Needs the feature `imagebuilder`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/imagebuilder_distribution_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_imagebuilder_distribution_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ImagebuilderDistributionConfiguration {
@@ -43,7 +44,8 @@ pub struct ImagebuilderDistributionConfiguration {
 }
 
 /// The contents of `distribution`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Distribution {
     /// Required.
@@ -77,7 +79,8 @@ pub mod distribution {
     use iac_core::{Map, Number, Set};
 
     /// The contents of `distribution.ami_distribution_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AmiDistributionConfiguration {
         /// Optional.
@@ -96,7 +99,8 @@ pub mod distribution {
     }
 
     /// The contents of `distribution.container_distribution_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ContainerDistributionConfiguration {
         /// A required block.
@@ -109,7 +113,8 @@ pub mod distribution {
     }
 
     /// The contents of `distribution.fast_launch_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FastLaunchConfiguration {
         /// Required.
@@ -129,7 +134,8 @@ pub mod distribution {
     }
 
     /// The contents of `distribution.launch_template_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LaunchTemplateConfiguration {
         /// Required.
@@ -142,7 +148,8 @@ pub mod distribution {
     }
 
     /// The contents of `distribution.s3_export_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3ExportConfiguration {
         /// Required.
@@ -159,7 +166,8 @@ pub mod distribution {
     }
 
     /// The contents of `distribution.ssm_parameter_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SsmParameterConfiguration {
         /// Required.
@@ -176,7 +184,8 @@ pub mod distribution {
         use iac_core::Set;
 
         /// The contents of `distribution.ami_distribution_configuration.launch_permission`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct LaunchPermission {
             /// Optional.
@@ -193,16 +202,9 @@ pub mod distribution {
     /// The types inside [`ContainerDistributionConfiguration`].
     pub mod container_distribution_configuration {
         /// The contents of `distribution.container_distribution_configuration.target_repository`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct TargetRepository {
-            /// Required.
-            #[tf(required)]
-            pub repository_name: String,
-            /// Required.
-            #[tf(required)]
-            pub service: String,
-        }
+        pub use super::super::super::imagebuilder_container_recipe::{
+            TargetRepository, TargetRepositoryBuilder, TargetRepositoryHandle,
+        };
     }
 
     /// The types inside [`FastLaunchConfiguration`].
@@ -210,7 +212,8 @@ pub mod distribution {
         use iac_core::Number;
 
         /// The contents of `distribution.fast_launch_configuration.launch_template`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct LaunchTemplate {
             /// Optional.
@@ -222,7 +225,8 @@ pub mod distribution {
         }
 
         /// The contents of `distribution.fast_launch_configuration.snapshot_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SnapshotConfiguration {
             /// Optional.

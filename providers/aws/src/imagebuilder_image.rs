@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_imagebuilder_image` resource. Needs the feature `imagebuilder`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/imagebuilder_image).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_imagebuilder_image", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_imagebuilder_image",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ImagebuilderImage {
     /// Required.
@@ -72,7 +76,8 @@ pub struct ImagebuilderImage {
 }
 
 /// The contents of `image_scanning_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ImageScanningConfiguration {
     /// Optional.
@@ -83,7 +88,8 @@ pub struct ImageScanningConfiguration {
 }
 
 /// The contents of `image_tests_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ImageTestsConfiguration {
     /// Optional.
@@ -93,7 +99,8 @@ pub struct ImageTestsConfiguration {
 }
 
 /// The contents of `logging_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LoggingConfiguration {
     /// Required.
@@ -101,16 +108,9 @@ pub struct LoggingConfiguration {
     pub log_group_name: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
-
 /// The contents of `workflow`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Workflow {
     /// Required.
@@ -126,7 +126,7 @@ pub struct Workflow {
 }
 
 /// The contents of `output_resources`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct OutputResources {
     /// Read-only.
@@ -137,12 +137,16 @@ pub struct OutputResources {
     pub containers: Set<output_resources::Containers>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`ImageScanningConfiguration`].
 pub mod image_scanning_configuration {
     use iac_core::Set;
 
     /// The contents of `image_scanning_configuration.ecr_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EcrConfiguration {
         /// Optional.
@@ -155,16 +159,9 @@ pub mod image_scanning_configuration {
 /// The types inside [`Workflow`].
 pub mod workflow {
     /// The contents of `workflow.parameter`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Parameter {
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-        /// Required.
-        #[tf(required)]
-        pub value: String,
-    }
+    pub use super::super::imagebuilder_container_recipe::component::{
+        Parameter, ParameterBuilder, ParameterHandle,
+    };
 }
 
 /// The types inside [`OutputResources`].
@@ -172,7 +169,7 @@ pub mod output_resources {
     use iac_core::Set;
 
     /// The contents of `output_resources.amis`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Amis {
         /// Read-only.
@@ -193,7 +190,7 @@ pub mod output_resources {
     }
 
     /// The contents of `output_resources.containers`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Containers {
         /// Read-only.

@@ -2,15 +2,16 @@
 
 //! [`ImagebuilderImagePipeline`] and the types inside it.
 
-use iac_core::{Map, Number};
+use iac_core::Map;
 
 /// The `aws_imagebuilder_image_pipeline` resource. Needs the feature `imagebuilder`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/imagebuilder_image_pipeline).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_imagebuilder_image_pipeline",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ImagebuilderImagePipeline {
@@ -78,29 +79,9 @@ pub struct ImagebuilderImagePipeline {
     pub platform: String,
 }
 
-/// The contents of `image_scanning_configuration`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ImageScanningConfiguration {
-    /// Optional.
-    pub image_scanning_enabled: Option<bool>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub ecr_configuration: Option<image_scanning_configuration::EcrConfiguration>,
-}
-
-/// The contents of `image_tests_configuration`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ImageTestsConfiguration {
-    /// Optional.
-    pub image_tests_enabled: Option<bool>,
-    /// Optional.
-    pub timeout_minutes: Option<Number>,
-}
-
 /// The contents of `logging_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LoggingConfiguration {
     /// Optional.
@@ -110,7 +91,8 @@ pub struct LoggingConfiguration {
 }
 
 /// The contents of `schedule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Schedule {
     /// Required.
@@ -122,48 +104,19 @@ pub struct Schedule {
     pub timezone: Option<String>,
 }
 
+/// The contents of `image_scanning_configuration`.
+pub use super::imagebuilder_image::{
+    ImageScanningConfiguration, ImageScanningConfigurationBuilder, ImageScanningConfigurationHandle,
+};
+
+pub use super::imagebuilder_image::image_scanning_configuration;
+
+/// The contents of `image_tests_configuration`.
+pub use super::imagebuilder_image::{
+    ImageTestsConfiguration, ImageTestsConfigurationBuilder, ImageTestsConfigurationHandle,
+};
+
 /// The contents of `workflow`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Workflow {
-    /// Required.
-    #[tf(required)]
-    pub workflow_arn: String,
-    /// Optional.
-    pub on_failure: Option<String>,
-    /// Optional.
-    pub parallel_group: Option<String>,
-    /// Any number of blocks.
-    #[tf(block, set)]
-    pub parameter: Vec<workflow::Parameter>,
-}
+pub use super::imagebuilder_image::{Workflow, WorkflowBuilder, WorkflowHandle};
 
-/// The types inside [`ImageScanningConfiguration`].
-pub mod image_scanning_configuration {
-    use iac_core::Set;
-
-    /// The contents of `image_scanning_configuration.ecr_configuration`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct EcrConfiguration {
-        /// Optional.
-        pub container_tags: Option<Set<String>>,
-        /// Optional.
-        pub repository_name: Option<String>,
-    }
-}
-
-/// The types inside [`Workflow`].
-pub mod workflow {
-    /// The contents of `workflow.parameter`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Parameter {
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-        /// Required.
-        #[tf(required)]
-        pub value: String,
-    }
-}
+pub use super::imagebuilder_image::workflow;

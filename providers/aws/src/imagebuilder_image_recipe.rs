@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_imagebuilder_image_recipe` resource. Needs the feature `imagebuilder`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/imagebuilder_image_recipe).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_imagebuilder_image_recipe",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ImagebuilderImageRecipe {
@@ -63,20 +64,9 @@ pub struct ImagebuilderImageRecipe {
     pub platform: String,
 }
 
-/// The contents of `component`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Component {
-    /// Required.
-    #[tf(required)]
-    pub component_arn: String,
-    /// Any number of blocks.
-    #[tf(block, set)]
-    pub parameter: Vec<component::Parameter>,
-}
-
 /// The contents of `block_device_mapping`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BlockDeviceMapping {
     /// Optional.
@@ -91,7 +81,8 @@ pub struct BlockDeviceMapping {
 }
 
 /// The contents of `systems_manager_agent`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SystemsManagerAgent {
     /// Required.
@@ -99,44 +90,15 @@ pub struct SystemsManagerAgent {
     pub uninstall_after_build: bool,
 }
 
-/// The types inside [`Component`].
-pub mod component {
-    /// The contents of `component.parameter`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Parameter {
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-        /// Required.
-        #[tf(required)]
-        pub value: String,
-    }
-}
+/// The contents of `component`.
+pub use super::imagebuilder_container_recipe::{Component, ComponentBuilder, ComponentHandle};
+
+pub use super::imagebuilder_container_recipe::component;
 
 /// The types inside [`BlockDeviceMapping`].
 pub mod block_device_mapping {
-    use iac_core::Number;
-
     /// The contents of `block_device_mapping.ebs`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Ebs {
-        /// Optional.
-        pub delete_on_termination: Option<String>,
-        /// Optional.
-        pub encrypted: Option<String>,
-        /// Optional.
-        pub iops: Option<Number>,
-        /// Optional.
-        pub kms_key_id: Option<String>,
-        /// Optional.
-        pub snapshot_id: Option<String>,
-        /// Optional.
-        pub throughput: Option<Number>,
-        /// Optional.
-        pub volume_size: Option<Number>,
-        /// Optional.
-        pub volume_type: Option<String>,
-    }
+    pub use super::super::imagebuilder_container_recipe::instance_configuration::block_device_mapping::{
+        Ebs, EbsBuilder, EbsHandle,
+    };
 }

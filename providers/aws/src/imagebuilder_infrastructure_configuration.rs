@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_imagebuilder_infrastructure_configuration` resource. Needs the feature `imagebuilder`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/imagebuilder_infrastructure_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_imagebuilder_infrastructure_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ImagebuilderInfrastructureConfiguration {
@@ -66,7 +67,8 @@ pub struct ImagebuilderInfrastructureConfiguration {
 }
 
 /// The contents of `instance_metadata_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InstanceMetadataOptions {
     /// Optional.
@@ -76,7 +78,8 @@ pub struct InstanceMetadataOptions {
 }
 
 /// The contents of `logging`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Logging {
     /// A required block.
@@ -85,7 +88,8 @@ pub struct Logging {
 }
 
 /// The contents of `placement`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Placement {
     /// Optional.
@@ -101,7 +105,8 @@ pub struct Placement {
 /// The types inside [`Logging`].
 pub mod logging {
     /// The contents of `logging.s3_logs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3Logs {
         /// Required.

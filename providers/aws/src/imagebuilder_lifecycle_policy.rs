@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_imagebuilder_lifecycle_policy` resource. Needs the feature `imagebuilder`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/imagebuilder_lifecycle_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_imagebuilder_lifecycle_policy",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ImagebuilderLifecyclePolicy {
@@ -49,7 +50,8 @@ pub struct ImagebuilderLifecyclePolicy {
 }
 
 /// The contents of `policy_detail`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PolicyDetail {
     /// Any number of blocks.
@@ -64,7 +66,8 @@ pub struct PolicyDetail {
 }
 
 /// The contents of `resource_selection`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ResourceSelection {
     /// Optional.
@@ -79,7 +82,8 @@ pub mod policy_detail {
     use iac_core::{Map, Number};
 
     /// The contents of `policy_detail.action`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Action {
         /// Required.
@@ -91,7 +95,8 @@ pub mod policy_detail {
     }
 
     /// The contents of `policy_detail.exclusion_rules`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ExclusionRules {
         /// Optional.
@@ -102,7 +107,8 @@ pub mod policy_detail {
     }
 
     /// The contents of `policy_detail.filter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Filter {
         /// Required.
@@ -120,7 +126,8 @@ pub mod policy_detail {
     /// The types inside [`Action`].
     pub mod action {
         /// The contents of `policy_detail.action.include_resources`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct IncludeResources {
             /// Optional; computed when unset.
@@ -137,7 +144,8 @@ pub mod policy_detail {
         use iac_core::Map;
 
         /// The contents of `policy_detail.exclusion_rules.amis`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Amis {
             /// Optional; computed when unset.
@@ -158,7 +166,8 @@ pub mod policy_detail {
             use iac_core::Number;
 
             /// The contents of `policy_detail.exclusion_rules.amis.last_launched`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct LastLaunched {
                 /// Required.
@@ -175,7 +184,8 @@ pub mod policy_detail {
 /// The types inside [`ResourceSelection`].
 pub mod resource_selection {
     /// The contents of `resource_selection.recipe`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Recipe {
         /// Required.

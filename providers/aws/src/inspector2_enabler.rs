@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_inspector2_enabler` resource. Needs the feature `inspector2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/inspector2_enabler).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_inspector2_enabler", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_inspector2_enabler",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Inspector2Enabler {
     /// Required.
@@ -28,13 +32,4 @@ pub struct Inspector2Enabler {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

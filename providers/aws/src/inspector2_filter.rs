@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_inspector2_filter` resource. Needs the feature `inspector2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/inspector2_filter).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_inspector2_filter", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_inspector2_filter",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Inspector2Filter {
     /// Required.
@@ -37,7 +41,8 @@ pub struct Inspector2Filter {
 }
 
 /// The contents of `filter_criteria`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FilterCriteria {
     /// Any number of blocks.
@@ -185,7 +190,8 @@ pub mod filter_criteria {
     use iac_core::Number;
 
     /// The contents of `filter_criteria.aws_account_id`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AwsAccountId {
         /// Required.
@@ -197,7 +203,8 @@ pub mod filter_criteria {
     }
 
     /// The contents of `filter_criteria.ecr_image_in_use_count`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EcrImageInUseCount {
         /// Required.
@@ -209,7 +216,8 @@ pub mod filter_criteria {
     }
 
     /// The contents of `filter_criteria.ecr_image_last_in_use_at`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EcrImageLastInUseAt {
         /// Optional.
@@ -219,7 +227,8 @@ pub mod filter_criteria {
     }
 
     /// The contents of `filter_criteria.port_range`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PortRange {
         /// Required.
@@ -231,7 +240,8 @@ pub mod filter_criteria {
     }
 
     /// The contents of `filter_criteria.resource_tags`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ResourceTags {
         /// Required.
@@ -246,7 +256,8 @@ pub mod filter_criteria {
     }
 
     /// The contents of `filter_criteria.vulnerable_packages`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VulnerablePackages {
         /// Any number of blocks.
@@ -276,149 +287,305 @@ pub mod filter_criteria {
     }
 
     /// The contents of `filter_criteria.code_repository_project_name`.
-    pub type CodeRepositoryProjectName = AwsAccountId;
+    pub use self::{
+        AwsAccountId as CodeRepositoryProjectName,
+        AwsAccountIdBuilder as CodeRepositoryProjectNameBuilder,
+        AwsAccountIdHandle as CodeRepositoryProjectNameHandle,
+    };
 
     /// The contents of `filter_criteria.code_repository_provider_type`.
-    pub type CodeRepositoryProviderType = AwsAccountId;
+    pub use self::{
+        AwsAccountId as CodeRepositoryProviderType,
+        AwsAccountIdBuilder as CodeRepositoryProviderTypeBuilder,
+        AwsAccountIdHandle as CodeRepositoryProviderTypeHandle,
+    };
 
     /// The contents of `filter_criteria.code_vulnerability_detector_name`.
-    pub type CodeVulnerabilityDetectorName = AwsAccountId;
+    pub use self::{
+        AwsAccountId as CodeVulnerabilityDetectorName,
+        AwsAccountIdBuilder as CodeVulnerabilityDetectorNameBuilder,
+        AwsAccountIdHandle as CodeVulnerabilityDetectorNameHandle,
+    };
 
     /// The contents of `filter_criteria.code_vulnerability_detector_tags`.
-    pub type CodeVulnerabilityDetectorTags = AwsAccountId;
+    pub use self::{
+        AwsAccountId as CodeVulnerabilityDetectorTags,
+        AwsAccountIdBuilder as CodeVulnerabilityDetectorTagsBuilder,
+        AwsAccountIdHandle as CodeVulnerabilityDetectorTagsHandle,
+    };
 
     /// The contents of `filter_criteria.code_vulnerability_file_path`.
-    pub type CodeVulnerabilityFilePath = AwsAccountId;
+    pub use self::{
+        AwsAccountId as CodeVulnerabilityFilePath,
+        AwsAccountIdBuilder as CodeVulnerabilityFilePathBuilder,
+        AwsAccountIdHandle as CodeVulnerabilityFilePathHandle,
+    };
 
     /// The contents of `filter_criteria.component_id`.
-    pub type ComponentId = AwsAccountId;
+    pub use self::{
+        AwsAccountId as ComponentId, AwsAccountIdBuilder as ComponentIdBuilder,
+        AwsAccountIdHandle as ComponentIdHandle,
+    };
 
     /// The contents of `filter_criteria.component_type`.
-    pub type ComponentType = AwsAccountId;
+    pub use self::{
+        AwsAccountId as ComponentType, AwsAccountIdBuilder as ComponentTypeBuilder,
+        AwsAccountIdHandle as ComponentTypeHandle,
+    };
 
     /// The contents of `filter_criteria.ec2_instance_image_id`.
-    pub type Ec2InstanceImageId = AwsAccountId;
+    pub use self::{
+        AwsAccountId as Ec2InstanceImageId, AwsAccountIdBuilder as Ec2InstanceImageIdBuilder,
+        AwsAccountIdHandle as Ec2InstanceImageIdHandle,
+    };
 
     /// The contents of `filter_criteria.ec2_instance_subnet_id`.
-    pub type Ec2InstanceSubnetId = AwsAccountId;
+    pub use self::{
+        AwsAccountId as Ec2InstanceSubnetId, AwsAccountIdBuilder as Ec2InstanceSubnetIdBuilder,
+        AwsAccountIdHandle as Ec2InstanceSubnetIdHandle,
+    };
 
     /// The contents of `filter_criteria.ec2_instance_vpc_id`.
-    pub type Ec2InstanceVpcId = AwsAccountId;
+    pub use self::{
+        AwsAccountId as Ec2InstanceVpcId, AwsAccountIdBuilder as Ec2InstanceVpcIdBuilder,
+        AwsAccountIdHandle as Ec2InstanceVpcIdHandle,
+    };
 
     /// The contents of `filter_criteria.ecr_image_architecture`.
-    pub type EcrImageArchitecture = AwsAccountId;
+    pub use self::{
+        AwsAccountId as EcrImageArchitecture, AwsAccountIdBuilder as EcrImageArchitectureBuilder,
+        AwsAccountIdHandle as EcrImageArchitectureHandle,
+    };
 
     /// The contents of `filter_criteria.ecr_image_hash`.
-    pub type EcrImageHash = AwsAccountId;
+    pub use self::{
+        AwsAccountId as EcrImageHash, AwsAccountIdBuilder as EcrImageHashBuilder,
+        AwsAccountIdHandle as EcrImageHashHandle,
+    };
 
     /// The contents of `filter_criteria.ecr_image_pushed_at`.
-    pub type EcrImagePushedAt = EcrImageLastInUseAt;
+    pub use self::{
+        EcrImageLastInUseAt as EcrImagePushedAt,
+        EcrImageLastInUseAtBuilder as EcrImagePushedAtBuilder,
+        EcrImageLastInUseAtHandle as EcrImagePushedAtHandle,
+    };
 
     /// The contents of `filter_criteria.ecr_image_registry`.
-    pub type EcrImageRegistry = AwsAccountId;
+    pub use self::{
+        AwsAccountId as EcrImageRegistry, AwsAccountIdBuilder as EcrImageRegistryBuilder,
+        AwsAccountIdHandle as EcrImageRegistryHandle,
+    };
 
     /// The contents of `filter_criteria.ecr_image_repository_name`.
-    pub type EcrImageRepositoryName = AwsAccountId;
+    pub use self::{
+        AwsAccountId as EcrImageRepositoryName,
+        AwsAccountIdBuilder as EcrImageRepositoryNameBuilder,
+        AwsAccountIdHandle as EcrImageRepositoryNameHandle,
+    };
 
     /// The contents of `filter_criteria.ecr_image_tags`.
-    pub type EcrImageTags = AwsAccountId;
+    pub use self::{
+        AwsAccountId as EcrImageTags, AwsAccountIdBuilder as EcrImageTagsBuilder,
+        AwsAccountIdHandle as EcrImageTagsHandle,
+    };
 
     /// The contents of `filter_criteria.epss_score`.
-    pub type EpssScore = EcrImageInUseCount;
+    pub use self::{
+        EcrImageInUseCount as EpssScore, EcrImageInUseCountBuilder as EpssScoreBuilder,
+        EcrImageInUseCountHandle as EpssScoreHandle,
+    };
 
     /// The contents of `filter_criteria.exploit_available`.
-    pub type ExploitAvailable = AwsAccountId;
+    pub use self::{
+        AwsAccountId as ExploitAvailable, AwsAccountIdBuilder as ExploitAvailableBuilder,
+        AwsAccountIdHandle as ExploitAvailableHandle,
+    };
 
     /// The contents of `filter_criteria.finding_arn`.
-    pub type FindingArn = AwsAccountId;
+    pub use self::{
+        AwsAccountId as FindingArn, AwsAccountIdBuilder as FindingArnBuilder,
+        AwsAccountIdHandle as FindingArnHandle,
+    };
 
     /// The contents of `filter_criteria.finding_status`.
-    pub type FindingStatus = AwsAccountId;
+    pub use self::{
+        AwsAccountId as FindingStatus, AwsAccountIdBuilder as FindingStatusBuilder,
+        AwsAccountIdHandle as FindingStatusHandle,
+    };
 
     /// The contents of `filter_criteria.finding_type`.
-    pub type FindingType = AwsAccountId;
+    pub use self::{
+        AwsAccountId as FindingType, AwsAccountIdBuilder as FindingTypeBuilder,
+        AwsAccountIdHandle as FindingTypeHandle,
+    };
 
     /// The contents of `filter_criteria.first_observed_at`.
-    pub type FirstObservedAt = EcrImageLastInUseAt;
+    pub use self::{
+        EcrImageLastInUseAt as FirstObservedAt,
+        EcrImageLastInUseAtBuilder as FirstObservedAtBuilder,
+        EcrImageLastInUseAtHandle as FirstObservedAtHandle,
+    };
 
     /// The contents of `filter_criteria.fix_available`.
-    pub type FixAvailable = AwsAccountId;
+    pub use self::{
+        AwsAccountId as FixAvailable, AwsAccountIdBuilder as FixAvailableBuilder,
+        AwsAccountIdHandle as FixAvailableHandle,
+    };
 
     /// The contents of `filter_criteria.inspector_score`.
-    pub type InspectorScore = EcrImageInUseCount;
+    pub use self::{
+        EcrImageInUseCount as InspectorScore, EcrImageInUseCountBuilder as InspectorScoreBuilder,
+        EcrImageInUseCountHandle as InspectorScoreHandle,
+    };
 
     /// The contents of `filter_criteria.lambda_function_execution_role_arn`.
-    pub type LambdaFunctionExecutionRoleArn = AwsAccountId;
+    pub use self::{
+        AwsAccountId as LambdaFunctionExecutionRoleArn,
+        AwsAccountIdBuilder as LambdaFunctionExecutionRoleArnBuilder,
+        AwsAccountIdHandle as LambdaFunctionExecutionRoleArnHandle,
+    };
 
     /// The contents of `filter_criteria.lambda_function_last_modified_at`.
-    pub type LambdaFunctionLastModifiedAt = EcrImageLastInUseAt;
+    pub use self::{
+        EcrImageLastInUseAt as LambdaFunctionLastModifiedAt,
+        EcrImageLastInUseAtBuilder as LambdaFunctionLastModifiedAtBuilder,
+        EcrImageLastInUseAtHandle as LambdaFunctionLastModifiedAtHandle,
+    };
 
     /// The contents of `filter_criteria.lambda_function_layers`.
-    pub type LambdaFunctionLayers = AwsAccountId;
+    pub use self::{
+        AwsAccountId as LambdaFunctionLayers, AwsAccountIdBuilder as LambdaFunctionLayersBuilder,
+        AwsAccountIdHandle as LambdaFunctionLayersHandle,
+    };
 
     /// The contents of `filter_criteria.lambda_function_name`.
-    pub type LambdaFunctionName = AwsAccountId;
+    pub use self::{
+        AwsAccountId as LambdaFunctionName, AwsAccountIdBuilder as LambdaFunctionNameBuilder,
+        AwsAccountIdHandle as LambdaFunctionNameHandle,
+    };
 
     /// The contents of `filter_criteria.lambda_function_runtime`.
-    pub type LambdaFunctionRuntime = AwsAccountId;
+    pub use self::{
+        AwsAccountId as LambdaFunctionRuntime, AwsAccountIdBuilder as LambdaFunctionRuntimeBuilder,
+        AwsAccountIdHandle as LambdaFunctionRuntimeHandle,
+    };
 
     /// The contents of `filter_criteria.last_observed_at`.
-    pub type LastObservedAt = EcrImageLastInUseAt;
+    pub use self::{
+        EcrImageLastInUseAt as LastObservedAt, EcrImageLastInUseAtBuilder as LastObservedAtBuilder,
+        EcrImageLastInUseAtHandle as LastObservedAtHandle,
+    };
 
     /// The contents of `filter_criteria.network_protocol`.
-    pub type NetworkProtocol = AwsAccountId;
+    pub use self::{
+        AwsAccountId as NetworkProtocol, AwsAccountIdBuilder as NetworkProtocolBuilder,
+        AwsAccountIdHandle as NetworkProtocolHandle,
+    };
 
     /// The contents of `filter_criteria.related_vulnerabilities`.
-    pub type RelatedVulnerabilities = AwsAccountId;
+    pub use self::{
+        AwsAccountId as RelatedVulnerabilities,
+        AwsAccountIdBuilder as RelatedVulnerabilitiesBuilder,
+        AwsAccountIdHandle as RelatedVulnerabilitiesHandle,
+    };
 
     /// The contents of `filter_criteria.resource_id`.
-    pub type ResourceId = AwsAccountId;
+    pub use self::{
+        AwsAccountId as ResourceId, AwsAccountIdBuilder as ResourceIdBuilder,
+        AwsAccountIdHandle as ResourceIdHandle,
+    };
 
     /// The contents of `filter_criteria.resource_type`.
-    pub type ResourceType = AwsAccountId;
+    pub use self::{
+        AwsAccountId as ResourceType, AwsAccountIdBuilder as ResourceTypeBuilder,
+        AwsAccountIdHandle as ResourceTypeHandle,
+    };
 
     /// The contents of `filter_criteria.severity`.
-    pub type Severity = AwsAccountId;
+    pub use self::{
+        AwsAccountId as Severity, AwsAccountIdBuilder as SeverityBuilder,
+        AwsAccountIdHandle as SeverityHandle,
+    };
 
     /// The contents of `filter_criteria.title`.
-    pub type Title = AwsAccountId;
+    pub use self::{
+        AwsAccountId as Title, AwsAccountIdBuilder as TitleBuilder,
+        AwsAccountIdHandle as TitleHandle,
+    };
 
     /// The contents of `filter_criteria.updated_at`.
-    pub type UpdatedAt = EcrImageLastInUseAt;
+    pub use self::{
+        EcrImageLastInUseAt as UpdatedAt, EcrImageLastInUseAtBuilder as UpdatedAtBuilder,
+        EcrImageLastInUseAtHandle as UpdatedAtHandle,
+    };
 
     /// The contents of `filter_criteria.vendor_severity`.
-    pub type VendorSeverity = AwsAccountId;
+    pub use self::{
+        AwsAccountId as VendorSeverity, AwsAccountIdBuilder as VendorSeverityBuilder,
+        AwsAccountIdHandle as VendorSeverityHandle,
+    };
 
     /// The contents of `filter_criteria.vulnerability_id`.
-    pub type VulnerabilityId = AwsAccountId;
+    pub use self::{
+        AwsAccountId as VulnerabilityId, AwsAccountIdBuilder as VulnerabilityIdBuilder,
+        AwsAccountIdHandle as VulnerabilityIdHandle,
+    };
 
     /// The contents of `filter_criteria.vulnerability_source`.
-    pub type VulnerabilitySource = AwsAccountId;
+    pub use self::{
+        AwsAccountId as VulnerabilitySource, AwsAccountIdBuilder as VulnerabilitySourceBuilder,
+        AwsAccountIdHandle as VulnerabilitySourceHandle,
+    };
 
     /// The types inside [`VulnerablePackages`].
     pub mod vulnerable_packages {
         /// The contents of `filter_criteria.vulnerable_packages.architecture`.
-        pub type Architecture = super::AwsAccountId;
+        pub use super::{
+            AwsAccountId as Architecture, AwsAccountIdBuilder as ArchitectureBuilder,
+            AwsAccountIdHandle as ArchitectureHandle,
+        };
 
         /// The contents of `filter_criteria.vulnerable_packages.epoch`.
-        pub type Epoch = super::EcrImageInUseCount;
+        pub use super::{
+            EcrImageInUseCount as Epoch, EcrImageInUseCountBuilder as EpochBuilder,
+            EcrImageInUseCountHandle as EpochHandle,
+        };
 
         /// The contents of `filter_criteria.vulnerable_packages.file_path`.
-        pub type FilePath = super::AwsAccountId;
+        pub use super::{
+            AwsAccountId as FilePath, AwsAccountIdBuilder as FilePathBuilder,
+            AwsAccountIdHandle as FilePathHandle,
+        };
 
         /// The contents of `filter_criteria.vulnerable_packages.name`.
-        pub type Name = super::AwsAccountId;
+        pub use super::{
+            AwsAccountId as Name, AwsAccountIdBuilder as NameBuilder,
+            AwsAccountIdHandle as NameHandle,
+        };
 
         /// The contents of `filter_criteria.vulnerable_packages.release`.
-        pub type Release = super::AwsAccountId;
+        pub use super::{
+            AwsAccountId as Release, AwsAccountIdBuilder as ReleaseBuilder,
+            AwsAccountIdHandle as ReleaseHandle,
+        };
 
         /// The contents of `filter_criteria.vulnerable_packages.source_lambda_layer_arn`.
-        pub type SourceLambdaLayerArn = super::AwsAccountId;
+        pub use super::{
+            AwsAccountId as SourceLambdaLayerArn,
+            AwsAccountIdBuilder as SourceLambdaLayerArnBuilder,
+            AwsAccountIdHandle as SourceLambdaLayerArnHandle,
+        };
 
         /// The contents of `filter_criteria.vulnerable_packages.source_layer_hash`.
-        pub type SourceLayerHash = super::AwsAccountId;
+        pub use super::{
+            AwsAccountId as SourceLayerHash, AwsAccountIdBuilder as SourceLayerHashBuilder,
+            AwsAccountIdHandle as SourceLayerHashHandle,
+        };
 
         /// The contents of `filter_criteria.vulnerable_packages.version`.
-        pub type Version = super::AwsAccountId;
+        pub use super::{
+            AwsAccountId as Version, AwsAccountIdBuilder as VersionBuilder,
+            AwsAccountIdHandle as VersionHandle,
+        };
     }
 }

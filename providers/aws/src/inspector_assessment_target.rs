@@ -5,10 +5,11 @@
 /// The `aws_inspector_assessment_target` resource. Needs the feature `inspector`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/inspector_assessment_target).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_inspector_assessment_target",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct InspectorAssessmentTarget {

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_inspector_assessment_template` resource. Needs the feature `inspector`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/inspector_assessment_template).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_inspector_assessment_template",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct InspectorAssessmentTemplate {
@@ -44,7 +45,8 @@ pub struct InspectorAssessmentTemplate {
 }
 
 /// The contents of `event_subscription`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EventSubscription {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_inspector_resource_group` resource. Needs the feature `inspector`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/inspector_resource_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_inspector_resource_group",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct InspectorResourceGroup {

@@ -7,8 +7,8 @@ use iac_core::{Map, Number, Set};
 /// The `aws_instance` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/instance).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_instance", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_instance", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct Instance {
     /// Optional; computed when unset.
@@ -167,7 +167,8 @@ pub struct Instance {
 }
 
 /// The contents of `capacity_reservation_specification`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CapacityReservationSpecification {
     /// Optional.
@@ -179,7 +180,8 @@ pub struct CapacityReservationSpecification {
 }
 
 /// The contents of `cpu_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CpuOptions {
     /// Optional; computed when unset.
@@ -193,7 +195,8 @@ pub struct CpuOptions {
 }
 
 /// The contents of `credit_specification`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CreditSpecification {
     /// Optional.
@@ -201,7 +204,8 @@ pub struct CreditSpecification {
 }
 
 /// The contents of `ebs_block_device`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EbsBlockDevice {
     /// Required.
@@ -233,7 +237,8 @@ pub struct EbsBlockDevice {
 }
 
 /// The contents of `enclave_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EnclaveOptions {
     /// Optional; computed when unset.
@@ -241,7 +246,8 @@ pub struct EnclaveOptions {
 }
 
 /// The contents of `ephemeral_block_device`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EphemeralBlockDevice {
     /// Required.
@@ -254,7 +260,8 @@ pub struct EphemeralBlockDevice {
 }
 
 /// The contents of `instance_market_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InstanceMarketOptions {
     /// Optional; computed when unset.
@@ -265,7 +272,8 @@ pub struct InstanceMarketOptions {
 }
 
 /// The contents of `launch_template`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LaunchTemplate {
     /// Optional; computed when unset.
@@ -277,7 +285,8 @@ pub struct LaunchTemplate {
 }
 
 /// The contents of `maintenance_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MaintenanceOptions {
     /// Optional; computed when unset.
@@ -285,7 +294,8 @@ pub struct MaintenanceOptions {
 }
 
 /// The contents of `metadata_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MetadataOptions {
     /// Optional.
@@ -301,7 +311,8 @@ pub struct MetadataOptions {
 }
 
 /// The contents of `network_interface`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkInterface {
     /// Required.
@@ -317,7 +328,8 @@ pub struct NetworkInterface {
 }
 
 /// The contents of `primary_network_interface`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PrimaryNetworkInterface {
     /// Required.
@@ -329,7 +341,8 @@ pub struct PrimaryNetworkInterface {
 }
 
 /// The contents of `private_dns_name_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PrivateDnsNameOptions {
     /// Optional; computed when unset.
@@ -341,7 +354,8 @@ pub struct PrivateDnsNameOptions {
 }
 
 /// The contents of `root_block_device`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RootBlockDevice {
     /// Optional.
@@ -371,7 +385,8 @@ pub struct RootBlockDevice {
 }
 
 /// The contents of `secondary_network_interface`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SecondaryNetworkInterface {
     /// Required.
@@ -409,23 +424,13 @@ pub struct SecondaryNetworkInterface {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`CapacityReservationSpecification`].
 pub mod capacity_reservation_specification {
     /// The contents of `capacity_reservation_specification.capacity_reservation_target`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CapacityReservationTarget {
         /// Optional.
@@ -438,7 +443,8 @@ pub mod capacity_reservation_specification {
 /// The types inside [`InstanceMarketOptions`].
 pub mod instance_market_options {
     /// The contents of `instance_market_options.spot_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SpotOptions {
         /// Optional; computed when unset.

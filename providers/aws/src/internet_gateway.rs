@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_internet_gateway` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/internet_gateway).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_internet_gateway", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_internet_gateway",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct InternetGateway {
     /// Optional; computed when unset.
@@ -34,13 +38,4 @@ pub struct InternetGateway {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

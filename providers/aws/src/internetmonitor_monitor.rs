@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_internetmonitor_monitor` resource. Needs the feature `internetmonitor`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/internetmonitor_monitor).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_internetmonitor_monitor",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct InternetmonitorMonitor {
@@ -46,7 +47,8 @@ pub struct InternetmonitorMonitor {
 }
 
 /// The contents of `health_events_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HealthEventsConfig {
     /// Optional.
@@ -56,7 +58,8 @@ pub struct HealthEventsConfig {
 }
 
 /// The contents of `internet_measurements_log_delivery`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InternetMeasurementsLogDelivery {
     /// An optional block.
@@ -67,7 +70,8 @@ pub struct InternetMeasurementsLogDelivery {
 /// The types inside [`InternetMeasurementsLogDelivery`].
 pub mod internet_measurements_log_delivery {
     /// The contents of `internet_measurements_log_delivery.s3_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3Config {
         /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_invoicing_invoice_unit` resource. Needs the feature `invoicing`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/invoicing_invoice_unit).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_invoicing_invoice_unit", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_invoicing_invoice_unit",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct InvoicingInvoiceUnit {
     /// Required.
@@ -44,7 +48,8 @@ pub struct InvoicingInvoiceUnit {
 }
 
 /// The contents of `rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Rule {
     /// Required.
@@ -53,13 +58,4 @@ pub struct Rule {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

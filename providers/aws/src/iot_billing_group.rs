@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_iot_billing_group` resource. Needs the feature `iot`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iot_billing_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_iot_billing_group", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_iot_billing_group",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct IotBillingGroup {
     /// Required.
@@ -39,7 +43,8 @@ pub struct IotBillingGroup {
 }
 
 /// The contents of `properties`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Properties {
     /// Optional.
@@ -47,7 +52,7 @@ pub struct Properties {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Metadata {
     /// Read-only.

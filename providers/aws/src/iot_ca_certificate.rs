@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_iot_ca_certificate` resource. Needs the feature `iot`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iot_ca_certificate).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_iot_ca_certificate", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_iot_ca_certificate",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct IotCaCertificate {
     /// Required.
@@ -52,7 +56,8 @@ pub struct IotCaCertificate {
 }
 
 /// The contents of `registration_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RegistrationConfig {
     /// Optional.
@@ -64,7 +69,7 @@ pub struct RegistrationConfig {
 }
 
 /// The contents of `validity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Validity {
     /// Read-only.

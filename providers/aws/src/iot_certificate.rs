@@ -5,8 +5,12 @@
 /// The `aws_iot_certificate` resource. Needs the feature `iot`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iot_certificate).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_iot_certificate", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_iot_certificate",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct IotCertificate {
     /// Required.

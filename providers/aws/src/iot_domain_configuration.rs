@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_iot_domain_configuration` resource. Needs the feature `iot`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iot_domain_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_iot_domain_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct IotDomainConfiguration {
@@ -55,7 +56,8 @@ pub struct IotDomainConfiguration {
 }
 
 /// The contents of `authorizer_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AuthorizerConfig {
     /// Optional.
@@ -65,7 +67,8 @@ pub struct AuthorizerConfig {
 }
 
 /// The contents of `tls_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TlsConfig {
     /// Optional; computed when unset.

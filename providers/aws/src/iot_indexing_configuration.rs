@@ -5,10 +5,11 @@
 /// The `aws_iot_indexing_configuration` resource. Needs the feature `iot`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iot_indexing_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_iot_indexing_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct IotIndexingConfiguration {
@@ -26,7 +27,8 @@ pub struct IotIndexingConfiguration {
 }
 
 /// The contents of `thing_group_indexing_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ThingGroupIndexingConfiguration {
     /// Required.
@@ -41,7 +43,8 @@ pub struct ThingGroupIndexingConfiguration {
 }
 
 /// The contents of `thing_indexing_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ThingIndexingConfiguration {
     /// Required.
@@ -67,7 +70,8 @@ pub struct ThingIndexingConfiguration {
 /// The types inside [`ThingGroupIndexingConfiguration`].
 pub mod thing_group_indexing_configuration {
     /// The contents of `thing_group_indexing_configuration.custom_field`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CustomField {
         /// Optional.
@@ -77,7 +81,10 @@ pub mod thing_group_indexing_configuration {
     }
 
     /// The contents of `thing_group_indexing_configuration.managed_field`.
-    pub type ManagedField = CustomField;
+    pub use self::{
+        CustomField as ManagedField, CustomFieldBuilder as ManagedFieldBuilder,
+        CustomFieldHandle as ManagedFieldHandle,
+    };
 }
 
 /// The types inside [`ThingIndexingConfiguration`].
@@ -85,7 +92,8 @@ pub mod thing_indexing_configuration {
     use iac_core::Set;
 
     /// The contents of `thing_indexing_configuration.filter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Filter {
         /// Optional.
@@ -93,8 +101,13 @@ pub mod thing_indexing_configuration {
     }
 
     /// The contents of `thing_indexing_configuration.custom_field`.
-    pub type CustomField = super::thing_group_indexing_configuration::CustomField;
+    pub use super::thing_group_indexing_configuration::{
+        CustomField, CustomFieldBuilder, CustomFieldHandle,
+    };
 
     /// The contents of `thing_indexing_configuration.managed_field`.
-    pub type ManagedField = super::thing_group_indexing_configuration::CustomField;
+    pub use super::thing_group_indexing_configuration::{
+        CustomField as ManagedField, CustomFieldBuilder as ManagedFieldBuilder,
+        CustomFieldHandle as ManagedFieldHandle,
+    };
 }

@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_iot_policy` resource. Needs the feature `iot`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iot_policy).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_iot_policy", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_iot_policy", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct IotPolicy {
     /// Required.
@@ -38,11 +38,4 @@ pub struct IotPolicy {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,8 +5,12 @@
 /// The `aws_iot_policy_attachment` resource. Needs the feature `iot`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iot_policy_attachment).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_iot_policy_attachment", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_iot_policy_attachment",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct IotPolicyAttachment {
     /// Required.

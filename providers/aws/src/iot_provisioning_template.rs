@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_iot_provisioning_template` resource. Needs the feature `iot`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iot_provisioning_template).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_iot_provisioning_template",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct IotProvisioningTemplate {
@@ -50,7 +51,8 @@ pub struct IotProvisioningTemplate {
 }
 
 /// The contents of `pre_provisioning_hook`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PreProvisioningHook {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_iot_role_alias` resource. Needs the feature `iot`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iot_role_alias).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_iot_role_alias", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_iot_role_alias",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct IotRoleAlias {
     /// Required.

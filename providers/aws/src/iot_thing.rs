@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `aws_iot_thing` resource. Needs the feature `iot`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iot_thing).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_iot_thing", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_iot_thing", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct IotThing {
     /// Required.

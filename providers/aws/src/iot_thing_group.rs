@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_iot_thing_group` resource. Needs the feature `iot`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iot_thing_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_iot_thing_group", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_iot_thing_group",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct IotThingGroup {
     /// Required.
@@ -40,7 +44,8 @@ pub struct IotThingGroup {
 }
 
 /// The contents of `properties`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Properties {
     /// Optional.
@@ -51,7 +56,7 @@ pub struct Properties {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Metadata {
     /// Read-only.
@@ -70,7 +75,8 @@ pub mod properties {
     use iac_core::Map;
 
     /// The contents of `properties.attribute_payload`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AttributePayload {
         /// Optional.
@@ -81,7 +87,7 @@ pub mod properties {
 /// The types inside [`Metadata`].
 pub mod metadata {
     /// The contents of `metadata.root_to_parent_groups`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct RootToParentGroups {
         /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_iot_thing_type` resource. Needs the feature `iot`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iot_thing_type).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_iot_thing_type", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_iot_thing_type",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct IotThingType {
     /// Required.
@@ -34,7 +38,8 @@ pub struct IotThingType {
 }
 
 /// The contents of `properties`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Properties {
     /// Optional.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_iot_topic_rule` resource. Needs the feature `iot`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/iot_topic_rule).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_iot_topic_rule", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_iot_topic_rule",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct IotTopicRule {
     /// Required.
@@ -100,7 +104,8 @@ pub struct IotTopicRule {
 }
 
 /// The contents of `cloudwatch_alarm`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CloudwatchAlarm {
     /// Required.
@@ -118,7 +123,8 @@ pub struct CloudwatchAlarm {
 }
 
 /// The contents of `cloudwatch_logs`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CloudwatchLogs {
     /// Required.
@@ -132,7 +138,8 @@ pub struct CloudwatchLogs {
 }
 
 /// The contents of `cloudwatch_metric`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CloudwatchMetric {
     /// Required.
@@ -155,7 +162,8 @@ pub struct CloudwatchMetric {
 }
 
 /// The contents of `dynamodb`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Dynamodb {
     /// Required.
@@ -185,7 +193,8 @@ pub struct Dynamodb {
 }
 
 /// The contents of `dynamodbv2`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Dynamodbv2 {
     /// Required.
@@ -197,7 +206,8 @@ pub struct Dynamodbv2 {
 }
 
 /// The contents of `elasticsearch`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Elasticsearch {
     /// Required.
@@ -218,7 +228,8 @@ pub struct Elasticsearch {
 }
 
 /// The contents of `error_action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ErrorAction {
     /// An optional block.
@@ -281,7 +292,8 @@ pub struct ErrorAction {
 }
 
 /// The contents of `firehose`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Firehose {
     /// Required.
@@ -297,7 +309,8 @@ pub struct Firehose {
 }
 
 /// The contents of `http`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Http {
     /// Required.
@@ -311,7 +324,8 @@ pub struct Http {
 }
 
 /// The contents of `iot_analytics`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IotAnalytics {
     /// Required.
@@ -325,7 +339,8 @@ pub struct IotAnalytics {
 }
 
 /// The contents of `iot_events`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IotEvents {
     /// Required.
@@ -341,7 +356,8 @@ pub struct IotEvents {
 }
 
 /// The contents of `kafka`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Kafka {
     /// Required.
@@ -363,7 +379,8 @@ pub struct Kafka {
 }
 
 /// The contents of `kinesis`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Kinesis {
     /// Required.
@@ -377,7 +394,8 @@ pub struct Kinesis {
 }
 
 /// The contents of `lambda`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Lambda {
     /// Required.
@@ -386,7 +404,8 @@ pub struct Lambda {
 }
 
 /// The contents of `republish`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Republish {
     /// Required.
@@ -400,7 +419,8 @@ pub struct Republish {
 }
 
 /// The contents of `s3`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct S3 {
     /// Required.
@@ -417,7 +437,8 @@ pub struct S3 {
 }
 
 /// The contents of `sns`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Sns {
     /// Required.
@@ -431,7 +452,8 @@ pub struct Sns {
 }
 
 /// The contents of `sqs`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Sqs {
     /// Required.
@@ -446,7 +468,8 @@ pub struct Sqs {
 }
 
 /// The contents of `step_functions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StepFunctions {
     /// Required.
@@ -460,7 +483,8 @@ pub struct StepFunctions {
 }
 
 /// The contents of `timestream`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Timestream {
     /// Required.
@@ -483,7 +507,8 @@ pub struct Timestream {
 /// The types inside [`Dynamodbv2`].
 pub mod dynamodbv2 {
     /// The contents of `dynamodbv2.put_item`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PutItem {
         /// Required.
@@ -495,67 +520,67 @@ pub mod dynamodbv2 {
 /// The types inside [`ErrorAction`].
 pub mod error_action {
     /// The contents of `error_action.cloudwatch_alarm`.
-    pub type CloudwatchAlarm = super::CloudwatchAlarm;
+    pub use super::{CloudwatchAlarm, CloudwatchAlarmBuilder, CloudwatchAlarmHandle};
 
     /// The contents of `error_action.cloudwatch_logs`.
-    pub type CloudwatchLogs = super::CloudwatchLogs;
+    pub use super::{CloudwatchLogs, CloudwatchLogsBuilder, CloudwatchLogsHandle};
 
     /// The contents of `error_action.cloudwatch_metric`.
-    pub type CloudwatchMetric = super::CloudwatchMetric;
+    pub use super::{CloudwatchMetric, CloudwatchMetricBuilder, CloudwatchMetricHandle};
 
     /// The contents of `error_action.dynamodb`.
-    pub type Dynamodb = super::Dynamodb;
+    pub use super::{Dynamodb, DynamodbBuilder, DynamodbHandle};
 
     /// The contents of `error_action.dynamodbv2`.
-    pub type Dynamodbv2 = super::Dynamodbv2;
+    pub use super::{Dynamodbv2, Dynamodbv2Builder, Dynamodbv2Handle};
 
     pub use super::dynamodbv2;
 
     /// The contents of `error_action.elasticsearch`.
-    pub type Elasticsearch = super::Elasticsearch;
+    pub use super::{Elasticsearch, ElasticsearchBuilder, ElasticsearchHandle};
 
     /// The contents of `error_action.firehose`.
-    pub type Firehose = super::Firehose;
+    pub use super::{Firehose, FirehoseBuilder, FirehoseHandle};
 
     /// The contents of `error_action.http`.
-    pub type Http = super::Http;
+    pub use super::{Http, HttpBuilder, HttpHandle};
 
     pub use super::http;
 
     /// The contents of `error_action.iot_analytics`.
-    pub type IotAnalytics = super::IotAnalytics;
+    pub use super::{IotAnalytics, IotAnalyticsBuilder, IotAnalyticsHandle};
 
     /// The contents of `error_action.iot_events`.
-    pub type IotEvents = super::IotEvents;
+    pub use super::{IotEvents, IotEventsBuilder, IotEventsHandle};
 
     /// The contents of `error_action.kafka`.
-    pub type Kafka = super::Kafka;
+    pub use super::{Kafka, KafkaBuilder, KafkaHandle};
 
     pub use super::kafka;
 
     /// The contents of `error_action.kinesis`.
-    pub type Kinesis = super::Kinesis;
+    pub use super::{Kinesis, KinesisBuilder, KinesisHandle};
 
     /// The contents of `error_action.lambda`.
-    pub type Lambda = super::Lambda;
+    pub use super::{Lambda, LambdaBuilder, LambdaHandle};
 
     /// The contents of `error_action.republish`.
-    pub type Republish = super::Republish;
+    pub use super::{Republish, RepublishBuilder, RepublishHandle};
 
     /// The contents of `error_action.s3`.
-    pub type S3 = super::S3;
+    pub use super::{S3, S3Builder, S3Handle};
 
     /// The contents of `error_action.sns`.
-    pub type Sns = super::Sns;
+    pub use super::{Sns, SnsBuilder, SnsHandle};
 
     /// The contents of `error_action.sqs`.
-    pub type Sqs = super::Sqs;
+    pub use super::{Sqs, SqsBuilder, SqsHandle};
 
     /// The contents of `error_action.step_functions`.
-    pub type StepFunctions = super::StepFunctions;
+    pub use super::{StepFunctions, StepFunctionsBuilder, StepFunctionsHandle};
 
     /// The contents of `error_action.timestream`.
-    pub type Timestream = super::Timestream;
+    pub use super::{Timestream, TimestreamBuilder, TimestreamHandle};
 
     pub use super::timestream;
 }
@@ -563,7 +588,8 @@ pub mod error_action {
 /// The types inside [`Http`].
 pub mod http {
     /// The contents of `http.http_header`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HttpHeader {
         /// Required.
@@ -578,13 +604,16 @@ pub mod http {
 /// The types inside [`Kafka`].
 pub mod kafka {
     /// The contents of `kafka.header`.
-    pub type Header = super::http::HttpHeader;
+    pub use super::http::{
+        HttpHeader as Header, HttpHeaderBuilder as HeaderBuilder, HttpHeaderHandle as HeaderHandle,
+    };
 }
 
 /// The types inside [`Timestream`].
 pub mod timestream {
     /// The contents of `timestream.dimension`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Dimension {
         /// Required.
@@ -596,7 +625,8 @@ pub mod timestream {
     }
 
     /// The contents of `timestream.timestamp`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Timestamp {
         /// Required.

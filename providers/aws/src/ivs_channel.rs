@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_ivs_channel` resource. Needs the feature `ivs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ivs_channel).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ivs_channel", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_ivs_channel", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct IvsChannel {
     /// Optional; computed when unset.
@@ -45,13 +45,4 @@ pub struct IvsChannel {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_ivs_playback_key_pair` resource. Needs the feature `ivs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ivs_playback_key_pair).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ivs_playback_key_pair", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ivs_playback_key_pair",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct IvsPlaybackKeyPair {
     /// Required.
@@ -37,11 +41,4 @@ pub struct IvsPlaybackKeyPair {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

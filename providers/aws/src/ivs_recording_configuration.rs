@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_ivs_recording_configuration` resource. Needs the feature `ivs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ivs_recording_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ivs_recording_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct IvsRecordingConfiguration {
@@ -45,7 +46,8 @@ pub struct IvsRecordingConfiguration {
 }
 
 /// The contents of `destination_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DestinationConfiguration {
     /// A required block.
@@ -54,7 +56,8 @@ pub struct DestinationConfiguration {
 }
 
 /// The contents of `thumbnail_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ThumbnailConfiguration {
     /// Optional; computed when unset.
@@ -64,19 +67,13 @@ pub struct ThumbnailConfiguration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`DestinationConfiguration`].
 pub mod destination_configuration {
     /// The contents of `destination_configuration.s3`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3 {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_ivschat_logging_configuration` resource. Needs the feature `ivschat`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ivschat_logging_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ivschat_logging_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct IvschatLoggingConfiguration {
@@ -40,7 +41,8 @@ pub struct IvschatLoggingConfiguration {
 }
 
 /// The contents of `destination_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DestinationConfiguration {
     /// An optional block.
@@ -55,21 +57,13 @@ pub struct DestinationConfiguration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`DestinationConfiguration`].
 pub mod destination_configuration {
     /// The contents of `destination_configuration.cloudwatch_logs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CloudwatchLogs {
         /// Required.
@@ -78,7 +72,8 @@ pub mod destination_configuration {
     }
 
     /// The contents of `destination_configuration.firehose`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Firehose {
         /// Required.
@@ -87,7 +82,8 @@ pub mod destination_configuration {
     }
 
     /// The contents of `destination_configuration.s3`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3 {
         /// Required.

@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `aws_ivschat_room` resource. Needs the feature `ivschat`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ivschat_room).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ivschat_room", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_ivschat_room", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct IvschatRoom {
     /// Optional.
@@ -40,7 +40,8 @@ pub struct IvschatRoom {
 }
 
 /// The contents of `message_review_handler`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MessageReviewHandler {
     /// Optional; computed when unset.
@@ -50,13 +51,4 @@ pub struct MessageReviewHandler {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

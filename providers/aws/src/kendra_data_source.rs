@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_kendra_data_source` resource. Needs the feature `kendra`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kendra_data_source).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_kendra_data_source", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_kendra_data_source",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct KendraDataSource {
     /// Required.
@@ -67,7 +71,8 @@ pub struct KendraDataSource {
 }
 
 /// The contents of `configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Configuration {
     /// An optional block. Deprecated.
@@ -82,7 +87,8 @@ pub struct Configuration {
 }
 
 /// The contents of `custom_document_enrichment_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CustomDocumentEnrichmentConfiguration {
     /// Optional.
@@ -101,23 +107,15 @@ pub struct CustomDocumentEnrichmentConfiguration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Configuration`].
 pub mod configuration {
     use iac_core::{Number, Set};
 
     /// The contents of `configuration.s3_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3Configuration {
         /// Required.
@@ -140,7 +138,8 @@ pub mod configuration {
     }
 
     /// The contents of `configuration.template_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TemplateConfiguration {
         /// Required.
@@ -149,7 +148,8 @@ pub mod configuration {
     }
 
     /// The contents of `configuration.web_crawler_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct WebCrawlerConfiguration {
         /// A required block.
@@ -179,7 +179,8 @@ pub mod configuration {
     /// The types inside [`S3Configuration`].
     pub mod s3_configuration {
         /// The contents of `configuration.s3_configuration.access_control_list_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AccessControlListConfiguration {
             /// Optional.
@@ -187,7 +188,8 @@ pub mod configuration {
         }
 
         /// The contents of `configuration.s3_configuration.documents_metadata_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct DocumentsMetadataConfiguration {
             /// Optional.
@@ -200,7 +202,8 @@ pub mod configuration {
         use iac_core::Number;
 
         /// The contents of `configuration.web_crawler_configuration.urls`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Urls {
             /// An optional block.
@@ -212,7 +215,8 @@ pub mod configuration {
         }
 
         /// The contents of `configuration.web_crawler_configuration.authentication_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AuthenticationConfiguration {
             /// Up to 10 blocks.
@@ -221,7 +225,8 @@ pub mod configuration {
         }
 
         /// The contents of `configuration.web_crawler_configuration.proxy_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ProxyConfiguration {
             /// Required.
@@ -239,7 +244,8 @@ pub mod configuration {
             use iac_core::Set;
 
             /// The contents of `configuration.web_crawler_configuration.urls.seed_url_configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct SeedUrlConfiguration {
                 /// Required.
@@ -250,7 +256,8 @@ pub mod configuration {
             }
 
             /// The contents of `configuration.web_crawler_configuration.urls.site_maps_configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct SiteMapsConfiguration {
                 /// Required.
@@ -264,7 +271,8 @@ pub mod configuration {
             use iac_core::Number;
 
             /// The contents of `configuration.web_crawler_configuration.authentication_configuration.basic_authentication`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct BasicAuthentication {
                 /// Required.
@@ -284,7 +292,8 @@ pub mod configuration {
 /// The types inside [`CustomDocumentEnrichmentConfiguration`].
 pub mod custom_document_enrichment_configuration {
     /// The contents of `custom_document_enrichment_configuration.inline_configurations`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct InlineConfigurations {
         /// Optional.
@@ -298,7 +307,8 @@ pub mod custom_document_enrichment_configuration {
     }
 
     /// The contents of `custom_document_enrichment_configuration.post_extraction_hook_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PostExtractionHookConfiguration {
         /// Required.
@@ -313,14 +323,19 @@ pub mod custom_document_enrichment_configuration {
     }
 
     /// The contents of `custom_document_enrichment_configuration.pre_extraction_hook_configuration`.
-    pub type PreExtractionHookConfiguration = PostExtractionHookConfiguration;
+    pub use self::{
+        PostExtractionHookConfiguration as PreExtractionHookConfiguration,
+        PostExtractionHookConfigurationBuilder as PreExtractionHookConfigurationBuilder,
+        PostExtractionHookConfigurationHandle as PreExtractionHookConfigurationHandle,
+    };
 
     pub use post_extraction_hook_configuration as pre_extraction_hook_configuration;
 
     /// The types inside [`InlineConfigurations`].
     pub mod inline_configurations {
         /// The contents of `custom_document_enrichment_configuration.inline_configurations.condition`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Condition {
             /// Required.
@@ -335,7 +350,8 @@ pub mod custom_document_enrichment_configuration {
         }
 
         /// The contents of `custom_document_enrichment_configuration.inline_configurations.target`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Target {
             /// Optional.
@@ -352,7 +368,8 @@ pub mod custom_document_enrichment_configuration {
             use iac_core::{Number, Set};
 
             /// The contents of `custom_document_enrichment_configuration.inline_configurations.condition.condition_on_value`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct ConditionOnValue {
                 /// Optional.
@@ -369,14 +386,21 @@ pub mod custom_document_enrichment_configuration {
         /// The types inside [`Target`].
         pub mod target {
             /// The contents of `custom_document_enrichment_configuration.inline_configurations.target.target_document_attribute_value`.
-            pub type TargetDocumentAttributeValue = super::condition::ConditionOnValue;
+            pub use super::condition::{
+                ConditionOnValue as TargetDocumentAttributeValue,
+                ConditionOnValueBuilder as TargetDocumentAttributeValueBuilder,
+                ConditionOnValueHandle as TargetDocumentAttributeValueHandle,
+            };
         }
     }
 
     /// The types inside [`PostExtractionHookConfiguration`].
     pub mod post_extraction_hook_configuration {
         /// The contents of `custom_document_enrichment_configuration.post_extraction_hook_configuration.invocation_condition`.
-        pub type InvocationCondition = super::inline_configurations::Condition;
+        pub use super::inline_configurations::{
+            Condition as InvocationCondition, ConditionBuilder as InvocationConditionBuilder,
+            ConditionHandle as InvocationConditionHandle,
+        };
 
         pub use super::inline_configurations::condition as invocation_condition;
     }

@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_kendra_experience` resource. Needs the feature `kendra`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kendra_experience).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_kendra_experience", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_kendra_experience",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct KendraExperience {
     /// Required.
@@ -48,7 +52,8 @@ pub struct KendraExperience {
 }
 
 /// The contents of `configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Configuration {
     /// An optional block.
@@ -59,20 +64,8 @@ pub struct Configuration {
     pub user_identity_configuration: Option<configuration::UserIdentityConfiguration>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `endpoints`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Endpoints {
     /// Read-only.
@@ -83,12 +76,16 @@ pub struct Endpoints {
     pub endpoint_type: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`Configuration`].
 pub mod configuration {
     use iac_core::Set;
 
     /// The contents of `configuration.content_source_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ContentSourceConfiguration {
         /// Optional.
@@ -100,7 +97,8 @@ pub mod configuration {
     }
 
     /// The contents of `configuration.user_identity_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct UserIdentityConfiguration {
         /// Required.

@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_kendra_faq` resource. Needs the feature `kendra`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kendra_faq).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_kendra_faq", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_kendra_faq", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct KendraFaq {
     /// Required.
@@ -62,7 +62,8 @@ pub struct KendraFaq {
 }
 
 /// The contents of `s3_path`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct S3Path {
     /// Required.
@@ -74,11 +75,4 @@ pub struct S3Path {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

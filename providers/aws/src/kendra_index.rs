@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `aws_kendra_index` resource. Needs the feature `kendra`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kendra_index).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_kendra_index", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_kendra_index", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct KendraIndex {
     /// Required.
@@ -71,7 +71,8 @@ pub struct KendraIndex {
 }
 
 /// The contents of `capacity_units`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CapacityUnits {
     /// Optional; computed when unset.
@@ -81,7 +82,8 @@ pub struct CapacityUnits {
 }
 
 /// The contents of `document_metadata_configuration_updates`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DocumentMetadataConfigurationUpdates {
     /// Required.
@@ -99,27 +101,17 @@ pub struct DocumentMetadataConfigurationUpdates {
 }
 
 /// The contents of `server_side_encryption_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ServerSideEncryptionConfiguration {
     /// Optional.
     pub kms_key_id: Option<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `user_group_resolution_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct UserGroupResolutionConfiguration {
     /// Required.
@@ -128,7 +120,8 @@ pub struct UserGroupResolutionConfiguration {
 }
 
 /// The contents of `user_token_configurations`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct UserTokenConfigurations {
     /// An optional block.
@@ -141,7 +134,7 @@ pub struct UserTokenConfigurations {
 }
 
 /// The contents of `index_statistics`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct IndexStatistics {
     /// Read-only.
@@ -152,12 +145,16 @@ pub struct IndexStatistics {
     pub text_document_statistics: Vec<index_statistics::TextDocumentStatistics>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`DocumentMetadataConfigurationUpdates`].
 pub mod document_metadata_configuration_updates {
     use iac_core::{Map, Number};
 
     /// The contents of `document_metadata_configuration_updates.relevance`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Relevance {
         /// Optional; computed when unset.
@@ -173,7 +170,8 @@ pub mod document_metadata_configuration_updates {
     }
 
     /// The contents of `document_metadata_configuration_updates.search`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Search {
         /// Optional; computed when unset.
@@ -190,7 +188,8 @@ pub mod document_metadata_configuration_updates {
 /// The types inside [`UserTokenConfigurations`].
 pub mod user_token_configurations {
     /// The contents of `user_token_configurations.json_token_type_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct JsonTokenTypeConfiguration {
         /// Required.
@@ -202,7 +201,8 @@ pub mod user_token_configurations {
     }
 
     /// The contents of `user_token_configurations.jwt_token_type_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct JwtTokenTypeConfiguration {
         /// Required.
@@ -228,7 +228,7 @@ pub mod index_statistics {
     use iac_core::Number;
 
     /// The contents of `index_statistics.faq_statistics`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FaqStatistics {
         /// Read-only.
@@ -237,7 +237,7 @@ pub mod index_statistics {
     }
 
     /// The contents of `index_statistics.text_document_statistics`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct TextDocumentStatistics {
         /// Read-only.

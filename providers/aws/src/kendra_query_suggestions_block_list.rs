@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_kendra_query_suggestions_block_list` resource. Needs the feature `kendra`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kendra_query_suggestions_block_list).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_kendra_query_suggestions_block_list",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct KendraQuerySuggestionsBlockList {
@@ -52,7 +53,8 @@ pub struct KendraQuerySuggestionsBlockList {
 }
 
 /// The contents of `source_s3_path`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SourceS3Path {
     /// Required.
@@ -64,13 +66,4 @@ pub struct SourceS3Path {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_kendra_thesaurus` resource. Needs the feature `kendra`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kendra_thesaurus).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_kendra_thesaurus", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_kendra_thesaurus",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct KendraThesaurus {
     /// Required.
@@ -49,25 +53,9 @@ pub struct KendraThesaurus {
 }
 
 /// The contents of `source_s3_path`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct SourceS3Path {
-    /// Required.
-    #[tf(required)]
-    pub bucket: String,
-    /// Required.
-    #[tf(required)]
-    pub key: String,
-}
+pub use super::kendra_query_suggestions_block_list::{
+    SourceS3Path, SourceS3PathBuilder, SourceS3PathHandle,
+};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

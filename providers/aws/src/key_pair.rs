@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_key_pair` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/key_pair).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_key_pair", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_key_pair", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct KeyPair {
     /// Required.

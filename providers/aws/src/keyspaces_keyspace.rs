@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_keyspaces_keyspace` resource. Needs the feature `keyspaces`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/keyspaces_keyspace).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_keyspaces_keyspace", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_keyspaces_keyspace",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct KeyspacesKeyspace {
     /// Required.
@@ -35,7 +39,8 @@ pub struct KeyspacesKeyspace {
 }
 
 /// The contents of `replication_specification`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ReplicationSpecification {
     /// Optional.
@@ -45,11 +50,4 @@ pub struct ReplicationSpecification {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_keyspaces_table` resource. Needs the feature `keyspaces`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/keyspaces_table).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_keyspaces_table", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_keyspaces_table",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct KeyspacesTable {
     /// Required.
@@ -58,7 +62,8 @@ pub struct KeyspacesTable {
 }
 
 /// The contents of `schema_definition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SchemaDefinition {
     /// 1 or more blocks.
@@ -76,7 +81,8 @@ pub struct SchemaDefinition {
 }
 
 /// The contents of `capacity_specification`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CapacitySpecification {
     /// Optional.
@@ -88,7 +94,8 @@ pub struct CapacitySpecification {
 }
 
 /// The contents of `client_side_timestamps`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ClientSideTimestamps {
     /// Required.
@@ -97,7 +104,8 @@ pub struct ClientSideTimestamps {
 }
 
 /// The contents of `comment`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Comment {
     /// Optional; computed when unset.
@@ -105,7 +113,8 @@ pub struct Comment {
 }
 
 /// The contents of `encryption_specification`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EncryptionSpecification {
     /// Optional.
@@ -115,7 +124,8 @@ pub struct EncryptionSpecification {
 }
 
 /// The contents of `point_in_time_recovery`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PointInTimeRecovery {
     /// Optional; computed when unset.
@@ -123,24 +133,19 @@ pub struct PointInTimeRecovery {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `ttl`.
-pub type Ttl = ClientSideTimestamps;
+pub use self::{
+    ClientSideTimestamps as Ttl, ClientSideTimestampsBuilder as TtlBuilder,
+    ClientSideTimestampsHandle as TtlHandle,
+};
 
 /// The types inside [`SchemaDefinition`].
 pub mod schema_definition {
     /// The contents of `schema_definition.column`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Column {
         /// Required.
@@ -152,7 +157,8 @@ pub mod schema_definition {
     }
 
     /// The contents of `schema_definition.partition_key`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PartitionKey {
         /// Required.
@@ -161,7 +167,8 @@ pub mod schema_definition {
     }
 
     /// The contents of `schema_definition.clustering_key`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ClusteringKey {
         /// Required.
@@ -173,5 +180,8 @@ pub mod schema_definition {
     }
 
     /// The contents of `schema_definition.static_column`.
-    pub type StaticColumn = PartitionKey;
+    pub use self::{
+        PartitionKey as StaticColumn, PartitionKeyBuilder as StaticColumnBuilder,
+        PartitionKeyHandle as StaticColumnHandle,
+    };
 }

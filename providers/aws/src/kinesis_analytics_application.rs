@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_kinesis_analytics_application` resource. Deprecated. Needs the feature `kinesis`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_analytics_application).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_kinesis_analytics_application",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct KinesisAnalyticsApplication {
@@ -62,7 +63,8 @@ pub struct KinesisAnalyticsApplication {
 }
 
 /// The contents of `cloudwatch_logging_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CloudwatchLoggingOptions {
     /// Required.
@@ -77,7 +79,8 @@ pub struct CloudwatchLoggingOptions {
 }
 
 /// The contents of `inputs`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Inputs {
     /// Required.
@@ -110,7 +113,8 @@ pub struct Inputs {
 }
 
 /// The contents of `outputs`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Outputs {
     /// Required.
@@ -134,7 +138,8 @@ pub struct Outputs {
 }
 
 /// The contents of `reference_data_sources`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ReferenceDataSources {
     /// A required block.
@@ -156,7 +161,8 @@ pub mod inputs {
     use iac_core::Number;
 
     /// The contents of `inputs.schema`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Schema {
         /// 1 to 1000 blocks.
@@ -170,7 +176,8 @@ pub mod inputs {
     }
 
     /// The contents of `inputs.kinesis_firehose`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct KinesisFirehose {
         /// Required.
@@ -182,7 +189,8 @@ pub mod inputs {
     }
 
     /// The contents of `inputs.parallelism`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Parallelism {
         /// Optional; computed when unset.
@@ -190,7 +198,8 @@ pub mod inputs {
     }
 
     /// The contents of `inputs.processing_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ProcessingConfiguration {
         /// A required block.
@@ -199,7 +208,8 @@ pub mod inputs {
     }
 
     /// The contents of `inputs.starting_position_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct StartingPositionConfiguration {
         /// Optional; computed when unset.
@@ -207,12 +217,16 @@ pub mod inputs {
     }
 
     /// The contents of `inputs.kinesis_stream`.
-    pub type KinesisStream = KinesisFirehose;
+    pub use self::{
+        KinesisFirehose as KinesisStream, KinesisFirehoseBuilder as KinesisStreamBuilder,
+        KinesisFirehoseHandle as KinesisStreamHandle,
+    };
 
     /// The types inside [`Schema`].
     pub mod schema {
         /// The contents of `inputs.schema.record_columns`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct RecordColumns {
             /// Required.
@@ -226,7 +240,8 @@ pub mod inputs {
         }
 
         /// The contents of `inputs.schema.record_format`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct RecordFormat {
             /// An optional block.
@@ -240,7 +255,8 @@ pub mod inputs {
         /// The types inside [`RecordFormat`].
         pub mod record_format {
             /// The contents of `inputs.schema.record_format.mapping_parameters`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct MappingParameters {
                 /// An optional block.
@@ -256,14 +272,18 @@ pub mod inputs {
     /// The types inside [`ProcessingConfiguration`].
     pub mod processing_configuration {
         /// The contents of `inputs.processing_configuration.lambda`.
-        pub type Lambda = super::KinesisFirehose;
+        pub use super::{
+            KinesisFirehose as Lambda, KinesisFirehoseBuilder as LambdaBuilder,
+            KinesisFirehoseHandle as LambdaHandle,
+        };
     }
 }
 
 /// The types inside [`Outputs`].
 pub mod outputs {
     /// The contents of `outputs.schema`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Schema {
         /// Required.
@@ -272,19 +292,26 @@ pub mod outputs {
     }
 
     /// The contents of `outputs.kinesis_firehose`.
-    pub type KinesisFirehose = super::inputs::KinesisFirehose;
+    pub use super::inputs::{KinesisFirehose, KinesisFirehoseBuilder, KinesisFirehoseHandle};
 
     /// The contents of `outputs.kinesis_stream`.
-    pub type KinesisStream = super::inputs::KinesisFirehose;
+    pub use super::inputs::{
+        KinesisFirehose as KinesisStream, KinesisFirehoseBuilder as KinesisStreamBuilder,
+        KinesisFirehoseHandle as KinesisStreamHandle,
+    };
 
     /// The contents of `outputs.lambda`.
-    pub type Lambda = super::inputs::KinesisFirehose;
+    pub use super::inputs::{
+        KinesisFirehose as Lambda, KinesisFirehoseBuilder as LambdaBuilder,
+        KinesisFirehoseHandle as LambdaHandle,
+    };
 }
 
 /// The types inside [`ReferenceDataSources`].
 pub mod reference_data_sources {
     /// The contents of `reference_data_sources.s3`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3 {
         /// Required.
@@ -299,7 +326,7 @@ pub mod reference_data_sources {
     }
 
     /// The contents of `reference_data_sources.schema`.
-    pub type Schema = super::inputs::Schema;
+    pub use super::inputs::{Schema, SchemaBuilder, SchemaHandle};
 
     pub use super::inputs::schema;
 }
@@ -307,7 +334,8 @@ pub mod reference_data_sources {
 /// Types more than four levels deep. Their names may change with the schema.
 pub mod deeply_nested {
     /// The contents of `inputs.schema.record_format.mapping_parameters.csv`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Csv {
         /// Required.
@@ -319,7 +347,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `inputs.schema.record_format.mapping_parameters.json`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Json {
         /// Required.

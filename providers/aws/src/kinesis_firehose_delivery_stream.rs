@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_kinesis_firehose_delivery_stream` resource. Needs the feature `kinesis`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_firehose_delivery_stream).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_kinesis_firehose_delivery_stream",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct KinesisFirehoseDeliveryStream {
@@ -77,7 +78,8 @@ pub struct KinesisFirehoseDeliveryStream {
 }
 
 /// The contents of `elasticsearch_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ElasticsearchConfiguration {
     /// Required.
@@ -117,7 +119,8 @@ pub struct ElasticsearchConfiguration {
 }
 
 /// The contents of `extended_s3_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ExtendedS3Configuration {
     /// Required.
@@ -164,7 +167,8 @@ pub struct ExtendedS3Configuration {
 }
 
 /// The contents of `http_endpoint_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HttpEndpointConfiguration {
     /// A required block.
@@ -204,7 +208,8 @@ pub struct HttpEndpointConfiguration {
 }
 
 /// The contents of `iceberg_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IcebergConfiguration {
     /// Required.
@@ -238,7 +243,8 @@ pub struct IcebergConfiguration {
 }
 
 /// The contents of `kinesis_source_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct KinesisSourceConfiguration {
     /// Required.
@@ -250,7 +256,8 @@ pub struct KinesisSourceConfiguration {
 }
 
 /// The contents of `msk_source_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MskSourceConfiguration {
     /// A required block.
@@ -267,7 +274,8 @@ pub struct MskSourceConfiguration {
 }
 
 /// The contents of `opensearch_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OpensearchConfiguration {
     /// Required.
@@ -310,7 +318,8 @@ pub struct OpensearchConfiguration {
 }
 
 /// The contents of `opensearchserverless_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OpensearchserverlessConfiguration {
     /// Required.
@@ -347,7 +356,8 @@ pub struct OpensearchserverlessConfiguration {
 }
 
 /// The contents of `redshift_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RedshiftConfiguration {
     /// Required.
@@ -390,7 +400,8 @@ pub struct RedshiftConfiguration {
 }
 
 /// The contents of `server_side_encryption`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ServerSideEncryption {
     /// Optional.
@@ -402,7 +413,8 @@ pub struct ServerSideEncryption {
 }
 
 /// The contents of `snowflake_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SnowflakeConfiguration {
     /// Required.
@@ -463,7 +475,8 @@ pub struct SnowflakeConfiguration {
 }
 
 /// The contents of `splunk_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SplunkConfiguration {
     /// Required.
@@ -498,23 +511,15 @@ pub struct SplunkConfiguration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`ElasticsearchConfiguration`].
 pub mod elasticsearch_configuration {
     use iac_core::{Number, Set};
 
     /// The contents of `elasticsearch_configuration.s3_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3Configuration {
         /// Required.
@@ -541,7 +546,8 @@ pub mod elasticsearch_configuration {
     }
 
     /// The contents of `elasticsearch_configuration.cloudwatch_logging_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CloudwatchLoggingOptions {
         /// Optional.
@@ -553,7 +559,8 @@ pub mod elasticsearch_configuration {
     }
 
     /// The contents of `elasticsearch_configuration.processing_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ProcessingConfiguration {
         /// Optional.
@@ -564,7 +571,8 @@ pub mod elasticsearch_configuration {
     }
 
     /// The contents of `elasticsearch_configuration.vpc_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VpcConfig {
         /// Required.
@@ -584,13 +592,17 @@ pub mod elasticsearch_configuration {
     /// The types inside [`S3Configuration`].
     pub mod s3_configuration {
         /// The contents of `elasticsearch_configuration.s3_configuration.cloudwatch_logging_options`.
-        pub type CloudwatchLoggingOptions = super::CloudwatchLoggingOptions;
+        pub use super::{
+            CloudwatchLoggingOptions, CloudwatchLoggingOptionsBuilder,
+            CloudwatchLoggingOptionsHandle,
+        };
     }
 
     /// The types inside [`ProcessingConfiguration`].
     pub mod processing_configuration {
         /// The contents of `elasticsearch_configuration.processing_configuration.processors`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Processors {
             /// Required.
@@ -604,7 +616,8 @@ pub mod elasticsearch_configuration {
         /// The types inside [`Processors`].
         pub mod processors {
             /// The contents of `elasticsearch_configuration.processing_configuration.processors.parameters`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Parameters {
                 /// Required.
@@ -623,7 +636,8 @@ pub mod extended_s3_configuration {
     use iac_core::Number;
 
     /// The contents of `extended_s3_configuration.data_format_conversion_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DataFormatConversionConfiguration {
         /// A required block.
@@ -642,7 +656,8 @@ pub mod extended_s3_configuration {
     }
 
     /// The contents of `extended_s3_configuration.dynamic_partitioning_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DynamicPartitioningConfiguration {
         /// Optional.
@@ -652,23 +667,31 @@ pub mod extended_s3_configuration {
     }
 
     /// The contents of `extended_s3_configuration.cloudwatch_logging_options`.
-    pub type CloudwatchLoggingOptions =
-        super::elasticsearch_configuration::CloudwatchLoggingOptions;
+    pub use super::elasticsearch_configuration::{
+        CloudwatchLoggingOptions, CloudwatchLoggingOptionsBuilder, CloudwatchLoggingOptionsHandle,
+    };
 
     /// The contents of `extended_s3_configuration.processing_configuration`.
-    pub type ProcessingConfiguration = super::elasticsearch_configuration::ProcessingConfiguration;
+    pub use super::elasticsearch_configuration::{
+        ProcessingConfiguration, ProcessingConfigurationBuilder, ProcessingConfigurationHandle,
+    };
 
     pub use super::elasticsearch_configuration::processing_configuration;
 
     /// The contents of `extended_s3_configuration.s3_backup_configuration`.
-    pub type S3BackupConfiguration = super::elasticsearch_configuration::S3Configuration;
+    pub use super::elasticsearch_configuration::{
+        S3Configuration as S3BackupConfiguration,
+        S3ConfigurationBuilder as S3BackupConfigurationBuilder,
+        S3ConfigurationHandle as S3BackupConfigurationHandle,
+    };
 
     pub use super::elasticsearch_configuration::s3_configuration as s3_backup_configuration;
 
     /// The types inside [`DataFormatConversionConfiguration`].
     pub mod data_format_conversion_configuration {
         /// The contents of `extended_s3_configuration.data_format_conversion_configuration.input_format_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct InputFormatConfiguration {
             /// A required block.
@@ -677,7 +700,8 @@ pub mod extended_s3_configuration {
         }
 
         /// The contents of `extended_s3_configuration.data_format_conversion_configuration.output_format_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct OutputFormatConfiguration {
             /// A required block.
@@ -686,7 +710,8 @@ pub mod extended_s3_configuration {
         }
 
         /// The contents of `extended_s3_configuration.data_format_conversion_configuration.schema_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SchemaConfiguration {
             /// Required.
@@ -709,7 +734,8 @@ pub mod extended_s3_configuration {
         /// The types inside [`InputFormatConfiguration`].
         pub mod input_format_configuration {
             /// The contents of `extended_s3_configuration.data_format_conversion_configuration.input_format_configuration.deserializer`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Deserializer {
                 /// An optional block.
@@ -724,7 +750,8 @@ pub mod extended_s3_configuration {
         /// The types inside [`OutputFormatConfiguration`].
         pub mod output_format_configuration {
             /// The contents of `extended_s3_configuration.data_format_conversion_configuration.output_format_configuration.serializer`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Serializer {
                 /// An optional block.
@@ -741,7 +768,8 @@ pub mod extended_s3_configuration {
 /// The types inside [`HttpEndpointConfiguration`].
 pub mod http_endpoint_configuration {
     /// The contents of `http_endpoint_configuration.request_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RequestConfiguration {
         /// Optional.
@@ -752,7 +780,8 @@ pub mod http_endpoint_configuration {
     }
 
     /// The contents of `http_endpoint_configuration.secrets_manager_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SecretsManagerConfiguration {
         /// Optional; computed when unset.
@@ -764,23 +793,29 @@ pub mod http_endpoint_configuration {
     }
 
     /// The contents of `http_endpoint_configuration.s3_configuration`.
-    pub type S3Configuration = super::elasticsearch_configuration::S3Configuration;
+    pub use super::elasticsearch_configuration::{
+        S3Configuration, S3ConfigurationBuilder, S3ConfigurationHandle,
+    };
 
     pub use super::elasticsearch_configuration::s3_configuration;
 
     /// The contents of `http_endpoint_configuration.cloudwatch_logging_options`.
-    pub type CloudwatchLoggingOptions =
-        super::elasticsearch_configuration::CloudwatchLoggingOptions;
+    pub use super::elasticsearch_configuration::{
+        CloudwatchLoggingOptions, CloudwatchLoggingOptionsBuilder, CloudwatchLoggingOptionsHandle,
+    };
 
     /// The contents of `http_endpoint_configuration.processing_configuration`.
-    pub type ProcessingConfiguration = super::elasticsearch_configuration::ProcessingConfiguration;
+    pub use super::elasticsearch_configuration::{
+        ProcessingConfiguration, ProcessingConfigurationBuilder, ProcessingConfigurationHandle,
+    };
 
     pub use super::elasticsearch_configuration::processing_configuration;
 
     /// The types inside [`RequestConfiguration`].
     pub mod request_configuration {
         /// The contents of `http_endpoint_configuration.request_configuration.common_attributes`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CommonAttributes {
             /// Required.
@@ -796,7 +831,8 @@ pub mod http_endpoint_configuration {
 /// The types inside [`IcebergConfiguration`].
 pub mod iceberg_configuration {
     /// The contents of `iceberg_configuration.destination_table_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DestinationTableConfiguration {
         /// Required.
@@ -812,16 +848,21 @@ pub mod iceberg_configuration {
     }
 
     /// The contents of `iceberg_configuration.s3_configuration`.
-    pub type S3Configuration = super::elasticsearch_configuration::S3Configuration;
+    pub use super::elasticsearch_configuration::{
+        S3Configuration, S3ConfigurationBuilder, S3ConfigurationHandle,
+    };
 
     pub use super::elasticsearch_configuration::s3_configuration;
 
     /// The contents of `iceberg_configuration.cloudwatch_logging_options`.
-    pub type CloudwatchLoggingOptions =
-        super::elasticsearch_configuration::CloudwatchLoggingOptions;
+    pub use super::elasticsearch_configuration::{
+        CloudwatchLoggingOptions, CloudwatchLoggingOptionsBuilder, CloudwatchLoggingOptionsHandle,
+    };
 
     /// The contents of `iceberg_configuration.processing_configuration`.
-    pub type ProcessingConfiguration = super::elasticsearch_configuration::ProcessingConfiguration;
+    pub use super::elasticsearch_configuration::{
+        ProcessingConfiguration, ProcessingConfigurationBuilder, ProcessingConfigurationHandle,
+    };
 
     pub use super::elasticsearch_configuration::processing_configuration;
 }
@@ -829,7 +870,8 @@ pub mod iceberg_configuration {
 /// The types inside [`MskSourceConfiguration`].
 pub mod msk_source_configuration {
     /// The contents of `msk_source_configuration.authentication_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AuthenticationConfiguration {
         /// Required.
@@ -844,7 +886,8 @@ pub mod msk_source_configuration {
 /// The types inside [`OpensearchConfiguration`].
 pub mod opensearch_configuration {
     /// The contents of `opensearch_configuration.document_id_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DocumentIdOptions {
         /// Required.
@@ -853,73 +896,95 @@ pub mod opensearch_configuration {
     }
 
     /// The contents of `opensearch_configuration.s3_configuration`.
-    pub type S3Configuration = super::elasticsearch_configuration::S3Configuration;
+    pub use super::elasticsearch_configuration::{
+        S3Configuration, S3ConfigurationBuilder, S3ConfigurationHandle,
+    };
 
     pub use super::elasticsearch_configuration::s3_configuration;
 
     /// The contents of `opensearch_configuration.cloudwatch_logging_options`.
-    pub type CloudwatchLoggingOptions =
-        super::elasticsearch_configuration::CloudwatchLoggingOptions;
+    pub use super::elasticsearch_configuration::{
+        CloudwatchLoggingOptions, CloudwatchLoggingOptionsBuilder, CloudwatchLoggingOptionsHandle,
+    };
 
     /// The contents of `opensearch_configuration.processing_configuration`.
-    pub type ProcessingConfiguration = super::elasticsearch_configuration::ProcessingConfiguration;
+    pub use super::elasticsearch_configuration::{
+        ProcessingConfiguration, ProcessingConfigurationBuilder, ProcessingConfigurationHandle,
+    };
 
     pub use super::elasticsearch_configuration::processing_configuration;
 
     /// The contents of `opensearch_configuration.vpc_config`.
-    pub type VpcConfig = super::elasticsearch_configuration::VpcConfig;
+    pub use super::elasticsearch_configuration::{VpcConfig, VpcConfigBuilder, VpcConfigHandle};
 }
 
 /// The types inside [`OpensearchserverlessConfiguration`].
 pub mod opensearchserverless_configuration {
     /// The contents of `opensearchserverless_configuration.s3_configuration`.
-    pub type S3Configuration = super::elasticsearch_configuration::S3Configuration;
+    pub use super::elasticsearch_configuration::{
+        S3Configuration, S3ConfigurationBuilder, S3ConfigurationHandle,
+    };
 
     pub use super::elasticsearch_configuration::s3_configuration;
 
     /// The contents of `opensearchserverless_configuration.cloudwatch_logging_options`.
-    pub type CloudwatchLoggingOptions =
-        super::elasticsearch_configuration::CloudwatchLoggingOptions;
+    pub use super::elasticsearch_configuration::{
+        CloudwatchLoggingOptions, CloudwatchLoggingOptionsBuilder, CloudwatchLoggingOptionsHandle,
+    };
 
     /// The contents of `opensearchserverless_configuration.processing_configuration`.
-    pub type ProcessingConfiguration = super::elasticsearch_configuration::ProcessingConfiguration;
+    pub use super::elasticsearch_configuration::{
+        ProcessingConfiguration, ProcessingConfigurationBuilder, ProcessingConfigurationHandle,
+    };
 
     pub use super::elasticsearch_configuration::processing_configuration;
 
     /// The contents of `opensearchserverless_configuration.vpc_config`.
-    pub type VpcConfig = super::elasticsearch_configuration::VpcConfig;
+    pub use super::elasticsearch_configuration::{VpcConfig, VpcConfigBuilder, VpcConfigHandle};
 }
 
 /// The types inside [`RedshiftConfiguration`].
 pub mod redshift_configuration {
     /// The contents of `redshift_configuration.s3_configuration`.
-    pub type S3Configuration = super::elasticsearch_configuration::S3Configuration;
+    pub use super::elasticsearch_configuration::{
+        S3Configuration, S3ConfigurationBuilder, S3ConfigurationHandle,
+    };
 
     pub use super::elasticsearch_configuration::s3_configuration;
 
     /// The contents of `redshift_configuration.cloudwatch_logging_options`.
-    pub type CloudwatchLoggingOptions =
-        super::elasticsearch_configuration::CloudwatchLoggingOptions;
+    pub use super::elasticsearch_configuration::{
+        CloudwatchLoggingOptions, CloudwatchLoggingOptionsBuilder, CloudwatchLoggingOptionsHandle,
+    };
 
     /// The contents of `redshift_configuration.processing_configuration`.
-    pub type ProcessingConfiguration = super::elasticsearch_configuration::ProcessingConfiguration;
+    pub use super::elasticsearch_configuration::{
+        ProcessingConfiguration, ProcessingConfigurationBuilder, ProcessingConfigurationHandle,
+    };
 
     pub use super::elasticsearch_configuration::processing_configuration;
 
     /// The contents of `redshift_configuration.s3_backup_configuration`.
-    pub type S3BackupConfiguration = super::elasticsearch_configuration::S3Configuration;
+    pub use super::elasticsearch_configuration::{
+        S3Configuration as S3BackupConfiguration,
+        S3ConfigurationBuilder as S3BackupConfigurationBuilder,
+        S3ConfigurationHandle as S3BackupConfigurationHandle,
+    };
 
     pub use super::elasticsearch_configuration::s3_configuration as s3_backup_configuration;
 
     /// The contents of `redshift_configuration.secrets_manager_configuration`.
-    pub type SecretsManagerConfiguration =
-        super::http_endpoint_configuration::SecretsManagerConfiguration;
+    pub use super::http_endpoint_configuration::{
+        SecretsManagerConfiguration, SecretsManagerConfigurationBuilder,
+        SecretsManagerConfigurationHandle,
+    };
 }
 
 /// The types inside [`SnowflakeConfiguration`].
 pub mod snowflake_configuration {
     /// The contents of `snowflake_configuration.snowflake_role_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SnowflakeRoleConfiguration {
         /// Optional.
@@ -929,7 +994,8 @@ pub mod snowflake_configuration {
     }
 
     /// The contents of `snowflake_configuration.snowflake_vpc_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SnowflakeVpcConfiguration {
         /// Required.
@@ -938,43 +1004,57 @@ pub mod snowflake_configuration {
     }
 
     /// The contents of `snowflake_configuration.s3_configuration`.
-    pub type S3Configuration = super::elasticsearch_configuration::S3Configuration;
+    pub use super::elasticsearch_configuration::{
+        S3Configuration, S3ConfigurationBuilder, S3ConfigurationHandle,
+    };
 
     pub use super::elasticsearch_configuration::s3_configuration;
 
     /// The contents of `snowflake_configuration.cloudwatch_logging_options`.
-    pub type CloudwatchLoggingOptions =
-        super::elasticsearch_configuration::CloudwatchLoggingOptions;
+    pub use super::elasticsearch_configuration::{
+        CloudwatchLoggingOptions, CloudwatchLoggingOptionsBuilder, CloudwatchLoggingOptionsHandle,
+    };
 
     /// The contents of `snowflake_configuration.processing_configuration`.
-    pub type ProcessingConfiguration = super::elasticsearch_configuration::ProcessingConfiguration;
+    pub use super::elasticsearch_configuration::{
+        ProcessingConfiguration, ProcessingConfigurationBuilder, ProcessingConfigurationHandle,
+    };
 
     pub use super::elasticsearch_configuration::processing_configuration;
 
     /// The contents of `snowflake_configuration.secrets_manager_configuration`.
-    pub type SecretsManagerConfiguration =
-        super::http_endpoint_configuration::SecretsManagerConfiguration;
+    pub use super::http_endpoint_configuration::{
+        SecretsManagerConfiguration, SecretsManagerConfigurationBuilder,
+        SecretsManagerConfigurationHandle,
+    };
 }
 
 /// The types inside [`SplunkConfiguration`].
 pub mod splunk_configuration {
     /// The contents of `splunk_configuration.s3_configuration`.
-    pub type S3Configuration = super::elasticsearch_configuration::S3Configuration;
+    pub use super::elasticsearch_configuration::{
+        S3Configuration, S3ConfigurationBuilder, S3ConfigurationHandle,
+    };
 
     pub use super::elasticsearch_configuration::s3_configuration;
 
     /// The contents of `splunk_configuration.cloudwatch_logging_options`.
-    pub type CloudwatchLoggingOptions =
-        super::elasticsearch_configuration::CloudwatchLoggingOptions;
+    pub use super::elasticsearch_configuration::{
+        CloudwatchLoggingOptions, CloudwatchLoggingOptionsBuilder, CloudwatchLoggingOptionsHandle,
+    };
 
     /// The contents of `splunk_configuration.processing_configuration`.
-    pub type ProcessingConfiguration = super::elasticsearch_configuration::ProcessingConfiguration;
+    pub use super::elasticsearch_configuration::{
+        ProcessingConfiguration, ProcessingConfigurationBuilder, ProcessingConfigurationHandle,
+    };
 
     pub use super::elasticsearch_configuration::processing_configuration;
 
     /// The contents of `splunk_configuration.secrets_manager_configuration`.
-    pub type SecretsManagerConfiguration =
-        super::http_endpoint_configuration::SecretsManagerConfiguration;
+    pub use super::http_endpoint_configuration::{
+        SecretsManagerConfiguration, SecretsManagerConfigurationBuilder,
+        SecretsManagerConfigurationHandle,
+    };
 }
 
 /// Types more than four levels deep. Their names may change with the schema.
@@ -982,7 +1062,8 @@ pub mod deeply_nested {
     use iac_core::{Map, Number};
 
     /// The contents of `extended_s3_configuration.data_format_conversion_configuration.input_format_configuration.deserializer.hive_json_ser_de`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HiveJsonSerDe {
         /// Optional.
@@ -990,7 +1071,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `extended_s3_configuration.data_format_conversion_configuration.input_format_configuration.deserializer.open_x_json_ser_de`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct OpenXJsonSerDe {
         /// Optional.
@@ -1002,7 +1084,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `extended_s3_configuration.data_format_conversion_configuration.output_format_configuration.serializer.orc_ser_de`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct OrcSerDe {
         /// Optional.
@@ -1028,7 +1111,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `extended_s3_configuration.data_format_conversion_configuration.output_format_configuration.serializer.parquet_ser_de`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ParquetSerDe {
         /// Optional.

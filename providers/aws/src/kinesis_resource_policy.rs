@@ -5,10 +5,11 @@
 /// The `aws_kinesis_resource_policy` resource. Needs the feature `kinesis`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_resource_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_kinesis_resource_policy",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct KinesisResourcePolicy {

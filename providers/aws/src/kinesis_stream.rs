@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_kinesis_stream` resource. Needs the feature `kinesis`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesis_stream).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_kinesis_stream", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_kinesis_stream",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct KinesisStream {
     /// Required.
@@ -48,7 +52,8 @@ pub struct KinesisStream {
 }
 
 /// The contents of `stream_mode_details`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StreamModeDetails {
     /// Required.
@@ -57,13 +62,4 @@ pub struct StreamModeDetails {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

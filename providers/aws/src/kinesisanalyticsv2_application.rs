@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_kinesisanalyticsv2_application` resource. Needs the feature `kinesisanalyticsv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesisanalyticsv2_application).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_kinesisanalyticsv2_application",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Kinesisanalyticsv2Application {
@@ -67,7 +68,8 @@ pub struct Kinesisanalyticsv2Application {
 }
 
 /// The contents of `application_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ApplicationConfiguration {
     /// A required block.
@@ -101,7 +103,8 @@ pub struct ApplicationConfiguration {
 }
 
 /// The contents of `cloudwatch_logging_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CloudwatchLoggingOptions {
     /// Required.
@@ -113,23 +116,15 @@ pub struct CloudwatchLoggingOptions {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`ApplicationConfiguration`].
 pub mod application_configuration {
     use iac_core::Set;
 
     /// The contents of `application_configuration.application_code_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ApplicationCodeConfiguration {
         /// Required.
@@ -141,7 +136,8 @@ pub mod application_configuration {
     }
 
     /// The contents of `application_configuration.application_encryption_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ApplicationEncryptionConfiguration {
         /// Required.
@@ -152,7 +148,8 @@ pub mod application_configuration {
     }
 
     /// The contents of `application_configuration.application_snapshot_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ApplicationSnapshotConfiguration {
         /// Required.
@@ -161,7 +158,8 @@ pub mod application_configuration {
     }
 
     /// The contents of `application_configuration.environment_properties`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EnvironmentProperties {
         /// 1 to 50 blocks.
@@ -170,7 +168,8 @@ pub mod application_configuration {
     }
 
     /// The contents of `application_configuration.flink_application_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FlinkApplicationConfiguration {
         /// An optional block.
@@ -188,7 +187,8 @@ pub mod application_configuration {
     }
 
     /// The contents of `application_configuration.run_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RunConfiguration {
         /// An optional block.
@@ -201,7 +201,8 @@ pub mod application_configuration {
     }
 
     /// The contents of `application_configuration.sql_application_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SqlApplicationConfiguration {
         /// An optional block.
@@ -216,7 +217,8 @@ pub mod application_configuration {
     }
 
     /// The contents of `application_configuration.vpc_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VpcConfiguration {
         /// Required.
@@ -236,7 +238,8 @@ pub mod application_configuration {
     /// The types inside [`ApplicationCodeConfiguration`].
     pub mod application_code_configuration {
         /// The contents of `application_configuration.application_code_configuration.code_content`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CodeContent {
             /// Optional.
@@ -249,7 +252,8 @@ pub mod application_configuration {
         /// The types inside [`CodeContent`].
         pub mod code_content {
             /// The contents of `application_configuration.application_code_configuration.code_content.s3_content_location`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct S3ContentLocation {
                 /// Required.
@@ -269,7 +273,8 @@ pub mod application_configuration {
         use iac_core::Map;
 
         /// The contents of `application_configuration.environment_properties.property_group`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct PropertyGroup {
             /// Required.
@@ -286,7 +291,8 @@ pub mod application_configuration {
         use iac_core::Number;
 
         /// The contents of `application_configuration.flink_application_configuration.checkpoint_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CheckpointConfiguration {
             /// Required.
@@ -301,7 +307,8 @@ pub mod application_configuration {
         }
 
         /// The contents of `application_configuration.flink_application_configuration.monitoring_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct MonitoringConfiguration {
             /// Required.
@@ -314,7 +321,8 @@ pub mod application_configuration {
         }
 
         /// The contents of `application_configuration.flink_application_configuration.parallelism_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ParallelismConfiguration {
             /// Required.
@@ -332,7 +340,8 @@ pub mod application_configuration {
     /// The types inside [`RunConfiguration`].
     pub mod run_configuration {
         /// The contents of `application_configuration.run_configuration.application_restore_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ApplicationRestoreConfiguration {
             /// Optional; computed when unset.
@@ -342,7 +351,8 @@ pub mod application_configuration {
         }
 
         /// The contents of `application_configuration.run_configuration.flink_run_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct FlinkRunConfiguration {
             /// Optional; computed when unset.
@@ -353,7 +363,8 @@ pub mod application_configuration {
     /// The types inside [`SqlApplicationConfiguration`].
     pub mod sql_application_configuration {
         /// The contents of `application_configuration.sql_application_configuration.input`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Input {
             /// A required block.
@@ -387,7 +398,8 @@ pub mod application_configuration {
         }
 
         /// The contents of `application_configuration.sql_application_configuration.output`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Output {
             /// A required block.
@@ -411,7 +423,8 @@ pub mod application_configuration {
         }
 
         /// The contents of `application_configuration.sql_application_configuration.reference_data_source`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ReferenceDataSource {
             /// A required block.
@@ -433,7 +446,8 @@ pub mod application_configuration {
             use iac_core::Number;
 
             /// The contents of `application_configuration.sql_application_configuration.input.input_schema`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct InputSchema {
                 /// 1 to 1000 blocks.
@@ -447,7 +461,8 @@ pub mod application_configuration {
             }
 
             /// The contents of `application_configuration.sql_application_configuration.input.input_parallelism`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct InputParallelism {
                 /// Optional; computed when unset.
@@ -455,7 +470,8 @@ pub mod application_configuration {
             }
 
             /// The contents of `application_configuration.sql_application_configuration.input.input_processing_configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct InputProcessingConfiguration {
                 /// A required block.
@@ -464,7 +480,8 @@ pub mod application_configuration {
             }
 
             /// The contents of `application_configuration.sql_application_configuration.input.input_starting_position_configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct InputStartingPositionConfiguration {
                 /// Optional; computed when unset.
@@ -472,7 +489,8 @@ pub mod application_configuration {
             }
 
             /// The contents of `application_configuration.sql_application_configuration.input.kinesis_firehose_input`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct KinesisFirehoseInput {
                 /// Required.
@@ -481,13 +499,18 @@ pub mod application_configuration {
             }
 
             /// The contents of `application_configuration.sql_application_configuration.input.kinesis_streams_input`.
-            pub type KinesisStreamsInput = KinesisFirehoseInput;
+            pub use self::{
+                KinesisFirehoseInput as KinesisStreamsInput,
+                KinesisFirehoseInputBuilder as KinesisStreamsInputBuilder,
+                KinesisFirehoseInputHandle as KinesisStreamsInputHandle,
+            };
         }
 
         /// The types inside [`Output`].
         pub mod output {
             /// The contents of `application_configuration.sql_application_configuration.output.destination_schema`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct DestinationSchema {
                 /// Required.
@@ -496,19 +519,32 @@ pub mod application_configuration {
             }
 
             /// The contents of `application_configuration.sql_application_configuration.output.kinesis_firehose_output`.
-            pub type KinesisFirehoseOutput = super::input::KinesisFirehoseInput;
+            pub use super::input::{
+                KinesisFirehoseInput as KinesisFirehoseOutput,
+                KinesisFirehoseInputBuilder as KinesisFirehoseOutputBuilder,
+                KinesisFirehoseInputHandle as KinesisFirehoseOutputHandle,
+            };
 
             /// The contents of `application_configuration.sql_application_configuration.output.kinesis_streams_output`.
-            pub type KinesisStreamsOutput = super::input::KinesisFirehoseInput;
+            pub use super::input::{
+                KinesisFirehoseInput as KinesisStreamsOutput,
+                KinesisFirehoseInputBuilder as KinesisStreamsOutputBuilder,
+                KinesisFirehoseInputHandle as KinesisStreamsOutputHandle,
+            };
 
             /// The contents of `application_configuration.sql_application_configuration.output.lambda_output`.
-            pub type LambdaOutput = super::input::KinesisFirehoseInput;
+            pub use super::input::{
+                KinesisFirehoseInput as LambdaOutput,
+                KinesisFirehoseInputBuilder as LambdaOutputBuilder,
+                KinesisFirehoseInputHandle as LambdaOutputHandle,
+            };
         }
 
         /// The types inside [`ReferenceDataSource`].
         pub mod reference_data_source {
             /// The contents of `application_configuration.sql_application_configuration.reference_data_source.s3_reference_data_source`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct S3ReferenceDataSource {
                 /// Required.
@@ -520,7 +556,10 @@ pub mod application_configuration {
             }
 
             /// The contents of `application_configuration.sql_application_configuration.reference_data_source.reference_schema`.
-            pub type ReferenceSchema = super::input::InputSchema;
+            pub use super::input::{
+                InputSchema as ReferenceSchema, InputSchemaBuilder as ReferenceSchemaBuilder,
+                InputSchemaHandle as ReferenceSchemaHandle,
+            };
         }
     }
 }
@@ -528,7 +567,8 @@ pub mod application_configuration {
 /// Types more than four levels deep. Their names may change with the schema.
 pub mod deeply_nested {
     /// The contents of `application_configuration.sql_application_configuration.input.input_schema.record_column`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RecordColumn {
         /// Required.
@@ -542,7 +582,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `application_configuration.sql_application_configuration.input.input_schema.record_format`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RecordFormat {
         /// A required block.
@@ -554,7 +595,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `application_configuration.sql_application_configuration.input.input_schema.record_format.mapping_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MappingParameters {
         /// An optional block.
@@ -566,7 +608,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `application_configuration.sql_application_configuration.input.input_schema.record_format.mapping_parameters.csv_mapping_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CsvMappingParameters {
         /// Required.
@@ -578,7 +621,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `application_configuration.sql_application_configuration.input.input_schema.record_format.mapping_parameters.json_mapping_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct JsonMappingParameters {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_kinesisanalyticsv2_application_snapshot` resource. Needs the feature `kinesisanalyticsv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kinesisanalyticsv2_application_snapshot).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_kinesisanalyticsv2_application_snapshot",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Kinesisanalyticsv2ApplicationSnapshot {
@@ -37,11 +38,4 @@ pub struct Kinesisanalyticsv2ApplicationSnapshot {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,8 +5,8 @@
 /// The `aws_kms_alias` resource. Needs the feature `kms`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_alias).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_kms_alias", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_kms_alias", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct KmsAlias {
     /// Required.

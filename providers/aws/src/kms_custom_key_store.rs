@@ -5,8 +5,12 @@
 /// The `aws_kms_custom_key_store` resource. Needs the feature `kms`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_custom_key_store).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_kms_custom_key_store", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_kms_custom_key_store",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct KmsCustomKeyStore {
     /// Required.
@@ -41,20 +45,9 @@ pub struct KmsCustomKeyStore {
     pub id: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `xks_proxy_authentication_credential`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct XksProxyAuthenticationCredential {
     /// Required.
@@ -64,3 +57,6 @@ pub struct XksProxyAuthenticationCredential {
     #[tf(required)]
     pub raw_secret_access_key: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

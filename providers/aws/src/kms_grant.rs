@@ -7,8 +7,8 @@ use iac_core::{Map, Set};
 /// The `aws_kms_grant` resource. Needs the feature `kms`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_grant).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_kms_grant", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_kms_grant", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct KmsGrant {
     /// Required.
@@ -45,7 +45,8 @@ pub struct KmsGrant {
 }
 
 /// The contents of `constraints`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Constraints {
     /// Optional.

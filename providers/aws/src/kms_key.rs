@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `aws_kms_key` resource. Needs the feature `kms`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_kms_key", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_kms_key", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct KmsKey {
     /// Optional.
@@ -56,9 +56,4 @@ pub struct KmsKey {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

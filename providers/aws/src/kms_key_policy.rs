@@ -5,8 +5,12 @@
 /// The `aws_kms_key_policy` resource. Needs the feature `kms`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_key_policy).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_kms_key_policy", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_kms_key_policy",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct KmsKeyPolicy {
     /// Required.

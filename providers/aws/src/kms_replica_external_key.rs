@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_kms_replica_external_key` resource. Needs the feature `kms`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/kms_replica_external_key).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_kms_replica_external_key",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct KmsReplicaExternalKey {

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_lakeformation_data_cells_filter` resource. Needs the feature `lakeformation`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lakeformation_data_cells_filter).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_lakeformation_data_cells_filter",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LakeformationDataCellsFilter {
@@ -28,7 +29,8 @@ pub struct LakeformationDataCellsFilter {
 }
 
 /// The contents of `table_data`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TableData {
     /// Required.
@@ -56,19 +58,15 @@ pub struct TableData {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`TableData`].
 pub mod table_data {
     use iac_core::Set;
 
     /// The contents of `table_data.column_wildcard`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ColumnWildcard {
         /// Optional.
@@ -76,7 +74,8 @@ pub mod table_data {
     }
 
     /// The contents of `table_data.row_filter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RowFilter {
         /// Optional; computed when unset.
@@ -89,7 +88,8 @@ pub mod table_data {
     /// The types inside [`RowFilter`].
     pub mod row_filter {
         /// The contents of `table_data.row_filter.all_rows_wildcard`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AllRowsWildcard {}
     }

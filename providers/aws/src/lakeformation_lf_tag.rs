@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_lakeformation_lf_tag` resource. Needs the feature `lakeformation`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lakeformation_lf_tag).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_lakeformation_lf_tag", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_lakeformation_lf_tag",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LakeformationLfTag {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_lakeformation_lf_tag_expression` resource. Needs the feature `lakeformation`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lakeformation_lf_tag_expression).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_lakeformation_lf_tag_expression",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LakeformationLfTagExpression {
@@ -29,7 +30,8 @@ pub struct LakeformationLfTagExpression {
 }
 
 /// The contents of `expression`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Expression {
     /// Required.

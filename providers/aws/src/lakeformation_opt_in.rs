@@ -5,8 +5,12 @@
 /// The `aws_lakeformation_opt_in` resource. Needs the feature `lakeformation`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lakeformation_opt_in).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_lakeformation_opt_in", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_lakeformation_opt_in",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LakeformationOptIn {
     /// Optional; computed when unset.
@@ -29,7 +33,7 @@ pub struct LakeformationOptIn {
 }
 
 /// The contents of `condition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Condition {
     /// Read-only.
@@ -38,7 +42,8 @@ pub struct Condition {
 }
 
 /// The contents of `principal`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Principal {
     /// Required.
@@ -47,7 +52,8 @@ pub struct Principal {
 }
 
 /// The contents of `resource_data`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ResourceData {
     /// Any number of blocks.
@@ -84,7 +90,8 @@ pub mod resource_data {
     use iac_core::Set;
 
     /// The contents of `resource_data.catalog`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Catalog {
         /// Optional.
@@ -92,7 +99,8 @@ pub mod resource_data {
     }
 
     /// The contents of `resource_data.data_cells_filter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DataCellsFilter {
         /// Optional.
@@ -106,7 +114,8 @@ pub mod resource_data {
     }
 
     /// The contents of `resource_data.data_location`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DataLocation {
         /// Required.
@@ -117,7 +126,8 @@ pub mod resource_data {
     }
 
     /// The contents of `resource_data.database`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Database {
         /// Required.
@@ -128,7 +138,8 @@ pub mod resource_data {
     }
 
     /// The contents of `resource_data.lf_tag`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LfTag {
         /// Required.
@@ -142,7 +153,8 @@ pub mod resource_data {
     }
 
     /// The contents of `resource_data.lf_tag_policy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LfTagPolicy {
         /// Required.
@@ -157,7 +169,8 @@ pub mod resource_data {
     }
 
     /// The contents of `resource_data.table`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Table {
         /// Required.
@@ -172,7 +185,8 @@ pub mod resource_data {
     }
 
     /// The contents of `resource_data.table_with_columns`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TableWithColumns {
         /// Required.
@@ -191,18 +205,16 @@ pub mod resource_data {
     }
 
     /// The contents of `resource_data.lf_tag_expression`.
-    pub type LfTagExpression = Database;
+    pub use self::{
+        Database as LfTagExpression, DatabaseBuilder as LfTagExpressionBuilder,
+        DatabaseHandle as LfTagExpressionHandle,
+    };
 
     /// The types inside [`TableWithColumns`].
     pub mod table_with_columns {
-        use iac_core::Set;
-
         /// The contents of `resource_data.table_with_columns.column_wildcard`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct ColumnWildcard {
-            /// Optional.
-            pub excluded_column_names: Option<Set<String>>,
-        }
+        pub use super::super::super::lakeformation_data_cells_filter::table_data::{
+            ColumnWildcard, ColumnWildcardBuilder, ColumnWildcardHandle,
+        };
     }
 }

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_lakeformation_permissions` resource. Needs the feature `lakeformation`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lakeformation_permissions).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_lakeformation_permissions",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LakeformationPermissions {
@@ -55,7 +56,8 @@ pub struct LakeformationPermissions {
 }
 
 /// The contents of `data_cells_filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DataCellsFilter {
     /// Required.
@@ -73,7 +75,8 @@ pub struct DataCellsFilter {
 }
 
 /// The contents of `data_location`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DataLocation {
     /// Required.
@@ -84,7 +87,8 @@ pub struct DataLocation {
 }
 
 /// The contents of `database`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Database {
     /// Required.
@@ -94,22 +98,9 @@ pub struct Database {
     pub catalog_id: Option<String>,
 }
 
-/// The contents of `lf_tag`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct LfTag {
-    /// Required.
-    #[tf(required)]
-    pub key: String,
-    /// Required.
-    #[tf(required)]
-    pub values: Set<String>,
-    /// Optional; computed when unset.
-    pub catalog_id: Option<String>,
-}
-
 /// The contents of `lf_tag_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LfTagPolicy {
     /// 1 or more blocks.
@@ -123,7 +114,8 @@ pub struct LfTagPolicy {
 }
 
 /// The contents of `table`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Table {
     /// Required.
@@ -138,7 +130,8 @@ pub struct Table {
 }
 
 /// The contents of `table_with_columns`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TableWithColumns {
     /// Required.
@@ -157,12 +150,16 @@ pub struct TableWithColumns {
     pub wildcard: Option<bool>,
 }
 
+/// The contents of `lf_tag`.
+pub use super::lakeformation_opt_in::resource_data::{LfTag, LfTagBuilder, LfTagHandle};
+
 /// The types inside [`LfTagPolicy`].
 pub mod lf_tag_policy {
     use iac_core::Set;
 
     /// The contents of `lf_tag_policy.expression`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Expression {
         /// Required.

@@ -5,8 +5,12 @@
 /// The `aws_lakeformation_resource` resource. Needs the feature `lakeformation`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lakeformation_resource).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_lakeformation_resource", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_lakeformation_resource",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LakeformationResource {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_lakeformation_resource_lf_tag` resource. Needs the feature `lakeformation`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lakeformation_resource_lf_tag).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_lakeformation_resource_lf_tag",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LakeformationResourceLfTag {
@@ -38,19 +39,9 @@ pub struct LakeformationResourceLfTag {
     pub id: String,
 }
 
-/// The contents of `database`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Database {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Optional.
-    pub catalog_id: Option<String>,
-}
-
 /// The contents of `lf_tag`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LfTag {
     /// Required.
@@ -63,23 +54,9 @@ pub struct LfTag {
     pub catalog_id: Option<String>,
 }
 
-/// The contents of `table`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Table {
-    /// Required.
-    #[tf(required)]
-    pub database_name: String,
-    /// Optional.
-    pub catalog_id: Option<String>,
-    /// Optional.
-    pub name: Option<String>,
-    /// Optional.
-    pub wildcard: Option<bool>,
-}
-
 /// The contents of `table_with_columns`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TableWithColumns {
     /// Required.
@@ -97,25 +74,19 @@ pub struct TableWithColumns {
     pub column_wildcard: Vec<table_with_columns::ColumnWildcard>,
 }
 
+/// The contents of `database`.
+pub use super::lakeformation_opt_in::resource_data::{Database, DatabaseBuilder, DatabaseHandle};
+
+/// The contents of `table`.
+pub use super::lakeformation_opt_in::resource_data::{Table, TableBuilder, TableHandle};
+
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`TableWithColumns`].
 pub mod table_with_columns {
-    use iac_core::Set;
-
     /// The contents of `table_with_columns.column_wildcard`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ColumnWildcard {
-        /// Optional.
-        pub excluded_column_names: Option<Set<String>>,
-    }
+    pub use super::super::lakeformation_data_cells_filter::table_data::{
+        ColumnWildcard, ColumnWildcardBuilder, ColumnWildcardHandle,
+    };
 }

@@ -2,15 +2,14 @@
 
 //! [`LakeformationResourceLfTags`] and the types inside it.
 
-use iac_core::Set;
-
 /// The `aws_lakeformation_resource_lf_tags` resource. Needs the feature `lakeformation`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lakeformation_resource_lf_tags).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_lakeformation_resource_lf_tags",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LakeformationResourceLfTags {
@@ -39,71 +38,18 @@ pub struct LakeformationResourceLfTags {
 }
 
 /// The contents of `lf_tag`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct LfTag {
-    /// Required.
-    #[tf(required)]
-    pub key: String,
-    /// Required.
-    #[tf(required)]
-    pub value: String,
-    /// Optional; computed when unset.
-    pub catalog_id: Option<String>,
-}
+pub use super::lakeformation_resource_lf_tag::{LfTag, LfTagBuilder, LfTagHandle};
 
 /// The contents of `database`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Database {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Optional; computed when unset.
-    pub catalog_id: Option<String>,
-}
+pub use super::lakeformation_permissions::{Database, DatabaseBuilder, DatabaseHandle};
 
 /// The contents of `table`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Table {
-    /// Required.
-    #[tf(required)]
-    pub database_name: String,
-    /// Optional; computed when unset.
-    pub catalog_id: Option<String>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Optional.
-    pub wildcard: Option<bool>,
-}
+pub use super::lakeformation_permissions::{Table, TableBuilder, TableHandle};
 
 /// The contents of `table_with_columns`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct TableWithColumns {
-    /// Required.
-    #[tf(required)]
-    pub database_name: String,
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Optional; computed when unset.
-    pub catalog_id: Option<String>,
-    /// Optional.
-    pub column_names: Option<Set<String>>,
-    /// Optional.
-    pub excluded_column_names: Option<Set<String>>,
-    /// Optional.
-    pub wildcard: Option<bool>,
-}
+pub use super::lakeformation_permissions::{
+    TableWithColumns, TableWithColumnsBuilder, TableWithColumnsHandle,
+};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `aws_lambda_alias` resource. Needs the feature `lambda`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_alias).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_lambda_alias", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_lambda_alias", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct LambdaAlias {
     /// Required.
@@ -39,7 +39,8 @@ pub struct LambdaAlias {
 }
 
 /// The contents of `routing_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RoutingConfig {
     /// Optional.

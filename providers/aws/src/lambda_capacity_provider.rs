@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_lambda_capacity_provider` resource. Needs the feature `lambda`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_capacity_provider).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_lambda_capacity_provider",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LambdaCapacityProvider {
@@ -47,7 +48,8 @@ pub struct LambdaCapacityProvider {
 }
 
 /// The contents of `capacity_provider_scaling_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CapacityProviderScalingConfig {
     /// Optional.
@@ -60,7 +62,8 @@ pub struct CapacityProviderScalingConfig {
 }
 
 /// The contents of `instance_requirements`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InstanceRequirements {
     /// Optional.
@@ -72,7 +75,8 @@ pub struct InstanceRequirements {
 }
 
 /// The contents of `permissions_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PermissionsConfig {
     /// Required.
@@ -80,20 +84,9 @@ pub struct PermissionsConfig {
     pub capacity_provider_operator_role_arn: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `vpc_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VpcConfig {
     /// Required.
@@ -104,12 +97,16 @@ pub struct VpcConfig {
     pub subnet_ids: Set<String>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`CapacityProviderScalingConfig`].
 pub mod capacity_provider_scaling_config {
     use iac_core::Number;
 
     /// The contents of `capacity_provider_scaling_config.scaling_policies`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ScalingPolicies {
         /// Optional.

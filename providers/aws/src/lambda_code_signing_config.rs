@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_lambda_code_signing_config` resource. Needs the feature `lambda`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_code_signing_config).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_lambda_code_signing_config",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LambdaCodeSigningConfig {
@@ -43,7 +44,8 @@ pub struct LambdaCodeSigningConfig {
 }
 
 /// The contents of `allowed_publishers`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AllowedPublishers {
     /// Required.
@@ -52,7 +54,8 @@ pub struct AllowedPublishers {
 }
 
 /// The contents of `policies`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Policies {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_lambda_event_source_mapping` resource. Needs the feature `lambda`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_event_source_mapping).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_lambda_event_source_mapping",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LambdaEventSourceMapping {
@@ -110,7 +111,8 @@ pub struct LambdaEventSourceMapping {
 }
 
 /// The contents of `amazon_managed_kafka_event_source_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AmazonManagedKafkaEventSourceConfig {
     /// Optional; computed when unset.
@@ -122,7 +124,8 @@ pub struct AmazonManagedKafkaEventSourceConfig {
 }
 
 /// The contents of `destination_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DestinationConfig {
     /// An optional block.
@@ -131,7 +134,8 @@ pub struct DestinationConfig {
 }
 
 /// The contents of `document_db_event_source_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DocumentDbEventSourceConfig {
     /// Required.
@@ -144,7 +148,8 @@ pub struct DocumentDbEventSourceConfig {
 }
 
 /// The contents of `filter_criteria`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FilterCriteria {
     /// Up to 10 blocks.
@@ -153,7 +158,8 @@ pub struct FilterCriteria {
 }
 
 /// The contents of `metrics_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MetricsConfig {
     /// Required.
@@ -162,7 +168,8 @@ pub struct MetricsConfig {
 }
 
 /// The contents of `provisioned_poller_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ProvisionedPollerConfig {
     /// Optional; computed when unset.
@@ -174,7 +181,8 @@ pub struct ProvisionedPollerConfig {
 }
 
 /// The contents of `scaling_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ScalingConfig {
     /// Optional.
@@ -182,7 +190,8 @@ pub struct ScalingConfig {
 }
 
 /// The contents of `self_managed_event_source`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SelfManagedEventSource {
     /// Required.
@@ -191,7 +200,8 @@ pub struct SelfManagedEventSource {
 }
 
 /// The contents of `source_access_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SourceAccessConfiguration {
     /// Required.
@@ -203,14 +213,19 @@ pub struct SourceAccessConfiguration {
 }
 
 /// The contents of `self_managed_kafka_event_source_config`.
-pub type SelfManagedKafkaEventSourceConfig = AmazonManagedKafkaEventSourceConfig;
+pub use self::{
+    AmazonManagedKafkaEventSourceConfig as SelfManagedKafkaEventSourceConfig,
+    AmazonManagedKafkaEventSourceConfigBuilder as SelfManagedKafkaEventSourceConfigBuilder,
+    AmazonManagedKafkaEventSourceConfigHandle as SelfManagedKafkaEventSourceConfigHandle,
+};
 
 pub use amazon_managed_kafka_event_source_config as self_managed_kafka_event_source_config;
 
 /// The types inside [`AmazonManagedKafkaEventSourceConfig`].
 pub mod amazon_managed_kafka_event_source_config {
     /// The contents of `amazon_managed_kafka_event_source_config.schema_registry_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SchemaRegistryConfig {
         /// Optional.
@@ -228,7 +243,8 @@ pub mod amazon_managed_kafka_event_source_config {
     /// The types inside [`SchemaRegistryConfig`].
     pub mod schema_registry_config {
         /// The contents of `amazon_managed_kafka_event_source_config.schema_registry_config.access_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AccessConfig {
             /// Optional.
@@ -238,7 +254,8 @@ pub mod amazon_managed_kafka_event_source_config {
         }
 
         /// The contents of `amazon_managed_kafka_event_source_config.schema_registry_config.schema_validation_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SchemaValidationConfig {
             /// Optional.
@@ -250,7 +267,8 @@ pub mod amazon_managed_kafka_event_source_config {
 /// The types inside [`DestinationConfig`].
 pub mod destination_config {
     /// The contents of `destination_config.on_failure`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct OnFailure {
         /// Required.
@@ -262,7 +280,8 @@ pub mod destination_config {
 /// The types inside [`FilterCriteria`].
 pub mod filter_criteria {
     /// The contents of `filter_criteria.filter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Filter {
         /// Optional.

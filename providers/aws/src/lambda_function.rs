@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_lambda_function` resource. Needs the feature `lambda`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_lambda_function", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_lambda_function",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LambdaFunction {
     /// Required.
@@ -146,7 +150,8 @@ pub struct LambdaFunction {
 }
 
 /// The contents of `capacity_provider_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CapacityProviderConfig {
     /// A required block.
@@ -156,7 +161,8 @@ pub struct CapacityProviderConfig {
 }
 
 /// The contents of `dead_letter_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DeadLetterConfig {
     /// Required.
@@ -165,7 +171,8 @@ pub struct DeadLetterConfig {
 }
 
 /// The contents of `durable_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DurableConfig {
     /// Required.
@@ -176,7 +183,8 @@ pub struct DurableConfig {
 }
 
 /// The contents of `environment`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Environment {
     /// Optional.
@@ -184,7 +192,8 @@ pub struct Environment {
 }
 
 /// The contents of `ephemeral_storage`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EphemeralStorage {
     /// Optional; computed when unset.
@@ -192,7 +201,8 @@ pub struct EphemeralStorage {
 }
 
 /// The contents of `file_system_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FileSystemConfig {
     /// Required.
@@ -204,7 +214,8 @@ pub struct FileSystemConfig {
 }
 
 /// The contents of `image_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ImageConfig {
     /// Optional.
@@ -216,7 +227,8 @@ pub struct ImageConfig {
 }
 
 /// The contents of `logging_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LoggingConfig {
     /// Required.
@@ -231,7 +243,8 @@ pub struct LoggingConfig {
 }
 
 /// The contents of `snap_start`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SnapStart {
     /// Required.
@@ -243,7 +256,8 @@ pub struct SnapStart {
 }
 
 /// The contents of `tenancy_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TenancyConfig {
     /// Required.
@@ -251,20 +265,9 @@ pub struct TenancyConfig {
     pub tenant_isolation_mode: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `tracing_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TracingConfig {
     /// Required.
@@ -273,7 +276,8 @@ pub struct TracingConfig {
 }
 
 /// The contents of `vpc_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VpcConfig {
     /// Required.
@@ -289,12 +293,16 @@ pub struct VpcConfig {
     pub vpc_id: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`CapacityProviderConfig`].
 pub mod capacity_provider_config {
     use iac_core::Number;
 
     /// The contents of `capacity_provider_config.lambda_managed_instances_capacity_provider_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LambdaManagedInstancesCapacityProviderConfig {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_lambda_function_event_invoke_config` resource. Needs the feature `lambda`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_event_invoke_config).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_lambda_function_event_invoke_config",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LambdaFunctionEventInvokeConfig {
@@ -34,7 +35,8 @@ pub struct LambdaFunctionEventInvokeConfig {
 }
 
 /// The contents of `destination_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DestinationConfig {
     /// An optional block.
@@ -48,7 +50,8 @@ pub struct DestinationConfig {
 /// The types inside [`DestinationConfig`].
 pub mod destination_config {
     /// The contents of `destination_config.on_failure`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct OnFailure {
         /// Required.
@@ -57,5 +60,8 @@ pub mod destination_config {
     }
 
     /// The contents of `destination_config.on_success`.
-    pub type OnSuccess = OnFailure;
+    pub use self::{
+        OnFailure as OnSuccess, OnFailureBuilder as OnSuccessBuilder,
+        OnFailureHandle as OnSuccessHandle,
+    };
 }

@@ -7,8 +7,12 @@ use iac_core::{Number, Set};
 /// The `aws_lambda_function_url` resource. Needs the feature `lambda`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_function_url).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_lambda_function_url", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_lambda_function_url",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LambdaFunctionUrl {
     /// Required.
@@ -44,7 +48,8 @@ pub struct LambdaFunctionUrl {
 }
 
 /// The contents of `cors`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Cors {
     /// Optional.
@@ -62,9 +67,4 @@ pub struct Cors {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_lambda_invocation` resource. Needs the feature `lambda`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_invocation).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_lambda_invocation", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_lambda_invocation",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LambdaInvocation {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Number, Set};
 /// The `aws_lambda_layer_version` resource. Needs the feature `lambda`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_layer_version).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_lambda_layer_version", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_lambda_layer_version",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LambdaLayerVersion {
     /// Required.

@@ -5,8 +5,12 @@
 /// The `aws_lambda_permission` resource. Needs the feature `lambda`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lambda_permission).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_lambda_permission", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_lambda_permission",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LambdaPermission {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Number, Set};
 /// The `aws_launch_configuration` resource. Needs the feature `autoscaling`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_configuration).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_launch_configuration", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_launch_configuration",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LaunchConfiguration {
     /// Required.
@@ -64,7 +68,8 @@ pub struct LaunchConfiguration {
 }
 
 /// The contents of `ebs_block_device`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EbsBlockDevice {
     /// Required.
@@ -89,7 +94,8 @@ pub struct EbsBlockDevice {
 }
 
 /// The contents of `ephemeral_block_device`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EphemeralBlockDevice {
     /// Required.
@@ -102,7 +108,8 @@ pub struct EphemeralBlockDevice {
 }
 
 /// The contents of `metadata_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MetadataOptions {
     /// Optional; computed when unset.
@@ -114,7 +121,8 @@ pub struct MetadataOptions {
 }
 
 /// The contents of `root_block_device`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RootBlockDevice {
     /// Optional.

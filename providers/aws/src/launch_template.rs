@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_launch_template` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/launch_template).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_launch_template", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_launch_template",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LaunchTemplate {
     /// Optional; computed when unset.
@@ -120,7 +124,8 @@ pub struct LaunchTemplate {
 }
 
 /// The contents of `block_device_mappings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BlockDeviceMappings {
     /// Optional.
@@ -134,20 +139,9 @@ pub struct BlockDeviceMappings {
     pub ebs: Option<block_device_mappings::Ebs>,
 }
 
-/// The contents of `capacity_reservation_specification`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct CapacityReservationSpecification {
-    /// Optional.
-    pub capacity_reservation_preference: Option<String>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub capacity_reservation_target:
-        Option<capacity_reservation_specification::CapacityReservationTarget>,
-}
-
 /// The contents of `cpu_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CpuOptions {
     /// Optional.
@@ -160,16 +154,9 @@ pub struct CpuOptions {
     pub threads_per_core: Option<Number>,
 }
 
-/// The contents of `credit_specification`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct CreditSpecification {
-    /// Optional.
-    pub cpu_credits: Option<String>,
-}
-
 /// The contents of `enclave_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EnclaveOptions {
     /// Optional.
@@ -177,7 +164,8 @@ pub struct EnclaveOptions {
 }
 
 /// The contents of `hibernation_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HibernationOptions {
     /// Required.
@@ -186,7 +174,8 @@ pub struct HibernationOptions {
 }
 
 /// The contents of `iam_instance_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IamInstanceProfile {
     /// Optional.
@@ -196,7 +185,8 @@ pub struct IamInstanceProfile {
 }
 
 /// The contents of `instance_market_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InstanceMarketOptions {
     /// Optional.
@@ -207,7 +197,8 @@ pub struct InstanceMarketOptions {
 }
 
 /// The contents of `instance_requirements`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InstanceRequirements {
     /// A required block.
@@ -270,7 +261,8 @@ pub struct InstanceRequirements {
 }
 
 /// The contents of `license_specification`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LicenseSpecification {
     /// Required.
@@ -279,7 +271,8 @@ pub struct LicenseSpecification {
 }
 
 /// The contents of `maintenance_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MaintenanceOptions {
     /// Optional.
@@ -287,7 +280,8 @@ pub struct MaintenanceOptions {
 }
 
 /// The contents of `metadata_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MetadataOptions {
     /// Optional; computed when unset.
@@ -303,7 +297,8 @@ pub struct MetadataOptions {
 }
 
 /// The contents of `network_interfaces`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkInterfaces {
     /// Optional.
@@ -356,7 +351,8 @@ pub struct NetworkInterfaces {
 }
 
 /// The contents of `network_performance_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkPerformanceOptions {
     /// Optional.
@@ -364,7 +360,8 @@ pub struct NetworkPerformanceOptions {
 }
 
 /// The contents of `placement`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Placement {
     /// Optional.
@@ -388,7 +385,8 @@ pub struct Placement {
 }
 
 /// The contents of `private_dns_name_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PrivateDnsNameOptions {
     /// Optional.
@@ -400,7 +398,8 @@ pub struct PrivateDnsNameOptions {
 }
 
 /// The contents of `secondary_interfaces`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SecondaryInterfaces {
     /// Optional.
@@ -420,7 +419,8 @@ pub struct SecondaryInterfaces {
 }
 
 /// The contents of `tag_specifications`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TagSpecifications {
     /// Optional.
@@ -429,15 +429,32 @@ pub struct TagSpecifications {
     pub tags: Option<Map<String>>,
 }
 
+/// The contents of `capacity_reservation_specification`.
+pub use super::instance::{
+    CapacityReservationSpecification, CapacityReservationSpecificationBuilder,
+    CapacityReservationSpecificationHandle,
+};
+
+pub use super::instance::capacity_reservation_specification;
+
+/// The contents of `credit_specification`.
+pub use super::instance::{
+    CreditSpecification, CreditSpecificationBuilder, CreditSpecificationHandle,
+};
+
 /// The contents of `monitoring`.
-pub type Monitoring = EnclaveOptions;
+pub use self::{
+    EnclaveOptions as Monitoring, EnclaveOptionsBuilder as MonitoringBuilder,
+    EnclaveOptionsHandle as MonitoringHandle,
+};
 
 /// The types inside [`BlockDeviceMappings`].
 pub mod block_device_mappings {
     use iac_core::Number;
 
     /// The contents of `block_device_mappings.ebs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Ebs {
         /// Optional.
@@ -461,25 +478,13 @@ pub mod block_device_mappings {
     }
 }
 
-/// The types inside [`CapacityReservationSpecification`].
-pub mod capacity_reservation_specification {
-    /// The contents of `capacity_reservation_specification.capacity_reservation_target`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct CapacityReservationTarget {
-        /// Optional.
-        pub capacity_reservation_id: Option<String>,
-        /// Optional.
-        pub capacity_reservation_resource_group_arn: Option<String>,
-    }
-}
-
 /// The types inside [`InstanceMarketOptions`].
 pub mod instance_market_options {
     use iac_core::Number;
 
     /// The contents of `instance_market_options.spot_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SpotOptions {
         /// Optional.
@@ -497,49 +502,62 @@ pub mod instance_market_options {
 
 /// The types inside [`InstanceRequirements`].
 pub mod instance_requirements {
-    use iac_core::Number;
-
     /// The contents of `instance_requirements.memory_mib`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct MemoryMib {
-        /// Required.
-        #[tf(required)]
-        pub min: Number,
-        /// Optional.
-        pub max: Option<Number>,
-    }
-
-    /// The contents of `instance_requirements.accelerator_count`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct AcceleratorCount {
-        /// Optional.
-        pub max: Option<Number>,
-        /// Optional.
-        pub min: Option<Number>,
-    }
+    pub use super::super::ec2_fleet::launch_template_config::r#override::instance_requirements::{
+        MemoryMib, MemoryMibBuilder, MemoryMibHandle,
+    };
 
     /// The contents of `instance_requirements.vcpu_count`.
-    pub type VcpuCount = MemoryMib;
+    pub use super::super::ec2_fleet::launch_template_config::r#override::instance_requirements::{
+        MemoryMib as VcpuCount, MemoryMibBuilder as VcpuCountBuilder,
+        MemoryMibHandle as VcpuCountHandle,
+    };
+
+    /// The contents of `instance_requirements.accelerator_count`.
+    pub use super::super::ec2_fleet::launch_template_config::r#override::instance_requirements::{
+        AcceleratorCount, AcceleratorCountBuilder, AcceleratorCountHandle,
+    };
 
     /// The contents of `instance_requirements.accelerator_total_memory_mib`.
-    pub type AcceleratorTotalMemoryMib = AcceleratorCount;
+    pub use super::super::ec2_fleet::launch_template_config::r#override::instance_requirements::{
+        AcceleratorCount as AcceleratorTotalMemoryMib,
+        AcceleratorCountBuilder as AcceleratorTotalMemoryMibBuilder,
+        AcceleratorCountHandle as AcceleratorTotalMemoryMibHandle,
+    };
 
     /// The contents of `instance_requirements.baseline_ebs_bandwidth_mbps`.
-    pub type BaselineEbsBandwidthMbps = AcceleratorCount;
+    pub use super::super::ec2_fleet::launch_template_config::r#override::instance_requirements::{
+        AcceleratorCount as BaselineEbsBandwidthMbps,
+        AcceleratorCountBuilder as BaselineEbsBandwidthMbpsBuilder,
+        AcceleratorCountHandle as BaselineEbsBandwidthMbpsHandle,
+    };
 
     /// The contents of `instance_requirements.memory_gib_per_vcpu`.
-    pub type MemoryGibPerVcpu = AcceleratorCount;
+    pub use super::super::ec2_fleet::launch_template_config::r#override::instance_requirements::{
+        AcceleratorCount as MemoryGibPerVcpu, AcceleratorCountBuilder as MemoryGibPerVcpuBuilder,
+        AcceleratorCountHandle as MemoryGibPerVcpuHandle,
+    };
 
     /// The contents of `instance_requirements.network_bandwidth_gbps`.
-    pub type NetworkBandwidthGbps = AcceleratorCount;
+    pub use super::super::ec2_fleet::launch_template_config::r#override::instance_requirements::{
+        AcceleratorCount as NetworkBandwidthGbps,
+        AcceleratorCountBuilder as NetworkBandwidthGbpsBuilder,
+        AcceleratorCountHandle as NetworkBandwidthGbpsHandle,
+    };
 
     /// The contents of `instance_requirements.network_interface_count`.
-    pub type NetworkInterfaceCount = AcceleratorCount;
+    pub use super::super::ec2_fleet::launch_template_config::r#override::instance_requirements::{
+        AcceleratorCount as NetworkInterfaceCount,
+        AcceleratorCountBuilder as NetworkInterfaceCountBuilder,
+        AcceleratorCountHandle as NetworkInterfaceCountHandle,
+    };
 
     /// The contents of `instance_requirements.total_local_storage_gb`.
-    pub type TotalLocalStorageGb = AcceleratorCount;
+    pub use super::super::ec2_fleet::launch_template_config::r#override::instance_requirements::{
+        AcceleratorCount as TotalLocalStorageGb,
+        AcceleratorCountBuilder as TotalLocalStorageGbBuilder,
+        AcceleratorCountHandle as TotalLocalStorageGbHandle,
+    };
 }
 
 /// The types inside [`NetworkInterfaces`].
@@ -547,7 +565,8 @@ pub mod network_interfaces {
     use iac_core::Number;
 
     /// The contents of `network_interfaces.connection_tracking_specification`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ConnectionTrackingSpecification {
         /// Optional.
@@ -559,7 +578,8 @@ pub mod network_interfaces {
     }
 
     /// The contents of `network_interfaces.ena_srd_specification`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EnaSrdSpecification {
         /// Optional.
@@ -572,7 +592,8 @@ pub mod network_interfaces {
     /// The types inside [`EnaSrdSpecification`].
     pub mod ena_srd_specification {
         /// The contents of `network_interfaces.ena_srd_specification.ena_srd_udp_specification`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct EnaSrdUdpSpecification {
             /// Optional.

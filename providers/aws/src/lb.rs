@@ -7,8 +7,8 @@ use iac_core::{Map, Number, Set};
 /// The `aws_lb` resource. Needs the feature `elb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_lb", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_lb", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct Lb {
     /// Optional.
@@ -107,68 +107,31 @@ pub struct Lb {
 }
 
 /// The contents of `access_logs`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AccessLogs {
-    /// Required.
-    #[tf(required)]
-    pub bucket: String,
-    /// Optional.
-    pub enabled: Option<bool>,
-    /// Optional.
-    pub prefix: Option<String>,
-}
-
-/// The contents of `ipam_pools`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct IpamPools {
-    /// Required.
-    #[tf(required)]
-    pub ipv4_ipam_pool_id: String,
-}
-
-/// The contents of `minimum_load_balancer_capacity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct MinimumLoadBalancerCapacity {
-    /// Required.
-    #[tf(required)]
-    pub capacity_units: Number,
-}
-
-/// The contents of `subnet_mapping`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct SubnetMapping {
-    /// Required.
-    #[tf(required)]
-    pub subnet_id: String,
-    /// Optional.
-    pub allocation_id: Option<String>,
-    /// Optional.
-    pub ipv6_address: Option<String>,
-    /// Optional.
-    pub private_ipv4_address: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub outpost_id: String,
-}
-
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::alb::{AccessLogs, AccessLogsBuilder, AccessLogsHandle};
 
 /// The contents of `connection_logs`.
-pub type ConnectionLogs = AccessLogs;
+pub use super::alb::{
+    AccessLogs as ConnectionLogs, AccessLogsBuilder as ConnectionLogsBuilder,
+    AccessLogsHandle as ConnectionLogsHandle,
+};
 
 /// The contents of `health_check_logs`.
-pub type HealthCheckLogs = AccessLogs;
+pub use super::alb::{
+    AccessLogs as HealthCheckLogs, AccessLogsBuilder as HealthCheckLogsBuilder,
+    AccessLogsHandle as HealthCheckLogsHandle,
+};
+
+/// The contents of `ipam_pools`.
+pub use super::alb::{IpamPools, IpamPoolsBuilder, IpamPoolsHandle};
+
+/// The contents of `minimum_load_balancer_capacity`.
+pub use super::alb::{
+    MinimumLoadBalancerCapacity, MinimumLoadBalancerCapacityBuilder,
+    MinimumLoadBalancerCapacityHandle,
+};
+
+/// The contents of `subnet_mapping`.
+pub use super::alb::{SubnetMapping, SubnetMappingBuilder, SubnetMappingHandle};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

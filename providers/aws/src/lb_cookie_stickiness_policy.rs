@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_lb_cookie_stickiness_policy` resource. Needs the feature `elb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_cookie_stickiness_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_lb_cookie_stickiness_policy",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LbCookieStickinessPolicy {

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_lb_ssl_negotiation_policy` resource. Needs the feature `elb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_ssl_negotiation_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_lb_ssl_negotiation_policy",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LbSslNegotiationPolicy {
@@ -36,7 +37,8 @@ pub struct LbSslNegotiationPolicy {
 }
 
 /// The contents of `attribute`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Attribute {
     /// Required.

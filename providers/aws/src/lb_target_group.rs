@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_lb_target_group` resource. Needs the feature `elb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_target_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_lb_target_group", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_lb_target_group",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LbTargetGroup {
     /// Optional; computed when unset.
@@ -83,100 +87,22 @@ pub struct LbTargetGroup {
 }
 
 /// The contents of `health_check`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct HealthCheck {
-    /// Optional.
-    pub enabled: Option<bool>,
-    /// Optional.
-    pub healthy_threshold: Option<Number>,
-    /// Optional.
-    pub interval: Option<Number>,
-    /// Optional; computed when unset.
-    pub matcher: Option<String>,
-    /// Optional; computed when unset.
-    pub path: Option<String>,
-    /// Optional.
-    pub port: Option<String>,
-    /// Optional.
-    pub protocol: Option<String>,
-    /// Optional; computed when unset.
-    pub timeout: Option<Number>,
-    /// Optional.
-    pub unhealthy_threshold: Option<Number>,
-}
+pub use super::alb_target_group::{HealthCheck, HealthCheckBuilder, HealthCheckHandle};
 
 /// The contents of `stickiness`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Stickiness {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub cookie_duration: Option<Number>,
-    /// Optional.
-    pub cookie_name: Option<String>,
-    /// Optional.
-    pub enabled: Option<bool>,
-}
+pub use super::alb_target_group::{Stickiness, StickinessBuilder, StickinessHandle};
 
 /// The contents of `target_failover`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct TargetFailover {
-    /// Required.
-    #[tf(required)]
-    pub on_deregistration: String,
-    /// Required.
-    #[tf(required)]
-    pub on_unhealthy: String,
-}
+pub use super::alb_target_group::{TargetFailover, TargetFailoverBuilder, TargetFailoverHandle};
 
 /// The contents of `target_group_health`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct TargetGroupHealth {
-    /// An optional block.
-    #[tf(block, list)]
-    pub dns_failover: Option<target_group_health::DnsFailover>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub unhealthy_state_routing: Option<target_group_health::UnhealthyStateRouting>,
-}
+pub use super::alb_target_group::{
+    TargetGroupHealth, TargetGroupHealthBuilder, TargetGroupHealthHandle,
+};
+
+pub use super::alb_target_group::target_group_health;
 
 /// The contents of `target_health_state`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct TargetHealthState {
-    /// Required.
-    #[tf(required)]
-    pub enable_unhealthy_connection_termination: bool,
-    /// Optional.
-    pub unhealthy_draining_interval: Option<Number>,
-}
-
-/// The types inside [`TargetGroupHealth`].
-pub mod target_group_health {
-    use iac_core::Number;
-
-    /// The contents of `target_group_health.dns_failover`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct DnsFailover {
-        /// Optional.
-        pub minimum_healthy_targets_count: Option<String>,
-        /// Optional.
-        pub minimum_healthy_targets_percentage: Option<String>,
-    }
-
-    /// The contents of `target_group_health.unhealthy_state_routing`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct UnhealthyStateRouting {
-        /// Optional.
-        pub minimum_healthy_targets_count: Option<Number>,
-        /// Optional.
-        pub minimum_healthy_targets_percentage: Option<String>,
-    }
-}
+pub use super::alb_target_group::{
+    TargetHealthState, TargetHealthStateBuilder, TargetHealthStateHandle,
+};

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_lb_trust_store` resource. Needs the feature `elb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lb_trust_store).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_lb_trust_store", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_lb_trust_store",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LbTrustStore {
     /// Required.
@@ -44,11 +48,4 @@ pub struct LbTrustStore {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,8 @@ use iac_core::Number;
 /// The `aws_lex_bot` resource. Needs the feature `lex`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lex_bot).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_lex_bot", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_lex_bot", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct LexBot {
     /// A required block.
@@ -76,7 +76,8 @@ pub struct LexBot {
 }
 
 /// The contents of `abort_statement`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AbortStatement {
     /// 1 to 15 blocks.
@@ -87,7 +88,8 @@ pub struct AbortStatement {
 }
 
 /// The contents of `intent`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Intent {
     /// Required.
@@ -99,7 +101,8 @@ pub struct Intent {
 }
 
 /// The contents of `clarification_prompt`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ClarificationPrompt {
     /// Required.
@@ -113,23 +116,15 @@ pub struct ClarificationPrompt {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`AbortStatement`].
 pub mod abort_statement {
     use iac_core::Number;
 
     /// The contents of `abort_statement.message`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Message {
         /// Required.
@@ -146,5 +141,5 @@ pub mod abort_statement {
 /// The types inside [`ClarificationPrompt`].
 pub mod clarification_prompt {
     /// The contents of `clarification_prompt.message`.
-    pub type Message = super::abort_statement::Message;
+    pub use super::abort_statement::{Message, MessageBuilder, MessageHandle};
 }

@@ -5,8 +5,8 @@
 /// The `aws_lex_bot_alias` resource. Needs the feature `lex`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lex_bot_alias).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_lex_bot_alias", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_lex_bot_alias", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct LexBotAlias {
     /// Required.
@@ -46,7 +46,8 @@ pub struct LexBotAlias {
 }
 
 /// The contents of `conversation_logs`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ConversationLogs {
     /// Required.
@@ -58,21 +59,13 @@ pub struct ConversationLogs {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`ConversationLogs`].
 pub mod conversation_logs {
     /// The contents of `conversation_logs.log_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LogSettings {
         /// Required.

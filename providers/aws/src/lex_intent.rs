@@ -7,8 +7,8 @@ use iac_core::{Number, Set};
 /// The `aws_lex_intent` resource. Needs the feature `lex`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lex_intent).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_lex_intent", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_lex_intent", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct LexIntent {
     /// A required block.
@@ -69,7 +69,8 @@ pub struct LexIntent {
 }
 
 /// The contents of `fulfillment_activity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FulfillmentActivity {
     /// Required.
@@ -81,7 +82,8 @@ pub struct FulfillmentActivity {
 }
 
 /// The contents of `conclusion_statement`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ConclusionStatement {
     /// 1 to 15 blocks.
@@ -92,7 +94,8 @@ pub struct ConclusionStatement {
 }
 
 /// The contents of `confirmation_prompt`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ConfirmationPrompt {
     /// Required.
@@ -106,7 +109,8 @@ pub struct ConfirmationPrompt {
 }
 
 /// The contents of `dialog_code_hook`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DialogCodeHook {
     /// Required.
@@ -118,7 +122,8 @@ pub struct DialogCodeHook {
 }
 
 /// The contents of `follow_up_prompt`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FollowUpPrompt {
     /// A required block.
@@ -130,7 +135,8 @@ pub struct FollowUpPrompt {
 }
 
 /// The contents of `slot`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Slot {
     /// Required.
@@ -157,63 +163,55 @@ pub struct Slot {
     pub value_elicitation_prompt: Option<slot::ValueElicitationPrompt>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `rejection_statement`.
-pub type RejectionStatement = ConclusionStatement;
+pub use self::{
+    ConclusionStatement as RejectionStatement,
+    ConclusionStatementBuilder as RejectionStatementBuilder,
+    ConclusionStatementHandle as RejectionStatementHandle,
+};
 
 pub use conclusion_statement as rejection_statement;
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`FulfillmentActivity`].
 pub mod fulfillment_activity {
     /// The contents of `fulfillment_activity.code_hook`.
-    pub type CodeHook = super::DialogCodeHook;
+    pub use super::{
+        DialogCodeHook as CodeHook, DialogCodeHookBuilder as CodeHookBuilder,
+        DialogCodeHookHandle as CodeHookHandle,
+    };
 }
 
 /// The types inside [`ConclusionStatement`].
 pub mod conclusion_statement {
-    use iac_core::Number;
-
     /// The contents of `conclusion_statement.message`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Message {
-        /// Required.
-        #[tf(required)]
-        pub content: String,
-        /// Required.
-        #[tf(required)]
-        pub content_type: String,
-        /// Optional.
-        pub group_number: Option<Number>,
-    }
+    pub use super::super::lex_bot::abort_statement::{Message, MessageBuilder, MessageHandle};
 }
 
 /// The types inside [`ConfirmationPrompt`].
 pub mod confirmation_prompt {
     /// The contents of `confirmation_prompt.message`.
-    pub type Message = super::conclusion_statement::Message;
+    pub use super::super::lex_bot::abort_statement::{Message, MessageBuilder, MessageHandle};
 }
 
 /// The types inside [`FollowUpPrompt`].
 pub mod follow_up_prompt {
     /// The contents of `follow_up_prompt.prompt`.
-    pub type Prompt = super::ConfirmationPrompt;
+    pub use super::{
+        ConfirmationPrompt as Prompt, ConfirmationPromptBuilder as PromptBuilder,
+        ConfirmationPromptHandle as PromptHandle,
+    };
 
     pub use super::confirmation_prompt as prompt;
 
     /// The contents of `follow_up_prompt.rejection_statement`.
-    pub type RejectionStatement = super::ConclusionStatement;
+    pub use super::{
+        ConclusionStatement as RejectionStatement,
+        ConclusionStatementBuilder as RejectionStatementBuilder,
+        ConclusionStatementHandle as RejectionStatementHandle,
+    };
 
     pub use super::conclusion_statement as rejection_statement;
 }
@@ -221,7 +219,11 @@ pub mod follow_up_prompt {
 /// The types inside [`Slot`].
 pub mod slot {
     /// The contents of `slot.value_elicitation_prompt`.
-    pub type ValueElicitationPrompt = super::ConfirmationPrompt;
+    pub use super::{
+        ConfirmationPrompt as ValueElicitationPrompt,
+        ConfirmationPromptBuilder as ValueElicitationPromptBuilder,
+        ConfirmationPromptHandle as ValueElicitationPromptHandle,
+    };
 
     pub use super::confirmation_prompt as value_elicitation_prompt;
 }

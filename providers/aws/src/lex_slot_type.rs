@@ -7,8 +7,8 @@ use iac_core::Set;
 /// The `aws_lex_slot_type` resource. Needs the feature `lex`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lex_slot_type).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_lex_slot_type", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_lex_slot_type", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct LexSlotType {
     /// 1 to 10000 blocks.
@@ -46,7 +46,8 @@ pub struct LexSlotType {
 }
 
 /// The contents of `enumeration_value`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EnumerationValue {
     /// Required.
@@ -57,13 +58,4 @@ pub struct EnumerationValue {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_lexv2models_bot` resource. Needs the feature `lexv2models`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lexv2models_bot).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_lexv2models_bot", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_lexv2models_bot",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Lexv2modelsBot {
     /// Required.
@@ -51,7 +55,8 @@ pub struct Lexv2modelsBot {
 }
 
 /// The contents of `data_privacy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DataPrivacy {
     /// Required.
@@ -60,7 +65,8 @@ pub struct DataPrivacy {
 }
 
 /// The contents of `members`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Members {
     /// Required.
@@ -81,13 +87,4 @@ pub struct Members {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_lexv2models_bot_locale` resource. Needs the feature `lexv2models`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lexv2models_bot_locale).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_lexv2models_bot_locale", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_lexv2models_bot_locale",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Lexv2modelsBotLocale {
     /// Required.
@@ -40,20 +44,9 @@ pub struct Lexv2modelsBotLocale {
     pub id: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `voice_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VoiceSettings {
     /// Required.
@@ -62,3 +55,6 @@ pub struct VoiceSettings {
     /// Optional; computed when unset.
     pub engine: Option<String>,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_lexv2models_intent` resource. Needs the feature `lexv2models`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lexv2models_intent).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_lexv2models_intent", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_lexv2models_intent",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Lexv2modelsIntent {
     /// Required.
@@ -80,7 +84,8 @@ pub struct Lexv2modelsIntent {
 }
 
 /// The contents of `closing_setting`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ClosingSetting {
     /// Optional.
@@ -97,7 +102,8 @@ pub struct ClosingSetting {
 }
 
 /// The contents of `confirmation_setting`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ConfirmationSetting {
     /// Optional.
@@ -141,7 +147,8 @@ pub struct ConfirmationSetting {
 }
 
 /// The contents of `dialog_code_hook`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DialogCodeHook {
     /// Required.
@@ -150,7 +157,8 @@ pub struct DialogCodeHook {
 }
 
 /// The contents of `fulfillment_code_hook`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FulfillmentCodeHook {
     /// Required.
@@ -169,7 +177,8 @@ pub struct FulfillmentCodeHook {
 }
 
 /// The contents of `initial_response_setting`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InitialResponseSetting {
     /// Any number of blocks.
@@ -187,7 +196,8 @@ pub struct InitialResponseSetting {
 }
 
 /// The contents of `input_context`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InputContext {
     /// Required.
@@ -196,7 +206,8 @@ pub struct InputContext {
 }
 
 /// The contents of `kendra_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct KendraConfiguration {
     /// Required.
@@ -209,7 +220,8 @@ pub struct KendraConfiguration {
 }
 
 /// The contents of `output_context`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OutputContext {
     /// Required.
@@ -224,7 +236,8 @@ pub struct OutputContext {
 }
 
 /// The contents of `qna_intent_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct QnaIntentConfiguration {
     /// Any number of blocks.
@@ -236,7 +249,8 @@ pub struct QnaIntentConfiguration {
 }
 
 /// The contents of `sample_utterance`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SampleUtterance {
     /// Required.
@@ -245,7 +259,8 @@ pub struct SampleUtterance {
 }
 
 /// The contents of `slot_priority`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SlotPriority {
     /// Required.
@@ -257,23 +272,15 @@ pub struct SlotPriority {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`ClosingSetting`].
 pub mod closing_setting {
     use iac_core::Map;
 
     /// The contents of `closing_setting.closing_response`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ClosingResponse {
         /// Optional.
@@ -284,7 +291,8 @@ pub mod closing_setting {
     }
 
     /// The contents of `closing_setting.conditional`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Conditional {
         /// Required.
@@ -299,7 +307,8 @@ pub mod closing_setting {
     }
 
     /// The contents of `closing_setting.next_step`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NextStep {
         /// Optional.
@@ -315,7 +324,8 @@ pub mod closing_setting {
     /// The types inside [`ClosingResponse`].
     pub mod closing_response {
         /// The contents of `closing_setting.closing_response.message_group`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct MessageGroup {
             /// Any number of blocks.
@@ -329,7 +339,8 @@ pub mod closing_setting {
         /// The types inside [`MessageGroup`].
         pub mod message_group {
             /// The contents of `closing_setting.closing_response.message_group.message`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Message {
                 /// Any number of blocks.
@@ -347,14 +358,18 @@ pub mod closing_setting {
             }
 
             /// The contents of `closing_setting.closing_response.message_group.variation`.
-            pub type Variation = Message;
+            pub use self::{
+                Message as Variation, MessageBuilder as VariationBuilder,
+                MessageHandle as VariationHandle,
+            };
         }
     }
 
     /// The types inside [`Conditional`].
     pub mod conditional {
         /// The contents of `closing_setting.conditional.conditional_branch`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ConditionalBranch {
             /// Required.
@@ -372,7 +387,8 @@ pub mod closing_setting {
         }
 
         /// The contents of `closing_setting.conditional.default_branch`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct DefaultBranch {
             /// Any number of blocks.
@@ -386,7 +402,8 @@ pub mod closing_setting {
         /// The types inside [`ConditionalBranch`].
         pub mod conditional_branch {
             /// The contents of `closing_setting.conditional.conditional_branch.condition`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Condition {
                 /// Required.
@@ -395,26 +412,33 @@ pub mod closing_setting {
             }
 
             /// The contents of `closing_setting.conditional.conditional_branch.next_step`.
-            pub type NextStep = super::super::NextStep;
+            pub use super::super::{NextStep, NextStepBuilder, NextStepHandle};
 
             /// The contents of `closing_setting.conditional.conditional_branch.response`.
-            pub type Response = super::super::ClosingResponse;
+            pub use super::super::{
+                ClosingResponse as Response, ClosingResponseBuilder as ResponseBuilder,
+                ClosingResponseHandle as ResponseHandle,
+            };
         }
 
         /// The types inside [`DefaultBranch`].
         pub mod default_branch {
             /// The contents of `closing_setting.conditional.default_branch.next_step`.
-            pub type NextStep = super::super::NextStep;
+            pub use super::super::{NextStep, NextStepBuilder, NextStepHandle};
 
             /// The contents of `closing_setting.conditional.default_branch.response`.
-            pub type Response = super::super::ClosingResponse;
+            pub use super::super::{
+                ClosingResponse as Response, ClosingResponseBuilder as ResponseBuilder,
+                ClosingResponseHandle as ResponseHandle,
+            };
         }
     }
 
     /// The types inside [`NextStep`].
     pub mod next_step {
         /// The contents of `closing_setting.next_step.dialog_action`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct DialogAction {
             /// Required.
@@ -427,7 +451,8 @@ pub mod closing_setting {
         }
 
         /// The contents of `closing_setting.next_step.intent`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Intent {
             /// Optional.
@@ -440,7 +465,8 @@ pub mod closing_setting {
         /// The types inside [`Intent`].
         pub mod intent {
             /// The contents of `closing_setting.next_step.intent.slot`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Slot {
                 /// Required.
@@ -461,7 +487,8 @@ pub mod confirmation_setting {
     use iac_core::Number;
 
     /// The contents of `confirmation_setting.code_hook`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CodeHook {
         /// Required.
@@ -478,7 +505,8 @@ pub mod confirmation_setting {
     }
 
     /// The contents of `confirmation_setting.elicitation_code_hook`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ElicitationCodeHook {
         /// Optional.
@@ -488,7 +516,8 @@ pub mod confirmation_setting {
     }
 
     /// The contents of `confirmation_setting.prompt_specification`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PromptSpecification {
         /// Required.
@@ -507,55 +536,88 @@ pub mod confirmation_setting {
     }
 
     /// The contents of `confirmation_setting.confirmation_conditional`.
-    pub type ConfirmationConditional = super::closing_setting::Conditional;
+    pub use super::closing_setting::{
+        Conditional as ConfirmationConditional,
+        ConditionalBuilder as ConfirmationConditionalBuilder,
+        ConditionalHandle as ConfirmationConditionalHandle,
+    };
 
     pub use super::closing_setting::conditional as confirmation_conditional;
 
     /// The contents of `confirmation_setting.confirmation_next_step`.
-    pub type ConfirmationNextStep = super::closing_setting::NextStep;
+    pub use super::closing_setting::{
+        NextStep as ConfirmationNextStep, NextStepBuilder as ConfirmationNextStepBuilder,
+        NextStepHandle as ConfirmationNextStepHandle,
+    };
 
     pub use super::closing_setting::next_step as confirmation_next_step;
 
     /// The contents of `confirmation_setting.confirmation_response`.
-    pub type ConfirmationResponse = super::closing_setting::ClosingResponse;
+    pub use super::closing_setting::{
+        ClosingResponse as ConfirmationResponse,
+        ClosingResponseBuilder as ConfirmationResponseBuilder,
+        ClosingResponseHandle as ConfirmationResponseHandle,
+    };
 
     pub use super::closing_setting::closing_response as confirmation_response;
 
     /// The contents of `confirmation_setting.declination_conditional`.
-    pub type DeclinationConditional = super::closing_setting::Conditional;
+    pub use super::closing_setting::{
+        Conditional as DeclinationConditional, ConditionalBuilder as DeclinationConditionalBuilder,
+        ConditionalHandle as DeclinationConditionalHandle,
+    };
 
     pub use super::closing_setting::conditional as declination_conditional;
 
     /// The contents of `confirmation_setting.declination_next_step`.
-    pub type DeclinationNextStep = super::closing_setting::NextStep;
+    pub use super::closing_setting::{
+        NextStep as DeclinationNextStep, NextStepBuilder as DeclinationNextStepBuilder,
+        NextStepHandle as DeclinationNextStepHandle,
+    };
 
     pub use super::closing_setting::next_step as declination_next_step;
 
     /// The contents of `confirmation_setting.declination_response`.
-    pub type DeclinationResponse = super::closing_setting::ClosingResponse;
+    pub use super::closing_setting::{
+        ClosingResponse as DeclinationResponse,
+        ClosingResponseBuilder as DeclinationResponseBuilder,
+        ClosingResponseHandle as DeclinationResponseHandle,
+    };
 
     pub use super::closing_setting::closing_response as declination_response;
 
     /// The contents of `confirmation_setting.failure_conditional`.
-    pub type FailureConditional = super::closing_setting::Conditional;
+    pub use super::closing_setting::{
+        Conditional as FailureConditional, ConditionalBuilder as FailureConditionalBuilder,
+        ConditionalHandle as FailureConditionalHandle,
+    };
 
     pub use super::closing_setting::conditional as failure_conditional;
 
     /// The contents of `confirmation_setting.failure_next_step`.
-    pub type FailureNextStep = super::closing_setting::NextStep;
+    pub use super::closing_setting::{
+        NextStep as FailureNextStep, NextStepBuilder as FailureNextStepBuilder,
+        NextStepHandle as FailureNextStepHandle,
+    };
 
     pub use super::closing_setting::next_step as failure_next_step;
 
     /// The contents of `confirmation_setting.failure_response`.
-    pub type FailureResponse = super::closing_setting::ClosingResponse;
+    pub use super::closing_setting::{
+        ClosingResponse as FailureResponse, ClosingResponseBuilder as FailureResponseBuilder,
+        ClosingResponseHandle as FailureResponseHandle,
+    };
 
     pub use super::closing_setting::closing_response as failure_response;
 
     /// The types inside [`CodeHook`].
     pub mod code_hook {
         /// The contents of `confirmation_setting.code_hook.post_code_hook_specification`.
-        pub type PostCodeHookSpecification =
-            super::super::fulfillment_code_hook::PostFulfillmentStatusSpecification;
+        pub use super::super::fulfillment_code_hook::{
+            PostFulfillmentStatusSpecification as PostCodeHookSpecification,
+            PostFulfillmentStatusSpecificationBuilder as PostCodeHookSpecificationBuilder,
+            PostFulfillmentStatusSpecificationHandle as PostCodeHookSpecificationHandle,
+        };
 
         pub use super::super::fulfillment_code_hook::post_fulfillment_status_specification as post_code_hook_specification;
     }
@@ -563,7 +625,8 @@ pub mod confirmation_setting {
     /// The types inside [`PromptSpecification`].
     pub mod prompt_specification {
         /// The contents of `confirmation_setting.prompt_specification.prompt_attempts_specification`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct PromptAttemptsSpecification {
             /// Required.
@@ -585,7 +648,9 @@ pub mod confirmation_setting {
         }
 
         /// The contents of `confirmation_setting.prompt_specification.message_group`.
-        pub type MessageGroup = super::super::closing_setting::closing_response::MessageGroup;
+        pub use super::super::closing_setting::closing_response::{
+            MessageGroup, MessageGroupBuilder, MessageGroupHandle,
+        };
 
         pub use super::super::closing_setting::closing_response::message_group;
 
@@ -594,7 +659,8 @@ pub mod confirmation_setting {
             use iac_core::Number;
 
             /// The contents of `confirmation_setting.prompt_specification.prompt_attempts_specification.allowed_input_types`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct AllowedInputTypes {
                 /// Required.
@@ -606,7 +672,8 @@ pub mod confirmation_setting {
             }
 
             /// The contents of `confirmation_setting.prompt_specification.prompt_attempts_specification.audio_and_dtmf_input_specification`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct AudioAndDtmfInputSpecification {
                 /// Required.
@@ -622,7 +689,8 @@ pub mod confirmation_setting {
             }
 
             /// The contents of `confirmation_setting.prompt_specification.prompt_attempts_specification.text_input_specification`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct TextInputSpecification {
                 /// Required.
@@ -638,7 +706,8 @@ pub mod fulfillment_code_hook {
     use iac_core::Number;
 
     /// The contents of `fulfillment_code_hook.fulfillment_updates_specification`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FulfillmentUpdatesSpecification {
         /// Required.
@@ -655,7 +724,8 @@ pub mod fulfillment_code_hook {
     }
 
     /// The contents of `fulfillment_code_hook.post_fulfillment_status_specification`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PostFulfillmentStatusSpecification {
         /// Any number of blocks.
@@ -692,7 +762,8 @@ pub mod fulfillment_code_hook {
         use iac_core::Number;
 
         /// The contents of `fulfillment_code_hook.fulfillment_updates_specification.start_response`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct StartResponse {
             /// Optional.
@@ -705,7 +776,8 @@ pub mod fulfillment_code_hook {
         }
 
         /// The contents of `fulfillment_code_hook.fulfillment_updates_specification.update_response`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct UpdateResponse {
             /// Required.
@@ -721,62 +793,91 @@ pub mod fulfillment_code_hook {
         /// The types inside [`StartResponse`].
         pub mod start_response {
             /// The contents of `fulfillment_code_hook.fulfillment_updates_specification.start_response.message_group`.
-            pub type MessageGroup =
-                super::super::super::closing_setting::closing_response::MessageGroup;
+            pub use super::super::super::closing_setting::closing_response::{
+                MessageGroup, MessageGroupBuilder, MessageGroupHandle,
+            };
         }
 
         /// The types inside [`UpdateResponse`].
         pub mod update_response {
             /// The contents of `fulfillment_code_hook.fulfillment_updates_specification.update_response.message_group`.
-            pub type MessageGroup =
-                super::super::super::closing_setting::closing_response::MessageGroup;
+            pub use super::super::super::closing_setting::closing_response::{
+                MessageGroup, MessageGroupBuilder, MessageGroupHandle,
+            };
         }
     }
 
     /// The types inside [`PostFulfillmentStatusSpecification`].
     pub mod post_fulfillment_status_specification {
         /// The contents of `fulfillment_code_hook.post_fulfillment_status_specification.failure_conditional`.
-        pub type FailureConditional = super::super::closing_setting::Conditional;
+        pub use super::super::closing_setting::{
+            Conditional as FailureConditional, ConditionalBuilder as FailureConditionalBuilder,
+            ConditionalHandle as FailureConditionalHandle,
+        };
 
         pub use super::super::closing_setting::conditional as failure_conditional;
 
         /// The contents of `fulfillment_code_hook.post_fulfillment_status_specification.failure_next_step`.
-        pub type FailureNextStep = super::super::closing_setting::NextStep;
+        pub use super::super::closing_setting::{
+            NextStep as FailureNextStep, NextStepBuilder as FailureNextStepBuilder,
+            NextStepHandle as FailureNextStepHandle,
+        };
 
         pub use super::super::closing_setting::next_step as failure_next_step;
 
         /// The contents of `fulfillment_code_hook.post_fulfillment_status_specification.failure_response`.
-        pub type FailureResponse = super::super::closing_setting::ClosingResponse;
+        pub use super::super::closing_setting::{
+            ClosingResponse as FailureResponse, ClosingResponseBuilder as FailureResponseBuilder,
+            ClosingResponseHandle as FailureResponseHandle,
+        };
 
         pub use super::super::closing_setting::closing_response as failure_response;
 
         /// The contents of `fulfillment_code_hook.post_fulfillment_status_specification.success_conditional`.
-        pub type SuccessConditional = super::super::closing_setting::Conditional;
+        pub use super::super::closing_setting::{
+            Conditional as SuccessConditional, ConditionalBuilder as SuccessConditionalBuilder,
+            ConditionalHandle as SuccessConditionalHandle,
+        };
 
         pub use super::super::closing_setting::conditional as success_conditional;
 
         /// The contents of `fulfillment_code_hook.post_fulfillment_status_specification.success_next_step`.
-        pub type SuccessNextStep = super::super::closing_setting::NextStep;
+        pub use super::super::closing_setting::{
+            NextStep as SuccessNextStep, NextStepBuilder as SuccessNextStepBuilder,
+            NextStepHandle as SuccessNextStepHandle,
+        };
 
         pub use super::super::closing_setting::next_step as success_next_step;
 
         /// The contents of `fulfillment_code_hook.post_fulfillment_status_specification.success_response`.
-        pub type SuccessResponse = super::super::closing_setting::ClosingResponse;
+        pub use super::super::closing_setting::{
+            ClosingResponse as SuccessResponse, ClosingResponseBuilder as SuccessResponseBuilder,
+            ClosingResponseHandle as SuccessResponseHandle,
+        };
 
         pub use super::super::closing_setting::closing_response as success_response;
 
         /// The contents of `fulfillment_code_hook.post_fulfillment_status_specification.timeout_conditional`.
-        pub type TimeoutConditional = super::super::closing_setting::Conditional;
+        pub use super::super::closing_setting::{
+            Conditional as TimeoutConditional, ConditionalBuilder as TimeoutConditionalBuilder,
+            ConditionalHandle as TimeoutConditionalHandle,
+        };
 
         pub use super::super::closing_setting::conditional as timeout_conditional;
 
         /// The contents of `fulfillment_code_hook.post_fulfillment_status_specification.timeout_next_step`.
-        pub type TimeoutNextStep = super::super::closing_setting::NextStep;
+        pub use super::super::closing_setting::{
+            NextStep as TimeoutNextStep, NextStepBuilder as TimeoutNextStepBuilder,
+            NextStepHandle as TimeoutNextStepHandle,
+        };
 
         pub use super::super::closing_setting::next_step as timeout_next_step;
 
         /// The contents of `fulfillment_code_hook.post_fulfillment_status_specification.timeout_response`.
-        pub type TimeoutResponse = super::super::closing_setting::ClosingResponse;
+        pub use super::super::closing_setting::{
+            ClosingResponse as TimeoutResponse, ClosingResponseBuilder as TimeoutResponseBuilder,
+            ClosingResponseHandle as TimeoutResponseHandle,
+        };
 
         pub use super::super::closing_setting::closing_response as timeout_response;
     }
@@ -785,22 +886,25 @@ pub mod fulfillment_code_hook {
 /// The types inside [`InitialResponseSetting`].
 pub mod initial_response_setting {
     /// The contents of `initial_response_setting.code_hook`.
-    pub type CodeHook = super::confirmation_setting::CodeHook;
+    pub use super::confirmation_setting::{CodeHook, CodeHookBuilder, CodeHookHandle};
 
     pub use super::confirmation_setting::code_hook;
 
     /// The contents of `initial_response_setting.conditional`.
-    pub type Conditional = super::closing_setting::Conditional;
+    pub use super::closing_setting::{Conditional, ConditionalBuilder, ConditionalHandle};
 
     pub use super::closing_setting::conditional;
 
     /// The contents of `initial_response_setting.initial_response`.
-    pub type InitialResponse = super::closing_setting::ClosingResponse;
+    pub use super::closing_setting::{
+        ClosingResponse as InitialResponse, ClosingResponseBuilder as InitialResponseBuilder,
+        ClosingResponseHandle as InitialResponseHandle,
+    };
 
     pub use super::closing_setting::closing_response as initial_response;
 
     /// The contents of `initial_response_setting.next_step`.
-    pub type NextStep = super::closing_setting::NextStep;
+    pub use super::closing_setting::{NextStep, NextStepBuilder, NextStepHandle};
 
     pub use super::closing_setting::next_step;
 }
@@ -808,7 +912,8 @@ pub mod initial_response_setting {
 /// The types inside [`QnaIntentConfiguration`].
 pub mod qna_intent_configuration {
     /// The contents of `qna_intent_configuration.bedrock_model_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct BedrockModelConfiguration {
         /// Required.
@@ -824,7 +929,8 @@ pub mod qna_intent_configuration {
     }
 
     /// The contents of `qna_intent_configuration.data_source_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DataSourceConfiguration {
         /// Any number of blocks.
@@ -842,7 +948,8 @@ pub mod qna_intent_configuration {
     /// The types inside [`BedrockModelConfiguration`].
     pub mod bedrock_model_configuration {
         /// The contents of `qna_intent_configuration.bedrock_model_configuration.guardrail`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Guardrail {
             /// Required.
@@ -857,7 +964,8 @@ pub mod qna_intent_configuration {
     /// The types inside [`DataSourceConfiguration`].
     pub mod data_source_configuration {
         /// The contents of `qna_intent_configuration.data_source_configuration.bedrock_knowledge_store_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct BedrockKnowledgeStoreConfiguration {
             /// Required.
@@ -872,7 +980,8 @@ pub mod qna_intent_configuration {
         }
 
         /// The contents of `qna_intent_configuration.data_source_configuration.kendra_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct KendraConfiguration {
             /// Required.
@@ -887,7 +996,8 @@ pub mod qna_intent_configuration {
         }
 
         /// The contents of `qna_intent_configuration.data_source_configuration.opensearch_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct OpensearchConfiguration {
             /// Required.
@@ -908,7 +1018,8 @@ pub mod qna_intent_configuration {
         /// The types inside [`BedrockKnowledgeStoreConfiguration`].
         pub mod bedrock_knowledge_store_configuration {
             /// The contents of `qna_intent_configuration.data_source_configuration.bedrock_knowledge_store_configuration.exact_response_fields`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct ExactResponseFields {
                 /// Optional.
@@ -919,7 +1030,8 @@ pub mod qna_intent_configuration {
         /// The types inside [`OpensearchConfiguration`].
         pub mod opensearch_configuration {
             /// The contents of `qna_intent_configuration.data_source_configuration.opensearch_configuration.exact_response_fields`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct ExactResponseFields {
                 /// Required.
@@ -938,7 +1050,8 @@ pub mod deeply_nested {
     use iac_core::Number;
 
     /// The contents of `closing_setting.closing_response.message_group.message.custom_payload`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CustomPayload {
         /// Required.
@@ -947,7 +1060,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `closing_setting.closing_response.message_group.message.image_response_card`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ImageResponseCard {
         /// Required.
@@ -963,7 +1077,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `closing_setting.next_step.intent.slot.value`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Value {
         /// Optional.
@@ -971,7 +1086,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `confirmation_setting.prompt_specification.prompt_attempts_specification.audio_and_dtmf_input_specification.audio_specification`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AudioSpecification {
         /// Required.
@@ -983,7 +1099,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `confirmation_setting.prompt_specification.prompt_attempts_specification.audio_and_dtmf_input_specification.dtmf_specification`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DtmfSpecification {
         /// Required.
@@ -1001,7 +1118,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `closing_setting.closing_response.message_group.message.image_response_card.button`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Button {
         /// Required.

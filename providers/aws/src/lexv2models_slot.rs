@@ -5,8 +5,12 @@
 /// The `aws_lexv2models_slot` resource. Needs the feature `lexv2models`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lexv2models_slot).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_lexv2models_slot", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_lexv2models_slot",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Lexv2modelsSlot {
     /// Required.
@@ -54,7 +58,8 @@ pub struct Lexv2modelsSlot {
 }
 
 /// The contents of `multiple_values_setting`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MultipleValuesSetting {
     /// Optional.
@@ -62,7 +67,8 @@ pub struct MultipleValuesSetting {
 }
 
 /// The contents of `obfuscation_setting`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ObfuscationSetting {
     /// Required.
@@ -71,7 +77,8 @@ pub struct ObfuscationSetting {
 }
 
 /// The contents of `sub_slot_setting`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SubSlotSetting {
     /// Optional.
@@ -81,20 +88,9 @@ pub struct SubSlotSetting {
     pub slot_specification: Vec<sub_slot_setting::SlotSpecification>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `value_elicitation_setting`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ValueElicitationSetting {
     /// Required.
@@ -118,10 +114,14 @@ pub struct ValueElicitationSetting {
         Vec<value_elicitation_setting::WaitAndContinueSpecification>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`SubSlotSetting`].
 pub mod sub_slot_setting {
     /// The contents of `sub_slot_setting.slot_specification`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SlotSpecification {
         /// Required.
@@ -138,7 +138,8 @@ pub mod sub_slot_setting {
     /// The types inside [`SlotSpecification`].
     pub mod slot_specification {
         /// The contents of `sub_slot_setting.slot_specification.value_elicitation_setting`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ValueElicitationSetting {
             /// Any number of blocks.
@@ -160,30 +161,35 @@ pub mod sub_slot_setting {
         /// The types inside [`ValueElicitationSetting`].
         pub mod value_elicitation_setting {
             /// The contents of `sub_slot_setting.slot_specification.value_elicitation_setting.default_value_specification`.
-            pub type DefaultValueSpecification =
-                super::super::super::value_elicitation_setting::DefaultValueSpecification;
+            pub use super::super::super::value_elicitation_setting::{
+                DefaultValueSpecification, DefaultValueSpecificationBuilder,
+                DefaultValueSpecificationHandle,
+            };
 
             /// The contents of `sub_slot_setting.slot_specification.value_elicitation_setting.prompt_specification`.
-            pub type PromptSpecification =
-                super::super::super::value_elicitation_setting::PromptSpecification;
+            pub use super::super::super::super::lexv2models_intent::confirmation_setting::{
+                PromptSpecification, PromptSpecificationBuilder, PromptSpecificationHandle,
+            };
 
             /// The contents of `sub_slot_setting.slot_specification.value_elicitation_setting.sample_utterance`.
-            pub type SampleUtterance =
-                super::super::super::value_elicitation_setting::SampleUtterance;
+            pub use super::super::super::super::lexv2models_intent::{
+                SampleUtterance, SampleUtteranceBuilder, SampleUtteranceHandle,
+            };
 
             /// The contents of `sub_slot_setting.slot_specification.value_elicitation_setting.wait_and_continue_specification`.
-            pub type WaitAndContinueSpecification =
-                super::super::super::value_elicitation_setting::WaitAndContinueSpecification;
+            pub use super::super::super::value_elicitation_setting::{
+                WaitAndContinueSpecification, WaitAndContinueSpecificationBuilder,
+                WaitAndContinueSpecificationHandle,
+            };
         }
     }
 }
 
 /// The types inside [`ValueElicitationSetting`].
 pub mod value_elicitation_setting {
-    use iac_core::Number;
-
     /// The contents of `value_elicitation_setting.default_value_specification`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DefaultValueSpecification {
         /// Any number of blocks.
@@ -191,36 +197,9 @@ pub mod value_elicitation_setting {
         pub default_value_list: Vec<default_value_specification::DefaultValueList>,
     }
 
-    /// The contents of `value_elicitation_setting.prompt_specification`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct PromptSpecification {
-        /// Required.
-        #[tf(required)]
-        pub max_retries: Number,
-        /// Optional.
-        pub allow_interrupt: Option<bool>,
-        /// Optional.
-        pub message_selection_strategy: Option<String>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub message_group: Vec<prompt_specification::MessageGroup>,
-        /// Any number of blocks.
-        #[tf(block, set)]
-        pub prompt_attempts_specification: Vec<prompt_specification::PromptAttemptsSpecification>,
-    }
-
-    /// The contents of `value_elicitation_setting.sample_utterance`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct SampleUtterance {
-        /// Required.
-        #[tf(required)]
-        pub utterance: String,
-    }
-
     /// The contents of `value_elicitation_setting.slot_resolution_setting`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SlotResolutionSetting {
         /// Required.
@@ -229,7 +208,8 @@ pub mod value_elicitation_setting {
     }
 
     /// The contents of `value_elicitation_setting.wait_and_continue_specification`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct WaitAndContinueSpecification {
         /// Optional.
@@ -245,10 +225,23 @@ pub mod value_elicitation_setting {
         pub waiting_response: Vec<wait_and_continue_specification::WaitingResponse>,
     }
 
+    /// The contents of `value_elicitation_setting.prompt_specification`.
+    pub use super::super::lexv2models_intent::confirmation_setting::{
+        PromptSpecification, PromptSpecificationBuilder, PromptSpecificationHandle,
+    };
+
+    pub use super::super::lexv2models_intent::confirmation_setting::prompt_specification;
+
+    /// The contents of `value_elicitation_setting.sample_utterance`.
+    pub use super::super::lexv2models_intent::{
+        SampleUtterance, SampleUtteranceBuilder, SampleUtteranceHandle,
+    };
+
     /// The types inside [`DefaultValueSpecification`].
     pub mod default_value_specification {
         /// The contents of `value_elicitation_setting.default_value_specification.default_value_list`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct DefaultValueList {
             /// Required.
@@ -257,115 +250,13 @@ pub mod value_elicitation_setting {
         }
     }
 
-    /// The types inside [`PromptSpecification`].
-    pub mod prompt_specification {
-        /// The contents of `value_elicitation_setting.prompt_specification.message_group`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct MessageGroup {
-            /// Any number of blocks.
-            #[tf(block)]
-            pub message: Vec<message_group::Message>,
-            /// Any number of blocks.
-            #[tf(block)]
-            pub variation: Vec<message_group::Variation>,
-        }
-
-        /// The contents of `value_elicitation_setting.prompt_specification.prompt_attempts_specification`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct PromptAttemptsSpecification {
-            /// Required.
-            #[tf(required)]
-            pub map_block_key: String,
-            /// Optional.
-            pub allow_interrupt: Option<bool>,
-            /// Any number of blocks.
-            #[tf(block)]
-            pub allowed_input_types: Vec<prompt_attempts_specification::AllowedInputTypes>,
-            /// Any number of blocks.
-            #[tf(block)]
-            pub audio_and_dtmf_input_specification:
-                Vec<prompt_attempts_specification::AudioAndDtmfInputSpecification>,
-            /// Any number of blocks.
-            #[tf(block)]
-            pub text_input_specification:
-                Vec<prompt_attempts_specification::TextInputSpecification>,
-        }
-
-        /// The types inside [`MessageGroup`].
-        pub mod message_group {
-            /// The contents of `value_elicitation_setting.prompt_specification.message_group.message`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct Message {
-                /// Any number of blocks.
-                #[tf(block)]
-                pub custom_payload: Vec<super::super::super::deeply_nested::CustomPayload>,
-                /// Any number of blocks.
-                #[tf(block)]
-                pub image_response_card: Vec<super::super::super::deeply_nested::ImageResponseCard>,
-                /// Any number of blocks.
-                #[tf(block)]
-                pub plain_text_message: Vec<super::super::super::deeply_nested::CustomPayload>,
-                /// Any number of blocks.
-                #[tf(block)]
-                pub ssml_message: Vec<super::super::super::deeply_nested::CustomPayload>,
-            }
-
-            /// The contents of `value_elicitation_setting.prompt_specification.message_group.variation`.
-            pub type Variation = Message;
-        }
-
-        /// The types inside [`PromptAttemptsSpecification`].
-        pub mod prompt_attempts_specification {
-            use iac_core::Number;
-
-            /// The contents of `value_elicitation_setting.prompt_specification.prompt_attempts_specification.allowed_input_types`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct AllowedInputTypes {
-                /// Required.
-                #[tf(required)]
-                pub allow_audio_input: bool,
-                /// Required.
-                #[tf(required)]
-                pub allow_dtmf_input: bool,
-            }
-
-            /// The contents of `value_elicitation_setting.prompt_specification.prompt_attempts_specification.audio_and_dtmf_input_specification`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct AudioAndDtmfInputSpecification {
-                /// Required.
-                #[tf(required)]
-                pub start_timeout_ms: Number,
-                /// Any number of blocks.
-                #[tf(block)]
-                pub audio_specification:
-                    Vec<super::super::super::deeply_nested::AudioSpecification>,
-                /// Any number of blocks.
-                #[tf(block)]
-                pub dtmf_specification: Vec<super::super::super::deeply_nested::DtmfSpecification>,
-            }
-
-            /// The contents of `value_elicitation_setting.prompt_specification.prompt_attempts_specification.text_input_specification`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct TextInputSpecification {
-                /// Required.
-                #[tf(required)]
-                pub start_timeout_ms: Number,
-            }
-        }
-    }
-
     /// The types inside [`WaitAndContinueSpecification`].
     pub mod wait_and_continue_specification {
         use iac_core::Number;
 
         /// The contents of `value_elicitation_setting.wait_and_continue_specification.continue_response`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ContinueResponse {
             /// Optional.
@@ -376,7 +267,8 @@ pub mod value_elicitation_setting {
         }
 
         /// The contents of `value_elicitation_setting.wait_and_continue_specification.still_waiting_response`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct StillWaitingResponse {
             /// Required.
@@ -393,92 +285,27 @@ pub mod value_elicitation_setting {
         }
 
         /// The contents of `value_elicitation_setting.wait_and_continue_specification.waiting_response`.
-        pub type WaitingResponse = ContinueResponse;
+        pub use self::{
+            ContinueResponse as WaitingResponse, ContinueResponseBuilder as WaitingResponseBuilder,
+            ContinueResponseHandle as WaitingResponseHandle,
+        };
 
         pub use continue_response as waiting_response;
 
         /// The types inside [`ContinueResponse`].
         pub mod continue_response {
             /// The contents of `value_elicitation_setting.wait_and_continue_specification.continue_response.message_group`.
-            pub type MessageGroup = super::super::prompt_specification::MessageGroup;
+            pub use super::super::super::super::lexv2models_intent::closing_setting::closing_response::{
+                MessageGroup, MessageGroupBuilder, MessageGroupHandle,
+            };
         }
 
         /// The types inside [`StillWaitingResponse`].
         pub mod still_waiting_response {
             /// The contents of `value_elicitation_setting.wait_and_continue_specification.still_waiting_response.message_group`.
-            pub type MessageGroup = super::super::prompt_specification::MessageGroup;
+            pub use super::super::super::super::lexv2models_intent::closing_setting::closing_response::{
+                MessageGroup, MessageGroupBuilder, MessageGroupHandle,
+            };
         }
-    }
-}
-
-/// Types more than four levels deep. Their names may change with the schema.
-pub mod deeply_nested {
-    use iac_core::Number;
-
-    /// The contents of `value_elicitation_setting.prompt_specification.message_group.message.custom_payload`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct CustomPayload {
-        /// Required.
-        #[tf(required)]
-        pub value: String,
-    }
-
-    /// The contents of `value_elicitation_setting.prompt_specification.message_group.message.image_response_card`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ImageResponseCard {
-        /// Required.
-        #[tf(required)]
-        pub title: String,
-        /// Optional.
-        pub image_url: Option<String>,
-        /// Optional.
-        pub subtitle: Option<String>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub button: Vec<Button>,
-    }
-
-    /// The contents of `value_elicitation_setting.prompt_specification.prompt_attempts_specification.audio_and_dtmf_input_specification.audio_specification`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct AudioSpecification {
-        /// Required.
-        #[tf(required)]
-        pub end_timeout_ms: Number,
-        /// Required.
-        #[tf(required)]
-        pub max_length_ms: Number,
-    }
-
-    /// The contents of `value_elicitation_setting.prompt_specification.prompt_attempts_specification.audio_and_dtmf_input_specification.dtmf_specification`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct DtmfSpecification {
-        /// Required.
-        #[tf(required)]
-        pub deletion_character: String,
-        /// Required.
-        #[tf(required)]
-        pub end_character: String,
-        /// Required.
-        #[tf(required)]
-        pub end_timeout_ms: Number,
-        /// Required.
-        #[tf(required)]
-        pub max_length: Number,
-    }
-
-    /// The contents of `value_elicitation_setting.prompt_specification.message_group.message.image_response_card.button`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Button {
-        /// Required.
-        #[tf(required)]
-        pub text: String,
-        /// Required.
-        #[tf(required)]
-        pub value: String,
     }
 }

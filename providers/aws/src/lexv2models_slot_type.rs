@@ -5,8 +5,12 @@
 /// The `aws_lexv2models_slot_type` resource. Needs the feature `lexv2models`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lexv2models_slot_type).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_lexv2models_slot_type", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_lexv2models_slot_type",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Lexv2modelsSlotType {
     /// Required.
@@ -51,7 +55,8 @@ pub struct Lexv2modelsSlotType {
 }
 
 /// The contents of `composite_slot_type_setting`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CompositeSlotTypeSetting {
     /// Any number of blocks.
@@ -60,7 +65,8 @@ pub struct CompositeSlotTypeSetting {
 }
 
 /// The contents of `external_source_setting`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ExternalSourceSetting {
     /// Any number of blocks.
@@ -69,7 +75,8 @@ pub struct ExternalSourceSetting {
 }
 
 /// The contents of `slot_type_values`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SlotTypeValues {
     /// Any number of blocks.
@@ -80,20 +87,9 @@ pub struct SlotTypeValues {
     pub synonyms: Vec<slot_type_values::Synonyms>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `value_selection_setting`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ValueSelectionSetting {
     /// Required.
@@ -107,10 +103,14 @@ pub struct ValueSelectionSetting {
     pub regex_filter: Vec<value_selection_setting::RegexFilter>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`CompositeSlotTypeSetting`].
 pub mod composite_slot_type_setting {
     /// The contents of `composite_slot_type_setting.sub_slots`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SubSlots {
         /// Required.
@@ -125,7 +125,8 @@ pub mod composite_slot_type_setting {
 /// The types inside [`ExternalSourceSetting`].
 pub mod external_source_setting {
     /// The contents of `external_source_setting.grammar_slot_type_setting`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct GrammarSlotTypeSetting {
         /// Any number of blocks.
@@ -136,7 +137,8 @@ pub mod external_source_setting {
     /// The types inside [`GrammarSlotTypeSetting`].
     pub mod grammar_slot_type_setting {
         /// The contents of `external_source_setting.grammar_slot_type_setting.source`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Source {
             /// Required.
@@ -155,7 +157,8 @@ pub mod external_source_setting {
 /// The types inside [`SlotTypeValues`].
 pub mod slot_type_values {
     /// The contents of `slot_type_values.sample_value`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SampleValue {
         /// Required.
@@ -164,13 +167,17 @@ pub mod slot_type_values {
     }
 
     /// The contents of `slot_type_values.synonyms`.
-    pub type Synonyms = SampleValue;
+    pub use self::{
+        SampleValue as Synonyms, SampleValueBuilder as SynonymsBuilder,
+        SampleValueHandle as SynonymsHandle,
+    };
 }
 
 /// The types inside [`ValueSelectionSetting`].
 pub mod value_selection_setting {
     /// The contents of `value_selection_setting.advanced_recognition_setting`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AdvancedRecognitionSetting {
         /// Optional.
@@ -178,7 +185,8 @@ pub mod value_selection_setting {
     }
 
     /// The contents of `value_selection_setting.regex_filter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RegexFilter {
         /// Required.

@@ -18,6 +18,8 @@ pub mod ephemeral;
 
 pub mod func;
 
+mod timeouts;
+
 #[cfg(feature = "accessanalyzer")]
 pub mod accessanalyzer_analyzer;
 #[cfg(feature = "accessanalyzer")]

@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_licensemanager_grant` resource. Needs the feature `licensemanager`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/licensemanager_grant).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_licensemanager_grant", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_licensemanager_grant",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LicensemanagerGrant {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_licensemanager_grant_accepter` resource. Needs the feature `licensemanager`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/licensemanager_grant_accepter).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_licensemanager_grant_accepter",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LicensemanagerGrantAccepter {

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_licensemanager_license_configuration` resource. Needs the feature `licensemanager`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/licensemanager_license_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_licensemanager_license_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LicensemanagerLicenseConfiguration {

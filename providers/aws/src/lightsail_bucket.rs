@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_lightsail_bucket` resource. Needs the feature `lightsail`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lightsail_bucket).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_lightsail_bucket", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_lightsail_bucket",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LightsailBucket {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_lightsail_certificate` resource. Needs the feature `lightsail`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lightsail_certificate).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_lightsail_certificate", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_lightsail_certificate",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LightsailCertificate {
     /// Required.
@@ -39,7 +43,7 @@ pub struct LightsailCertificate {
 }
 
 /// The contents of `domain_validation_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DomainValidationOptions {
     /// Read-only.

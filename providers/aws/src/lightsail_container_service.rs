@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_lightsail_container_service` resource. Needs the feature `lightsail`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lightsail_container_service).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_lightsail_container_service",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LightsailContainerService {
@@ -73,7 +74,8 @@ pub struct LightsailContainerService {
 }
 
 /// The contents of `private_registry_access`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PrivateRegistryAccess {
     /// An optional block.
@@ -82,7 +84,8 @@ pub struct PrivateRegistryAccess {
 }
 
 /// The contents of `public_domain_names`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PublicDomainNames {
     /// 1 or more blocks.
@@ -91,21 +94,13 @@ pub struct PublicDomainNames {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`PrivateRegistryAccess`].
 pub mod private_registry_access {
     /// The contents of `private_registry_access.ecr_image_puller_role`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EcrImagePullerRole {
         /// Optional.
@@ -119,7 +114,8 @@ pub mod private_registry_access {
 /// The types inside [`PublicDomainNames`].
 pub mod public_domain_names {
     /// The contents of `public_domain_names.certificate`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Certificate {
         /// Required.

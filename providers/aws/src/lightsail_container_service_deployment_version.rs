@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_lightsail_container_service_deployment_version` resource. Needs the feature `lightsail`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lightsail_container_service_deployment_version).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_lightsail_container_service_deployment_version",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LightsailContainerServiceDeploymentVersion {
@@ -43,7 +44,8 @@ pub struct LightsailContainerServiceDeploymentVersion {
 }
 
 /// The contents of `container`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Container {
     /// Required.
@@ -61,7 +63,8 @@ pub struct Container {
 }
 
 /// The contents of `public_endpoint`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PublicEndpoint {
     /// Required.
@@ -76,19 +79,15 @@ pub struct PublicEndpoint {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`PublicEndpoint`].
 pub mod public_endpoint {
     use iac_core::Number;
 
     /// The contents of `public_endpoint.health_check`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HealthCheck {
         /// Optional.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_lightsail_database` resource. Needs the feature `lightsail`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lightsail_database).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_lightsail_database", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_lightsail_database",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LightsailDatabase {
     /// Required.

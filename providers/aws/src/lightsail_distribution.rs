@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_lightsail_distribution` resource. Needs the feature `lightsail`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lightsail_distribution).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_lightsail_distribution", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_lightsail_distribution",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LightsailDistribution {
     /// Required.
@@ -77,7 +81,8 @@ pub struct LightsailDistribution {
 }
 
 /// The contents of `default_cache_behavior`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DefaultCacheBehavior {
     /// Required.
@@ -86,7 +91,8 @@ pub struct DefaultCacheBehavior {
 }
 
 /// The contents of `origin`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Origin {
     /// Required.
@@ -103,7 +109,8 @@ pub struct Origin {
 }
 
 /// The contents of `cache_behavior`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CacheBehavior {
     /// Required.
@@ -115,7 +122,8 @@ pub struct CacheBehavior {
 }
 
 /// The contents of `cache_behavior_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CacheBehaviorSettings {
     /// Optional.
@@ -139,20 +147,8 @@ pub struct CacheBehaviorSettings {
     pub forwarded_query_strings: Option<cache_behavior_settings::ForwardedQueryStrings>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `location`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Location {
     /// Read-only.
@@ -163,12 +159,16 @@ pub struct Location {
     pub region_name: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`CacheBehaviorSettings`].
 pub mod cache_behavior_settings {
     use iac_core::Set;
 
     /// The contents of `cache_behavior_settings.forwarded_cookies`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ForwardedCookies {
         /// Optional.
@@ -178,7 +178,8 @@ pub mod cache_behavior_settings {
     }
 
     /// The contents of `cache_behavior_settings.forwarded_headers`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ForwardedHeaders {
         /// Optional.
@@ -188,7 +189,8 @@ pub mod cache_behavior_settings {
     }
 
     /// The contents of `cache_behavior_settings.forwarded_query_strings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ForwardedQueryStrings {
         /// Optional.

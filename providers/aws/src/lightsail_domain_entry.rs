@@ -5,8 +5,12 @@
 /// The `aws_lightsail_domain_entry` resource. Needs the feature `lightsail`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lightsail_domain_entry).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_lightsail_domain_entry", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_lightsail_domain_entry",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LightsailDomainEntry {
     /// Required.

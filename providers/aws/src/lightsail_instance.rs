@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_lightsail_instance` resource. Needs the feature `lightsail`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lightsail_instance).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_lightsail_instance", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_lightsail_instance",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LightsailInstance {
     /// Required.
@@ -71,7 +75,8 @@ pub struct LightsailInstance {
 }
 
 /// The contents of `add_on`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AddOn {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `aws_lightsail_instance_public_ports` resource. Needs the feature `lightsail`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lightsail_instance_public_ports).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_lightsail_instance_public_ports",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LightsailInstancePublicPorts {
@@ -28,7 +29,8 @@ pub struct LightsailInstancePublicPorts {
 }
 
 /// The contents of `port_info`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PortInfo {
     /// Required.

@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `aws_lightsail_lb` resource. Needs the feature `lightsail`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lightsail_lb).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_lightsail_lb", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_lightsail_lb", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct LightsailLb {
     /// Required.

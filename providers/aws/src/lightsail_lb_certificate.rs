@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_lightsail_lb_certificate` resource. Needs the feature `lightsail`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lightsail_lb_certificate).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_lightsail_lb_certificate",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LightsailLbCertificate {
@@ -44,7 +45,7 @@ pub struct LightsailLbCertificate {
 }
 
 /// The contents of `domain_validation_records`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DomainValidationRecords {
     /// Read-only.

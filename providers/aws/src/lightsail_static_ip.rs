@@ -5,8 +5,12 @@
 /// The `aws_lightsail_static_ip` resource. Needs the feature `lightsail`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/lightsail_static_ip).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_lightsail_static_ip", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_lightsail_static_ip",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LightsailStaticIp {
     /// Required.

@@ -5,8 +5,12 @@
 /// The `aws_load_balancer_policy` resource. Needs the feature `elb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/load_balancer_policy).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_load_balancer_policy", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_load_balancer_policy",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LoadBalancerPolicy {
     /// Required.
@@ -29,7 +33,8 @@ pub struct LoadBalancerPolicy {
 }
 
 /// The contents of `policy_attribute`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PolicyAttribute {
     /// Optional.

@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_location_map` resource. Needs the feature `location`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/location_map).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_location_map", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_location_map", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct LocationMap {
     /// A required block.
@@ -40,7 +40,8 @@ pub struct LocationMap {
 }
 
 /// The contents of `configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Configuration {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_location_place_index` resource. Needs the feature `location`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/location_place_index).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_location_place_index", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_location_place_index",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LocationPlaceIndex {
     /// Required.
@@ -43,7 +47,8 @@ pub struct LocationPlaceIndex {
 }
 
 /// The contents of `data_source_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DataSourceConfiguration {
     /// Optional.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_location_route_calculator` resource. Needs the feature `location`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/location_route_calculator).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_location_route_calculator",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LocationRouteCalculator {
@@ -46,13 +47,4 @@ pub struct LocationRouteCalculator {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_location_tracker` resource. Needs the feature `location`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/location_tracker).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_location_tracker", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_location_tracker",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LocationTracker {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_m2_application` resource. Needs the feature `m2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/m2_application).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_m2_application", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_m2_application",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct M2Application {
     /// Required.
@@ -51,7 +55,8 @@ pub struct M2Application {
 }
 
 /// The contents of `definition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Definition {
     /// Optional.
@@ -61,13 +66,4 @@ pub struct Definition {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

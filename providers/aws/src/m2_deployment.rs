@@ -7,8 +7,8 @@ use iac_core::Number;
 /// The `aws_m2_deployment` resource. Needs the feature `m2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/m2_deployment).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_m2_deployment", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_m2_deployment", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct M2Deployment {
     /// Required.
@@ -39,13 +39,4 @@ pub struct M2Deployment {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

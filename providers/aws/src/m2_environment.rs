@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_m2_environment` resource. Needs the feature `m2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/m2_environment).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_m2_environment", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_m2_environment",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct M2Environment {
     /// Required.
@@ -69,7 +73,8 @@ pub struct M2Environment {
 }
 
 /// The contents of `high_availability_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HighAvailabilityConfig {
     /// Required.
@@ -78,7 +83,8 @@ pub struct HighAvailabilityConfig {
 }
 
 /// The contents of `storage_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StorageConfiguration {
     /// Any number of blocks.
@@ -90,21 +96,13 @@ pub struct StorageConfiguration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`StorageConfiguration`].
 pub mod storage_configuration {
     /// The contents of `storage_configuration.efs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Efs {
         /// Required.
@@ -116,5 +114,5 @@ pub mod storage_configuration {
     }
 
     /// The contents of `storage_configuration.fsx`.
-    pub type Fsx = Efs;
+    pub use self::{Efs as Fsx, EfsBuilder as FsxBuilder, EfsHandle as FsxHandle};
 }

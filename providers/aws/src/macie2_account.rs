@@ -5,8 +5,12 @@
 /// The `aws_macie2_account` resource. Needs the feature `macie2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/macie2_account).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_macie2_account", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_macie2_account",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Macie2Account {
     /// Optional; computed when unset.

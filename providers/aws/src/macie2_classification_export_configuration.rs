@@ -5,10 +5,11 @@
 /// The `aws_macie2_classification_export_configuration` resource. Needs the feature `macie2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/macie2_classification_export_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_macie2_classification_export_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Macie2ClassificationExportConfiguration {
@@ -23,7 +24,8 @@ pub struct Macie2ClassificationExportConfiguration {
 }
 
 /// The contents of `s3_destination`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct S3Destination {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_macie2_classification_job` resource. Needs the feature `macie2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/macie2_classification_job).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_macie2_classification_job",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Macie2ClassificationJob {
@@ -64,7 +65,8 @@ pub struct Macie2ClassificationJob {
 }
 
 /// The contents of `s3_job_definition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct S3JobDefinition {
     /// An optional block.
@@ -79,7 +81,8 @@ pub struct S3JobDefinition {
 }
 
 /// The contents of `schedule_frequency`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ScheduleFrequency {
     /// Optional.
@@ -90,18 +93,8 @@ pub struct ScheduleFrequency {
     pub weekly_schedule: Option<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `user_paused_details`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct UserPausedDetails {
     /// Read-only.
@@ -115,10 +108,14 @@ pub struct UserPausedDetails {
     pub job_paused_at: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`S3JobDefinition`].
 pub mod s3_job_definition {
     /// The contents of `s3_job_definition.bucket_criteria`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct BucketCriteria {
         /// An optional block.
@@ -130,7 +127,8 @@ pub mod s3_job_definition {
     }
 
     /// The contents of `s3_job_definition.bucket_definitions`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct BucketDefinitions {
         /// Required.
@@ -142,7 +140,8 @@ pub mod s3_job_definition {
     }
 
     /// The contents of `s3_job_definition.scoping`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Scoping {
         /// An optional block.
@@ -156,7 +155,8 @@ pub mod s3_job_definition {
     /// The types inside [`BucketCriteria`].
     pub mod bucket_criteria {
         /// The contents of `s3_job_definition.bucket_criteria.excludes`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Excludes {
             /// Any number of blocks.
@@ -165,14 +165,18 @@ pub mod s3_job_definition {
         }
 
         /// The contents of `s3_job_definition.bucket_criteria.includes`.
-        pub type Includes = Excludes;
+        pub use self::{
+            Excludes as Includes, ExcludesBuilder as IncludesBuilder,
+            ExcludesHandle as IncludesHandle,
+        };
 
         pub use excludes as includes;
 
         /// The types inside [`Excludes`].
         pub mod excludes {
             /// The contents of `s3_job_definition.bucket_criteria.excludes.and`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct And {
                 /// An optional block.
@@ -188,7 +192,8 @@ pub mod s3_job_definition {
     /// The types inside [`Scoping`].
     pub mod scoping {
         /// The contents of `s3_job_definition.scoping.excludes`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Excludes {
             /// Any number of blocks.
@@ -197,14 +202,18 @@ pub mod s3_job_definition {
         }
 
         /// The contents of `s3_job_definition.scoping.includes`.
-        pub type Includes = Excludes;
+        pub use self::{
+            Excludes as Includes, ExcludesBuilder as IncludesBuilder,
+            ExcludesHandle as IncludesHandle,
+        };
 
         pub use excludes as includes;
 
         /// The types inside [`Excludes`].
         pub mod excludes {
             /// The contents of `s3_job_definition.scoping.excludes.and`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct And {
                 /// An optional block.
@@ -221,7 +230,8 @@ pub mod s3_job_definition {
 /// Types more than four levels deep. Their names may change with the schema.
 pub mod deeply_nested {
     /// The contents of `s3_job_definition.bucket_criteria.excludes.and.simple_criterion`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SimpleCriterion {
         /// Optional; computed when unset.
@@ -233,7 +243,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `s3_job_definition.bucket_criteria.excludes.and.tag_criterion`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TagCriterion {
         /// Optional; computed when unset.
@@ -244,7 +255,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `s3_job_definition.scoping.excludes.and.tag_scope_term`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TagScopeTerm {
         /// Optional; computed when unset.
@@ -259,7 +271,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `s3_job_definition.bucket_criteria.excludes.and.tag_criterion.tag_values`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TagValues {
         /// Optional; computed when unset.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_macie2_custom_data_identifier` resource. Needs the feature `macie2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/macie2_custom_data_identifier).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_macie2_custom_data_identifier",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Macie2CustomDataIdentifier {
@@ -49,9 +50,4 @@ pub struct Macie2CustomDataIdentifier {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

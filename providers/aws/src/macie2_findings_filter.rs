@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_macie2_findings_filter` resource. Needs the feature `macie2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/macie2_findings_filter).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_macie2_findings_filter", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_macie2_findings_filter",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Macie2FindingsFilter {
     /// Required.
@@ -43,7 +47,8 @@ pub struct Macie2FindingsFilter {
 }
 
 /// The contents of `finding_criteria`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FindingCriteria {
     /// Any number of blocks.
@@ -52,19 +57,15 @@ pub struct FindingCriteria {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`FindingCriteria`].
 pub mod finding_criteria {
     use iac_core::Set;
 
     /// The contents of `finding_criteria.criterion`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Criterion {
         /// Required.

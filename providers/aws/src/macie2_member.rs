@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_macie2_member` resource. Needs the feature `macie2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/macie2_member).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_macie2_member", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_macie2_member", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct Macie2Member {
     /// Required.
@@ -58,11 +58,4 @@ pub struct Macie2Member {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_media_convert_queue` resource. Needs the feature `mediaconvert`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/media_convert_queue).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_media_convert_queue", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_media_convert_queue",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct MediaConvertQueue {
     /// Required.
@@ -40,7 +44,8 @@ pub struct MediaConvertQueue {
 }
 
 /// The contents of `reservation_plan_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ReservationPlanSettings {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_media_package_channel` resource. Needs the feature `mediapackage`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/media_package_channel).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_media_package_channel", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_media_package_channel",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct MediaPackageChannel {
     /// Required.
@@ -34,7 +38,7 @@ pub struct MediaPackageChannel {
 }
 
 /// The contents of `hls_ingest`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct HlsIngest {
     /// Read-only.
@@ -45,7 +49,7 @@ pub struct HlsIngest {
 /// The types inside [`HlsIngest`].
 pub mod hls_ingest {
     /// The contents of `hls_ingest.ingest_endpoints`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct IngestEndpoints {
         /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_media_packagev2_channel_group` resource. Needs the feature `mediapackage`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/media_packagev2_channel_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_media_packagev2_channel_group",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MediaPackagev2ChannelGroup {

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_media_store_container` resource. Deprecated. Needs the feature `mediastore`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/media_store_container).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_media_store_container", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_media_store_container",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct MediaStoreContainer {
     /// Required.

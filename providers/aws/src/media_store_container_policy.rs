@@ -5,10 +5,11 @@
 /// The `aws_media_store_container_policy` resource. Deprecated. Needs the feature `mediastore`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/media_store_container_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_media_store_container_policy",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MediaStoreContainerPolicy {

@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_medialive_channel` resource. Needs the feature `medialive`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/medialive_channel).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_medialive_channel", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_medialive_channel",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct MedialiveChannel {
     /// Required.
@@ -65,7 +69,8 @@ pub struct MedialiveChannel {
 }
 
 /// The contents of `destinations`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Destinations {
     /// Required.
@@ -83,7 +88,8 @@ pub struct Destinations {
 }
 
 /// The contents of `encoder_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EncoderSettings {
     /// 1 or more blocks.
@@ -116,7 +122,8 @@ pub struct EncoderSettings {
 }
 
 /// The contents of `input_attachments`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InputAttachments {
     /// Required.
@@ -135,7 +142,8 @@ pub struct InputAttachments {
 }
 
 /// The contents of `input_specification`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InputSpecification {
     /// Required.
@@ -150,7 +158,8 @@ pub struct InputSpecification {
 }
 
 /// The contents of `cdi_input_specification`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CdiInputSpecification {
     /// Required.
@@ -159,7 +168,8 @@ pub struct CdiInputSpecification {
 }
 
 /// The contents of `maintenance`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Maintenance {
     /// Required.
@@ -170,20 +180,9 @@ pub struct Maintenance {
     pub maintenance_start_time: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `vpc`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Vpc {
     /// Required.
@@ -202,10 +201,14 @@ pub struct Vpc {
     pub network_interface_ids: Set<String>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`Destinations`].
 pub mod destinations {
     /// The contents of `destinations.media_package_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MediaPackageSettings {
         /// Required.
@@ -214,7 +217,8 @@ pub mod destinations {
     }
 
     /// The contents of `destinations.multiplex_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MultiplexSettings {
         /// Required.
@@ -226,7 +230,8 @@ pub mod destinations {
     }
 
     /// The contents of `destinations.settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Settings {
         /// Optional.
@@ -245,7 +250,8 @@ pub mod encoder_settings {
     use iac_core::Number;
 
     /// The contents of `encoder_settings.output_groups`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct OutputGroups {
         /// A required block.
@@ -259,7 +265,8 @@ pub mod encoder_settings {
     }
 
     /// The contents of `encoder_settings.timecode_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TimecodeConfig {
         /// Required.
@@ -270,7 +277,8 @@ pub mod encoder_settings {
     }
 
     /// The contents of `encoder_settings.audio_descriptions`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AudioDescriptions {
         /// Required.
@@ -304,7 +312,8 @@ pub mod encoder_settings {
     }
 
     /// The contents of `encoder_settings.avail_blanking`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AvailBlanking {
         /// Optional; computed when unset.
@@ -315,7 +324,8 @@ pub mod encoder_settings {
     }
 
     /// The contents of `encoder_settings.caption_descriptions`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CaptionDescriptions {
         /// Required.
@@ -336,7 +346,8 @@ pub mod encoder_settings {
     }
 
     /// The contents of `encoder_settings.global_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct GlobalConfiguration {
         /// Optional.
@@ -355,7 +366,8 @@ pub mod encoder_settings {
     }
 
     /// The contents of `encoder_settings.motion_graphics_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MotionGraphicsConfiguration {
         /// A required block.
@@ -366,7 +378,8 @@ pub mod encoder_settings {
     }
 
     /// The contents of `encoder_settings.nielsen_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NielsenConfiguration {
         /// Optional.
@@ -376,7 +389,8 @@ pub mod encoder_settings {
     }
 
     /// The contents of `encoder_settings.video_descriptions`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VideoDescriptions {
         /// Required.
@@ -402,7 +416,8 @@ pub mod encoder_settings {
         use iac_core::Set;
 
         /// The contents of `encoder_settings.output_groups.output_group_settings`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct OutputGroupSettings {
             /// Any number of blocks.
@@ -434,7 +449,8 @@ pub mod encoder_settings {
         }
 
         /// The contents of `encoder_settings.output_groups.outputs`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Outputs {
             /// A required block.
@@ -455,7 +471,8 @@ pub mod encoder_settings {
             use iac_core::Number;
 
             /// The contents of `encoder_settings.output_groups.output_group_settings.archive_group_settings`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct ArchiveGroupSettings {
                 /// A required block.
@@ -470,7 +487,8 @@ pub mod encoder_settings {
             }
 
             /// The contents of `encoder_settings.output_groups.output_group_settings.frame_capture_group_settings`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct FrameCaptureGroupSettings {
                 /// A required block.
@@ -483,7 +501,8 @@ pub mod encoder_settings {
             }
 
             /// The contents of `encoder_settings.output_groups.output_group_settings.hls_group_settings`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct HlsGroupSettings {
                 /// A required block.
@@ -579,7 +598,8 @@ pub mod encoder_settings {
             }
 
             /// The contents of `encoder_settings.output_groups.output_group_settings.media_package_group_settings`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct MediaPackageGroupSettings {
                 /// A required block.
@@ -588,7 +608,8 @@ pub mod encoder_settings {
             }
 
             /// The contents of `encoder_settings.output_groups.output_group_settings.ms_smooth_group_settings`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct MsSmoothGroupSettings {
                 /// A required block.
@@ -633,12 +654,14 @@ pub mod encoder_settings {
             }
 
             /// The contents of `encoder_settings.output_groups.output_group_settings.multiplex_group_settings`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct MultiplexGroupSettings {}
 
             /// The contents of `encoder_settings.output_groups.output_group_settings.rtmp_group_settings`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct RtmpGroupSettings {
                 /// Optional.
@@ -658,7 +681,8 @@ pub mod encoder_settings {
             }
 
             /// The contents of `encoder_settings.output_groups.output_group_settings.udp_group_settings`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct UdpGroupSettings {
                 /// Optional; computed when unset.
@@ -673,7 +697,8 @@ pub mod encoder_settings {
         /// The types inside [`Outputs`].
         pub mod outputs {
             /// The contents of `encoder_settings.output_groups.outputs.output_settings`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct OutputSettings {
                 /// An optional block.
@@ -717,7 +742,8 @@ pub mod encoder_settings {
         use iac_core::Number;
 
         /// The contents of `encoder_settings.audio_descriptions.audio_normalization_settings`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AudioNormalizationSettings {
             /// Optional; computed when unset.
@@ -729,7 +755,8 @@ pub mod encoder_settings {
         }
 
         /// The contents of `encoder_settings.audio_descriptions.audio_watermark_settings`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AudioWatermarkSettings {
             /// An optional block.
@@ -739,7 +766,8 @@ pub mod encoder_settings {
         }
 
         /// The contents of `encoder_settings.audio_descriptions.codec_settings`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CodecSettings {
             /// An optional block.
@@ -766,7 +794,8 @@ pub mod encoder_settings {
         }
 
         /// The contents of `encoder_settings.audio_descriptions.remix_settings`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct RemixSettings {
             /// 1 or more blocks.
@@ -781,7 +810,8 @@ pub mod encoder_settings {
         /// The types inside [`AudioWatermarkSettings`].
         pub mod audio_watermark_settings {
             /// The contents of `encoder_settings.audio_descriptions.audio_watermark_settings.nielsen_watermarks_settings`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct NielsenWatermarksSettings {
                 /// Optional; computed when unset.
@@ -802,7 +832,8 @@ pub mod encoder_settings {
             use iac_core::Number;
 
             /// The contents of `encoder_settings.audio_descriptions.codec_settings.aac_settings`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct AacSettings {
                 /// Optional; computed when unset.
@@ -826,7 +857,8 @@ pub mod encoder_settings {
             }
 
             /// The contents of `encoder_settings.audio_descriptions.codec_settings.ac3_settings`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Ac3Settings {
                 /// Optional; computed when unset.
@@ -846,7 +878,8 @@ pub mod encoder_settings {
             }
 
             /// The contents of `encoder_settings.audio_descriptions.codec_settings.eac3_atmos_settings`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Eac3AtmosSettings {
                 /// Optional; computed when unset.
@@ -866,7 +899,8 @@ pub mod encoder_settings {
             }
 
             /// The contents of `encoder_settings.audio_descriptions.codec_settings.eac3_settings`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Eac3Settings {
                 /// Optional; computed when unset.
@@ -912,7 +946,8 @@ pub mod encoder_settings {
             }
 
             /// The contents of `encoder_settings.audio_descriptions.codec_settings.mp2_settings`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Mp2Settings {
                 /// Optional; computed when unset.
@@ -924,7 +959,8 @@ pub mod encoder_settings {
             }
 
             /// The contents of `encoder_settings.audio_descriptions.codec_settings.wav_settings`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct WavSettings {
                 /// Optional; computed when unset.
@@ -936,8 +972,11 @@ pub mod encoder_settings {
             }
 
             /// The contents of `encoder_settings.audio_descriptions.codec_settings.pass_through_settings`.
-            pub type PassThroughSettings =
-                super::super::output_groups::output_group_settings::MultiplexGroupSettings;
+            pub use super::super::output_groups::output_group_settings::{
+                MultiplexGroupSettings as PassThroughSettings,
+                MultiplexGroupSettingsBuilder as PassThroughSettingsBuilder,
+                MultiplexGroupSettingsHandle as PassThroughSettingsHandle,
+            };
         }
 
         /// The types inside [`RemixSettings`].
@@ -945,7 +984,8 @@ pub mod encoder_settings {
             use iac_core::Number;
 
             /// The contents of `encoder_settings.audio_descriptions.remix_settings.channel_mappings`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct ChannelMappings {
                 /// 1 or more blocks.
@@ -962,7 +1002,8 @@ pub mod encoder_settings {
     /// The types inside [`AvailBlanking`].
     pub mod avail_blanking {
         /// The contents of `encoder_settings.avail_blanking.avail_blanking_image`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AvailBlankingImage {
             /// Required.
@@ -978,7 +1019,8 @@ pub mod encoder_settings {
     /// The types inside [`CaptionDescriptions`].
     pub mod caption_descriptions {
         /// The contents of `encoder_settings.caption_descriptions.destination_settings`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct DestinationSettings {
             /// An optional block.
@@ -1038,7 +1080,8 @@ pub mod encoder_settings {
             use iac_core::Number;
 
             /// The contents of `encoder_settings.caption_descriptions.destination_settings.burn_in_destination_settings`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct BurnInDestinationSettings {
                 /// Required.
@@ -1081,7 +1124,8 @@ pub mod encoder_settings {
             }
 
             /// The contents of `encoder_settings.caption_descriptions.destination_settings.dvb_sub_destination_settings`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct DvbSubDestinationSettings {
                 /// Optional.
@@ -1122,7 +1166,8 @@ pub mod encoder_settings {
             }
 
             /// The contents of `encoder_settings.caption_descriptions.destination_settings.ebu_tt_d_destination_settings`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct EbuTtDDestinationSettings {
                 /// Optional.
@@ -1136,7 +1181,8 @@ pub mod encoder_settings {
             }
 
             /// The contents of `encoder_settings.caption_descriptions.destination_settings.ttml_destination_settings`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct TtmlDestinationSettings {
                 /// Required.
@@ -1145,39 +1191,67 @@ pub mod encoder_settings {
             }
 
             /// The contents of `encoder_settings.caption_descriptions.destination_settings.arib_destination_settings`.
-            pub type AribDestinationSettings =
-                super::super::output_groups::output_group_settings::MultiplexGroupSettings;
+            pub use super::super::output_groups::output_group_settings::{
+                MultiplexGroupSettings as AribDestinationSettings,
+                MultiplexGroupSettingsBuilder as AribDestinationSettingsBuilder,
+                MultiplexGroupSettingsHandle as AribDestinationSettingsHandle,
+            };
 
             /// The contents of `encoder_settings.caption_descriptions.destination_settings.embedded_destination_settings`.
-            pub type EmbeddedDestinationSettings =
-                super::super::output_groups::output_group_settings::MultiplexGroupSettings;
+            pub use super::super::output_groups::output_group_settings::{
+                MultiplexGroupSettings as EmbeddedDestinationSettings,
+                MultiplexGroupSettingsBuilder as EmbeddedDestinationSettingsBuilder,
+                MultiplexGroupSettingsHandle as EmbeddedDestinationSettingsHandle,
+            };
 
             /// The contents of `encoder_settings.caption_descriptions.destination_settings.embedded_plus_scte20_destination_settings`.
-            pub type EmbeddedPlusScte20DestinationSettings =
-                super::super::output_groups::output_group_settings::MultiplexGroupSettings;
+            pub use super::super::output_groups::output_group_settings::{
+                MultiplexGroupSettings as EmbeddedPlusScte20DestinationSettings,
+                MultiplexGroupSettingsBuilder as EmbeddedPlusScte20DestinationSettingsBuilder,
+                MultiplexGroupSettingsHandle as EmbeddedPlusScte20DestinationSettingsHandle,
+            };
 
             /// The contents of `encoder_settings.caption_descriptions.destination_settings.rtmp_caption_info_destination_settings`.
-            pub type RtmpCaptionInfoDestinationSettings =
-                super::super::output_groups::output_group_settings::MultiplexGroupSettings;
+            pub use super::super::output_groups::output_group_settings::{
+                MultiplexGroupSettings as RtmpCaptionInfoDestinationSettings,
+                MultiplexGroupSettingsBuilder as RtmpCaptionInfoDestinationSettingsBuilder,
+                MultiplexGroupSettingsHandle as RtmpCaptionInfoDestinationSettingsHandle,
+            };
 
             /// The contents of `encoder_settings.caption_descriptions.destination_settings.scte20_plus_embedded_destination_settings`.
-            pub type Scte20PlusEmbeddedDestinationSettings =
-                super::super::output_groups::output_group_settings::MultiplexGroupSettings;
+            pub use super::super::output_groups::output_group_settings::{
+                MultiplexGroupSettings as Scte20PlusEmbeddedDestinationSettings,
+                MultiplexGroupSettingsBuilder as Scte20PlusEmbeddedDestinationSettingsBuilder,
+                MultiplexGroupSettingsHandle as Scte20PlusEmbeddedDestinationSettingsHandle,
+            };
 
             /// The contents of `encoder_settings.caption_descriptions.destination_settings.scte27_destination_settings`.
-            pub type Scte27DestinationSettings =
-                super::super::output_groups::output_group_settings::MultiplexGroupSettings;
+            pub use super::super::output_groups::output_group_settings::{
+                MultiplexGroupSettings as Scte27DestinationSettings,
+                MultiplexGroupSettingsBuilder as Scte27DestinationSettingsBuilder,
+                MultiplexGroupSettingsHandle as Scte27DestinationSettingsHandle,
+            };
 
             /// The contents of `encoder_settings.caption_descriptions.destination_settings.smpte_tt_destination_settings`.
-            pub type SmpteTtDestinationSettings =
-                super::super::output_groups::output_group_settings::MultiplexGroupSettings;
+            pub use super::super::output_groups::output_group_settings::{
+                MultiplexGroupSettings as SmpteTtDestinationSettings,
+                MultiplexGroupSettingsBuilder as SmpteTtDestinationSettingsBuilder,
+                MultiplexGroupSettingsHandle as SmpteTtDestinationSettingsHandle,
+            };
 
             /// The contents of `encoder_settings.caption_descriptions.destination_settings.teletext_destination_settings`.
-            pub type TeletextDestinationSettings =
-                super::super::output_groups::output_group_settings::MultiplexGroupSettings;
+            pub use super::super::output_groups::output_group_settings::{
+                MultiplexGroupSettings as TeletextDestinationSettings,
+                MultiplexGroupSettingsBuilder as TeletextDestinationSettingsBuilder,
+                MultiplexGroupSettingsHandle as TeletextDestinationSettingsHandle,
+            };
 
             /// The contents of `encoder_settings.caption_descriptions.destination_settings.webvtt_destination_settings`.
-            pub type WebvttDestinationSettings = TtmlDestinationSettings;
+            pub use self::{
+                TtmlDestinationSettings as WebvttDestinationSettings,
+                TtmlDestinationSettingsBuilder as WebvttDestinationSettingsBuilder,
+                TtmlDestinationSettingsHandle as WebvttDestinationSettingsHandle,
+            };
         }
     }
 
@@ -1186,7 +1260,8 @@ pub mod encoder_settings {
         use iac_core::Number;
 
         /// The contents of `encoder_settings.global_configuration.input_loss_behavior`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct InputLossBehavior {
             /// Optional.
@@ -1205,14 +1280,19 @@ pub mod encoder_settings {
         /// The types inside [`InputLossBehavior`].
         pub mod input_loss_behavior {
             /// The contents of `encoder_settings.global_configuration.input_loss_behavior.input_loss_image_slate`.
-            pub type InputLossImageSlate = super::super::avail_blanking::AvailBlankingImage;
+            pub use super::super::avail_blanking::{
+                AvailBlankingImage as InputLossImageSlate,
+                AvailBlankingImageBuilder as InputLossImageSlateBuilder,
+                AvailBlankingImageHandle as InputLossImageSlateHandle,
+            };
         }
     }
 
     /// The types inside [`MotionGraphicsConfiguration`].
     pub mod motion_graphics_configuration {
         /// The contents of `encoder_settings.motion_graphics_configuration.motion_graphics_settings`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct MotionGraphicsSettings {
             /// An optional block.
@@ -1224,15 +1304,19 @@ pub mod encoder_settings {
         /// The types inside [`MotionGraphicsSettings`].
         pub mod motion_graphics_settings {
             /// The contents of `encoder_settings.motion_graphics_configuration.motion_graphics_settings.html_motion_graphics_settings`.
-            pub type HtmlMotionGraphicsSettings =
-                super::super::output_groups::output_group_settings::MultiplexGroupSettings;
+            pub use super::super::output_groups::output_group_settings::{
+                MultiplexGroupSettings as HtmlMotionGraphicsSettings,
+                MultiplexGroupSettingsBuilder as HtmlMotionGraphicsSettingsBuilder,
+                MultiplexGroupSettingsHandle as HtmlMotionGraphicsSettingsHandle,
+            };
         }
     }
 
     /// The types inside [`VideoDescriptions`].
     pub mod video_descriptions {
         /// The contents of `encoder_settings.video_descriptions.codec_settings`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CodecSettings {
             /// An optional block.
@@ -1251,7 +1335,8 @@ pub mod encoder_settings {
             use iac_core::Number;
 
             /// The contents of `encoder_settings.video_descriptions.codec_settings.frame_capture_settings`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct FrameCaptureSettings {
                 /// Optional; computed when unset.
@@ -1261,7 +1346,8 @@ pub mod encoder_settings {
             }
 
             /// The contents of `encoder_settings.video_descriptions.codec_settings.h264_settings`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct H264Settings {
                 /// Optional; computed when unset.
@@ -1348,7 +1434,8 @@ pub mod encoder_settings {
             }
 
             /// The contents of `encoder_settings.video_descriptions.codec_settings.h265_settings`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct H265Settings {
                 /// Required.
@@ -1443,7 +1530,8 @@ pub mod input_attachments {
     use iac_core::Number;
 
     /// The contents of `input_attachments.automatic_input_failover_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AutomaticInputFailoverSettings {
         /// Required.
@@ -1459,7 +1547,8 @@ pub mod input_attachments {
     }
 
     /// The contents of `input_attachments.input_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct InputSettings {
         /// Optional.
@@ -1493,7 +1582,8 @@ pub mod input_attachments {
     /// The types inside [`AutomaticInputFailoverSettings`].
     pub mod automatic_input_failover_settings {
         /// The contents of `input_attachments.automatic_input_failover_settings.failover_condition`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct FailoverCondition {
             /// An optional block.
@@ -1504,7 +1594,8 @@ pub mod input_attachments {
         /// The types inside [`FailoverCondition`].
         pub mod failover_condition {
             /// The contents of `input_attachments.automatic_input_failover_settings.failover_condition.failover_condition_settings`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct FailoverConditionSettings {
                 /// An optional block.
@@ -1526,7 +1617,8 @@ pub mod input_attachments {
     /// The types inside [`InputSettings`].
     pub mod input_settings {
         /// The contents of `input_attachments.input_settings.audio_selector`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AudioSelector {
             /// Required.
@@ -1538,7 +1630,8 @@ pub mod input_attachments {
         }
 
         /// The contents of `input_attachments.input_settings.caption_selector`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CaptionSelector {
             /// Required.
@@ -1552,7 +1645,8 @@ pub mod input_attachments {
         }
 
         /// The contents of `input_attachments.input_settings.network_input_settings`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct NetworkInputSettings {
             /// Optional.
@@ -1563,7 +1657,8 @@ pub mod input_attachments {
         }
 
         /// The contents of `input_attachments.input_settings.video_selector`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct VideoSelector {
             /// Optional.
@@ -1575,7 +1670,8 @@ pub mod input_attachments {
         /// The types inside [`AudioSelector`].
         pub mod audio_selector {
             /// The contents of `input_attachments.input_settings.audio_selector.selector_settings`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct SelectorSettings {
                 /// An optional block.
@@ -1600,7 +1696,8 @@ pub mod input_attachments {
         /// The types inside [`CaptionSelector`].
         pub mod caption_selector {
             /// The contents of `input_attachments.input_settings.caption_selector.selector_settings`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct SelectorSettings {
                 /// An optional block.
@@ -1640,7 +1737,8 @@ pub mod input_attachments {
             use iac_core::Number;
 
             /// The contents of `input_attachments.input_settings.network_input_settings.hls_input_settings`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct HlsInputSettings {
                 /// Optional.
@@ -1663,7 +1761,8 @@ pub mod deeply_nested {
     use iac_core::Number;
 
     /// The contents of `encoder_settings.output_groups.output_group_settings.archive_group_settings.destination`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Destination {
         /// Required.
@@ -1672,7 +1771,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.output_groups.output_group_settings.archive_group_settings.archive_cdn_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ArchiveCdnSettings {
         /// An optional block.
@@ -1681,7 +1781,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.output_groups.output_group_settings.frame_capture_group_settings.frame_capture_cdn_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FrameCaptureCdnSettings {
         /// An optional block.
@@ -1690,7 +1791,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.output_groups.output_group_settings.hls_group_settings.caption_language_mappings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CaptionLanguageMappings {
         /// Required.
@@ -1705,7 +1807,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.output_groups.output_group_settings.hls_group_settings.hls_cdn_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HlsCdnSettings {
         /// An optional block.
@@ -1726,7 +1829,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.output_groups.output_group_settings.hls_group_settings.key_provider_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct KeyProviderSettings {
         /// Any number of blocks.
@@ -1735,7 +1839,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.output_groups.outputs.output_settings.archive_output_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ArchiveOutputSettings {
         /// Optional.
@@ -1748,7 +1853,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.output_groups.outputs.output_settings.frame_capture_output_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FrameCaptureOutputSettings {
         /// Optional; computed when unset.
@@ -1756,7 +1862,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.output_groups.outputs.output_settings.hls_output_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HlsOutputSettings {
         /// A required block.
@@ -1771,7 +1878,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.output_groups.outputs.output_settings.ms_smooth_output_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MsSmoothOutputSettings {
         /// Optional; computed when unset.
@@ -1781,7 +1889,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.output_groups.outputs.output_settings.rtmp_output_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RtmpOutputSettings {
         /// A required block.
@@ -1796,7 +1905,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.output_groups.outputs.output_settings.udp_output_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct UdpOutputSettings {
         /// A required block.
@@ -1813,7 +1923,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.audio_descriptions.audio_watermark_settings.nielsen_watermarks_settings.nielsen_cbet_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NielsenCbetSettings {
         /// Required.
@@ -1828,7 +1939,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.audio_descriptions.audio_watermark_settings.nielsen_watermarks_settings.nielsen_naes_ii_nw_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NielsenNaesIiNwSettings {
         /// Required.
@@ -1840,7 +1952,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.audio_descriptions.remix_settings.channel_mappings.input_channel_levels`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct InputChannelLevels {
         /// Required.
@@ -1852,7 +1965,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.video_descriptions.codec_settings.h264_settings.filter_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FilterSettings {
         /// An optional block.
@@ -1861,7 +1975,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.video_descriptions.codec_settings.h265_settings.color_space_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ColorSpaceSettings {
         /// An optional block.
@@ -1890,7 +2005,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.video_descriptions.codec_settings.h265_settings.timecode_burnin_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TimecodeBurninSettings {
         /// Optional; computed when unset.
@@ -1902,7 +2018,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `input_attachments.automatic_input_failover_settings.failover_condition.failover_condition_settings.audio_silence_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AudioSilenceSettings {
         /// Required.
@@ -1913,7 +2030,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `input_attachments.automatic_input_failover_settings.failover_condition.failover_condition_settings.input_loss_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct InputLossSettings {
         /// Optional.
@@ -1921,7 +2039,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `input_attachments.automatic_input_failover_settings.failover_condition.failover_condition_settings.video_black_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VideoBlackSettings {
         /// Optional.
@@ -1931,7 +2050,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `input_attachments.input_settings.audio_selector.selector_settings.audio_hls_rendition_selection`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AudioHlsRenditionSelection {
         /// Required.
@@ -1943,7 +2063,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `input_attachments.input_settings.audio_selector.selector_settings.audio_language_selection`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AudioLanguageSelection {
         /// Required.
@@ -1954,7 +2075,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `input_attachments.input_settings.audio_selector.selector_settings.audio_pid_selection`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AudioPidSelection {
         /// Required.
@@ -1963,7 +2085,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `input_attachments.input_settings.audio_selector.selector_settings.audio_track_selection`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AudioTrackSelection {
         /// 1 or more blocks.
@@ -1975,7 +2098,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `input_attachments.input_settings.caption_selector.selector_settings.ancillary_source_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AncillarySourceSettings {
         /// Optional.
@@ -1983,7 +2107,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `input_attachments.input_settings.caption_selector.selector_settings.dvb_sub_source_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DvbSubSourceSettings {
         /// Optional.
@@ -1993,7 +2118,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `input_attachments.input_settings.caption_selector.selector_settings.embedded_source_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EmbeddedSourceSettings {
         /// Optional.
@@ -2005,7 +2131,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `input_attachments.input_settings.caption_selector.selector_settings.scte20_source_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Scte20SourceSettings {
         /// Optional.
@@ -2015,7 +2142,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `input_attachments.input_settings.caption_selector.selector_settings.teletext_source_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TeletextSourceSettings {
         /// Optional.
@@ -2026,7 +2154,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.output_groups.output_group_settings.archive_group_settings.archive_cdn_settings.archive_s3_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ArchiveS3Settings {
         /// Optional.
@@ -2034,7 +2163,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.output_groups.output_group_settings.hls_group_settings.hls_cdn_settings.hls_akamai_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HlsAkamaiSettings {
         /// Optional.
@@ -2054,7 +2184,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.output_groups.output_group_settings.hls_group_settings.hls_cdn_settings.hls_basic_put_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HlsBasicPutSettings {
         /// Optional.
@@ -2068,7 +2199,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.output_groups.output_group_settings.hls_group_settings.hls_cdn_settings.hls_media_store_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HlsMediaStoreSettings {
         /// Optional.
@@ -2084,7 +2216,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.output_groups.output_group_settings.hls_group_settings.hls_cdn_settings.hls_webdav_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HlsWebdavSettings {
         /// Optional.
@@ -2100,7 +2233,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.output_groups.output_group_settings.hls_group_settings.key_provider_settings.static_key_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct StaticKeySettings {
         /// Required.
@@ -2113,7 +2247,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.output_groups.outputs.output_settings.archive_output_settings.container_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ContainerSettings {
         /// An optional block.
@@ -2127,7 +2262,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.output_groups.outputs.output_settings.hls_output_settings.hls_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HlsSettings {
         /// An optional block.
@@ -2147,7 +2283,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.output_groups.outputs.output_settings.udp_output_settings.container_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ContainerSettings2 {
         /// An optional block.
@@ -2156,7 +2293,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.output_groups.outputs.output_settings.udp_output_settings.fec_output_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FecOutputSettings {
         /// Optional; computed when unset.
@@ -2168,7 +2306,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.video_descriptions.codec_settings.h264_settings.filter_settings.temporal_filter_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TemporalFilterSettings {
         /// Optional.
@@ -2178,7 +2317,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.video_descriptions.codec_settings.h265_settings.color_space_settings.hdr10_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Hdr10Settings {
         /// Optional.
@@ -2188,7 +2328,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `input_attachments.input_settings.audio_selector.selector_settings.audio_track_selection.tracks`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Tracks {
         /// Required.
@@ -2197,7 +2338,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `input_attachments.input_settings.audio_selector.selector_settings.audio_track_selection.dolby_e_decode`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DolbyEDecode {
         /// Required.
@@ -2206,7 +2348,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `input_attachments.input_settings.caption_selector.selector_settings.teletext_source_settings.output_rectangle`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct OutputRectangle {
         /// Required.
@@ -2224,7 +2367,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.output_groups.outputs.output_settings.archive_output_settings.container_settings.m2ts_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct M2tsSettings {
         /// Optional; computed when unset.
@@ -2327,7 +2471,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.output_groups.outputs.output_settings.hls_output_settings.hls_settings.audio_only_hls_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AudioOnlyHlsSettings {
         /// Optional; computed when unset.
@@ -2342,7 +2487,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.output_groups.outputs.output_settings.hls_output_settings.hls_settings.fmp4_hls_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Fmp4HlsSettings {
         /// Optional; computed when unset.
@@ -2354,7 +2500,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.output_groups.outputs.output_settings.hls_output_settings.hls_settings.standard_hls_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct StandardHlsSettings {
         /// A required block.
@@ -2365,7 +2512,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.output_groups.outputs.output_settings.archive_output_settings.container_settings.m2ts_settings.dvb_nit_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DvbNitSettings {
         /// Required.
@@ -2379,7 +2527,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.output_groups.outputs.output_settings.archive_output_settings.container_settings.m2ts_settings.dvb_sdt_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DvbSdtSettings {
         /// Optional.
@@ -2393,7 +2542,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.output_groups.outputs.output_settings.archive_output_settings.container_settings.m2ts_settings.dvb_tdt_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DvbTdtSettings {
         /// Optional.
@@ -2401,7 +2551,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `encoder_settings.output_groups.outputs.output_settings.hls_output_settings.hls_settings.standard_hls_settings.m3u8_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct M3u8Settings {
         /// Optional; computed when unset.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_medialive_input` resource. Needs the feature `medialive`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/medialive_input).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_medialive_input", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_medialive_input",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct MedialiveInput {
     /// Required.
@@ -66,7 +70,8 @@ pub struct MedialiveInput {
 }
 
 /// The contents of `destinations`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Destinations {
     /// Required.
@@ -75,7 +80,8 @@ pub struct Destinations {
 }
 
 /// The contents of `input_devices`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InputDevices {
     /// Required.
@@ -84,7 +90,8 @@ pub struct InputDevices {
 }
 
 /// The contents of `media_connect_flows`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MediaConnectFlows {
     /// Required.
@@ -93,7 +100,8 @@ pub struct MediaConnectFlows {
 }
 
 /// The contents of `sources`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Sources {
     /// Required.
@@ -107,20 +115,9 @@ pub struct Sources {
     pub username: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `vpc`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Vpc {
     /// Required.
@@ -129,3 +126,6 @@ pub struct Vpc {
     /// Optional.
     pub security_group_ids: Option<Vec<String>>,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

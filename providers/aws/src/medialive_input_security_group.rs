@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_medialive_input_security_group` resource. Needs the feature `medialive`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/medialive_input_security_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_medialive_input_security_group",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MedialiveInputSecurityGroup {
@@ -38,7 +39,8 @@ pub struct MedialiveInputSecurityGroup {
 }
 
 /// The contents of `whitelist_rules`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct WhitelistRules {
     /// Required.
@@ -47,13 +49,4 @@ pub struct WhitelistRules {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

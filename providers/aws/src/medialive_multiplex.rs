@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_medialive_multiplex` resource. Needs the feature `medialive`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/medialive_multiplex).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_medialive_multiplex", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_medialive_multiplex",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct MedialiveMultiplex {
     /// Required.
@@ -40,7 +44,8 @@ pub struct MedialiveMultiplex {
 }
 
 /// The contents of `multiplex_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MultiplexSettings {
     /// Required.
@@ -56,13 +61,4 @@ pub struct MultiplexSettings {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_medialive_multiplex_program` resource. Needs the feature `medialive`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/medialive_multiplex_program).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_medialive_multiplex_program",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MedialiveMultiplexProgram {
@@ -34,7 +35,8 @@ pub struct MedialiveMultiplexProgram {
 }
 
 /// The contents of `multiplex_program_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MultiplexProgramSettings {
     /// Required.
@@ -52,19 +54,15 @@ pub struct MultiplexProgramSettings {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`MultiplexProgramSettings`].
 pub mod multiplex_program_settings {
     use iac_core::Number;
 
     /// The contents of `multiplex_program_settings.service_descriptor`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ServiceDescriptor {
         /// Required.
@@ -76,7 +74,8 @@ pub mod multiplex_program_settings {
     }
 
     /// The contents of `multiplex_program_settings.video_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VideoSettings {
         /// Optional; computed when unset.
@@ -91,7 +90,8 @@ pub mod multiplex_program_settings {
         use iac_core::Number;
 
         /// The contents of `multiplex_program_settings.video_settings.statmux_settings`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct StatmuxSettings {
             /// Optional; computed when unset.

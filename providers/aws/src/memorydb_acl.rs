@@ -7,8 +7,8 @@ use iac_core::{Map, Set};
 /// The `aws_memorydb_acl` resource. Needs the feature `memorydb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/memorydb_acl).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_memorydb_acl", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_memorydb_acl", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct MemorydbAcl {
     /// Optional; computed when unset.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_memorydb_cluster` resource. Needs the feature `memorydb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/memorydb_cluster).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_memorydb_cluster", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_memorydb_cluster",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct MemorydbCluster {
     /// Required.
@@ -93,20 +97,8 @@ pub struct MemorydbCluster {
     pub shards: Set<Shards>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `cluster_endpoint`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ClusterEndpoint {
     /// Read-only.
@@ -118,7 +110,7 @@ pub struct ClusterEndpoint {
 }
 
 /// The contents of `shards`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Shards {
     /// Read-only.
@@ -135,10 +127,13 @@ pub struct Shards {
     pub slots: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`Shards`].
 pub mod shards {
     /// The contents of `shards.nodes`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Nodes {
         /// Read-only.
@@ -158,6 +153,9 @@ pub mod shards {
     /// The types inside [`Nodes`].
     pub mod nodes {
         /// The contents of `shards.nodes.endpoint`.
-        pub type Endpoint = super::super::ClusterEndpoint;
+        pub use super::super::{
+            ClusterEndpoint as Endpoint, ClusterEndpointBuilder as EndpointBuilder,
+            ClusterEndpointHandle as EndpointHandle,
+        };
     }
 }

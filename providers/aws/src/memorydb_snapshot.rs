@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_memorydb_snapshot` resource. Needs the feature `memorydb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/memorydb_snapshot).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_memorydb_snapshot", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_memorydb_snapshot",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct MemorydbSnapshot {
     /// Required.
@@ -43,18 +47,8 @@ pub struct MemorydbSnapshot {
     pub source: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
-
 /// The contents of `cluster_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ClusterConfiguration {
     /// Read-only.
@@ -100,3 +94,6 @@ pub struct ClusterConfiguration {
     #[tf(computed)]
     pub vpc_id: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,8 @@ use iac_core::{Map, Number, Set};
 /// The `aws_memorydb_user` resource. Needs the feature `memorydb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/memorydb_user).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_memorydb_user", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_memorydb_user", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct MemorydbUser {
     /// Required.
@@ -38,7 +38,8 @@ pub struct MemorydbUser {
 }
 
 /// The contents of `authentication_mode`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AuthenticationMode {
     /// Required.

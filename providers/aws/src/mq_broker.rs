@@ -7,8 +7,8 @@ use iac_core::{Map, Number, Set};
 /// The `aws_mq_broker` resource. Needs the feature `mq`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/mq_broker).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_mq_broker", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_mq_broker", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct MqBroker {
     /// Required.
@@ -85,7 +85,8 @@ pub struct MqBroker {
 }
 
 /// The contents of `configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Configuration {
     /// Optional; computed when unset.
@@ -95,7 +96,8 @@ pub struct Configuration {
 }
 
 /// The contents of `encryption_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EncryptionOptions {
     /// Optional; computed when unset.
@@ -105,7 +107,8 @@ pub struct EncryptionOptions {
 }
 
 /// The contents of `ldap_server_metadata`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LdapServerMetadata {
     /// Optional.
@@ -134,7 +137,8 @@ pub struct LdapServerMetadata {
 }
 
 /// The contents of `logs`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Logs {
     /// Optional.
@@ -144,7 +148,8 @@ pub struct Logs {
 }
 
 /// The contents of `maintenance_window_start_time`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MaintenanceWindowStartTime {
     /// Required.
@@ -158,20 +163,9 @@ pub struct MaintenanceWindowStartTime {
     pub time_zone: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `user`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct User {
     /// Required. Sensitive.
@@ -189,7 +183,7 @@ pub struct User {
 }
 
 /// The contents of `instances`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Instances {
     /// Read-only.
@@ -202,3 +196,6 @@ pub struct Instances {
     #[tf(computed)]
     pub ip_address: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_mq_configuration` resource. Needs the feature `mq`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/mq_configuration).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_mq_configuration", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_mq_configuration",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct MqConfiguration {
     /// Required.

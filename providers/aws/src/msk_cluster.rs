@@ -7,8 +7,8 @@ use iac_core::{Map, Number, Set};
 /// The `aws_msk_cluster` resource. Needs the feature `msk`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/msk_cluster).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_msk_cluster", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_msk_cluster", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct MskCluster {
     /// A required block.
@@ -105,7 +105,8 @@ pub struct MskCluster {
 }
 
 /// The contents of `broker_node_group_info`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BrokerNodeGroupInfo {
     /// Required.
@@ -128,7 +129,8 @@ pub struct BrokerNodeGroupInfo {
 }
 
 /// The contents of `client_authentication`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ClientAuthentication {
     /// Optional.
@@ -142,7 +144,8 @@ pub struct ClientAuthentication {
 }
 
 /// The contents of `configuration_info`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ConfigurationInfo {
     /// Required.
@@ -154,7 +157,8 @@ pub struct ConfigurationInfo {
 }
 
 /// The contents of `encryption_info`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EncryptionInfo {
     /// Optional; computed when unset.
@@ -165,7 +169,8 @@ pub struct EncryptionInfo {
 }
 
 /// The contents of `logging_info`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LoggingInfo {
     /// A required block.
@@ -174,7 +179,8 @@ pub struct LoggingInfo {
 }
 
 /// The contents of `open_monitoring`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OpenMonitoring {
     /// A required block.
@@ -183,7 +189,8 @@ pub struct OpenMonitoring {
 }
 
 /// The contents of `rebalancing`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Rebalancing {
     /// Required.
@@ -192,21 +199,13 @@ pub struct Rebalancing {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`BrokerNodeGroupInfo`].
 pub mod broker_node_group_info {
     /// The contents of `broker_node_group_info.connectivity_info`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ConnectivityInfo {
         /// Optional; computed when unset.
@@ -220,7 +219,8 @@ pub mod broker_node_group_info {
     }
 
     /// The contents of `broker_node_group_info.storage_info`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct StorageInfo {
         /// An optional block.
@@ -231,7 +231,8 @@ pub mod broker_node_group_info {
     /// The types inside [`ConnectivityInfo`].
     pub mod connectivity_info {
         /// The contents of `broker_node_group_info.connectivity_info.public_access`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct PublicAccess {
             /// Optional; computed when unset.
@@ -239,7 +240,8 @@ pub mod broker_node_group_info {
         }
 
         /// The contents of `broker_node_group_info.connectivity_info.vpc_connectivity`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct VpcConnectivity {
             /// An optional block.
@@ -250,7 +252,8 @@ pub mod broker_node_group_info {
         /// The types inside [`VpcConnectivity`].
         pub mod vpc_connectivity {
             /// The contents of `broker_node_group_info.connectivity_info.vpc_connectivity.client_authentication`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct ClientAuthentication {
                 /// Optional; computed when unset.
@@ -267,7 +270,8 @@ pub mod broker_node_group_info {
         use iac_core::Number;
 
         /// The contents of `broker_node_group_info.storage_info.ebs_storage_info`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct EbsStorageInfo {
             /// Optional.
@@ -282,7 +286,8 @@ pub mod broker_node_group_info {
             use iac_core::Number;
 
             /// The contents of `broker_node_group_info.storage_info.ebs_storage_info.provisioned_throughput`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct ProvisionedThroughput {
                 /// Optional.
@@ -299,7 +304,8 @@ pub mod client_authentication {
     use iac_core::Set;
 
     /// The contents of `client_authentication.sasl`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Sasl {
         /// Optional.
@@ -309,7 +315,8 @@ pub mod client_authentication {
     }
 
     /// The contents of `client_authentication.tls`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Tls {
         /// Optional.
@@ -320,7 +327,8 @@ pub mod client_authentication {
 /// The types inside [`EncryptionInfo`].
 pub mod encryption_info {
     /// The contents of `encryption_info.encryption_in_transit`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EncryptionInTransit {
         /// Optional.
@@ -333,7 +341,8 @@ pub mod encryption_info {
 /// The types inside [`LoggingInfo`].
 pub mod logging_info {
     /// The contents of `logging_info.broker_logs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct BrokerLogs {
         /// An optional block.
@@ -350,7 +359,8 @@ pub mod logging_info {
     /// The types inside [`BrokerLogs`].
     pub mod broker_logs {
         /// The contents of `logging_info.broker_logs.cloudwatch_logs`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CloudwatchLogs {
             /// Required.
@@ -361,7 +371,8 @@ pub mod logging_info {
         }
 
         /// The contents of `logging_info.broker_logs.firehose`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Firehose {
             /// Required.
@@ -372,7 +383,8 @@ pub mod logging_info {
         }
 
         /// The contents of `logging_info.broker_logs.s3`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct S3 {
             /// Required.
@@ -389,7 +401,8 @@ pub mod logging_info {
 /// The types inside [`OpenMonitoring`].
 pub mod open_monitoring {
     /// The contents of `open_monitoring.prometheus`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Prometheus {
         /// An optional block.
@@ -403,7 +416,8 @@ pub mod open_monitoring {
     /// The types inside [`Prometheus`].
     pub mod prometheus {
         /// The contents of `open_monitoring.prometheus.jmx_exporter`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct JmxExporter {
             /// Required.
@@ -412,14 +426,18 @@ pub mod open_monitoring {
         }
 
         /// The contents of `open_monitoring.prometheus.node_exporter`.
-        pub type NodeExporter = JmxExporter;
+        pub use self::{
+            JmxExporter as NodeExporter, JmxExporterBuilder as NodeExporterBuilder,
+            JmxExporterHandle as NodeExporterHandle,
+        };
     }
 }
 
 /// Types more than four levels deep. Their names may change with the schema.
 pub mod deeply_nested {
     /// The contents of `broker_node_group_info.connectivity_info.vpc_connectivity.client_authentication.sasl`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Sasl {
         /// Optional; computed when unset.

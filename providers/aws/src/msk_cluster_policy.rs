@@ -5,8 +5,12 @@
 /// The `aws_msk_cluster_policy` resource. Needs the feature `msk`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/msk_cluster_policy).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_msk_cluster_policy", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_msk_cluster_policy",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct MskClusterPolicy {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Number, Set};
 /// The `aws_msk_configuration` resource. Needs the feature `msk`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/msk_configuration).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_msk_configuration", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_msk_configuration",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct MskConfiguration {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_msk_replicator` resource. Needs the feature `msk`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/msk_replicator).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_msk_replicator", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_msk_replicator",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct MskReplicator {
     /// Exactly 2 blocks.
@@ -46,7 +50,8 @@ pub struct MskReplicator {
 }
 
 /// The contents of `kafka_cluster`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct KafkaCluster {
     /// A required block.
@@ -58,7 +63,8 @@ pub struct KafkaCluster {
 }
 
 /// The contents of `replication_info_list`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ReplicationInfoList {
     /// 1 or more blocks.
@@ -85,23 +91,15 @@ pub struct ReplicationInfoList {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`KafkaCluster`].
 pub mod kafka_cluster {
     use iac_core::Set;
 
     /// The contents of `kafka_cluster.amazon_msk_cluster`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AmazonMskCluster {
         /// Required.
@@ -110,7 +108,8 @@ pub mod kafka_cluster {
     }
 
     /// The contents of `kafka_cluster.vpc_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VpcConfig {
         /// Required.
@@ -126,7 +125,8 @@ pub mod replication_info_list {
     use iac_core::Set;
 
     /// The contents of `replication_info_list.consumer_group_replication`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ConsumerGroupReplication {
         /// Required.
@@ -141,7 +141,8 @@ pub mod replication_info_list {
     }
 
     /// The contents of `replication_info_list.topic_replication`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TopicReplication {
         /// Required.
@@ -166,7 +167,8 @@ pub mod replication_info_list {
     /// The types inside [`TopicReplication`].
     pub mod topic_replication {
         /// The contents of `replication_info_list.topic_replication.starting_position`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct StartingPosition {
             /// Optional.
@@ -174,6 +176,10 @@ pub mod replication_info_list {
         }
 
         /// The contents of `replication_info_list.topic_replication.topic_name_configuration`.
-        pub type TopicNameConfiguration = StartingPosition;
+        pub use self::{
+            StartingPosition as TopicNameConfiguration,
+            StartingPositionBuilder as TopicNameConfigurationBuilder,
+            StartingPositionHandle as TopicNameConfigurationHandle,
+        };
     }
 }

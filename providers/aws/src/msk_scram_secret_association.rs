@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_msk_scram_secret_association` resource. Needs the feature `msk`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/msk_scram_secret_association).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_msk_scram_secret_association",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MskScramSecretAssociation {

@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_msk_serverless_cluster` resource. Needs the feature `msk`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/msk_serverless_cluster).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_msk_serverless_cluster", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_msk_serverless_cluster",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct MskServerlessCluster {
     /// A required block.
@@ -44,7 +48,8 @@ pub struct MskServerlessCluster {
 }
 
 /// The contents of `client_authentication`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ClientAuthentication {
     /// A required block.
@@ -53,7 +58,8 @@ pub struct ClientAuthentication {
 }
 
 /// The contents of `vpc_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VpcConfig {
     /// Required.
@@ -64,19 +70,13 @@ pub struct VpcConfig {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`ClientAuthentication`].
 pub mod client_authentication {
     /// The contents of `client_authentication.sasl`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Sasl {
         /// A required block.
@@ -87,7 +87,8 @@ pub mod client_authentication {
     /// The types inside [`Sasl`].
     pub mod sasl {
         /// The contents of `client_authentication.sasl.iam`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Iam {
             /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_msk_single_scram_secret_association` resource. Needs the feature `msk`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/msk_single_scram_secret_association).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_msk_single_scram_secret_association",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MskSingleScramSecretAssociation {

@@ -7,8 +7,8 @@ use iac_core::Number;
 /// The `aws_msk_topic` resource. Needs the feature `msk`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/msk_topic).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_msk_topic", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_msk_topic", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct MskTopic {
     /// Required.
@@ -39,13 +39,4 @@ pub struct MskTopic {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

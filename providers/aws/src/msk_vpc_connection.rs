@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_msk_vpc_connection` resource. Needs the feature `msk`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/msk_vpc_connection).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_msk_vpc_connection", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_msk_vpc_connection",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct MskVpcConnection {
     /// Required.

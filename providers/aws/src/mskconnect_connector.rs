@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_mskconnect_connector` resource. Needs the feature `mskconnect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/mskconnect_connector).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_mskconnect_connector", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_mskconnect_connector",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct MskconnectConnector {
     /// A required block.
@@ -67,7 +71,8 @@ pub struct MskconnectConnector {
 }
 
 /// The contents of `capacity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Capacity {
     /// An optional block.
@@ -79,7 +84,8 @@ pub struct Capacity {
 }
 
 /// The contents of `kafka_cluster`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct KafkaCluster {
     /// A required block.
@@ -88,7 +94,8 @@ pub struct KafkaCluster {
 }
 
 /// The contents of `kafka_cluster_client_authentication`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct KafkaClusterClientAuthentication {
     /// Optional.
@@ -96,7 +103,8 @@ pub struct KafkaClusterClientAuthentication {
 }
 
 /// The contents of `kafka_cluster_encryption_in_transit`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct KafkaClusterEncryptionInTransit {
     /// Optional.
@@ -104,7 +112,8 @@ pub struct KafkaClusterEncryptionInTransit {
 }
 
 /// The contents of `plugin`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Plugin {
     /// A required block.
@@ -113,7 +122,8 @@ pub struct Plugin {
 }
 
 /// The contents of `log_delivery`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LogDelivery {
     /// A required block.
@@ -121,20 +131,9 @@ pub struct LogDelivery {
     pub worker_log_delivery: log_delivery::WorkerLogDelivery,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `worker_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct WorkerConfiguration {
     /// Required.
@@ -145,12 +144,16 @@ pub struct WorkerConfiguration {
     pub revision: Number,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`Capacity`].
 pub mod capacity {
     use iac_core::Number;
 
     /// The contents of `capacity.autoscaling`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Autoscaling {
         /// Required.
@@ -170,7 +173,8 @@ pub mod capacity {
     }
 
     /// The contents of `capacity.provisioned_capacity`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ProvisionedCapacity {
         /// Required.
@@ -185,7 +189,8 @@ pub mod capacity {
         use iac_core::Number;
 
         /// The contents of `capacity.autoscaling.scale_in_policy`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ScaleInPolicy {
             /// Optional; computed when unset.
@@ -193,14 +198,18 @@ pub mod capacity {
         }
 
         /// The contents of `capacity.autoscaling.scale_out_policy`.
-        pub type ScaleOutPolicy = ScaleInPolicy;
+        pub use self::{
+            ScaleInPolicy as ScaleOutPolicy, ScaleInPolicyBuilder as ScaleOutPolicyBuilder,
+            ScaleInPolicyHandle as ScaleOutPolicyHandle,
+        };
     }
 }
 
 /// The types inside [`KafkaCluster`].
 pub mod kafka_cluster {
     /// The contents of `kafka_cluster.apache_kafka_cluster`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ApacheKafkaCluster {
         /// Required.
@@ -216,7 +225,8 @@ pub mod kafka_cluster {
         use iac_core::Set;
 
         /// The contents of `kafka_cluster.apache_kafka_cluster.vpc`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Vpc {
             /// Required.
@@ -232,13 +242,17 @@ pub mod kafka_cluster {
 /// The types inside [`Plugin`].
 pub mod plugin {
     /// The contents of `plugin.custom_plugin`.
-    pub type CustomPlugin = super::WorkerConfiguration;
+    pub use super::{
+        WorkerConfiguration as CustomPlugin, WorkerConfigurationBuilder as CustomPluginBuilder,
+        WorkerConfigurationHandle as CustomPluginHandle,
+    };
 }
 
 /// The types inside [`LogDelivery`].
 pub mod log_delivery {
     /// The contents of `log_delivery.worker_log_delivery`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct WorkerLogDelivery {
         /// An optional block.
@@ -255,7 +269,8 @@ pub mod log_delivery {
     /// The types inside [`WorkerLogDelivery`].
     pub mod worker_log_delivery {
         /// The contents of `log_delivery.worker_log_delivery.cloudwatch_logs`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CloudwatchLogs {
             /// Required.
@@ -266,7 +281,8 @@ pub mod log_delivery {
         }
 
         /// The contents of `log_delivery.worker_log_delivery.firehose`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Firehose {
             /// Required.
@@ -277,7 +293,8 @@ pub mod log_delivery {
         }
 
         /// The contents of `log_delivery.worker_log_delivery.s3`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct S3 {
             /// Required.

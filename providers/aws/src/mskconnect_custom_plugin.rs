@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_mskconnect_custom_plugin` resource. Needs the feature `mskconnect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/mskconnect_custom_plugin).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_mskconnect_custom_plugin",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MskconnectCustomPlugin {
@@ -49,7 +50,8 @@ pub struct MskconnectCustomPlugin {
 }
 
 /// The contents of `location`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Location {
     /// A required block.
@@ -58,19 +60,13 @@ pub struct Location {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Location`].
 pub mod location {
     /// The contents of `location.s3`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3 {
         /// Required.

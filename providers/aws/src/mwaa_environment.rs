@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_mwaa_environment` resource. Needs the feature `mwaa`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/mwaa_environment).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_mwaa_environment", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_mwaa_environment",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct MwaaEnvironment {
     /// Required.
@@ -107,7 +111,8 @@ pub struct MwaaEnvironment {
 }
 
 /// The contents of `network_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkConfiguration {
     /// Required.
@@ -119,7 +124,8 @@ pub struct NetworkConfiguration {
 }
 
 /// The contents of `logging_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LoggingConfiguration {
     /// An optional block.
@@ -139,20 +145,8 @@ pub struct LoggingConfiguration {
     pub worker_logs: Option<logging_configuration::WorkerLogs>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `last_updated`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct LastUpdated {
     /// Read-only.
@@ -166,10 +160,14 @@ pub struct LastUpdated {
     pub status: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`LoggingConfiguration`].
 pub mod logging_configuration {
     /// The contents of `logging_configuration.dag_processing_logs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DagProcessingLogs {
         /// Optional; computed when unset.
@@ -182,22 +180,34 @@ pub mod logging_configuration {
     }
 
     /// The contents of `logging_configuration.scheduler_logs`.
-    pub type SchedulerLogs = DagProcessingLogs;
+    pub use self::{
+        DagProcessingLogs as SchedulerLogs, DagProcessingLogsBuilder as SchedulerLogsBuilder,
+        DagProcessingLogsHandle as SchedulerLogsHandle,
+    };
 
     /// The contents of `logging_configuration.task_logs`.
-    pub type TaskLogs = DagProcessingLogs;
+    pub use self::{
+        DagProcessingLogs as TaskLogs, DagProcessingLogsBuilder as TaskLogsBuilder,
+        DagProcessingLogsHandle as TaskLogsHandle,
+    };
 
     /// The contents of `logging_configuration.webserver_logs`.
-    pub type WebserverLogs = DagProcessingLogs;
+    pub use self::{
+        DagProcessingLogs as WebserverLogs, DagProcessingLogsBuilder as WebserverLogsBuilder,
+        DagProcessingLogsHandle as WebserverLogsHandle,
+    };
 
     /// The contents of `logging_configuration.worker_logs`.
-    pub type WorkerLogs = DagProcessingLogs;
+    pub use self::{
+        DagProcessingLogs as WorkerLogs, DagProcessingLogsBuilder as WorkerLogsBuilder,
+        DagProcessingLogsHandle as WorkerLogsHandle,
+    };
 }
 
 /// The types inside [`LastUpdated`].
 pub mod last_updated {
     /// The contents of `last_updated.error`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Error {
         /// Read-only.

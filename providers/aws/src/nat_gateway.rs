@@ -7,8 +7,8 @@ use iac_core::{Map, Number, Set};
 /// The `aws_nat_gateway` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/nat_gateway).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_nat_gateway", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_nat_gateway", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct NatGateway {
     /// Optional.
@@ -71,7 +71,8 @@ pub struct NatGateway {
 }
 
 /// The contents of `availability_zone_address`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AvailabilityZoneAddress {
     /// Optional.
@@ -82,20 +83,8 @@ pub struct AvailabilityZoneAddress {
     pub availability_zone_id: Option<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `regional_nat_gateway_address`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RegionalNatGatewayAddress {
     /// Read-only.
@@ -120,3 +109,6 @@ pub struct RegionalNatGatewayAddress {
     #[tf(computed)]
     pub status: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_neptune_cluster` resource. Needs the feature `neptune`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/neptune_cluster).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_neptune_cluster", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_neptune_cluster",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct NeptuneCluster {
     /// Optional; computed when unset.
@@ -103,7 +107,8 @@ pub struct NeptuneCluster {
 }
 
 /// The contents of `serverless_v2_scaling_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ServerlessV2ScalingConfiguration {
     /// Optional.
@@ -113,13 +118,4 @@ pub struct ServerlessV2ScalingConfiguration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

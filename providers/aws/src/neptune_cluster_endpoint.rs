@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_neptune_cluster_endpoint` resource. Needs the feature `neptune`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/neptune_cluster_endpoint).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_neptune_cluster_endpoint",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NeptuneClusterEndpoint {

@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_neptune_global_cluster` resource. Needs the feature `neptune`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/neptune_global_cluster).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_neptune_global_cluster", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_neptune_global_cluster",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct NeptuneGlobalCluster {
     /// Required.
@@ -46,20 +50,8 @@ pub struct NeptuneGlobalCluster {
     pub status: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `global_cluster_members`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct GlobalClusterMembers {
     /// Read-only.
@@ -69,3 +61,6 @@ pub struct GlobalClusterMembers {
     #[tf(computed)]
     pub is_writer: bool,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

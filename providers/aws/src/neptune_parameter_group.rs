@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_neptune_parameter_group` resource. Needs the feature `neptune`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/neptune_parameter_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_neptune_parameter_group",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NeptuneParameterGroup {
@@ -41,15 +42,4 @@ pub struct NeptuneParameterGroup {
 }
 
 /// The contents of `parameter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Parameter {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub value: String,
-    /// Optional.
-    pub apply_method: Option<String>,
-}
+pub use super::neptune_cluster_parameter_group::{Parameter, ParameterBuilder, ParameterHandle};

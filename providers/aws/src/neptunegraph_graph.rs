@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_neptunegraph_graph` resource. Needs the feature `neptunegraph`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/neptunegraph_graph).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_neptunegraph_graph", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_neptunegraph_graph",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct NeptunegraphGraph {
     /// Required.
@@ -50,22 +54,14 @@ pub struct NeptunegraphGraph {
     pub tags_all: Map<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `vector_search_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VectorSearchConfiguration {
     /// Optional.
     pub vector_search_dimension: Option<Number>,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_network_acl_rule` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_acl_rule).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_network_acl_rule", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_network_acl_rule",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct NetworkAclRule {
     /// Required.

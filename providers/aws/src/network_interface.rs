@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_network_interface` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/network_interface).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_network_interface", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_network_interface",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct NetworkInterface {
     /// Required.
@@ -83,7 +87,8 @@ pub struct NetworkInterface {
 }
 
 /// The contents of `attachment`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Attachment {
     /// Required.
@@ -100,7 +105,8 @@ pub struct Attachment {
 }
 
 /// The contents of `ena_srd_specification`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EnaSrdSpecification {
     /// Optional.
@@ -113,10 +119,7 @@ pub struct EnaSrdSpecification {
 /// The types inside [`EnaSrdSpecification`].
 pub mod ena_srd_specification {
     /// The contents of `ena_srd_specification.ena_srd_udp_specification`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct EnaSrdUdpSpecification {
-        /// Optional.
-        pub ena_srd_udp_enabled: Option<bool>,
-    }
+    pub use super::super::launch_template::network_interfaces::ena_srd_specification::{
+        EnaSrdUdpSpecification, EnaSrdUdpSpecificationBuilder, EnaSrdUdpSpecificationHandle,
+    };
 }

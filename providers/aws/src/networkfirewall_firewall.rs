@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_networkfirewall_firewall` resource. Needs the feature `networkfirewall`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/networkfirewall_firewall).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_networkfirewall_firewall",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetworkfirewallFirewall {
@@ -72,7 +73,8 @@ pub struct NetworkfirewallFirewall {
 }
 
 /// The contents of `availability_zone_mapping`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AvailabilityZoneMapping {
     /// Required.
@@ -81,7 +83,8 @@ pub struct AvailabilityZoneMapping {
 }
 
 /// The contents of `encryption_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EncryptionConfiguration {
     /// Required.
@@ -92,7 +95,8 @@ pub struct EncryptionConfiguration {
 }
 
 /// The contents of `subnet_mapping`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SubnetMapping {
     /// Required.
@@ -102,20 +106,8 @@ pub struct SubnetMapping {
     pub ip_address_type: Option<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `firewall_status`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct FirewallStatus {
     /// Read-only.
@@ -127,10 +119,13 @@ pub struct FirewallStatus {
         Vec<firewall_status::TransitGatewayAttachmentSyncStates>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`FirewallStatus`].
 pub mod firewall_status {
     /// The contents of `firewall_status.sync_states`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SyncStates {
         /// Read-only.
@@ -142,7 +137,7 @@ pub mod firewall_status {
     }
 
     /// The contents of `firewall_status.transit_gateway_attachment_sync_states`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct TransitGatewayAttachmentSyncStates {
         /// Read-only.
@@ -153,7 +148,7 @@ pub mod firewall_status {
     /// The types inside [`SyncStates`].
     pub mod sync_states {
         /// The contents of `firewall_status.sync_states.attachment`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Attachment {
             /// Read-only.

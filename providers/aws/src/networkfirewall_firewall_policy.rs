@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_networkfirewall_firewall_policy` resource. Needs the feature `networkfirewall`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/networkfirewall_firewall_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_networkfirewall_firewall_policy",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetworkfirewallFirewallPolicy {
@@ -43,7 +44,8 @@ pub struct NetworkfirewallFirewallPolicy {
 }
 
 /// The contents of `firewall_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FirewallPolicy {
     /// Required.
@@ -76,22 +78,17 @@ pub struct FirewallPolicy {
 }
 
 /// The contents of `encryption_configuration`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct EncryptionConfiguration {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub key_id: Option<String>,
-}
+pub use super::networkfirewall_firewall::{
+    EncryptionConfiguration, EncryptionConfigurationBuilder, EncryptionConfigurationHandle,
+};
 
 /// The types inside [`FirewallPolicy`].
 pub mod firewall_policy {
     use iac_core::Number;
 
     /// The contents of `firewall_policy.policy_variables`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PolicyVariables {
         /// Any number of blocks.
@@ -100,7 +97,8 @@ pub mod firewall_policy {
     }
 
     /// The contents of `firewall_policy.stateful_engine_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct StatefulEngineOptions {
         /// Optional.
@@ -113,7 +111,8 @@ pub mod firewall_policy {
     }
 
     /// The contents of `firewall_policy.stateful_rule_group_reference`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct StatefulRuleGroupReference {
         /// Required.
@@ -129,7 +128,8 @@ pub mod firewall_policy {
     }
 
     /// The contents of `firewall_policy.stateless_custom_action`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct StatelessCustomAction {
         /// A required block.
@@ -141,7 +141,8 @@ pub mod firewall_policy {
     }
 
     /// The contents of `firewall_policy.stateless_rule_group_reference`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct StatelessRuleGroupReference {
         /// Required.
@@ -155,7 +156,8 @@ pub mod firewall_policy {
     /// The types inside [`PolicyVariables`].
     pub mod policy_variables {
         /// The contents of `firewall_policy.policy_variables.rule_variables`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct RuleVariables {
             /// A required block.
@@ -171,7 +173,8 @@ pub mod firewall_policy {
             use iac_core::Set;
 
             /// The contents of `firewall_policy.policy_variables.rule_variables.ip_set`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct IpSet {
                 /// Required.
@@ -186,7 +189,8 @@ pub mod firewall_policy {
         use iac_core::Number;
 
         /// The contents of `firewall_policy.stateful_engine_options.flow_timeouts`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct FlowTimeouts {
             /// Optional.
@@ -197,7 +201,8 @@ pub mod firewall_policy {
     /// The types inside [`StatefulRuleGroupReference`].
     pub mod stateful_rule_group_reference {
         /// The contents of `firewall_policy.stateful_rule_group_reference.override`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Override {
             /// Optional.
@@ -208,7 +213,8 @@ pub mod firewall_policy {
     /// The types inside [`StatelessCustomAction`].
     pub mod stateless_custom_action {
         /// The contents of `firewall_policy.stateless_custom_action.action_definition`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ActionDefinition {
             /// A required block.
@@ -219,7 +225,8 @@ pub mod firewall_policy {
         /// The types inside [`ActionDefinition`].
         pub mod action_definition {
             /// The contents of `firewall_policy.stateless_custom_action.action_definition.publish_metric_action`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct PublishMetricAction {
                 /// 1 or more blocks.
@@ -233,7 +240,8 @@ pub mod firewall_policy {
 /// Types more than four levels deep. Their names may change with the schema.
 pub mod deeply_nested {
     /// The contents of `firewall_policy.stateless_custom_action.action_definition.publish_metric_action.dimension`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Dimension {
         /// Required.

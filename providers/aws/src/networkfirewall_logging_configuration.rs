@@ -5,10 +5,11 @@
 /// The `aws_networkfirewall_logging_configuration` resource. Needs the feature `networkfirewall`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/networkfirewall_logging_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_networkfirewall_logging_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetworkfirewallLoggingConfiguration {
@@ -28,7 +29,8 @@ pub struct NetworkfirewallLoggingConfiguration {
 }
 
 /// The contents of `logging_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LoggingConfiguration {
     /// 1 to 3 blocks.
@@ -41,7 +43,8 @@ pub mod logging_configuration {
     use iac_core::Map;
 
     /// The contents of `logging_configuration.log_destination_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LogDestinationConfig {
         /// Required.

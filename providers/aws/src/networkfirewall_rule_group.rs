@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_networkfirewall_rule_group` resource. Needs the feature `networkfirewall`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/networkfirewall_rule_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_networkfirewall_rule_group",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetworkfirewallRuleGroup {
@@ -50,19 +51,9 @@ pub struct NetworkfirewallRuleGroup {
     pub update_token: String,
 }
 
-/// The contents of `encryption_configuration`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct EncryptionConfiguration {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub key_id: Option<String>,
-}
-
 /// The contents of `rule_group`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RuleGroup {
     /// A required block.
@@ -79,10 +70,16 @@ pub struct RuleGroup {
     pub stateful_rule_options: Option<rule_group::StatefulRuleOptions>,
 }
 
+/// The contents of `encryption_configuration`.
+pub use super::networkfirewall_firewall::{
+    EncryptionConfiguration, EncryptionConfigurationBuilder, EncryptionConfigurationHandle,
+};
+
 /// The types inside [`RuleGroup`].
 pub mod rule_group {
     /// The contents of `rule_group.rules_source`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RulesSource {
         /// Optional.
@@ -100,7 +97,8 @@ pub mod rule_group {
     }
 
     /// The contents of `rule_group.reference_sets`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ReferenceSets {
         /// Up to 5 blocks.
@@ -109,7 +107,8 @@ pub mod rule_group {
     }
 
     /// The contents of `rule_group.rule_variables`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RuleVariables {
         /// Any number of blocks.
@@ -121,7 +120,8 @@ pub mod rule_group {
     }
 
     /// The contents of `rule_group.stateful_rule_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct StatefulRuleOptions {
         /// Required.
@@ -134,7 +134,8 @@ pub mod rule_group {
         use iac_core::Set;
 
         /// The contents of `rule_group.rules_source.rules_source_list`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct RulesSourceList {
             /// Required.
@@ -149,7 +150,8 @@ pub mod rule_group {
         }
 
         /// The contents of `rule_group.rules_source.stateful_rule`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct StatefulRule {
             /// Required.
@@ -164,7 +166,8 @@ pub mod rule_group {
         }
 
         /// The contents of `rule_group.rules_source.stateless_rules_and_custom_actions`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct StatelessRulesAndCustomActions {
             /// 1 or more blocks.
@@ -180,7 +183,8 @@ pub mod rule_group {
             use iac_core::Set;
 
             /// The contents of `rule_group.rules_source.stateful_rule.header`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Header {
                 /// Required.
@@ -204,7 +208,8 @@ pub mod rule_group {
             }
 
             /// The contents of `rule_group.rules_source.stateful_rule.rule_option`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct RuleOption {
                 /// Required.
@@ -220,7 +225,8 @@ pub mod rule_group {
             use iac_core::Number;
 
             /// The contents of `rule_group.rules_source.stateless_rules_and_custom_actions.stateless_rule`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct StatelessRule {
                 /// Required.
@@ -232,12 +238,13 @@ pub mod rule_group {
             }
 
             /// The contents of `rule_group.rules_source.stateless_rules_and_custom_actions.custom_action`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct CustomAction {
                 /// A required block.
                 #[tf(required, block, list)]
-                pub action_definition: super::super::super::deeply_nested::ActionDefinition,
+                pub action_definition: super::super::super::super::networkfirewall_firewall_policy::firewall_policy::stateless_custom_action::ActionDefinition,
                 /// Required.
                 #[tf(required)]
                 pub action_name: String,
@@ -248,7 +255,8 @@ pub mod rule_group {
     /// The types inside [`ReferenceSets`].
     pub mod reference_sets {
         /// The contents of `rule_group.reference_sets.ip_set_references`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct IpSetReferences {
             /// 1 or more blocks.
@@ -262,7 +270,8 @@ pub mod rule_group {
         /// The types inside [`IpSetReferences`].
         pub mod ip_set_references {
             /// The contents of `rule_group.reference_sets.ip_set_references.ip_set_reference`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct IpSetReference {
                 /// Required.
@@ -275,7 +284,8 @@ pub mod rule_group {
     /// The types inside [`RuleVariables`].
     pub mod rule_variables {
         /// The contents of `rule_group.rule_variables.ip_sets`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct IpSets {
             /// A required block.
@@ -287,7 +297,8 @@ pub mod rule_group {
         }
 
         /// The contents of `rule_group.rule_variables.port_sets`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct PortSets {
             /// Required.
@@ -300,22 +311,18 @@ pub mod rule_group {
 
         /// The types inside [`IpSets`].
         pub mod ip_sets {
-            use iac_core::Set;
-
             /// The contents of `rule_group.rule_variables.ip_sets.ip_set`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct IpSet {
-                /// Required.
-                #[tf(required)]
-                pub definition: Set<String>,
-            }
+            pub use super::super::super::super::networkfirewall_firewall_policy::firewall_policy::policy_variables::rule_variables::{
+                IpSet, IpSetBuilder, IpSetHandle,
+            };
         }
 
         /// The types inside [`PortSets`].
         pub mod port_sets {
             /// The contents of `rule_group.rule_variables.port_sets.port_set`.
-            pub type PortSet = super::ip_sets::IpSet;
+            pub use super::super::super::super::networkfirewall_firewall_policy::firewall_policy::policy_variables::rule_variables::{
+                IpSet as PortSet, IpSetBuilder as PortSetBuilder, IpSetHandle as PortSetHandle,
+            };
         }
     }
 }
@@ -325,7 +332,8 @@ pub mod deeply_nested {
     use iac_core::{Number, Set};
 
     /// The contents of `rule_group.rules_source.stateless_rules_and_custom_actions.stateless_rule.rule_definition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RuleDefinition {
         /// Required.
@@ -336,17 +344,9 @@ pub mod deeply_nested {
         pub match_attributes: MatchAttributes,
     }
 
-    /// The contents of `rule_group.rules_source.stateless_rules_and_custom_actions.custom_action.action_definition`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ActionDefinition {
-        /// A required block.
-        #[tf(required, block, list)]
-        pub publish_metric_action: PublishMetricAction,
-    }
-
     /// The contents of `rule_group.rules_source.stateless_rules_and_custom_actions.stateless_rule.rule_definition.match_attributes`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MatchAttributes {
         /// Optional.
@@ -368,17 +368,9 @@ pub mod deeply_nested {
         pub tcp_flag: Vec<TcpFlag>,
     }
 
-    /// The contents of `rule_group.rules_source.stateless_rules_and_custom_actions.custom_action.action_definition.publish_metric_action`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct PublishMetricAction {
-        /// 1 or more blocks.
-        #[tf(required, block, set)]
-        pub dimension: Vec<Dimension>,
-    }
-
     /// The contents of `rule_group.rules_source.stateless_rules_and_custom_actions.stateless_rule.rule_definition.match_attributes.destination`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Destination {
         /// Required.
@@ -387,7 +379,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `rule_group.rules_source.stateless_rules_and_custom_actions.stateless_rule.rule_definition.match_attributes.destination_port`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DestinationPort {
         /// Required.
@@ -398,7 +391,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `rule_group.rules_source.stateless_rules_and_custom_actions.stateless_rule.rule_definition.match_attributes.tcp_flag`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TcpFlag {
         /// Required.
@@ -406,14 +400,5 @@ pub mod deeply_nested {
         pub flags: Set<String>,
         /// Optional.
         pub masks: Option<Set<String>>,
-    }
-
-    /// The contents of `rule_group.rules_source.stateless_rules_and_custom_actions.custom_action.action_definition.publish_metric_action.dimension`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Dimension {
-        /// Required.
-        #[tf(required)]
-        pub value: String,
     }
 }

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_networkfirewall_tls_inspection_configuration` resource. Needs the feature `networkfirewall`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/networkfirewall_tls_inspection_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_networkfirewall_tls_inspection_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetworkfirewallTlsInspectionConfiguration {
@@ -59,7 +60,8 @@ pub struct NetworkfirewallTlsInspectionConfiguration {
 }
 
 /// The contents of `encryption_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EncryptionConfiguration {
     /// Optional.
@@ -68,20 +70,9 @@ pub struct EncryptionConfiguration {
     pub r#type: Option<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `tls_inspection_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TlsInspectionConfiguration {
     /// Any number of blocks.
@@ -91,7 +82,7 @@ pub struct TlsInspectionConfiguration {
 }
 
 /// The contents of `certificate_authority`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CertificateAuthority {
     /// Read-only.
@@ -108,13 +99,20 @@ pub struct CertificateAuthority {
     pub status_message: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The contents of `certificates`.
-pub type Certificates = CertificateAuthority;
+pub use self::{
+    CertificateAuthority as Certificates, CertificateAuthorityBuilder as CertificatesBuilder,
+    CertificateAuthorityHandle as CertificatesHandle,
+};
 
 /// The types inside [`TlsInspectionConfiguration`].
 pub mod tls_inspection_configuration {
     /// The contents of `tls_inspection_configuration.server_certificate_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ServerCertificateConfiguration {
         /// Optional.
@@ -136,7 +134,8 @@ pub mod tls_inspection_configuration {
         use iac_core::{Number, Set};
 
         /// The contents of `tls_inspection_configuration.server_certificate_configuration.check_certificate_revocation_status`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CheckCertificateRevocationStatus {
             /// Optional.
@@ -146,7 +145,8 @@ pub mod tls_inspection_configuration {
         }
 
         /// The contents of `tls_inspection_configuration.server_certificate_configuration.scope`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Scope {
             /// Required.
@@ -167,7 +167,8 @@ pub mod tls_inspection_configuration {
         }
 
         /// The contents of `tls_inspection_configuration.server_certificate_configuration.server_certificate`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ServerCertificate {
             /// Optional.
@@ -178,17 +179,9 @@ pub mod tls_inspection_configuration {
         pub mod scope {
             use iac_core::Number;
 
-            /// The contents of `tls_inspection_configuration.server_certificate_configuration.scope.destination`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct Destination {
-                /// Required.
-                #[tf(required)]
-                pub address_definition: String,
-            }
-
             /// The contents of `tls_inspection_configuration.server_certificate_configuration.scope.destination_ports`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct DestinationPorts {
                 /// Required.
@@ -199,11 +192,22 @@ pub mod tls_inspection_configuration {
                 pub to_port: Number,
             }
 
+            /// The contents of `tls_inspection_configuration.server_certificate_configuration.scope.destination`.
+            pub use super::super::super::super::networkfirewall_rule_group::deeply_nested::{
+                Destination, DestinationBuilder, DestinationHandle,
+            };
+
             /// The contents of `tls_inspection_configuration.server_certificate_configuration.scope.source`.
-            pub type Source = Destination;
+            pub use super::super::super::super::networkfirewall_rule_group::deeply_nested::{
+                Destination as Source, DestinationBuilder as SourceBuilder,
+                DestinationHandle as SourceHandle,
+            };
 
             /// The contents of `tls_inspection_configuration.server_certificate_configuration.scope.source_ports`.
-            pub type SourcePorts = DestinationPorts;
+            pub use self::{
+                DestinationPorts as SourcePorts, DestinationPortsBuilder as SourcePortsBuilder,
+                DestinationPortsHandle as SourcePortsHandle,
+            };
         }
     }
 }

@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_networkfirewall_vpc_endpoint_association` resource. Needs the feature `networkfirewall`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/networkfirewall_vpc_endpoint_association).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_networkfirewall_vpc_endpoint_association",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetworkfirewallVpcEndpointAssociation {
@@ -46,29 +47,8 @@ pub struct NetworkfirewallVpcEndpointAssociation {
     pub vpc_endpoint_association_status: Vec<VpcEndpointAssociationStatus>,
 }
 
-/// The contents of `subnet_mapping`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct SubnetMapping {
-    /// Required.
-    #[tf(required)]
-    pub subnet_id: String,
-    /// Optional; computed when unset.
-    pub ip_address_type: Option<String>,
-}
-
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
-
 /// The contents of `vpc_endpoint_association_status`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct VpcEndpointAssociationStatus {
     /// Read-only.
@@ -76,10 +56,18 @@ pub struct VpcEndpointAssociationStatus {
     pub association_sync_state: Set<vpc_endpoint_association_status::AssociationSyncState>,
 }
 
+/// The contents of `subnet_mapping`.
+pub use super::networkfirewall_firewall::{
+    SubnetMapping, SubnetMappingBuilder, SubnetMappingHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`VpcEndpointAssociationStatus`].
 pub mod vpc_endpoint_association_status {
     /// The contents of `vpc_endpoint_association_status.association_sync_state`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct AssociationSyncState {
         /// Read-only.
@@ -93,7 +81,7 @@ pub mod vpc_endpoint_association_status {
     /// The types inside [`AssociationSyncState`].
     pub mod association_sync_state {
         /// The contents of `vpc_endpoint_association_status.association_sync_state.attachment`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Attachment {
             /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_networkflowmonitor_monitor` resource. Needs the feature `networkflowmonitor`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/networkflowmonitor_monitor).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_networkflowmonitor_monitor",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetworkflowmonitorMonitor {
@@ -42,7 +43,8 @@ pub struct NetworkflowmonitorMonitor {
 }
 
 /// The contents of `local_resource`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LocalResource {
     /// Required.
@@ -53,17 +55,11 @@ pub struct LocalResource {
     pub r#type: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `remote_resource`.
-pub type RemoteResource = LocalResource;
+pub use self::{
+    LocalResource as RemoteResource, LocalResourceBuilder as RemoteResourceBuilder,
+    LocalResourceHandle as RemoteResourceHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

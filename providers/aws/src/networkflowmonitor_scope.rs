@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_networkflowmonitor_scope` resource. Needs the feature `networkflowmonitor`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/networkflowmonitor_scope).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_networkflowmonitor_scope",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetworkflowmonitorScope {
@@ -36,7 +37,8 @@ pub struct NetworkflowmonitorScope {
 }
 
 /// The contents of `target`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Target {
     /// Required.
@@ -48,21 +50,13 @@ pub struct Target {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Target`].
 pub mod target {
     /// The contents of `target.target_identifier`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TargetIdentifier {
         /// Required.
@@ -76,7 +70,8 @@ pub mod target {
     /// The types inside [`TargetIdentifier`].
     pub mod target_identifier {
         /// The contents of `target.target_identifier.target_id`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct TargetId {
             /// Required.

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_networkmanager_attachment_accepter` resource. Needs the feature `networkmanager`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/networkmanager_attachment_accepter).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_networkmanager_attachment_accepter",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetworkmanagerAttachmentAccepter {
@@ -56,9 +57,4 @@ pub struct NetworkmanagerAttachmentAccepter {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

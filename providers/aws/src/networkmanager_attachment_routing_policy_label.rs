@@ -5,10 +5,11 @@
 /// The `aws_networkmanager_attachment_routing_policy_label` resource. Needs the feature `networkmanager`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/networkmanager_attachment_routing_policy_label).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_networkmanager_attachment_routing_policy_label",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetworkmanagerAttachmentRoutingPolicyLabel {

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_networkmanager_connect_attachment` resource. Needs the feature `networkmanager`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/networkmanager_connect_attachment).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_networkmanager_connect_attachment",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetworkmanagerConnectAttachment {
@@ -68,7 +69,8 @@ pub struct NetworkmanagerConnectAttachment {
 }
 
 /// The contents of `options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Options {
     /// Optional.
@@ -76,11 +78,4 @@ pub struct Options {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_networkmanager_connect_peer` resource. Needs the feature `networkmanager`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/networkmanager_connect_peer).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_networkmanager_connect_peer",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetworkmanagerConnectPeer {
@@ -63,25 +64,16 @@ pub struct NetworkmanagerConnectPeer {
 }
 
 /// The contents of `bgp_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BgpOptions {
     /// Optional; computed when unset.
     pub peer_asn: Option<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
-
 /// The contents of `configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Configuration {
     /// Read-only.
@@ -101,12 +93,15 @@ pub struct Configuration {
     pub protocol: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`Configuration`].
 pub mod configuration {
     use iac_core::Number;
 
     /// The contents of `configuration.bgp_configurations`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct BgpConfigurations {
         /// Read-only.

@@ -5,10 +5,11 @@
 /// The `aws_networkmanager_core_network_policy_attachment` resource. Needs the feature `networkmanager`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/networkmanager_core_network_policy_attachment).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_networkmanager_core_network_policy_attachment",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetworkmanagerCoreNetworkPolicyAttachment {
@@ -30,9 +31,4 @@ pub struct NetworkmanagerCoreNetworkPolicyAttachment {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_networkmanager_device` resource. Needs the feature `networkmanager`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/networkmanager_device).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_networkmanager_device", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_networkmanager_device",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct NetworkmanagerDevice {
     /// Required.
@@ -48,7 +52,8 @@ pub struct NetworkmanagerDevice {
 }
 
 /// The contents of `aws_location`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AwsLocation {
     /// Optional.
@@ -58,7 +63,8 @@ pub struct AwsLocation {
 }
 
 /// The contents of `location`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Location {
     /// Optional.
@@ -70,13 +76,4 @@ pub struct Location {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_networkmanager_link` resource. Needs the feature `networkmanager`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/networkmanager_link).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_networkmanager_link", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_networkmanager_link",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct NetworkmanagerLink {
     /// A required block.
@@ -42,7 +46,8 @@ pub struct NetworkmanagerLink {
 }
 
 /// The contents of `bandwidth`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Bandwidth {
     /// Optional.
@@ -52,13 +57,4 @@ pub struct Bandwidth {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

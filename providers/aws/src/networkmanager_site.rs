@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_networkmanager_site` resource. Needs the feature `networkmanager`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/networkmanager_site).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_networkmanager_site", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_networkmanager_site",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct NetworkmanagerSite {
     /// Required.
@@ -35,25 +39,7 @@ pub struct NetworkmanagerSite {
 }
 
 /// The contents of `location`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Location {
-    /// Optional.
-    pub address: Option<String>,
-    /// Optional.
-    pub latitude: Option<String>,
-    /// Optional.
-    pub longitude: Option<String>,
-}
+pub use super::networkmanager_device::{Location, LocationBuilder, LocationHandle};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

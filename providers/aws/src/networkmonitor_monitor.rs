@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_networkmonitor_monitor` resource. Needs the feature `networkmonitor`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/networkmonitor_monitor).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_networkmonitor_monitor", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_networkmonitor_monitor",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct NetworkmonitorMonitor {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_networkmonitor_probe` resource. Needs the feature `networkmonitor`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/networkmonitor_probe).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_networkmonitor_probe", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_networkmonitor_probe",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct NetworkmonitorProbe {
     /// Required.

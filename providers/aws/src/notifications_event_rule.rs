@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_notifications_event_rule` resource. Needs the feature `notifications`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/notifications_event_rule).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_notifications_event_rule",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NotificationsEventRule {

@@ -5,10 +5,11 @@
 /// The `aws_notifications_managed_notification_additional_channel_association` resource. Needs the feature `notifications`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/notifications_managed_notification_additional_channel_association).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_notifications_managed_notification_additional_channel_association",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NotificationsManagedNotificationAdditionalChannelAssociation {

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_notifications_notification_configuration` resource. Needs the feature `notifications`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/notifications_notification_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_notifications_notification_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NotificationsNotificationConfiguration {

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_notificationscontacts_email_contact` resource. Needs the feature `notificationscontacts`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/notificationscontacts_email_contact).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_notificationscontacts_email_contact",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NotificationscontactsEmailContact {

@@ -7,8 +7,8 @@ use iac_core::{Map, Set};
 /// The `aws_oam_link` resource. Needs the feature `oam`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/oam_link).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_oam_link", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_oam_link", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct OamLink {
     /// Required.
@@ -50,7 +50,8 @@ pub struct OamLink {
 }
 
 /// The contents of `link_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LinkConfiguration {
     /// An optional block.
@@ -62,21 +63,13 @@ pub struct LinkConfiguration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`LinkConfiguration`].
 pub mod link_configuration {
     /// The contents of `link_configuration.log_group_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LogGroupConfiguration {
         /// Required.
@@ -85,5 +78,9 @@ pub mod link_configuration {
     }
 
     /// The contents of `link_configuration.metric_configuration`.
-    pub type MetricConfiguration = LogGroupConfiguration;
+    pub use self::{
+        LogGroupConfiguration as MetricConfiguration,
+        LogGroupConfigurationBuilder as MetricConfigurationBuilder,
+        LogGroupConfigurationHandle as MetricConfigurationHandle,
+    };
 }

@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_oam_sink` resource. Needs the feature `oam`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/oam_sink).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_oam_sink", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_oam_sink", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct OamSink {
     /// Required.
@@ -35,13 +35,4 @@ pub struct OamSink {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

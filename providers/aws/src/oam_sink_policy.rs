@@ -5,8 +5,12 @@
 /// The `aws_oam_sink_policy` resource. Needs the feature `oam`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/oam_sink_policy).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_oam_sink_policy", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_oam_sink_policy",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct OamSinkPolicy {
     /// Required.
@@ -32,13 +36,4 @@ pub struct OamSinkPolicy {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_observabilityadmin_centralization_rule_for_organization` resource. Needs the feature `observabilityadmin`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/observabilityadmin_centralization_rule_for_organization).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_observabilityadmin_centralization_rule_for_organization",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ObservabilityadminCentralizationRuleForOrganization {
@@ -36,7 +37,8 @@ pub struct ObservabilityadminCentralizationRuleForOrganization {
 }
 
 /// The contents of `rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Rule {
     /// Any number of blocks.
@@ -48,21 +50,15 @@ pub struct Rule {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Rule`].
 pub mod rule {
     use iac_core::Set;
 
     /// The contents of `rule.destination`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Destination {
         /// Required.
@@ -77,7 +73,8 @@ pub mod rule {
     }
 
     /// The contents of `rule.source`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Source {
         /// Required.
@@ -94,7 +91,8 @@ pub mod rule {
     /// The types inside [`Destination`].
     pub mod destination {
         /// The contents of `rule.destination.destination_logs_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct DestinationLogsConfiguration {
             /// Any number of blocks.
@@ -113,7 +111,8 @@ pub mod rule {
         /// The types inside [`DestinationLogsConfiguration`].
         pub mod destination_logs_configuration {
             /// The contents of `rule.destination.destination_logs_configuration.backup_configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct BackupConfiguration {
                 /// Optional.
@@ -123,7 +122,8 @@ pub mod rule {
             }
 
             /// The contents of `rule.destination.destination_logs_configuration.log_group_name_configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct LogGroupNameConfiguration {
                 /// Required.
@@ -132,7 +132,8 @@ pub mod rule {
             }
 
             /// The contents of `rule.destination.destination_logs_configuration.logs_encryption_configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct LogsEncryptionConfiguration {
                 /// Required.
@@ -149,7 +150,8 @@ pub mod rule {
     /// The types inside [`Source`].
     pub mod source {
         /// The contents of `rule.source.source_logs_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SourceLogsConfiguration {
             /// Required.

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_observabilityadmin_telemetry_evaluation_for_organization` resource. Needs the feature `observabilityadmin`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/observabilityadmin_telemetry_evaluation_for_organization).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_observabilityadmin_telemetry_evaluation_for_organization",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ObservabilityadminTelemetryEvaluationForOrganization {
@@ -38,11 +39,4 @@ pub struct ObservabilityadminTelemetryEvaluationForOrganization {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_observabilityadmin_telemetry_rule_for_organization` resource. Needs the feature `observabilityadmin`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/observabilityadmin_telemetry_rule_for_organization).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_observabilityadmin_telemetry_rule_for_organization",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ObservabilityadminTelemetryRuleForOrganization {
@@ -36,24 +37,7 @@ pub struct ObservabilityadminTelemetryRuleForOrganization {
 }
 
 /// The contents of `rule`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Rule {
-    /// Required.
-    #[tf(required)]
-    pub telemetry_type: String,
-    /// Optional.
-    pub resource_type: Option<String>,
-}
+pub use super::observabilityadmin_telemetry_rule::{Rule, RuleBuilder, RuleHandle};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

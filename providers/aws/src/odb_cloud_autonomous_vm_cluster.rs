@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_odb_cloud_autonomous_vm_cluster` resource. Needs the feature `odb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/odb_cloud_autonomous_vm_cluster).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_odb_cloud_autonomous_vm_cluster",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OdbCloudAutonomousVmCluster {
@@ -172,7 +173,8 @@ pub struct OdbCloudAutonomousVmCluster {
 }
 
 /// The contents of `maintenance_window`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MaintenanceWindow {
     /// Required.
@@ -193,21 +195,13 @@ pub struct MaintenanceWindow {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`MaintenanceWindow`].
 pub mod maintenance_window {
     /// The contents of `maintenance_window.days_of_week`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DaysOfWeek {
         /// Optional.
@@ -215,5 +209,7 @@ pub mod maintenance_window {
     }
 
     /// The contents of `maintenance_window.months`.
-    pub type Months = DaysOfWeek;
+    pub use self::{
+        DaysOfWeek as Months, DaysOfWeekBuilder as MonthsBuilder, DaysOfWeekHandle as MonthsHandle,
+    };
 }

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_odb_cloud_vm_cluster` resource. Needs the feature `odb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/odb_cloud_vm_cluster).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_odb_cloud_vm_cluster", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_odb_cloud_vm_cluster",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct OdbCloudVmCluster {
     /// Required.
@@ -147,7 +151,8 @@ pub struct OdbCloudVmCluster {
 }
 
 /// The contents of `data_collection_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DataCollectionOptions {
     /// Required.
@@ -161,20 +166,8 @@ pub struct DataCollectionOptions {
     pub is_incident_logs_enabled: bool,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `iorm_config_cache`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct IormConfigCache {
     /// Read-only.
@@ -191,12 +184,15 @@ pub struct IormConfigCache {
     pub objective: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`IormConfigCache`].
 pub mod iorm_config_cache {
     use iac_core::Number;
 
     /// The contents of `iorm_config_cache.db_plans`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DbPlans {
         /// Read-only.

@@ -7,8 +7,8 @@ use iac_core::{Map, Number, Set};
 /// The `aws_odb_network` resource. Needs the feature `odb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/odb_network).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_odb_network", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_odb_network", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct OdbNetwork {
     /// Required.
@@ -103,20 +103,8 @@ pub struct OdbNetwork {
     pub tags_all: Map<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `managed_services`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ManagedServices {
     /// Read-only.
@@ -153,7 +141,7 @@ pub struct ManagedServices {
 }
 
 /// The contents of `oci_dns_forwarding_configs`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct OciDnsForwardingConfigs {
     /// Read-only.
@@ -164,12 +152,15 @@ pub struct OciDnsForwardingConfigs {
     pub oci_dns_listener_ip: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`ManagedServices`].
 pub mod managed_services {
     use iac_core::Set;
 
     /// The contents of `managed_services.cross_region_s3_restore_sources_access`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CrossRegionS3RestoreSourcesAccess {
         /// Read-only.
@@ -184,7 +175,7 @@ pub mod managed_services {
     }
 
     /// The contents of `managed_services.kms_access`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct KmsAccess {
         /// Read-only.
@@ -202,7 +193,7 @@ pub mod managed_services {
     }
 
     /// The contents of `managed_services.managed_s3_backup_access`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ManagedS3BackupAccess {
         /// Read-only.
@@ -214,7 +205,7 @@ pub mod managed_services {
     }
 
     /// The contents of `managed_services.s3_access`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct S3Access {
         /// Read-only.
@@ -232,7 +223,7 @@ pub mod managed_services {
     }
 
     /// The contents of `managed_services.service_network_endpoint`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ServiceNetworkEndpoint {
         /// Read-only.
@@ -244,7 +235,7 @@ pub mod managed_services {
     }
 
     /// The contents of `managed_services.sts_access`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct StsAccess {
         /// Read-only.
@@ -262,7 +253,7 @@ pub mod managed_services {
     }
 
     /// The contents of `managed_services.zero_etl_access`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ZeroEtlAccess {
         /// Read-only.

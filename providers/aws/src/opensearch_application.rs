@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_opensearch_application` resource. Needs the feature `opensearch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/opensearch_application).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_opensearch_application", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_opensearch_application",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct OpensearchApplication {
     /// Required.
@@ -47,7 +51,8 @@ pub struct OpensearchApplication {
 }
 
 /// The contents of `app_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AppConfig {
     /// Optional.
@@ -57,7 +62,8 @@ pub struct AppConfig {
 }
 
 /// The contents of `data_source`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DataSource {
     /// Optional.
@@ -67,7 +73,8 @@ pub struct DataSource {
 }
 
 /// The contents of `iam_identity_center_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IamIdentityCenterOptions {
     /// Optional.
@@ -82,13 +89,4 @@ pub struct IamIdentityCenterOptions {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

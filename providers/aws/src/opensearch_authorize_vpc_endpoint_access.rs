@@ -5,10 +5,11 @@
 /// The `aws_opensearch_authorize_vpc_endpoint_access` resource. Needs the feature `opensearch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/opensearch_authorize_vpc_endpoint_access).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_opensearch_authorize_vpc_endpoint_access",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OpensearchAuthorizeVpcEndpointAccess {
@@ -26,7 +27,7 @@ pub struct OpensearchAuthorizeVpcEndpointAccess {
 }
 
 /// The contents of `authorized_principal`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AuthorizedPrincipal {
     /// Read-only.

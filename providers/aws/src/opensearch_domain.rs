@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_opensearch_domain` resource. Needs the feature `opensearch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/opensearch_domain).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_opensearch_domain", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_opensearch_domain",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct OpensearchDomain {
     /// Required.
@@ -106,7 +110,8 @@ pub struct OpensearchDomain {
 }
 
 /// The contents of `advanced_security_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AdvancedSecurityOptions {
     /// Required.
@@ -125,7 +130,8 @@ pub struct AdvancedSecurityOptions {
 }
 
 /// The contents of `aiml_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AimlOptions {
     /// An optional block.
@@ -141,7 +147,8 @@ pub struct AimlOptions {
 }
 
 /// The contents of `auto_tune_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AutoTuneOptions {
     /// Required.
@@ -157,7 +164,8 @@ pub struct AutoTuneOptions {
 }
 
 /// The contents of `cluster_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ClusterConfig {
     /// Optional.
@@ -192,7 +200,8 @@ pub struct ClusterConfig {
 }
 
 /// The contents of `cognito_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CognitoOptions {
     /// Required.
@@ -209,7 +218,8 @@ pub struct CognitoOptions {
 }
 
 /// The contents of `deployment_strategy_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DeploymentStrategyOptions {
     /// Required.
@@ -218,7 +228,8 @@ pub struct DeploymentStrategyOptions {
 }
 
 /// The contents of `domain_endpoint_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DomainEndpointOptions {
     /// Optional.
@@ -234,7 +245,8 @@ pub struct DomainEndpointOptions {
 }
 
 /// The contents of `ebs_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EbsOptions {
     /// Required.
@@ -251,7 +263,8 @@ pub struct EbsOptions {
 }
 
 /// The contents of `encrypt_at_rest`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EncryptAtRest {
     /// Required.
@@ -262,7 +275,8 @@ pub struct EncryptAtRest {
 }
 
 /// The contents of `identity_center_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IdentityCenterOptions {
     /// Optional.
@@ -276,7 +290,8 @@ pub struct IdentityCenterOptions {
 }
 
 /// The contents of `log_publishing_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LogPublishingOptions {
     /// Required.
@@ -290,7 +305,8 @@ pub struct LogPublishingOptions {
 }
 
 /// The contents of `node_to_node_encryption`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NodeToNodeEncryption {
     /// Required.
@@ -299,7 +315,8 @@ pub struct NodeToNodeEncryption {
 }
 
 /// The contents of `off_peak_window_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OffPeakWindowOptions {
     /// Optional; computed when unset.
@@ -310,7 +327,8 @@ pub struct OffPeakWindowOptions {
 }
 
 /// The contents of `snapshot_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SnapshotOptions {
     /// Required.
@@ -319,27 +337,17 @@ pub struct SnapshotOptions {
 }
 
 /// The contents of `software_update_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SoftwareUpdateOptions {
     /// Optional; computed when unset.
     pub auto_software_update_enabled: Option<bool>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `vpc_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VpcOptions {
     /// Optional.
@@ -354,10 +362,14 @@ pub struct VpcOptions {
     pub vpc_id: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`AdvancedSecurityOptions`].
 pub mod advanced_security_options {
     /// The contents of `advanced_security_options.jwt_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct JwtOptions {
         /// Optional; computed when unset.
@@ -371,7 +383,8 @@ pub mod advanced_security_options {
     }
 
     /// The contents of `advanced_security_options.master_user_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MasterUserOptions {
         /// Optional.
@@ -387,7 +400,8 @@ pub mod advanced_security_options {
 /// The types inside [`AimlOptions`].
 pub mod aiml_options {
     /// The contents of `aiml_options.natural_language_query_generation_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NaturalLanguageQueryGenerationOptions {
         /// Optional; computed when unset.
@@ -395,7 +409,8 @@ pub mod aiml_options {
     }
 
     /// The contents of `aiml_options.s3_vectors_engine`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3VectorsEngine {
         /// Optional; computed when unset.
@@ -403,13 +418,18 @@ pub mod aiml_options {
     }
 
     /// The contents of `aiml_options.serverless_vector_acceleration`.
-    pub type ServerlessVectorAcceleration = S3VectorsEngine;
+    pub use self::{
+        S3VectorsEngine as ServerlessVectorAcceleration,
+        S3VectorsEngineBuilder as ServerlessVectorAccelerationBuilder,
+        S3VectorsEngineHandle as ServerlessVectorAccelerationHandle,
+    };
 }
 
 /// The types inside [`AutoTuneOptions`].
 pub mod auto_tune_options {
     /// The contents of `auto_tune_options.maintenance_schedule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MaintenanceSchedule {
         /// Required.
@@ -428,7 +448,8 @@ pub mod auto_tune_options {
         use iac_core::Number;
 
         /// The contents of `auto_tune_options.maintenance_schedule.duration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Duration {
             /// Required.
@@ -446,7 +467,8 @@ pub mod cluster_config {
     use iac_core::Number;
 
     /// The contents of `cluster_config.node_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NodeOptions {
         /// Optional; computed when unset.
@@ -457,7 +479,8 @@ pub mod cluster_config {
     }
 
     /// The contents of `cluster_config.zone_awareness_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ZoneAwarenessConfig {
         /// Optional.
@@ -465,14 +488,18 @@ pub mod cluster_config {
     }
 
     /// The contents of `cluster_config.cold_storage_options`.
-    pub type ColdStorageOptions = super::aiml_options::S3VectorsEngine;
+    pub use super::aiml_options::{
+        S3VectorsEngine as ColdStorageOptions, S3VectorsEngineBuilder as ColdStorageOptionsBuilder,
+        S3VectorsEngineHandle as ColdStorageOptionsHandle,
+    };
 
     /// The types inside [`NodeOptions`].
     pub mod node_options {
         use iac_core::Number;
 
         /// The contents of `cluster_config.node_options.node_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct NodeConfig {
             /// Optional; computed when unset.
@@ -488,7 +515,8 @@ pub mod cluster_config {
 /// The types inside [`OffPeakWindowOptions`].
 pub mod off_peak_window_options {
     /// The contents of `off_peak_window_options.off_peak_window`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct OffPeakWindow {
         /// An optional block.
@@ -501,7 +529,8 @@ pub mod off_peak_window_options {
         use iac_core::Number;
 
         /// The contents of `off_peak_window_options.off_peak_window.window_start_time`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct WindowStartTime {
             /// Optional; computed when unset.

@@ -5,10 +5,11 @@
 /// The `aws_opensearch_inbound_connection_accepter` resource. Needs the feature `opensearch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/opensearch_inbound_connection_accepter).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_opensearch_inbound_connection_accepter",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OpensearchInboundConnectionAccepter {
@@ -29,11 +30,4 @@ pub struct OpensearchInboundConnectionAccepter {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,10 +5,11 @@
 /// The `aws_opensearch_outbound_connection` resource. Needs the feature `opensearch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/opensearch_outbound_connection).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_opensearch_outbound_connection",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OpensearchOutboundConnection {
@@ -42,7 +43,8 @@ pub struct OpensearchOutboundConnection {
 }
 
 /// The contents of `local_domain_info`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LocalDomainInfo {
     /// Required.
@@ -57,7 +59,8 @@ pub struct LocalDomainInfo {
 }
 
 /// The contents of `connection_properties`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ConnectionProperties {
     /// An optional block.
@@ -68,23 +71,20 @@ pub struct ConnectionProperties {
     pub endpoint: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
-
 /// The contents of `remote_domain_info`.
-pub type RemoteDomainInfo = LocalDomainInfo;
+pub use self::{
+    LocalDomainInfo as RemoteDomainInfo, LocalDomainInfoBuilder as RemoteDomainInfoBuilder,
+    LocalDomainInfoHandle as RemoteDomainInfoHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`ConnectionProperties`].
 pub mod connection_properties {
     /// The contents of `connection_properties.cross_cluster_search`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CrossClusterSearch {
         /// Optional.

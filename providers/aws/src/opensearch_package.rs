@@ -5,8 +5,12 @@
 /// The `aws_opensearch_package` resource. Needs the feature `opensearch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/opensearch_package).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_opensearch_package", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_opensearch_package",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct OpensearchPackage {
     /// Required.
@@ -36,7 +40,8 @@ pub struct OpensearchPackage {
 }
 
 /// The contents of `package_source`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PackageSource {
     /// Required.

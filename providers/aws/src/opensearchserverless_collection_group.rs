@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_opensearchserverless_collection_group` resource. Needs the feature `opensearchserverless`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/opensearchserverless_collection_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_opensearchserverless_collection_group",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OpensearchserverlessCollectionGroup {
@@ -44,7 +45,8 @@ pub struct OpensearchserverlessCollectionGroup {
 }
 
 /// The contents of `capacity_limits`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CapacityLimits {
     /// Optional.

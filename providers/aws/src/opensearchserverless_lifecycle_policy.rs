@@ -5,10 +5,11 @@
 /// The `aws_opensearchserverless_lifecycle_policy` resource. Needs the feature `opensearchserverless`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/opensearchserverless_lifecycle_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_opensearchserverless_lifecycle_policy",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OpensearchserverlessLifecyclePolicy {

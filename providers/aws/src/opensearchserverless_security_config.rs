@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_opensearchserverless_security_config` resource. Needs the feature `opensearchserverless`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/opensearchserverless_security_config).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_opensearchserverless_security_config",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OpensearchserverlessSecurityConfig {
@@ -36,7 +37,8 @@ pub struct OpensearchserverlessSecurityConfig {
 }
 
 /// The contents of `saml_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SamlOptions {
     /// Required.

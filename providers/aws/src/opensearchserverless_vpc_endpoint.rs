@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_opensearchserverless_vpc_endpoint` resource. Needs the feature `opensearchserverless`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/opensearchserverless_vpc_endpoint).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_opensearchserverless_vpc_endpoint",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OpensearchserverlessVpcEndpoint {
@@ -36,13 +37,4 @@ pub struct OpensearchserverlessVpcEndpoint {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_organizations_account` resource. Needs the feature `organizations`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/organizations_account).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_organizations_account", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_organizations_account",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct OrganizationsAccount {
     /// Required.
@@ -58,13 +62,4 @@ pub struct OrganizationsAccount {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

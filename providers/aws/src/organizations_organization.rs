@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_organizations_organization` resource. Needs the feature `organizations`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/organizations_organization).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_organizations_organization",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OrganizationsOrganization {
@@ -52,7 +53,7 @@ pub struct OrganizationsOrganization {
 }
 
 /// The contents of `accounts`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Accounts {
     /// Read-only.
@@ -82,7 +83,7 @@ pub struct Accounts {
 }
 
 /// The contents of `roots`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Roots {
     /// Read-only.
@@ -100,12 +101,15 @@ pub struct Roots {
 }
 
 /// The contents of `non_master_accounts`.
-pub type NonMasterAccounts = Accounts;
+pub use self::{
+    Accounts as NonMasterAccounts, AccountsBuilder as NonMasterAccountsBuilder,
+    AccountsHandle as NonMasterAccountsHandle,
+};
 
 /// The types inside [`Roots`].
 pub mod roots {
     /// The contents of `roots.policy_types`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct PolicyTypes {
         /// Read-only.

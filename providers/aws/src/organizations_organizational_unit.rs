@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_organizations_organizational_unit` resource. Needs the feature `organizations`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/organizations_organizational_unit).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_organizations_organizational_unit",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OrganizationsOrganizationalUnit {
@@ -36,7 +37,7 @@ pub struct OrganizationsOrganizationalUnit {
 }
 
 /// The contents of `accounts`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Accounts {
     /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_organizations_policy` resource. Needs the feature `organizations`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/organizations_policy).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_organizations_policy", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_organizations_policy",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct OrganizationsPolicy {
     /// Required.

@@ -5,8 +5,12 @@
 /// The `aws_organizations_tag` resource. Needs the feature `organizations`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/organizations_tag).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_organizations_tag", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_organizations_tag",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct OrganizationsTag {
     /// Required.

@@ -7,8 +7,8 @@ use iac_core::{Map, Number, Set};
 /// The `aws_osis_pipeline` resource. Needs the feature `osis`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/osis_pipeline).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_osis_pipeline", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_osis_pipeline", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct OsisPipeline {
     /// Required.
@@ -59,7 +59,8 @@ pub struct OsisPipeline {
 }
 
 /// The contents of `buffer_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BufferOptions {
     /// Required.
@@ -68,7 +69,8 @@ pub struct BufferOptions {
 }
 
 /// The contents of `encryption_at_rest_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EncryptionAtRestOptions {
     /// Required.
@@ -77,7 +79,8 @@ pub struct EncryptionAtRestOptions {
 }
 
 /// The contents of `log_publishing_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LogPublishingOptions {
     /// Optional.
@@ -87,20 +90,9 @@ pub struct LogPublishingOptions {
     pub cloudwatch_log_destination: Vec<log_publishing_options::CloudwatchLogDestination>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `vpc_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VpcOptions {
     /// Required.
@@ -112,10 +104,14 @@ pub struct VpcOptions {
     pub vpc_endpoint_management: Option<String>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`LogPublishingOptions`].
 pub mod log_publishing_options {
     /// The contents of `log_publishing_options.cloudwatch_log_destination`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CloudwatchLogDestination {
         /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Number, Set};
 /// The `aws_outposts_capacity_task` resource. Needs the feature `outposts`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/outposts_capacity_task).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_outposts_capacity_task", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_outposts_capacity_task",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct OutpostsCapacityTask {
     /// Required.
@@ -49,7 +53,8 @@ pub struct OutpostsCapacityTask {
 }
 
 /// The contents of `instance_pool`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InstancePool {
     /// Required.
@@ -61,7 +66,8 @@ pub struct InstancePool {
 }
 
 /// The contents of `instances_to_exclude`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InstancesToExclude {
     /// Required.
@@ -70,11 +76,4 @@ pub struct InstancesToExclude {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

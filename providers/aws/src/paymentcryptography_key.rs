@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_paymentcryptography_key` resource. Needs the feature `paymentcryptography`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/paymentcryptography_key).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_paymentcryptography_key",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PaymentcryptographyKey {
@@ -54,7 +55,8 @@ pub struct PaymentcryptographyKey {
 }
 
 /// The contents of `key_attributes`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct KeyAttributes {
     /// Required.
@@ -72,21 +74,13 @@ pub struct KeyAttributes {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`KeyAttributes`].
 pub mod key_attributes {
     /// The contents of `key_attributes.key_modes_of_use`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct KeyModesOfUse {
         /// Optional; computed when unset.

@@ -5,10 +5,11 @@
 /// The `aws_paymentcryptography_key_alias` resource. Needs the feature `paymentcryptography`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/paymentcryptography_key_alias).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_paymentcryptography_key_alias",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PaymentcryptographyKeyAlias {

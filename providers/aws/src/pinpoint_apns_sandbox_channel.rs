@@ -5,10 +5,11 @@
 /// The `aws_pinpoint_apns_sandbox_channel` resource. Needs the feature `pinpoint`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/pinpoint_apns_sandbox_channel).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_pinpoint_apns_sandbox_channel",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PinpointApnsSandboxChannel {

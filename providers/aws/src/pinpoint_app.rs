@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `aws_pinpoint_app` resource. Needs the feature `pinpoint`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/pinpoint_app).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_pinpoint_app", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_pinpoint_app", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct PinpointApp {
     /// Optional; computed when unset.
@@ -42,7 +42,8 @@ pub struct PinpointApp {
 }
 
 /// The contents of `campaign_hook`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CampaignHook {
     /// Optional.
@@ -54,7 +55,8 @@ pub struct CampaignHook {
 }
 
 /// The contents of `limits`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Limits {
     /// Optional.
@@ -68,7 +70,8 @@ pub struct Limits {
 }
 
 /// The contents of `quiet_time`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct QuietTime {
     /// Optional.

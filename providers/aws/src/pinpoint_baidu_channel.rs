@@ -5,8 +5,12 @@
 /// The `aws_pinpoint_baidu_channel` resource. Needs the feature `pinpoint`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/pinpoint_baidu_channel).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_pinpoint_baidu_channel", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_pinpoint_baidu_channel",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct PinpointBaiduChannel {
     /// Required. Sensitive.

@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_pinpoint_email_channel` resource. Deprecated. Needs the feature `pinpoint`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/pinpoint_email_channel).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_pinpoint_email_channel", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_pinpoint_email_channel",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct PinpointEmailChannel {
     /// Required. Deprecated.

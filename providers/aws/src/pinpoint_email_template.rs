@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_pinpoint_email_template` resource. Deprecated. Needs the feature `pinpoint`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/pinpoint_email_template).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_pinpoint_email_template",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PinpointEmailTemplate {
@@ -33,7 +34,8 @@ pub struct PinpointEmailTemplate {
 }
 
 /// The contents of `email_template`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EmailTemplate {
     /// Optional.
@@ -56,7 +58,8 @@ pub struct EmailTemplate {
 /// The types inside [`EmailTemplate`].
 pub mod email_template {
     /// The contents of `email_template.header`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Header {
         /// Optional.

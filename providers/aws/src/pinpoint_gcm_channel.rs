@@ -5,8 +5,12 @@
 /// The `aws_pinpoint_gcm_channel` resource. Needs the feature `pinpoint`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/pinpoint_gcm_channel).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_pinpoint_gcm_channel", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_pinpoint_gcm_channel",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct PinpointGcmChannel {
     /// Required.

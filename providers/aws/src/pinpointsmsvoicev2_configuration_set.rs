@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_pinpointsmsvoicev2_configuration_set` resource. Needs the feature `pinpointsmsvoicev2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/pinpointsmsvoicev2_configuration_set).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_pinpointsmsvoicev2_configuration_set",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Pinpointsmsvoicev2ConfigurationSet {

@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_pinpointsmsvoicev2_phone_number` resource. Needs the feature `pinpointsmsvoicev2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/pinpointsmsvoicev2_phone_number).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_pinpointsmsvoicev2_phone_number",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Pinpointsmsvoicev2PhoneNumber {
@@ -65,13 +66,4 @@ pub struct Pinpointsmsvoicev2PhoneNumber {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

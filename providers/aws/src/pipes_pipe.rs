@@ -7,8 +7,8 @@ use iac_core::{Map, Set};
 /// The `aws_pipes_pipe` resource. Needs the feature `pipes`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/pipes_pipe).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_pipes_pipe", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_pipes_pipe", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct PipesPipe {
     /// Required.
@@ -62,7 +62,8 @@ pub struct PipesPipe {
 }
 
 /// The contents of `enrichment_parameters`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EnrichmentParameters {
     /// Optional.
@@ -73,7 +74,8 @@ pub struct EnrichmentParameters {
 }
 
 /// The contents of `log_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LogConfiguration {
     /// Required.
@@ -93,7 +95,8 @@ pub struct LogConfiguration {
 }
 
 /// The contents of `source_parameters`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SourceParameters {
     /// An optional block.
@@ -124,7 +127,8 @@ pub struct SourceParameters {
 }
 
 /// The contents of `target_parameters`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TargetParameters {
     /// Optional.
@@ -166,23 +170,15 @@ pub struct TargetParameters {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`EnrichmentParameters`].
 pub mod enrichment_parameters {
     use iac_core::Map;
 
     /// The contents of `enrichment_parameters.http_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HttpParameters {
         /// Optional.
@@ -197,7 +193,8 @@ pub mod enrichment_parameters {
 /// The types inside [`LogConfiguration`].
 pub mod log_configuration {
     /// The contents of `log_configuration.cloudwatch_logs_log_destination`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CloudwatchLogsLogDestination {
         /// Required.
@@ -206,7 +203,8 @@ pub mod log_configuration {
     }
 
     /// The contents of `log_configuration.firehose_log_destination`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FirehoseLogDestination {
         /// Required.
@@ -215,7 +213,8 @@ pub mod log_configuration {
     }
 
     /// The contents of `log_configuration.s3_log_destination`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3LogDestination {
         /// Required.
@@ -236,7 +235,8 @@ pub mod source_parameters {
     use iac_core::{Number, Set};
 
     /// The contents of `source_parameters.activemq_broker_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ActivemqBrokerParameters {
         /// A required block.
@@ -252,7 +252,8 @@ pub mod source_parameters {
     }
 
     /// The contents of `source_parameters.dynamodb_stream_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DynamodbStreamParameters {
         /// Required.
@@ -276,7 +277,8 @@ pub mod source_parameters {
     }
 
     /// The contents of `source_parameters.filter_criteria`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FilterCriteria {
         /// Up to 5 blocks.
@@ -285,7 +287,8 @@ pub mod source_parameters {
     }
 
     /// The contents of `source_parameters.kinesis_stream_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct KinesisStreamParameters {
         /// Required.
@@ -311,7 +314,8 @@ pub mod source_parameters {
     }
 
     /// The contents of `source_parameters.managed_streaming_kafka_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ManagedStreamingKafkaParameters {
         /// Required.
@@ -331,7 +335,8 @@ pub mod source_parameters {
     }
 
     /// The contents of `source_parameters.rabbitmq_broker_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RabbitmqBrokerParameters {
         /// A required block.
@@ -349,7 +354,8 @@ pub mod source_parameters {
     }
 
     /// The contents of `source_parameters.self_managed_kafka_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SelfManagedKafkaParameters {
         /// Required.
@@ -376,7 +382,8 @@ pub mod source_parameters {
     }
 
     /// The contents of `source_parameters.sqs_queue_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SqsQueueParameters {
         /// Optional; computed when unset.
@@ -388,7 +395,8 @@ pub mod source_parameters {
     /// The types inside [`ActivemqBrokerParameters`].
     pub mod activemq_broker_parameters {
         /// The contents of `source_parameters.activemq_broker_parameters.credentials`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Credentials {
             /// Required.
@@ -400,7 +408,8 @@ pub mod source_parameters {
     /// The types inside [`DynamodbStreamParameters`].
     pub mod dynamodb_stream_parameters {
         /// The contents of `source_parameters.dynamodb_stream_parameters.dead_letter_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct DeadLetterConfig {
             /// Optional.
@@ -411,7 +420,8 @@ pub mod source_parameters {
     /// The types inside [`FilterCriteria`].
     pub mod filter_criteria {
         /// The contents of `source_parameters.filter_criteria.filter`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Filter {
             /// Required.
@@ -423,13 +433,16 @@ pub mod source_parameters {
     /// The types inside [`KinesisStreamParameters`].
     pub mod kinesis_stream_parameters {
         /// The contents of `source_parameters.kinesis_stream_parameters.dead_letter_config`.
-        pub type DeadLetterConfig = super::dynamodb_stream_parameters::DeadLetterConfig;
+        pub use super::dynamodb_stream_parameters::{
+            DeadLetterConfig, DeadLetterConfigBuilder, DeadLetterConfigHandle,
+        };
     }
 
     /// The types inside [`ManagedStreamingKafkaParameters`].
     pub mod managed_streaming_kafka_parameters {
         /// The contents of `source_parameters.managed_streaming_kafka_parameters.credentials`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Credentials {
             /// Optional.
@@ -442,7 +455,9 @@ pub mod source_parameters {
     /// The types inside [`RabbitmqBrokerParameters`].
     pub mod rabbitmq_broker_parameters {
         /// The contents of `source_parameters.rabbitmq_broker_parameters.credentials`.
-        pub type Credentials = super::activemq_broker_parameters::Credentials;
+        pub use super::activemq_broker_parameters::{
+            Credentials, CredentialsBuilder, CredentialsHandle,
+        };
     }
 
     /// The types inside [`SelfManagedKafkaParameters`].
@@ -450,7 +465,8 @@ pub mod source_parameters {
         use iac_core::Set;
 
         /// The contents of `source_parameters.self_managed_kafka_parameters.credentials`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Credentials {
             /// Optional.
@@ -464,7 +480,8 @@ pub mod source_parameters {
         }
 
         /// The contents of `source_parameters.self_managed_kafka_parameters.vpc`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Vpc {
             /// Optional.
@@ -480,7 +497,8 @@ pub mod target_parameters {
     use iac_core::{Map, Number, Set};
 
     /// The contents of `target_parameters.batch_job_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct BatchJobParameters {
         /// Required.
@@ -506,7 +524,8 @@ pub mod target_parameters {
     }
 
     /// The contents of `target_parameters.cloudwatch_logs_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CloudwatchLogsParameters {
         /// Optional.
@@ -516,7 +535,8 @@ pub mod target_parameters {
     }
 
     /// The contents of `target_parameters.ecs_task_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EcsTaskParameters {
         /// Required.
@@ -558,7 +578,8 @@ pub mod target_parameters {
     }
 
     /// The contents of `target_parameters.eventbridge_event_bus_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EventbridgeEventBusParameters {
         /// Optional.
@@ -574,7 +595,8 @@ pub mod target_parameters {
     }
 
     /// The contents of `target_parameters.kinesis_stream_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct KinesisStreamParameters {
         /// Required.
@@ -583,7 +605,8 @@ pub mod target_parameters {
     }
 
     /// The contents of `target_parameters.lambda_function_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LambdaFunctionParameters {
         /// Required.
@@ -592,7 +615,8 @@ pub mod target_parameters {
     }
 
     /// The contents of `target_parameters.redshift_data_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RedshiftDataParameters {
         /// Required.
@@ -612,7 +636,8 @@ pub mod target_parameters {
     }
 
     /// The contents of `target_parameters.sagemaker_pipeline_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SagemakerPipelineParameters {
         /// Up to 200 blocks.
@@ -621,7 +646,8 @@ pub mod target_parameters {
     }
 
     /// The contents of `target_parameters.sqs_queue_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SqsQueueParameters {
         /// Optional.
@@ -631,17 +657,24 @@ pub mod target_parameters {
     }
 
     /// The contents of `target_parameters.http_parameters`.
-    pub type HttpParameters = super::enrichment_parameters::HttpParameters;
+    pub use super::enrichment_parameters::{
+        HttpParameters, HttpParametersBuilder, HttpParametersHandle,
+    };
 
     /// The contents of `target_parameters.step_function_state_machine_parameters`.
-    pub type StepFunctionStateMachineParameters = LambdaFunctionParameters;
+    pub use self::{
+        LambdaFunctionParameters as StepFunctionStateMachineParameters,
+        LambdaFunctionParametersBuilder as StepFunctionStateMachineParametersBuilder,
+        LambdaFunctionParametersHandle as StepFunctionStateMachineParametersHandle,
+    };
 
     /// The types inside [`BatchJobParameters`].
     pub mod batch_job_parameters {
         use iac_core::Number;
 
         /// The contents of `target_parameters.batch_job_parameters.array_properties`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ArrayProperties {
             /// Optional.
@@ -649,7 +682,8 @@ pub mod target_parameters {
         }
 
         /// The contents of `target_parameters.batch_job_parameters.container_overrides`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ContainerOverrides {
             /// Optional.
@@ -665,7 +699,8 @@ pub mod target_parameters {
         }
 
         /// The contents of `target_parameters.batch_job_parameters.depends_on`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct DependsOn {
             /// Optional.
@@ -675,7 +710,8 @@ pub mod target_parameters {
         }
 
         /// The contents of `target_parameters.batch_job_parameters.retry_strategy`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct RetryStrategy {
             /// Optional.
@@ -685,7 +721,8 @@ pub mod target_parameters {
         /// The types inside [`ContainerOverrides`].
         pub mod container_overrides {
             /// The contents of `target_parameters.batch_job_parameters.container_overrides.environment`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Environment {
                 /// Optional.
@@ -695,7 +732,8 @@ pub mod target_parameters {
             }
 
             /// The contents of `target_parameters.batch_job_parameters.container_overrides.resource_requirement`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct ResourceRequirement {
                 /// Required.
@@ -713,7 +751,8 @@ pub mod target_parameters {
         use iac_core::Number;
 
         /// The contents of `target_parameters.ecs_task_parameters.capacity_provider_strategy`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CapacityProviderStrategy {
             /// Required.
@@ -726,7 +765,8 @@ pub mod target_parameters {
         }
 
         /// The contents of `target_parameters.ecs_task_parameters.network_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct NetworkConfiguration {
             /// An optional block.
@@ -735,7 +775,8 @@ pub mod target_parameters {
         }
 
         /// The contents of `target_parameters.ecs_task_parameters.overrides`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Overrides {
             /// Optional.
@@ -758,7 +799,8 @@ pub mod target_parameters {
         }
 
         /// The contents of `target_parameters.ecs_task_parameters.placement_constraint`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct PlacementConstraint {
             /// Optional.
@@ -768,7 +810,8 @@ pub mod target_parameters {
         }
 
         /// The contents of `target_parameters.ecs_task_parameters.placement_strategy`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct PlacementStrategy {
             /// Optional.
@@ -782,7 +825,8 @@ pub mod target_parameters {
             use iac_core::Set;
 
             /// The contents of `target_parameters.ecs_task_parameters.network_configuration.aws_vpc_configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct AwsVpcConfiguration {
                 /// Optional.
@@ -799,7 +843,8 @@ pub mod target_parameters {
             use iac_core::Number;
 
             /// The contents of `target_parameters.ecs_task_parameters.overrides.container_override`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct ContainerOverride {
                 /// Optional.
@@ -829,7 +874,8 @@ pub mod target_parameters {
             }
 
             /// The contents of `target_parameters.ecs_task_parameters.overrides.ephemeral_storage`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct EphemeralStorage {
                 /// Required.
@@ -838,7 +884,8 @@ pub mod target_parameters {
             }
 
             /// The contents of `target_parameters.ecs_task_parameters.overrides.inference_accelerator_override`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct InferenceAcceleratorOverride {
                 /// Optional.
@@ -852,7 +899,8 @@ pub mod target_parameters {
     /// The types inside [`SagemakerPipelineParameters`].
     pub mod sagemaker_pipeline_parameters {
         /// The contents of `target_parameters.sagemaker_pipeline_parameters.pipeline_parameter`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct PipelineParameter {
             /// Required.

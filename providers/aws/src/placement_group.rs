@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_placement_group` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/placement_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_placement_group", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_placement_group",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct PlacementGroup {
     /// Required.

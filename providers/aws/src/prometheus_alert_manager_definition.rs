@@ -5,10 +5,11 @@
 /// The `aws_prometheus_alert_manager_definition` resource. Needs the feature `prometheus`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/prometheus_alert_manager_definition).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_prometheus_alert_manager_definition",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PrometheusAlertManagerDefinition {

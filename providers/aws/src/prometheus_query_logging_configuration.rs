@@ -5,10 +5,11 @@
 /// The `aws_prometheus_query_logging_configuration` resource. Needs the feature `prometheus`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/prometheus_query_logging_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_prometheus_query_logging_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PrometheusQueryLoggingConfiguration {
@@ -26,7 +27,8 @@ pub struct PrometheusQueryLoggingConfiguration {
 }
 
 /// The contents of `destination`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Destination {
     /// Any number of blocks.
@@ -38,23 +40,15 @@ pub struct Destination {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Destination`].
 pub mod destination {
     use iac_core::Number;
 
     /// The contents of `destination.cloudwatch_logs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CloudwatchLogs {
         /// Required.
@@ -63,7 +57,8 @@ pub mod destination {
     }
 
     /// The contents of `destination.filters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Filters {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_prometheus_rule_group_namespace` resource. Needs the feature `prometheus`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/prometheus_rule_group_namespace).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_prometheus_rule_group_namespace",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PrometheusRuleGroupNamespace {

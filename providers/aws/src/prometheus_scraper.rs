@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_prometheus_scraper` resource. Needs the feature `prometheus`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/prometheus_scraper).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_prometheus_scraper", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_prometheus_scraper",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct PrometheusScraper {
     /// Required.
@@ -47,7 +51,8 @@ pub struct PrometheusScraper {
 }
 
 /// The contents of `destination`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Destination {
     /// Any number of blocks.
@@ -56,7 +61,8 @@ pub struct Destination {
 }
 
 /// The contents of `role_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RoleConfiguration {
     /// Optional.
@@ -66,7 +72,8 @@ pub struct RoleConfiguration {
 }
 
 /// The contents of `source`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Source {
     /// Any number of blocks.
@@ -78,21 +85,13 @@ pub struct Source {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Destination`].
 pub mod destination {
     /// The contents of `destination.amp`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Amp {
         /// Required.
@@ -106,7 +105,8 @@ pub mod source {
     use iac_core::Set;
 
     /// The contents of `source.eks`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Eks {
         /// Required.
@@ -120,7 +120,8 @@ pub mod source {
     }
 
     /// The contents of `source.vpc`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Vpc {
         /// Required.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_prometheus_workspace` resource. Needs the feature `prometheus`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/prometheus_workspace).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_prometheus_workspace", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_prometheus_workspace",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct PrometheusWorkspace {
     /// Optional.
@@ -36,7 +40,8 @@ pub struct PrometheusWorkspace {
 }
 
 /// The contents of `logging_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LoggingConfiguration {
     /// Required.

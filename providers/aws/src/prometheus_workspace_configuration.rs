@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_prometheus_workspace_configuration` resource. Needs the feature `prometheus`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/prometheus_workspace_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_prometheus_workspace_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PrometheusWorkspaceConfiguration {
@@ -30,7 +31,8 @@ pub struct PrometheusWorkspaceConfiguration {
 }
 
 /// The contents of `limits_per_label_set`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LimitsPerLabelSet {
     /// Required.
@@ -42,21 +44,15 @@ pub struct LimitsPerLabelSet {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`LimitsPerLabelSet`].
 pub mod limits_per_label_set {
     use iac_core::Number;
 
     /// The contents of `limits_per_label_set.limits`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Limits {
         /// Required.

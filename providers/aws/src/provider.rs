@@ -7,8 +7,8 @@ use iac_core::{Map, Number, Set};
 /// The configuration of `hashicorp/aws`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs).
-#[derive(iac_core::Provider, Default)]
-#[tf(source = "hashicorp/aws", version = "~> 6.46")]
+#[derive(iac_core::Provider)]
+#[tf(source = "hashicorp/aws", version = "~> 6.46", default)]
 #[non_exhaustive]
 pub struct AwsProvider {
     /// Optional.
@@ -89,7 +89,8 @@ pub struct AwsProvider {
 }
 
 /// The contents of `assume_role`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AssumeRole {
     /// Optional.
@@ -113,7 +114,8 @@ pub struct AssumeRole {
 }
 
 /// The contents of `assume_role_with_web_identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AssumeRoleWithWebIdentity {
     /// Optional.
@@ -133,7 +135,8 @@ pub struct AssumeRoleWithWebIdentity {
 }
 
 /// The contents of `default_tags`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DefaultTags {
     /// Optional.
@@ -141,7 +144,8 @@ pub struct DefaultTags {
 }
 
 /// The contents of `endpoints`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Endpoints {
     /// Optional.
@@ -771,7 +775,8 @@ pub struct Endpoints {
 }
 
 /// The contents of `ignore_tags`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IgnoreTags {
     /// Optional.

@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_proxy_protocol_policy` resource. Needs the feature `elb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/proxy_protocol_policy).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_proxy_protocol_policy", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_proxy_protocol_policy",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ProxyProtocolPolicy {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_qbusiness_application` resource. Needs the feature `qbusiness`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/qbusiness_application).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_qbusiness_application", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_qbusiness_application",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct QbusinessApplication {
     /// Required.
@@ -50,7 +54,8 @@ pub struct QbusinessApplication {
 }
 
 /// The contents of `attachments_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AttachmentsConfiguration {
     /// Required.
@@ -59,7 +64,8 @@ pub struct AttachmentsConfiguration {
 }
 
 /// The contents of `encryption_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EncryptionConfiguration {
     /// Required.
@@ -68,13 +74,4 @@ pub struct EncryptionConfiguration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_qldb_ledger` resource. Needs the feature `qldb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/qldb_ledger).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_qldb_ledger", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_qldb_ledger", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct QldbLedger {
     /// Required.
@@ -38,11 +38,4 @@ pub struct QldbLedger {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

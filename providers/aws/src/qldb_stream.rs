@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_qldb_stream` resource. Needs the feature `qldb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/qldb_stream).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_qldb_stream", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_qldb_stream", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct QldbStream {
     /// Required.
@@ -46,7 +46,8 @@ pub struct QldbStream {
 }
 
 /// The contents of `kinesis_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct KinesisConfiguration {
     /// Required.
@@ -57,11 +58,4 @@ pub struct KinesisConfiguration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

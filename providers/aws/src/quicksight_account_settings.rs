@@ -5,10 +5,11 @@
 /// The `aws_quicksight_account_settings` resource. Needs the feature `quicksight`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/quicksight_account_settings).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_quicksight_account_settings",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct QuicksightAccountSettings {
@@ -26,11 +27,4 @@ pub struct QuicksightAccountSettings {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

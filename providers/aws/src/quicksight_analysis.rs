@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_quicksight_analysis` resource. Needs the feature `quicksight`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/quicksight_analysis).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_quicksight_analysis", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_quicksight_analysis",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct QuicksightAnalysis {
     /// Required.
@@ -65,7 +69,8 @@ pub struct QuicksightAnalysis {
 }
 
 /// The contents of `definition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Definition {
     /// 1 to 50 blocks.
@@ -92,7 +97,8 @@ pub struct Definition {
 }
 
 /// The contents of `parameters`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Parameters {
     /// Up to 100 blocks.
@@ -110,7 +116,8 @@ pub struct Parameters {
 }
 
 /// The contents of `permissions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Permissions {
     /// Required.
@@ -122,7 +129,8 @@ pub struct Permissions {
 }
 
 /// The contents of `source_entity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SourceEntity {
     /// An optional block.
@@ -131,21 +139,13 @@ pub struct SourceEntity {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Definition`].
 pub mod definition {
     /// The contents of `definition.data_set_identifiers_declarations`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DataSetIdentifiersDeclarations {
         /// Optional.
@@ -155,7 +155,8 @@ pub mod definition {
     }
 
     /// The contents of `definition.analysis_defaults`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AnalysisDefaults {
         /// A required block.
@@ -164,7 +165,8 @@ pub mod definition {
     }
 
     /// The contents of `definition.calculated_fields`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CalculatedFields {
         /// Required.
@@ -179,7 +181,8 @@ pub mod definition {
     }
 
     /// The contents of `definition.column_configurations`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ColumnConfigurations {
         /// A required block.
@@ -193,7 +196,8 @@ pub mod definition {
     }
 
     /// The contents of `definition.filter_groups`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FilterGroups {
         /// Required.
@@ -213,7 +217,8 @@ pub mod definition {
     }
 
     /// The contents of `definition.parameter_declarations`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ParameterDeclarations {
         /// An optional block.
@@ -235,7 +240,8 @@ pub mod definition {
     }
 
     /// The contents of `definition.sheets`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Sheets {
         /// Required.
@@ -272,7 +278,8 @@ pub mod definition {
     /// The types inside [`AnalysisDefaults`].
     pub mod analysis_defaults {
         /// The contents of `definition.analysis_defaults.default_new_sheet_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct DefaultNewSheetConfiguration {
             /// Optional.
@@ -290,7 +297,8 @@ pub mod definition {
         /// The types inside [`DefaultNewSheetConfiguration`].
         pub mod default_new_sheet_configuration {
             /// The contents of `definition.analysis_defaults.default_new_sheet_configuration.interactive_layout_configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct InteractiveLayoutConfiguration {
                 /// An optional block.
@@ -302,7 +310,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.analysis_defaults.default_new_sheet_configuration.paginated_layout_configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct PaginatedLayoutConfiguration {
                 /// An optional block.
@@ -315,7 +324,8 @@ pub mod definition {
     /// The types inside [`ColumnConfigurations`].
     pub mod column_configurations {
         /// The contents of `definition.column_configurations.column`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Column {
             /// Required.
@@ -327,7 +337,8 @@ pub mod definition {
         }
 
         /// The contents of `definition.column_configurations.format_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct FormatConfiguration {
             /// An optional block.
@@ -347,7 +358,8 @@ pub mod definition {
         /// The types inside [`FormatConfiguration`].
         pub mod format_configuration {
             /// The contents of `definition.column_configurations.format_configuration.date_time_format_configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct DateTimeFormatConfiguration {
                 /// Optional.
@@ -363,7 +375,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.column_configurations.format_configuration.number_format_configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct NumberFormatConfiguration {
                 /// An optional block.
@@ -373,7 +386,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.column_configurations.format_configuration.string_format_configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct StringFormatConfiguration {
                 /// An optional block.
@@ -391,7 +405,8 @@ pub mod definition {
     /// The types inside [`FilterGroups`].
     pub mod filter_groups {
         /// The contents of `definition.filter_groups.filters`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Filters {
             /// An optional block.
@@ -418,7 +433,8 @@ pub mod definition {
         }
 
         /// The contents of `definition.filter_groups.scope_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ScopeConfiguration {
             /// An optional block.
@@ -431,7 +447,8 @@ pub mod definition {
             use iac_core::Number;
 
             /// The contents of `definition.filter_groups.filters.category_filter`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct CategoryFilter {
                 /// A required block.
@@ -446,7 +463,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.filter_groups.filters.numeric_equality_filter`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct NumericEqualityFilter {
                 /// A required block.
@@ -474,7 +492,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.filter_groups.filters.numeric_range_filter`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct NumericRangeFilter {
                 /// A required block.
@@ -505,7 +524,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.filter_groups.filters.relative_dates_filter`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct RelativeDatesFilter {
                 /// A required block.
@@ -541,7 +561,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.filter_groups.filters.time_equality_filter`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct TimeEqualityFilter {
                 /// A required block.
@@ -560,7 +581,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.filter_groups.filters.time_range_filter`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct TimeRangeFilter {
                 /// A required block.
@@ -594,7 +616,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.filter_groups.filters.top_bottom_filter`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct TopBottomFilter {
                 /// 1 to 100 blocks.
@@ -620,7 +643,8 @@ pub mod definition {
         /// The types inside [`ScopeConfiguration`].
         pub mod scope_configuration {
             /// The contents of `definition.filter_groups.scope_configuration.selected_sheets`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct SelectedSheets {
                 /// Up to 50 blocks.
@@ -634,7 +658,8 @@ pub mod definition {
     /// The types inside [`ParameterDeclarations`].
     pub mod parameter_declarations {
         /// The contents of `definition.parameter_declarations.date_time_parameter_declaration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct DateTimeParameterDeclaration {
             /// Required.
@@ -651,7 +676,8 @@ pub mod definition {
         }
 
         /// The contents of `definition.parameter_declarations.decimal_parameter_declaration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct DecimalParameterDeclaration {
             /// Required.
@@ -669,7 +695,8 @@ pub mod definition {
         }
 
         /// The contents of `definition.parameter_declarations.string_parameter_declaration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct StringParameterDeclaration {
             /// Required.
@@ -687,14 +714,19 @@ pub mod definition {
         }
 
         /// The contents of `definition.parameter_declarations.integer_parameter_declaration`.
-        pub type IntegerParameterDeclaration = DecimalParameterDeclaration;
+        pub use self::{
+            DecimalParameterDeclaration as IntegerParameterDeclaration,
+            DecimalParameterDeclarationBuilder as IntegerParameterDeclarationBuilder,
+            DecimalParameterDeclarationHandle as IntegerParameterDeclarationHandle,
+        };
 
         pub use decimal_parameter_declaration as integer_parameter_declaration;
 
         /// The types inside [`DateTimeParameterDeclaration`].
         pub mod date_time_parameter_declaration {
             /// The contents of `definition.parameter_declarations.date_time_parameter_declaration.default_values`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct DefaultValues {
                 /// Optional.
@@ -708,7 +740,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.parameter_declarations.date_time_parameter_declaration.values_when_unset`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct ValuesWhenUnset {
                 /// Optional.
@@ -723,7 +756,8 @@ pub mod definition {
             use iac_core::Number;
 
             /// The contents of `definition.parameter_declarations.decimal_parameter_declaration.default_values`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct DefaultValues {
                 /// Optional.
@@ -734,7 +768,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.parameter_declarations.decimal_parameter_declaration.values_when_unset`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct ValuesWhenUnset {
                 /// Optional.
@@ -747,7 +782,8 @@ pub mod definition {
         /// The types inside [`StringParameterDeclaration`].
         pub mod string_parameter_declaration {
             /// The contents of `definition.parameter_declarations.string_parameter_declaration.default_values`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct DefaultValues {
                 /// Optional.
@@ -758,14 +794,17 @@ pub mod definition {
             }
 
             /// The contents of `definition.parameter_declarations.string_parameter_declaration.values_when_unset`.
-            pub type ValuesWhenUnset = super::date_time_parameter_declaration::ValuesWhenUnset;
+            pub use super::date_time_parameter_declaration::{
+                ValuesWhenUnset, ValuesWhenUnsetBuilder, ValuesWhenUnsetHandle,
+            };
         }
     }
 
     /// The types inside [`Sheets`].
     pub mod sheets {
         /// The contents of `definition.sheets.filter_controls`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct FilterControls {
             /// An optional block.
@@ -792,7 +831,8 @@ pub mod definition {
         }
 
         /// The contents of `definition.sheets.layouts`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Layouts {
             /// A required block.
@@ -801,7 +841,8 @@ pub mod definition {
         }
 
         /// The contents of `definition.sheets.parameter_controls`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ParameterControls {
             /// An optional block.
@@ -825,7 +866,8 @@ pub mod definition {
         }
 
         /// The contents of `definition.sheets.sheet_control_layouts`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SheetControlLayouts {
             /// A required block.
@@ -834,7 +876,8 @@ pub mod definition {
         }
 
         /// The contents of `definition.sheets.text_boxes`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct TextBoxes {
             /// Required.
@@ -845,7 +888,8 @@ pub mod definition {
         }
 
         /// The contents of `definition.sheets.visuals`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Visuals {
             /// An optional block.
@@ -924,7 +968,8 @@ pub mod definition {
             use iac_core::Number;
 
             /// The contents of `definition.sheets.filter_controls.date_time_picker`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct DateTimePicker {
                 /// Required.
@@ -944,7 +989,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.filter_controls.dropdown`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Dropdown {
                 /// Required.
@@ -971,7 +1017,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.filter_controls.list`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct List {
                 /// Required.
@@ -998,7 +1045,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.filter_controls.relative_date_time`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct RelativeDateTime {
                 /// Required.
@@ -1016,7 +1064,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.filter_controls.slider`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Slider {
                 /// Required.
@@ -1045,7 +1094,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.filter_controls.text_area`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct TextArea {
                 /// Required.
@@ -1065,7 +1115,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.filter_controls.text_field`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct TextField {
                 /// Required.
@@ -1086,7 +1137,8 @@ pub mod definition {
         /// The types inside [`Layouts`].
         pub mod layouts {
             /// The contents of `definition.sheets.layouts.configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Configuration {
                 /// An optional block.
@@ -1107,7 +1159,8 @@ pub mod definition {
             use iac_core::Number;
 
             /// The contents of `definition.sheets.parameter_controls.date_time_picker`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct DateTimePicker {
                 /// Required.
@@ -1125,7 +1178,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.parameter_controls.dropdown`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Dropdown {
                 /// Required.
@@ -1153,7 +1207,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.parameter_controls.list`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct List {
                 /// Required.
@@ -1181,7 +1236,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.parameter_controls.slider`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Slider {
                 /// Required.
@@ -1208,7 +1264,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.parameter_controls.text_area`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct TextArea {
                 /// Required.
@@ -1228,7 +1285,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.parameter_controls.text_field`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct TextField {
                 /// Required.
@@ -1249,7 +1307,8 @@ pub mod definition {
         /// The types inside [`SheetControlLayouts`].
         pub mod sheet_control_layouts {
             /// The contents of `definition.sheets.sheet_control_layouts.configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Configuration {
                 /// An optional block.
@@ -1261,7 +1320,8 @@ pub mod definition {
         /// The types inside [`Visuals`].
         pub mod visuals {
             /// The contents of `definition.sheets.visuals.bar_chart_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct BarChartVisual {
                 /// Required.
@@ -1286,7 +1346,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.box_plot_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct BoxPlotVisual {
                 /// Required.
@@ -1311,7 +1372,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.combo_chart_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct ComboChartVisual {
                 /// Required.
@@ -1336,7 +1398,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.custom_content_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct CustomContentVisual {
                 /// Required.
@@ -1361,7 +1424,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.empty_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct EmptyVisual {
                 /// Required.
@@ -1376,7 +1440,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.filled_map_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct FilledMapVisual {
                 /// Required.
@@ -1405,7 +1470,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.funnel_chart_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct FunnelChartVisual {
                 /// Required.
@@ -1430,7 +1496,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.gauge_chart_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct GaugeChartVisual {
                 /// Required.
@@ -1456,7 +1523,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.geospatial_map_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct GeospatialMapVisual {
                 /// Required.
@@ -1481,7 +1549,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.heat_map_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct HeatMapVisual {
                 /// Required.
@@ -1506,7 +1575,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.histogram_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct HistogramVisual {
                 /// Required.
@@ -1528,7 +1598,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.insight_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct InsightVisual {
                 /// Required.
@@ -1553,7 +1624,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.kpi_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct KpiVisual {
                 /// Required.
@@ -1582,7 +1654,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.line_chart_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct LineChartVisual {
                 /// Required.
@@ -1607,7 +1680,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.pie_chart_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct PieChartVisual {
                 /// Required.
@@ -1632,7 +1706,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.pivot_table_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct PivotTableVisual {
                 /// Required.
@@ -1658,7 +1733,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.radar_chart_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct RadarChartVisual {
                 /// Required.
@@ -1683,7 +1759,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.sankey_diagram_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct SankeyDiagramVisual {
                 /// Required.
@@ -1705,7 +1782,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.scatter_plot_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct ScatterPlotVisual {
                 /// Required.
@@ -1730,7 +1808,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.table_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct TableVisual {
                 /// Required.
@@ -1756,7 +1835,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.tree_map_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct TreeMapVisual {
                 /// Required.
@@ -1781,7 +1861,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.waterfall_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct WaterfallVisual {
                 /// Required.
@@ -1806,7 +1887,8 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.word_cloud_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct WordCloudVisual {
                 /// Required.
@@ -1838,7 +1920,8 @@ pub mod parameters {
     use iac_core::Number;
 
     /// The contents of `parameters.date_time_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DateTimeParameters {
         /// Required.
@@ -1850,7 +1933,8 @@ pub mod parameters {
     }
 
     /// The contents of `parameters.decimal_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DecimalParameters {
         /// Required.
@@ -1862,16 +1946,25 @@ pub mod parameters {
     }
 
     /// The contents of `parameters.integer_parameters`.
-    pub type IntegerParameters = DecimalParameters;
+    pub use self::{
+        DecimalParameters as IntegerParameters,
+        DecimalParametersBuilder as IntegerParametersBuilder,
+        DecimalParametersHandle as IntegerParametersHandle,
+    };
 
     /// The contents of `parameters.string_parameters`.
-    pub type StringParameters = DateTimeParameters;
+    pub use self::{
+        DateTimeParameters as StringParameters,
+        DateTimeParametersBuilder as StringParametersBuilder,
+        DateTimeParametersHandle as StringParametersHandle,
+    };
 }
 
 /// The types inside [`SourceEntity`].
 pub mod source_entity {
     /// The contents of `source_entity.source_template`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SourceTemplate {
         /// Required.
@@ -1885,7 +1978,8 @@ pub mod source_entity {
     /// The types inside [`SourceTemplate`].
     pub mod source_template {
         /// The contents of `source_entity.source_template.data_set_references`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct DataSetReferences {
             /// Required.
@@ -1903,7 +1997,8 @@ pub mod deeply_nested {
     use iac_core::{Number, Set};
 
     /// The contents of `definition.analysis_defaults.default_new_sheet_configuration.interactive_layout_configuration.free_form`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FreeForm {
         /// A required block.
@@ -1912,7 +2007,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.analysis_defaults.default_new_sheet_configuration.interactive_layout_configuration.grid`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Grid {
         /// A required block.
@@ -1921,7 +2017,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.analysis_defaults.default_new_sheet_configuration.paginated_layout_configuration.section_based`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SectionBased {
         /// A required block.
@@ -1930,7 +2027,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.column_configurations.format_configuration.date_time_format_configuration.null_value_format_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NullValueFormatConfiguration {
         /// Required.
@@ -1939,7 +2037,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.column_configurations.format_configuration.date_time_format_configuration.numeric_format_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NumericFormatConfiguration {
         /// An optional block.
@@ -1954,7 +2053,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.filter_groups.filters.category_filter.configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Configuration {
         /// An optional block.
@@ -1969,7 +2069,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.filter_groups.filters.numeric_equality_filter.aggregation_function`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AggregationFunction {
         /// Optional.
@@ -1982,7 +2083,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.filter_groups.filters.numeric_range_filter.range_maximum`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RangeMaximum {
         /// Optional.
@@ -1992,7 +2094,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.filter_groups.filters.relative_dates_filter.anchor_date_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AnchorDateConfiguration {
         /// Optional.
@@ -2002,7 +2105,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.filter_groups.filters.relative_dates_filter.exclude_period_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ExcludePeriodConfiguration {
         /// Required.
@@ -2016,7 +2120,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.filter_groups.filters.time_range_filter.range_maximum_value`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RangeMaximumValue {
         /// Optional.
@@ -2029,7 +2134,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.filter_groups.filters.top_bottom_filter.aggregation_sort_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AggregationSortConfiguration {
         /// A required block.
@@ -2044,7 +2150,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.filter_groups.scope_configuration.selected_sheets.sheet_visual_scoping_configurations`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SheetVisualScopingConfigurations {
         /// Required.
@@ -2058,7 +2165,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.parameter_declarations.date_time_parameter_declaration.default_values.dynamic_value`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DynamicValue {
         /// A required block.
@@ -2073,7 +2181,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.parameter_declarations.date_time_parameter_declaration.default_values.rolling_date`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RollingDate {
         /// Required.
@@ -2084,7 +2193,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.filter_controls.date_time_picker.display_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DisplayOptions {
         /// Optional.
@@ -2095,7 +2205,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.filter_controls.dropdown.cascading_control_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CascadingControlConfiguration {
         /// Up to 200 blocks.
@@ -2104,7 +2215,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.filter_controls.dropdown.display_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DisplayOptions2 {
         /// An optional block.
@@ -2116,7 +2228,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.filter_controls.dropdown.selectable_values`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SelectableValues {
         /// Optional.
@@ -2124,7 +2237,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.filter_controls.list.display_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DisplayOptions3 {
         /// An optional block.
@@ -2139,7 +2253,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.filter_controls.slider.display_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DisplayOptions4 {
         /// An optional block.
@@ -2148,7 +2263,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.filter_controls.text_area.display_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DisplayOptions5 {
         /// An optional block.
@@ -2160,7 +2276,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.layouts.configuration.free_form_layout`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FreeFormLayout {
         /// 1 to 430 blocks.
@@ -2172,7 +2289,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.layouts.configuration.grid_layout`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct GridLayout {
         /// 1 to 430 blocks.
@@ -2184,7 +2302,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.layouts.configuration.section_based_layout`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SectionBasedLayout {
         /// 1 to 28 blocks.
@@ -2202,7 +2321,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.parameter_controls.dropdown.selectable_values`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SelectableValues2 {
         /// Optional.
@@ -2213,7 +2333,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.actions`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Actions {
         /// 1 to 2 blocks.
@@ -2234,7 +2355,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ChartConfiguration {
         /// Optional; computed when unset.
@@ -2286,7 +2408,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.column_hierarchies`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ColumnHierarchies {
         /// An optional block.
@@ -2301,7 +2424,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.subtitle`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Subtitle {
         /// Optional; computed when unset.
@@ -2312,7 +2436,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.box_plot_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ChartConfiguration2 {
         /// An optional block.
@@ -2351,7 +2476,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.combo_chart_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ChartConfiguration3 {
         /// Optional.
@@ -2404,7 +2530,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.custom_content_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ChartConfiguration4 {
         /// Optional.
@@ -2416,7 +2543,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.filled_map_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ChartConfiguration5 {
         /// An optional block.
@@ -2440,7 +2568,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.filled_map_visual.conditional_formatting`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ConditionalFormatting {
         /// 1 to 200 blocks.
@@ -2449,7 +2578,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.funnel_chart_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ChartConfiguration6 {
         /// An optional block.
@@ -2476,7 +2606,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ChartConfiguration7 {
         /// An optional block.
@@ -2497,7 +2628,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.conditional_formatting`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ConditionalFormatting2 {
         /// Up to 100 blocks.
@@ -2506,7 +2638,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.geospatial_map_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ChartConfiguration8 {
         /// An optional block.
@@ -2533,7 +2666,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.heat_map_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ChartConfiguration9 {
         /// An optional block.
@@ -2563,7 +2697,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.histogram_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ChartConfiguration10 {
         /// An optional block.
@@ -2593,7 +2728,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.insight_visual.insight_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct InsightConfiguration {
         /// Up to 100 blocks.
@@ -2605,7 +2741,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.kpi_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ChartConfiguration11 {
         /// An optional block.
@@ -2620,7 +2757,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.kpi_visual.conditional_formatting`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ConditionalFormatting3 {
         /// Up to 100 blocks.
@@ -2629,7 +2767,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.line_chart_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ChartConfiguration12 {
         /// Optional; computed when unset.
@@ -2691,7 +2830,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pie_chart_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ChartConfiguration13 {
         /// An optional block.
@@ -2730,7 +2870,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ChartConfiguration14 {
         /// An optional block.
@@ -2754,7 +2895,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.conditional_formatting`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ConditionalFormatting4 {
         /// Up to 100 blocks.
@@ -2763,7 +2905,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.radar_chart_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ChartConfiguration15 {
         /// Optional.
@@ -2806,7 +2949,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.sankey_diagram_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ChartConfiguration16 {
         /// An optional block.
@@ -2821,7 +2965,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.scatter_plot_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ChartConfiguration17 {
         /// An optional block.
@@ -2854,7 +2999,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ChartConfiguration18 {
         /// An optional block.
@@ -2881,7 +3027,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.conditional_formatting`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ConditionalFormatting5 {
         /// Up to 100 blocks.
@@ -2890,7 +3037,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.tree_map_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ChartConfiguration19 {
         /// An optional block.
@@ -2923,7 +3071,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.waterfall_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ChartConfiguration20 {
         /// An optional block.
@@ -2959,7 +3108,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.word_cloud_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ChartConfiguration21 {
         /// An optional block.
@@ -2977,7 +3127,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.analysis_defaults.default_new_sheet_configuration.interactive_layout_configuration.free_form.canvas_size_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CanvasSizeOptions {
         /// An optional block.
@@ -2986,7 +3137,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.analysis_defaults.default_new_sheet_configuration.interactive_layout_configuration.grid.canvas_size_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CanvasSizeOptions2 {
         /// An optional block.
@@ -2995,7 +3147,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.analysis_defaults.default_new_sheet_configuration.paginated_layout_configuration.section_based.canvas_size_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CanvasSizeOptions3 {
         /// An optional block.
@@ -3004,7 +3157,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.column_configurations.format_configuration.date_time_format_configuration.numeric_format_configuration.currency_display_format_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CurrencyDisplayFormatConfiguration {
         /// Optional.
@@ -3030,7 +3184,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.column_configurations.format_configuration.date_time_format_configuration.numeric_format_configuration.number_display_format_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NumberDisplayFormatConfiguration {
         /// Optional.
@@ -3054,7 +3209,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.column_configurations.format_configuration.date_time_format_configuration.numeric_format_configuration.percentage_display_format_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PercentageDisplayFormatConfiguration {
         /// Optional.
@@ -3076,7 +3232,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.filter_groups.filters.category_filter.configuration.custom_filter_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CustomFilterConfiguration {
         /// Required.
@@ -3094,7 +3251,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.filter_groups.filters.category_filter.configuration.custom_filter_list_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CustomFilterListConfiguration {
         /// Required.
@@ -3110,7 +3268,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.filter_groups.filters.category_filter.configuration.filter_list_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FilterListConfiguration {
         /// Required.
@@ -3123,7 +3282,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.filter_groups.filters.numeric_equality_filter.aggregation_function.numerical_aggregation_function`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NumericalAggregationFunction {
         /// Optional.
@@ -3134,7 +3294,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.filter_controls.date_time_picker.display_options.title_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TitleOptions {
         /// Optional.
@@ -3147,7 +3308,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.filter_controls.dropdown.cascading_control_configuration.source_controls`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SourceControls {
         /// A required block.
@@ -3158,7 +3320,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.filter_controls.dropdown.display_options.select_all_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SelectAllOptions {
         /// Optional.
@@ -3166,7 +3329,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.layouts.configuration.free_form_layout.elements`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Elements {
         /// Required.
@@ -3207,7 +3371,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.layouts.configuration.grid_layout.elements`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Elements2 {
         /// Required.
@@ -3229,7 +3394,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.layouts.configuration.section_based_layout.body_sections`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct BodySections {
         /// A required block.
@@ -3247,7 +3413,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.layouts.configuration.section_based_layout.footer_sections`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FooterSections {
         /// Required.
@@ -3262,7 +3429,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.actions.action_operations`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ActionOperations {
         /// An optional block.
@@ -3280,7 +3448,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.category_axis`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CategoryAxis {
         /// Optional.
@@ -3301,7 +3470,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.category_label_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CategoryLabelOptions {
         /// Optional.
@@ -3314,7 +3484,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.contribution_analysis_defaults`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ContributionAnalysisDefaults {
         /// 1 to 4 blocks.
@@ -3326,7 +3497,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.data_labels`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DataLabels {
         /// Optional.
@@ -3352,7 +3524,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldWells {
         /// An optional block.
@@ -3361,7 +3534,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.legend`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Legend {
         /// Optional.
@@ -3378,7 +3552,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.reference_lines`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ReferenceLines {
         /// A required block.
@@ -3395,7 +3570,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.small_multiples_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SmallMultiplesOptions {
         /// Optional.
@@ -3408,7 +3584,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.sort_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SortConfiguration {
         /// An optional block.
@@ -3432,7 +3609,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.tooltip`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Tooltip {
         /// Optional.
@@ -3445,7 +3623,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.visual_palette`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VisualPalette {
         /// Optional.
@@ -3456,7 +3635,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.column_hierarchies.date_time_hierarchy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DateTimeHierarchy {
         /// Required.
@@ -3468,7 +3648,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.column_hierarchies.explicit_hierarchy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ExplicitHierarchy {
         /// 2 to 10 blocks.
@@ -3483,7 +3664,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.column_hierarchies.predefined_hierarchy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PredefinedHierarchy {
         /// 1 to 10 blocks.
@@ -3498,7 +3680,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.subtitle.format_text`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FormatText {
         /// Optional.
@@ -3508,7 +3691,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.box_plot_visual.chart_configuration.box_plot_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct BoxPlotOptions {
         /// Optional.
@@ -3521,7 +3705,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.box_plot_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldWells2 {
         /// An optional block.
@@ -3530,7 +3715,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.box_plot_visual.chart_configuration.sort_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SortConfiguration2 {
         /// Up to 100 blocks.
@@ -3542,7 +3728,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.combo_chart_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldWells3 {
         /// An optional block.
@@ -3551,7 +3738,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.combo_chart_visual.chart_configuration.sort_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SortConfiguration3 {
         /// An optional block.
@@ -3569,7 +3757,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.filled_map_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldWells4 {
         /// An optional block.
@@ -3578,7 +3767,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.filled_map_visual.chart_configuration.map_style_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MapStyleOptions {
         /// Optional.
@@ -3586,7 +3776,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.filled_map_visual.chart_configuration.sort_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SortConfiguration4 {
         /// Up to 100 blocks.
@@ -3595,7 +3786,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.filled_map_visual.chart_configuration.window_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct WindowOptions {
         /// Optional.
@@ -3606,7 +3798,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.filled_map_visual.conditional_formatting.conditional_formatting_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ConditionalFormattingOptions {
         /// A required block.
@@ -3615,7 +3808,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.funnel_chart_visual.chart_configuration.data_label_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DataLabelOptions {
         /// Optional.
@@ -3636,7 +3830,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.funnel_chart_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldWells5 {
         /// An optional block.
@@ -3645,7 +3840,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.funnel_chart_visual.chart_configuration.sort_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SortConfiguration5 {
         /// An optional block.
@@ -3657,7 +3853,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldWells6 {
         /// Up to 200 blocks.
@@ -3669,7 +3866,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.chart_configuration.gauge_chart_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct GaugeChartOptions {
         /// Optional.
@@ -3689,7 +3887,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.conditional_formatting.conditional_formatting_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ConditionalFormattingOptions2 {
         /// An optional block.
@@ -3701,7 +3900,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.geospatial_map_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldWells7 {
         /// An optional block.
@@ -3710,7 +3910,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.geospatial_map_visual.chart_configuration.point_style_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PointStyleOptions {
         /// Optional.
@@ -3721,7 +3922,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.heat_map_visual.chart_configuration.color_scale`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ColorScale {
         /// Required.
@@ -3736,7 +3938,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.heat_map_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldWells8 {
         /// An optional block.
@@ -3745,7 +3948,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.heat_map_visual.chart_configuration.sort_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SortConfiguration6 {
         /// An optional block.
@@ -3763,7 +3967,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.histogram_visual.chart_configuration.bin_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct BinOptions {
         /// Optional.
@@ -3779,7 +3984,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.histogram_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldWells9 {
         /// An optional block.
@@ -3788,7 +3994,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.insight_visual.insight_configuration.computation`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Computation {
         /// An optional block.
@@ -3824,7 +4031,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.insight_visual.insight_configuration.custom_narrative`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CustomNarrative {
         /// Required.
@@ -3833,7 +4041,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.kpi_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldWells10 {
         /// Up to 200 blocks.
@@ -3848,7 +4057,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.kpi_visual.chart_configuration.kpi_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct KpiOptions {
         /// Optional.
@@ -3880,7 +4090,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.kpi_visual.chart_configuration.sort_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SortConfiguration7 {
         /// Up to 100 blocks.
@@ -3889,7 +4100,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.kpi_visual.conditional_formatting.conditional_formatting_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ConditionalFormattingOptions3 {
         /// An optional block.
@@ -3907,7 +4119,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.line_chart_visual.chart_configuration.default_series_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DefaultSeriesSettings {
         /// Optional.
@@ -3921,7 +4134,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.line_chart_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldWells11 {
         /// An optional block.
@@ -3930,7 +4144,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.line_chart_visual.chart_configuration.forecast_configurations`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ForecastConfigurations {
         /// An optional block.
@@ -3942,7 +4157,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.line_chart_visual.chart_configuration.primary_y_axis_display_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PrimaryYAxisDisplayOptions {
         /// An optional block.
@@ -3954,7 +4170,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.line_chart_visual.chart_configuration.series`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Series {
         /// An optional block.
@@ -3966,7 +4183,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.line_chart_visual.chart_configuration.sort_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SortConfiguration8 {
         /// An optional block.
@@ -3987,7 +4205,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pie_chart_visual.chart_configuration.donut_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DonutOptions {
         /// An optional block.
@@ -3999,7 +4218,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pie_chart_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldWells12 {
         /// An optional block.
@@ -4008,7 +4228,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pie_chart_visual.chart_configuration.sort_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SortConfiguration9 {
         /// An optional block.
@@ -4026,7 +4247,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.field_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldOptions {
         /// Up to 100 blocks.
@@ -4038,7 +4260,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldWells13 {
         /// An optional block.
@@ -4047,7 +4270,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.paginated_report_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PaginatedReportOptions {
         /// Optional.
@@ -4057,7 +4281,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.sort_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SortConfiguration10 {
         /// Up to 200 blocks.
@@ -4066,7 +4291,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.table_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TableOptions {
         /// Optional.
@@ -4097,7 +4323,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.total_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TotalOptions {
         /// An optional block.
@@ -4115,7 +4342,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.conditional_formatting.conditional_formatting_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ConditionalFormattingOptions4 {
         /// An optional block.
@@ -4124,7 +4352,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.radar_chart_visual.chart_configuration.base_series_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct BaseSeriesSettings {
         /// An optional block.
@@ -4133,7 +4362,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.radar_chart_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldWells14 {
         /// An optional block.
@@ -4142,7 +4372,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.sankey_diagram_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldWells15 {
         /// An optional block.
@@ -4151,7 +4382,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.sankey_diagram_visual.chart_configuration.sort_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SortConfiguration11 {
         /// An optional block.
@@ -4166,7 +4398,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.scatter_plot_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldWells16 {
         /// An optional block.
@@ -4179,7 +4412,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration.field_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldOptions2 {
         /// Optional.
@@ -4190,7 +4424,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldWells17 {
         /// An optional block.
@@ -4202,7 +4437,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration.sort_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SortConfiguration12 {
         /// An optional block.
@@ -4214,7 +4450,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration.table_inline_visualizations`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TableInlineVisualizations {
         /// An optional block.
@@ -4223,7 +4460,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration.table_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TableOptions2 {
         /// Optional.
@@ -4240,7 +4478,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration.total_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TotalOptions2 {
         /// Optional.
@@ -4257,7 +4496,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.conditional_formatting.conditional_formatting_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ConditionalFormattingOptions5 {
         /// An optional block.
@@ -4269,7 +4509,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.tree_map_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldWells18 {
         /// An optional block.
@@ -4278,7 +4519,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.tree_map_visual.chart_configuration.sort_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SortConfiguration13 {
         /// An optional block.
@@ -4290,7 +4532,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.waterfall_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldWells19 {
         /// An optional block.
@@ -4299,7 +4542,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.waterfall_visual.chart_configuration.sort_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SortConfiguration14 {
         /// An optional block.
@@ -4311,7 +4555,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.waterfall_visual.chart_configuration.waterfall_chart_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct WaterfallChartOptions {
         /// Optional.
@@ -4319,7 +4564,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.word_cloud_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldWells20 {
         /// An optional block.
@@ -4328,7 +4574,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.word_cloud_visual.chart_configuration.word_cloud_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct WordCloudOptions {
         /// Optional.
@@ -4346,7 +4593,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.analysis_defaults.default_new_sheet_configuration.interactive_layout_configuration.free_form.canvas_size_options.screen_canvas_size_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ScreenCanvasSizeOptions {
         /// Required.
@@ -4355,7 +4603,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.analysis_defaults.default_new_sheet_configuration.interactive_layout_configuration.grid.canvas_size_options.screen_canvas_size_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ScreenCanvasSizeOptions2 {
         /// Required.
@@ -4366,7 +4615,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.analysis_defaults.default_new_sheet_configuration.paginated_layout_configuration.section_based.canvas_size_options.paper_canvas_size_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PaperCanvasSizeOptions {
         /// Optional.
@@ -4379,7 +4629,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.column_configurations.format_configuration.date_time_format_configuration.numeric_format_configuration.currency_display_format_configuration.decimal_places_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DecimalPlacesConfiguration {
         /// Required.
@@ -4388,7 +4639,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.column_configurations.format_configuration.date_time_format_configuration.numeric_format_configuration.currency_display_format_configuration.negative_value_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NegativeValueConfiguration {
         /// Required.
@@ -4397,7 +4649,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.column_configurations.format_configuration.date_time_format_configuration.numeric_format_configuration.currency_display_format_configuration.separator_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SeparatorConfiguration {
         /// Optional.
@@ -4408,7 +4661,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.filter_groups.filters.numeric_equality_filter.aggregation_function.numerical_aggregation_function.percentile_aggregation`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PercentileAggregation {
         /// Optional.
@@ -4416,7 +4670,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.filter_controls.date_time_picker.display_options.title_options.font_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FontConfiguration {
         /// Optional.
@@ -4434,7 +4689,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.layouts.configuration.free_form_layout.elements.background_style`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct BackgroundStyle {
         /// Optional.
@@ -4444,7 +4700,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.layouts.configuration.free_form_layout.elements.rendering_rules`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RenderingRules {
         /// A required block.
@@ -4456,7 +4713,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.layouts.configuration.section_based_layout.body_sections.content`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Content {
         /// An optional block.
@@ -4465,7 +4723,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.layouts.configuration.section_based_layout.body_sections.page_break_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PageBreakConfiguration {
         /// An optional block.
@@ -4474,7 +4733,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.layouts.configuration.section_based_layout.body_sections.style`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Style {
         /// Optional.
@@ -4485,7 +4745,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.layouts.configuration.section_based_layout.footer_sections.layout`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Layout {
         /// A required block.
@@ -4494,7 +4755,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.actions.action_operations.filter_operation`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FilterOperation {
         /// A required block.
@@ -4506,7 +4768,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.actions.action_operations.navigation_operation`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NavigationOperation {
         /// An optional block.
@@ -4515,7 +4778,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.actions.action_operations.set_parameters_operation`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SetParametersOperation {
         /// 1 to 200 blocks.
@@ -4524,7 +4788,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.actions.action_operations.url_operation`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct UrlOperation {
         /// Required.
@@ -4536,7 +4801,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.category_axis.data_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DataOptions {
         /// An optional block.
@@ -4548,7 +4814,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.category_axis.scrollbar_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ScrollbarOptions {
         /// Optional.
@@ -4559,7 +4826,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.category_axis.tick_label_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TickLabelOptions {
         /// Optional.
@@ -4570,7 +4838,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.category_label_options.axis_label_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AxisLabelOptions {
         /// Optional.
@@ -4584,7 +4853,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.data_labels.data_label_types`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DataLabelTypes {
         /// An optional block.
@@ -4605,7 +4875,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.field_wells.bar_chart_aggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct BarChartAggregatedFieldWells {
         /// Up to 200 blocks.
@@ -4623,7 +4894,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.reference_lines.data_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DataConfiguration {
         /// Optional.
@@ -4637,7 +4909,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.reference_lines.label_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LabelConfiguration {
         /// Optional.
@@ -4658,7 +4931,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.reference_lines.style_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct StyleConfiguration {
         /// Optional.
@@ -4668,7 +4942,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.small_multiples_options.panel_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PanelConfiguration {
         /// Optional.
@@ -4693,7 +4968,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.sort_configuration.category_items_limit`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CategoryItemsLimit {
         /// Required.
@@ -4704,7 +4980,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.sort_configuration.category_sort`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CategorySort {
         /// An optional block.
@@ -4716,7 +4993,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.tooltip.field_base_tooltip`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldBaseTooltip {
         /// Optional.
@@ -4729,7 +5007,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.visual_palette.color_map`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ColorMap {
         /// Required.
@@ -4743,7 +5022,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.column_hierarchies.date_time_hierarchy.drill_down_filters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DrillDownFilters {
         /// An optional block.
@@ -4758,7 +5038,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.box_plot_visual.chart_configuration.box_plot_options.style_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct StyleOptions {
         /// Optional.
@@ -4766,7 +5047,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.box_plot_visual.chart_configuration.field_wells.box_plot_aggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct BoxPlotAggregatedFieldWells {
         /// An optional block.
@@ -4778,7 +5060,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.box_plot_visual.chart_configuration.sort_configuration.pagination_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PaginationConfiguration {
         /// Required.
@@ -4790,7 +5073,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.combo_chart_visual.chart_configuration.field_wells.combo_chart_aggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ComboChartAggregatedFieldWells {
         /// Up to 200 blocks.
@@ -4808,7 +5092,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.filled_map_visual.chart_configuration.field_wells.filled_map_aggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FilledMapAggregatedFieldWells {
         /// An optional block.
@@ -4820,7 +5105,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.filled_map_visual.chart_configuration.window_options.bounds`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Bounds {
         /// Required.
@@ -4838,7 +5124,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.filled_map_visual.conditional_formatting.conditional_formatting_options.shape`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Shape {
         /// Required.
@@ -4850,7 +5137,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.funnel_chart_visual.chart_configuration.field_wells.funnel_chart_aggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FunnelChartAggregatedFieldWells {
         /// An optional block.
@@ -4862,7 +5150,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.chart_configuration.field_wells.target_values`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TargetValues {
         /// An optional block.
@@ -4880,7 +5169,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.chart_configuration.gauge_chart_options.arc`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Arc {
         /// Optional.
@@ -4890,7 +5180,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.chart_configuration.gauge_chart_options.arc_axis`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ArcAxis {
         /// Optional.
@@ -4901,7 +5192,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.chart_configuration.gauge_chart_options.comparison`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Comparison {
         /// Optional.
@@ -4912,7 +5204,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.conditional_formatting.conditional_formatting_options.arc`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Arc2 {
         /// A required block.
@@ -4921,7 +5214,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.conditional_formatting.conditional_formatting_options.primary_value`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PrimaryValue {
         /// A required block.
@@ -4933,7 +5227,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.geospatial_map_visual.chart_configuration.field_wells.geospatial_map_aggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct GeospatialMapAggregatedFieldWells {
         /// Up to 200 blocks.
@@ -4948,7 +5243,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.geospatial_map_visual.chart_configuration.point_style_options.cluster_marker_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ClusterMarkerConfiguration {
         /// An optional block.
@@ -4957,7 +5253,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.heat_map_visual.chart_configuration.color_scale.colors`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Colors {
         /// Optional.
@@ -4967,7 +5264,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.heat_map_visual.chart_configuration.field_wells.heat_map_aggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HeatMapAggregatedFieldWells {
         /// An optional block.
@@ -4982,7 +5280,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.histogram_visual.chart_configuration.bin_options.bin_count`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct BinCount {
         /// Optional.
@@ -4990,7 +5289,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.histogram_visual.chart_configuration.bin_options.bin_width`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct BinWidth {
         /// Optional.
@@ -5000,7 +5300,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.histogram_visual.chart_configuration.field_wells.histogram_aggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HistogramAggregatedFieldWells {
         /// An optional block.
@@ -5009,7 +5310,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.insight_visual.insight_configuration.computation.forecast`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Forecast {
         /// Required.
@@ -5041,7 +5343,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.insight_visual.insight_configuration.computation.growth_rate`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct GrowthRate {
         /// Required.
@@ -5060,7 +5363,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.insight_visual.insight_configuration.computation.maximum_minimum`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MaximumMinimum {
         /// Required.
@@ -5080,7 +5384,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.insight_visual.insight_configuration.computation.metric_comparison`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MetricComparison {
         /// Required.
@@ -5100,7 +5405,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.insight_visual.insight_configuration.computation.period_over_period`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PeriodOverPeriod {
         /// Required.
@@ -5117,7 +5423,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.insight_visual.insight_configuration.computation.period_to_date`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PeriodToDate {
         /// Required.
@@ -5137,7 +5444,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.insight_visual.insight_configuration.computation.top_bottom_movers`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TopBottomMovers {
         /// Required.
@@ -5165,7 +5473,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.insight_visual.insight_configuration.computation.top_bottom_ranked`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TopBottomRanked {
         /// Required.
@@ -5187,7 +5496,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.insight_visual.insight_configuration.computation.total_aggregation`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TotalAggregation {
         /// Required.
@@ -5201,7 +5511,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.insight_visual.insight_configuration.computation.unique_values`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct UniqueValues {
         /// Required.
@@ -5215,7 +5526,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.kpi_visual.chart_configuration.field_wells.trend_groups`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TrendGroups {
         /// An optional block.
@@ -5230,7 +5542,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.kpi_visual.chart_configuration.kpi_options.sparkline`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Sparkline {
         /// Required.
@@ -5245,7 +5558,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.kpi_visual.chart_configuration.kpi_options.visual_layout_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VisualLayoutOptions {
         /// An optional block.
@@ -5254,7 +5568,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.line_chart_visual.chart_configuration.default_series_settings.line_style_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LineStyleSettings {
         /// Optional.
@@ -5268,7 +5583,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.line_chart_visual.chart_configuration.default_series_settings.marker_style_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MarkerStyleSettings {
         /// Optional.
@@ -5282,7 +5598,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.line_chart_visual.chart_configuration.forecast_configurations.forecast_properties`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ForecastProperties {
         /// Optional.
@@ -5300,7 +5617,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.line_chart_visual.chart_configuration.forecast_configurations.scenario`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Scenario {
         /// An optional block.
@@ -5312,7 +5630,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.line_chart_visual.chart_configuration.primary_y_axis_display_options.missing_data_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MissingDataConfiguration {
         /// Optional.
@@ -5320,7 +5639,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.line_chart_visual.chart_configuration.series.data_field_series_item`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DataFieldSeriesItem {
         /// Required.
@@ -5337,7 +5657,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.line_chart_visual.chart_configuration.series.field_series_item`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldSeriesItem {
         /// Required.
@@ -5352,7 +5673,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pie_chart_visual.chart_configuration.donut_options.arc_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ArcOptions {
         /// Optional.
@@ -5360,7 +5682,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pie_chart_visual.chart_configuration.donut_options.donut_center_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DonutCenterOptions {
         /// Optional.
@@ -5368,7 +5691,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pie_chart_visual.chart_configuration.field_wells.pie_chart_aggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PieChartAggregatedFieldWells {
         /// Up to 200 blocks.
@@ -5383,7 +5707,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.field_options.data_path_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DataPathOptions {
         /// 1 to 20 blocks.
@@ -5394,7 +5719,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.field_options.selected_field_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SelectedFieldOptions {
         /// Required.
@@ -5407,7 +5733,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.field_wells.pivot_table_aggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PivotTableAggregatedFieldWells {
         /// Up to 40 blocks.
@@ -5422,7 +5749,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.sort_configuration.field_sort_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldSortOptions {
         /// Required.
@@ -5434,7 +5762,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.table_options.cell_style`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CellStyle {
         /// Optional.
@@ -5458,7 +5787,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.table_options.row_alternate_color_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RowAlternateColorOptions {
         /// Optional.
@@ -5468,7 +5798,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.total_options.column_subtotal_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ColumnSubtotalOptions {
         /// Optional.
@@ -5492,7 +5823,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.total_options.column_total_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ColumnTotalOptions {
         /// Optional.
@@ -5515,7 +5847,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.conditional_formatting.conditional_formatting_options.cell`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Cell {
         /// Required.
@@ -5530,7 +5863,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.radar_chart_visual.chart_configuration.field_wells.radar_chart_aggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RadarChartAggregatedFieldWells {
         /// An optional block.
@@ -5545,7 +5879,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.sankey_diagram_visual.chart_configuration.field_wells.sankey_diagram_aggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SankeyDiagramAggregatedFieldWells {
         /// Up to 200 blocks.
@@ -5560,7 +5895,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.scatter_plot_visual.chart_configuration.field_wells.scatter_plot_categorically_aggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ScatterPlotCategoricallyAggregatedFieldWells {
         /// Up to 200 blocks.
@@ -5578,7 +5914,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.scatter_plot_visual.chart_configuration.field_wells.scatter_plot_unaggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ScatterPlotUnaggregatedFieldWells {
         /// Up to 200 blocks.
@@ -5593,7 +5930,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration.field_options.selected_field_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SelectedFieldOptions2 {
         /// Required.
@@ -5611,7 +5949,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration.field_wells.table_aggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TableAggregatedFieldWells {
         /// Up to 200 blocks.
@@ -5623,7 +5962,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration.field_wells.table_unaggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TableUnaggregatedFieldWells {
         /// Up to 200 blocks.
@@ -5632,7 +5972,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration.table_inline_visualizations.data_bars`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DataBars {
         /// Required.
@@ -5645,7 +5986,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.conditional_formatting.conditional_formatting_options.cell`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Cell2 {
         /// Required.
@@ -5657,7 +5999,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.conditional_formatting.conditional_formatting_options.row`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Row {
         /// A required block.
@@ -5669,7 +6012,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.tree_map_visual.chart_configuration.field_wells.tree_map_aggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TreeMapAggregatedFieldWells {
         /// An optional block.
@@ -5684,7 +6028,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.waterfall_visual.chart_configuration.field_wells.waterfall_chart_aggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct WaterfallChartAggregatedFieldWells {
         /// Up to 200 blocks.
@@ -5699,7 +6044,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.word_cloud_visual.chart_configuration.field_wells.word_cloud_aggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct WordCloudAggregatedFieldWells {
         /// Up to 10 blocks.
@@ -5711,7 +6057,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.analysis_defaults.default_new_sheet_configuration.paginated_layout_configuration.section_based.canvas_size_options.paper_canvas_size_options.paper_margin`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PaperMargin {
         /// Optional.
@@ -5725,7 +6072,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.column_configurations.format_configuration.date_time_format_configuration.numeric_format_configuration.currency_display_format_configuration.separator_configuration.thousands_separator`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ThousandsSeparator {
         /// Optional.
@@ -5735,7 +6083,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.filter_controls.date_time_picker.display_options.title_options.font_configuration.font_size`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FontSize {
         /// Optional.
@@ -5743,7 +6092,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.filter_controls.date_time_picker.display_options.title_options.font_configuration.font_weight`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FontWeight {
         /// Optional.
@@ -5751,7 +6101,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.layouts.configuration.section_based_layout.body_sections.page_break_configuration.after`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct After {
         /// Optional.
@@ -5759,7 +6110,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.layouts.configuration.section_based_layout.footer_sections.layout.free_form_layout`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FreeFormLayout2 {
         /// 1 to 430 blocks.
@@ -5768,7 +6120,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.actions.action_operations.filter_operation.selected_fields_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SelectedFieldsConfiguration {
         /// Optional.
@@ -5778,7 +6131,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.actions.action_operations.filter_operation.target_visuals_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TargetVisualsConfiguration {
         /// An optional block.
@@ -5787,7 +6141,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.actions.action_operations.navigation_operation.local_navigation_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LocalNavigationConfiguration {
         /// Required.
@@ -5796,7 +6151,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.actions.action_operations.set_parameters_operation.parameter_value_configurations`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ParameterValueConfigurations {
         /// Required.
@@ -5808,7 +6164,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.category_axis.data_options.date_axis_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DateAxisOptions {
         /// Optional.
@@ -5816,7 +6173,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.category_axis.data_options.numeric_axis_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NumericAxisOptions {
         /// An optional block.
@@ -5828,7 +6186,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.category_axis.scrollbar_options.visible_range`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VisibleRange {
         /// An optional block.
@@ -5837,7 +6196,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.category_label_options.axis_label_options.apply_to`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ApplyTo {
         /// A required block.
@@ -5849,7 +6209,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.data_labels.data_label_types.data_path_label_type`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DataPathLabelType {
         /// Optional.
@@ -5861,7 +6222,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.data_labels.data_label_types.field_label_type`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldLabelType {
         /// Optional.
@@ -5871,7 +6233,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.reference_lines.data_configuration.dynamic_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DynamicConfiguration {
         /// A required block.
@@ -5886,7 +6249,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.reference_lines.data_configuration.static_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct StaticConfiguration {
         /// Required.
@@ -5895,7 +6259,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.reference_lines.label_configuration.custom_label_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CustomLabelConfiguration {
         /// Required.
@@ -5904,7 +6269,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.reference_lines.label_configuration.value_label_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ValueLabelConfiguration {
         /// Optional.
@@ -5915,7 +6281,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.small_multiples_options.panel_configuration.title`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Title {
         /// Optional.
@@ -5928,7 +6295,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.sort_configuration.category_sort.column_sort`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ColumnSort {
         /// Required.
@@ -5943,7 +6311,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.sort_configuration.category_sort.field_sort`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldSort {
         /// Required.
@@ -5955,7 +6324,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.tooltip.field_base_tooltip.tooltip_fields`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TooltipFields {
         /// An optional block.
@@ -5967,7 +6337,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.visual_palette.color_map.element`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Element {
         /// Required.
@@ -5979,7 +6350,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.column_hierarchies.date_time_hierarchy.drill_down_filters.category_filter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CategoryFilter {
         /// Required.
@@ -5991,7 +6363,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.column_hierarchies.date_time_hierarchy.drill_down_filters.numeric_equality_filter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NumericEqualityFilter {
         /// A required block.
@@ -6003,7 +6376,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.column_hierarchies.date_time_hierarchy.drill_down_filters.time_range_filter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TimeRangeFilter {
         /// A required block.
@@ -6021,7 +6395,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.filled_map_visual.conditional_formatting.conditional_formatting_options.shape.format`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Format {
         /// A required block.
@@ -6030,7 +6405,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.chart_configuration.field_wells.target_values.calculated_measure_field`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CalculatedMeasureField {
         /// Required.
@@ -6042,7 +6418,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.chart_configuration.field_wells.target_values.categorical_measure_field`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CategoricalMeasureField {
         /// A required block.
@@ -6061,7 +6438,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.chart_configuration.field_wells.target_values.date_measure_field`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DateMeasureField {
         /// A required block.
@@ -6080,7 +6458,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.chart_configuration.field_wells.target_values.numerical_measure_field`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NumericalMeasureField {
         /// A required block.
@@ -6100,7 +6479,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.chart_configuration.gauge_chart_options.arc_axis.range`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Range {
         /// Optional.
@@ -6110,7 +6490,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.chart_configuration.gauge_chart_options.comparison.comparison_format`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ComparisonFormat {
         /// An optional block.
@@ -6122,7 +6503,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.conditional_formatting.conditional_formatting_options.arc.foreground_color`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ForegroundColor {
         /// An optional block.
@@ -6134,7 +6516,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.conditional_formatting.conditional_formatting_options.primary_value.icon`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Icon {
         /// An optional block.
@@ -6146,7 +6529,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.geospatial_map_visual.chart_configuration.point_style_options.cluster_marker_configuration.cluster_marker`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ClusterMarker {
         /// An optional block.
@@ -6155,7 +6539,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.kpi_visual.chart_configuration.field_wells.trend_groups.categorical_dimension_field`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CategoricalDimensionField {
         /// A required block.
@@ -6174,7 +6559,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.kpi_visual.chart_configuration.field_wells.trend_groups.date_dimension_field`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DateDimensionField {
         /// A required block.
@@ -6195,7 +6581,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.kpi_visual.chart_configuration.field_wells.trend_groups.numerical_dimension_field`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NumericalDimensionField {
         /// A required block.
@@ -6214,7 +6601,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.kpi_visual.chart_configuration.kpi_options.visual_layout_options.standard_layout`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct StandardLayout {
         /// Required.
@@ -6223,7 +6611,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.line_chart_visual.chart_configuration.forecast_configurations.scenario.what_if_point_scenario`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct WhatIfPointScenario {
         /// Required.
@@ -6235,7 +6624,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.line_chart_visual.chart_configuration.forecast_configurations.scenario.what_if_range_scenario`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct WhatIfRangeScenario {
         /// Required.
@@ -6250,7 +6640,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.line_chart_visual.chart_configuration.series.data_field_series_item.settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Settings {
         /// An optional block.
@@ -6262,7 +6653,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.sort_configuration.field_sort_options.sort_by`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SortBy {
         /// An optional block.
@@ -6277,7 +6669,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.table_options.cell_style.border`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Border {
         /// A required block.
@@ -6289,7 +6682,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.total_options.column_subtotal_options.field_level_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldLevelOptions {
         /// Optional.
@@ -6297,7 +6691,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.conditional_formatting.conditional_formatting_options.cell.scope`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Scope {
         /// Optional.
@@ -6305,7 +6700,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.conditional_formatting.conditional_formatting_options.cell.text_format`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TextFormat {
         /// A required block.
@@ -6320,7 +6716,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration.field_options.selected_field_options.url_styling`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct UrlStyling {
         /// An optional block.
@@ -6332,7 +6729,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration.field_wells.table_unaggregated_field_wells.values`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Values {
         /// A required block.
@@ -6348,7 +6746,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.actions.action_operations.filter_operation.target_visuals_configuration.same_sheet_target_visual_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SameSheetTargetVisualConfiguration {
         /// Optional.
@@ -6358,7 +6757,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.actions.action_operations.set_parameters_operation.parameter_value_configurations.value`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Value {
         /// Optional.
@@ -6373,7 +6773,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.category_axis.data_options.numeric_axis_options.range`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Range2 {
         /// An optional block.
@@ -6385,7 +6786,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.category_axis.data_options.numeric_axis_options.scale`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Scale {
         /// An optional block.
@@ -6397,7 +6799,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.category_axis.scrollbar_options.visible_range.percent_range`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PercentRange {
         /// Optional.
@@ -6407,7 +6810,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.tooltip.field_base_tooltip.tooltip_fields.column_tooltip_item`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ColumnTooltipItem {
         /// A required block.
@@ -6423,7 +6827,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.tooltip.field_base_tooltip.tooltip_fields.field_tooltip_item`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldTooltipItem {
         /// Required.
@@ -6436,7 +6841,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.conditional_formatting.conditional_formatting_options.arc.foreground_color.gradient`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Gradient {
         /// A required block.
@@ -6448,7 +6854,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.conditional_formatting.conditional_formatting_options.arc.foreground_color.solid`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Solid {
         /// Required.
@@ -6459,7 +6866,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.conditional_formatting.conditional_formatting_options.primary_value.icon.custom_condition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CustomCondition {
         /// Required.
@@ -6476,7 +6884,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.conditional_formatting.conditional_formatting_options.primary_value.icon.icon_set`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct IconSet {
         /// Required.
@@ -6487,7 +6896,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.geospatial_map_visual.chart_configuration.point_style_options.cluster_marker_configuration.cluster_marker.simple_cluster_marker`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SimpleClusterMarker {
         /// Optional.
@@ -6495,7 +6905,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.sort_configuration.field_sort_options.sort_by.data_path`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DataPath {
         /// Required.
@@ -6507,7 +6918,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.table_options.cell_style.border.uniform_border`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct UniformBorder {
         /// Optional.
@@ -6519,7 +6931,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.table_options.cell_style.border.side_specific_border`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SideSpecificBorder {
         /// A required block.
@@ -6543,7 +6956,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration.field_options.selected_field_options.url_styling.image_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ImageConfiguration {
         /// An optional block.
@@ -6552,7 +6966,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration.field_options.selected_field_options.url_styling.link_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LinkConfiguration {
         /// Optional.
@@ -6563,7 +6978,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.actions.action_operations.set_parameters_operation.parameter_value_configurations.value.custom_values_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CustomValuesConfiguration {
         /// A required block.
@@ -6574,12 +6990,14 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.category_axis.data_options.numeric_axis_options.range.data_driven`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DataDriven {}
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.category_axis.data_options.numeric_axis_options.range.min_max`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MinMax {
         /// Optional.
@@ -6589,7 +7007,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.category_axis.data_options.numeric_axis_options.scale.linear`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Linear {
         /// Optional.
@@ -6599,7 +7018,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.category_axis.data_options.numeric_axis_options.scale.logarithmic`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Logarithmic {
         /// Optional.
@@ -6607,7 +7027,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.conditional_formatting.conditional_formatting_options.arc.foreground_color.gradient.color`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Color {
         /// Up to 100 blocks.
@@ -6616,7 +7037,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.conditional_formatting.conditional_formatting_options.primary_value.icon.custom_condition.icon_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct IconOptions {
         /// Optional.
@@ -6626,7 +7048,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.conditional_formatting.conditional_formatting_options.primary_value.icon.custom_condition.display_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DisplayConfiguration {
         /// Optional.
@@ -6634,7 +7057,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration.field_options.selected_field_options.url_styling.image_configuration.sizing_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SizingOptions {
         /// Optional.
@@ -6642,7 +7066,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration.field_options.selected_field_options.url_styling.link_configuration.content`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Content2 {
         /// An optional block.
@@ -6654,7 +7079,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.actions.action_operations.set_parameters_operation.parameter_value_configurations.value.custom_values_configuration.custom_values`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CustomValues {
         /// Optional.
@@ -6668,7 +7094,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.conditional_formatting.conditional_formatting_options.arc.foreground_color.gradient.color.stops`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Stops {
         /// Required.
@@ -6681,7 +7108,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration.field_options.selected_field_options.url_styling.link_configuration.content.custom_icon_content`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CustomIconContent {
         /// Optional.
@@ -6689,7 +7117,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration.field_options.selected_field_options.url_styling.link_configuration.content.custom_text_content`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CustomTextContent {
         /// Optional.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_quicksight_custom_permissions` resource. Needs the feature `quicksight`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/quicksight_custom_permissions).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_quicksight_custom_permissions",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct QuicksightCustomPermissions {
@@ -35,7 +36,8 @@ pub struct QuicksightCustomPermissions {
 }
 
 /// The contents of `capabilities`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Capabilities {
     /// Optional.

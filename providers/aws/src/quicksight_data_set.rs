@@ -2,13 +2,17 @@
 
 //! [`QuicksightDataSet`] and the types inside it.
 
-use iac_core::{Map, Set};
+use iac_core::Map;
 
 /// The `aws_quicksight_data_set` resource. Needs the feature `quicksight`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/quicksight_data_set).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_quicksight_data_set", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_quicksight_data_set",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct QuicksightDataSet {
     /// Required.
@@ -72,7 +76,8 @@ pub struct QuicksightDataSet {
 }
 
 /// The contents of `column_groups`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ColumnGroups {
     /// An optional block.
@@ -81,7 +86,8 @@ pub struct ColumnGroups {
 }
 
 /// The contents of `column_level_permission_rules`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ColumnLevelPermissionRules {
     /// Optional.
@@ -91,7 +97,8 @@ pub struct ColumnLevelPermissionRules {
 }
 
 /// The contents of `data_set_usage_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DataSetUsageConfiguration {
     /// Optional; computed when unset.
@@ -101,7 +108,8 @@ pub struct DataSetUsageConfiguration {
 }
 
 /// The contents of `field_folders`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FieldFolders {
     /// Required.
@@ -114,7 +122,8 @@ pub struct FieldFolders {
 }
 
 /// The contents of `logical_table_map`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LogicalTableMap {
     /// Required.
@@ -131,20 +140,9 @@ pub struct LogicalTableMap {
     pub data_transforms: Vec<logical_table_map::DataTransforms>,
 }
 
-/// The contents of `permissions`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Permissions {
-    /// Required.
-    #[tf(required)]
-    pub actions: Set<String>,
-    /// Required.
-    #[tf(required)]
-    pub principal: String,
-}
-
 /// The contents of `physical_table_map`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PhysicalTableMap {
     /// Required.
@@ -162,7 +160,8 @@ pub struct PhysicalTableMap {
 }
 
 /// The contents of `refresh_properties`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RefreshProperties {
     /// A required block.
@@ -171,7 +170,8 @@ pub struct RefreshProperties {
 }
 
 /// The contents of `row_level_permission_data_set`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RowLevelPermissionDataSet {
     /// Required.
@@ -189,7 +189,8 @@ pub struct RowLevelPermissionDataSet {
 }
 
 /// The contents of `row_level_permission_tag_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RowLevelPermissionTagConfiguration {
     /// 1 to 50 blocks.
@@ -200,7 +201,7 @@ pub struct RowLevelPermissionTagConfiguration {
 }
 
 /// The contents of `output_columns`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct OutputColumns {
     /// Read-only.
@@ -214,10 +215,14 @@ pub struct OutputColumns {
     pub r#type: String,
 }
 
+/// The contents of `permissions`.
+pub use super::quicksight_analysis::{Permissions, PermissionsBuilder, PermissionsHandle};
+
 /// The types inside [`ColumnGroups`].
 pub mod column_groups {
     /// The contents of `column_groups.geo_spatial_column_group`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct GeoSpatialColumnGroup {
         /// Required.
@@ -235,7 +240,8 @@ pub mod column_groups {
 /// The types inside [`LogicalTableMap`].
 pub mod logical_table_map {
     /// The contents of `logical_table_map.source`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Source {
         /// Optional; computed when unset.
@@ -248,7 +254,8 @@ pub mod logical_table_map {
     }
 
     /// The contents of `logical_table_map.data_transforms`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DataTransforms {
         /// An optional block.
@@ -277,7 +284,8 @@ pub mod logical_table_map {
     /// The types inside [`Source`].
     pub mod source {
         /// The contents of `logical_table_map.source.join_instruction`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct JoinInstruction {
             /// Required.
@@ -303,7 +311,8 @@ pub mod logical_table_map {
         /// The types inside [`JoinInstruction`].
         pub mod join_instruction {
             /// The contents of `logical_table_map.source.join_instruction.left_join_key_properties`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct LeftJoinKeyProperties {
                 /// Optional; computed when unset.
@@ -311,14 +320,19 @@ pub mod logical_table_map {
             }
 
             /// The contents of `logical_table_map.source.join_instruction.right_join_key_properties`.
-            pub type RightJoinKeyProperties = LeftJoinKeyProperties;
+            pub use self::{
+                LeftJoinKeyProperties as RightJoinKeyProperties,
+                LeftJoinKeyPropertiesBuilder as RightJoinKeyPropertiesBuilder,
+                LeftJoinKeyPropertiesHandle as RightJoinKeyPropertiesHandle,
+            };
         }
     }
 
     /// The types inside [`DataTransforms`].
     pub mod data_transforms {
         /// The contents of `logical_table_map.data_transforms.cast_column_type_operation`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CastColumnTypeOperation {
             /// Required.
@@ -332,7 +346,8 @@ pub mod logical_table_map {
         }
 
         /// The contents of `logical_table_map.data_transforms.create_columns_operation`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CreateColumnsOperation {
             /// 1 to 128 blocks.
@@ -341,7 +356,8 @@ pub mod logical_table_map {
         }
 
         /// The contents of `logical_table_map.data_transforms.filter_operation`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct FilterOperation {
             /// Required.
@@ -350,7 +366,8 @@ pub mod logical_table_map {
         }
 
         /// The contents of `logical_table_map.data_transforms.project_operation`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ProjectOperation {
             /// Required.
@@ -359,7 +376,8 @@ pub mod logical_table_map {
         }
 
         /// The contents of `logical_table_map.data_transforms.rename_column_operation`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct RenameColumnOperation {
             /// Required.
@@ -371,7 +389,8 @@ pub mod logical_table_map {
         }
 
         /// The contents of `logical_table_map.data_transforms.tag_column_operation`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct TagColumnOperation {
             /// Required.
@@ -383,7 +402,8 @@ pub mod logical_table_map {
         }
 
         /// The contents of `logical_table_map.data_transforms.untag_column_operation`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct UntagColumnOperation {
             /// Required.
@@ -397,7 +417,8 @@ pub mod logical_table_map {
         /// The types inside [`CreateColumnsOperation`].
         pub mod create_columns_operation {
             /// The contents of `logical_table_map.data_transforms.create_columns_operation.columns`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Columns {
                 /// Required.
@@ -415,7 +436,8 @@ pub mod logical_table_map {
         /// The types inside [`TagColumnOperation`].
         pub mod tag_column_operation {
             /// The contents of `logical_table_map.data_transforms.tag_column_operation.tags`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Tags {
                 /// Optional; computed when unset.
@@ -432,7 +454,8 @@ pub mod logical_table_map {
 /// The types inside [`PhysicalTableMap`].
 pub mod physical_table_map {
     /// The contents of `physical_table_map.custom_sql`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CustomSql {
         /// Required.
@@ -450,7 +473,8 @@ pub mod physical_table_map {
     }
 
     /// The contents of `physical_table_map.relational_table`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RelationalTable {
         /// Required.
@@ -469,7 +493,8 @@ pub mod physical_table_map {
     }
 
     /// The contents of `physical_table_map.s3_source`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3Source {
         /// Required.
@@ -486,7 +511,8 @@ pub mod physical_table_map {
     /// The types inside [`CustomSql`].
     pub mod custom_sql {
         /// The contents of `physical_table_map.custom_sql.columns`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Columns {
             /// Required.
@@ -501,7 +527,10 @@ pub mod physical_table_map {
     /// The types inside [`RelationalTable`].
     pub mod relational_table {
         /// The contents of `physical_table_map.relational_table.input_columns`.
-        pub type InputColumns = super::custom_sql::Columns;
+        pub use super::custom_sql::{
+            Columns as InputColumns, ColumnsBuilder as InputColumnsBuilder,
+            ColumnsHandle as InputColumnsHandle,
+        };
     }
 
     /// The types inside [`S3Source`].
@@ -509,7 +538,8 @@ pub mod physical_table_map {
         use iac_core::Number;
 
         /// The contents of `physical_table_map.s3_source.upload_settings`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct UploadSettings {
             /// Optional; computed when unset.
@@ -525,14 +555,18 @@ pub mod physical_table_map {
         }
 
         /// The contents of `physical_table_map.s3_source.input_columns`.
-        pub type InputColumns = super::custom_sql::Columns;
+        pub use super::custom_sql::{
+            Columns as InputColumns, ColumnsBuilder as InputColumnsBuilder,
+            ColumnsHandle as InputColumnsHandle,
+        };
     }
 }
 
 /// The types inside [`RefreshProperties`].
 pub mod refresh_properties {
     /// The contents of `refresh_properties.refresh_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RefreshConfiguration {
         /// A required block.
@@ -543,7 +577,8 @@ pub mod refresh_properties {
     /// The types inside [`RefreshConfiguration`].
     pub mod refresh_configuration {
         /// The contents of `refresh_properties.refresh_configuration.incremental_refresh`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct IncrementalRefresh {
             /// A required block.
@@ -556,7 +591,8 @@ pub mod refresh_properties {
             use iac_core::Number;
 
             /// The contents of `refresh_properties.refresh_configuration.incremental_refresh.lookback_window`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct LookbackWindow {
                 /// Required.
@@ -576,7 +612,8 @@ pub mod refresh_properties {
 /// The types inside [`RowLevelPermissionTagConfiguration`].
 pub mod row_level_permission_tag_configuration {
     /// The contents of `row_level_permission_tag_configuration.tag_rules`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TagRules {
         /// Required.
@@ -595,7 +632,8 @@ pub mod row_level_permission_tag_configuration {
 /// Types more than four levels deep. Their names may change with the schema.
 pub mod deeply_nested {
     /// The contents of `logical_table_map.data_transforms.tag_column_operation.tags.column_description`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ColumnDescription {
         /// Optional; computed when unset.

@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_quicksight_data_source` resource. Needs the feature `quicksight`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/quicksight_data_source).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_quicksight_data_source", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_quicksight_data_source",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct QuicksightDataSource {
     /// Required.
@@ -52,7 +56,8 @@ pub struct QuicksightDataSource {
 }
 
 /// The contents of `parameters`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Parameters {
     /// An optional block.
@@ -121,7 +126,8 @@ pub struct Parameters {
 }
 
 /// The contents of `credentials`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Credentials {
     /// Optional.
@@ -134,7 +140,8 @@ pub struct Credentials {
 }
 
 /// The contents of `permission`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Permission {
     /// Required.
@@ -146,7 +153,8 @@ pub struct Permission {
 }
 
 /// The contents of `ssl_properties`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SslProperties {
     /// Required.
@@ -155,7 +163,8 @@ pub struct SslProperties {
 }
 
 /// The contents of `vpc_connection_properties`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VpcConnectionProperties {
     /// Required.
@@ -168,7 +177,8 @@ pub mod parameters {
     use iac_core::Number;
 
     /// The contents of `parameters.amazon_elasticsearch`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AmazonElasticsearch {
         /// Required.
@@ -177,7 +187,8 @@ pub mod parameters {
     }
 
     /// The contents of `parameters.athena`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Athena {
         /// Optional.
@@ -185,7 +196,8 @@ pub mod parameters {
     }
 
     /// The contents of `parameters.aurora`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Aurora {
         /// Required.
@@ -200,7 +212,8 @@ pub mod parameters {
     }
 
     /// The contents of `parameters.aws_iot_analytics`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AwsIotAnalytics {
         /// Required.
@@ -209,7 +222,8 @@ pub mod parameters {
     }
 
     /// The contents of `parameters.databricks`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Databricks {
         /// Required.
@@ -224,7 +238,8 @@ pub mod parameters {
     }
 
     /// The contents of `parameters.jira`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Jira {
         /// Required.
@@ -233,7 +248,8 @@ pub mod parameters {
     }
 
     /// The contents of `parameters.presto`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Presto {
         /// Required.
@@ -248,7 +264,8 @@ pub mod parameters {
     }
 
     /// The contents of `parameters.rds`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Rds {
         /// Required.
@@ -260,7 +277,8 @@ pub mod parameters {
     }
 
     /// The contents of `parameters.redshift`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Redshift {
         /// Required.
@@ -275,7 +293,8 @@ pub mod parameters {
     }
 
     /// The contents of `parameters.s3`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3 {
         /// A required block.
@@ -286,7 +305,8 @@ pub mod parameters {
     }
 
     /// The contents of `parameters.snowflake`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Snowflake {
         /// Required.
@@ -301,7 +321,8 @@ pub mod parameters {
     }
 
     /// The contents of `parameters.spark`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Spark {
         /// Required.
@@ -313,7 +334,8 @@ pub mod parameters {
     }
 
     /// The contents of `parameters.twitter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Twitter {
         /// Required.
@@ -325,33 +347,49 @@ pub mod parameters {
     }
 
     /// The contents of `parameters.aurora_postgresql`.
-    pub type AuroraPostgresql = Aurora;
+    pub use self::{
+        Aurora as AuroraPostgresql, AuroraBuilder as AuroraPostgresqlBuilder,
+        AuroraHandle as AuroraPostgresqlHandle,
+    };
 
     /// The contents of `parameters.maria_db`.
-    pub type MariaDb = Aurora;
+    pub use self::{
+        Aurora as MariaDb, AuroraBuilder as MariaDbBuilder, AuroraHandle as MariaDbHandle,
+    };
 
     /// The contents of `parameters.mysql`.
-    pub type Mysql = Aurora;
+    pub use self::{Aurora as Mysql, AuroraBuilder as MysqlBuilder, AuroraHandle as MysqlHandle};
 
     /// The contents of `parameters.oracle`.
-    pub type Oracle = Aurora;
+    pub use self::{
+        Aurora as Oracle, AuroraBuilder as OracleBuilder, AuroraHandle as OracleHandle,
+    };
 
     /// The contents of `parameters.postgresql`.
-    pub type Postgresql = Aurora;
+    pub use self::{
+        Aurora as Postgresql, AuroraBuilder as PostgresqlBuilder, AuroraHandle as PostgresqlHandle,
+    };
 
     /// The contents of `parameters.service_now`.
-    pub type ServiceNow = Jira;
+    pub use self::{
+        Jira as ServiceNow, JiraBuilder as ServiceNowBuilder, JiraHandle as ServiceNowHandle,
+    };
 
     /// The contents of `parameters.sql_server`.
-    pub type SqlServer = Aurora;
+    pub use self::{
+        Aurora as SqlServer, AuroraBuilder as SqlServerBuilder, AuroraHandle as SqlServerHandle,
+    };
 
     /// The contents of `parameters.teradata`.
-    pub type Teradata = Aurora;
+    pub use self::{
+        Aurora as Teradata, AuroraBuilder as TeradataBuilder, AuroraHandle as TeradataHandle,
+    };
 
     /// The types inside [`S3`].
     pub mod s3 {
         /// The contents of `parameters.s3.manifest_file_location`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ManifestFileLocation {
             /// Required.
@@ -367,7 +405,8 @@ pub mod parameters {
 /// The types inside [`Credentials`].
 pub mod credentials {
     /// The contents of `credentials.credential_pair`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CredentialPair {
         /// Required. Sensitive.

@@ -2,13 +2,17 @@
 
 //! [`QuicksightFolder`] and the types inside it.
 
-use iac_core::{Map, Set};
+use iac_core::Map;
 
 /// The `aws_quicksight_folder` resource. Needs the feature `quicksight`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/quicksight_folder).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_quicksight_folder", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_quicksight_folder",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct QuicksightFolder {
     /// Required.
@@ -52,27 +56,7 @@ pub struct QuicksightFolder {
 }
 
 /// The contents of `permissions`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Permissions {
-    /// Required.
-    #[tf(required)]
-    pub actions: Set<String>,
-    /// Required.
-    #[tf(required)]
-    pub principal: String,
-}
+pub use super::quicksight_analysis::{Permissions, PermissionsBuilder, PermissionsHandle};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

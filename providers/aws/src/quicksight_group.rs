@@ -5,8 +5,12 @@
 /// The `aws_quicksight_group` resource. Needs the feature `quicksight`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/quicksight_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_quicksight_group", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_quicksight_group",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct QuicksightGroup {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_quicksight_iam_policy_assignment` resource. Needs the feature `quicksight`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/quicksight_iam_policy_assignment).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_quicksight_iam_policy_assignment",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct QuicksightIamPolicyAssignment {
@@ -40,7 +41,8 @@ pub struct QuicksightIamPolicyAssignment {
 }
 
 /// The contents of `identities`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identities {
     /// Optional.

@@ -5,8 +5,12 @@
 /// The `aws_quicksight_ingestion` resource. Needs the feature `quicksight`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/quicksight_ingestion).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_quicksight_ingestion", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_quicksight_ingestion",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct QuicksightIngestion {
     /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_quicksight_key_registration` resource. Needs the feature `quicksight`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/quicksight_key_registration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_quicksight_key_registration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct QuicksightKeyRegistration {
@@ -22,7 +23,8 @@ pub struct QuicksightKeyRegistration {
 }
 
 /// The contents of `key_registration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct KeyRegistration {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_quicksight_namespace` resource. Needs the feature `quicksight`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/quicksight_namespace).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_quicksight_namespace", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_quicksight_namespace",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct QuicksightNamespace {
     /// Required.
@@ -43,11 +47,4 @@ pub struct QuicksightNamespace {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

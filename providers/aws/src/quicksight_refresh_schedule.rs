@@ -5,10 +5,11 @@
 /// The `aws_quicksight_refresh_schedule` resource. Needs the feature `quicksight`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/quicksight_refresh_schedule).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_quicksight_refresh_schedule",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct QuicksightRefreshSchedule {
@@ -34,7 +35,8 @@ pub struct QuicksightRefreshSchedule {
 }
 
 /// The contents of `schedule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Schedule {
     /// Required.
@@ -50,7 +52,8 @@ pub struct Schedule {
 /// The types inside [`Schedule`].
 pub mod schedule {
     /// The contents of `schedule.schedule_frequency`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ScheduleFrequency {
         /// Required.
@@ -68,7 +71,8 @@ pub mod schedule {
     /// The types inside [`ScheduleFrequency`].
     pub mod schedule_frequency {
         /// The contents of `schedule.schedule_frequency.refresh_on_day`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct RefreshOnDay {
             /// Optional.

@@ -2,13 +2,17 @@
 
 //! [`QuicksightTheme`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
+use iac_core::{Map, Number};
 
 /// The `aws_quicksight_theme` resource. Needs the feature `quicksight`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/quicksight_theme).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_quicksight_theme", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_quicksight_theme",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct QuicksightTheme {
     /// Required.
@@ -60,7 +64,8 @@ pub struct QuicksightTheme {
 }
 
 /// The contents of `configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Configuration {
     /// An optional block.
@@ -78,33 +83,16 @@ pub struct Configuration {
 }
 
 /// The contents of `permissions`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Permissions {
-    /// Required.
-    #[tf(required)]
-    pub actions: Set<String>,
-    /// Required.
-    #[tf(required)]
-    pub principal: String,
-}
+pub use super::quicksight_analysis::{Permissions, PermissionsBuilder, PermissionsHandle};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Configuration`].
 pub mod configuration {
     /// The contents of `configuration.data_color_palette`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DataColorPalette {
         /// Optional.
@@ -116,7 +104,8 @@ pub mod configuration {
     }
 
     /// The contents of `configuration.sheet`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Sheet {
         /// An optional block.
@@ -128,7 +117,8 @@ pub mod configuration {
     }
 
     /// The contents of `configuration.typography`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Typography {
         /// Up to 5 blocks.
@@ -137,7 +127,8 @@ pub mod configuration {
     }
 
     /// The contents of `configuration.ui_color_palette`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct UiColorPalette {
         /// Optional.
@@ -177,7 +168,8 @@ pub mod configuration {
     /// The types inside [`Sheet`].
     pub mod sheet {
         /// The contents of `configuration.sheet.tile`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Tile {
             /// An optional block.
@@ -186,7 +178,8 @@ pub mod configuration {
         }
 
         /// The contents of `configuration.sheet.tile_layout`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct TileLayout {
             /// An optional block.
@@ -200,7 +193,8 @@ pub mod configuration {
         /// The types inside [`Tile`].
         pub mod tile {
             /// The contents of `configuration.sheet.tile.border`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Border {
                 /// Optional.
@@ -211,17 +205,22 @@ pub mod configuration {
         /// The types inside [`TileLayout`].
         pub mod tile_layout {
             /// The contents of `configuration.sheet.tile_layout.gutter`.
-            pub type Gutter = super::tile::Border;
+            pub use super::tile::{
+                Border as Gutter, BorderBuilder as GutterBuilder, BorderHandle as GutterHandle,
+            };
 
             /// The contents of `configuration.sheet.tile_layout.margin`.
-            pub type Margin = super::tile::Border;
+            pub use super::tile::{
+                Border as Margin, BorderBuilder as MarginBuilder, BorderHandle as MarginHandle,
+            };
         }
     }
 
     /// The types inside [`Typography`].
     pub mod typography {
         /// The contents of `configuration.typography.font_families`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct FontFamilies {
             /// Optional.

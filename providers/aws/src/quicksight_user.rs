@@ -5,8 +5,12 @@
 /// The `aws_quicksight_user` resource. Needs the feature `quicksight`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/quicksight_user).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_quicksight_user", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_quicksight_user",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct QuicksightUser {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_ram_permission` resource. Needs the feature `ram`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ram_permission).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ram_permission", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ram_permission",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct RamPermission {
     /// Required.
@@ -45,9 +49,4 @@ pub struct RamPermission {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

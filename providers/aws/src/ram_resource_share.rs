@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_ram_resource_share` resource. Needs the feature `ram`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ram_resource_share).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ram_resource_share", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ram_resource_share",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct RamResourceShare {
     /// Required.
@@ -39,7 +43,8 @@ pub struct RamResourceShare {
 }
 
 /// The contents of `resource_share_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ResourceShareConfiguration {
     /// Optional; computed when unset.
@@ -47,11 +52,4 @@ pub struct ResourceShareConfiguration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

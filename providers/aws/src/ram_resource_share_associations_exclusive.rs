@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_ram_resource_share_associations_exclusive` resource. Needs the feature `ram`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ram_resource_share_associations_exclusive).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ram_resource_share_associations_exclusive",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct RamResourceShareAssociationsExclusive {

@@ -5,10 +5,11 @@
 /// The `aws_ram_sharing_with_organization` resource. Needs the feature `ram`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ram_sharing_with_organization).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ram_sharing_with_organization",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct RamSharingWithOrganization {

@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `aws_rbin_rule` resource. Needs the feature `rbin`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rbin_rule).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_rbin_rule", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_rbin_rule", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct RbinRule {
     /// Required.
@@ -55,7 +55,8 @@ pub struct RbinRule {
 }
 
 /// The contents of `retention_period`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RetentionPeriod {
     /// Required.
@@ -67,7 +68,8 @@ pub struct RetentionPeriod {
 }
 
 /// The contents of `exclude_resource_tags`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ExcludeResourceTags {
     /// Required.
@@ -78,7 +80,8 @@ pub struct ExcludeResourceTags {
 }
 
 /// The contents of `lock_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LockConfiguration {
     /// A required block.
@@ -86,27 +89,22 @@ pub struct LockConfiguration {
     pub unlock_delay: lock_configuration::UnlockDelay,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `resource_tags`.
-pub type ResourceTags = ExcludeResourceTags;
+pub use self::{
+    ExcludeResourceTags as ResourceTags, ExcludeResourceTagsBuilder as ResourceTagsBuilder,
+    ExcludeResourceTagsHandle as ResourceTagsHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`LockConfiguration`].
 pub mod lock_configuration {
     use iac_core::Number;
 
     /// The contents of `lock_configuration.unlock_delay`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct UnlockDelay {
         /// Required.

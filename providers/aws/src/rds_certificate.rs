@@ -5,8 +5,12 @@
 /// The `aws_rds_certificate` resource. Needs the feature `rds`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_certificate).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_rds_certificate", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_rds_certificate",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct RdsCertificate {
     /// Required.

@@ -7,8 +7,8 @@ use iac_core::{Map, Number, Set};
 /// The `aws_rds_cluster` resource. Needs the feature `rds`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_rds_cluster", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_rds_cluster", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct RdsCluster {
     /// Required.
@@ -186,7 +186,8 @@ pub struct RdsCluster {
 }
 
 /// The contents of `restore_to_point_in_time`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RestoreToPointInTime {
     /// Optional.
@@ -201,28 +202,9 @@ pub struct RestoreToPointInTime {
     pub use_latest_restorable_time: Option<bool>,
 }
 
-/// The contents of `s3_import`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct S3Import {
-    /// Required.
-    #[tf(required)]
-    pub bucket_name: String,
-    /// Required.
-    #[tf(required)]
-    pub ingestion_role: String,
-    /// Required.
-    #[tf(required)]
-    pub source_engine: String,
-    /// Required.
-    #[tf(required)]
-    pub source_engine_version: String,
-    /// Optional.
-    pub bucket_prefix: Option<String>,
-}
-
 /// The contents of `scaling_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ScalingConfiguration {
     /// Optional.
@@ -240,7 +222,8 @@ pub struct ScalingConfiguration {
 }
 
 /// The contents of `serverlessv2_scaling_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Serverlessv2ScalingConfiguration {
     /// Required.
@@ -253,29 +236,11 @@ pub struct Serverlessv2ScalingConfiguration {
     pub seconds_until_auto_pause: Option<Number>,
 }
 
+/// The contents of `s3_import`.
+pub use super::db_instance::{S3Import, S3ImportBuilder, S3ImportHandle};
+
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `master_user_secret`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct MasterUserSecret {
-    /// Read-only.
-    #[tf(computed)]
-    pub kms_key_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub secret_arn: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub secret_status: String,
-}
+pub use super::db_instance::{MasterUserSecret, MasterUserSecretBuilder, MasterUserSecretHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_rds_cluster_endpoint` resource. Needs the feature `rds`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_endpoint).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_rds_cluster_endpoint", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_rds_cluster_endpoint",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct RdsClusterEndpoint {
     /// Required.

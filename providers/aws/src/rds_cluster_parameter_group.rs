@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_rds_cluster_parameter_group` resource. Needs the feature `rds`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_cluster_parameter_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_rds_cluster_parameter_group",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct RdsClusterParameterGroup {
@@ -41,15 +42,4 @@ pub struct RdsClusterParameterGroup {
 }
 
 /// The contents of `parameter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Parameter {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub value: String,
-    /// Optional.
-    pub apply_method: Option<String>,
-}
+pub use super::db_parameter_group::{Parameter, ParameterBuilder, ParameterHandle};

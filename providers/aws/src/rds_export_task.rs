@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_rds_export_task` resource. Needs the feature `rds`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_export_task).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_rds_export_task", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_rds_export_task",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct RdsExportTask {
     /// Required.
@@ -65,11 +69,4 @@ pub struct RdsExportTask {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,8 +5,12 @@
 /// The `aws_rds_instance_state` resource. Needs the feature `rds`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_instance_state).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_rds_instance_state", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_rds_instance_state",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct RdsInstanceState {
     /// Required.
@@ -23,11 +27,4 @@ pub struct RdsInstanceState {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

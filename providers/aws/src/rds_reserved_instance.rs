@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_rds_reserved_instance` resource. Needs the feature `rds`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rds_reserved_instance).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_rds_reserved_instance", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_rds_reserved_instance",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct RdsReservedInstance {
     /// Required.
@@ -71,20 +75,8 @@ pub struct RdsReservedInstance {
     pub usage_price: Number,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `recurring_charges`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RecurringCharges {
     /// Read-only.
@@ -94,3 +86,6 @@ pub struct RecurringCharges {
     #[tf(computed)]
     pub recurring_charge_frequency: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

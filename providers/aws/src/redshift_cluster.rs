@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_redshift_cluster` resource. Needs the feature `redshift`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/redshift_cluster).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_redshift_cluster", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_redshift_cluster",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct RedshiftCluster {
     /// Required.
@@ -132,20 +136,8 @@ pub struct RedshiftCluster {
     pub master_password_secret_arn: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `cluster_nodes`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ClusterNodes {
     /// Read-only.
@@ -158,3 +150,6 @@ pub struct ClusterNodes {
     #[tf(computed)]
     pub public_ip_address: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

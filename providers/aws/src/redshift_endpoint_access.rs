@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `aws_redshift_endpoint_access` resource. Needs the feature `redshift`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/redshift_endpoint_access).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_redshift_endpoint_access",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct RedshiftEndpointAccess {
@@ -44,7 +45,7 @@ pub struct RedshiftEndpointAccess {
 }
 
 /// The contents of `vpc_endpoint`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct VpcEndpoint {
     /// Read-only.
@@ -61,7 +62,7 @@ pub struct VpcEndpoint {
 /// The types inside [`VpcEndpoint`].
 pub mod vpc_endpoint {
     /// The contents of `vpc_endpoint.network_interface`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct NetworkInterface {
         /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_redshift_idc_application` resource. Needs the feature `redshift`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/redshift_idc_application).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_redshift_idc_application",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct RedshiftIdcApplication {
@@ -52,7 +53,8 @@ pub struct RedshiftIdcApplication {
 }
 
 /// The contents of `authorized_token_issuer`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AuthorizedTokenIssuer {
     /// Optional.
@@ -62,7 +64,8 @@ pub struct AuthorizedTokenIssuer {
 }
 
 /// The contents of `service_integration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ServiceIntegration {
     /// Any number of blocks.
@@ -79,7 +82,8 @@ pub struct ServiceIntegration {
 /// The types inside [`ServiceIntegration`].
 pub mod service_integration {
     /// The contents of `service_integration.lake_formation`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LakeFormation {
         /// Any number of blocks.
@@ -88,7 +92,8 @@ pub mod service_integration {
     }
 
     /// The contents of `service_integration.redshift`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Redshift {
         /// Any number of blocks.
@@ -97,7 +102,8 @@ pub mod service_integration {
     }
 
     /// The contents of `service_integration.s3_access_grants`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3AccessGrants {
         /// Any number of blocks.
@@ -108,7 +114,8 @@ pub mod service_integration {
     /// The types inside [`LakeFormation`].
     pub mod lake_formation {
         /// The contents of `service_integration.lake_formation.lake_formation_query`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct LakeFormationQuery {
             /// Required.
@@ -120,12 +127,19 @@ pub mod service_integration {
     /// The types inside [`Redshift`].
     pub mod redshift {
         /// The contents of `service_integration.redshift.connect`.
-        pub type Connect = super::lake_formation::LakeFormationQuery;
+        pub use super::lake_formation::{
+            LakeFormationQuery as Connect, LakeFormationQueryBuilder as ConnectBuilder,
+            LakeFormationQueryHandle as ConnectHandle,
+        };
     }
 
     /// The types inside [`S3AccessGrants`].
     pub mod s3_access_grants {
         /// The contents of `service_integration.s3_access_grants.read_write_access`.
-        pub type ReadWriteAccess = super::lake_formation::LakeFormationQuery;
+        pub use super::lake_formation::{
+            LakeFormationQuery as ReadWriteAccess,
+            LakeFormationQueryBuilder as ReadWriteAccessBuilder,
+            LakeFormationQueryHandle as ReadWriteAccessHandle,
+        };
     }
 }

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_redshift_integration` resource. Needs the feature `redshift`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/redshift_integration).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_redshift_integration", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_redshift_integration",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct RedshiftIntegration {
     /// Required.
@@ -42,13 +46,4 @@ pub struct RedshiftIntegration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

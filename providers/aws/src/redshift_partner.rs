@@ -5,8 +5,12 @@
 /// The `aws_redshift_partner` resource. Needs the feature `redshift`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/redshift_partner).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_redshift_partner", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_redshift_partner",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct RedshiftPartner {
     /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_redshift_scheduled_action` resource. Needs the feature `redshift`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/redshift_scheduled_action).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_redshift_scheduled_action",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct RedshiftScheduledAction {
@@ -40,7 +41,8 @@ pub struct RedshiftScheduledAction {
 }
 
 /// The contents of `target_action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TargetAction {
     /// An optional block.
@@ -59,7 +61,8 @@ pub mod target_action {
     use iac_core::Number;
 
     /// The contents of `target_action.pause_cluster`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PauseCluster {
         /// Required.
@@ -68,7 +71,8 @@ pub mod target_action {
     }
 
     /// The contents of `target_action.resize_cluster`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ResizeCluster {
         /// Required.
@@ -85,5 +89,8 @@ pub mod target_action {
     }
 
     /// The contents of `target_action.resume_cluster`.
-    pub type ResumeCluster = PauseCluster;
+    pub use self::{
+        PauseCluster as ResumeCluster, PauseClusterBuilder as ResumeClusterBuilder,
+        PauseClusterHandle as ResumeClusterHandle,
+    };
 }

@@ -5,10 +5,11 @@
 /// The `aws_redshift_snapshot_schedule_association` resource. Needs the feature `redshift`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/redshift_snapshot_schedule_association).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_redshift_snapshot_schedule_association",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct RedshiftSnapshotScheduleAssociation {

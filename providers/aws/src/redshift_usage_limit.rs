@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_redshift_usage_limit` resource. Needs the feature `redshift`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/redshift_usage_limit).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_redshift_usage_limit", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_redshift_usage_limit",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct RedshiftUsageLimit {
     /// Required.

@@ -5,8 +5,12 @@
 /// The `aws_redshiftdata_statement` resource. Needs the feature `redshiftdata`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/redshiftdata_statement).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_redshiftdata_statement", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_redshiftdata_statement",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct RedshiftdataStatement {
     /// Required.
@@ -41,7 +45,8 @@ pub struct RedshiftdataStatement {
 }
 
 /// The contents of `parameters`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Parameters {
     /// Required.
@@ -53,9 +58,4 @@ pub struct Parameters {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

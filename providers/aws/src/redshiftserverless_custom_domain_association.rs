@@ -5,10 +5,11 @@
 /// The `aws_redshiftserverless_custom_domain_association` resource. Needs the feature `redshiftserverless`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/redshiftserverless_custom_domain_association).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_redshiftserverless_custom_domain_association",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct RedshiftserverlessCustomDomainAssociation {

@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `aws_redshiftserverless_endpoint_access` resource. Needs the feature `redshiftserverless`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/redshiftserverless_endpoint_access).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_redshiftserverless_endpoint_access",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct RedshiftserverlessEndpointAccess {
@@ -47,7 +48,7 @@ pub struct RedshiftserverlessEndpointAccess {
 }
 
 /// The contents of `vpc_endpoint`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct VpcEndpoint {
     /// Read-only.
@@ -64,7 +65,7 @@ pub struct VpcEndpoint {
 /// The types inside [`VpcEndpoint`].
 pub mod vpc_endpoint {
     /// The contents of `vpc_endpoint.network_interface`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct NetworkInterface {
         /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `aws_redshiftserverless_snapshot` resource. Needs the feature `redshiftserverless`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/redshiftserverless_snapshot).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_redshiftserverless_snapshot",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct RedshiftserverlessSnapshot {

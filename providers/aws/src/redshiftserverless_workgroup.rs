@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_redshiftserverless_workgroup` resource. Needs the feature `redshiftserverless`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/redshiftserverless_workgroup).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_redshiftserverless_workgroup",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct RedshiftserverlessWorkgroup {
@@ -66,7 +67,8 @@ pub struct RedshiftserverlessWorkgroup {
 }
 
 /// The contents of `config_parameter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ConfigParameter {
     /// Required.
@@ -78,7 +80,8 @@ pub struct ConfigParameter {
 }
 
 /// The contents of `price_performance_target`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PricePerformanceTarget {
     /// Required.
@@ -88,20 +91,8 @@ pub struct PricePerformanceTarget {
     pub level: Option<Number>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `endpoint`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Endpoint {
     /// Read-only.
@@ -115,41 +106,15 @@ pub struct Endpoint {
     pub vpc_endpoint: Vec<endpoint::VpcEndpoint>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`Endpoint`].
 pub mod endpoint {
     /// The contents of `endpoint.vpc_endpoint`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct VpcEndpoint {
-        /// Read-only.
-        #[tf(computed, object)]
-        pub network_interface: Vec<vpc_endpoint::NetworkInterface>,
-        /// Read-only.
-        #[tf(computed)]
-        pub vpc_endpoint_id: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub vpc_id: String,
-    }
+    pub use super::super::redshiftserverless_endpoint_access::{
+        VpcEndpoint, VpcEndpointBuilder, VpcEndpointHandle,
+    };
 
-    /// The types inside [`VpcEndpoint`].
-    pub mod vpc_endpoint {
-        /// The contents of `endpoint.vpc_endpoint.network_interface`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct NetworkInterface {
-            /// Read-only.
-            #[tf(computed)]
-            pub availability_zone: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub network_interface_id: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub private_ip_address: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub subnet_id: String,
-        }
-    }
+    pub use super::super::redshiftserverless_endpoint_access::vpc_endpoint;
 }

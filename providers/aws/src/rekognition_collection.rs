@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_rekognition_collection` resource. Needs the feature `rekognition`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rekognition_collection).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_rekognition_collection", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_rekognition_collection",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct RekognitionCollection {
     /// Required.
@@ -36,9 +40,4 @@ pub struct RekognitionCollection {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_rekognition_project` resource. Needs the feature `rekognition`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rekognition_project).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_rekognition_project", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_rekognition_project",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct RekognitionProject {
     /// Required.
@@ -37,11 +41,4 @@ pub struct RekognitionProject {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

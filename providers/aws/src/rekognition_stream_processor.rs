@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_rekognition_stream_processor` resource. Needs the feature `rekognition`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rekognition_stream_processor).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_rekognition_stream_processor",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct RekognitionStreamProcessor {
@@ -59,7 +60,8 @@ pub struct RekognitionStreamProcessor {
 }
 
 /// The contents of `data_sharing_preference`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DataSharingPreference {
     /// Required.
@@ -68,7 +70,8 @@ pub struct DataSharingPreference {
 }
 
 /// The contents of `input`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Input {
     /// Any number of blocks.
@@ -77,7 +80,8 @@ pub struct Input {
 }
 
 /// The contents of `notification_channel`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NotificationChannel {
     /// Optional.
@@ -85,7 +89,8 @@ pub struct NotificationChannel {
 }
 
 /// The contents of `output`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Output {
     /// Any number of blocks.
@@ -97,7 +102,8 @@ pub struct Output {
 }
 
 /// The contents of `regions_of_interest`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RegionsOfInterest {
     /// Any number of blocks.
@@ -109,7 +115,8 @@ pub struct RegionsOfInterest {
 }
 
 /// The contents of `settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Settings {
     /// Any number of blocks.
@@ -121,21 +128,13 @@ pub struct Settings {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Input`].
 pub mod input {
     /// The contents of `input.kinesis_video_stream`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct KinesisVideoStream {
         /// Required.
@@ -147,7 +146,8 @@ pub mod input {
 /// The types inside [`Output`].
 pub mod output {
     /// The contents of `output.kinesis_data_stream`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct KinesisDataStream {
         /// Optional.
@@ -155,7 +155,8 @@ pub mod output {
     }
 
     /// The contents of `output.s3_destination`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3Destination {
         /// Optional.
@@ -170,7 +171,8 @@ pub mod regions_of_interest {
     use iac_core::Number;
 
     /// The contents of `regions_of_interest.bounding_box`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct BoundingBox {
         /// Optional.
@@ -184,7 +186,8 @@ pub mod regions_of_interest {
     }
 
     /// The contents of `regions_of_interest.polygon`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Polygon {
         /// Optional.
@@ -199,7 +202,8 @@ pub mod settings {
     use iac_core::Number;
 
     /// The contents of `settings.connected_home`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ConnectedHome {
         /// Optional.
@@ -209,7 +213,8 @@ pub mod settings {
     }
 
     /// The contents of `settings.face_search`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FaceSearch {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_resiliencehub_resiliency_policy` resource. Needs the feature `resiliencehub`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/resiliencehub_resiliency_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_resiliencehub_resiliency_policy",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ResiliencehubResiliencyPolicy {
@@ -46,7 +47,8 @@ pub struct ResiliencehubResiliencyPolicy {
 }
 
 /// The contents of `policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Policy {
     /// Any number of blocks.
@@ -64,21 +66,13 @@ pub struct Policy {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Policy`].
 pub mod policy {
     /// The contents of `policy.az`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Az {
         /// Required.
@@ -90,7 +84,8 @@ pub mod policy {
     }
 
     /// The contents of `policy.region`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Region {
         /// Optional.
@@ -100,8 +95,8 @@ pub mod policy {
     }
 
     /// The contents of `policy.hardware`.
-    pub type Hardware = Az;
+    pub use self::{Az as Hardware, AzBuilder as HardwareBuilder, AzHandle as HardwareHandle};
 
     /// The contents of `policy.software`.
-    pub type Software = Az;
+    pub use self::{Az as Software, AzBuilder as SoftwareBuilder, AzHandle as SoftwareHandle};
 }

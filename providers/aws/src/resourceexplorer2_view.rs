@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_resourceexplorer2_view` resource. Needs the feature `resourceexplorer2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/resourceexplorer2_view).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_resourceexplorer2_view", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_resourceexplorer2_view",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Resourceexplorer2View {
     /// Required.
@@ -40,7 +44,8 @@ pub struct Resourceexplorer2View {
 }
 
 /// The contents of `filters`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Filters {
     /// Required.
@@ -49,7 +54,8 @@ pub struct Filters {
 }
 
 /// The contents of `included_property`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IncludedProperty {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_resourcegroups_group` resource. Needs the feature `resourcegroups`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/resourcegroups_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_resourcegroups_group", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_resourcegroups_group",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ResourcegroupsGroup {
     /// Required.
@@ -40,7 +44,8 @@ pub struct ResourcegroupsGroup {
 }
 
 /// The contents of `configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Configuration {
     /// Required.
@@ -52,7 +57,8 @@ pub struct Configuration {
 }
 
 /// The contents of `resource_query`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ResourceQuery {
     /// Required.
@@ -63,19 +69,13 @@ pub struct ResourceQuery {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Configuration`].
 pub mod configuration {
     /// The contents of `configuration.parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Parameters {
         /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_rolesanywhere_profile` resource. Needs the feature `rolesanywhere`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rolesanywhere_profile).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_rolesanywhere_profile", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_rolesanywhere_profile",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct RolesanywhereProfile {
     /// Required.

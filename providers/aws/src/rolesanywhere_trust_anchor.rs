@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_rolesanywhere_trust_anchor` resource. Needs the feature `rolesanywhere`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rolesanywhere_trust_anchor).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_rolesanywhere_trust_anchor",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct RolesanywhereTrustAnchor {
@@ -38,7 +39,8 @@ pub struct RolesanywhereTrustAnchor {
 }
 
 /// The contents of `source`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Source {
     /// A required block.
@@ -50,7 +52,8 @@ pub struct Source {
 }
 
 /// The contents of `notification_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NotificationSettings {
     /// Optional; computed when unset.
@@ -69,7 +72,8 @@ pub struct NotificationSettings {
 /// The types inside [`Source`].
 pub mod source {
     /// The contents of `source.source_data`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SourceData {
         /// Optional.

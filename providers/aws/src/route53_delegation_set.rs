@@ -5,8 +5,12 @@
 /// The `aws_route53_delegation_set` resource. Needs the feature `route53`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_delegation_set).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_route53_delegation_set", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_route53_delegation_set",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Route53DelegationSet {
     /// Optional.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_route53_health_check` resource. Needs the feature `route53`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_health_check).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_route53_health_check", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_route53_health_check",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Route53HealthCheck {
     /// Required.

@@ -5,8 +5,12 @@
 /// The `aws_route53_query_log` resource. Needs the feature `route53`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_query_log).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_route53_query_log", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_route53_query_log",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Route53QueryLog {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Number, Set};
 /// The `aws_route53_record` resource. Needs the feature `route53`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_record).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_route53_record", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_route53_record",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Route53Record {
     /// Required.
@@ -65,7 +69,8 @@ pub struct Route53Record {
 }
 
 /// The contents of `alias`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Alias {
     /// Required.
@@ -80,7 +85,8 @@ pub struct Alias {
 }
 
 /// The contents of `cidr_routing_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CidrRoutingPolicy {
     /// Required.
@@ -92,7 +98,8 @@ pub struct CidrRoutingPolicy {
 }
 
 /// The contents of `failover_routing_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FailoverRoutingPolicy {
     /// Required.
@@ -101,7 +108,8 @@ pub struct FailoverRoutingPolicy {
 }
 
 /// The contents of `geolocation_routing_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct GeolocationRoutingPolicy {
     /// Optional.
@@ -113,7 +121,8 @@ pub struct GeolocationRoutingPolicy {
 }
 
 /// The contents of `geoproximity_routing_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct GeoproximityRoutingPolicy {
     /// Optional.
@@ -128,7 +137,8 @@ pub struct GeoproximityRoutingPolicy {
 }
 
 /// The contents of `latency_routing_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LatencyRoutingPolicy {
     /// Required.
@@ -136,20 +146,9 @@ pub struct LatencyRoutingPolicy {
     pub region: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `weighted_routing_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct WeightedRoutingPolicy {
     /// Required.
@@ -157,10 +156,14 @@ pub struct WeightedRoutingPolicy {
     pub weight: Number,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`GeoproximityRoutingPolicy`].
 pub mod geoproximity_routing_policy {
     /// The contents of `geoproximity_routing_policy.coordinates`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Coordinates {
         /// Required.

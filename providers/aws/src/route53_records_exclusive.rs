@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_route53_records_exclusive` resource. Needs the feature `route53`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_records_exclusive).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_route53_records_exclusive",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Route53RecordsExclusive {
@@ -26,7 +27,8 @@ pub struct Route53RecordsExclusive {
 }
 
 /// The contents of `resource_record_set`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ResourceRecordSet {
     /// Required.
@@ -68,21 +70,15 @@ pub struct ResourceRecordSet {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`ResourceRecordSet`].
 pub mod resource_record_set {
     use iac_core::Number;
 
     /// The contents of `resource_record_set.alias_target`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AliasTarget {
         /// Required.
@@ -97,7 +93,8 @@ pub mod resource_record_set {
     }
 
     /// The contents of `resource_record_set.cidr_routing_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CidrRoutingConfig {
         /// Required.
@@ -109,7 +106,8 @@ pub mod resource_record_set {
     }
 
     /// The contents of `resource_record_set.geolocation`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Geolocation {
         /// Optional.
@@ -121,7 +119,8 @@ pub mod resource_record_set {
     }
 
     /// The contents of `resource_record_set.geoproximity_location`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct GeoproximityLocation {
         /// Optional.
@@ -136,7 +135,8 @@ pub mod resource_record_set {
     }
 
     /// The contents of `resource_record_set.resource_records`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ResourceRecords {
         /// Required.
@@ -147,15 +147,8 @@ pub mod resource_record_set {
     /// The types inside [`GeoproximityLocation`].
     pub mod geoproximity_location {
         /// The contents of `resource_record_set.geoproximity_location.coordinates`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Coordinates {
-            /// Required.
-            #[tf(required)]
-            pub latitude: String,
-            /// Required.
-            #[tf(required)]
-            pub longitude: String,
-        }
+        pub use super::super::super::route53_record::geoproximity_routing_policy::{
+            Coordinates, CoordinatesBuilder, CoordinatesHandle,
+        };
     }
 }

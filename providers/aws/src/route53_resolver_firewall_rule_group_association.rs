@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_route53_resolver_firewall_rule_group_association` resource. Needs the feature `route53`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_resolver_firewall_rule_group_association).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_route53_resolver_firewall_rule_group_association",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Route53ResolverFirewallRuleGroupAssociation {

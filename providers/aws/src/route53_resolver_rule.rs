@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_route53_resolver_rule` resource. Needs the feature `route53`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_resolver_rule).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_route53_resolver_rule", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_route53_resolver_rule",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Route53ResolverRule {
     /// Required.
@@ -48,7 +52,8 @@ pub struct Route53ResolverRule {
 }
 
 /// The contents of `target_ip`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TargetIp {
     /// Optional.
@@ -62,13 +67,4 @@ pub struct TargetIp {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_route53_zone` resource. Needs the feature `route53`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53_zone).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_route53_zone", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_route53_zone", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct Route53Zone {
     /// Required.
@@ -49,20 +49,9 @@ pub struct Route53Zone {
     pub zone_id: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `vpc`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Vpc {
     /// Required.
@@ -71,3 +60,6 @@ pub struct Vpc {
     /// Optional; computed when unset.
     pub vpc_region: Option<String>,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

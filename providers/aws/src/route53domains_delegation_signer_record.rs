@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_route53domains_delegation_signer_record` resource. Needs the feature `route53domains`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53domains_delegation_signer_record).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_route53domains_delegation_signer_record",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Route53domainsDelegationSignerRecord {
@@ -32,7 +33,8 @@ pub struct Route53domainsDelegationSignerRecord {
 }
 
 /// The contents of `signing_attributes`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SigningAttributes {
     /// Required.
@@ -47,11 +49,4 @@ pub struct SigningAttributes {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_route53domains_domain` resource. Needs the feature `route53domains`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53domains_domain).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_route53domains_domain", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_route53domains_domain",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Route53domainsDomain {
     /// Required.
@@ -84,7 +88,8 @@ pub struct Route53domainsDomain {
 }
 
 /// The contents of `billing_contact`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BillingContact {
     /// Optional.
@@ -119,7 +124,8 @@ pub struct BillingContact {
 }
 
 /// The contents of `name_server`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NameServer {
     /// Optional.
@@ -129,7 +135,8 @@ pub struct NameServer {
 }
 
 /// The contents of `admin_contact`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AdminContact {
     /// Optional.
@@ -163,32 +170,30 @@ pub struct AdminContact {
     pub extra_param: Vec<admin_contact::ExtraParam>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `registrant_contact`.
-pub type RegistrantContact = AdminContact;
+pub use self::{
+    AdminContact as RegistrantContact, AdminContactBuilder as RegistrantContactBuilder,
+    AdminContactHandle as RegistrantContactHandle,
+};
 
 pub use admin_contact as registrant_contact;
 
 /// The contents of `tech_contact`.
-pub type TechContact = AdminContact;
+pub use self::{
+    AdminContact as TechContact, AdminContactBuilder as TechContactBuilder,
+    AdminContactHandle as TechContactHandle,
+};
 
 pub use admin_contact as tech_contact;
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`BillingContact`].
 pub mod billing_contact {
     /// The contents of `billing_contact.extra_param`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ExtraParam {
         /// Optional.
@@ -201,7 +206,8 @@ pub mod billing_contact {
 /// The types inside [`AdminContact`].
 pub mod admin_contact {
     /// The contents of `admin_contact.extra_param`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ExtraParam {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_route53domains_registered_domain` resource. Needs the feature `route53domains`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53domains_registered_domain).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_route53domains_registered_domain",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Route53domainsRegisteredDomain {
@@ -87,7 +88,8 @@ pub struct Route53domainsRegisteredDomain {
 }
 
 /// The contents of `admin_contact`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AdminContact {
     /// Optional; computed when unset.
@@ -121,7 +123,8 @@ pub struct AdminContact {
 }
 
 /// The contents of `name_server`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NameServer {
     /// Required.
@@ -131,21 +134,23 @@ pub struct NameServer {
     pub glue_ips: Option<Set<String>>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `billing_contact`.
-pub type BillingContact = AdminContact;
+pub use self::{
+    AdminContact as BillingContact, AdminContactBuilder as BillingContactBuilder,
+    AdminContactHandle as BillingContactHandle,
+};
 
 /// The contents of `registrant_contact`.
-pub type RegistrantContact = AdminContact;
+pub use self::{
+    AdminContact as RegistrantContact, AdminContactBuilder as RegistrantContactBuilder,
+    AdminContactHandle as RegistrantContactHandle,
+};
 
 /// The contents of `tech_contact`.
-pub type TechContact = AdminContact;
+pub use self::{
+    AdminContact as TechContact, AdminContactBuilder as TechContactBuilder,
+    AdminContactHandle as TechContactHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

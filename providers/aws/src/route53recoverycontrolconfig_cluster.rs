@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_route53recoverycontrolconfig_cluster` resource. Needs the feature `route53recoverycontrolconfig`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53recoverycontrolconfig_cluster).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_route53recoverycontrolconfig_cluster",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Route53recoverycontrolconfigCluster {
@@ -38,7 +39,7 @@ pub struct Route53recoverycontrolconfigCluster {
 }
 
 /// The contents of `cluster_endpoints`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ClusterEndpoints {
     /// Read-only.

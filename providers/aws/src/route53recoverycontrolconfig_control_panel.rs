@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_route53recoverycontrolconfig_control_panel` resource. Needs the feature `route53recoverycontrolconfig`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53recoverycontrolconfig_control_panel).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_route53recoverycontrolconfig_control_panel",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Route53recoverycontrolconfigControlPanel {

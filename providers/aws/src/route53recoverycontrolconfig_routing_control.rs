@@ -5,10 +5,11 @@
 /// The `aws_route53recoverycontrolconfig_routing_control` resource. Needs the feature `route53recoverycontrolconfig`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53recoverycontrolconfig_routing_control).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_route53recoverycontrolconfig_routing_control",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Route53recoverycontrolconfigRoutingControl {

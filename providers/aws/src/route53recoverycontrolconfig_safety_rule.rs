@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_route53recoverycontrolconfig_safety_rule` resource. Needs the feature `route53recoverycontrolconfig`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53recoverycontrolconfig_safety_rule).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_route53recoverycontrolconfig_safety_rule",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Route53recoverycontrolconfigSafetyRule {
@@ -48,7 +49,8 @@ pub struct Route53recoverycontrolconfigSafetyRule {
 }
 
 /// The contents of `rule_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RuleConfig {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_route53recoveryreadiness_resource_set` resource. Needs the feature `route53recoveryreadiness`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route53recoveryreadiness_resource_set).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_route53recoveryreadiness_resource_set",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Route53recoveryreadinessResourceSet {
@@ -39,7 +40,8 @@ pub struct Route53recoveryreadinessResourceSet {
 }
 
 /// The contents of `resources`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Resources {
     /// Optional.
@@ -55,17 +57,13 @@ pub struct Resources {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Resources`].
 pub mod resources {
     /// The contents of `resources.dns_target_resource`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DnsTargetResource {
         /// Required.
@@ -85,7 +83,8 @@ pub mod resources {
     /// The types inside [`DnsTargetResource`].
     pub mod dns_target_resource {
         /// The contents of `resources.dns_target_resource.target_resource`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct TargetResource {
             /// An optional block.
@@ -99,7 +98,8 @@ pub mod resources {
         /// The types inside [`TargetResource`].
         pub mod target_resource {
             /// The contents of `resources.dns_target_resource.target_resource.nlb_resource`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct NlbResource {
                 /// Optional.
@@ -107,7 +107,8 @@ pub mod resources {
             }
 
             /// The contents of `resources.dns_target_resource.target_resource.r53_resource`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct R53Resource {
                 /// Optional.

@@ -7,8 +7,8 @@ use iac_core::{Map, Set};
 /// The `aws_route_table` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/route_table).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_route_table", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_route_table", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct RouteTable {
     /// Required.
@@ -40,7 +40,8 @@ pub struct RouteTable {
 }
 
 /// The contents of `route`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Route {
     /// Optional.
@@ -72,13 +73,4 @@ pub struct Route {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

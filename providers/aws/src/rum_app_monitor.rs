@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_rum_app_monitor` resource. Needs the feature `rum`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rum_app_monitor).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_rum_app_monitor", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_rum_app_monitor",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct RumAppMonitor {
     /// Required.
@@ -47,7 +51,8 @@ pub struct RumAppMonitor {
 }
 
 /// The contents of `app_monitor_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AppMonitorConfiguration {
     /// Optional.
@@ -71,7 +76,8 @@ pub struct AppMonitorConfiguration {
 }
 
 /// The contents of `custom_events`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CustomEvents {
     /// Optional.

@@ -5,10 +5,11 @@
 /// The `aws_rum_metrics_destination` resource. Needs the feature `rum`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/rum_metrics_destination).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_rum_metrics_destination",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct RumMetricsDestination {

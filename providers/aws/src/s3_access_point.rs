@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_s3_access_point` resource. Needs the feature `s3`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_access_point).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_s3_access_point", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_s3_access_point",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct S3AccessPoint {
     /// Required.
@@ -59,7 +63,8 @@ pub struct S3AccessPoint {
 }
 
 /// The contents of `public_access_block_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PublicAccessBlockConfiguration {
     /// Optional.
@@ -73,7 +78,8 @@ pub struct PublicAccessBlockConfiguration {
 }
 
 /// The contents of `vpc_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VpcConfiguration {
     /// Required.

@@ -7,8 +7,8 @@ use iac_core::{Map, Number, Set};
 /// The `aws_s3_bucket` resource. Needs the feature `s3`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_s3_bucket", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_s3_bucket", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct S3Bucket {
     /// Optional; computed when unset. Deprecated.
@@ -96,7 +96,8 @@ pub struct S3Bucket {
 }
 
 /// The contents of `cors_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CorsRule {
     /// Required.
@@ -114,7 +115,8 @@ pub struct CorsRule {
 }
 
 /// The contents of `grant`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Grant {
     /// Required.
@@ -130,7 +132,8 @@ pub struct Grant {
 }
 
 /// The contents of `lifecycle_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LifecycleRule {
     /// Required.
@@ -159,7 +162,8 @@ pub struct LifecycleRule {
 }
 
 /// The contents of `logging`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Logging {
     /// Required.
@@ -170,7 +174,8 @@ pub struct Logging {
 }
 
 /// The contents of `object_lock_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ObjectLockConfiguration {
     /// Optional. Deprecated.
@@ -182,7 +187,8 @@ pub struct ObjectLockConfiguration {
 }
 
 /// The contents of `replication_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ReplicationConfiguration {
     /// Required.
@@ -194,7 +200,8 @@ pub struct ReplicationConfiguration {
 }
 
 /// The contents of `server_side_encryption_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ServerSideEncryptionConfiguration {
     /// A required block.
@@ -202,22 +209,9 @@ pub struct ServerSideEncryptionConfiguration {
     pub rule: server_side_encryption_configuration::Rule,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `versioning`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Versioning {
     /// Optional.
@@ -227,7 +221,8 @@ pub struct Versioning {
 }
 
 /// The contents of `website`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Website {
     /// Optional.
@@ -240,12 +235,16 @@ pub struct Website {
     pub routing_rules: Option<String>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`LifecycleRule`].
 pub mod lifecycle_rule {
     use iac_core::Number;
 
     /// The contents of `lifecycle_rule.expiration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Expiration {
         /// Optional.
@@ -257,7 +256,8 @@ pub mod lifecycle_rule {
     }
 
     /// The contents of `lifecycle_rule.noncurrent_version_expiration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NoncurrentVersionExpiration {
         /// Optional.
@@ -265,7 +265,8 @@ pub mod lifecycle_rule {
     }
 
     /// The contents of `lifecycle_rule.noncurrent_version_transition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NoncurrentVersionTransition {
         /// Required.
@@ -276,7 +277,8 @@ pub mod lifecycle_rule {
     }
 
     /// The contents of `lifecycle_rule.transition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Transition {
         /// Required.
@@ -292,7 +294,8 @@ pub mod lifecycle_rule {
 /// The types inside [`ObjectLockConfiguration`].
 pub mod object_lock_configuration {
     /// The contents of `object_lock_configuration.rule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Rule {
         /// A required block.
@@ -305,7 +308,8 @@ pub mod object_lock_configuration {
         use iac_core::Number;
 
         /// The contents of `object_lock_configuration.rule.default_retention`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct DefaultRetention {
             /// Required.
@@ -324,7 +328,8 @@ pub mod replication_configuration {
     use iac_core::Number;
 
     /// The contents of `replication_configuration.rules`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Rules {
         /// A required block.
@@ -354,7 +359,8 @@ pub mod replication_configuration {
         use iac_core::Map;
 
         /// The contents of `replication_configuration.rules.destination`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Destination {
             /// Required.
@@ -378,7 +384,8 @@ pub mod replication_configuration {
         }
 
         /// The contents of `replication_configuration.rules.filter`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Filter {
             /// Optional.
@@ -388,7 +395,8 @@ pub mod replication_configuration {
         }
 
         /// The contents of `replication_configuration.rules.source_selection_criteria`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SourceSelectionCriteria {
             /// An optional block.
@@ -402,7 +410,8 @@ pub mod replication_configuration {
             use iac_core::Number;
 
             /// The contents of `replication_configuration.rules.destination.access_control_translation`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct AccessControlTranslation {
                 /// Required.
@@ -411,7 +420,8 @@ pub mod replication_configuration {
             }
 
             /// The contents of `replication_configuration.rules.destination.metrics`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Metrics {
                 /// Optional.
@@ -421,13 +431,17 @@ pub mod replication_configuration {
             }
 
             /// The contents of `replication_configuration.rules.destination.replication_time`.
-            pub type ReplicationTime = Metrics;
+            pub use self::{
+                Metrics as ReplicationTime, MetricsBuilder as ReplicationTimeBuilder,
+                MetricsHandle as ReplicationTimeHandle,
+            };
         }
 
         /// The types inside [`SourceSelectionCriteria`].
         pub mod source_selection_criteria {
             /// The contents of `replication_configuration.rules.source_selection_criteria.sse_kms_encrypted_objects`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct SseKmsEncryptedObjects {
                 /// Required.
@@ -441,7 +455,8 @@ pub mod replication_configuration {
 /// The types inside [`ServerSideEncryptionConfiguration`].
 pub mod server_side_encryption_configuration {
     /// The contents of `server_side_encryption_configuration.rule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Rule {
         /// A required block.
@@ -454,7 +469,8 @@ pub mod server_side_encryption_configuration {
     /// The types inside [`Rule`].
     pub mod rule {
         /// The contents of `server_side_encryption_configuration.rule.apply_server_side_encryption_by_default`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ApplyServerSideEncryptionByDefault {
             /// Required.

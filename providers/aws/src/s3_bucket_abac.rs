@@ -5,8 +5,12 @@
 /// The `aws_s3_bucket_abac` resource. Needs the feature `s3`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_abac).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_s3_bucket_abac", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_s3_bucket_abac",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct S3BucketAbac {
     /// Required.
@@ -23,7 +27,8 @@ pub struct S3BucketAbac {
 }
 
 /// The contents of `abac_status`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AbacStatus {
     /// Required.

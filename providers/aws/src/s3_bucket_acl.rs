@@ -5,8 +5,8 @@
 /// The `aws_s3_bucket_acl` resource. Needs the feature `s3`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_acl).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_s3_bucket_acl", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_s3_bucket_acl", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct S3BucketAcl {
     /// Required.
@@ -28,7 +28,8 @@ pub struct S3BucketAcl {
 }
 
 /// The contents of `access_control_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AccessControlPolicy {
     /// A required block.
@@ -42,7 +43,8 @@ pub struct AccessControlPolicy {
 /// The types inside [`AccessControlPolicy`].
 pub mod access_control_policy {
     /// The contents of `access_control_policy.owner`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Owner {
         /// Required.
@@ -54,7 +56,8 @@ pub mod access_control_policy {
     }
 
     /// The contents of `access_control_policy.grant`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Grant {
         /// Required.
@@ -68,7 +71,8 @@ pub mod access_control_policy {
     /// The types inside [`Grant`].
     pub mod grant {
         /// The contents of `access_control_policy.grant.grantee`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Grantee {
             /// Required.

@@ -2,15 +2,14 @@
 
 //! [`S3BucketAnalyticsConfiguration`] and the types inside it.
 
-use iac_core::Map;
-
 /// The `aws_s3_bucket_analytics_configuration` resource. Needs the feature `s3`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_analytics_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_s3_bucket_analytics_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct S3BucketAnalyticsConfiguration {
@@ -33,18 +32,9 @@ pub struct S3BucketAnalyticsConfiguration {
     pub id: String,
 }
 
-/// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Optional.
-    pub prefix: Option<String>,
-    /// Optional.
-    pub tags: Option<Map<String>>,
-}
-
 /// The contents of `storage_class_analysis`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StorageClassAnalysis {
     /// A required block.
@@ -52,10 +42,14 @@ pub struct StorageClassAnalysis {
     pub data_export: storage_class_analysis::DataExport,
 }
 
+/// The contents of `filter`.
+pub use super::s3_bucket::replication_configuration::rules::{Filter, FilterBuilder, FilterHandle};
+
 /// The types inside [`StorageClassAnalysis`].
 pub mod storage_class_analysis {
     /// The contents of `storage_class_analysis.data_export`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DataExport {
         /// A required block.
@@ -68,7 +62,8 @@ pub mod storage_class_analysis {
     /// The types inside [`DataExport`].
     pub mod data_export {
         /// The contents of `storage_class_analysis.data_export.destination`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Destination {
             /// A required block.
@@ -79,7 +74,8 @@ pub mod storage_class_analysis {
         /// The types inside [`Destination`].
         pub mod destination {
             /// The contents of `storage_class_analysis.data_export.destination.s3_bucket_destination`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct S3BucketDestination {
                 /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `aws_s3_bucket_cors_configuration` resource. Needs the feature `s3`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_cors_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_s3_bucket_cors_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct S3BucketCorsConfiguration {
@@ -31,7 +32,8 @@ pub struct S3BucketCorsConfiguration {
 }
 
 /// The contents of `cors_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CorsRule {
     /// Required.

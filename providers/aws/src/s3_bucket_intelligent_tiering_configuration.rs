@@ -2,15 +2,16 @@
 
 //! [`S3BucketIntelligentTieringConfiguration`] and the types inside it.
 
-use iac_core::{Map, Number};
+use iac_core::Number;
 
 /// The `aws_s3_bucket_intelligent_tiering_configuration` resource. Needs the feature `s3`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_intelligent_tiering_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_s3_bucket_intelligent_tiering_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct S3BucketIntelligentTieringConfiguration {
@@ -36,7 +37,8 @@ pub struct S3BucketIntelligentTieringConfiguration {
 }
 
 /// The contents of `tiering`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Tiering {
     /// Required.
@@ -48,11 +50,4 @@ pub struct Tiering {
 }
 
 /// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Optional.
-    pub prefix: Option<String>,
-    /// Optional.
-    pub tags: Option<Map<String>>,
-}
+pub use super::s3_bucket::replication_configuration::rules::{Filter, FilterBuilder, FilterHandle};

@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_s3_bucket_inventory` resource. Needs the feature `s3`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_inventory).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_s3_bucket_inventory", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_s3_bucket_inventory",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct S3BucketInventory {
     /// Required.
@@ -41,7 +45,8 @@ pub struct S3BucketInventory {
 }
 
 /// The contents of `destination`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Destination {
     /// A required block.
@@ -50,7 +55,8 @@ pub struct Destination {
 }
 
 /// The contents of `schedule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Schedule {
     /// Required.
@@ -59,7 +65,8 @@ pub struct Schedule {
 }
 
 /// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Filter {
     /// Optional.
@@ -69,7 +76,8 @@ pub struct Filter {
 /// The types inside [`Destination`].
 pub mod destination {
     /// The contents of `destination.bucket`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Bucket {
         /// Required.
@@ -90,7 +98,8 @@ pub mod destination {
     /// The types inside [`Bucket`].
     pub mod bucket {
         /// The contents of `destination.bucket.encryption`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Encryption {
             /// An optional block.
@@ -104,7 +113,8 @@ pub mod destination {
         /// The types inside [`Encryption`].
         pub mod encryption {
             /// The contents of `destination.bucket.encryption.sse_kms`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct SseKms {
                 /// Required.
@@ -113,7 +123,8 @@ pub mod destination {
             }
 
             /// The contents of `destination.bucket.encryption.sse_s3`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct SseS3 {}
         }

@@ -5,10 +5,11 @@
 /// The `aws_s3_bucket_lifecycle_configuration` resource. Needs the feature `s3`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_lifecycle_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_s3_bucket_lifecycle_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct S3BucketLifecycleConfiguration {
@@ -34,7 +35,8 @@ pub struct S3BucketLifecycleConfiguration {
 }
 
 /// The contents of `rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Rule {
     /// Required.
@@ -67,21 +69,15 @@ pub struct Rule {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Rule`].
 pub mod rule {
     use iac_core::Number;
 
     /// The contents of `rule.abort_incomplete_multipart_upload`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AbortIncompleteMultipartUpload {
         /// Optional.
@@ -89,7 +85,8 @@ pub mod rule {
     }
 
     /// The contents of `rule.expiration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Expiration {
         /// Optional.
@@ -101,7 +98,8 @@ pub mod rule {
     }
 
     /// The contents of `rule.filter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Filter {
         /// Optional; computed when unset.
@@ -119,7 +117,8 @@ pub mod rule {
     }
 
     /// The contents of `rule.noncurrent_version_expiration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NoncurrentVersionExpiration {
         /// Required.
@@ -130,7 +129,8 @@ pub mod rule {
     }
 
     /// The contents of `rule.noncurrent_version_transition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NoncurrentVersionTransition {
         /// Required.
@@ -144,7 +144,8 @@ pub mod rule {
     }
 
     /// The contents of `rule.transition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Transition {
         /// Required.
@@ -161,7 +162,8 @@ pub mod rule {
         use iac_core::{Map, Number};
 
         /// The contents of `rule.filter.and`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct And {
             /// Optional; computed when unset.
@@ -175,7 +177,8 @@ pub mod rule {
         }
 
         /// The contents of `rule.filter.tag`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Tag {
             /// Required.

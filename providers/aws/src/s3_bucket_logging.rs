@@ -5,8 +5,12 @@
 /// The `aws_s3_bucket_logging` resource. Needs the feature `s3`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_logging).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_s3_bucket_logging", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_s3_bucket_logging",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct S3BucketLogging {
     /// Required.
@@ -35,7 +39,8 @@ pub struct S3BucketLogging {
 }
 
 /// The contents of `target_grant`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TargetGrant {
     /// A required block.
@@ -47,7 +52,8 @@ pub struct TargetGrant {
 }
 
 /// The contents of `target_object_key_format`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TargetObjectKeyFormat {
     /// An optional block.
@@ -61,28 +67,16 @@ pub struct TargetObjectKeyFormat {
 /// The types inside [`TargetGrant`].
 pub mod target_grant {
     /// The contents of `target_grant.grantee`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Grantee {
-        /// Required.
-        #[tf(required)]
-        pub r#type: String,
-        /// Optional.
-        pub email_address: Option<String>,
-        /// Optional.
-        pub id: Option<String>,
-        /// Optional.
-        pub uri: Option<String>,
-        /// Read-only. Deprecated.
-        #[tf(computed, deprecated)]
-        pub display_name: String,
-    }
+    pub use super::super::s3_bucket_acl::access_control_policy::grant::{
+        Grantee, GranteeBuilder, GranteeHandle,
+    };
 }
 
 /// The types inside [`TargetObjectKeyFormat`].
 pub mod target_object_key_format {
     /// The contents of `target_object_key_format.partitioned_prefix`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PartitionedPrefix {
         /// Required.
@@ -91,7 +85,8 @@ pub mod target_object_key_format {
     }
 
     /// The contents of `target_object_key_format.simple_prefix`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SimplePrefix {}
 }

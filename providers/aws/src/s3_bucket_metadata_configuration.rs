@@ -5,10 +5,11 @@
 /// The `aws_s3_bucket_metadata_configuration` resource. Needs the feature `s3`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_metadata_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_s3_bucket_metadata_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct S3BucketMetadataConfiguration {
@@ -29,7 +30,8 @@ pub struct S3BucketMetadataConfiguration {
 }
 
 /// The contents of `metadata_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MetadataConfiguration {
     /// Any number of blocks.
@@ -44,17 +46,13 @@ pub struct MetadataConfiguration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`MetadataConfiguration`].
 pub mod metadata_configuration {
     /// The contents of `metadata_configuration.inventory_table_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct InventoryTableConfiguration {
         /// Required.
@@ -72,7 +70,8 @@ pub mod metadata_configuration {
     }
 
     /// The contents of `metadata_configuration.journal_table_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct JournalTableConfiguration {
         /// Any number of blocks.
@@ -90,7 +89,7 @@ pub mod metadata_configuration {
     }
 
     /// The contents of `metadata_configuration.destination`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Destination {
         /// Read-only.
@@ -107,7 +106,8 @@ pub mod metadata_configuration {
     /// The types inside [`InventoryTableConfiguration`].
     pub mod inventory_table_configuration {
         /// The contents of `metadata_configuration.inventory_table_configuration.encryption_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct EncryptionConfiguration {
             /// Required.
@@ -123,7 +123,8 @@ pub mod metadata_configuration {
         use iac_core::Number;
 
         /// The contents of `metadata_configuration.journal_table_configuration.record_expiration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct RecordExpiration {
             /// Required.
@@ -134,7 +135,8 @@ pub mod metadata_configuration {
         }
 
         /// The contents of `metadata_configuration.journal_table_configuration.encryption_configuration`.
-        pub type EncryptionConfiguration =
-            super::inventory_table_configuration::EncryptionConfiguration;
+        pub use super::inventory_table_configuration::{
+            EncryptionConfiguration, EncryptionConfigurationBuilder, EncryptionConfigurationHandle,
+        };
     }
 }

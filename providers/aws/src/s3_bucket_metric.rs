@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_s3_bucket_metric` resource. Needs the feature `s3`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_metric).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_s3_bucket_metric", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_s3_bucket_metric",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct S3BucketMetric {
     /// Required.
@@ -28,7 +32,8 @@ pub struct S3BucketMetric {
 }
 
 /// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Filter {
     /// Optional.

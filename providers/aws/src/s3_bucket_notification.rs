@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_s3_bucket_notification` resource. Needs the feature `s3`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_notification).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_s3_bucket_notification", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_s3_bucket_notification",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct S3BucketNotification {
     /// Required.
@@ -33,7 +37,8 @@ pub struct S3BucketNotification {
 }
 
 /// The contents of `lambda_function`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LambdaFunction {
     /// Required.
@@ -50,7 +55,8 @@ pub struct LambdaFunction {
 }
 
 /// The contents of `queue`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Queue {
     /// Required.
@@ -68,7 +74,8 @@ pub struct Queue {
 }
 
 /// The contents of `topic`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Topic {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_s3_bucket_object` resource. Deprecated. Needs the feature `s3`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_object).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_s3_bucket_object", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_s3_bucket_object",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct S3BucketObject {
     /// Required. Deprecated.

@@ -5,10 +5,11 @@
 /// The `aws_s3_bucket_object_lock_configuration` resource. Needs the feature `s3`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_object_lock_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_s3_bucket_object_lock_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct S3BucketObjectLockConfiguration {
@@ -34,7 +35,8 @@ pub struct S3BucketObjectLockConfiguration {
 }
 
 /// The contents of `rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Rule {
     /// A required block.
@@ -47,7 +49,8 @@ pub mod rule {
     use iac_core::Number;
 
     /// The contents of `rule.default_retention`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DefaultRetention {
         /// Optional.

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_s3_bucket_replication_configuration` resource. Needs the feature `s3`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_replication_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_s3_bucket_replication_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct S3BucketReplicationConfiguration {
@@ -34,7 +35,8 @@ pub struct S3BucketReplicationConfiguration {
 }
 
 /// The contents of `rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Rule {
     /// A required block.
@@ -67,7 +69,8 @@ pub struct Rule {
 /// The types inside [`Rule`].
 pub mod rule {
     /// The contents of `rule.destination`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Destination {
         /// Required.
@@ -92,7 +95,8 @@ pub mod rule {
     }
 
     /// The contents of `rule.delete_marker_replication`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DeleteMarkerReplication {
         /// Required.
@@ -101,7 +105,8 @@ pub mod rule {
     }
 
     /// The contents of `rule.filter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Filter {
         /// Optional.
@@ -115,7 +120,8 @@ pub mod rule {
     }
 
     /// The contents of `rule.source_selection_criteria`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SourceSelectionCriteria {
         /// An optional block.
@@ -127,21 +133,17 @@ pub mod rule {
     }
 
     /// The contents of `rule.existing_object_replication`.
-    pub type ExistingObjectReplication = DeleteMarkerReplication;
+    pub use self::{
+        DeleteMarkerReplication as ExistingObjectReplication,
+        DeleteMarkerReplicationBuilder as ExistingObjectReplicationBuilder,
+        DeleteMarkerReplicationHandle as ExistingObjectReplicationHandle,
+    };
 
     /// The types inside [`Destination`].
     pub mod destination {
-        /// The contents of `rule.destination.access_control_translation`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct AccessControlTranslation {
-            /// Required.
-            #[tf(required)]
-            pub owner: String,
-        }
-
         /// The contents of `rule.destination.encryption_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct EncryptionConfiguration {
             /// Required.
@@ -150,7 +152,8 @@ pub mod rule {
         }
 
         /// The contents of `rule.destination.metrics`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Metrics {
             /// Required.
@@ -162,7 +165,8 @@ pub mod rule {
         }
 
         /// The contents of `rule.destination.replication_time`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ReplicationTime {
             /// Required.
@@ -173,12 +177,19 @@ pub mod rule {
             pub time: replication_time::Time,
         }
 
+        /// The contents of `rule.destination.access_control_translation`.
+        pub use super::super::super::s3_bucket::replication_configuration::rules::destination::{
+            AccessControlTranslation, AccessControlTranslationBuilder,
+            AccessControlTranslationHandle,
+        };
+
         /// The types inside [`Metrics`].
         pub mod metrics {
             use iac_core::Number;
 
             /// The contents of `rule.destination.metrics.event_threshold`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct EventThreshold {
                 /// Required.
@@ -190,7 +201,10 @@ pub mod rule {
         /// The types inside [`ReplicationTime`].
         pub mod replication_time {
             /// The contents of `rule.destination.replication_time.time`.
-            pub type Time = super::metrics::EventThreshold;
+            pub use super::metrics::{
+                EventThreshold as Time, EventThresholdBuilder as TimeBuilder,
+                EventThresholdHandle as TimeHandle,
+            };
         }
     }
 
@@ -199,7 +213,8 @@ pub mod rule {
         use iac_core::Map;
 
         /// The contents of `rule.filter.and`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct And {
             /// Optional.
@@ -209,24 +224,25 @@ pub mod rule {
         }
 
         /// The contents of `rule.filter.tag`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Tag {
-            /// Required.
-            #[tf(required)]
-            pub key: String,
-            /// Required.
-            #[tf(required)]
-            pub value: String,
-        }
+        pub use super::super::super::s3_bucket_lifecycle_configuration::rule::filter::{
+            Tag, TagBuilder, TagHandle,
+        };
     }
 
     /// The types inside [`SourceSelectionCriteria`].
     pub mod source_selection_criteria {
         /// The contents of `rule.source_selection_criteria.replica_modifications`.
-        pub type ReplicaModifications = super::DeleteMarkerReplication;
+        pub use super::{
+            DeleteMarkerReplication as ReplicaModifications,
+            DeleteMarkerReplicationBuilder as ReplicaModificationsBuilder,
+            DeleteMarkerReplicationHandle as ReplicaModificationsHandle,
+        };
 
         /// The contents of `rule.source_selection_criteria.sse_kms_encrypted_objects`.
-        pub type SseKmsEncryptedObjects = super::DeleteMarkerReplication;
+        pub use super::{
+            DeleteMarkerReplication as SseKmsEncryptedObjects,
+            DeleteMarkerReplicationBuilder as SseKmsEncryptedObjectsBuilder,
+            DeleteMarkerReplicationHandle as SseKmsEncryptedObjectsHandle,
+        };
     }
 }

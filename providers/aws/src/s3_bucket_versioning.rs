@@ -5,8 +5,12 @@
 /// The `aws_s3_bucket_versioning` resource. Needs the feature `s3`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_versioning).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_s3_bucket_versioning", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_s3_bucket_versioning",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct S3BucketVersioning {
     /// Required.
@@ -28,7 +32,8 @@ pub struct S3BucketVersioning {
 }
 
 /// The contents of `versioning_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VersioningConfiguration {
     /// Required.

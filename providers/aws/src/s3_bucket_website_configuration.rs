@@ -5,10 +5,11 @@
 /// The `aws_s3_bucket_website_configuration` resource. Needs the feature `s3`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_bucket_website_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_s3_bucket_website_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct S3BucketWebsiteConfiguration {
@@ -46,7 +47,8 @@ pub struct S3BucketWebsiteConfiguration {
 }
 
 /// The contents of `error_document`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ErrorDocument {
     /// Required.
@@ -55,7 +57,8 @@ pub struct ErrorDocument {
 }
 
 /// The contents of `index_document`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IndexDocument {
     /// Required.
@@ -64,7 +67,8 @@ pub struct IndexDocument {
 }
 
 /// The contents of `redirect_all_requests_to`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RedirectAllRequestsTo {
     /// Required.
@@ -75,7 +79,8 @@ pub struct RedirectAllRequestsTo {
 }
 
 /// The contents of `routing_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RoutingRule {
     /// A required block.
@@ -89,7 +94,8 @@ pub struct RoutingRule {
 /// The types inside [`RoutingRule`].
 pub mod routing_rule {
     /// The contents of `routing_rule.redirect`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Redirect {
         /// Optional.
@@ -105,7 +111,8 @@ pub mod routing_rule {
     }
 
     /// The contents of `routing_rule.condition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Condition {
         /// Optional.

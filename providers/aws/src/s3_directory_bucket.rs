@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_s3_directory_bucket` resource. Needs the feature `s3`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_directory_bucket).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_s3_directory_bucket", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_s3_directory_bucket",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct S3DirectoryBucket {
     /// Required.
@@ -39,7 +43,8 @@ pub struct S3DirectoryBucket {
 }
 
 /// The contents of `location`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Location {
     /// Required.

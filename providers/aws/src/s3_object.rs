@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_s3_object` resource. Needs the feature `s3`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_s3_object", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_s3_object", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct S3Object {
     /// Required.
@@ -97,7 +97,8 @@ pub struct S3Object {
 }
 
 /// The contents of `override_provider`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OverrideProvider {
     /// An optional block.
@@ -110,7 +111,8 @@ pub mod override_provider {
     use iac_core::Map;
 
     /// The contents of `override_provider.default_tags`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DefaultTags {
         /// Optional.

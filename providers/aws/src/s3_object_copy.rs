@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_s3_object_copy` resource. Needs the feature `s3`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3_object_copy).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_s3_object_copy", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_s3_object_copy",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct S3ObjectCopy {
     /// Required.
@@ -146,7 +150,8 @@ pub struct S3ObjectCopy {
 }
 
 /// The contents of `grant`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Grant {
     /// Required.
@@ -164,23 +169,6 @@ pub struct Grant {
 }
 
 /// The contents of `override_provider`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct OverrideProvider {
-    /// An optional block.
-    #[tf(block, list)]
-    pub default_tags: Option<override_provider::DefaultTags>,
-}
+pub use super::s3_object::{OverrideProvider, OverrideProviderBuilder, OverrideProviderHandle};
 
-/// The types inside [`OverrideProvider`].
-pub mod override_provider {
-    use iac_core::Map;
-
-    /// The contents of `override_provider.default_tags`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct DefaultTags {
-        /// Optional.
-        pub tags: Option<Map<String>>,
-    }
-}
+pub use super::s3_object::override_provider;

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_s3control_access_grant` resource. Needs the feature `s3control`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3control_access_grant).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_s3control_access_grant", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_s3control_access_grant",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct S3controlAccessGrant {
     /// Required.
@@ -49,7 +53,8 @@ pub struct S3controlAccessGrant {
 }
 
 /// The contents of `access_grants_location_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AccessGrantsLocationConfiguration {
     /// Optional.
@@ -57,7 +62,8 @@ pub struct AccessGrantsLocationConfiguration {
 }
 
 /// The contents of `grantee`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Grantee {
     /// Required.

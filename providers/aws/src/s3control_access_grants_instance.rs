@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_s3control_access_grants_instance` resource. Needs the feature `s3control`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3control_access_grants_instance).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_s3control_access_grants_instance",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct S3controlAccessGrantsInstance {

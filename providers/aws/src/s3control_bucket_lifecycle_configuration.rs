@@ -5,10 +5,11 @@
 /// The `aws_s3control_bucket_lifecycle_configuration` resource. Needs the feature `s3control`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3control_bucket_lifecycle_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_s3control_bucket_lifecycle_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct S3controlBucketLifecycleConfiguration {
@@ -26,7 +27,8 @@ pub struct S3controlBucketLifecycleConfiguration {
 }
 
 /// The contents of `rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Rule {
     /// Required.
@@ -50,7 +52,8 @@ pub mod rule {
     use iac_core::{Map, Number};
 
     /// The contents of `rule.abort_incomplete_multipart_upload`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AbortIncompleteMultipartUpload {
         /// Required.
@@ -59,7 +62,8 @@ pub mod rule {
     }
 
     /// The contents of `rule.expiration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Expiration {
         /// Optional.
@@ -71,7 +75,8 @@ pub mod rule {
     }
 
     /// The contents of `rule.filter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Filter {
         /// Optional.

@@ -5,10 +5,11 @@
 /// The `aws_s3control_directory_bucket_access_point_scope` resource. Needs the feature `s3control`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3control_directory_bucket_access_point_scope).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_s3control_directory_bucket_access_point_scope",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct S3controlDirectoryBucketAccessPointScope {
@@ -26,7 +27,8 @@ pub struct S3controlDirectoryBucketAccessPointScope {
 }
 
 /// The contents of `scope`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Scope {
     /// Optional.

@@ -5,10 +5,11 @@
 /// The `aws_s3control_multi_region_access_point` resource. Needs the feature `s3control`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3control_multi_region_access_point).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_s3control_multi_region_access_point",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct S3controlMultiRegionAccessPoint {
@@ -40,7 +41,8 @@ pub struct S3controlMultiRegionAccessPoint {
 }
 
 /// The contents of `details`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Details {
     /// Required.
@@ -55,19 +57,13 @@ pub struct Details {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Details`].
 pub mod details {
     /// The contents of `details.region`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Region {
         /// Required.
@@ -81,7 +77,8 @@ pub mod details {
     }
 
     /// The contents of `details.public_access_block`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PublicAccessBlock {
         /// Optional.

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_s3control_object_lambda_access_point` resource. Needs the feature `s3control`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3control_object_lambda_access_point).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_s3control_object_lambda_access_point",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct S3controlObjectLambdaAccessPoint {
@@ -36,7 +37,8 @@ pub struct S3controlObjectLambdaAccessPoint {
 }
 
 /// The contents of `configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Configuration {
     /// Required.
@@ -56,7 +58,8 @@ pub mod configuration {
     use iac_core::Set;
 
     /// The contents of `configuration.transformation_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TransformationConfiguration {
         /// Required.
@@ -70,7 +73,8 @@ pub mod configuration {
     /// The types inside [`TransformationConfiguration`].
     pub mod transformation_configuration {
         /// The contents of `configuration.transformation_configuration.content_transformation`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ContentTransformation {
             /// A required block.
@@ -81,7 +85,8 @@ pub mod configuration {
         /// The types inside [`ContentTransformation`].
         pub mod content_transformation {
             /// The contents of `configuration.transformation_configuration.content_transformation.aws_lambda`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct AwsLambda {
                 /// Required.

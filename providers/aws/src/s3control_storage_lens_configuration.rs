@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_s3control_storage_lens_configuration` resource. Needs the feature `s3control`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3control_storage_lens_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_s3control_storage_lens_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct S3controlStorageLensConfiguration {
@@ -37,7 +38,8 @@ pub struct S3controlStorageLensConfiguration {
 }
 
 /// The contents of `storage_lens_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StorageLensConfiguration {
     /// A required block.
@@ -71,7 +73,8 @@ pub mod storage_lens_configuration {
     use iac_core::Set;
 
     /// The contents of `storage_lens_configuration.account_level`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AccountLevel {
         /// A required block.
@@ -96,7 +99,8 @@ pub mod storage_lens_configuration {
     }
 
     /// The contents of `storage_lens_configuration.aws_org`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AwsOrg {
         /// Required.
@@ -105,7 +109,8 @@ pub mod storage_lens_configuration {
     }
 
     /// The contents of `storage_lens_configuration.data_export`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DataExport {
         /// An optional block.
@@ -120,7 +125,8 @@ pub mod storage_lens_configuration {
     }
 
     /// The contents of `storage_lens_configuration.exclude`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Exclude {
         /// Optional.
@@ -130,7 +136,8 @@ pub mod storage_lens_configuration {
     }
 
     /// The contents of `storage_lens_configuration.expanded_prefixes_data_export`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ExpandedPrefixesDataExport {
         /// An optional block.
@@ -143,12 +150,15 @@ pub mod storage_lens_configuration {
     }
 
     /// The contents of `storage_lens_configuration.include`.
-    pub type Include = Exclude;
+    pub use self::{
+        Exclude as Include, ExcludeBuilder as IncludeBuilder, ExcludeHandle as IncludeHandle,
+    };
 
     /// The types inside [`AccountLevel`].
     pub mod account_level {
         /// The contents of `storage_lens_configuration.account_level.bucket_level`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct BucketLevel {
             /// An optional block.
@@ -174,7 +184,8 @@ pub mod storage_lens_configuration {
         }
 
         /// The contents of `storage_lens_configuration.account_level.activity_metrics`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ActivityMetrics {
             /// Optional.
@@ -182,21 +193,38 @@ pub mod storage_lens_configuration {
         }
 
         /// The contents of `storage_lens_configuration.account_level.advanced_cost_optimization_metrics`.
-        pub type AdvancedCostOptimizationMetrics = ActivityMetrics;
+        pub use self::{
+            ActivityMetrics as AdvancedCostOptimizationMetrics,
+            ActivityMetricsBuilder as AdvancedCostOptimizationMetricsBuilder,
+            ActivityMetricsHandle as AdvancedCostOptimizationMetricsHandle,
+        };
 
         /// The contents of `storage_lens_configuration.account_level.advanced_data_protection_metrics`.
-        pub type AdvancedDataProtectionMetrics = ActivityMetrics;
+        pub use self::{
+            ActivityMetrics as AdvancedDataProtectionMetrics,
+            ActivityMetricsBuilder as AdvancedDataProtectionMetricsBuilder,
+            ActivityMetricsHandle as AdvancedDataProtectionMetricsHandle,
+        };
 
         /// The contents of `storage_lens_configuration.account_level.advanced_performance_metrics`.
-        pub type AdvancedPerformanceMetrics = ActivityMetrics;
+        pub use self::{
+            ActivityMetrics as AdvancedPerformanceMetrics,
+            ActivityMetricsBuilder as AdvancedPerformanceMetricsBuilder,
+            ActivityMetricsHandle as AdvancedPerformanceMetricsHandle,
+        };
 
         /// The contents of `storage_lens_configuration.account_level.detailed_status_code_metrics`.
-        pub type DetailedStatusCodeMetrics = ActivityMetrics;
+        pub use self::{
+            ActivityMetrics as DetailedStatusCodeMetrics,
+            ActivityMetricsBuilder as DetailedStatusCodeMetricsBuilder,
+            ActivityMetricsHandle as DetailedStatusCodeMetricsHandle,
+        };
 
         /// The types inside [`BucketLevel`].
         pub mod bucket_level {
             /// The contents of `storage_lens_configuration.account_level.bucket_level.prefix_level`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct PrefixLevel {
                 /// A required block.
@@ -205,26 +233,43 @@ pub mod storage_lens_configuration {
             }
 
             /// The contents of `storage_lens_configuration.account_level.bucket_level.activity_metrics`.
-            pub type ActivityMetrics = super::ActivityMetrics;
+            pub use super::{ActivityMetrics, ActivityMetricsBuilder, ActivityMetricsHandle};
 
             /// The contents of `storage_lens_configuration.account_level.bucket_level.advanced_cost_optimization_metrics`.
-            pub type AdvancedCostOptimizationMetrics = super::ActivityMetrics;
+            pub use super::{
+                ActivityMetrics as AdvancedCostOptimizationMetrics,
+                ActivityMetricsBuilder as AdvancedCostOptimizationMetricsBuilder,
+                ActivityMetricsHandle as AdvancedCostOptimizationMetricsHandle,
+            };
 
             /// The contents of `storage_lens_configuration.account_level.bucket_level.advanced_data_protection_metrics`.
-            pub type AdvancedDataProtectionMetrics = super::ActivityMetrics;
+            pub use super::{
+                ActivityMetrics as AdvancedDataProtectionMetrics,
+                ActivityMetricsBuilder as AdvancedDataProtectionMetricsBuilder,
+                ActivityMetricsHandle as AdvancedDataProtectionMetricsHandle,
+            };
 
             /// The contents of `storage_lens_configuration.account_level.bucket_level.advanced_performance_metrics`.
-            pub type AdvancedPerformanceMetrics = super::ActivityMetrics;
+            pub use super::{
+                ActivityMetrics as AdvancedPerformanceMetrics,
+                ActivityMetricsBuilder as AdvancedPerformanceMetricsBuilder,
+                ActivityMetricsHandle as AdvancedPerformanceMetricsHandle,
+            };
 
             /// The contents of `storage_lens_configuration.account_level.bucket_level.detailed_status_code_metrics`.
-            pub type DetailedStatusCodeMetrics = super::ActivityMetrics;
+            pub use super::{
+                ActivityMetrics as DetailedStatusCodeMetrics,
+                ActivityMetricsBuilder as DetailedStatusCodeMetricsBuilder,
+                ActivityMetricsHandle as DetailedStatusCodeMetricsHandle,
+            };
         }
     }
 
     /// The types inside [`DataExport`].
     pub mod data_export {
         /// The contents of `storage_lens_configuration.data_export.cloud_watch_metrics`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CloudWatchMetrics {
             /// Required.
@@ -233,7 +278,8 @@ pub mod storage_lens_configuration {
         }
 
         /// The contents of `storage_lens_configuration.data_export.s3_bucket_destination`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct S3BucketDestination {
             /// Required.
@@ -256,7 +302,8 @@ pub mod storage_lens_configuration {
         }
 
         /// The contents of `storage_lens_configuration.data_export.storage_lens_table_destination`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct StorageLensTableDestination {
             /// Required.
@@ -270,7 +317,8 @@ pub mod storage_lens_configuration {
         /// The types inside [`S3BucketDestination`].
         pub mod s3_bucket_destination {
             /// The contents of `storage_lens_configuration.data_export.s3_bucket_destination.encryption`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Encryption {
                 /// An optional block.
@@ -285,19 +333,26 @@ pub mod storage_lens_configuration {
         /// The types inside [`StorageLensTableDestination`].
         pub mod storage_lens_table_destination {
             /// The contents of `storage_lens_configuration.data_export.storage_lens_table_destination.encryption`.
-            pub type Encryption = super::s3_bucket_destination::Encryption;
+            pub use super::s3_bucket_destination::{
+                Encryption, EncryptionBuilder, EncryptionHandle,
+            };
         }
     }
 
     /// The types inside [`ExpandedPrefixesDataExport`].
     pub mod expanded_prefixes_data_export {
         /// The contents of `storage_lens_configuration.expanded_prefixes_data_export.s3_bucket_destination`.
-        pub type S3BucketDestination = super::data_export::S3BucketDestination;
+        pub use super::data_export::{
+            S3BucketDestination, S3BucketDestinationBuilder, S3BucketDestinationHandle,
+        };
 
         pub use super::data_export::s3_bucket_destination;
 
         /// The contents of `storage_lens_configuration.expanded_prefixes_data_export.storage_lens_table_destination`.
-        pub type StorageLensTableDestination = super::data_export::StorageLensTableDestination;
+        pub use super::data_export::{
+            StorageLensTableDestination, StorageLensTableDestinationBuilder,
+            StorageLensTableDestinationHandle,
+        };
 
         pub use super::data_export::storage_lens_table_destination;
     }
@@ -308,7 +363,8 @@ pub mod deeply_nested {
     use iac_core::Number;
 
     /// The contents of `storage_lens_configuration.account_level.bucket_level.prefix_level.storage_metrics`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct StorageMetrics {
         /// Optional.
@@ -319,7 +375,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `storage_lens_configuration.data_export.s3_bucket_destination.encryption.sse_kms`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SseKms {
         /// Required.
@@ -328,12 +385,14 @@ pub mod deeply_nested {
     }
 
     /// The contents of `storage_lens_configuration.data_export.s3_bucket_destination.encryption.sse_s3`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SseS3 {}
 
     /// The contents of `storage_lens_configuration.account_level.bucket_level.prefix_level.storage_metrics.selection_criteria`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SelectionCriteria {
         /// Optional.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_s3files_access_point` resource. Needs the feature `s3files`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3files_access_point).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_s3files_access_point", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_s3files_access_point",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct S3filesAccessPoint {
     /// Required.
@@ -48,7 +52,8 @@ pub struct S3filesAccessPoint {
 }
 
 /// The contents of `posix_user`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PosixUser {
     /// Required.
@@ -62,7 +67,8 @@ pub struct PosixUser {
 }
 
 /// The contents of `root_directory`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RootDirectory {
     /// Optional.
@@ -73,21 +79,15 @@ pub struct RootDirectory {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`RootDirectory`].
 pub mod root_directory {
     use iac_core::Number;
 
     /// The contents of `root_directory.creation_permissions`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CreationPermissions {
         /// Required.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_s3files_file_system` resource. Needs the feature `s3files`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3files_file_system).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_s3files_file_system", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_s3files_file_system",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct S3filesFileSystem {
     /// Required.
@@ -57,11 +61,4 @@ pub struct S3filesFileSystem {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_s3files_mount_target` resource. Needs the feature `s3files`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3files_mount_target).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_s3files_mount_target", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_s3files_mount_target",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct S3filesMountTarget {
     /// Required.
@@ -54,13 +58,4 @@ pub struct S3filesMountTarget {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_s3files_synchronization_configuration` resource. Needs the feature `s3files`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3files_synchronization_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_s3files_synchronization_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct S3filesSynchronizationConfiguration {
@@ -30,7 +31,8 @@ pub struct S3filesSynchronizationConfiguration {
 }
 
 /// The contents of `expiration_data_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ExpirationDataRule {
     /// Required.
@@ -39,7 +41,8 @@ pub struct ExpirationDataRule {
 }
 
 /// The contents of `import_data_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ImportDataRule {
     /// Required.

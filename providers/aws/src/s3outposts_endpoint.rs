@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_s3outposts_endpoint` resource. Needs the feature `s3outposts`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3outposts_endpoint).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_s3outposts_endpoint", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_s3outposts_endpoint",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct S3outpostsEndpoint {
     /// Required.
@@ -44,7 +48,7 @@ pub struct S3outpostsEndpoint {
 }
 
 /// The contents of `network_interfaces`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct NetworkInterfaces {
     /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_s3tables_table` resource. Needs the feature `s3tables`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3tables_table).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_s3tables_table", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_s3tables_table",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct S3tablesTable {
     /// Required.
@@ -72,7 +76,8 @@ pub struct S3tablesTable {
 }
 
 /// The contents of `encryption_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EncryptionConfiguration {
     /// Optional.
@@ -82,7 +87,8 @@ pub struct EncryptionConfiguration {
 }
 
 /// The contents of `maintenance_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MaintenanceConfiguration {
     /// Optional.
@@ -94,7 +100,8 @@ pub struct MaintenanceConfiguration {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Metadata {
     /// Any number of blocks.
@@ -105,7 +112,8 @@ pub struct Metadata {
 /// The types inside [`MaintenanceConfiguration`].
 pub mod maintenance_configuration {
     /// The contents of `maintenance_configuration.iceberg_compaction`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct IcebergCompaction {
         /// Optional.
@@ -116,7 +124,8 @@ pub mod maintenance_configuration {
     }
 
     /// The contents of `maintenance_configuration.iceberg_snapshot_management`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct IcebergSnapshotManagement {
         /// Optional.
@@ -131,7 +140,8 @@ pub mod maintenance_configuration {
         use iac_core::Number;
 
         /// The contents of `maintenance_configuration.iceberg_compaction.settings`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Settings {
             /// Optional.
@@ -144,7 +154,8 @@ pub mod maintenance_configuration {
         use iac_core::Number;
 
         /// The contents of `maintenance_configuration.iceberg_snapshot_management.settings`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Settings {
             /// Optional.
@@ -158,7 +169,8 @@ pub mod maintenance_configuration {
 /// The types inside [`Metadata`].
 pub mod metadata {
     /// The contents of `metadata.iceberg`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Iceberg {
         /// Any number of blocks.
@@ -169,7 +181,8 @@ pub mod metadata {
     /// The types inside [`Iceberg`].
     pub mod iceberg {
         /// The contents of `metadata.iceberg.schema`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Schema {
             /// Any number of blocks.
@@ -180,7 +193,8 @@ pub mod metadata {
         /// The types inside [`Schema`].
         pub mod schema {
             /// The contents of `metadata.iceberg.schema.field`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Field {
                 /// Required.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_s3tables_table_bucket` resource. Needs the feature `s3tables`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3tables_table_bucket).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_s3tables_table_bucket", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_s3tables_table_bucket",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct S3tablesTableBucket {
     /// Required.
@@ -40,18 +44,9 @@ pub struct S3tablesTableBucket {
     pub tags_all: Map<String>,
 }
 
-/// The contents of `encryption_configuration`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct EncryptionConfiguration {
-    /// Optional.
-    pub kms_key_arn: Option<String>,
-    /// Optional.
-    pub sse_algorithm: Option<String>,
-}
-
 /// The contents of `maintenance_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MaintenanceConfiguration {
     /// Optional.
@@ -60,10 +55,16 @@ pub struct MaintenanceConfiguration {
         Option<maintenance_configuration::IcebergUnreferencedFileRemoval>,
 }
 
+/// The contents of `encryption_configuration`.
+pub use super::s3tables_table::{
+    EncryptionConfiguration, EncryptionConfigurationBuilder, EncryptionConfigurationHandle,
+};
+
 /// The types inside [`MaintenanceConfiguration`].
 pub mod maintenance_configuration {
     /// The contents of `maintenance_configuration.iceberg_unreferenced_file_removal`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct IcebergUnreferencedFileRemoval {
         /// Optional.
@@ -78,7 +79,8 @@ pub mod maintenance_configuration {
         use iac_core::Number;
 
         /// The contents of `maintenance_configuration.iceberg_unreferenced_file_removal.settings`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Settings {
             /// Optional.

@@ -5,8 +5,12 @@
 /// The `aws_s3tables_table_policy` resource. Needs the feature `s3tables`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3tables_table_policy).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_s3tables_table_policy", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_s3tables_table_policy",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct S3tablesTablePolicy {
     /// Required.

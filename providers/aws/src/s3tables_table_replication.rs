@@ -5,10 +5,11 @@
 /// The `aws_s3tables_table_replication` resource. Needs the feature `s3tables`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3tables_table_replication).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_s3tables_table_replication",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct S3tablesTableReplication {
@@ -29,22 +30,6 @@ pub struct S3tablesTableReplication {
 }
 
 /// The contents of `rule`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Rule {
-    /// Any number of blocks.
-    #[tf(block, set)]
-    pub destination: Vec<rule::Destination>,
-}
+pub use super::s3tables_table_bucket_replication::{Rule, RuleBuilder, RuleHandle};
 
-/// The types inside [`Rule`].
-pub mod rule {
-    /// The contents of `rule.destination`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Destination {
-        /// Required.
-        #[tf(required)]
-        pub destination_table_bucket_arn: String,
-    }
-}
+pub use super::s3tables_table_bucket_replication::rule;

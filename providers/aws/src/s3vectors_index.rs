@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_s3vectors_index` resource. Needs the feature `s3vectors`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3vectors_index).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_s3vectors_index", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_s3vectors_index",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct S3vectorsIndex {
     /// Required.
@@ -48,7 +52,8 @@ pub struct S3vectorsIndex {
 }
 
 /// The contents of `encryption_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EncryptionConfiguration {
     /// Optional.
@@ -58,7 +63,8 @@ pub struct EncryptionConfiguration {
 }
 
 /// The contents of `metadata_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MetadataConfiguration {
     /// Required.

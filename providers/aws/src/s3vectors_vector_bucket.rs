@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_s3vectors_vector_bucket` resource. Needs the feature `s3vectors`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/s3vectors_vector_bucket).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_s3vectors_vector_bucket",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct S3vectorsVectorBucket {
@@ -38,11 +39,6 @@ pub struct S3vectorsVectorBucket {
 }
 
 /// The contents of `encryption_configuration`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct EncryptionConfiguration {
-    /// Optional.
-    pub kms_key_arn: Option<String>,
-    /// Optional.
-    pub sse_type: Option<String>,
-}
+pub use super::s3vectors_index::{
+    EncryptionConfiguration, EncryptionConfigurationBuilder, EncryptionConfigurationHandle,
+};

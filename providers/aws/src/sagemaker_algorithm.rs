@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_sagemaker_algorithm` resource. Needs the feature `sagemaker`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sagemaker_algorithm).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_sagemaker_algorithm", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_sagemaker_algorithm",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SagemakerAlgorithm {
     /// Required.
@@ -52,7 +56,8 @@ pub struct SagemakerAlgorithm {
 }
 
 /// The contents of `inference_specification`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InferenceSpecification {
     /// Optional.
@@ -68,18 +73,9 @@ pub struct InferenceSpecification {
     pub containers: Vec<inference_specification::Containers>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
-
 /// The contents of `training_specification`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TrainingSpecification {
     /// Required.
@@ -111,7 +107,8 @@ pub struct TrainingSpecification {
 }
 
 /// The contents of `validation_specification`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ValidationSpecification {
     /// Required.
@@ -122,12 +119,16 @@ pub struct ValidationSpecification {
     pub validation_profiles: Vec<validation_specification::ValidationProfiles>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`InferenceSpecification`].
 pub mod inference_specification {
     use iac_core::Map;
 
     /// The contents of `inference_specification.containers`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Containers {
         /// Optional.
@@ -169,7 +170,8 @@ pub mod inference_specification {
     /// The types inside [`Containers`].
     pub mod containers {
         /// The contents of `inference_specification.containers.base_model`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct BaseModel {
             /// Optional.
@@ -181,7 +183,8 @@ pub mod inference_specification {
         }
 
         /// The contents of `inference_specification.containers.model_data_source`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ModelDataSource {
             /// Any number of blocks.
@@ -190,7 +193,8 @@ pub mod inference_specification {
         }
 
         /// The contents of `inference_specification.containers.model_input`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ModelInput {
             /// Optional.
@@ -198,13 +202,15 @@ pub mod inference_specification {
         }
 
         /// The contents of `inference_specification.containers.additional_s3_data_source`.
-        pub type AdditionalS3DataSource =
-            super::super::training_specification::AdditionalS3DataSource;
+        pub use super::super::training_specification::{
+            AdditionalS3DataSource, AdditionalS3DataSourceBuilder, AdditionalS3DataSourceHandle,
+        };
 
         /// The types inside [`ModelDataSource`].
         pub mod model_data_source {
             /// The contents of `inference_specification.containers.model_data_source.s3_data_source`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct S3DataSource {
                 /// Required.
@@ -236,7 +242,8 @@ pub mod inference_specification {
 /// The types inside [`TrainingSpecification`].
 pub mod training_specification {
     /// The contents of `training_specification.additional_s3_data_source`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AdditionalS3DataSource {
         /// Required.
@@ -252,7 +259,8 @@ pub mod training_specification {
     }
 
     /// The contents of `training_specification.metric_definitions`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MetricDefinitions {
         /// Required.
@@ -264,7 +272,8 @@ pub mod training_specification {
     }
 
     /// The contents of `training_specification.supported_hyper_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SupportedHyperParameters {
         /// Required.
@@ -287,7 +296,8 @@ pub mod training_specification {
     }
 
     /// The contents of `training_specification.supported_tuning_job_objective_metrics`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SupportedTuningJobObjectiveMetrics {
         /// Required.
@@ -299,7 +309,8 @@ pub mod training_specification {
     }
 
     /// The contents of `training_specification.training_channels`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TrainingChannels {
         /// Required.
@@ -322,7 +333,8 @@ pub mod training_specification {
     /// The types inside [`SupportedHyperParameters`].
     pub mod supported_hyper_parameters {
         /// The contents of `training_specification.supported_hyper_parameters.range`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Range {
             /// Any number of blocks.
@@ -342,7 +354,8 @@ pub mod training_specification {
         /// The types inside [`Range`].
         pub mod range {
             /// The contents of `training_specification.supported_hyper_parameters.range.categorical_parameter_range_specification`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct CategoricalParameterRangeSpecification {
                 /// Required.
@@ -351,7 +364,8 @@ pub mod training_specification {
             }
 
             /// The contents of `training_specification.supported_hyper_parameters.range.continuous_parameter_range_specification`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct ContinuousParameterRangeSpecification {
                 /// Required.
@@ -363,7 +377,11 @@ pub mod training_specification {
             }
 
             /// The contents of `training_specification.supported_hyper_parameters.range.integer_parameter_range_specification`.
-            pub type IntegerParameterRangeSpecification = ContinuousParameterRangeSpecification;
+            pub use self::{
+                ContinuousParameterRangeSpecification as IntegerParameterRangeSpecification,
+                ContinuousParameterRangeSpecificationBuilder as IntegerParameterRangeSpecificationBuilder,
+                ContinuousParameterRangeSpecificationHandle as IntegerParameterRangeSpecificationHandle,
+            };
         }
     }
 }
@@ -371,7 +389,8 @@ pub mod training_specification {
 /// The types inside [`ValidationSpecification`].
 pub mod validation_specification {
     /// The contents of `validation_specification.validation_profiles`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ValidationProfiles {
         /// Required.
@@ -390,7 +409,8 @@ pub mod validation_specification {
         use iac_core::{Map, Number};
 
         /// The contents of `validation_specification.validation_profiles.training_job_definition`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct TrainingJobDefinition {
             /// Required.
@@ -413,7 +433,8 @@ pub mod validation_specification {
         }
 
         /// The contents of `validation_specification.validation_profiles.transform_job_definition`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct TransformJobDefinition {
             /// Optional.
@@ -440,7 +461,8 @@ pub mod validation_specification {
             use iac_core::Number;
 
             /// The contents of `validation_specification.validation_profiles.training_job_definition.input_data_config`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct InputDataConfig {
                 /// Required.
@@ -463,7 +485,8 @@ pub mod validation_specification {
             }
 
             /// The contents of `validation_specification.validation_profiles.training_job_definition.output_data_config`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct OutputDataConfig {
                 /// Required.
@@ -476,7 +499,8 @@ pub mod validation_specification {
             }
 
             /// The contents of `validation_specification.validation_profiles.training_job_definition.resource_config`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct ResourceConfig {
                 /// Optional.
@@ -501,7 +525,8 @@ pub mod validation_specification {
             }
 
             /// The contents of `validation_specification.validation_profiles.training_job_definition.stopping_condition`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct StoppingCondition {
                 /// Optional; computed when unset.
@@ -518,7 +543,8 @@ pub mod validation_specification {
             use iac_core::Number;
 
             /// The contents of `validation_specification.validation_profiles.transform_job_definition.transform_input`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct TransformInput {
                 /// Optional.
@@ -533,7 +559,8 @@ pub mod validation_specification {
             }
 
             /// The contents of `validation_specification.validation_profiles.transform_job_definition.transform_output`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct TransformOutput {
                 /// Required.
@@ -548,7 +575,8 @@ pub mod validation_specification {
             }
 
             /// The contents of `validation_specification.validation_profiles.transform_job_definition.transform_resources`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct TransformResources {
                 /// Required.
@@ -571,7 +599,8 @@ pub mod deeply_nested {
     use iac_core::Number;
 
     /// The contents of `inference_specification.containers.model_data_source.s3_data_source.hub_access_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HubAccessConfig {
         /// Optional.
@@ -579,7 +608,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `inference_specification.containers.model_data_source.s3_data_source.model_access_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ModelAccessConfig {
         /// Optional.
@@ -587,7 +617,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `validation_specification.validation_profiles.training_job_definition.input_data_config.data_source`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DataSource {
         /// Any number of blocks.
@@ -599,7 +630,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `validation_specification.validation_profiles.training_job_definition.input_data_config.shuffle_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ShuffleConfig {
         /// Required.
@@ -608,7 +640,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `validation_specification.validation_profiles.training_job_definition.resource_config.instance_groups`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct InstanceGroups {
         /// Required.
@@ -623,7 +656,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `validation_specification.validation_profiles.training_job_definition.resource_config.instance_placement_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct InstancePlacementConfig {
         /// Optional.
@@ -634,7 +668,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `validation_specification.validation_profiles.transform_job_definition.transform_input.data_source`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DataSource2 {
         /// Any number of blocks.
@@ -643,7 +678,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `validation_specification.validation_profiles.training_job_definition.input_data_config.data_source.file_system_data_source`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FileSystemDataSource {
         /// Required.
@@ -661,7 +697,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `validation_specification.validation_profiles.training_job_definition.input_data_config.data_source.s3_data_source`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3DataSource {
         /// Required.
@@ -685,7 +722,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `validation_specification.validation_profiles.training_job_definition.resource_config.instance_placement_config.placement_specifications`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PlacementSpecifications {
         /// Required.
@@ -696,7 +734,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `validation_specification.validation_profiles.transform_job_definition.transform_input.data_source.s3_data_source`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3DataSource2 {
         /// Required.

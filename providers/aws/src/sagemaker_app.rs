@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_sagemaker_app` resource. Needs the feature `sagemaker`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sagemaker_app).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_sagemaker_app", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_sagemaker_app", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct SagemakerApp {
     /// Required.
@@ -42,7 +42,8 @@ pub struct SagemakerApp {
 }
 
 /// The contents of `resource_spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ResourceSpec {
     /// Optional.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_sagemaker_app_image_config` resource. Needs the feature `sagemaker`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sagemaker_app_image_config).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_sagemaker_app_image_config",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SagemakerAppImageConfig {
@@ -41,7 +42,8 @@ pub struct SagemakerAppImageConfig {
 }
 
 /// The contents of `code_editor_app_image_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CodeEditorAppImageConfig {
     /// An optional block.
@@ -53,7 +55,8 @@ pub struct CodeEditorAppImageConfig {
 }
 
 /// The contents of `kernel_gateway_image_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct KernelGatewayImageConfig {
     /// 1 to 5 blocks.
@@ -65,7 +68,11 @@ pub struct KernelGatewayImageConfig {
 }
 
 /// The contents of `jupyter_lab_image_config`.
-pub type JupyterLabImageConfig = CodeEditorAppImageConfig;
+pub use self::{
+    CodeEditorAppImageConfig as JupyterLabImageConfig,
+    CodeEditorAppImageConfigBuilder as JupyterLabImageConfigBuilder,
+    CodeEditorAppImageConfigHandle as JupyterLabImageConfigHandle,
+};
 
 pub use code_editor_app_image_config as jupyter_lab_image_config;
 
@@ -74,7 +81,8 @@ pub mod code_editor_app_image_config {
     use iac_core::{Map, Number};
 
     /// The contents of `code_editor_app_image_config.container_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ContainerConfig {
         /// Optional.
@@ -86,7 +94,8 @@ pub mod code_editor_app_image_config {
     }
 
     /// The contents of `code_editor_app_image_config.file_system_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FileSystemConfig {
         /// Optional.
@@ -101,7 +110,8 @@ pub mod code_editor_app_image_config {
 /// The types inside [`KernelGatewayImageConfig`].
 pub mod kernel_gateway_image_config {
     /// The contents of `kernel_gateway_image_config.kernel_spec`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct KernelSpec {
         /// Required.
@@ -112,5 +122,7 @@ pub mod kernel_gateway_image_config {
     }
 
     /// The contents of `kernel_gateway_image_config.file_system_config`.
-    pub type FileSystemConfig = super::code_editor_app_image_config::FileSystemConfig;
+    pub use super::code_editor_app_image_config::{
+        FileSystemConfig, FileSystemConfigBuilder, FileSystemConfigHandle,
+    };
 }

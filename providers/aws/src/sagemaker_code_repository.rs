@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_sagemaker_code_repository` resource. Needs the feature `sagemaker`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sagemaker_code_repository).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_sagemaker_code_repository",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SagemakerCodeRepository {
@@ -35,7 +36,8 @@ pub struct SagemakerCodeRepository {
 }
 
 /// The contents of `git_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct GitConfig {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_sagemaker_data_quality_job_definition` resource. Needs the feature `sagemaker`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sagemaker_data_quality_job_definition).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_sagemaker_data_quality_job_definition",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SagemakerDataQualityJobDefinition {
@@ -55,7 +56,8 @@ pub struct SagemakerDataQualityJobDefinition {
 }
 
 /// The contents of `data_quality_app_specification`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DataQualityAppSpecification {
     /// Required.
@@ -70,7 +72,8 @@ pub struct DataQualityAppSpecification {
 }
 
 /// The contents of `data_quality_job_input`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DataQualityJobInput {
     /// An optional block.
@@ -82,7 +85,8 @@ pub struct DataQualityJobInput {
 }
 
 /// The contents of `data_quality_job_output_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DataQualityJobOutputConfig {
     /// A required block.
@@ -93,7 +97,8 @@ pub struct DataQualityJobOutputConfig {
 }
 
 /// The contents of `job_resources`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct JobResources {
     /// A required block.
@@ -102,7 +107,8 @@ pub struct JobResources {
 }
 
 /// The contents of `data_quality_baseline_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DataQualityBaselineConfig {
     /// An optional block.
@@ -114,7 +120,8 @@ pub struct DataQualityBaselineConfig {
 }
 
 /// The contents of `network_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkConfig {
     /// Optional.
@@ -127,7 +134,8 @@ pub struct NetworkConfig {
 }
 
 /// The contents of `stopping_condition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StoppingCondition {
     /// Optional; computed when unset.
@@ -137,7 +145,8 @@ pub struct StoppingCondition {
 /// The types inside [`DataQualityJobInput`].
 pub mod data_quality_job_input {
     /// The contents of `data_quality_job_input.batch_transform_input`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct BatchTransformInput {
         /// Required.
@@ -155,7 +164,8 @@ pub mod data_quality_job_input {
     }
 
     /// The contents of `data_quality_job_input.endpoint_input`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EndpointInput {
         /// Required.
@@ -172,7 +182,8 @@ pub mod data_quality_job_input {
     /// The types inside [`BatchTransformInput`].
     pub mod batch_transform_input {
         /// The contents of `data_quality_job_input.batch_transform_input.dataset_format`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct DatasetFormat {
             /// An optional block.
@@ -186,7 +197,8 @@ pub mod data_quality_job_input {
         /// The types inside [`DatasetFormat`].
         pub mod dataset_format {
             /// The contents of `data_quality_job_input.batch_transform_input.dataset_format.csv`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Csv {
                 /// Optional.
@@ -194,7 +206,8 @@ pub mod data_quality_job_input {
             }
 
             /// The contents of `data_quality_job_input.batch_transform_input.dataset_format.json`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Json {
                 /// Optional.
@@ -207,7 +220,8 @@ pub mod data_quality_job_input {
 /// The types inside [`DataQualityJobOutputConfig`].
 pub mod data_quality_job_output_config {
     /// The contents of `data_quality_job_output_config.monitoring_outputs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MonitoringOutputs {
         /// A required block.
@@ -218,7 +232,8 @@ pub mod data_quality_job_output_config {
     /// The types inside [`MonitoringOutputs`].
     pub mod monitoring_outputs {
         /// The contents of `data_quality_job_output_config.monitoring_outputs.s3_output`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct S3Output {
             /// Required.
@@ -237,7 +252,8 @@ pub mod job_resources {
     use iac_core::Number;
 
     /// The contents of `job_resources.cluster_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ClusterConfig {
         /// Required.
@@ -257,7 +273,8 @@ pub mod job_resources {
 /// The types inside [`DataQualityBaselineConfig`].
 pub mod data_quality_baseline_config {
     /// The contents of `data_quality_baseline_config.constraints_resource`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ConstraintsResource {
         /// Optional.
@@ -265,7 +282,11 @@ pub mod data_quality_baseline_config {
     }
 
     /// The contents of `data_quality_baseline_config.statistics_resource`.
-    pub type StatisticsResource = ConstraintsResource;
+    pub use self::{
+        ConstraintsResource as StatisticsResource,
+        ConstraintsResourceBuilder as StatisticsResourceBuilder,
+        ConstraintsResourceHandle as StatisticsResourceHandle,
+    };
 }
 
 /// The types inside [`NetworkConfig`].
@@ -273,7 +294,8 @@ pub mod network_config {
     use iac_core::Set;
 
     /// The contents of `network_config.vpc_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VpcConfig {
         /// Required.

@@ -5,8 +5,12 @@
 /// The `aws_sagemaker_device` resource. Needs the feature `sagemaker`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sagemaker_device).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_sagemaker_device", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_sagemaker_device",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SagemakerDevice {
     /// A required block.
@@ -29,7 +33,8 @@ pub struct SagemakerDevice {
 }
 
 /// The contents of `device`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Device {
     /// Required.

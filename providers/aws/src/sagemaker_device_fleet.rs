@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_sagemaker_device_fleet` resource. Needs the feature `sagemaker`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sagemaker_device_fleet).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_sagemaker_device_fleet", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_sagemaker_device_fleet",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SagemakerDeviceFleet {
     /// Required.
@@ -42,7 +46,8 @@ pub struct SagemakerDeviceFleet {
 }
 
 /// The contents of `output_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OutputConfig {
     /// Required.

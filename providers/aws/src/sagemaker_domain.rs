@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_sagemaker_domain` resource. Needs the feature `sagemaker`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sagemaker_domain).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_sagemaker_domain", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_sagemaker_domain",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SagemakerDomain {
     /// Required.
@@ -73,7 +77,8 @@ pub struct SagemakerDomain {
 }
 
 /// The contents of `default_user_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DefaultUserSettings {
     /// Required.
@@ -130,7 +135,8 @@ pub struct DefaultUserSettings {
 }
 
 /// The contents of `default_space_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DefaultSpaceSettings {
     /// Required.
@@ -159,7 +165,8 @@ pub struct DefaultSpaceSettings {
 }
 
 /// The contents of `domain_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DomainSettings {
     /// Optional.
@@ -180,7 +187,8 @@ pub struct DomainSettings {
 }
 
 /// The contents of `retention_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RetentionPolicy {
     /// Optional.
@@ -192,7 +200,8 @@ pub mod default_user_settings {
     use iac_core::{Number, Set};
 
     /// The contents of `default_user_settings.canvas_app_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CanvasAppSettings {
         /// An optional block.
@@ -224,7 +233,8 @@ pub mod default_user_settings {
     }
 
     /// The contents of `default_user_settings.code_editor_app_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CodeEditorAppSettings {
         /// Optional.
@@ -243,7 +253,8 @@ pub mod default_user_settings {
     }
 
     /// The contents of `default_user_settings.custom_file_system_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CustomFileSystemConfig {
         /// An optional block.
@@ -252,7 +263,8 @@ pub mod default_user_settings {
     }
 
     /// The contents of `default_user_settings.custom_posix_user_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CustomPosixUserConfig {
         /// Required.
@@ -264,7 +276,8 @@ pub mod default_user_settings {
     }
 
     /// The contents of `default_user_settings.jupyter_lab_app_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct JupyterLabAppSettings {
         /// Optional.
@@ -289,7 +302,8 @@ pub mod default_user_settings {
     }
 
     /// The contents of `default_user_settings.jupyter_server_app_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct JupyterServerAppSettings {
         /// Optional.
@@ -303,7 +317,8 @@ pub mod default_user_settings {
     }
 
     /// The contents of `default_user_settings.kernel_gateway_app_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct KernelGatewayAppSettings {
         /// Optional.
@@ -317,7 +332,8 @@ pub mod default_user_settings {
     }
 
     /// The contents of `default_user_settings.r_session_app_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RSessionAppSettings {
         /// Up to 200 blocks.
@@ -329,7 +345,8 @@ pub mod default_user_settings {
     }
 
     /// The contents of `default_user_settings.r_studio_server_pro_app_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RStudioServerProAppSettings {
         /// Optional.
@@ -339,7 +356,8 @@ pub mod default_user_settings {
     }
 
     /// The contents of `default_user_settings.sharing_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SharingSettings {
         /// Optional.
@@ -351,7 +369,8 @@ pub mod default_user_settings {
     }
 
     /// The contents of `default_user_settings.space_storage_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SpaceStorageSettings {
         /// An optional block.
@@ -360,7 +379,8 @@ pub mod default_user_settings {
     }
 
     /// The contents of `default_user_settings.studio_web_portal_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct StudioWebPortalSettings {
         /// Optional.
@@ -372,7 +392,8 @@ pub mod default_user_settings {
     }
 
     /// The contents of `default_user_settings.tensor_board_app_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TensorBoardAppSettings {
         /// An optional block.
@@ -383,7 +404,8 @@ pub mod default_user_settings {
     /// The types inside [`CanvasAppSettings`].
     pub mod canvas_app_settings {
         /// The contents of `default_user_settings.canvas_app_settings.direct_deploy_settings`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct DirectDeploySettings {
             /// Optional.
@@ -391,7 +413,8 @@ pub mod default_user_settings {
         }
 
         /// The contents of `default_user_settings.canvas_app_settings.emr_serverless_settings`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct EmrServerlessSettings {
             /// Optional.
@@ -401,7 +424,8 @@ pub mod default_user_settings {
         }
 
         /// The contents of `default_user_settings.canvas_app_settings.generative_ai_settings`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct GenerativeAiSettings {
             /// Optional.
@@ -409,7 +433,8 @@ pub mod default_user_settings {
         }
 
         /// The contents of `default_user_settings.canvas_app_settings.identity_provider_oauth_settings`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct IdentityProviderOauthSettings {
             /// Required.
@@ -422,7 +447,8 @@ pub mod default_user_settings {
         }
 
         /// The contents of `default_user_settings.canvas_app_settings.model_register_settings`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ModelRegisterSettings {
             /// Optional.
@@ -432,7 +458,8 @@ pub mod default_user_settings {
         }
 
         /// The contents of `default_user_settings.canvas_app_settings.time_series_forecasting_settings`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct TimeSeriesForecastingSettings {
             /// Optional.
@@ -442,7 +469,8 @@ pub mod default_user_settings {
         }
 
         /// The contents of `default_user_settings.canvas_app_settings.workspace_settings`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct WorkspaceSettings {
             /// Optional.
@@ -452,7 +480,11 @@ pub mod default_user_settings {
         }
 
         /// The contents of `default_user_settings.canvas_app_settings.kendra_settings`.
-        pub type KendraSettings = DirectDeploySettings;
+        pub use self::{
+            DirectDeploySettings as KendraSettings,
+            DirectDeploySettingsBuilder as KendraSettingsBuilder,
+            DirectDeploySettingsHandle as KendraSettingsHandle,
+        };
     }
 
     /// The types inside [`CodeEditorAppSettings`].
@@ -460,7 +492,8 @@ pub mod default_user_settings {
         use iac_core::Number;
 
         /// The contents of `default_user_settings.code_editor_app_settings.app_lifecycle_management`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AppLifecycleManagement {
             /// An optional block.
@@ -469,7 +502,8 @@ pub mod default_user_settings {
         }
 
         /// The contents of `default_user_settings.code_editor_app_settings.custom_image`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CustomImage {
             /// Required.
@@ -483,7 +517,8 @@ pub mod default_user_settings {
         }
 
         /// The contents of `default_user_settings.code_editor_app_settings.default_resource_spec`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct DefaultResourceSpec {
             /// Optional.
@@ -503,7 +538,8 @@ pub mod default_user_settings {
             use iac_core::Number;
 
             /// The contents of `default_user_settings.code_editor_app_settings.app_lifecycle_management.idle_settings`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct IdleSettings {
                 /// Optional.
@@ -521,7 +557,8 @@ pub mod default_user_settings {
     /// The types inside [`CustomFileSystemConfig`].
     pub mod custom_file_system_config {
         /// The contents of `default_user_settings.custom_file_system_config.efs_file_system_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct EfsFileSystemConfig {
             /// Required.
@@ -538,7 +575,8 @@ pub mod default_user_settings {
         use iac_core::Set;
 
         /// The contents of `default_user_settings.jupyter_lab_app_settings.code_repository`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CodeRepository {
             /// Required.
@@ -547,7 +585,8 @@ pub mod default_user_settings {
         }
 
         /// The contents of `default_user_settings.jupyter_lab_app_settings.emr_settings`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct EmrSettings {
             /// Optional.
@@ -557,42 +596,60 @@ pub mod default_user_settings {
         }
 
         /// The contents of `default_user_settings.jupyter_lab_app_settings.app_lifecycle_management`.
-        pub type AppLifecycleManagement = super::code_editor_app_settings::AppLifecycleManagement;
+        pub use super::code_editor_app_settings::{
+            AppLifecycleManagement, AppLifecycleManagementBuilder, AppLifecycleManagementHandle,
+        };
 
         pub use super::code_editor_app_settings::app_lifecycle_management;
 
         /// The contents of `default_user_settings.jupyter_lab_app_settings.custom_image`.
-        pub type CustomImage = super::code_editor_app_settings::CustomImage;
+        pub use super::code_editor_app_settings::{
+            CustomImage, CustomImageBuilder, CustomImageHandle,
+        };
 
         /// The contents of `default_user_settings.jupyter_lab_app_settings.default_resource_spec`.
-        pub type DefaultResourceSpec = super::code_editor_app_settings::DefaultResourceSpec;
+        pub use super::code_editor_app_settings::{
+            DefaultResourceSpec, DefaultResourceSpecBuilder, DefaultResourceSpecHandle,
+        };
     }
 
     /// The types inside [`JupyterServerAppSettings`].
     pub mod jupyter_server_app_settings {
         /// The contents of `default_user_settings.jupyter_server_app_settings.code_repository`.
-        pub type CodeRepository = super::jupyter_lab_app_settings::CodeRepository;
+        pub use super::jupyter_lab_app_settings::{
+            CodeRepository, CodeRepositoryBuilder, CodeRepositoryHandle,
+        };
 
         /// The contents of `default_user_settings.jupyter_server_app_settings.default_resource_spec`.
-        pub type DefaultResourceSpec = super::code_editor_app_settings::DefaultResourceSpec;
+        pub use super::code_editor_app_settings::{
+            DefaultResourceSpec, DefaultResourceSpecBuilder, DefaultResourceSpecHandle,
+        };
     }
 
     /// The types inside [`KernelGatewayAppSettings`].
     pub mod kernel_gateway_app_settings {
         /// The contents of `default_user_settings.kernel_gateway_app_settings.custom_image`.
-        pub type CustomImage = super::code_editor_app_settings::CustomImage;
+        pub use super::code_editor_app_settings::{
+            CustomImage, CustomImageBuilder, CustomImageHandle,
+        };
 
         /// The contents of `default_user_settings.kernel_gateway_app_settings.default_resource_spec`.
-        pub type DefaultResourceSpec = super::code_editor_app_settings::DefaultResourceSpec;
+        pub use super::code_editor_app_settings::{
+            DefaultResourceSpec, DefaultResourceSpecBuilder, DefaultResourceSpecHandle,
+        };
     }
 
     /// The types inside [`RSessionAppSettings`].
     pub mod r_session_app_settings {
         /// The contents of `default_user_settings.r_session_app_settings.custom_image`.
-        pub type CustomImage = super::code_editor_app_settings::CustomImage;
+        pub use super::code_editor_app_settings::{
+            CustomImage, CustomImageBuilder, CustomImageHandle,
+        };
 
         /// The contents of `default_user_settings.r_session_app_settings.default_resource_spec`.
-        pub type DefaultResourceSpec = super::code_editor_app_settings::DefaultResourceSpec;
+        pub use super::code_editor_app_settings::{
+            DefaultResourceSpec, DefaultResourceSpecBuilder, DefaultResourceSpecHandle,
+        };
     }
 
     /// The types inside [`SpaceStorageSettings`].
@@ -600,7 +657,8 @@ pub mod default_user_settings {
         use iac_core::Number;
 
         /// The contents of `default_user_settings.space_storage_settings.default_ebs_storage_settings`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct DefaultEbsStorageSettings {
             /// Required.
@@ -615,37 +673,51 @@ pub mod default_user_settings {
     /// The types inside [`TensorBoardAppSettings`].
     pub mod tensor_board_app_settings {
         /// The contents of `default_user_settings.tensor_board_app_settings.default_resource_spec`.
-        pub type DefaultResourceSpec = super::code_editor_app_settings::DefaultResourceSpec;
+        pub use super::code_editor_app_settings::{
+            DefaultResourceSpec, DefaultResourceSpecBuilder, DefaultResourceSpecHandle,
+        };
     }
 }
 
 /// The types inside [`DefaultSpaceSettings`].
 pub mod default_space_settings {
     /// The contents of `default_space_settings.custom_file_system_config`.
-    pub type CustomFileSystemConfig = super::default_user_settings::CustomFileSystemConfig;
+    pub use super::default_user_settings::{
+        CustomFileSystemConfig, CustomFileSystemConfigBuilder, CustomFileSystemConfigHandle,
+    };
 
     pub use super::default_user_settings::custom_file_system_config;
 
     /// The contents of `default_space_settings.custom_posix_user_config`.
-    pub type CustomPosixUserConfig = super::default_user_settings::CustomPosixUserConfig;
+    pub use super::default_user_settings::{
+        CustomPosixUserConfig, CustomPosixUserConfigBuilder, CustomPosixUserConfigHandle,
+    };
 
     /// The contents of `default_space_settings.jupyter_lab_app_settings`.
-    pub type JupyterLabAppSettings = super::default_user_settings::JupyterLabAppSettings;
+    pub use super::default_user_settings::{
+        JupyterLabAppSettings, JupyterLabAppSettingsBuilder, JupyterLabAppSettingsHandle,
+    };
 
     pub use super::default_user_settings::jupyter_lab_app_settings;
 
     /// The contents of `default_space_settings.jupyter_server_app_settings`.
-    pub type JupyterServerAppSettings = super::default_user_settings::JupyterServerAppSettings;
+    pub use super::default_user_settings::{
+        JupyterServerAppSettings, JupyterServerAppSettingsBuilder, JupyterServerAppSettingsHandle,
+    };
 
     pub use super::default_user_settings::jupyter_server_app_settings;
 
     /// The contents of `default_space_settings.kernel_gateway_app_settings`.
-    pub type KernelGatewayAppSettings = super::default_user_settings::KernelGatewayAppSettings;
+    pub use super::default_user_settings::{
+        KernelGatewayAppSettings, KernelGatewayAppSettingsBuilder, KernelGatewayAppSettingsHandle,
+    };
 
     pub use super::default_user_settings::kernel_gateway_app_settings;
 
     /// The contents of `default_space_settings.space_storage_settings`.
-    pub type SpaceStorageSettings = super::default_user_settings::SpaceStorageSettings;
+    pub use super::default_user_settings::{
+        SpaceStorageSettings, SpaceStorageSettingsBuilder, SpaceStorageSettingsHandle,
+    };
 
     pub use super::default_user_settings::space_storage_settings;
 }
@@ -655,7 +727,8 @@ pub mod domain_settings {
     use iac_core::Set;
 
     /// The contents of `domain_settings.docker_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DockerSettings {
         /// Optional.
@@ -665,7 +738,8 @@ pub mod domain_settings {
     }
 
     /// The contents of `domain_settings.r_studio_server_pro_domain_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RStudioServerProDomainSettings {
         /// Required.
@@ -681,7 +755,8 @@ pub mod domain_settings {
     }
 
     /// The contents of `domain_settings.trusted_identity_propagation_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TrustedIdentityPropagationSettings {
         /// Required.
@@ -692,7 +767,8 @@ pub mod domain_settings {
     /// The types inside [`RStudioServerProDomainSettings`].
     pub mod r_studio_server_pro_domain_settings {
         /// The contents of `domain_settings.r_studio_server_pro_domain_settings.default_resource_spec`.
-        pub type DefaultResourceSpec =
-            super::super::default_user_settings::code_editor_app_settings::DefaultResourceSpec;
+        pub use super::super::default_user_settings::code_editor_app_settings::{
+            DefaultResourceSpec, DefaultResourceSpecBuilder, DefaultResourceSpecHandle,
+        };
     }
 }

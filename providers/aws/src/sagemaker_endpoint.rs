@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_sagemaker_endpoint` resource. Needs the feature `sagemaker`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sagemaker_endpoint).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_sagemaker_endpoint", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_sagemaker_endpoint",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SagemakerEndpoint {
     /// Required.
@@ -34,7 +38,8 @@ pub struct SagemakerEndpoint {
 }
 
 /// The contents of `deployment_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DeploymentConfig {
     /// An optional block.
@@ -53,7 +58,8 @@ pub mod deployment_config {
     use iac_core::Number;
 
     /// The contents of `deployment_config.auto_rollback_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AutoRollbackConfiguration {
         /// Up to 10 blocks.
@@ -62,7 +68,8 @@ pub mod deployment_config {
     }
 
     /// The contents of `deployment_config.blue_green_update_policy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct BlueGreenUpdatePolicy {
         /// A required block.
@@ -75,7 +82,8 @@ pub mod deployment_config {
     }
 
     /// The contents of `deployment_config.rolling_update_policy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RollingUpdatePolicy {
         /// A required block.
@@ -94,7 +102,8 @@ pub mod deployment_config {
     /// The types inside [`AutoRollbackConfiguration`].
     pub mod auto_rollback_configuration {
         /// The contents of `deployment_config.auto_rollback_configuration.alarms`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Alarms {
             /// Required.
@@ -108,7 +117,8 @@ pub mod deployment_config {
         use iac_core::Number;
 
         /// The contents of `deployment_config.blue_green_update_policy.traffic_routing_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct TrafficRoutingConfiguration {
             /// Required.
@@ -128,10 +138,17 @@ pub mod deployment_config {
         /// The types inside [`TrafficRoutingConfiguration`].
         pub mod traffic_routing_configuration {
             /// The contents of `deployment_config.blue_green_update_policy.traffic_routing_configuration.canary_size`.
-            pub type CanarySize = super::super::rolling_update_policy::MaximumBatchSize;
+            pub use super::super::rolling_update_policy::{
+                MaximumBatchSize as CanarySize, MaximumBatchSizeBuilder as CanarySizeBuilder,
+                MaximumBatchSizeHandle as CanarySizeHandle,
+            };
 
             /// The contents of `deployment_config.blue_green_update_policy.traffic_routing_configuration.linear_step_size`.
-            pub type LinearStepSize = super::super::rolling_update_policy::MaximumBatchSize;
+            pub use super::super::rolling_update_policy::{
+                MaximumBatchSize as LinearStepSize,
+                MaximumBatchSizeBuilder as LinearStepSizeBuilder,
+                MaximumBatchSizeHandle as LinearStepSizeHandle,
+            };
         }
     }
 
@@ -140,7 +157,8 @@ pub mod deployment_config {
         use iac_core::Number;
 
         /// The contents of `deployment_config.rolling_update_policy.maximum_batch_size`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct MaximumBatchSize {
             /// Required.
@@ -152,6 +170,10 @@ pub mod deployment_config {
         }
 
         /// The contents of `deployment_config.rolling_update_policy.rollback_maximum_batch_size`.
-        pub type RollbackMaximumBatchSize = MaximumBatchSize;
+        pub use self::{
+            MaximumBatchSize as RollbackMaximumBatchSize,
+            MaximumBatchSizeBuilder as RollbackMaximumBatchSizeBuilder,
+            MaximumBatchSizeHandle as RollbackMaximumBatchSizeHandle,
+        };
     }
 }

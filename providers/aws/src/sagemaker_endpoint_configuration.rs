@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_sagemaker_endpoint_configuration` resource. Needs the feature `sagemaker`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sagemaker_endpoint_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_sagemaker_endpoint_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SagemakerEndpointConfiguration {
@@ -49,7 +50,8 @@ pub struct SagemakerEndpointConfiguration {
 }
 
 /// The contents of `production_variants`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ProductionVariants {
     /// Optional.
@@ -89,7 +91,8 @@ pub struct ProductionVariants {
 }
 
 /// The contents of `async_inference_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AsyncInferenceConfig {
     /// A required block.
@@ -101,7 +104,8 @@ pub struct AsyncInferenceConfig {
 }
 
 /// The contents of `data_capture_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DataCaptureConfig {
     /// 1 to 2 blocks.
@@ -123,7 +127,8 @@ pub struct DataCaptureConfig {
 }
 
 /// The contents of `shadow_production_variants`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ShadowProductionVariants {
     /// Optional.
@@ -167,7 +172,8 @@ pub mod production_variants {
     use iac_core::Number;
 
     /// The contents of `production_variants.core_dump_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CoreDumpConfig {
         /// Required.
@@ -178,7 +184,8 @@ pub mod production_variants {
     }
 
     /// The contents of `production_variants.managed_instance_scaling`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ManagedInstanceScaling {
         /// Optional.
@@ -190,7 +197,8 @@ pub mod production_variants {
     }
 
     /// The contents of `production_variants.routing_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RoutingConfig {
         /// Required.
@@ -199,7 +207,8 @@ pub mod production_variants {
     }
 
     /// The contents of `production_variants.serverless_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ServerlessConfig {
         /// Required.
@@ -218,7 +227,8 @@ pub mod async_inference_config {
     use iac_core::Number;
 
     /// The contents of `async_inference_config.output_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct OutputConfig {
         /// Required.
@@ -234,7 +244,8 @@ pub mod async_inference_config {
     }
 
     /// The contents of `async_inference_config.client_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ClientConfig {
         /// Optional.
@@ -246,7 +257,8 @@ pub mod async_inference_config {
         use iac_core::Set;
 
         /// The contents of `async_inference_config.output_config.notification_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct NotificationConfig {
             /// Optional.
@@ -264,7 +276,8 @@ pub mod data_capture_config {
     use iac_core::Set;
 
     /// The contents of `data_capture_config.capture_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CaptureOptions {
         /// Required.
@@ -273,7 +286,8 @@ pub mod data_capture_config {
     }
 
     /// The contents of `data_capture_config.capture_content_type_header`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CaptureContentTypeHeader {
         /// Optional.
@@ -286,7 +300,8 @@ pub mod data_capture_config {
 /// The types inside [`ShadowProductionVariants`].
 pub mod shadow_production_variants {
     /// The contents of `shadow_production_variants.core_dump_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CoreDumpConfig {
         /// Required.
@@ -298,11 +313,17 @@ pub mod shadow_production_variants {
     }
 
     /// The contents of `shadow_production_variants.managed_instance_scaling`.
-    pub type ManagedInstanceScaling = super::production_variants::ManagedInstanceScaling;
+    pub use super::production_variants::{
+        ManagedInstanceScaling, ManagedInstanceScalingBuilder, ManagedInstanceScalingHandle,
+    };
 
     /// The contents of `shadow_production_variants.routing_config`.
-    pub type RoutingConfig = super::production_variants::RoutingConfig;
+    pub use super::production_variants::{
+        RoutingConfig, RoutingConfigBuilder, RoutingConfigHandle,
+    };
 
     /// The contents of `shadow_production_variants.serverless_config`.
-    pub type ServerlessConfig = super::production_variants::ServerlessConfig;
+    pub use super::production_variants::{
+        ServerlessConfig, ServerlessConfigBuilder, ServerlessConfigHandle,
+    };
 }

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_sagemaker_feature_group` resource. Needs the feature `sagemaker`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sagemaker_feature_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_sagemaker_feature_group",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SagemakerFeatureGroup {
@@ -55,7 +56,8 @@ pub struct SagemakerFeatureGroup {
 }
 
 /// The contents of `feature_definition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FeatureDefinition {
     /// Optional.
@@ -70,7 +72,8 @@ pub struct FeatureDefinition {
 }
 
 /// The contents of `offline_store_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OfflineStoreConfig {
     /// A required block.
@@ -86,7 +89,8 @@ pub struct OfflineStoreConfig {
 }
 
 /// The contents of `online_store_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OnlineStoreConfig {
     /// Optional.
@@ -102,7 +106,8 @@ pub struct OnlineStoreConfig {
 }
 
 /// The contents of `throughput_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ThroughputConfig {
     /// Optional.
@@ -116,7 +121,8 @@ pub struct ThroughputConfig {
 /// The types inside [`FeatureDefinition`].
 pub mod feature_definition {
     /// The contents of `feature_definition.collection_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CollectionConfig {
         /// An optional block.
@@ -129,7 +135,8 @@ pub mod feature_definition {
         use iac_core::Number;
 
         /// The contents of `feature_definition.collection_config.vector_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct VectorConfig {
             /// Optional.
@@ -141,7 +148,8 @@ pub mod feature_definition {
 /// The types inside [`OfflineStoreConfig`].
 pub mod offline_store_config {
     /// The contents of `offline_store_config.s3_storage_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3StorageConfig {
         /// Required.
@@ -154,7 +162,8 @@ pub mod offline_store_config {
     }
 
     /// The contents of `offline_store_config.data_catalog_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DataCatalogConfig {
         /// Optional; computed when unset.
@@ -171,7 +180,8 @@ pub mod online_store_config {
     use iac_core::Number;
 
     /// The contents of `online_store_config.security_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SecurityConfig {
         /// Optional.
@@ -179,7 +189,8 @@ pub mod online_store_config {
     }
 
     /// The contents of `online_store_config.ttl_duration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TtlDuration {
         /// Optional.

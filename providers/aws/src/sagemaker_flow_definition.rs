@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_sagemaker_flow_definition` resource. Needs the feature `sagemaker`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sagemaker_flow_definition).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_sagemaker_flow_definition",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SagemakerFlowDefinition {
@@ -47,7 +48,8 @@ pub struct SagemakerFlowDefinition {
 }
 
 /// The contents of `human_loop_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HumanLoopConfig {
     /// Required.
@@ -77,7 +79,8 @@ pub struct HumanLoopConfig {
 }
 
 /// The contents of `output_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OutputConfig {
     /// Required.
@@ -88,7 +91,8 @@ pub struct OutputConfig {
 }
 
 /// The contents of `human_loop_activation_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HumanLoopActivationConfig {
     /// An optional block.
@@ -98,7 +102,8 @@ pub struct HumanLoopActivationConfig {
 }
 
 /// The contents of `human_loop_request_source`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HumanLoopRequestSource {
     /// Required.
@@ -109,7 +114,8 @@ pub struct HumanLoopRequestSource {
 /// The types inside [`HumanLoopConfig`].
 pub mod human_loop_config {
     /// The contents of `human_loop_config.public_workforce_task_price`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PublicWorkforceTaskPrice {
         /// An optional block.
@@ -122,7 +128,8 @@ pub mod human_loop_config {
         use iac_core::Number;
 
         /// The contents of `human_loop_config.public_workforce_task_price.amount_in_usd`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AmountInUsd {
             /// Optional.
@@ -138,7 +145,8 @@ pub mod human_loop_config {
 /// The types inside [`HumanLoopActivationConfig`].
 pub mod human_loop_activation_config {
     /// The contents of `human_loop_activation_config.human_loop_activation_conditions_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HumanLoopActivationConditionsConfig {
         /// Required.

@@ -7,8 +7,8 @@ use iac_core::{Map, Set};
 /// The `aws_sagemaker_hub` resource. Needs the feature `sagemaker`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sagemaker_hub).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_sagemaker_hub", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_sagemaker_hub", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct SagemakerHub {
     /// Required.
@@ -39,7 +39,8 @@ pub struct SagemakerHub {
 }
 
 /// The contents of `s3_storage_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct S3StorageConfig {
     /// Optional.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_sagemaker_hyper_parameter_tuning_job` resource. Needs the feature `sagemaker`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sagemaker_hyper_parameter_tuning_job).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_sagemaker_hyper_parameter_tuning_job",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SagemakerHyperParameterTuningJob {
@@ -54,7 +55,8 @@ pub struct SagemakerHyperParameterTuningJob {
 }
 
 /// The contents of `autotune`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Autotune {
     /// Required.
@@ -63,7 +65,8 @@ pub struct Autotune {
 }
 
 /// The contents of `config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Config {
     /// Required.
@@ -90,18 +93,9 @@ pub struct Config {
     pub tuning_job_completion_criteria: Vec<config::TuningJobCompletionCriteria>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
-
 /// The contents of `training_job_definition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TrainingJobDefinition {
     /// Required.
@@ -156,7 +150,8 @@ pub struct TrainingJobDefinition {
 }
 
 /// The contents of `warm_start_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct WarmStartConfig {
     /// Optional.
@@ -166,8 +161,15 @@ pub struct WarmStartConfig {
     pub parent_hyper_parameter_tuning_jobs: Vec<warm_start_config::ParentHyperParameterTuningJobs>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The contents of `training_job_definitions`.
-pub type TrainingJobDefinitions = TrainingJobDefinition;
+pub use self::{
+    TrainingJobDefinition as TrainingJobDefinitions,
+    TrainingJobDefinitionBuilder as TrainingJobDefinitionsBuilder,
+    TrainingJobDefinitionHandle as TrainingJobDefinitionsHandle,
+};
 
 pub use training_job_definition as training_job_definitions;
 
@@ -176,7 +178,8 @@ pub mod config {
     use iac_core::Number;
 
     /// The contents of `config.objective`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Objective {
         /// Required.
@@ -188,7 +191,8 @@ pub mod config {
     }
 
     /// The contents of `config.parameter_ranges`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ParameterRanges {
         /// Any number of blocks.
@@ -206,7 +210,8 @@ pub mod config {
     }
 
     /// The contents of `config.resource_limits`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ResourceLimits {
         /// Required.
@@ -219,7 +224,8 @@ pub mod config {
     }
 
     /// The contents of `config.strategy_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct StrategyConfig {
         /// Any number of blocks.
@@ -228,7 +234,8 @@ pub mod config {
     }
 
     /// The contents of `config.tuning_job_completion_criteria`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TuningJobCompletionCriteria {
         /// Optional.
@@ -247,7 +254,8 @@ pub mod config {
         use iac_core::Set;
 
         /// The contents of `config.parameter_ranges.auto_parameters`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AutoParameters {
             /// Required.
@@ -259,7 +267,8 @@ pub mod config {
         }
 
         /// The contents of `config.parameter_ranges.categorical_parameter_ranges`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CategoricalParameterRanges {
             /// Required.
@@ -271,7 +280,8 @@ pub mod config {
         }
 
         /// The contents of `config.parameter_ranges.continuous_parameter_ranges`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ContinuousParameterRanges {
             /// Required.
@@ -288,7 +298,11 @@ pub mod config {
         }
 
         /// The contents of `config.parameter_ranges.integer_parameter_ranges`.
-        pub type IntegerParameterRanges = ContinuousParameterRanges;
+        pub use self::{
+            ContinuousParameterRanges as IntegerParameterRanges,
+            ContinuousParameterRangesBuilder as IntegerParameterRangesBuilder,
+            ContinuousParameterRangesHandle as IntegerParameterRangesHandle,
+        };
     }
 
     /// The types inside [`StrategyConfig`].
@@ -296,7 +310,8 @@ pub mod config {
         use iac_core::Number;
 
         /// The contents of `config.strategy_config.hyperband_strategy_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct HyperbandStrategyConfig {
             /// Optional.
@@ -311,7 +326,8 @@ pub mod config {
         use iac_core::Number;
 
         /// The contents of `config.tuning_job_completion_criteria.best_objective_not_improving`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct BestObjectiveNotImproving {
             /// Optional; computed when unset.
@@ -319,7 +335,8 @@ pub mod config {
         }
 
         /// The contents of `config.tuning_job_completion_criteria.convergence_detected`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ConvergenceDetected {
             /// Optional.
@@ -330,10 +347,11 @@ pub mod config {
 
 /// The types inside [`TrainingJobDefinition`].
 pub mod training_job_definition {
-    use iac_core::{Number, Set};
+    use iac_core::Number;
 
     /// The contents of `training_job_definition.retry_strategy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RetryStrategy {
         /// Optional.
@@ -341,7 +359,8 @@ pub mod training_job_definition {
     }
 
     /// The contents of `training_job_definition.algorithm_specification`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AlgorithmSpecification {
         /// Required.
@@ -357,7 +376,8 @@ pub mod training_job_definition {
     }
 
     /// The contents of `training_job_definition.checkpoint_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CheckpointConfig {
         /// Required.
@@ -368,7 +388,8 @@ pub mod training_job_definition {
     }
 
     /// The contents of `training_job_definition.hyper_parameter_tuning_resource_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HyperParameterTuningResourceConfig {
         /// Optional.
@@ -387,7 +408,8 @@ pub mod training_job_definition {
     }
 
     /// The contents of `training_job_definition.input_data_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct InputDataConfig {
         /// Required.
@@ -410,7 +432,8 @@ pub mod training_job_definition {
     }
 
     /// The contents of `training_job_definition.output_data_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct OutputDataConfig {
         /// Required.
@@ -423,7 +446,8 @@ pub mod training_job_definition {
     }
 
     /// The contents of `training_job_definition.resource_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ResourceConfig {
         /// Optional.
@@ -447,7 +471,8 @@ pub mod training_job_definition {
     }
 
     /// The contents of `training_job_definition.stopping_condition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct StoppingCondition {
         /// Optional.
@@ -458,39 +483,32 @@ pub mod training_job_definition {
         pub max_wait_time_in_seconds: Option<Number>,
     }
 
-    /// The contents of `training_job_definition.vpc_config`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct VpcConfig {
-        /// Required.
-        #[tf(required)]
-        pub security_group_ids: Set<String>,
-        /// Required.
-        #[tf(required)]
-        pub subnets: Set<String>,
-    }
-
     /// The contents of `training_job_definition.hyper_parameter_ranges`.
-    pub type HyperParameterRanges = super::config::ParameterRanges;
+    pub use super::config::{
+        ParameterRanges as HyperParameterRanges,
+        ParameterRangesBuilder as HyperParameterRangesBuilder,
+        ParameterRangesHandle as HyperParameterRangesHandle,
+    };
 
     pub use super::config::parameter_ranges as hyper_parameter_ranges;
 
     /// The contents of `training_job_definition.tuning_objective`.
-    pub type TuningObjective = super::config::Objective;
+    pub use super::config::{
+        Objective as TuningObjective, ObjectiveBuilder as TuningObjectiveBuilder,
+        ObjectiveHandle as TuningObjectiveHandle,
+    };
+
+    /// The contents of `training_job_definition.vpc_config`.
+    pub use super::super::sagemaker_data_quality_job_definition::network_config::{
+        VpcConfig, VpcConfigBuilder, VpcConfigHandle,
+    };
 
     /// The types inside [`AlgorithmSpecification`].
     pub mod algorithm_specification {
         /// The contents of `training_job_definition.algorithm_specification.metric_definitions`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct MetricDefinitions {
-            /// Required.
-            #[tf(required)]
-            pub name: String,
-            /// Required.
-            #[tf(required)]
-            pub regex: String,
-        }
+        pub use super::super::super::sagemaker_algorithm::training_specification::{
+            MetricDefinitions, MetricDefinitionsBuilder, MetricDefinitionsHandle,
+        };
     }
 
     /// The types inside [`HyperParameterTuningResourceConfig`].
@@ -498,7 +516,8 @@ pub mod training_job_definition {
         use iac_core::Number;
 
         /// The contents of `training_job_definition.hyper_parameter_tuning_resource_config.instance_configs`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct InstanceConfigs {
             /// Optional.
@@ -512,10 +531,9 @@ pub mod training_job_definition {
 
     /// The types inside [`InputDataConfig`].
     pub mod input_data_config {
-        use iac_core::Number;
-
         /// The contents of `training_job_definition.input_data_config.data_source`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct DataSource {
             /// Any number of blocks.
@@ -527,38 +545,17 @@ pub mod training_job_definition {
         }
 
         /// The contents of `training_job_definition.input_data_config.shuffle_config`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct ShuffleConfig {
-            /// Required.
-            #[tf(required)]
-            pub seed: Number,
-        }
+        pub use super::super::super::sagemaker_algorithm::deeply_nested::{
+            ShuffleConfig, ShuffleConfigBuilder, ShuffleConfigHandle,
+        };
 
         /// The types inside [`DataSource`].
         pub mod data_source {
             use iac_core::Set;
 
-            /// The contents of `training_job_definition.input_data_config.data_source.file_system_data_source`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct FileSystemDataSource {
-                /// Required.
-                #[tf(required)]
-                pub directory_path: String,
-                /// Required.
-                #[tf(required)]
-                pub file_system_access_mode: String,
-                /// Required.
-                #[tf(required)]
-                pub file_system_id: String,
-                /// Required.
-                #[tf(required)]
-                pub file_system_type: String,
-            }
-
             /// The contents of `training_job_definition.input_data_config.data_source.s3_data_source`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct S3DataSource {
                 /// Required.
@@ -580,30 +577,19 @@ pub mod training_job_definition {
                 #[tf(block)]
                 pub model_access_config: Vec<super::super::super::deeply_nested::ModelAccessConfig>,
             }
+
+            /// The contents of `training_job_definition.input_data_config.data_source.file_system_data_source`.
+            pub use super::super::super::super::sagemaker_algorithm::deeply_nested::{
+                FileSystemDataSource, FileSystemDataSourceBuilder, FileSystemDataSourceHandle,
+            };
         }
     }
 
     /// The types inside [`ResourceConfig`].
     pub mod resource_config {
-        use iac_core::Number;
-
-        /// The contents of `training_job_definition.resource_config.instance_groups`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct InstanceGroups {
-            /// Required.
-            #[tf(required)]
-            pub instance_count: Number,
-            /// Required.
-            #[tf(required)]
-            pub instance_group_name: String,
-            /// Required.
-            #[tf(required)]
-            pub instance_type: String,
-        }
-
         /// The contents of `training_job_definition.resource_config.instance_placement_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct InstancePlacementConfig {
             /// Optional.
@@ -613,20 +599,18 @@ pub mod training_job_definition {
             pub placement_specifications: Vec<instance_placement_config::PlacementSpecifications>,
         }
 
+        /// The contents of `training_job_definition.resource_config.instance_groups`.
+        pub use super::super::super::sagemaker_algorithm::deeply_nested::{
+            InstanceGroups, InstanceGroupsBuilder, InstanceGroupsHandle,
+        };
+
         /// The types inside [`InstancePlacementConfig`].
         pub mod instance_placement_config {
-            use iac_core::Number;
-
             /// The contents of `training_job_definition.resource_config.instance_placement_config.placement_specifications`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct PlacementSpecifications {
-                /// Required.
-                #[tf(required)]
-                pub instance_count: Number,
-                /// Optional.
-                pub ultra_server_id: Option<String>,
-            }
+            pub use super::super::super::super::sagemaker_algorithm::deeply_nested::{
+                PlacementSpecifications, PlacementSpecificationsBuilder,
+                PlacementSpecificationsHandle,
+            };
         }
     }
 }
@@ -634,7 +618,8 @@ pub mod training_job_definition {
 /// The types inside [`WarmStartConfig`].
 pub mod warm_start_config {
     /// The contents of `warm_start_config.parent_hyper_parameter_tuning_jobs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ParentHyperParameterTuningJobs {
         /// Required.
@@ -646,7 +631,8 @@ pub mod warm_start_config {
 /// Types more than four levels deep. Their names may change with the schema.
 pub mod deeply_nested {
     /// The contents of `training_job_definition.input_data_config.data_source.s3_data_source.hub_access_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HubAccessConfig {
         /// Required.
@@ -655,7 +641,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `training_job_definition.input_data_config.data_source.s3_data_source.model_access_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ModelAccessConfig {
         /// Required.

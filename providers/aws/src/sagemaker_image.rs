@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_sagemaker_image` resource. Needs the feature `sagemaker`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sagemaker_image).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_sagemaker_image", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_sagemaker_image",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SagemakerImage {
     /// Required.

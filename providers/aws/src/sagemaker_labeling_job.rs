@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_sagemaker_labeling_job` resource. Needs the feature `sagemaker`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sagemaker_labeling_job).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_sagemaker_labeling_job", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_sagemaker_labeling_job",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SagemakerLabelingJob {
     /// Required.
@@ -62,7 +66,8 @@ pub struct SagemakerLabelingJob {
 }
 
 /// The contents of `stopping_conditions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StoppingConditions {
     /// Optional.
@@ -72,7 +77,8 @@ pub struct StoppingConditions {
 }
 
 /// The contents of `human_task_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HumanTaskConfig {
     /// Required.
@@ -110,7 +116,8 @@ pub struct HumanTaskConfig {
 }
 
 /// The contents of `input_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InputConfig {
     /// Any number of blocks.
@@ -122,7 +129,8 @@ pub struct InputConfig {
 }
 
 /// The contents of `labeling_job_algorithms_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LabelingJobAlgorithmsConfig {
     /// Required.
@@ -137,7 +145,8 @@ pub struct LabelingJobAlgorithmsConfig {
 }
 
 /// The contents of `output_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OutputConfig {
     /// Required.
@@ -150,7 +159,7 @@ pub struct OutputConfig {
 }
 
 /// The contents of `label_counters`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct LabelCounters {
     /// Read-only.
@@ -173,7 +182,8 @@ pub struct LabelCounters {
 /// The types inside [`HumanTaskConfig`].
 pub mod human_task_config {
     /// The contents of `human_task_config.annotation_consolidation_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AnnotationConsolidationConfig {
         /// Required.
@@ -182,7 +192,8 @@ pub mod human_task_config {
     }
 
     /// The contents of `human_task_config.public_workforce_task_price`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PublicWorkforceTaskPrice {
         /// Any number of blocks.
@@ -191,7 +202,8 @@ pub mod human_task_config {
     }
 
     /// The contents of `human_task_config.ui_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct UiConfig {
         /// Optional.
@@ -202,19 +214,10 @@ pub mod human_task_config {
 
     /// The types inside [`PublicWorkforceTaskPrice`].
     pub mod public_workforce_task_price {
-        use iac_core::Number;
-
         /// The contents of `human_task_config.public_workforce_task_price.amount_in_usd`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct AmountInUsd {
-            /// Optional.
-            pub cents: Option<Number>,
-            /// Optional.
-            pub dollars: Option<Number>,
-            /// Optional.
-            pub tenth_fractions_of_a_cent: Option<Number>,
-        }
+        pub use super::super::super::sagemaker_flow_definition::human_loop_config::public_workforce_task_price::{
+            AmountInUsd, AmountInUsdBuilder, AmountInUsdHandle,
+        };
     }
 }
 
@@ -223,7 +226,8 @@ pub mod input_config {
     use iac_core::Set;
 
     /// The contents of `input_config.data_attributes`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DataAttributes {
         /// Optional.
@@ -231,7 +235,8 @@ pub mod input_config {
     }
 
     /// The contents of `input_config.data_source`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DataSource {
         /// Any number of blocks.
@@ -245,7 +250,8 @@ pub mod input_config {
     /// The types inside [`DataSource`].
     pub mod data_source {
         /// The contents of `input_config.data_source.s3_data_source`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct S3DataSource {
             /// Required.
@@ -254,7 +260,8 @@ pub mod input_config {
         }
 
         /// The contents of `input_config.data_source.sns_data_source`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SnsDataSource {
             /// Required.
@@ -267,7 +274,8 @@ pub mod input_config {
 /// The types inside [`LabelingJobAlgorithmsConfig`].
 pub mod labeling_job_algorithms_config {
     /// The contents of `labeling_job_algorithms_config.labeling_job_resource_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LabelingJobResourceConfig {
         /// Optional.
@@ -279,18 +287,9 @@ pub mod labeling_job_algorithms_config {
 
     /// The types inside [`LabelingJobResourceConfig`].
     pub mod labeling_job_resource_config {
-        use iac_core::Set;
-
         /// The contents of `labeling_job_algorithms_config.labeling_job_resource_config.vpc_config`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct VpcConfig {
-            /// Required.
-            #[tf(required)]
-            pub security_group_ids: Set<String>,
-            /// Required.
-            #[tf(required)]
-            pub subnets: Set<String>,
-        }
+        pub use super::super::super::sagemaker_data_quality_job_definition::network_config::{
+            VpcConfig, VpcConfigBuilder, VpcConfigHandle,
+        };
     }
 }

@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_sagemaker_mlflow_app` resource. Needs the feature `sagemaker`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sagemaker_mlflow_app).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_sagemaker_mlflow_app", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_sagemaker_mlflow_app",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SagemakerMlflowApp {
     /// Required.
@@ -44,13 +48,4 @@ pub struct SagemakerMlflowApp {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

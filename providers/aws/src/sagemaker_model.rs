@@ -2,13 +2,17 @@
 
 //! [`SagemakerModel`] and the types inside it.
 
-use iac_core::{Map, Set};
+use iac_core::Map;
 
 /// The `aws_sagemaker_model` resource. Needs the feature `sagemaker`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sagemaker_model).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_sagemaker_model", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_sagemaker_model",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SagemakerModel {
     /// Required.
@@ -45,7 +49,8 @@ pub struct SagemakerModel {
 }
 
 /// The contents of `container`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Container {
     /// Optional.
@@ -77,7 +82,8 @@ pub struct Container {
 }
 
 /// The contents of `inference_execution_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InferenceExecutionConfig {
     /// Required.
@@ -85,27 +91,24 @@ pub struct InferenceExecutionConfig {
     pub mode: String,
 }
 
-/// The contents of `vpc_config`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct VpcConfig {
-    /// Required.
-    #[tf(required)]
-    pub security_group_ids: Set<String>,
-    /// Required.
-    #[tf(required)]
-    pub subnets: Set<String>,
-}
-
 /// The contents of `primary_container`.
-pub type PrimaryContainer = Container;
+pub use self::{
+    Container as PrimaryContainer, ContainerBuilder as PrimaryContainerBuilder,
+    ContainerHandle as PrimaryContainerHandle,
+};
 
 pub use container as primary_container;
+
+/// The contents of `vpc_config`.
+pub use super::sagemaker_data_quality_job_definition::network_config::{
+    VpcConfig, VpcConfigBuilder, VpcConfigHandle,
+};
 
 /// The types inside [`Container`].
 pub mod container {
     /// The contents of `container.additional_model_data_source`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AdditionalModelDataSource {
         /// Required.
@@ -117,7 +120,8 @@ pub mod container {
     }
 
     /// The contents of `container.image_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ImageConfig {
         /// Required.
@@ -129,7 +133,8 @@ pub mod container {
     }
 
     /// The contents of `container.model_data_source`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ModelDataSource {
         /// 1 or more blocks.
@@ -138,7 +143,8 @@ pub mod container {
     }
 
     /// The contents of `container.multi_model_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MultiModelConfig {
         /// Optional.
@@ -148,7 +154,8 @@ pub mod container {
     /// The types inside [`AdditionalModelDataSource`].
     pub mod additional_model_data_source {
         /// The contents of `container.additional_model_data_source.s3_data_source`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct S3DataSource {
             /// Required.
@@ -168,20 +175,17 @@ pub mod container {
         /// The types inside [`S3DataSource`].
         pub mod s3_data_source {
             /// The contents of `container.additional_model_data_source.s3_data_source.model_access_config`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct ModelAccessConfig {
-                /// Required.
-                #[tf(required)]
-                pub accept_eula: bool,
-            }
+            pub use super::super::super::super::sagemaker_hyper_parameter_tuning_job::deeply_nested::{
+                ModelAccessConfig, ModelAccessConfigBuilder, ModelAccessConfigHandle,
+            };
         }
     }
 
     /// The types inside [`ImageConfig`].
     pub mod image_config {
         /// The contents of `container.image_config.repository_auth_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct RepositoryAuthConfig {
             /// Required.
@@ -193,7 +197,9 @@ pub mod container {
     /// The types inside [`ModelDataSource`].
     pub mod model_data_source {
         /// The contents of `container.model_data_source.s3_data_source`.
-        pub type S3DataSource = super::additional_model_data_source::S3DataSource;
+        pub use super::additional_model_data_source::{
+            S3DataSource, S3DataSourceBuilder, S3DataSourceHandle,
+        };
 
         pub use super::additional_model_data_source::s3_data_source;
     }

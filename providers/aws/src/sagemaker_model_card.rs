@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_sagemaker_model_card` resource. Needs the feature `sagemaker`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sagemaker_model_card).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_sagemaker_model_card", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_sagemaker_model_card",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SagemakerModelCard {
     /// Required.
@@ -39,7 +43,8 @@ pub struct SagemakerModelCard {
 }
 
 /// The contents of `security_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SecurityConfig {
     /// Required.
@@ -48,9 +53,4 @@ pub struct SecurityConfig {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

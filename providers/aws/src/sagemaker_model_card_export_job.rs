@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_sagemaker_model_card_export_job` resource. Needs the feature `sagemaker`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sagemaker_model_card_export_job).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_sagemaker_model_card_export_job",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SagemakerModelCardExportJob {
@@ -39,7 +40,8 @@ pub struct SagemakerModelCardExportJob {
 }
 
 /// The contents of `output_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OutputConfig {
     /// Required.
@@ -47,19 +49,14 @@ pub struct OutputConfig {
     pub s3_output_path: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
-
 /// The contents of `export_artifacts`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ExportArtifacts {
     /// Read-only.
     #[tf(computed)]
     pub s3_export_artifacts: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

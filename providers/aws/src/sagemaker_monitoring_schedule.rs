@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_sagemaker_monitoring_schedule` resource. Needs the feature `sagemaker`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sagemaker_monitoring_schedule).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_sagemaker_monitoring_schedule",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SagemakerMonitoringSchedule {
@@ -34,7 +35,8 @@ pub struct SagemakerMonitoringSchedule {
 }
 
 /// The contents of `monitoring_schedule_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MonitoringScheduleConfig {
     /// Required.
@@ -55,7 +57,8 @@ pub mod monitoring_schedule_config {
     use iac_core::Map;
 
     /// The contents of `monitoring_schedule_config.monitoring_job_definition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MonitoringJobDefinition {
         /// A required block.
@@ -87,7 +90,8 @@ pub mod monitoring_schedule_config {
     }
 
     /// The contents of `monitoring_schedule_config.schedule_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ScheduleConfig {
         /// Required.
@@ -97,10 +101,9 @@ pub mod monitoring_schedule_config {
 
     /// The types inside [`MonitoringJobDefinition`].
     pub mod monitoring_job_definition {
-        use iac_core::Number;
-
         /// The contents of `monitoring_schedule_config.monitoring_job_definition.monitoring_app_specification`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct MonitoringAppSpecification {
             /// Required.
@@ -117,7 +120,8 @@ pub mod monitoring_schedule_config {
         }
 
         /// The contents of `monitoring_schedule_config.monitoring_job_definition.monitoring_inputs`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct MonitoringInputs {
             /// An optional block.
@@ -129,7 +133,8 @@ pub mod monitoring_schedule_config {
         }
 
         /// The contents of `monitoring_schedule_config.monitoring_job_definition.monitoring_output_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct MonitoringOutputConfig {
             /// A required block.
@@ -140,7 +145,8 @@ pub mod monitoring_schedule_config {
         }
 
         /// The contents of `monitoring_schedule_config.monitoring_job_definition.monitoring_resources`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct MonitoringResources {
             /// A required block.
@@ -149,7 +155,8 @@ pub mod monitoring_schedule_config {
         }
 
         /// The contents of `monitoring_schedule_config.monitoring_job_definition.baseline`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Baseline {
             /// Optional.
@@ -163,32 +170,24 @@ pub mod monitoring_schedule_config {
         }
 
         /// The contents of `monitoring_schedule_config.monitoring_job_definition.network_config`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct NetworkConfig {
-            /// Optional.
-            pub enable_inter_container_traffic_encryption: Option<bool>,
-            /// Optional.
-            pub enable_network_isolation: Option<bool>,
-            /// An optional block.
-            #[tf(block, list)]
-            pub vpc_config: Option<network_config::VpcConfig>,
-        }
+        pub use super::super::super::sagemaker_data_quality_job_definition::{
+            NetworkConfig, NetworkConfigBuilder, NetworkConfigHandle,
+        };
+
+        pub use super::super::super::sagemaker_data_quality_job_definition::network_config;
 
         /// The contents of `monitoring_schedule_config.monitoring_job_definition.stopping_condition`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct StoppingCondition {
-            /// Optional; computed when unset.
-            pub max_runtime_in_seconds: Option<Number>,
-        }
+        pub use super::super::super::sagemaker_data_quality_job_definition::{
+            StoppingCondition, StoppingConditionBuilder, StoppingConditionHandle,
+        };
 
         /// The types inside [`MonitoringInputs`].
         pub mod monitoring_inputs {
             use iac_core::Number;
 
             /// The contents of `monitoring_schedule_config.monitoring_job_definition.monitoring_inputs.batch_transform_input`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct BatchTransformInput {
                 /// Required.
@@ -196,7 +195,7 @@ pub mod monitoring_schedule_config {
                 pub data_captured_destination_s3_uri: String,
                 /// A required block.
                 #[tf(required, block, list)]
-                pub dataset_format: super::super::super::deeply_nested::DatasetFormat,
+                pub dataset_format: super::super::super::super::sagemaker_data_quality_job_definition::data_quality_job_input::batch_transform_input::DatasetFormat,
                 /// Required.
                 #[tf(required)]
                 pub local_path: String,
@@ -221,7 +220,8 @@ pub mod monitoring_schedule_config {
             }
 
             /// The contents of `monitoring_schedule_config.monitoring_job_definition.monitoring_inputs.endpoint_input`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct EndpointInput {
                 /// Required.
@@ -254,7 +254,8 @@ pub mod monitoring_schedule_config {
         /// The types inside [`MonitoringOutputConfig`].
         pub mod monitoring_output_config {
             /// The contents of `monitoring_schedule_config.monitoring_job_definition.monitoring_output_config.monitoring_outputs`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct MonitoringOutputs {
                 /// A required block.
@@ -265,75 +266,34 @@ pub mod monitoring_schedule_config {
 
         /// The types inside [`MonitoringResources`].
         pub mod monitoring_resources {
-            use iac_core::Number;
-
             /// The contents of `monitoring_schedule_config.monitoring_job_definition.monitoring_resources.cluster_config`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct ClusterConfig {
-                /// Required.
-                #[tf(required)]
-                pub instance_count: Number,
-                /// Required.
-                #[tf(required)]
-                pub instance_type: String,
-                /// Required.
-                #[tf(required)]
-                pub volume_size_in_gb: Number,
-                /// Optional.
-                pub volume_kms_key_id: Option<String>,
-            }
+            pub use super::super::super::super::sagemaker_data_quality_job_definition::job_resources::{
+                ClusterConfig, ClusterConfigBuilder, ClusterConfigHandle,
+            };
         }
 
         /// The types inside [`Baseline`].
         pub mod baseline {
             /// The contents of `monitoring_schedule_config.monitoring_job_definition.baseline.constraints_resource`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct ConstraintsResource {
-                /// Optional.
-                pub s3_uri: Option<String>,
-            }
+            pub use super::super::super::super::sagemaker_data_quality_job_definition::data_quality_baseline_config::{
+                ConstraintsResource, ConstraintsResourceBuilder, ConstraintsResourceHandle,
+            };
 
             /// The contents of `monitoring_schedule_config.monitoring_job_definition.baseline.statistics_resource`.
-            pub type StatisticsResource = ConstraintsResource;
-        }
-
-        /// The types inside [`NetworkConfig`].
-        pub mod network_config {
-            use iac_core::Set;
-
-            /// The contents of `monitoring_schedule_config.monitoring_job_definition.network_config.vpc_config`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct VpcConfig {
-                /// Required.
-                #[tf(required)]
-                pub security_group_ids: Set<String>,
-                /// Required.
-                #[tf(required)]
-                pub subnets: Set<String>,
-            }
+            pub use super::super::super::super::sagemaker_data_quality_job_definition::data_quality_baseline_config::{
+                ConstraintsResource as StatisticsResource,
+                ConstraintsResourceBuilder as StatisticsResourceBuilder,
+                ConstraintsResourceHandle as StatisticsResourceHandle,
+            };
         }
     }
 }
 
 /// Types more than four levels deep. Their names may change with the schema.
 pub mod deeply_nested {
-    /// The contents of `monitoring_schedule_config.monitoring_job_definition.monitoring_inputs.batch_transform_input.dataset_format`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct DatasetFormat {
-        /// An optional block.
-        #[tf(block, list)]
-        pub csv: Option<Csv>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub json: Option<Json>,
-    }
-
     /// The contents of `monitoring_schedule_config.monitoring_job_definition.monitoring_output_config.monitoring_outputs.s3_output`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3Output {
         /// Required.
@@ -344,21 +304,5 @@ pub mod deeply_nested {
         pub s3_uri: String,
         /// Optional; computed when unset.
         pub s3_upload_mode: Option<String>,
-    }
-
-    /// The contents of `monitoring_schedule_config.monitoring_job_definition.monitoring_inputs.batch_transform_input.dataset_format.csv`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Csv {
-        /// Optional.
-        pub header: Option<bool>,
-    }
-
-    /// The contents of `monitoring_schedule_config.monitoring_job_definition.monitoring_inputs.batch_transform_input.dataset_format.json`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Json {
-        /// Optional.
-        pub line: Option<bool>,
     }
 }

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_sagemaker_notebook_instance` resource. Needs the feature `sagemaker`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sagemaker_notebook_instance).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_sagemaker_notebook_instance",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SagemakerNotebookInstance {
@@ -67,7 +68,8 @@ pub struct SagemakerNotebookInstance {
 }
 
 /// The contents of `instance_metadata_service_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InstanceMetadataServiceConfiguration {
     /// Optional; computed when unset.

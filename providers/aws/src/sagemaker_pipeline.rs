@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_sagemaker_pipeline` resource. Needs the feature `sagemaker`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sagemaker_pipeline).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_sagemaker_pipeline", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_sagemaker_pipeline",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SagemakerPipeline {
     /// Required.
@@ -44,7 +48,8 @@ pub struct SagemakerPipeline {
 }
 
 /// The contents of `parallelism_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ParallelismConfiguration {
     /// Required.
@@ -53,7 +58,8 @@ pub struct ParallelismConfiguration {
 }
 
 /// The contents of `pipeline_definition_s3_location`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PipelineDefinitionS3Location {
     /// Required.

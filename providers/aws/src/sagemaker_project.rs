@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_sagemaker_project` resource. Needs the feature `sagemaker`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sagemaker_project).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_sagemaker_project", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_sagemaker_project",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SagemakerProject {
     /// Required.
@@ -37,7 +41,8 @@ pub struct SagemakerProject {
 }
 
 /// The contents of `service_catalog_provisioning_details`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ServiceCatalogProvisioningDetails {
     /// Required.
@@ -55,7 +60,8 @@ pub struct ServiceCatalogProvisioningDetails {
 /// The types inside [`ServiceCatalogProvisioningDetails`].
 pub mod service_catalog_provisioning_details {
     /// The contents of `service_catalog_provisioning_details.provisioning_parameter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ProvisioningParameter {
         /// Required.

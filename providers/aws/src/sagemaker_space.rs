@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_sagemaker_space` resource. Needs the feature `sagemaker`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sagemaker_space).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_sagemaker_space", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_sagemaker_space",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SagemakerSpace {
     /// Required.
@@ -49,7 +53,8 @@ pub struct SagemakerSpace {
 }
 
 /// The contents of `ownership_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OwnershipSettings {
     /// Required.
@@ -58,7 +63,8 @@ pub struct OwnershipSettings {
 }
 
 /// The contents of `space_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SpaceSettings {
     /// Optional.
@@ -84,7 +90,8 @@ pub struct SpaceSettings {
 }
 
 /// The contents of `space_sharing_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SpaceSharingSettings {
     /// Required.
@@ -97,7 +104,8 @@ pub mod space_settings {
     use iac_core::Set;
 
     /// The contents of `space_settings.code_editor_app_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CodeEditorAppSettings {
         /// A required block.
@@ -109,7 +117,8 @@ pub mod space_settings {
     }
 
     /// The contents of `space_settings.custom_file_system`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CustomFileSystem {
         /// A required block.
@@ -118,7 +127,8 @@ pub mod space_settings {
     }
 
     /// The contents of `space_settings.jupyter_lab_app_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct JupyterLabAppSettings {
         /// A required block.
@@ -133,7 +143,8 @@ pub mod space_settings {
     }
 
     /// The contents of `space_settings.jupyter_server_app_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct JupyterServerAppSettings {
         /// A required block.
@@ -147,7 +158,8 @@ pub mod space_settings {
     }
 
     /// The contents of `space_settings.kernel_gateway_app_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct KernelGatewayAppSettings {
         /// A required block.
@@ -161,7 +173,8 @@ pub mod space_settings {
     }
 
     /// The contents of `space_settings.space_storage_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SpaceStorageSettings {
         /// A required block.
@@ -171,24 +184,9 @@ pub mod space_settings {
 
     /// The types inside [`CodeEditorAppSettings`].
     pub mod code_editor_app_settings {
-        /// The contents of `space_settings.code_editor_app_settings.default_resource_spec`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct DefaultResourceSpec {
-            /// Optional.
-            pub instance_type: Option<String>,
-            /// Optional.
-            pub lifecycle_config_arn: Option<String>,
-            /// Optional.
-            pub sagemaker_image_arn: Option<String>,
-            /// Optional.
-            pub sagemaker_image_version_alias: Option<String>,
-            /// Optional.
-            pub sagemaker_image_version_arn: Option<String>,
-        }
-
         /// The contents of `space_settings.code_editor_app_settings.app_lifecycle_management`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AppLifecycleManagement {
             /// An optional block.
@@ -196,12 +194,18 @@ pub mod space_settings {
             pub idle_settings: Option<app_lifecycle_management::IdleSettings>,
         }
 
+        /// The contents of `space_settings.code_editor_app_settings.default_resource_spec`.
+        pub use super::super::super::sagemaker_domain::default_user_settings::code_editor_app_settings::{
+            DefaultResourceSpec, DefaultResourceSpecBuilder, DefaultResourceSpecHandle,
+        };
+
         /// The types inside [`AppLifecycleManagement`].
         pub mod app_lifecycle_management {
             use iac_core::Number;
 
             /// The contents of `space_settings.code_editor_app_settings.app_lifecycle_management.idle_settings`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct IdleSettings {
                 /// Optional.
@@ -213,7 +217,8 @@ pub mod space_settings {
     /// The types inside [`CustomFileSystem`].
     pub mod custom_file_system {
         /// The contents of `space_settings.custom_file_system.efs_file_system`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct EfsFileSystem {
             /// Required.
@@ -224,53 +229,48 @@ pub mod space_settings {
 
     /// The types inside [`JupyterLabAppSettings`].
     pub mod jupyter_lab_app_settings {
-        /// The contents of `space_settings.jupyter_lab_app_settings.code_repository`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct CodeRepository {
-            /// Required.
-            #[tf(required)]
-            pub repository_url: String,
-        }
-
         /// The contents of `space_settings.jupyter_lab_app_settings.default_resource_spec`.
-        pub type DefaultResourceSpec = super::code_editor_app_settings::DefaultResourceSpec;
+        pub use super::super::super::sagemaker_domain::default_user_settings::code_editor_app_settings::{
+            DefaultResourceSpec, DefaultResourceSpecBuilder, DefaultResourceSpecHandle,
+        };
 
         /// The contents of `space_settings.jupyter_lab_app_settings.app_lifecycle_management`.
-        pub type AppLifecycleManagement = super::code_editor_app_settings::AppLifecycleManagement;
+        pub use super::code_editor_app_settings::{
+            AppLifecycleManagement, AppLifecycleManagementBuilder, AppLifecycleManagementHandle,
+        };
 
         pub use super::code_editor_app_settings::app_lifecycle_management;
+
+        /// The contents of `space_settings.jupyter_lab_app_settings.code_repository`.
+        pub use super::super::super::sagemaker_domain::default_user_settings::jupyter_lab_app_settings::{
+            CodeRepository, CodeRepositoryBuilder, CodeRepositoryHandle,
+        };
     }
 
     /// The types inside [`JupyterServerAppSettings`].
     pub mod jupyter_server_app_settings {
         /// The contents of `space_settings.jupyter_server_app_settings.default_resource_spec`.
-        pub type DefaultResourceSpec = super::code_editor_app_settings::DefaultResourceSpec;
+        pub use super::super::super::sagemaker_domain::default_user_settings::code_editor_app_settings::{
+            DefaultResourceSpec, DefaultResourceSpecBuilder, DefaultResourceSpecHandle,
+        };
 
         /// The contents of `space_settings.jupyter_server_app_settings.code_repository`.
-        pub type CodeRepository = super::jupyter_lab_app_settings::CodeRepository;
+        pub use super::super::super::sagemaker_domain::default_user_settings::jupyter_lab_app_settings::{
+            CodeRepository, CodeRepositoryBuilder, CodeRepositoryHandle,
+        };
     }
 
     /// The types inside [`KernelGatewayAppSettings`].
     pub mod kernel_gateway_app_settings {
-        use iac_core::Number;
+        /// The contents of `space_settings.kernel_gateway_app_settings.default_resource_spec`.
+        pub use super::super::super::sagemaker_domain::default_user_settings::code_editor_app_settings::{
+            DefaultResourceSpec, DefaultResourceSpecBuilder, DefaultResourceSpecHandle,
+        };
 
         /// The contents of `space_settings.kernel_gateway_app_settings.custom_image`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct CustomImage {
-            /// Required.
-            #[tf(required)]
-            pub app_image_config_name: String,
-            /// Required.
-            #[tf(required)]
-            pub image_name: String,
-            /// Optional.
-            pub image_version_number: Option<Number>,
-        }
-
-        /// The contents of `space_settings.kernel_gateway_app_settings.default_resource_spec`.
-        pub type DefaultResourceSpec = super::code_editor_app_settings::DefaultResourceSpec;
+        pub use super::super::super::sagemaker_domain::default_user_settings::code_editor_app_settings::{
+            CustomImage, CustomImageBuilder, CustomImageHandle,
+        };
     }
 
     /// The types inside [`SpaceStorageSettings`].
@@ -278,7 +278,8 @@ pub mod space_settings {
         use iac_core::Number;
 
         /// The contents of `space_settings.space_storage_settings.ebs_storage_settings`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct EbsStorageSettings {
             /// Required.

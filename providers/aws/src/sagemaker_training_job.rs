@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_sagemaker_training_job` resource. Needs the feature `sagemaker`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sagemaker_training_job).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_sagemaker_training_job", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_sagemaker_training_job",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SagemakerTrainingJob {
     /// Required.
@@ -107,7 +111,8 @@ pub struct SagemakerTrainingJob {
 }
 
 /// The contents of `algorithm_specification`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AlgorithmSpecification {
     /// Optional.
@@ -130,19 +135,9 @@ pub struct AlgorithmSpecification {
     pub training_image_config: Vec<algorithm_specification::TrainingImageConfig>,
 }
 
-/// The contents of `checkpoint_config`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct CheckpointConfig {
-    /// Required.
-    #[tf(required)]
-    pub s3_uri: String,
-    /// Optional.
-    pub local_path: Option<String>,
-}
-
 /// The contents of `debug_hook_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DebugHookConfig {
     /// Required.
@@ -158,7 +153,8 @@ pub struct DebugHookConfig {
 }
 
 /// The contents of `debug_rule_configurations`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DebugRuleConfigurations {
     /// Required.
@@ -180,7 +176,8 @@ pub struct DebugRuleConfigurations {
 }
 
 /// The contents of `experiment_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ExperimentConfig {
     /// Optional.
@@ -194,7 +191,8 @@ pub struct ExperimentConfig {
 }
 
 /// The contents of `infra_check_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InfraCheckConfig {
     /// Optional.
@@ -202,7 +200,8 @@ pub struct InfraCheckConfig {
 }
 
 /// The contents of `input_data_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InputDataConfig {
     /// Required.
@@ -225,7 +224,8 @@ pub struct InputDataConfig {
 }
 
 /// The contents of `mlflow_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MlflowConfig {
     /// Required.
@@ -238,7 +238,8 @@ pub struct MlflowConfig {
 }
 
 /// The contents of `model_package_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ModelPackageConfig {
     /// Required.
@@ -249,7 +250,8 @@ pub struct ModelPackageConfig {
 }
 
 /// The contents of `output_data_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OutputDataConfig {
     /// Required.
@@ -262,7 +264,8 @@ pub struct OutputDataConfig {
 }
 
 /// The contents of `profiler_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ProfilerConfig {
     /// Optional.
@@ -276,7 +279,8 @@ pub struct ProfilerConfig {
 }
 
 /// The contents of `remote_debug_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RemoteDebugConfig {
     /// Optional.
@@ -284,7 +288,8 @@ pub struct RemoteDebugConfig {
 }
 
 /// The contents of `resource_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ResourceConfig {
     /// Optional; computed when unset.
@@ -308,7 +313,8 @@ pub struct ResourceConfig {
 }
 
 /// The contents of `retry_strategy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RetryStrategy {
     /// Required.
@@ -317,7 +323,8 @@ pub struct RetryStrategy {
 }
 
 /// The contents of `serverless_job_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ServerlessJobConfig {
     /// Required.
@@ -339,7 +346,8 @@ pub struct ServerlessJobConfig {
 }
 
 /// The contents of `session_chaining_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SessionChainingConfig {
     /// Optional.
@@ -347,7 +355,8 @@ pub struct SessionChainingConfig {
 }
 
 /// The contents of `stopping_condition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StoppingCondition {
     /// Optional; computed when unset.
@@ -359,7 +368,8 @@ pub struct StoppingCondition {
 }
 
 /// The contents of `tensor_board_output_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TensorBoardOutputConfig {
     /// Required.
@@ -369,20 +379,9 @@ pub struct TensorBoardOutputConfig {
     pub local_path: Option<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `vpc_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VpcConfig {
     /// Required.
@@ -393,25 +392,26 @@ pub struct VpcConfig {
     pub subnets: Vec<String>,
 }
 
+/// The contents of `checkpoint_config`.
+pub use super::sagemaker_hyper_parameter_tuning_job::training_job_definition::{
+    CheckpointConfig, CheckpointConfigBuilder, CheckpointConfigHandle,
+};
+
 /// The contents of `profiler_rule_configurations`.
-pub type ProfilerRuleConfigurations = DebugRuleConfigurations;
+pub use self::{
+    DebugRuleConfigurations as ProfilerRuleConfigurations,
+    DebugRuleConfigurationsBuilder as ProfilerRuleConfigurationsBuilder,
+    DebugRuleConfigurationsHandle as ProfilerRuleConfigurationsHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`AlgorithmSpecification`].
 pub mod algorithm_specification {
-    /// The contents of `algorithm_specification.metric_definitions`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct MetricDefinitions {
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-        /// Required.
-        #[tf(required)]
-        pub regex: String,
-    }
-
     /// The contents of `algorithm_specification.training_image_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TrainingImageConfig {
         /// Optional.
@@ -422,10 +422,16 @@ pub mod algorithm_specification {
             Vec<training_image_config::TrainingRepositoryAuthConfig>,
     }
 
+    /// The contents of `algorithm_specification.metric_definitions`.
+    pub use super::super::sagemaker_algorithm::training_specification::{
+        MetricDefinitions, MetricDefinitionsBuilder, MetricDefinitionsHandle,
+    };
+
     /// The types inside [`TrainingImageConfig`].
     pub mod training_image_config {
         /// The contents of `algorithm_specification.training_image_config.training_repository_auth_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct TrainingRepositoryAuthConfig {
             /// Optional.
@@ -439,7 +445,8 @@ pub mod debug_hook_config {
     use iac_core::Map;
 
     /// The contents of `debug_hook_config.collection_configurations`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CollectionConfigurations {
         /// Optional.
@@ -454,7 +461,8 @@ pub mod input_data_config {
     use iac_core::Number;
 
     /// The contents of `input_data_config.data_source`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DataSource {
         /// Any number of blocks.
@@ -466,7 +474,8 @@ pub mod input_data_config {
     }
 
     /// The contents of `input_data_config.shuffle_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ShuffleConfig {
         /// Optional.
@@ -475,26 +484,9 @@ pub mod input_data_config {
 
     /// The types inside [`DataSource`].
     pub mod data_source {
-        /// The contents of `input_data_config.data_source.file_system_data_source`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct FileSystemDataSource {
-            /// Required.
-            #[tf(required)]
-            pub directory_path: String,
-            /// Required.
-            #[tf(required)]
-            pub file_system_access_mode: String,
-            /// Required.
-            #[tf(required)]
-            pub file_system_id: String,
-            /// Required.
-            #[tf(required)]
-            pub file_system_type: String,
-        }
-
         /// The contents of `input_data_config.data_source.s3_data_source`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct S3DataSource {
             /// Required.
@@ -517,25 +509,22 @@ pub mod input_data_config {
             pub model_access_config: Vec<s3_data_source::ModelAccessConfig>,
         }
 
+        /// The contents of `input_data_config.data_source.file_system_data_source`.
+        pub use super::super::super::sagemaker_algorithm::deeply_nested::{
+            FileSystemDataSource, FileSystemDataSourceBuilder, FileSystemDataSourceHandle,
+        };
+
         /// The types inside [`S3DataSource`].
         pub mod s3_data_source {
             /// The contents of `input_data_config.data_source.s3_data_source.hub_access_config`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct HubAccessConfig {
-                /// Required.
-                #[tf(required)]
-                pub hub_content_arn: String,
-            }
+            pub use super::super::super::super::sagemaker_hyper_parameter_tuning_job::deeply_nested::{
+                HubAccessConfig, HubAccessConfigBuilder, HubAccessConfigHandle,
+            };
 
             /// The contents of `input_data_config.data_source.s3_data_source.model_access_config`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct ModelAccessConfig {
-                /// Required.
-                #[tf(required)]
-                pub accept_eula: bool,
-            }
+            pub use super::super::super::super::sagemaker_hyper_parameter_tuning_job::deeply_nested::{
+                ModelAccessConfig, ModelAccessConfigBuilder, ModelAccessConfigHandle,
+            };
         }
     }
 }
@@ -545,7 +534,8 @@ pub mod resource_config {
     use iac_core::Number;
 
     /// The contents of `resource_config.instance_groups`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct InstanceGroups {
         /// Optional.
@@ -557,7 +547,8 @@ pub mod resource_config {
     }
 
     /// The contents of `resource_config.instance_placement_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct InstancePlacementConfig {
         /// Optional.
@@ -572,7 +563,8 @@ pub mod resource_config {
         use iac_core::Number;
 
         /// The contents of `resource_config.instance_placement_config.placement_specifications`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct PlacementSpecifications {
             /// Optional.

@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_sagemaker_user_profile` resource. Needs the feature `sagemaker`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sagemaker_user_profile).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_sagemaker_user_profile", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_sagemaker_user_profile",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SagemakerUserProfile {
     /// Required.
@@ -42,7 +46,8 @@ pub struct SagemakerUserProfile {
 }
 
 /// The contents of `user_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct UserSettings {
     /// Required.
@@ -99,61 +104,9 @@ pub struct UserSettings {
 
 /// The types inside [`UserSettings`].
 pub mod user_settings {
-    use iac_core::{Number, Set};
-
-    /// The contents of `user_settings.canvas_app_settings`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct CanvasAppSettings {
-        /// An optional block.
-        #[tf(block, list)]
-        pub direct_deploy_settings: Option<canvas_app_settings::DirectDeploySettings>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub emr_serverless_settings: Option<canvas_app_settings::EmrServerlessSettings>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub generative_ai_settings: Option<canvas_app_settings::GenerativeAiSettings>,
-        /// Up to 20 blocks.
-        #[tf(block, max_items = 20)]
-        pub identity_provider_oauth_settings:
-            Vec<canvas_app_settings::IdentityProviderOauthSettings>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub kendra_settings: Option<canvas_app_settings::KendraSettings>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub model_register_settings: Option<canvas_app_settings::ModelRegisterSettings>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub time_series_forecasting_settings:
-            Option<canvas_app_settings::TimeSeriesForecastingSettings>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub workspace_settings: Option<canvas_app_settings::WorkspaceSettings>,
-    }
-
-    /// The contents of `user_settings.code_editor_app_settings`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct CodeEditorAppSettings {
-        /// Optional.
-        pub built_in_lifecycle_config_arn: Option<String>,
-        /// Optional.
-        pub lifecycle_config_arns: Option<Set<String>>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub app_lifecycle_management: Option<code_editor_app_settings::AppLifecycleManagement>,
-        /// Up to 200 blocks.
-        #[tf(block, max_items = 200)]
-        pub custom_image: Vec<code_editor_app_settings::CustomImage>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub default_resource_spec: Option<code_editor_app_settings::DefaultResourceSpec>,
-    }
-
     /// The contents of `user_settings.custom_file_system_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CustomFileSystemConfig {
         /// Any number of blocks.
@@ -161,277 +114,88 @@ pub mod user_settings {
         pub efs_file_system_config: Vec<custom_file_system_config::EfsFileSystemConfig>,
     }
 
+    /// The contents of `user_settings.canvas_app_settings`.
+    pub use super::super::sagemaker_domain::default_user_settings::{
+        CanvasAppSettings, CanvasAppSettingsBuilder, CanvasAppSettingsHandle,
+    };
+
+    pub use super::super::sagemaker_domain::default_user_settings::canvas_app_settings;
+
+    /// The contents of `user_settings.code_editor_app_settings`.
+    pub use super::super::sagemaker_domain::default_user_settings::{
+        CodeEditorAppSettings, CodeEditorAppSettingsBuilder, CodeEditorAppSettingsHandle,
+    };
+
+    pub use super::super::sagemaker_domain::default_user_settings::code_editor_app_settings;
+
     /// The contents of `user_settings.custom_posix_user_config`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct CustomPosixUserConfig {
-        /// Required.
-        #[tf(required)]
-        pub gid: Number,
-        /// Required.
-        #[tf(required)]
-        pub uid: Number,
-    }
+    pub use super::super::sagemaker_domain::default_user_settings::{
+        CustomPosixUserConfig, CustomPosixUserConfigBuilder, CustomPosixUserConfigHandle,
+    };
 
     /// The contents of `user_settings.jupyter_lab_app_settings`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct JupyterLabAppSettings {
-        /// Optional.
-        pub built_in_lifecycle_config_arn: Option<String>,
-        /// Optional.
-        pub lifecycle_config_arns: Option<Set<String>>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub app_lifecycle_management: Option<jupyter_lab_app_settings::AppLifecycleManagement>,
-        /// Up to 10 blocks.
-        #[tf(block, set, max_items = 10)]
-        pub code_repository: Vec<jupyter_lab_app_settings::CodeRepository>,
-        /// Up to 200 blocks.
-        #[tf(block, max_items = 200)]
-        pub custom_image: Vec<jupyter_lab_app_settings::CustomImage>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub default_resource_spec: Option<jupyter_lab_app_settings::DefaultResourceSpec>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub emr_settings: Option<jupyter_lab_app_settings::EmrSettings>,
-    }
+    pub use super::super::sagemaker_domain::default_user_settings::{
+        JupyterLabAppSettings, JupyterLabAppSettingsBuilder, JupyterLabAppSettingsHandle,
+    };
+
+    pub use super::super::sagemaker_domain::default_user_settings::jupyter_lab_app_settings;
 
     /// The contents of `user_settings.jupyter_server_app_settings`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct JupyterServerAppSettings {
-        /// Optional.
-        pub lifecycle_config_arns: Option<Set<String>>,
-        /// Up to 10 blocks.
-        #[tf(block, set, max_items = 10)]
-        pub code_repository: Vec<jupyter_server_app_settings::CodeRepository>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub default_resource_spec: Option<jupyter_server_app_settings::DefaultResourceSpec>,
-    }
+    pub use super::super::sagemaker_domain::default_user_settings::{
+        JupyterServerAppSettings, JupyterServerAppSettingsBuilder, JupyterServerAppSettingsHandle,
+    };
+
+    pub use super::super::sagemaker_domain::default_user_settings::jupyter_server_app_settings;
 
     /// The contents of `user_settings.kernel_gateway_app_settings`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct KernelGatewayAppSettings {
-        /// Optional.
-        pub lifecycle_config_arns: Option<Set<String>>,
-        /// Up to 200 blocks.
-        #[tf(block, max_items = 200)]
-        pub custom_image: Vec<kernel_gateway_app_settings::CustomImage>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub default_resource_spec: Option<kernel_gateway_app_settings::DefaultResourceSpec>,
-    }
+    pub use super::super::sagemaker_domain::default_user_settings::{
+        KernelGatewayAppSettings, KernelGatewayAppSettingsBuilder, KernelGatewayAppSettingsHandle,
+    };
+
+    pub use super::super::sagemaker_domain::default_user_settings::kernel_gateway_app_settings;
 
     /// The contents of `user_settings.r_session_app_settings`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct RSessionAppSettings {
-        /// Up to 200 blocks.
-        #[tf(block, max_items = 200)]
-        pub custom_image: Vec<r_session_app_settings::CustomImage>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub default_resource_spec: Option<r_session_app_settings::DefaultResourceSpec>,
-    }
+    pub use super::super::sagemaker_domain::default_user_settings::{
+        RSessionAppSettings, RSessionAppSettingsBuilder, RSessionAppSettingsHandle,
+    };
+
+    pub use super::super::sagemaker_domain::default_user_settings::r_session_app_settings;
 
     /// The contents of `user_settings.r_studio_server_pro_app_settings`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct RStudioServerProAppSettings {
-        /// Optional.
-        pub access_status: Option<String>,
-        /// Optional.
-        pub user_group: Option<String>,
-    }
+    pub use super::super::sagemaker_domain::default_user_settings::{
+        RStudioServerProAppSettings, RStudioServerProAppSettingsBuilder,
+        RStudioServerProAppSettingsHandle,
+    };
 
     /// The contents of `user_settings.sharing_settings`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct SharingSettings {
-        /// Optional.
-        pub notebook_output_option: Option<String>,
-        /// Optional.
-        pub s3_kms_key_id: Option<String>,
-        /// Optional.
-        pub s3_output_path: Option<String>,
-    }
+    pub use super::super::sagemaker_domain::default_user_settings::{
+        SharingSettings, SharingSettingsBuilder, SharingSettingsHandle,
+    };
 
     /// The contents of `user_settings.space_storage_settings`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct SpaceStorageSettings {
-        /// An optional block.
-        #[tf(block, list)]
-        pub default_ebs_storage_settings: Option<space_storage_settings::DefaultEbsStorageSettings>,
-    }
+    pub use super::super::sagemaker_domain::default_user_settings::{
+        SpaceStorageSettings, SpaceStorageSettingsBuilder, SpaceStorageSettingsHandle,
+    };
+
+    pub use super::super::sagemaker_domain::default_user_settings::space_storage_settings;
 
     /// The contents of `user_settings.studio_web_portal_settings`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct StudioWebPortalSettings {
-        /// Optional.
-        pub hidden_app_types: Option<Set<String>>,
-        /// Optional.
-        pub hidden_instance_types: Option<Set<String>>,
-        /// Optional.
-        pub hidden_ml_tools: Option<Set<String>>,
-    }
+    pub use super::super::sagemaker_domain::default_user_settings::{
+        StudioWebPortalSettings, StudioWebPortalSettingsBuilder, StudioWebPortalSettingsHandle,
+    };
 
     /// The contents of `user_settings.tensor_board_app_settings`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct TensorBoardAppSettings {
-        /// An optional block.
-        #[tf(block, list)]
-        pub default_resource_spec: Option<tensor_board_app_settings::DefaultResourceSpec>,
-    }
+    pub use super::super::sagemaker_domain::default_user_settings::{
+        TensorBoardAppSettings, TensorBoardAppSettingsBuilder, TensorBoardAppSettingsHandle,
+    };
 
-    /// The types inside [`CanvasAppSettings`].
-    pub mod canvas_app_settings {
-        /// The contents of `user_settings.canvas_app_settings.direct_deploy_settings`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct DirectDeploySettings {
-            /// Optional.
-            pub status: Option<String>,
-        }
-
-        /// The contents of `user_settings.canvas_app_settings.emr_serverless_settings`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct EmrServerlessSettings {
-            /// Optional.
-            pub execution_role_arn: Option<String>,
-            /// Optional.
-            pub status: Option<String>,
-        }
-
-        /// The contents of `user_settings.canvas_app_settings.generative_ai_settings`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct GenerativeAiSettings {
-            /// Optional.
-            pub amazon_bedrock_role_arn: Option<String>,
-        }
-
-        /// The contents of `user_settings.canvas_app_settings.identity_provider_oauth_settings`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct IdentityProviderOauthSettings {
-            /// Required.
-            #[tf(required)]
-            pub secret_arn: String,
-            /// Optional.
-            pub data_source_name: Option<String>,
-            /// Optional.
-            pub status: Option<String>,
-        }
-
-        /// The contents of `user_settings.canvas_app_settings.model_register_settings`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct ModelRegisterSettings {
-            /// Optional.
-            pub cross_account_model_register_role_arn: Option<String>,
-            /// Optional.
-            pub status: Option<String>,
-        }
-
-        /// The contents of `user_settings.canvas_app_settings.time_series_forecasting_settings`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct TimeSeriesForecastingSettings {
-            /// Optional.
-            pub amazon_forecast_role_arn: Option<String>,
-            /// Optional.
-            pub status: Option<String>,
-        }
-
-        /// The contents of `user_settings.canvas_app_settings.workspace_settings`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct WorkspaceSettings {
-            /// Optional.
-            pub s3_artifact_path: Option<String>,
-            /// Optional.
-            pub s3_kms_key_id: Option<String>,
-        }
-
-        /// The contents of `user_settings.canvas_app_settings.kendra_settings`.
-        pub type KendraSettings = DirectDeploySettings;
-    }
-
-    /// The types inside [`CodeEditorAppSettings`].
-    pub mod code_editor_app_settings {
-        use iac_core::Number;
-
-        /// The contents of `user_settings.code_editor_app_settings.app_lifecycle_management`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct AppLifecycleManagement {
-            /// An optional block.
-            #[tf(block, list)]
-            pub idle_settings: Option<app_lifecycle_management::IdleSettings>,
-        }
-
-        /// The contents of `user_settings.code_editor_app_settings.custom_image`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct CustomImage {
-            /// Required.
-            #[tf(required)]
-            pub app_image_config_name: String,
-            /// Required.
-            #[tf(required)]
-            pub image_name: String,
-            /// Optional.
-            pub image_version_number: Option<Number>,
-        }
-
-        /// The contents of `user_settings.code_editor_app_settings.default_resource_spec`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct DefaultResourceSpec {
-            /// Optional.
-            pub instance_type: Option<String>,
-            /// Optional.
-            pub lifecycle_config_arn: Option<String>,
-            /// Optional.
-            pub sagemaker_image_arn: Option<String>,
-            /// Optional.
-            pub sagemaker_image_version_alias: Option<String>,
-            /// Optional.
-            pub sagemaker_image_version_arn: Option<String>,
-        }
-
-        /// The types inside [`AppLifecycleManagement`].
-        pub mod app_lifecycle_management {
-            use iac_core::Number;
-
-            /// The contents of `user_settings.code_editor_app_settings.app_lifecycle_management.idle_settings`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct IdleSettings {
-                /// Optional.
-                pub idle_timeout_in_minutes: Option<Number>,
-                /// Optional.
-                pub lifecycle_management: Option<String>,
-                /// Optional.
-                pub max_idle_timeout_in_minutes: Option<Number>,
-                /// Optional.
-                pub min_idle_timeout_in_minutes: Option<Number>,
-            }
-        }
-    }
+    pub use super::super::sagemaker_domain::default_user_settings::tensor_board_app_settings;
 
     /// The types inside [`CustomFileSystemConfig`].
     pub mod custom_file_system_config {
         /// The contents of `user_settings.custom_file_system_config.efs_file_system_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct EfsFileSystemConfig {
             /// Required.
@@ -440,90 +204,5 @@ pub mod user_settings {
             /// Optional.
             pub file_system_path: Option<String>,
         }
-    }
-
-    /// The types inside [`JupyterLabAppSettings`].
-    pub mod jupyter_lab_app_settings {
-        use iac_core::Set;
-
-        /// The contents of `user_settings.jupyter_lab_app_settings.code_repository`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct CodeRepository {
-            /// Required.
-            #[tf(required)]
-            pub repository_url: String,
-        }
-
-        /// The contents of `user_settings.jupyter_lab_app_settings.emr_settings`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct EmrSettings {
-            /// Optional.
-            pub assumable_role_arns: Option<Set<String>>,
-            /// Optional.
-            pub execution_role_arns: Option<Set<String>>,
-        }
-
-        /// The contents of `user_settings.jupyter_lab_app_settings.app_lifecycle_management`.
-        pub type AppLifecycleManagement = super::code_editor_app_settings::AppLifecycleManagement;
-
-        pub use super::code_editor_app_settings::app_lifecycle_management;
-
-        /// The contents of `user_settings.jupyter_lab_app_settings.custom_image`.
-        pub type CustomImage = super::code_editor_app_settings::CustomImage;
-
-        /// The contents of `user_settings.jupyter_lab_app_settings.default_resource_spec`.
-        pub type DefaultResourceSpec = super::code_editor_app_settings::DefaultResourceSpec;
-    }
-
-    /// The types inside [`JupyterServerAppSettings`].
-    pub mod jupyter_server_app_settings {
-        /// The contents of `user_settings.jupyter_server_app_settings.code_repository`.
-        pub type CodeRepository = super::jupyter_lab_app_settings::CodeRepository;
-
-        /// The contents of `user_settings.jupyter_server_app_settings.default_resource_spec`.
-        pub type DefaultResourceSpec = super::code_editor_app_settings::DefaultResourceSpec;
-    }
-
-    /// The types inside [`KernelGatewayAppSettings`].
-    pub mod kernel_gateway_app_settings {
-        /// The contents of `user_settings.kernel_gateway_app_settings.custom_image`.
-        pub type CustomImage = super::code_editor_app_settings::CustomImage;
-
-        /// The contents of `user_settings.kernel_gateway_app_settings.default_resource_spec`.
-        pub type DefaultResourceSpec = super::code_editor_app_settings::DefaultResourceSpec;
-    }
-
-    /// The types inside [`RSessionAppSettings`].
-    pub mod r_session_app_settings {
-        /// The contents of `user_settings.r_session_app_settings.custom_image`.
-        pub type CustomImage = super::code_editor_app_settings::CustomImage;
-
-        /// The contents of `user_settings.r_session_app_settings.default_resource_spec`.
-        pub type DefaultResourceSpec = super::code_editor_app_settings::DefaultResourceSpec;
-    }
-
-    /// The types inside [`SpaceStorageSettings`].
-    pub mod space_storage_settings {
-        use iac_core::Number;
-
-        /// The contents of `user_settings.space_storage_settings.default_ebs_storage_settings`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct DefaultEbsStorageSettings {
-            /// Required.
-            #[tf(required)]
-            pub default_ebs_volume_size_in_gb: Number,
-            /// Required.
-            #[tf(required)]
-            pub maximum_ebs_volume_size_in_gb: Number,
-        }
-    }
-
-    /// The types inside [`TensorBoardAppSettings`].
-    pub mod tensor_board_app_settings {
-        /// The contents of `user_settings.tensor_board_app_settings.default_resource_spec`.
-        pub type DefaultResourceSpec = super::code_editor_app_settings::DefaultResourceSpec;
     }
 }

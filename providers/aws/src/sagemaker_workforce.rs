@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_sagemaker_workforce` resource. Needs the feature `sagemaker`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sagemaker_workforce).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_sagemaker_workforce", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_sagemaker_workforce",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SagemakerWorkforce {
     /// Required.
@@ -40,7 +44,8 @@ pub struct SagemakerWorkforce {
 }
 
 /// The contents of `cognito_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CognitoConfig {
     /// Required.
@@ -52,7 +57,8 @@ pub struct CognitoConfig {
 }
 
 /// The contents of `oidc_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OidcConfig {
     /// Required.
@@ -86,7 +92,8 @@ pub struct OidcConfig {
 }
 
 /// The contents of `source_ip_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SourceIpConfig {
     /// Required.
@@ -95,7 +102,8 @@ pub struct SourceIpConfig {
 }
 
 /// The contents of `workforce_vpc_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct WorkforceVpcConfig {
     /// Optional.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_sagemaker_workteam` resource. Needs the feature `sagemaker`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sagemaker_workteam).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_sagemaker_workteam", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_sagemaker_workteam",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SagemakerWorkteam {
     /// Required.
@@ -46,7 +50,8 @@ pub struct SagemakerWorkteam {
 }
 
 /// The contents of `member_definition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MemberDefinition {
     /// An optional block.
@@ -58,7 +63,8 @@ pub struct MemberDefinition {
 }
 
 /// The contents of `notification_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NotificationConfiguration {
     /// Optional.
@@ -66,7 +72,8 @@ pub struct NotificationConfiguration {
 }
 
 /// The contents of `worker_access_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct WorkerAccessConfiguration {
     /// An optional block.
@@ -79,7 +86,8 @@ pub mod member_definition {
     use iac_core::Set;
 
     /// The contents of `member_definition.cognito_member_definition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CognitoMemberDefinition {
         /// Required.
@@ -94,7 +102,8 @@ pub mod member_definition {
     }
 
     /// The contents of `member_definition.oidc_member_definition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct OidcMemberDefinition {
         /// Required.
@@ -106,7 +115,8 @@ pub mod member_definition {
 /// The types inside [`WorkerAccessConfiguration`].
 pub mod worker_access_configuration {
     /// The contents of `worker_access_configuration.s3_presign`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3Presign {
         /// An optional block.
@@ -117,7 +127,8 @@ pub mod worker_access_configuration {
     /// The types inside [`S3Presign`].
     pub mod s3_presign {
         /// The contents of `worker_access_configuration.s3_presign.iam_policy_constraints`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct IamPolicyConstraints {
             /// Optional; computed when unset.

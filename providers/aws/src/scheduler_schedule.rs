@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_scheduler_schedule` resource. Needs the feature `scheduler`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/scheduler_schedule).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_scheduler_schedule", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_scheduler_schedule",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SchedulerSchedule {
     /// A required block.
@@ -51,7 +55,8 @@ pub struct SchedulerSchedule {
 }
 
 /// The contents of `flexible_time_window`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FlexibleTimeWindow {
     /// Required.
@@ -62,7 +67,8 @@ pub struct FlexibleTimeWindow {
 }
 
 /// The contents of `target`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Target {
     /// Required.
@@ -101,7 +107,8 @@ pub mod target {
     use iac_core::{Map, Number};
 
     /// The contents of `target.dead_letter_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DeadLetterConfig {
         /// Required.
@@ -110,7 +117,8 @@ pub mod target {
     }
 
     /// The contents of `target.ecs_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EcsParameters {
         /// Required.
@@ -149,7 +157,8 @@ pub mod target {
     }
 
     /// The contents of `target.eventbridge_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EventbridgeParameters {
         /// Required.
@@ -161,7 +170,8 @@ pub mod target {
     }
 
     /// The contents of `target.kinesis_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct KinesisParameters {
         /// Required.
@@ -170,7 +180,8 @@ pub mod target {
     }
 
     /// The contents of `target.retry_policy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RetryPolicy {
         /// Optional.
@@ -180,7 +191,8 @@ pub mod target {
     }
 
     /// The contents of `target.sagemaker_pipeline_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SagemakerPipelineParameters {
         /// Up to 200 blocks.
@@ -189,7 +201,8 @@ pub mod target {
     }
 
     /// The contents of `target.sqs_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SqsParameters {
         /// Optional.
@@ -201,7 +214,8 @@ pub mod target {
         use iac_core::{Number, Set};
 
         /// The contents of `target.ecs_parameters.capacity_provider_strategy`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CapacityProviderStrategy {
             /// Required.
@@ -214,7 +228,8 @@ pub mod target {
         }
 
         /// The contents of `target.ecs_parameters.network_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct NetworkConfiguration {
             /// Required.
@@ -227,7 +242,8 @@ pub mod target {
         }
 
         /// The contents of `target.ecs_parameters.placement_constraints`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct PlacementConstraints {
             /// Required.
@@ -238,7 +254,8 @@ pub mod target {
         }
 
         /// The contents of `target.ecs_parameters.placement_strategy`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct PlacementStrategy {
             /// Required.
@@ -252,7 +269,8 @@ pub mod target {
     /// The types inside [`SagemakerPipelineParameters`].
     pub mod sagemaker_pipeline_parameters {
         /// The contents of `target.sagemaker_pipeline_parameters.pipeline_parameter`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct PipelineParameter {
             /// Required.

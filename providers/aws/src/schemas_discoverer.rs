@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_schemas_discoverer` resource. Needs the feature `schemas`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/schemas_discoverer).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_schemas_discoverer", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_schemas_discoverer",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SchemasDiscoverer {
     /// Required.

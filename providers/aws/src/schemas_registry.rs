@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_schemas_registry` resource. Needs the feature `schemas`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/schemas_registry).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_schemas_registry", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_schemas_registry",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SchemasRegistry {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_secretsmanager_secret` resource. Needs the feature `secretsmanager`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_secretsmanager_secret", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_secretsmanager_secret",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SecretsmanagerSecret {
     /// Optional.
@@ -43,7 +47,8 @@ pub struct SecretsmanagerSecret {
 }
 
 /// The contents of `replica`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Replica {
     /// Required.

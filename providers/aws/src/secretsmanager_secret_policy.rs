@@ -5,10 +5,11 @@
 /// The `aws_secretsmanager_secret_policy` resource. Needs the feature `secretsmanager`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_secretsmanager_secret_policy",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SecretsmanagerSecretPolicy {

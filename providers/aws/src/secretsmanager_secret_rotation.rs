@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_secretsmanager_secret_rotation` resource. Needs the feature `secretsmanager`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_secret_rotation).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_secretsmanager_secret_rotation",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SecretsmanagerSecretRotation {
@@ -35,7 +36,8 @@ pub struct SecretsmanagerSecretRotation {
 }
 
 /// The contents of `rotation_rules`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RotationRules {
     /// Optional.

@@ -5,8 +5,12 @@
 /// The `aws_secretsmanager_tag` resource. Needs the feature `secretsmanager`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/secretsmanager_tag).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_secretsmanager_tag", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_secretsmanager_tag",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SecretsmanagerTag {
     /// Required.

@@ -2,13 +2,17 @@
 
 //! [`SecurityGroup`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
+use iac_core::{Map, Set};
 
 /// The `aws_security_group` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_security_group", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_security_group",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SecurityGroup {
     /// Optional.
@@ -48,38 +52,12 @@ pub struct SecurityGroup {
 }
 
 /// The contents of `egress`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Egress {
-    /// Optional.
-    pub cidr_blocks: Option<Vec<String>>,
-    /// Optional.
-    pub description: Option<String>,
-    /// Optional.
-    pub from_port: Option<Number>,
-    /// Optional.
-    pub ipv6_cidr_blocks: Option<Vec<String>>,
-    /// Optional.
-    pub prefix_list_ids: Option<Vec<String>>,
-    /// Optional.
-    pub protocol: Option<String>,
-    /// Optional.
-    pub security_groups: Option<Set<String>>,
-    /// Optional.
-    pub self_: Option<bool>,
-    /// Optional.
-    pub to_port: Option<Number>,
-}
-
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::default_security_group::{Egress, EgressBuilder, EgressHandle};
 
 /// The contents of `ingress`.
-pub type Ingress = Egress;
+pub use super::default_security_group::{
+    Egress as Ingress, EgressBuilder as IngressBuilder, EgressHandle as IngressHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_security_group_rule` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/security_group_rule).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_security_group_rule", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_security_group_rule",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SecurityGroupRule {
     /// Required.
@@ -52,9 +56,4 @@ pub struct SecurityGroupRule {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

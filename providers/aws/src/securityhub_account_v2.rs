@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_securityhub_account_v2` resource. Needs the feature `securityhub`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/securityhub_account_v2).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_securityhub_account_v2", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_securityhub_account_v2",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SecurityhubAccountV2 {
     /// Optional; computed when unset.

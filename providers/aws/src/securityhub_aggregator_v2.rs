@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_securityhub_aggregator_v2` resource. Needs the feature `securityhub`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/securityhub_aggregator_v2).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_securityhub_aggregator_v2",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SecurityhubAggregatorV2 {

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_securityhub_automation_rule` resource. Needs the feature `securityhub`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/securityhub_automation_rule).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_securityhub_automation_rule",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SecurityhubAutomationRule {
@@ -49,7 +50,8 @@ pub struct SecurityhubAutomationRule {
 }
 
 /// The contents of `actions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Actions {
     /// Optional.
@@ -60,7 +62,8 @@ pub struct Actions {
 }
 
 /// The contents of `criteria`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Criteria {
     /// Any number of blocks.
@@ -184,7 +187,8 @@ pub mod actions {
     use iac_core::{Map, Number};
 
     /// The contents of `actions.finding_fields_update`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FindingFieldsUpdate {
         /// Optional.
@@ -216,7 +220,8 @@ pub mod actions {
         use iac_core::Number;
 
         /// The contents of `actions.finding_fields_update.note`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Note {
             /// Required.
@@ -228,7 +233,8 @@ pub mod actions {
         }
 
         /// The contents of `actions.finding_fields_update.related_findings`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct RelatedFindings {
             /// Required.
@@ -240,7 +246,8 @@ pub mod actions {
         }
 
         /// The contents of `actions.finding_fields_update.severity`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Severity {
             /// Optional; computed when unset.
@@ -250,7 +257,8 @@ pub mod actions {
         }
 
         /// The contents of `actions.finding_fields_update.workflow`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Workflow {
             /// Optional.
@@ -264,7 +272,8 @@ pub mod criteria {
     use iac_core::Number;
 
     /// The contents of `criteria.aws_account_id`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AwsAccountId {
         /// Required.
@@ -276,7 +285,8 @@ pub mod criteria {
     }
 
     /// The contents of `criteria.confidence`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Confidence {
         /// Optional.
@@ -292,7 +302,8 @@ pub mod criteria {
     }
 
     /// The contents of `criteria.created_at`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CreatedAt {
         /// Optional.
@@ -305,7 +316,8 @@ pub mod criteria {
     }
 
     /// The contents of `criteria.resource_details_other`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ResourceDetailsOther {
         /// Required.
@@ -320,121 +332,228 @@ pub mod criteria {
     }
 
     /// The contents of `criteria.aws_account_name`.
-    pub type AwsAccountName = AwsAccountId;
+    pub use self::{
+        AwsAccountId as AwsAccountName, AwsAccountIdBuilder as AwsAccountNameBuilder,
+        AwsAccountIdHandle as AwsAccountNameHandle,
+    };
 
     /// The contents of `criteria.company_name`.
-    pub type CompanyName = AwsAccountId;
+    pub use self::{
+        AwsAccountId as CompanyName, AwsAccountIdBuilder as CompanyNameBuilder,
+        AwsAccountIdHandle as CompanyNameHandle,
+    };
 
     /// The contents of `criteria.compliance_associated_standards_id`.
-    pub type ComplianceAssociatedStandardsId = AwsAccountId;
+    pub use self::{
+        AwsAccountId as ComplianceAssociatedStandardsId,
+        AwsAccountIdBuilder as ComplianceAssociatedStandardsIdBuilder,
+        AwsAccountIdHandle as ComplianceAssociatedStandardsIdHandle,
+    };
 
     /// The contents of `criteria.compliance_security_control_id`.
-    pub type ComplianceSecurityControlId = AwsAccountId;
+    pub use self::{
+        AwsAccountId as ComplianceSecurityControlId,
+        AwsAccountIdBuilder as ComplianceSecurityControlIdBuilder,
+        AwsAccountIdHandle as ComplianceSecurityControlIdHandle,
+    };
 
     /// The contents of `criteria.compliance_status`.
-    pub type ComplianceStatus = AwsAccountId;
+    pub use self::{
+        AwsAccountId as ComplianceStatus, AwsAccountIdBuilder as ComplianceStatusBuilder,
+        AwsAccountIdHandle as ComplianceStatusHandle,
+    };
 
     /// The contents of `criteria.criticality`.
-    pub type Criticality = Confidence;
+    pub use self::{
+        Confidence as Criticality, ConfidenceBuilder as CriticalityBuilder,
+        ConfidenceHandle as CriticalityHandle,
+    };
 
     /// The contents of `criteria.description`.
-    pub type Description = AwsAccountId;
+    pub use self::{
+        AwsAccountId as Description, AwsAccountIdBuilder as DescriptionBuilder,
+        AwsAccountIdHandle as DescriptionHandle,
+    };
 
     /// The contents of `criteria.first_observed_at`.
-    pub type FirstObservedAt = CreatedAt;
+    pub use self::{
+        CreatedAt as FirstObservedAt, CreatedAtBuilder as FirstObservedAtBuilder,
+        CreatedAtHandle as FirstObservedAtHandle,
+    };
 
     pub use created_at as first_observed_at;
 
     /// The contents of `criteria.generator_id`.
-    pub type GeneratorId = AwsAccountId;
+    pub use self::{
+        AwsAccountId as GeneratorId, AwsAccountIdBuilder as GeneratorIdBuilder,
+        AwsAccountIdHandle as GeneratorIdHandle,
+    };
 
     /// The contents of `criteria.id`.
-    pub type Id = AwsAccountId;
+    pub use self::{
+        AwsAccountId as Id, AwsAccountIdBuilder as IdBuilder, AwsAccountIdHandle as IdHandle,
+    };
 
     /// The contents of `criteria.last_observed_at`.
-    pub type LastObservedAt = CreatedAt;
+    pub use self::{
+        CreatedAt as LastObservedAt, CreatedAtBuilder as LastObservedAtBuilder,
+        CreatedAtHandle as LastObservedAtHandle,
+    };
 
     pub use created_at as last_observed_at;
 
     /// The contents of `criteria.note_text`.
-    pub type NoteText = AwsAccountId;
+    pub use self::{
+        AwsAccountId as NoteText, AwsAccountIdBuilder as NoteTextBuilder,
+        AwsAccountIdHandle as NoteTextHandle,
+    };
 
     /// The contents of `criteria.note_updated_at`.
-    pub type NoteUpdatedAt = CreatedAt;
+    pub use self::{
+        CreatedAt as NoteUpdatedAt, CreatedAtBuilder as NoteUpdatedAtBuilder,
+        CreatedAtHandle as NoteUpdatedAtHandle,
+    };
 
     pub use created_at as note_updated_at;
 
     /// The contents of `criteria.note_updated_by`.
-    pub type NoteUpdatedBy = AwsAccountId;
+    pub use self::{
+        AwsAccountId as NoteUpdatedBy, AwsAccountIdBuilder as NoteUpdatedByBuilder,
+        AwsAccountIdHandle as NoteUpdatedByHandle,
+    };
 
     /// The contents of `criteria.product_arn`.
-    pub type ProductArn = AwsAccountId;
+    pub use self::{
+        AwsAccountId as ProductArn, AwsAccountIdBuilder as ProductArnBuilder,
+        AwsAccountIdHandle as ProductArnHandle,
+    };
 
     /// The contents of `criteria.product_name`.
-    pub type ProductName = AwsAccountId;
+    pub use self::{
+        AwsAccountId as ProductName, AwsAccountIdBuilder as ProductNameBuilder,
+        AwsAccountIdHandle as ProductNameHandle,
+    };
 
     /// The contents of `criteria.record_state`.
-    pub type RecordState = AwsAccountId;
+    pub use self::{
+        AwsAccountId as RecordState, AwsAccountIdBuilder as RecordStateBuilder,
+        AwsAccountIdHandle as RecordStateHandle,
+    };
 
     /// The contents of `criteria.related_findings_id`.
-    pub type RelatedFindingsId = AwsAccountId;
+    pub use self::{
+        AwsAccountId as RelatedFindingsId, AwsAccountIdBuilder as RelatedFindingsIdBuilder,
+        AwsAccountIdHandle as RelatedFindingsIdHandle,
+    };
 
     /// The contents of `criteria.related_findings_product_arn`.
-    pub type RelatedFindingsProductArn = AwsAccountId;
+    pub use self::{
+        AwsAccountId as RelatedFindingsProductArn,
+        AwsAccountIdBuilder as RelatedFindingsProductArnBuilder,
+        AwsAccountIdHandle as RelatedFindingsProductArnHandle,
+    };
 
     /// The contents of `criteria.resource_application_arn`.
-    pub type ResourceApplicationArn = AwsAccountId;
+    pub use self::{
+        AwsAccountId as ResourceApplicationArn,
+        AwsAccountIdBuilder as ResourceApplicationArnBuilder,
+        AwsAccountIdHandle as ResourceApplicationArnHandle,
+    };
 
     /// The contents of `criteria.resource_application_name`.
-    pub type ResourceApplicationName = AwsAccountId;
+    pub use self::{
+        AwsAccountId as ResourceApplicationName,
+        AwsAccountIdBuilder as ResourceApplicationNameBuilder,
+        AwsAccountIdHandle as ResourceApplicationNameHandle,
+    };
 
     /// The contents of `criteria.resource_id`.
-    pub type ResourceId = AwsAccountId;
+    pub use self::{
+        AwsAccountId as ResourceId, AwsAccountIdBuilder as ResourceIdBuilder,
+        AwsAccountIdHandle as ResourceIdHandle,
+    };
 
     /// The contents of `criteria.resource_partition`.
-    pub type ResourcePartition = AwsAccountId;
+    pub use self::{
+        AwsAccountId as ResourcePartition, AwsAccountIdBuilder as ResourcePartitionBuilder,
+        AwsAccountIdHandle as ResourcePartitionHandle,
+    };
 
     /// The contents of `criteria.resource_region`.
-    pub type ResourceRegion = AwsAccountId;
+    pub use self::{
+        AwsAccountId as ResourceRegion, AwsAccountIdBuilder as ResourceRegionBuilder,
+        AwsAccountIdHandle as ResourceRegionHandle,
+    };
 
     /// The contents of `criteria.resource_tags`.
-    pub type ResourceTags = ResourceDetailsOther;
+    pub use self::{
+        ResourceDetailsOther as ResourceTags, ResourceDetailsOtherBuilder as ResourceTagsBuilder,
+        ResourceDetailsOtherHandle as ResourceTagsHandle,
+    };
 
     /// The contents of `criteria.resource_type`.
-    pub type ResourceType = AwsAccountId;
+    pub use self::{
+        AwsAccountId as ResourceType, AwsAccountIdBuilder as ResourceTypeBuilder,
+        AwsAccountIdHandle as ResourceTypeHandle,
+    };
 
     /// The contents of `criteria.severity_label`.
-    pub type SeverityLabel = AwsAccountId;
+    pub use self::{
+        AwsAccountId as SeverityLabel, AwsAccountIdBuilder as SeverityLabelBuilder,
+        AwsAccountIdHandle as SeverityLabelHandle,
+    };
 
     /// The contents of `criteria.source_url`.
-    pub type SourceUrl = AwsAccountId;
+    pub use self::{
+        AwsAccountId as SourceUrl, AwsAccountIdBuilder as SourceUrlBuilder,
+        AwsAccountIdHandle as SourceUrlHandle,
+    };
 
     /// The contents of `criteria.title`.
-    pub type Title = AwsAccountId;
+    pub use self::{
+        AwsAccountId as Title, AwsAccountIdBuilder as TitleBuilder,
+        AwsAccountIdHandle as TitleHandle,
+    };
 
     /// The contents of `criteria.type`.
-    pub type Type = AwsAccountId;
+    pub use self::{
+        AwsAccountId as Type, AwsAccountIdBuilder as TypeBuilder, AwsAccountIdHandle as TypeHandle,
+    };
 
     /// The contents of `criteria.updated_at`.
-    pub type UpdatedAt = CreatedAt;
+    pub use self::{
+        CreatedAt as UpdatedAt, CreatedAtBuilder as UpdatedAtBuilder,
+        CreatedAtHandle as UpdatedAtHandle,
+    };
 
     pub use created_at as updated_at;
 
     /// The contents of `criteria.user_defined_fields`.
-    pub type UserDefinedFields = ResourceDetailsOther;
+    pub use self::{
+        ResourceDetailsOther as UserDefinedFields,
+        ResourceDetailsOtherBuilder as UserDefinedFieldsBuilder,
+        ResourceDetailsOtherHandle as UserDefinedFieldsHandle,
+    };
 
     /// The contents of `criteria.verification_state`.
-    pub type VerificationState = AwsAccountId;
+    pub use self::{
+        AwsAccountId as VerificationState, AwsAccountIdBuilder as VerificationStateBuilder,
+        AwsAccountIdHandle as VerificationStateHandle,
+    };
 
     /// The contents of `criteria.workflow_status`.
-    pub type WorkflowStatus = AwsAccountId;
+    pub use self::{
+        AwsAccountId as WorkflowStatus, AwsAccountIdBuilder as WorkflowStatusBuilder,
+        AwsAccountIdHandle as WorkflowStatusHandle,
+    };
 
     /// The types inside [`CreatedAt`].
     pub mod created_at {
         use iac_core::Number;
 
         /// The contents of `criteria.created_at.date_range`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct DateRange {
             /// Required.

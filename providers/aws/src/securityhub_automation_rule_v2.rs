@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_securityhub_automation_rule_v2` resource. Needs the feature `securityhub`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/securityhub_automation_rule_v2).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_securityhub_automation_rule_v2",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SecurityhubAutomationRuleV2 {
@@ -47,7 +48,8 @@ pub struct SecurityhubAutomationRuleV2 {
 }
 
 /// The contents of `action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Action {
     /// Required.
@@ -62,7 +64,8 @@ pub struct Action {
 }
 
 /// The contents of `criteria`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Criteria {
     /// Required.
@@ -75,7 +78,8 @@ pub mod action {
     use iac_core::Number;
 
     /// The contents of `action.external_integration_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ExternalIntegrationConfiguration {
         /// Required.
@@ -84,7 +88,8 @@ pub mod action {
     }
 
     /// The contents of `action.finding_fields_update`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FindingFieldsUpdate {
         /// Optional.

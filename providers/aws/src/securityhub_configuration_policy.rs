@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_securityhub_configuration_policy` resource. Needs the feature `securityhub`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/securityhub_configuration_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_securityhub_configuration_policy",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SecurityhubConfigurationPolicy {
@@ -33,7 +34,8 @@ pub struct SecurityhubConfigurationPolicy {
 }
 
 /// The contents of `configuration_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ConfigurationPolicy {
     /// Required.
@@ -52,7 +54,8 @@ pub mod configuration_policy {
     use iac_core::Set;
 
     /// The contents of `configuration_policy.security_controls_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SecurityControlsConfiguration {
         /// Optional.
@@ -68,7 +71,8 @@ pub mod configuration_policy {
     /// The types inside [`SecurityControlsConfiguration`].
     pub mod security_controls_configuration {
         /// The contents of `configuration_policy.security_controls_configuration.security_control_custom_parameter`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SecurityControlCustomParameter {
             /// 1 or more blocks.
@@ -82,7 +86,8 @@ pub mod configuration_policy {
         /// The types inside [`SecurityControlCustomParameter`].
         pub mod security_control_custom_parameter {
             /// The contents of `configuration_policy.security_controls_configuration.security_control_custom_parameter.parameter`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Parameter {
                 /// Required.
@@ -125,7 +130,8 @@ pub mod deeply_nested {
     use iac_core::Number;
 
     /// The contents of `configuration_policy.security_controls_configuration.security_control_custom_parameter.parameter.bool`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Bool {
         /// Required.
@@ -134,7 +140,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `configuration_policy.security_controls_configuration.security_control_custom_parameter.parameter.double`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Double {
         /// Required.
@@ -143,7 +150,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `configuration_policy.security_controls_configuration.security_control_custom_parameter.parameter.enum`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Enum {
         /// Required.
@@ -152,7 +160,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `configuration_policy.security_controls_configuration.security_control_custom_parameter.parameter.enum_list`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EnumList {
         /// Required.
@@ -161,7 +170,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `configuration_policy.security_controls_configuration.security_control_custom_parameter.parameter.int_list`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct IntList {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_securityhub_connector_v2` resource. Needs the feature `securityhub`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/securityhub_connector_v2).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_securityhub_connector_v2",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SecurityhubConnectorV2 {
@@ -43,7 +44,8 @@ pub struct SecurityhubConnectorV2 {
 }
 
 /// The contents of `connector_provider`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ConnectorProvider {
     /// Any number of blocks.
@@ -55,7 +57,7 @@ pub struct ConnectorProvider {
 }
 
 /// The contents of `health`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Health {
     /// Read-only.
@@ -72,7 +74,8 @@ pub struct Health {
 /// The types inside [`ConnectorProvider`].
 pub mod connector_provider {
     /// The contents of `connector_provider.jira_cloud`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct JiraCloud {
         /// Required.
@@ -93,7 +96,8 @@ pub mod connector_provider {
     }
 
     /// The contents of `connector_provider.service_now`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ServiceNow {
         /// Required.

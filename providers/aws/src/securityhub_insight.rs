@@ -5,8 +5,12 @@
 /// The `aws_securityhub_insight` resource. Needs the feature `securityhub`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/securityhub_insight).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_securityhub_insight", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_securityhub_insight",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SecurityhubInsight {
     /// A required block.
@@ -29,7 +33,8 @@ pub struct SecurityhubInsight {
 }
 
 /// The contents of `filters`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Filters {
     /// Up to 20 blocks.
@@ -321,20 +326,9 @@ pub struct Filters {
 
 /// The types inside [`Filters`].
 pub mod filters {
-    /// The contents of `filters.aws_account_id`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct AwsAccountId {
-        /// Required.
-        #[tf(required)]
-        pub comparison: String,
-        /// Required.
-        #[tf(required)]
-        pub value: String,
-    }
-
     /// The contents of `filters.confidence`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Confidence {
         /// Optional.
@@ -346,7 +340,8 @@ pub mod filters {
     }
 
     /// The contents of `filters.created_at`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CreatedAt {
         /// Optional.
@@ -359,7 +354,8 @@ pub mod filters {
     }
 
     /// The contents of `filters.keyword`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Keyword {
         /// Required.
@@ -368,7 +364,8 @@ pub mod filters {
     }
 
     /// The contents of `filters.network_destination_ipv4`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NetworkDestinationIpv4 {
         /// Required.
@@ -377,7 +374,8 @@ pub mod filters {
     }
 
     /// The contents of `filters.product_fields`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ProductFields {
         /// Required.
@@ -391,301 +389,595 @@ pub mod filters {
         pub value: String,
     }
 
+    /// The contents of `filters.aws_account_id`.
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId, AwsAccountIdBuilder, AwsAccountIdHandle,
+    };
+
     /// The contents of `filters.aws_account_name`.
-    pub type AwsAccountName = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as AwsAccountName, AwsAccountIdBuilder as AwsAccountNameBuilder,
+        AwsAccountIdHandle as AwsAccountNameHandle,
+    };
 
     /// The contents of `filters.company_name`.
-    pub type CompanyName = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as CompanyName, AwsAccountIdBuilder as CompanyNameBuilder,
+        AwsAccountIdHandle as CompanyNameHandle,
+    };
 
     /// The contents of `filters.compliance_associated_standards_id`.
-    pub type ComplianceAssociatedStandardsId = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as ComplianceAssociatedStandardsId,
+        AwsAccountIdBuilder as ComplianceAssociatedStandardsIdBuilder,
+        AwsAccountIdHandle as ComplianceAssociatedStandardsIdHandle,
+    };
 
     /// The contents of `filters.compliance_security_control_id`.
-    pub type ComplianceSecurityControlId = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as ComplianceSecurityControlId,
+        AwsAccountIdBuilder as ComplianceSecurityControlIdBuilder,
+        AwsAccountIdHandle as ComplianceSecurityControlIdHandle,
+    };
 
     /// The contents of `filters.compliance_security_control_parameters_name`.
-    pub type ComplianceSecurityControlParametersName = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as ComplianceSecurityControlParametersName,
+        AwsAccountIdBuilder as ComplianceSecurityControlParametersNameBuilder,
+        AwsAccountIdHandle as ComplianceSecurityControlParametersNameHandle,
+    };
 
     /// The contents of `filters.compliance_security_control_parameters_value`.
-    pub type ComplianceSecurityControlParametersValue = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as ComplianceSecurityControlParametersValue,
+        AwsAccountIdBuilder as ComplianceSecurityControlParametersValueBuilder,
+        AwsAccountIdHandle as ComplianceSecurityControlParametersValueHandle,
+    };
 
     /// The contents of `filters.compliance_status`.
-    pub type ComplianceStatus = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as ComplianceStatus, AwsAccountIdBuilder as ComplianceStatusBuilder,
+        AwsAccountIdHandle as ComplianceStatusHandle,
+    };
 
     /// The contents of `filters.criticality`.
-    pub type Criticality = Confidence;
+    pub use self::{
+        Confidence as Criticality, ConfidenceBuilder as CriticalityBuilder,
+        ConfidenceHandle as CriticalityHandle,
+    };
 
     /// The contents of `filters.description`.
-    pub type Description = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as Description, AwsAccountIdBuilder as DescriptionBuilder,
+        AwsAccountIdHandle as DescriptionHandle,
+    };
 
     /// The contents of `filters.finding_provider_fields_confidence`.
-    pub type FindingProviderFieldsConfidence = Confidence;
+    pub use self::{
+        Confidence as FindingProviderFieldsConfidence,
+        ConfidenceBuilder as FindingProviderFieldsConfidenceBuilder,
+        ConfidenceHandle as FindingProviderFieldsConfidenceHandle,
+    };
 
     /// The contents of `filters.finding_provider_fields_criticality`.
-    pub type FindingProviderFieldsCriticality = Confidence;
+    pub use self::{
+        Confidence as FindingProviderFieldsCriticality,
+        ConfidenceBuilder as FindingProviderFieldsCriticalityBuilder,
+        ConfidenceHandle as FindingProviderFieldsCriticalityHandle,
+    };
 
     /// The contents of `filters.finding_provider_fields_related_findings_id`.
-    pub type FindingProviderFieldsRelatedFindingsId = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as FindingProviderFieldsRelatedFindingsId,
+        AwsAccountIdBuilder as FindingProviderFieldsRelatedFindingsIdBuilder,
+        AwsAccountIdHandle as FindingProviderFieldsRelatedFindingsIdHandle,
+    };
 
     /// The contents of `filters.finding_provider_fields_related_findings_product_arn`.
-    pub type FindingProviderFieldsRelatedFindingsProductArn = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as FindingProviderFieldsRelatedFindingsProductArn,
+        AwsAccountIdBuilder as FindingProviderFieldsRelatedFindingsProductArnBuilder,
+        AwsAccountIdHandle as FindingProviderFieldsRelatedFindingsProductArnHandle,
+    };
 
     /// The contents of `filters.finding_provider_fields_severity_label`.
-    pub type FindingProviderFieldsSeverityLabel = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as FindingProviderFieldsSeverityLabel,
+        AwsAccountIdBuilder as FindingProviderFieldsSeverityLabelBuilder,
+        AwsAccountIdHandle as FindingProviderFieldsSeverityLabelHandle,
+    };
 
     /// The contents of `filters.finding_provider_fields_severity_original`.
-    pub type FindingProviderFieldsSeverityOriginal = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as FindingProviderFieldsSeverityOriginal,
+        AwsAccountIdBuilder as FindingProviderFieldsSeverityOriginalBuilder,
+        AwsAccountIdHandle as FindingProviderFieldsSeverityOriginalHandle,
+    };
 
     /// The contents of `filters.finding_provider_fields_types`.
-    pub type FindingProviderFieldsTypes = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as FindingProviderFieldsTypes,
+        AwsAccountIdBuilder as FindingProviderFieldsTypesBuilder,
+        AwsAccountIdHandle as FindingProviderFieldsTypesHandle,
+    };
 
     /// The contents of `filters.first_observed_at`.
-    pub type FirstObservedAt = CreatedAt;
+    pub use self::{
+        CreatedAt as FirstObservedAt, CreatedAtBuilder as FirstObservedAtBuilder,
+        CreatedAtHandle as FirstObservedAtHandle,
+    };
 
     pub use created_at as first_observed_at;
 
     /// The contents of `filters.generator_id`.
-    pub type GeneratorId = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as GeneratorId, AwsAccountIdBuilder as GeneratorIdBuilder,
+        AwsAccountIdHandle as GeneratorIdHandle,
+    };
 
     /// The contents of `filters.id`.
-    pub type Id = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as Id, AwsAccountIdBuilder as IdBuilder, AwsAccountIdHandle as IdHandle,
+    };
 
     /// The contents of `filters.last_observed_at`.
-    pub type LastObservedAt = CreatedAt;
+    pub use self::{
+        CreatedAt as LastObservedAt, CreatedAtBuilder as LastObservedAtBuilder,
+        CreatedAtHandle as LastObservedAtHandle,
+    };
 
     pub use created_at as last_observed_at;
 
     /// The contents of `filters.malware_name`.
-    pub type MalwareName = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as MalwareName, AwsAccountIdBuilder as MalwareNameBuilder,
+        AwsAccountIdHandle as MalwareNameHandle,
+    };
 
     /// The contents of `filters.malware_path`.
-    pub type MalwarePath = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as MalwarePath, AwsAccountIdBuilder as MalwarePathBuilder,
+        AwsAccountIdHandle as MalwarePathHandle,
+    };
 
     /// The contents of `filters.malware_state`.
-    pub type MalwareState = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as MalwareState, AwsAccountIdBuilder as MalwareStateBuilder,
+        AwsAccountIdHandle as MalwareStateHandle,
+    };
 
     /// The contents of `filters.malware_type`.
-    pub type MalwareType = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as MalwareType, AwsAccountIdBuilder as MalwareTypeBuilder,
+        AwsAccountIdHandle as MalwareTypeHandle,
+    };
 
     /// The contents of `filters.network_destination_domain`.
-    pub type NetworkDestinationDomain = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as NetworkDestinationDomain,
+        AwsAccountIdBuilder as NetworkDestinationDomainBuilder,
+        AwsAccountIdHandle as NetworkDestinationDomainHandle,
+    };
 
     /// The contents of `filters.network_destination_ipv6`.
-    pub type NetworkDestinationIpv6 = NetworkDestinationIpv4;
+    pub use self::{
+        NetworkDestinationIpv4 as NetworkDestinationIpv6,
+        NetworkDestinationIpv4Builder as NetworkDestinationIpv6Builder,
+        NetworkDestinationIpv4Handle as NetworkDestinationIpv6Handle,
+    };
 
     /// The contents of `filters.network_destination_port`.
-    pub type NetworkDestinationPort = Confidence;
+    pub use self::{
+        Confidence as NetworkDestinationPort, ConfidenceBuilder as NetworkDestinationPortBuilder,
+        ConfidenceHandle as NetworkDestinationPortHandle,
+    };
 
     /// The contents of `filters.network_direction`.
-    pub type NetworkDirection = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as NetworkDirection, AwsAccountIdBuilder as NetworkDirectionBuilder,
+        AwsAccountIdHandle as NetworkDirectionHandle,
+    };
 
     /// The contents of `filters.network_protocol`.
-    pub type NetworkProtocol = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as NetworkProtocol, AwsAccountIdBuilder as NetworkProtocolBuilder,
+        AwsAccountIdHandle as NetworkProtocolHandle,
+    };
 
     /// The contents of `filters.network_source_domain`.
-    pub type NetworkSourceDomain = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as NetworkSourceDomain, AwsAccountIdBuilder as NetworkSourceDomainBuilder,
+        AwsAccountIdHandle as NetworkSourceDomainHandle,
+    };
 
     /// The contents of `filters.network_source_ipv4`.
-    pub type NetworkSourceIpv4 = NetworkDestinationIpv4;
+    pub use self::{
+        NetworkDestinationIpv4 as NetworkSourceIpv4,
+        NetworkDestinationIpv4Builder as NetworkSourceIpv4Builder,
+        NetworkDestinationIpv4Handle as NetworkSourceIpv4Handle,
+    };
 
     /// The contents of `filters.network_source_ipv6`.
-    pub type NetworkSourceIpv6 = NetworkDestinationIpv4;
+    pub use self::{
+        NetworkDestinationIpv4 as NetworkSourceIpv6,
+        NetworkDestinationIpv4Builder as NetworkSourceIpv6Builder,
+        NetworkDestinationIpv4Handle as NetworkSourceIpv6Handle,
+    };
 
     /// The contents of `filters.network_source_mac`.
-    pub type NetworkSourceMac = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as NetworkSourceMac, AwsAccountIdBuilder as NetworkSourceMacBuilder,
+        AwsAccountIdHandle as NetworkSourceMacHandle,
+    };
 
     /// The contents of `filters.network_source_port`.
-    pub type NetworkSourcePort = Confidence;
+    pub use self::{
+        Confidence as NetworkSourcePort, ConfidenceBuilder as NetworkSourcePortBuilder,
+        ConfidenceHandle as NetworkSourcePortHandle,
+    };
 
     /// The contents of `filters.note_text`.
-    pub type NoteText = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as NoteText, AwsAccountIdBuilder as NoteTextBuilder,
+        AwsAccountIdHandle as NoteTextHandle,
+    };
 
     /// The contents of `filters.note_updated_at`.
-    pub type NoteUpdatedAt = CreatedAt;
+    pub use self::{
+        CreatedAt as NoteUpdatedAt, CreatedAtBuilder as NoteUpdatedAtBuilder,
+        CreatedAtHandle as NoteUpdatedAtHandle,
+    };
 
     pub use created_at as note_updated_at;
 
     /// The contents of `filters.note_updated_by`.
-    pub type NoteUpdatedBy = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as NoteUpdatedBy, AwsAccountIdBuilder as NoteUpdatedByBuilder,
+        AwsAccountIdHandle as NoteUpdatedByHandle,
+    };
 
     /// The contents of `filters.process_launched_at`.
-    pub type ProcessLaunchedAt = CreatedAt;
+    pub use self::{
+        CreatedAt as ProcessLaunchedAt, CreatedAtBuilder as ProcessLaunchedAtBuilder,
+        CreatedAtHandle as ProcessLaunchedAtHandle,
+    };
 
     pub use created_at as process_launched_at;
 
     /// The contents of `filters.process_name`.
-    pub type ProcessName = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as ProcessName, AwsAccountIdBuilder as ProcessNameBuilder,
+        AwsAccountIdHandle as ProcessNameHandle,
+    };
 
     /// The contents of `filters.process_parent_pid`.
-    pub type ProcessParentPid = Confidence;
+    pub use self::{
+        Confidence as ProcessParentPid, ConfidenceBuilder as ProcessParentPidBuilder,
+        ConfidenceHandle as ProcessParentPidHandle,
+    };
 
     /// The contents of `filters.process_path`.
-    pub type ProcessPath = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as ProcessPath, AwsAccountIdBuilder as ProcessPathBuilder,
+        AwsAccountIdHandle as ProcessPathHandle,
+    };
 
     /// The contents of `filters.process_pid`.
-    pub type ProcessPid = Confidence;
+    pub use self::{
+        Confidence as ProcessPid, ConfidenceBuilder as ProcessPidBuilder,
+        ConfidenceHandle as ProcessPidHandle,
+    };
 
     /// The contents of `filters.process_terminated_at`.
-    pub type ProcessTerminatedAt = CreatedAt;
+    pub use self::{
+        CreatedAt as ProcessTerminatedAt, CreatedAtBuilder as ProcessTerminatedAtBuilder,
+        CreatedAtHandle as ProcessTerminatedAtHandle,
+    };
 
     pub use created_at as process_terminated_at;
 
     /// The contents of `filters.product_arn`.
-    pub type ProductArn = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as ProductArn, AwsAccountIdBuilder as ProductArnBuilder,
+        AwsAccountIdHandle as ProductArnHandle,
+    };
 
     /// The contents of `filters.product_name`.
-    pub type ProductName = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as ProductName, AwsAccountIdBuilder as ProductNameBuilder,
+        AwsAccountIdHandle as ProductNameHandle,
+    };
 
     /// The contents of `filters.recommendation_text`.
-    pub type RecommendationText = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as RecommendationText, AwsAccountIdBuilder as RecommendationTextBuilder,
+        AwsAccountIdHandle as RecommendationTextHandle,
+    };
 
     /// The contents of `filters.record_state`.
-    pub type RecordState = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as RecordState, AwsAccountIdBuilder as RecordStateBuilder,
+        AwsAccountIdHandle as RecordStateHandle,
+    };
 
     /// The contents of `filters.related_findings_id`.
-    pub type RelatedFindingsId = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as RelatedFindingsId, AwsAccountIdBuilder as RelatedFindingsIdBuilder,
+        AwsAccountIdHandle as RelatedFindingsIdHandle,
+    };
 
     /// The contents of `filters.related_findings_product_arn`.
-    pub type RelatedFindingsProductArn = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as RelatedFindingsProductArn,
+        AwsAccountIdBuilder as RelatedFindingsProductArnBuilder,
+        AwsAccountIdHandle as RelatedFindingsProductArnHandle,
+    };
 
     /// The contents of `filters.resource_aws_ec2_instance_iam_instance_profile_arn`.
-    pub type ResourceAwsEc2InstanceIamInstanceProfileArn = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as ResourceAwsEc2InstanceIamInstanceProfileArn,
+        AwsAccountIdBuilder as ResourceAwsEc2InstanceIamInstanceProfileArnBuilder,
+        AwsAccountIdHandle as ResourceAwsEc2InstanceIamInstanceProfileArnHandle,
+    };
 
     /// The contents of `filters.resource_aws_ec2_instance_image_id`.
-    pub type ResourceAwsEc2InstanceImageId = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as ResourceAwsEc2InstanceImageId,
+        AwsAccountIdBuilder as ResourceAwsEc2InstanceImageIdBuilder,
+        AwsAccountIdHandle as ResourceAwsEc2InstanceImageIdHandle,
+    };
 
     /// The contents of `filters.resource_aws_ec2_instance_ipv4_addresses`.
-    pub type ResourceAwsEc2InstanceIpv4Addresses = NetworkDestinationIpv4;
+    pub use self::{
+        NetworkDestinationIpv4 as ResourceAwsEc2InstanceIpv4Addresses,
+        NetworkDestinationIpv4Builder as ResourceAwsEc2InstanceIpv4AddressesBuilder,
+        NetworkDestinationIpv4Handle as ResourceAwsEc2InstanceIpv4AddressesHandle,
+    };
 
     /// The contents of `filters.resource_aws_ec2_instance_ipv6_addresses`.
-    pub type ResourceAwsEc2InstanceIpv6Addresses = NetworkDestinationIpv4;
+    pub use self::{
+        NetworkDestinationIpv4 as ResourceAwsEc2InstanceIpv6Addresses,
+        NetworkDestinationIpv4Builder as ResourceAwsEc2InstanceIpv6AddressesBuilder,
+        NetworkDestinationIpv4Handle as ResourceAwsEc2InstanceIpv6AddressesHandle,
+    };
 
     /// The contents of `filters.resource_aws_ec2_instance_key_name`.
-    pub type ResourceAwsEc2InstanceKeyName = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as ResourceAwsEc2InstanceKeyName,
+        AwsAccountIdBuilder as ResourceAwsEc2InstanceKeyNameBuilder,
+        AwsAccountIdHandle as ResourceAwsEc2InstanceKeyNameHandle,
+    };
 
     /// The contents of `filters.resource_aws_ec2_instance_launched_at`.
-    pub type ResourceAwsEc2InstanceLaunchedAt = CreatedAt;
+    pub use self::{
+        CreatedAt as ResourceAwsEc2InstanceLaunchedAt,
+        CreatedAtBuilder as ResourceAwsEc2InstanceLaunchedAtBuilder,
+        CreatedAtHandle as ResourceAwsEc2InstanceLaunchedAtHandle,
+    };
 
     pub use created_at as resource_aws_ec2_instance_launched_at;
 
     /// The contents of `filters.resource_aws_ec2_instance_subnet_id`.
-    pub type ResourceAwsEc2InstanceSubnetId = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as ResourceAwsEc2InstanceSubnetId,
+        AwsAccountIdBuilder as ResourceAwsEc2InstanceSubnetIdBuilder,
+        AwsAccountIdHandle as ResourceAwsEc2InstanceSubnetIdHandle,
+    };
 
     /// The contents of `filters.resource_aws_ec2_instance_type`.
-    pub type ResourceAwsEc2InstanceType = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as ResourceAwsEc2InstanceType,
+        AwsAccountIdBuilder as ResourceAwsEc2InstanceTypeBuilder,
+        AwsAccountIdHandle as ResourceAwsEc2InstanceTypeHandle,
+    };
 
     /// The contents of `filters.resource_aws_ec2_instance_vpc_id`.
-    pub type ResourceAwsEc2InstanceVpcId = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as ResourceAwsEc2InstanceVpcId,
+        AwsAccountIdBuilder as ResourceAwsEc2InstanceVpcIdBuilder,
+        AwsAccountIdHandle as ResourceAwsEc2InstanceVpcIdHandle,
+    };
 
     /// The contents of `filters.resource_aws_iam_access_key_created_at`.
-    pub type ResourceAwsIamAccessKeyCreatedAt = CreatedAt;
+    pub use self::{
+        CreatedAt as ResourceAwsIamAccessKeyCreatedAt,
+        CreatedAtBuilder as ResourceAwsIamAccessKeyCreatedAtBuilder,
+        CreatedAtHandle as ResourceAwsIamAccessKeyCreatedAtHandle,
+    };
 
     pub use created_at as resource_aws_iam_access_key_created_at;
 
     /// The contents of `filters.resource_aws_iam_access_key_status`.
-    pub type ResourceAwsIamAccessKeyStatus = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as ResourceAwsIamAccessKeyStatus,
+        AwsAccountIdBuilder as ResourceAwsIamAccessKeyStatusBuilder,
+        AwsAccountIdHandle as ResourceAwsIamAccessKeyStatusHandle,
+    };
 
     /// The contents of `filters.resource_aws_iam_access_key_user_name`.
-    pub type ResourceAwsIamAccessKeyUserName = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as ResourceAwsIamAccessKeyUserName,
+        AwsAccountIdBuilder as ResourceAwsIamAccessKeyUserNameBuilder,
+        AwsAccountIdHandle as ResourceAwsIamAccessKeyUserNameHandle,
+    };
 
     /// The contents of `filters.resource_aws_s3_bucket_owner_id`.
-    pub type ResourceAwsS3BucketOwnerId = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as ResourceAwsS3BucketOwnerId,
+        AwsAccountIdBuilder as ResourceAwsS3BucketOwnerIdBuilder,
+        AwsAccountIdHandle as ResourceAwsS3BucketOwnerIdHandle,
+    };
 
     /// The contents of `filters.resource_aws_s3_bucket_owner_name`.
-    pub type ResourceAwsS3BucketOwnerName = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as ResourceAwsS3BucketOwnerName,
+        AwsAccountIdBuilder as ResourceAwsS3BucketOwnerNameBuilder,
+        AwsAccountIdHandle as ResourceAwsS3BucketOwnerNameHandle,
+    };
 
     /// The contents of `filters.resource_container_image_id`.
-    pub type ResourceContainerImageId = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as ResourceContainerImageId,
+        AwsAccountIdBuilder as ResourceContainerImageIdBuilder,
+        AwsAccountIdHandle as ResourceContainerImageIdHandle,
+    };
 
     /// The contents of `filters.resource_container_image_name`.
-    pub type ResourceContainerImageName = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as ResourceContainerImageName,
+        AwsAccountIdBuilder as ResourceContainerImageNameBuilder,
+        AwsAccountIdHandle as ResourceContainerImageNameHandle,
+    };
 
     /// The contents of `filters.resource_container_launched_at`.
-    pub type ResourceContainerLaunchedAt = CreatedAt;
+    pub use self::{
+        CreatedAt as ResourceContainerLaunchedAt,
+        CreatedAtBuilder as ResourceContainerLaunchedAtBuilder,
+        CreatedAtHandle as ResourceContainerLaunchedAtHandle,
+    };
 
     pub use created_at as resource_container_launched_at;
 
     /// The contents of `filters.resource_container_name`.
-    pub type ResourceContainerName = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as ResourceContainerName, AwsAccountIdBuilder as ResourceContainerNameBuilder,
+        AwsAccountIdHandle as ResourceContainerNameHandle,
+    };
 
     /// The contents of `filters.resource_details_other`.
-    pub type ResourceDetailsOther = ProductFields;
+    pub use self::{
+        ProductFields as ResourceDetailsOther, ProductFieldsBuilder as ResourceDetailsOtherBuilder,
+        ProductFieldsHandle as ResourceDetailsOtherHandle,
+    };
 
     /// The contents of `filters.resource_id`.
-    pub type ResourceId = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as ResourceId, AwsAccountIdBuilder as ResourceIdBuilder,
+        AwsAccountIdHandle as ResourceIdHandle,
+    };
 
     /// The contents of `filters.resource_partition`.
-    pub type ResourcePartition = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as ResourcePartition, AwsAccountIdBuilder as ResourcePartitionBuilder,
+        AwsAccountIdHandle as ResourcePartitionHandle,
+    };
 
     /// The contents of `filters.resource_region`.
-    pub type ResourceRegion = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as ResourceRegion, AwsAccountIdBuilder as ResourceRegionBuilder,
+        AwsAccountIdHandle as ResourceRegionHandle,
+    };
 
     /// The contents of `filters.resource_tags`.
-    pub type ResourceTags = ProductFields;
+    pub use self::{
+        ProductFields as ResourceTags, ProductFieldsBuilder as ResourceTagsBuilder,
+        ProductFieldsHandle as ResourceTagsHandle,
+    };
 
     /// The contents of `filters.resource_type`.
-    pub type ResourceType = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as ResourceType, AwsAccountIdBuilder as ResourceTypeBuilder,
+        AwsAccountIdHandle as ResourceTypeHandle,
+    };
 
     /// The contents of `filters.severity_label`.
-    pub type SeverityLabel = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as SeverityLabel, AwsAccountIdBuilder as SeverityLabelBuilder,
+        AwsAccountIdHandle as SeverityLabelHandle,
+    };
 
     /// The contents of `filters.source_url`.
-    pub type SourceUrl = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as SourceUrl, AwsAccountIdBuilder as SourceUrlBuilder,
+        AwsAccountIdHandle as SourceUrlHandle,
+    };
 
     /// The contents of `filters.threat_intel_indicator_category`.
-    pub type ThreatIntelIndicatorCategory = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as ThreatIntelIndicatorCategory,
+        AwsAccountIdBuilder as ThreatIntelIndicatorCategoryBuilder,
+        AwsAccountIdHandle as ThreatIntelIndicatorCategoryHandle,
+    };
 
     /// The contents of `filters.threat_intel_indicator_last_observed_at`.
-    pub type ThreatIntelIndicatorLastObservedAt = CreatedAt;
+    pub use self::{
+        CreatedAt as ThreatIntelIndicatorLastObservedAt,
+        CreatedAtBuilder as ThreatIntelIndicatorLastObservedAtBuilder,
+        CreatedAtHandle as ThreatIntelIndicatorLastObservedAtHandle,
+    };
 
     pub use created_at as threat_intel_indicator_last_observed_at;
 
     /// The contents of `filters.threat_intel_indicator_source`.
-    pub type ThreatIntelIndicatorSource = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as ThreatIntelIndicatorSource,
+        AwsAccountIdBuilder as ThreatIntelIndicatorSourceBuilder,
+        AwsAccountIdHandle as ThreatIntelIndicatorSourceHandle,
+    };
 
     /// The contents of `filters.threat_intel_indicator_source_url`.
-    pub type ThreatIntelIndicatorSourceUrl = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as ThreatIntelIndicatorSourceUrl,
+        AwsAccountIdBuilder as ThreatIntelIndicatorSourceUrlBuilder,
+        AwsAccountIdHandle as ThreatIntelIndicatorSourceUrlHandle,
+    };
 
     /// The contents of `filters.threat_intel_indicator_type`.
-    pub type ThreatIntelIndicatorType = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as ThreatIntelIndicatorType,
+        AwsAccountIdBuilder as ThreatIntelIndicatorTypeBuilder,
+        AwsAccountIdHandle as ThreatIntelIndicatorTypeHandle,
+    };
 
     /// The contents of `filters.threat_intel_indicator_value`.
-    pub type ThreatIntelIndicatorValue = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as ThreatIntelIndicatorValue,
+        AwsAccountIdBuilder as ThreatIntelIndicatorValueBuilder,
+        AwsAccountIdHandle as ThreatIntelIndicatorValueHandle,
+    };
 
     /// The contents of `filters.title`.
-    pub type Title = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as Title, AwsAccountIdBuilder as TitleBuilder,
+        AwsAccountIdHandle as TitleHandle,
+    };
 
     /// The contents of `filters.type`.
-    pub type Type = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as Type, AwsAccountIdBuilder as TypeBuilder, AwsAccountIdHandle as TypeHandle,
+    };
 
     /// The contents of `filters.updated_at`.
-    pub type UpdatedAt = CreatedAt;
+    pub use self::{
+        CreatedAt as UpdatedAt, CreatedAtBuilder as UpdatedAtBuilder,
+        CreatedAtHandle as UpdatedAtHandle,
+    };
 
     pub use created_at as updated_at;
 
     /// The contents of `filters.user_defined_values`.
-    pub type UserDefinedValues = ProductFields;
+    pub use self::{
+        ProductFields as UserDefinedValues, ProductFieldsBuilder as UserDefinedValuesBuilder,
+        ProductFieldsHandle as UserDefinedValuesHandle,
+    };
 
     /// The contents of `filters.verification_state`.
-    pub type VerificationState = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as VerificationState, AwsAccountIdBuilder as VerificationStateBuilder,
+        AwsAccountIdHandle as VerificationStateHandle,
+    };
 
     /// The contents of `filters.workflow_status`.
-    pub type WorkflowStatus = AwsAccountId;
+    pub use super::super::securityhub_automation_rule::criteria::{
+        AwsAccountId as WorkflowStatus, AwsAccountIdBuilder as WorkflowStatusBuilder,
+        AwsAccountIdHandle as WorkflowStatusHandle,
+    };
 
     /// The types inside [`CreatedAt`].
     pub mod created_at {
-        use iac_core::Number;
-
         /// The contents of `filters.created_at.date_range`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct DateRange {
-            /// Required.
-            #[tf(required)]
-            pub unit: String,
-            /// Required.
-            #[tf(required)]
-            pub value: Number,
-        }
+        pub use super::super::super::securityhub_automation_rule::criteria::created_at::{
+            DateRange, DateRangeBuilder, DateRangeHandle,
+        };
     }
 }

@@ -5,8 +5,12 @@
 /// The `aws_securityhub_member` resource. Needs the feature `securityhub`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/securityhub_member).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_securityhub_member", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_securityhub_member",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SecurityhubMember {
     /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_securityhub_standards_control_association` resource. Needs the feature `securityhub`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/securityhub_standards_control_association).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_securityhub_standards_control_association",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SecurityhubStandardsControlAssociation {

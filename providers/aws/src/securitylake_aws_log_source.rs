@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_securitylake_aws_log_source` resource. Needs the feature `securitylake`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/securitylake_aws_log_source).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_securitylake_aws_log_source",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SecuritylakeAwsLogSource {
@@ -25,7 +26,8 @@ pub struct SecuritylakeAwsLogSource {
 }
 
 /// The contents of `source`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Source {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_securitylake_custom_log_source` resource. Needs the feature `securitylake`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/securitylake_custom_log_source).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_securitylake_custom_log_source",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SecuritylakeCustomLogSource {
@@ -38,7 +39,8 @@ pub struct SecuritylakeCustomLogSource {
 }
 
 /// The contents of `configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Configuration {
     /// Any number of blocks.
@@ -50,7 +52,7 @@ pub struct Configuration {
 }
 
 /// The contents of `attributes`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Attributes {
     /// Read-only.
@@ -65,7 +67,7 @@ pub struct Attributes {
 }
 
 /// The contents of `provider_details`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ProviderDetails {
     /// Read-only.
@@ -79,7 +81,8 @@ pub struct ProviderDetails {
 /// The types inside [`Configuration`].
 pub mod configuration {
     /// The contents of `configuration.crawler_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CrawlerConfiguration {
         /// Required.
@@ -88,7 +91,8 @@ pub mod configuration {
     }
 
     /// The contents of `configuration.provider_identity`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ProviderIdentity {
         /// Required.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_securitylake_data_lake` resource. Needs the feature `securitylake`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/securitylake_data_lake).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_securitylake_data_lake", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_securitylake_data_lake",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SecuritylakeDataLake {
     /// Required.
@@ -39,7 +43,8 @@ pub struct SecuritylakeDataLake {
 }
 
 /// The contents of `configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Configuration {
     /// Required.
@@ -57,23 +62,15 @@ pub struct Configuration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Configuration`].
 pub mod configuration {
     use iac_core::Set;
 
     /// The contents of `configuration.encryption_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EncryptionConfiguration {
         /// Optional.
@@ -81,7 +78,8 @@ pub mod configuration {
     }
 
     /// The contents of `configuration.lifecycle_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LifecycleConfiguration {
         /// Any number of blocks.
@@ -93,7 +91,8 @@ pub mod configuration {
     }
 
     /// The contents of `configuration.replication_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ReplicationConfiguration {
         /// Optional.
@@ -107,7 +106,8 @@ pub mod configuration {
         use iac_core::Number;
 
         /// The contents of `configuration.lifecycle_configuration.expiration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Expiration {
             /// Optional.
@@ -115,7 +115,8 @@ pub mod configuration {
         }
 
         /// The contents of `configuration.lifecycle_configuration.transition`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Transition {
             /// Optional.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_securitylake_subscriber` resource. Needs the feature `securitylake`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/securitylake_subscriber).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_securitylake_subscriber",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SecuritylakeSubscriber {
@@ -63,7 +64,8 @@ pub struct SecuritylakeSubscriber {
 }
 
 /// The contents of `source`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Source {
     /// Any number of blocks.
@@ -75,7 +77,8 @@ pub struct Source {
 }
 
 /// The contents of `subscriber_identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SubscriberIdentity {
     /// Required.
@@ -87,21 +90,13 @@ pub struct SubscriberIdentity {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Source`].
 pub mod source {
     /// The contents of `source.aws_log_source_resource`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AwsLogSourceResource {
         /// Required.
@@ -112,7 +107,8 @@ pub mod source {
     }
 
     /// The contents of `source.custom_log_source_resource`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CustomLogSourceResource {
         /// Required.
@@ -130,23 +126,8 @@ pub mod source {
 
     /// The types inside [`CustomLogSourceResource`].
     pub mod custom_log_source_resource {
-        /// The contents of `source.custom_log_source_resource.attributes`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Attributes {
-            /// Read-only.
-            #[tf(computed)]
-            pub crawler_arn: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub database_arn: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub table_arn: String,
-        }
-
         /// The contents of `source.custom_log_source_resource.provider`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Provider {
             /// Read-only.
@@ -156,5 +137,10 @@ pub mod source {
             #[tf(computed)]
             pub role_arn: String,
         }
+
+        /// The contents of `source.custom_log_source_resource.attributes`.
+        pub use super::super::super::securitylake_custom_log_source::{
+            Attributes, AttributesBuilder, AttributesHandle,
+        };
     }
 }

@@ -5,10 +5,11 @@
 /// The `aws_securitylake_subscriber_notification` resource. Needs the feature `securitylake`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/securitylake_subscriber_notification).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_securitylake_subscriber_notification",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SecuritylakeSubscriberNotification {
@@ -32,7 +33,8 @@ pub struct SecuritylakeSubscriberNotification {
 }
 
 /// The contents of `configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Configuration {
     /// Any number of blocks.
@@ -46,7 +48,8 @@ pub struct Configuration {
 /// The types inside [`Configuration`].
 pub mod configuration {
     /// The contents of `configuration.https_notification_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HttpsNotificationConfiguration {
         /// Required.
@@ -65,7 +68,8 @@ pub mod configuration {
     }
 
     /// The contents of `configuration.sqs_notification_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SqsNotificationConfiguration {}
 }

@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_serverlessapplicationrepository_cloudformation_stack` resource. Needs the feature `serverlessapplicationrepository`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/serverlessapplicationrepository_cloudformation_stack).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_serverlessapplicationrepository_cloudformation_stack",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ServerlessapplicationrepositoryCloudformationStack {
@@ -45,13 +46,4 @@ pub struct ServerlessapplicationrepositoryCloudformationStack {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_service_discovery_service` resource. Needs the feature `servicediscovery`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/service_discovery_service).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_service_discovery_service",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ServiceDiscoveryService {
@@ -49,7 +50,8 @@ pub struct ServiceDiscoveryService {
 }
 
 /// The contents of `dns_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DnsConfig {
     /// 1 or more blocks.
@@ -63,7 +65,8 @@ pub struct DnsConfig {
 }
 
 /// The contents of `health_check_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HealthCheckConfig {
     /// Optional.
@@ -75,7 +78,8 @@ pub struct HealthCheckConfig {
 }
 
 /// The contents of `health_check_custom_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HealthCheckCustomConfig {
     /// Optional. Deprecated.
@@ -88,7 +92,8 @@ pub mod dns_config {
     use iac_core::Number;
 
     /// The contents of `dns_config.dns_records`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DnsRecords {
         /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_servicecatalog_organizations_access` resource. Needs the feature `servicecatalog`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/servicecatalog_organizations_access).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_servicecatalog_organizations_access",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ServicecatalogOrganizationsAccess {
@@ -24,9 +25,4 @@ pub struct ServicecatalogOrganizationsAccess {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_servicecatalog_product` resource. Needs the feature `servicecatalog`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/servicecatalog_product).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_servicecatalog_product", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_servicecatalog_product",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ServicecatalogProduct {
     /// Required.
@@ -62,7 +66,8 @@ pub struct ServicecatalogProduct {
 }
 
 /// The contents of `provisioning_artifact_parameters`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ProvisioningArtifactParameters {
     /// Optional.
@@ -80,15 +85,4 @@ pub struct ProvisioningArtifactParameters {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_servicecatalog_provisioned_product` resource. Needs the feature `servicecatalog`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/servicecatalog_provisioned_product).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_servicecatalog_provisioned_product",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ServicecatalogProvisionedProduct {
@@ -91,7 +92,8 @@ pub struct ServicecatalogProvisionedProduct {
 }
 
 /// The contents of `provisioning_parameters`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ProvisioningParameters {
     /// Required.
@@ -104,7 +106,8 @@ pub struct ProvisioningParameters {
 }
 
 /// The contents of `stack_set_provisioning_preferences`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StackSetProvisioningPreferences {
     /// Optional.
@@ -121,22 +124,8 @@ pub struct StackSetProvisioningPreferences {
     pub regions: Option<Vec<String>>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `outputs`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Outputs {
     /// Read-only.
@@ -149,3 +138,6 @@ pub struct Outputs {
     #[tf(computed)]
     pub value: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_servicecatalogappregistry_attribute_group` resource. Needs the feature `servicecatalogappregistry`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/servicecatalogappregistry_attribute_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_servicecatalogappregistry_attribute_group",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ServicecatalogappregistryAttributeGroup {

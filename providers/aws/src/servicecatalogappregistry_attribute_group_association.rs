@@ -5,10 +5,11 @@
 /// The `aws_servicecatalogappregistry_attribute_group_association` resource. Needs the feature `servicecatalogappregistry`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/servicecatalogappregistry_attribute_group_association).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_servicecatalogappregistry_attribute_group_association",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ServicecatalogappregistryAttributeGroupAssociation {

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_servicequotas_service_quota` resource. Needs the feature `servicequotas`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/servicequotas_service_quota).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_servicequotas_service_quota",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ServicequotasServiceQuota {
@@ -55,7 +56,7 @@ pub struct ServicequotasServiceQuota {
 }
 
 /// The contents of `usage_metric`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct UsageMetric {
     /// Read-only.
@@ -75,7 +76,7 @@ pub struct UsageMetric {
 /// The types inside [`UsageMetric`].
 pub mod usage_metric {
     /// The contents of `usage_metric.metric_dimensions`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct MetricDimensions {
         /// Read-only.

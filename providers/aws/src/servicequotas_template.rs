@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_servicequotas_template` resource. Needs the feature `servicequotas`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/servicequotas_template).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_servicequotas_template", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_servicequotas_template",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ServicequotasTemplate {
     /// Required.

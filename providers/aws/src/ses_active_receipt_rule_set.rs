@@ -5,10 +5,11 @@
 /// The `aws_ses_active_receipt_rule_set` resource. Needs the feature `ses`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ses_active_receipt_rule_set).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ses_active_receipt_rule_set",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SesActiveReceiptRuleSet {

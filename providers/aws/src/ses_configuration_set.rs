@@ -5,8 +5,12 @@
 /// The `aws_ses_configuration_set` resource. Needs the feature `ses`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ses_configuration_set).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ses_configuration_set", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ses_configuration_set",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SesConfigurationSet {
     /// Required.
@@ -36,7 +40,8 @@ pub struct SesConfigurationSet {
 }
 
 /// The contents of `delivery_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DeliveryOptions {
     /// Optional.
@@ -44,7 +49,8 @@ pub struct DeliveryOptions {
 }
 
 /// The contents of `tracking_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TrackingOptions {
     /// Optional.

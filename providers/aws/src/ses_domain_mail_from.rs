@@ -5,8 +5,12 @@
 /// The `aws_ses_domain_mail_from` resource. Needs the feature `ses`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ses_domain_mail_from).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ses_domain_mail_from", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ses_domain_mail_from",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SesDomainMailFrom {
     /// Required.

@@ -5,8 +5,12 @@
 /// The `aws_ses_email_identity` resource. Needs the feature `ses`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ses_email_identity).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ses_email_identity", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ses_email_identity",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SesEmailIdentity {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_ses_event_destination` resource. Needs the feature `ses`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ses_event_destination).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ses_event_destination", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ses_event_destination",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SesEventDestination {
     /// Required.
@@ -42,7 +46,8 @@ pub struct SesEventDestination {
 }
 
 /// The contents of `cloudwatch_destination`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CloudwatchDestination {
     /// Required.
@@ -57,7 +62,8 @@ pub struct CloudwatchDestination {
 }
 
 /// The contents of `kinesis_destination`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct KinesisDestination {
     /// Required.
@@ -69,7 +75,8 @@ pub struct KinesisDestination {
 }
 
 /// The contents of `sns_destination`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SnsDestination {
     /// Required.

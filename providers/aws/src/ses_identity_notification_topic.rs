@@ -5,10 +5,11 @@
 /// The `aws_ses_identity_notification_topic` resource. Needs the feature `ses`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ses_identity_notification_topic).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ses_identity_notification_topic",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SesIdentityNotificationTopic {

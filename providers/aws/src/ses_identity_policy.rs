@@ -5,8 +5,12 @@
 /// The `aws_ses_identity_policy` resource. Needs the feature `ses`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ses_identity_policy).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ses_identity_policy", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ses_identity_policy",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SesIdentityPolicy {
     /// Required.

@@ -5,8 +5,12 @@
 /// The `aws_ses_receipt_filter` resource. Needs the feature `ses`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ses_receipt_filter).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ses_receipt_filter", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ses_receipt_filter",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SesReceiptFilter {
     /// Required.

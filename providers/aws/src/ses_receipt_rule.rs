@@ -7,8 +7,12 @@ use iac_core::{Number, Set};
 /// The `aws_ses_receipt_rule` resource. Needs the feature `ses`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ses_receipt_rule).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ses_receipt_rule", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ses_receipt_rule",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SesReceiptRule {
     /// Required.
@@ -59,7 +63,8 @@ pub struct SesReceiptRule {
 }
 
 /// The contents of `add_header_action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AddHeaderAction {
     /// Required.
@@ -74,7 +79,8 @@ pub struct AddHeaderAction {
 }
 
 /// The contents of `bounce_action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BounceAction {
     /// Required.
@@ -96,7 +102,8 @@ pub struct BounceAction {
 }
 
 /// The contents of `lambda_action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LambdaAction {
     /// Required.
@@ -112,7 +119,8 @@ pub struct LambdaAction {
 }
 
 /// The contents of `s3_action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct S3Action {
     /// Required.
@@ -132,7 +140,8 @@ pub struct S3Action {
 }
 
 /// The contents of `sns_action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SnsAction {
     /// Required.
@@ -146,7 +155,8 @@ pub struct SnsAction {
 }
 
 /// The contents of `stop_action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StopAction {
     /// Required.
@@ -160,7 +170,8 @@ pub struct StopAction {
 }
 
 /// The contents of `workmail_action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct WorkmailAction {
     /// Required.

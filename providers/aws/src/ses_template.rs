@@ -5,8 +5,8 @@
 /// The `aws_ses_template` resource. Needs the feature `ses`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ses_template).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ses_template", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_ses_template", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct SesTemplate {
     /// Required.

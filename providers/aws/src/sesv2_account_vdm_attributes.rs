@@ -5,10 +5,11 @@
 /// The `aws_sesv2_account_vdm_attributes` resource. Needs the feature `sesv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sesv2_account_vdm_attributes).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_sesv2_account_vdm_attributes",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Sesv2AccountVdmAttributes {
@@ -29,7 +30,8 @@ pub struct Sesv2AccountVdmAttributes {
 }
 
 /// The contents of `dashboard_attributes`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DashboardAttributes {
     /// Optional.
@@ -37,7 +39,8 @@ pub struct DashboardAttributes {
 }
 
 /// The contents of `guardian_attributes`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct GuardianAttributes {
     /// Optional.

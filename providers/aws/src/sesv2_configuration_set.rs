@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_sesv2_configuration_set` resource. Needs the feature `sesv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sesv2_configuration_set).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_sesv2_configuration_set",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Sesv2ConfigurationSet {
@@ -50,7 +51,8 @@ pub struct Sesv2ConfigurationSet {
 }
 
 /// The contents of `delivery_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DeliveryOptions {
     /// Optional.
@@ -62,7 +64,8 @@ pub struct DeliveryOptions {
 }
 
 /// The contents of `reputation_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ReputationOptions {
     /// Optional; computed when unset.
@@ -73,7 +76,8 @@ pub struct ReputationOptions {
 }
 
 /// The contents of `sending_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SendingOptions {
     /// Optional; computed when unset.
@@ -81,7 +85,8 @@ pub struct SendingOptions {
 }
 
 /// The contents of `suppression_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SuppressionOptions {
     /// Optional.
@@ -89,7 +94,8 @@ pub struct SuppressionOptions {
 }
 
 /// The contents of `tracking_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TrackingOptions {
     /// Required.
@@ -100,7 +106,8 @@ pub struct TrackingOptions {
 }
 
 /// The contents of `vdm_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VdmOptions {
     /// An optional block.
@@ -114,7 +121,8 @@ pub struct VdmOptions {
 /// The types inside [`VdmOptions`].
 pub mod vdm_options {
     /// The contents of `vdm_options.dashboard_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DashboardOptions {
         /// Optional.
@@ -122,7 +130,8 @@ pub mod vdm_options {
     }
 
     /// The contents of `vdm_options.guardian_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct GuardianOptions {
         /// Optional.

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_sesv2_configuration_set_event_destination` resource. Needs the feature `sesv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sesv2_configuration_set_event_destination).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_sesv2_configuration_set_event_destination",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Sesv2ConfigurationSetEventDestination {
@@ -31,7 +32,8 @@ pub struct Sesv2ConfigurationSetEventDestination {
 }
 
 /// The contents of `event_destination`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EventDestination {
     /// Required.
@@ -59,7 +61,8 @@ pub struct EventDestination {
 /// The types inside [`EventDestination`].
 pub mod event_destination {
     /// The contents of `event_destination.cloud_watch_destination`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CloudWatchDestination {
         /// 1 or more blocks.
@@ -68,7 +71,8 @@ pub mod event_destination {
     }
 
     /// The contents of `event_destination.event_bridge_destination`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EventBridgeDestination {
         /// Required.
@@ -77,7 +81,8 @@ pub mod event_destination {
     }
 
     /// The contents of `event_destination.kinesis_firehose_destination`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct KinesisFirehoseDestination {
         /// Required.
@@ -89,7 +94,8 @@ pub mod event_destination {
     }
 
     /// The contents of `event_destination.pinpoint_destination`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PinpointDestination {
         /// Required.
@@ -98,7 +104,8 @@ pub mod event_destination {
     }
 
     /// The contents of `event_destination.sns_destination`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SnsDestination {
         /// Required.
@@ -109,7 +116,8 @@ pub mod event_destination {
     /// The types inside [`CloudWatchDestination`].
     pub mod cloud_watch_destination {
         /// The contents of `event_destination.cloud_watch_destination.dimension_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct DimensionConfiguration {
             /// Required.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_sesv2_contact_list` resource. Needs the feature `sesv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sesv2_contact_list).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_sesv2_contact_list", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_sesv2_contact_list",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Sesv2ContactList {
     /// Required.
@@ -40,7 +44,8 @@ pub struct Sesv2ContactList {
 }
 
 /// The contents of `topic`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Topic {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_sesv2_dedicated_ip_pool` resource. Needs the feature `sesv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sesv2_dedicated_ip_pool).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_sesv2_dedicated_ip_pool",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Sesv2DedicatedIpPool {

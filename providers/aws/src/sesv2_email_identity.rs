@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_sesv2_email_identity` resource. Needs the feature `sesv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sesv2_email_identity).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_sesv2_email_identity", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_sesv2_email_identity",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Sesv2EmailIdentity {
     /// Required.
@@ -43,7 +47,8 @@ pub struct Sesv2EmailIdentity {
 }
 
 /// The contents of `dkim_signing_attributes`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DkimSigningAttributes {
     /// Optional. Sensitive.

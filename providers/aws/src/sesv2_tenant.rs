@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_sesv2_tenant` resource. Needs the feature `sesv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sesv2_tenant).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_sesv2_tenant", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_sesv2_tenant", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct Sesv2Tenant {
     /// Required.

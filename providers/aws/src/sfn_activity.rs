@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `aws_sfn_activity` resource. Needs the feature `sfn`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sfn_activity).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_sfn_activity", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_sfn_activity", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct SfnActivity {
     /// Required.
@@ -35,7 +35,8 @@ pub struct SfnActivity {
 }
 
 /// The contents of `encryption_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EncryptionConfiguration {
     /// Optional.

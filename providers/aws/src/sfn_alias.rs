@@ -7,8 +7,8 @@ use iac_core::Number;
 /// The `aws_sfn_alias` resource. Needs the feature `sfn`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sfn_alias).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_sfn_alias", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_sfn_alias", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct SfnAlias {
     /// Required.
@@ -36,7 +36,8 @@ pub struct SfnAlias {
 }
 
 /// The contents of `routing_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RoutingConfiguration {
     /// Required.
@@ -48,13 +49,4 @@ pub struct RoutingConfiguration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -2,13 +2,17 @@
 
 //! [`SfnStateMachine`] and the types inside it.
 
-use iac_core::{Map, Number};
+use iac_core::Map;
 
 /// The `aws_sfn_state_machine` resource. Needs the feature `sfn`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sfn_state_machine).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_sfn_state_machine", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_sfn_state_machine",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SfnStateMachine {
     /// Required.
@@ -69,20 +73,9 @@ pub struct SfnStateMachine {
     pub version_description: String,
 }
 
-/// The contents of `encryption_configuration`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct EncryptionConfiguration {
-    /// Optional.
-    pub kms_data_key_reuse_period_seconds: Option<Number>,
-    /// Optional.
-    pub kms_key_id: Option<String>,
-    /// Optional.
-    pub r#type: Option<String>,
-}
-
 /// The contents of `logging_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LoggingConfiguration {
     /// Optional.
@@ -93,22 +86,19 @@ pub struct LoggingConfiguration {
     pub log_destination: Option<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `tracing_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TracingConfiguration {
     /// Optional.
     pub enabled: Option<bool>,
 }
+
+/// The contents of `encryption_configuration`.
+pub use super::sfn_activity::{
+    EncryptionConfiguration, EncryptionConfigurationBuilder, EncryptionConfigurationHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

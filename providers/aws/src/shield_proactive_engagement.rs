@@ -5,10 +5,11 @@
 /// The `aws_shield_proactive_engagement` resource. Needs the feature `shield`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/shield_proactive_engagement).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_shield_proactive_engagement",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ShieldProactiveEngagement {
@@ -24,7 +25,8 @@ pub struct ShieldProactiveEngagement {
 }
 
 /// The contents of `emergency_contact`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EmergencyContact {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_shield_protection` resource. Needs the feature `shield`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/shield_protection).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_shield_protection", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_shield_protection",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ShieldProtection {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_shield_protection_group` resource. Needs the feature `shield`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/shield_protection_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_shield_protection_group",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ShieldProtectionGroup {

@@ -5,10 +5,11 @@
 /// The `aws_shield_protection_health_check_association` resource. Needs the feature `shield`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/shield_protection_health_check_association).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_shield_protection_health_check_association",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ShieldProtectionHealthCheckAssociation {

@@ -5,8 +5,12 @@
 /// The `aws_shield_subscription` resource. Needs the feature `shield`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/shield_subscription).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_shield_subscription", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_shield_subscription",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ShieldSubscription {
     /// Optional; computed when unset.

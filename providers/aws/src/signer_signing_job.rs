@@ -5,8 +5,12 @@
 /// The `aws_signer_signing_job` resource. Needs the feature `signer`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/signer_signing_job).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_signer_signing_job", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_signer_signing_job",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SignerSigningJob {
     /// A required block.
@@ -70,7 +74,8 @@ pub struct SignerSigningJob {
 }
 
 /// The contents of `destination`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Destination {
     /// A required block.
@@ -79,7 +84,8 @@ pub struct Destination {
 }
 
 /// The contents of `source`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Source {
     /// A required block.
@@ -88,7 +94,7 @@ pub struct Source {
 }
 
 /// The contents of `revocation_record`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RevocationRecord {
     /// Read-only.
@@ -103,7 +109,7 @@ pub struct RevocationRecord {
 }
 
 /// The contents of `signed_object`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SignedObject {
     /// Read-only.
@@ -114,7 +120,8 @@ pub struct SignedObject {
 /// The types inside [`Destination`].
 pub mod destination {
     /// The contents of `destination.s3`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3 {
         /// Required.
@@ -128,7 +135,8 @@ pub mod destination {
 /// The types inside [`Source`].
 pub mod source {
     /// The contents of `source.s3`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3 {
         /// Required.
@@ -146,7 +154,7 @@ pub mod source {
 /// The types inside [`SignedObject`].
 pub mod signed_object {
     /// The contents of `signed_object.s3`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct S3 {
         /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_signer_signing_profile` resource. Needs the feature `signer`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/signer_signing_profile).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_signer_signing_profile", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_signer_signing_profile",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SignerSigningProfile {
     /// Required.
@@ -56,7 +60,8 @@ pub struct SignerSigningProfile {
 }
 
 /// The contents of `signature_validity_period`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SignatureValidityPeriod {
     /// Required.
@@ -68,7 +73,8 @@ pub struct SignatureValidityPeriod {
 }
 
 /// The contents of `signing_material`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SigningMaterial {
     /// Required.
@@ -77,7 +83,7 @@ pub struct SigningMaterial {
 }
 
 /// The contents of `revocation_record`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RevocationRecord {
     /// Read-only.

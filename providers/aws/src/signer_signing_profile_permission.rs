@@ -5,10 +5,11 @@
 /// The `aws_signer_signing_profile_permission` resource. Needs the feature `signer`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/signer_signing_profile_permission).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_signer_signing_profile_permission",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SignerSigningProfilePermission {

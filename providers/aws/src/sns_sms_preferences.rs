@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_sns_sms_preferences` resource. Needs the feature `sns`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_sms_preferences).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_sns_sms_preferences", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_sns_sms_preferences",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SnsSmsPreferences {
     /// Optional.

@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `aws_sns_topic` resource. Needs the feature `sns`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_sns_topic", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_sns_topic", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct SnsTopic {
     /// Optional.

@@ -5,10 +5,11 @@
 /// The `aws_sns_topic_data_protection_policy` resource. Needs the feature `sns`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_data_protection_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_sns_topic_data_protection_policy",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SnsTopicDataProtectionPolicy {

@@ -5,8 +5,12 @@
 /// The `aws_sns_topic_policy` resource. Needs the feature `sns`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_policy).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_sns_topic_policy", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_sns_topic_policy",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SnsTopicPolicy {
     /// Required.

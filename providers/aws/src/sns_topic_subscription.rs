@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_sns_topic_subscription` resource. Needs the feature `sns`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sns_topic_subscription).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_sns_topic_subscription", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_sns_topic_subscription",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SnsTopicSubscription {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_spot_fleet_request` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/spot_fleet_request).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_spot_fleet_request", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_spot_fleet_request",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SpotFleetRequest {
     /// Required.
@@ -85,7 +89,8 @@ pub struct SpotFleetRequest {
 }
 
 /// The contents of `launch_specification`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LaunchSpecification {
     /// Required.
@@ -136,7 +141,8 @@ pub struct LaunchSpecification {
 }
 
 /// The contents of `launch_template_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LaunchTemplateConfig {
     /// A required block.
@@ -148,7 +154,8 @@ pub struct LaunchTemplateConfig {
 }
 
 /// The contents of `spot_maintenance_strategies`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SpotMaintenanceStrategies {
     /// An optional block.
@@ -157,23 +164,15 @@ pub struct SpotMaintenanceStrategies {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`LaunchSpecification`].
 pub mod launch_specification {
     use iac_core::Number;
 
     /// The contents of `launch_specification.ebs_block_device`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EbsBlockDevice {
         /// Required.
@@ -197,20 +196,9 @@ pub mod launch_specification {
         pub volume_type: Option<String>,
     }
 
-    /// The contents of `launch_specification.ephemeral_block_device`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct EphemeralBlockDevice {
-        /// Required.
-        #[tf(required)]
-        pub device_name: String,
-        /// Required.
-        #[tf(required)]
-        pub virtual_name: String,
-    }
-
     /// The contents of `launch_specification.root_block_device`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RootBlockDevice {
         /// Optional.
@@ -228,6 +216,11 @@ pub mod launch_specification {
         /// Optional; computed when unset.
         pub volume_type: Option<String>,
     }
+
+    /// The contents of `launch_specification.ephemeral_block_device`.
+    pub use super::super::ami::{
+        EphemeralBlockDevice, EphemeralBlockDeviceBuilder, EphemeralBlockDeviceHandle,
+    };
 }
 
 /// The types inside [`LaunchTemplateConfig`].
@@ -235,7 +228,8 @@ pub mod launch_template_config {
     use iac_core::Number;
 
     /// The contents of `launch_template_config.launch_template_specification`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LaunchTemplateSpecification {
         /// Optional.
@@ -247,7 +241,8 @@ pub mod launch_template_config {
     }
 
     /// The contents of `launch_template_config.overrides`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Overrides {
         /// Optional.
@@ -272,7 +267,8 @@ pub mod launch_template_config {
         use iac_core::{Number, Set};
 
         /// The contents of `launch_template_config.overrides.instance_requirements`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct InstanceRequirements {
             /// Optional.
@@ -336,41 +332,64 @@ pub mod launch_template_config {
 
         /// The types inside [`InstanceRequirements`].
         pub mod instance_requirements {
-            use iac_core::Number;
-
             /// The contents of `launch_template_config.overrides.instance_requirements.accelerator_count`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct AcceleratorCount {
-                /// Optional.
-                pub max: Option<Number>,
-                /// Optional.
-                pub min: Option<Number>,
-            }
+            pub use super::super::super::super::ec2_fleet::launch_template_config::r#override::instance_requirements::{
+                AcceleratorCount, AcceleratorCountBuilder, AcceleratorCountHandle,
+            };
 
             /// The contents of `launch_template_config.overrides.instance_requirements.accelerator_total_memory_mib`.
-            pub type AcceleratorTotalMemoryMib = AcceleratorCount;
+            pub use super::super::super::super::ec2_fleet::launch_template_config::r#override::instance_requirements::{
+                AcceleratorCount as AcceleratorTotalMemoryMib,
+                AcceleratorCountBuilder as AcceleratorTotalMemoryMibBuilder,
+                AcceleratorCountHandle as AcceleratorTotalMemoryMibHandle,
+            };
 
             /// The contents of `launch_template_config.overrides.instance_requirements.baseline_ebs_bandwidth_mbps`.
-            pub type BaselineEbsBandwidthMbps = AcceleratorCount;
+            pub use super::super::super::super::ec2_fleet::launch_template_config::r#override::instance_requirements::{
+                AcceleratorCount as BaselineEbsBandwidthMbps,
+                AcceleratorCountBuilder as BaselineEbsBandwidthMbpsBuilder,
+                AcceleratorCountHandle as BaselineEbsBandwidthMbpsHandle,
+            };
 
             /// The contents of `launch_template_config.overrides.instance_requirements.memory_gib_per_vcpu`.
-            pub type MemoryGibPerVcpu = AcceleratorCount;
+            pub use super::super::super::super::ec2_fleet::launch_template_config::r#override::instance_requirements::{
+                AcceleratorCount as MemoryGibPerVcpu,
+                AcceleratorCountBuilder as MemoryGibPerVcpuBuilder,
+                AcceleratorCountHandle as MemoryGibPerVcpuHandle,
+            };
 
             /// The contents of `launch_template_config.overrides.instance_requirements.memory_mib`.
-            pub type MemoryMib = AcceleratorCount;
+            pub use super::super::super::super::ec2_fleet::launch_template_config::r#override::instance_requirements::{
+                AcceleratorCount as MemoryMib, AcceleratorCountBuilder as MemoryMibBuilder,
+                AcceleratorCountHandle as MemoryMibHandle,
+            };
 
             /// The contents of `launch_template_config.overrides.instance_requirements.network_bandwidth_gbps`.
-            pub type NetworkBandwidthGbps = AcceleratorCount;
+            pub use super::super::super::super::ec2_fleet::launch_template_config::r#override::instance_requirements::{
+                AcceleratorCount as NetworkBandwidthGbps,
+                AcceleratorCountBuilder as NetworkBandwidthGbpsBuilder,
+                AcceleratorCountHandle as NetworkBandwidthGbpsHandle,
+            };
 
             /// The contents of `launch_template_config.overrides.instance_requirements.network_interface_count`.
-            pub type NetworkInterfaceCount = AcceleratorCount;
+            pub use super::super::super::super::ec2_fleet::launch_template_config::r#override::instance_requirements::{
+                AcceleratorCount as NetworkInterfaceCount,
+                AcceleratorCountBuilder as NetworkInterfaceCountBuilder,
+                AcceleratorCountHandle as NetworkInterfaceCountHandle,
+            };
 
             /// The contents of `launch_template_config.overrides.instance_requirements.total_local_storage_gb`.
-            pub type TotalLocalStorageGb = AcceleratorCount;
+            pub use super::super::super::super::ec2_fleet::launch_template_config::r#override::instance_requirements::{
+                AcceleratorCount as TotalLocalStorageGb,
+                AcceleratorCountBuilder as TotalLocalStorageGbBuilder,
+                AcceleratorCountHandle as TotalLocalStorageGbHandle,
+            };
 
             /// The contents of `launch_template_config.overrides.instance_requirements.vcpu_count`.
-            pub type VcpuCount = AcceleratorCount;
+            pub use super::super::super::super::ec2_fleet::launch_template_config::r#override::instance_requirements::{
+                AcceleratorCount as VcpuCount, AcceleratorCountBuilder as VcpuCountBuilder,
+                AcceleratorCountHandle as VcpuCountHandle,
+            };
         }
     }
 }
@@ -378,7 +397,8 @@ pub mod launch_template_config {
 /// The types inside [`SpotMaintenanceStrategies`].
 pub mod spot_maintenance_strategies {
     /// The contents of `spot_maintenance_strategies.capacity_rebalance`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CapacityRebalance {
         /// Optional.

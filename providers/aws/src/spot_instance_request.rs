@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_spot_instance_request` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/spot_instance_request).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_spot_instance_request", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_spot_instance_request",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SpotInstanceRequest {
     /// Optional; computed when unset.
@@ -180,131 +184,9 @@ pub struct SpotInstanceRequest {
     pub spot_request_state: String,
 }
 
-/// The contents of `capacity_reservation_specification`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct CapacityReservationSpecification {
-    /// Optional.
-    pub capacity_reservation_preference: Option<String>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub capacity_reservation_target:
-        Option<capacity_reservation_specification::CapacityReservationTarget>,
-}
-
-/// The contents of `cpu_options`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct CpuOptions {
-    /// Optional; computed when unset.
-    pub amd_sev_snp: Option<String>,
-    /// Optional; computed when unset.
-    pub core_count: Option<Number>,
-    /// Optional; computed when unset.
-    pub nested_virtualization: Option<String>,
-    /// Optional; computed when unset.
-    pub threads_per_core: Option<Number>,
-}
-
-/// The contents of `credit_specification`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct CreditSpecification {
-    /// Optional.
-    pub cpu_credits: Option<String>,
-}
-
-/// The contents of `ebs_block_device`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct EbsBlockDevice {
-    /// Required.
-    #[tf(required)]
-    pub device_name: String,
-    /// Optional.
-    pub delete_on_termination: Option<bool>,
-    /// Optional; computed when unset.
-    pub encrypted: Option<bool>,
-    /// Optional; computed when unset.
-    pub iops: Option<Number>,
-    /// Optional; computed when unset.
-    pub kms_key_id: Option<String>,
-    /// Optional; computed when unset.
-    pub snapshot_id: Option<String>,
-    /// Optional.
-    pub tags: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub tags_all: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub throughput: Option<Number>,
-    /// Optional; computed when unset.
-    pub volume_size: Option<Number>,
-    /// Optional; computed when unset.
-    pub volume_type: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub volume_id: String,
-}
-
-/// The contents of `enclave_options`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct EnclaveOptions {
-    /// Optional; computed when unset.
-    pub enabled: Option<bool>,
-}
-
-/// The contents of `ephemeral_block_device`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct EphemeralBlockDevice {
-    /// Required.
-    #[tf(required)]
-    pub device_name: String,
-    /// Optional.
-    pub no_device: Option<bool>,
-    /// Optional.
-    pub virtual_name: Option<String>,
-}
-
-/// The contents of `launch_template`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct LaunchTemplate {
-    /// Optional; computed when unset.
-    pub id: Option<String>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Optional.
-    pub version: Option<String>,
-}
-
-/// The contents of `maintenance_options`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct MaintenanceOptions {
-    /// Optional; computed when unset.
-    pub auto_recovery: Option<String>,
-}
-
-/// The contents of `metadata_options`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct MetadataOptions {
-    /// Optional.
-    pub http_endpoint: Option<String>,
-    /// Optional.
-    pub http_protocol_ipv6: Option<String>,
-    /// Optional; computed when unset.
-    pub http_put_response_hop_limit: Option<Number>,
-    /// Optional; computed when unset.
-    pub http_tokens: Option<String>,
-    /// Optional; computed when unset.
-    pub instance_metadata_tags: Option<String>,
-}
-
 /// The contents of `network_interface`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkInterface {
     /// Required.
@@ -320,100 +202,8 @@ pub struct NetworkInterface {
     pub network_card_index: Number,
 }
 
-/// The contents of `private_dns_name_options`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct PrivateDnsNameOptions {
-    /// Optional; computed when unset.
-    pub enable_resource_name_dns_a_record: Option<bool>,
-    /// Optional; computed when unset.
-    pub enable_resource_name_dns_aaaa_record: Option<bool>,
-    /// Optional; computed when unset.
-    pub hostname_type: Option<String>,
-}
-
-/// The contents of `root_block_device`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct RootBlockDevice {
-    /// Optional.
-    pub delete_on_termination: Option<bool>,
-    /// Optional; computed when unset.
-    pub encrypted: Option<bool>,
-    /// Optional; computed when unset.
-    pub iops: Option<Number>,
-    /// Optional; computed when unset.
-    pub kms_key_id: Option<String>,
-    /// Optional.
-    pub tags: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub tags_all: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub throughput: Option<Number>,
-    /// Optional; computed when unset.
-    pub volume_size: Option<Number>,
-    /// Optional; computed when unset.
-    pub volume_type: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub device_name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub volume_id: String,
-}
-
-/// The contents of `secondary_network_interface`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct SecondaryNetworkInterface {
-    /// Required.
-    #[tf(required)]
-    pub network_card_index: Number,
-    /// Required.
-    #[tf(required)]
-    pub secondary_subnet_id: String,
-    /// Optional.
-    pub delete_on_termination: Option<bool>,
-    /// Optional.
-    pub device_index: Option<Number>,
-    /// Optional.
-    pub interface_type: Option<String>,
-    /// Optional.
-    pub private_ip_address_count: Option<Number>,
-    /// Read-only.
-    #[tf(computed)]
-    pub mac_address: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub private_ip_addresses: Vec<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub secondary_interface_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub secondary_network_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub source_dest_check: bool,
-    /// Read-only.
-    #[tf(computed)]
-    pub status: String,
-}
-
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `primary_network_interface`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PrimaryNetworkInterface {
     /// Read-only.
@@ -424,15 +214,56 @@ pub struct PrimaryNetworkInterface {
     pub network_interface_id: String,
 }
 
-/// The types inside [`CapacityReservationSpecification`].
-pub mod capacity_reservation_specification {
-    /// The contents of `capacity_reservation_specification.capacity_reservation_target`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct CapacityReservationTarget {
-        /// Optional.
-        pub capacity_reservation_id: Option<String>,
-        /// Optional.
-        pub capacity_reservation_resource_group_arn: Option<String>,
-    }
-}
+/// The contents of `capacity_reservation_specification`.
+pub use super::instance::{
+    CapacityReservationSpecification, CapacityReservationSpecificationBuilder,
+    CapacityReservationSpecificationHandle,
+};
+
+pub use super::instance::capacity_reservation_specification;
+
+/// The contents of `cpu_options`.
+pub use super::instance::{CpuOptions, CpuOptionsBuilder, CpuOptionsHandle};
+
+/// The contents of `credit_specification`.
+pub use super::instance::{
+    CreditSpecification, CreditSpecificationBuilder, CreditSpecificationHandle,
+};
+
+/// The contents of `ebs_block_device`.
+pub use super::instance::{EbsBlockDevice, EbsBlockDeviceBuilder, EbsBlockDeviceHandle};
+
+/// The contents of `enclave_options`.
+pub use super::instance::{EnclaveOptions, EnclaveOptionsBuilder, EnclaveOptionsHandle};
+
+/// The contents of `ephemeral_block_device`.
+pub use super::instance::{
+    EphemeralBlockDevice, EphemeralBlockDeviceBuilder, EphemeralBlockDeviceHandle,
+};
+
+/// The contents of `launch_template`.
+pub use super::instance::{LaunchTemplate, LaunchTemplateBuilder, LaunchTemplateHandle};
+
+/// The contents of `maintenance_options`.
+pub use super::instance::{
+    MaintenanceOptions, MaintenanceOptionsBuilder, MaintenanceOptionsHandle,
+};
+
+/// The contents of `metadata_options`.
+pub use super::instance::{MetadataOptions, MetadataOptionsBuilder, MetadataOptionsHandle};
+
+/// The contents of `private_dns_name_options`.
+pub use super::instance::{
+    PrivateDnsNameOptions, PrivateDnsNameOptionsBuilder, PrivateDnsNameOptionsHandle,
+};
+
+/// The contents of `root_block_device`.
+pub use super::instance::{RootBlockDevice, RootBlockDeviceBuilder, RootBlockDeviceHandle};
+
+/// The contents of `secondary_network_interface`.
+pub use super::instance::{
+    SecondaryNetworkInterface, SecondaryNetworkInterfaceBuilder, SecondaryNetworkInterfaceHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

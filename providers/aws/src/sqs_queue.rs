@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `aws_sqs_queue` resource. Needs the feature `sqs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_sqs_queue", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_sqs_queue", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct SqsQueue {
     /// Optional.
@@ -66,13 +66,4 @@ pub struct SqsQueue {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

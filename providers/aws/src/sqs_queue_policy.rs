@@ -5,8 +5,12 @@
 /// The `aws_sqs_queue_policy` resource. Needs the feature `sqs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue_policy).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_sqs_queue_policy", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_sqs_queue_policy",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SqsQueuePolicy {
     /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_sqs_queue_redrive_allow_policy` resource. Needs the feature `sqs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/sqs_queue_redrive_allow_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_sqs_queue_redrive_allow_policy",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SqsQueueRedriveAllowPolicy {

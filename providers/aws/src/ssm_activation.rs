@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_ssm_activation` resource. Needs the feature `ssm`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_activation).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ssm_activation", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ssm_activation",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SsmActivation {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_ssm_association` resource. Needs the feature `ssm`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_association).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ssm_association", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ssm_association",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SsmAssociation {
     /// Required.
@@ -62,7 +66,8 @@ pub struct SsmAssociation {
 }
 
 /// The contents of `output_location`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OutputLocation {
     /// Required.
@@ -75,7 +80,8 @@ pub struct OutputLocation {
 }
 
 /// The contents of `targets`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Targets {
     /// Required.

@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_ssm_document` resource. Needs the feature `ssm`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_document).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ssm_document", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_ssm_document", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct SsmDocument {
     /// Required.
@@ -82,7 +82,8 @@ pub struct SsmDocument {
 }
 
 /// The contents of `attachments_source`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AttachmentsSource {
     /// Required.
@@ -96,7 +97,7 @@ pub struct AttachmentsSource {
 }
 
 /// The contents of `parameter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Parameter {
     /// Read-only.

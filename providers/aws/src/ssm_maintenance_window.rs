@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_ssm_maintenance_window` resource. Needs the feature `ssm`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ssm_maintenance_window", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ssm_maintenance_window",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SsmMaintenanceWindow {
     /// Required.

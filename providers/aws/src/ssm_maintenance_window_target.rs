@@ -5,10 +5,11 @@
 /// The `aws_ssm_maintenance_window_target` resource. Needs the feature `ssm`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window_target).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ssm_maintenance_window_target",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SsmMaintenanceWindowTarget {
@@ -35,13 +36,4 @@ pub struct SsmMaintenanceWindowTarget {
 }
 
 /// The contents of `targets`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Targets {
-    /// Required.
-    #[tf(required)]
-    pub key: String,
-    /// Required.
-    #[tf(required)]
-    pub values: Vec<String>,
-}
+pub use super::ssm_association::{Targets, TargetsBuilder, TargetsHandle};

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_ssm_maintenance_window_task` resource. Needs the feature `ssm`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_maintenance_window_task).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ssm_maintenance_window_task",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SsmMaintenanceWindowTask {
@@ -56,20 +57,9 @@ pub struct SsmMaintenanceWindowTask {
     pub window_task_id: String,
 }
 
-/// The contents of `targets`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Targets {
-    /// Required.
-    #[tf(required)]
-    pub key: String,
-    /// Required.
-    #[tf(required)]
-    pub values: Vec<String>,
-}
-
 /// The contents of `task_invocation_parameters`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TaskInvocationParameters {
     /// An optional block.
@@ -86,12 +76,16 @@ pub struct TaskInvocationParameters {
     pub step_functions_parameters: Option<task_invocation_parameters::StepFunctionsParameters>,
 }
 
+/// The contents of `targets`.
+pub use super::ssm_association::{Targets, TargetsBuilder, TargetsHandle};
+
 /// The types inside [`TaskInvocationParameters`].
 pub mod task_invocation_parameters {
     use iac_core::Number;
 
     /// The contents of `task_invocation_parameters.automation_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AutomationParameters {
         /// Optional.
@@ -102,7 +96,8 @@ pub mod task_invocation_parameters {
     }
 
     /// The contents of `task_invocation_parameters.lambda_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LambdaParameters {
         /// Optional.
@@ -115,7 +110,8 @@ pub mod task_invocation_parameters {
     }
 
     /// The contents of `task_invocation_parameters.run_command_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RunCommandParameters {
         /// Optional.
@@ -146,7 +142,8 @@ pub mod task_invocation_parameters {
     }
 
     /// The contents of `task_invocation_parameters.step_functions_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct StepFunctionsParameters {
         /// Optional. Sensitive.
@@ -159,7 +156,8 @@ pub mod task_invocation_parameters {
     /// The types inside [`AutomationParameters`].
     pub mod automation_parameters {
         /// The contents of `task_invocation_parameters.automation_parameters.parameter`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Parameter {
             /// Required.
@@ -174,7 +172,8 @@ pub mod task_invocation_parameters {
     /// The types inside [`RunCommandParameters`].
     pub mod run_command_parameters {
         /// The contents of `task_invocation_parameters.run_command_parameters.cloudwatch_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CloudwatchConfig {
             /// Optional; computed when unset.
@@ -184,7 +183,8 @@ pub mod task_invocation_parameters {
         }
 
         /// The contents of `task_invocation_parameters.run_command_parameters.notification_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct NotificationConfig {
             /// Optional.
@@ -196,6 +196,6 @@ pub mod task_invocation_parameters {
         }
 
         /// The contents of `task_invocation_parameters.run_command_parameters.parameter`.
-        pub type Parameter = super::automation_parameters::Parameter;
+        pub use super::automation_parameters::{Parameter, ParameterBuilder, ParameterHandle};
     }
 }

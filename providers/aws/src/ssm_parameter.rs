@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `aws_ssm_parameter` resource. Needs the feature `ssm`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_parameter).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ssm_parameter", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_ssm_parameter", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct SsmParameter {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_ssm_patch_baseline` resource. Needs the feature `ssm`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_baseline).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ssm_patch_baseline", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ssm_patch_baseline",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SsmPatchBaseline {
     /// Required.
@@ -57,7 +61,8 @@ pub struct SsmPatchBaseline {
 }
 
 /// The contents of `approval_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ApprovalRule {
     /// 1 to 10 blocks.
@@ -74,7 +79,8 @@ pub struct ApprovalRule {
 }
 
 /// The contents of `global_filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct GlobalFilter {
     /// Required.
@@ -86,7 +92,8 @@ pub struct GlobalFilter {
 }
 
 /// The contents of `source`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Source {
     /// Required.
@@ -103,5 +110,8 @@ pub struct Source {
 /// The types inside [`ApprovalRule`].
 pub mod approval_rule {
     /// The contents of `approval_rule.patch_filter`.
-    pub type PatchFilter = super::GlobalFilter;
+    pub use super::{
+        GlobalFilter as PatchFilter, GlobalFilterBuilder as PatchFilterBuilder,
+        GlobalFilterHandle as PatchFilterHandle,
+    };
 }

@@ -5,8 +5,12 @@
 /// The `aws_ssm_patch_group` resource. Needs the feature `ssm`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_patch_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ssm_patch_group", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ssm_patch_group",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SsmPatchGroup {
     /// Required.

@@ -5,8 +5,12 @@
 /// The `aws_ssm_resource_data_sync` resource. Needs the feature `ssm`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_resource_data_sync).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ssm_resource_data_sync", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ssm_resource_data_sync",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SsmResourceDataSync {
     /// Required.
@@ -23,7 +27,8 @@ pub struct SsmResourceDataSync {
 }
 
 /// The contents of `s3_destination`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct S3Destination {
     /// Required.

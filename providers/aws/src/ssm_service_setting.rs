@@ -5,8 +5,12 @@
 /// The `aws_ssm_service_setting` resource. Needs the feature `ssm`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssm_service_setting).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ssm_service_setting", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ssm_service_setting",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SsmServiceSetting {
     /// Required.

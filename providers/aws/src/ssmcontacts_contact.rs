@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_ssmcontacts_contact` resource. Needs the feature `ssmcontacts`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssmcontacts_contact).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ssmcontacts_contact", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ssmcontacts_contact",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SsmcontactsContact {
     /// Required.

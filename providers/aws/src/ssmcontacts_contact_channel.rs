@@ -5,10 +5,11 @@
 /// The `aws_ssmcontacts_contact_channel` resource. Needs the feature `ssmcontacts`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssmcontacts_contact_channel).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ssmcontacts_contact_channel",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SsmcontactsContactChannel {
@@ -38,7 +39,8 @@ pub struct SsmcontactsContactChannel {
 }
 
 /// The contents of `delivery_address`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DeliveryAddress {
     /// Required.

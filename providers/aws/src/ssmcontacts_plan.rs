@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_ssmcontacts_plan` resource. Needs the feature `ssmcontacts`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssmcontacts_plan).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ssmcontacts_plan", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ssmcontacts_plan",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SsmcontactsPlan {
     /// Required.
@@ -25,7 +29,8 @@ pub struct SsmcontactsPlan {
 }
 
 /// The contents of `stage`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Stage {
     /// Required.
@@ -39,7 +44,8 @@ pub struct Stage {
 /// The types inside [`Stage`].
 pub mod stage {
     /// The contents of `stage.target`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Target {
         /// An optional block.
@@ -55,7 +61,8 @@ pub mod stage {
         use iac_core::Number;
 
         /// The contents of `stage.target.channel_target_info`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ChannelTargetInfo {
             /// Required.
@@ -66,7 +73,8 @@ pub mod stage {
         }
 
         /// The contents of `stage.target.contact_target_info`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ContactTargetInfo {
             /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_ssmcontacts_rotation` resource. Needs the feature `ssmcontacts`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssmcontacts_rotation).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ssmcontacts_rotation", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ssmcontacts_rotation",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SsmcontactsRotation {
     /// Required.
@@ -41,7 +45,8 @@ pub struct SsmcontactsRotation {
 }
 
 /// The contents of `recurrence`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Recurrence {
     /// Required.
@@ -69,7 +74,8 @@ pub mod recurrence {
     use iac_core::Number;
 
     /// The contents of `recurrence.daily_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DailySettings {
         /// Required.
@@ -81,7 +87,8 @@ pub mod recurrence {
     }
 
     /// The contents of `recurrence.monthly_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MonthlySettings {
         /// Required.
@@ -93,7 +100,8 @@ pub mod recurrence {
     }
 
     /// The contents of `recurrence.shift_coverages`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ShiftCoverages {
         /// Required.
@@ -105,7 +113,8 @@ pub mod recurrence {
     }
 
     /// The contents of `recurrence.weekly_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct WeeklySettings {
         /// Required.
@@ -119,13 +128,17 @@ pub mod recurrence {
     /// The types inside [`MonthlySettings`].
     pub mod monthly_settings {
         /// The contents of `recurrence.monthly_settings.hand_off_time`.
-        pub type HandOffTime = super::DailySettings;
+        pub use super::{
+            DailySettings as HandOffTime, DailySettingsBuilder as HandOffTimeBuilder,
+            DailySettingsHandle as HandOffTimeHandle,
+        };
     }
 
     /// The types inside [`ShiftCoverages`].
     pub mod shift_coverages {
         /// The contents of `recurrence.shift_coverages.coverage_times`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CoverageTimes {
             /// Any number of blocks.
@@ -139,16 +152,25 @@ pub mod recurrence {
         /// The types inside [`CoverageTimes`].
         pub mod coverage_times {
             /// The contents of `recurrence.shift_coverages.coverage_times.end`.
-            pub type End = super::super::DailySettings;
+            pub use super::super::{
+                DailySettings as End, DailySettingsBuilder as EndBuilder,
+                DailySettingsHandle as EndHandle,
+            };
 
             /// The contents of `recurrence.shift_coverages.coverage_times.start`.
-            pub type Start = super::super::DailySettings;
+            pub use super::super::{
+                DailySettings as Start, DailySettingsBuilder as StartBuilder,
+                DailySettingsHandle as StartHandle,
+            };
         }
     }
 
     /// The types inside [`WeeklySettings`].
     pub mod weekly_settings {
         /// The contents of `recurrence.weekly_settings.hand_off_time`.
-        pub type HandOffTime = super::DailySettings;
+        pub use super::{
+            DailySettings as HandOffTime, DailySettingsBuilder as HandOffTimeBuilder,
+            DailySettingsHandle as HandOffTimeHandle,
+        };
     }
 }

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_ssmincidents_replication_set` resource. Needs the feature `ssmincidents`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssmincidents_replication_set).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ssmincidents_replication_set",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SsmincidentsReplicationSet {
@@ -48,7 +49,8 @@ pub struct SsmincidentsReplicationSet {
 }
 
 /// The contents of `region`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Region {
     /// Required.
@@ -64,17 +66,8 @@ pub struct Region {
     pub status_message: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `regions`.
-pub type Regions = Region;
+pub use self::{Region as Regions, RegionBuilder as RegionsBuilder, RegionHandle as RegionsHandle};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

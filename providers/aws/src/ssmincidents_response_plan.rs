@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_ssmincidents_response_plan` resource. Needs the feature `ssmincidents`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssmincidents_response_plan).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ssmincidents_response_plan",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SsmincidentsResponsePlan {
@@ -47,7 +48,8 @@ pub struct SsmincidentsResponsePlan {
 }
 
 /// The contents of `incident_template`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IncidentTemplate {
     /// Required.
@@ -68,7 +70,8 @@ pub struct IncidentTemplate {
 }
 
 /// The contents of `action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Action {
     /// Any number of blocks.
@@ -77,7 +80,8 @@ pub struct Action {
 }
 
 /// The contents of `integration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Integration {
     /// Any number of blocks.
@@ -88,7 +92,8 @@ pub struct Integration {
 /// The types inside [`IncidentTemplate`].
 pub mod incident_template {
     /// The contents of `incident_template.notification_target`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NotificationTarget {
         /// Required.
@@ -102,7 +107,8 @@ pub mod action {
     use iac_core::Map;
 
     /// The contents of `action.ssm_automation`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SsmAutomation {
         /// Required.
@@ -127,7 +133,8 @@ pub mod action {
         use iac_core::Set;
 
         /// The contents of `action.ssm_automation.parameter`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Parameter {
             /// Required.
@@ -143,7 +150,8 @@ pub mod action {
 /// The types inside [`Integration`].
 pub mod integration {
     /// The contents of `integration.pagerduty`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Pagerduty {
         /// Required.

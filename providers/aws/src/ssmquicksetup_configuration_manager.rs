@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_ssmquicksetup_configuration_manager` resource. Needs the feature `ssmquicksetup`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssmquicksetup_configuration_manager).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ssmquicksetup_configuration_manager",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SsmquicksetupConfigurationManager {
@@ -41,7 +42,8 @@ pub struct SsmquicksetupConfigurationManager {
 }
 
 /// The contents of `configuration_definition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ConfigurationDefinition {
     /// Required.
@@ -61,20 +63,8 @@ pub struct ConfigurationDefinition {
     pub id: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `status_summaries`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct StatusSummaries {
     /// Read-only.
@@ -87,3 +77,6 @@ pub struct StatusSummaries {
     #[tf(computed)]
     pub status_type: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_ssoadmin_application` resource. Needs the feature `ssoadmin`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssoadmin_application).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_ssoadmin_application", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_ssoadmin_application",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SsoadminApplication {
     /// Required.
@@ -51,7 +55,8 @@ pub struct SsoadminApplication {
 }
 
 /// The contents of `portal_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PortalOptions {
     /// Optional; computed when unset.
@@ -64,7 +69,8 @@ pub struct PortalOptions {
 /// The types inside [`PortalOptions`].
 pub mod portal_options {
     /// The contents of `portal_options.sign_in_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SignInOptions {
         /// Required.

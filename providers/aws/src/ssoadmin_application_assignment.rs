@@ -5,10 +5,11 @@
 /// The `aws_ssoadmin_application_assignment` resource. Needs the feature `ssoadmin`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssoadmin_application_assignment).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ssoadmin_application_assignment",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SsoadminApplicationAssignment {

@@ -5,10 +5,11 @@
 /// The `aws_ssoadmin_customer_managed_policy_attachment` resource. Needs the feature `ssoadmin`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssoadmin_customer_managed_policy_attachment).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ssoadmin_customer_managed_policy_attachment",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SsoadminCustomerManagedPolicyAttachment {
@@ -32,7 +33,8 @@ pub struct SsoadminCustomerManagedPolicyAttachment {
 }
 
 /// The contents of `customer_managed_policy_reference`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CustomerManagedPolicyReference {
     /// Required.
@@ -43,11 +45,4 @@ pub struct CustomerManagedPolicyReference {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

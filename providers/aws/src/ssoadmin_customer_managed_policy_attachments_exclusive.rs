@@ -5,10 +5,11 @@
 /// The `aws_ssoadmin_customer_managed_policy_attachments_exclusive` resource. Needs the feature `ssoadmin`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssoadmin_customer_managed_policy_attachments_exclusive).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ssoadmin_customer_managed_policy_attachments_exclusive",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SsoadminCustomerManagedPolicyAttachmentsExclusive {
@@ -29,7 +30,8 @@ pub struct SsoadminCustomerManagedPolicyAttachmentsExclusive {
 }
 
 /// The contents of `customer_managed_policy_reference`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CustomerManagedPolicyReference {
     /// Required.
@@ -40,11 +42,4 @@ pub struct CustomerManagedPolicyReference {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

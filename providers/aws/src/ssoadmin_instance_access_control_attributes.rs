@@ -5,10 +5,11 @@
 /// The `aws_ssoadmin_instance_access_control_attributes` resource. Needs the feature `ssoadmin`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssoadmin_instance_access_control_attributes).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ssoadmin_instance_access_control_attributes",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SsoadminInstanceAccessControlAttributes {
@@ -32,7 +33,8 @@ pub struct SsoadminInstanceAccessControlAttributes {
 }
 
 /// The contents of `attribute`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Attribute {
     /// Required.
@@ -48,7 +50,8 @@ pub mod attribute {
     use iac_core::Set;
 
     /// The contents of `attribute.value`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Value {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_ssoadmin_managed_policy_attachments_exclusive` resource. Needs the feature `ssoadmin`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssoadmin_managed_policy_attachments_exclusive).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ssoadmin_managed_policy_attachments_exclusive",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SsoadminManagedPolicyAttachmentsExclusive {
@@ -31,11 +32,4 @@ pub struct SsoadminManagedPolicyAttachmentsExclusive {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

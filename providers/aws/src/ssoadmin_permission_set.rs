@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_ssoadmin_permission_set` resource. Needs the feature `ssoadmin`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssoadmin_permission_set).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ssoadmin_permission_set",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SsoadminPermissionSet {
@@ -47,9 +48,4 @@ pub struct SsoadminPermissionSet {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,10 +5,11 @@
 /// The `aws_ssoadmin_permissions_boundary_attachment` resource. Needs the feature `ssoadmin`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssoadmin_permissions_boundary_attachment).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ssoadmin_permissions_boundary_attachment",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SsoadminPermissionsBoundaryAttachment {
@@ -32,7 +33,8 @@ pub struct SsoadminPermissionsBoundaryAttachment {
 }
 
 /// The contents of `permissions_boundary`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PermissionsBoundary {
     /// Optional.
@@ -44,25 +46,13 @@ pub struct PermissionsBoundary {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`PermissionsBoundary`].
 pub mod permissions_boundary {
     /// The contents of `permissions_boundary.customer_managed_policy_reference`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct CustomerManagedPolicyReference {
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-        /// Optional.
-        pub path: Option<String>,
-    }
+    pub use super::super::ssoadmin_customer_managed_policy_attachment::{
+        CustomerManagedPolicyReference, CustomerManagedPolicyReferenceBuilder,
+        CustomerManagedPolicyReferenceHandle,
+    };
 }

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_ssoadmin_trusted_token_issuer` resource. Needs the feature `ssoadmin`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/ssoadmin_trusted_token_issuer).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_ssoadmin_trusted_token_issuer",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SsoadminTrustedTokenIssuer {
@@ -44,7 +45,8 @@ pub struct SsoadminTrustedTokenIssuer {
 }
 
 /// The contents of `trusted_token_issuer_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TrustedTokenIssuerConfiguration {
     /// Any number of blocks.
@@ -55,7 +57,8 @@ pub struct TrustedTokenIssuerConfiguration {
 /// The types inside [`TrustedTokenIssuerConfiguration`].
 pub mod trusted_token_issuer_configuration {
     /// The contents of `trusted_token_issuer_configuration.oidc_jwt_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct OidcJwtConfiguration {
         /// Required.

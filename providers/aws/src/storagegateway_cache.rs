@@ -5,8 +5,12 @@
 /// The `aws_storagegateway_cache` resource. Needs the feature `storagegateway`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/storagegateway_cache).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_storagegateway_cache", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_storagegateway_cache",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct StoragegatewayCache {
     /// Required.

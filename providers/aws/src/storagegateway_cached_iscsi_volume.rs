@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_storagegateway_cached_iscsi_volume` resource. Needs the feature `storagegateway`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/storagegateway_cached_iscsi_volume).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_storagegateway_cached_iscsi_volume",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct StoragegatewayCachedIscsiVolume {

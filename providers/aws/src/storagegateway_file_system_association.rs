@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_storagegateway_file_system_association` resource. Needs the feature `storagegateway`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/storagegateway_file_system_association).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_storagegateway_file_system_association",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct StoragegatewayFileSystemAssociation {
@@ -49,7 +50,8 @@ pub struct StoragegatewayFileSystemAssociation {
 }
 
 /// The contents of `cache_attributes`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CacheAttributes {
     /// Optional.
@@ -57,13 +59,4 @@ pub struct CacheAttributes {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

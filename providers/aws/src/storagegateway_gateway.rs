@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_storagegateway_gateway` resource. Needs the feature `storagegateway`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/storagegateway_gateway).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_storagegateway_gateway", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_storagegateway_gateway",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct StoragegatewayGateway {
     /// Required.
@@ -81,7 +85,8 @@ pub struct StoragegatewayGateway {
 }
 
 /// The contents of `maintenance_start_time`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MaintenanceStartTime {
     /// Required.
@@ -96,7 +101,8 @@ pub struct MaintenanceStartTime {
 }
 
 /// The contents of `smb_active_directory_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SmbActiveDirectorySettings {
     /// Required.
@@ -119,19 +125,14 @@ pub struct SmbActiveDirectorySettings {
     pub active_directory_status: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
-
 /// The contents of `gateway_network_interface`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct GatewayNetworkInterface {
     /// Read-only.
     #[tf(computed)]
     pub ipv4_address: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -2,15 +2,16 @@
 
 //! [`StoragegatewayNfsFileShare`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
+use iac_core::{Map, Set};
 
 /// The `aws_storagegateway_nfs_file_share` resource. Needs the feature `storagegateway`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/storagegateway_nfs_file_share).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_storagegateway_nfs_file_share",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct StoragegatewayNfsFileShare {
@@ -81,16 +82,9 @@ pub struct StoragegatewayNfsFileShare {
     pub path: String,
 }
 
-/// The contents of `cache_attributes`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct CacheAttributes {
-    /// Optional.
-    pub cache_stale_timeout_in_seconds: Option<Number>,
-}
-
 /// The contents of `nfs_file_share_defaults`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NfsFileShareDefaults {
     /// Optional.
@@ -103,14 +97,10 @@ pub struct NfsFileShareDefaults {
     pub owner_id: Option<String>,
 }
 
+/// The contents of `cache_attributes`.
+pub use super::storagegateway_file_system_association::{
+    CacheAttributes, CacheAttributesBuilder, CacheAttributesHandle,
+};
+
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -2,15 +2,16 @@
 
 //! [`StoragegatewaySmbFileShare`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
+use iac_core::{Map, Set};
 
 /// The `aws_storagegateway_smb_file_share` resource. Needs the feature `storagegateway`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/storagegateway_smb_file_share).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_storagegateway_smb_file_share",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct StoragegatewaySmbFileShare {
@@ -90,21 +91,9 @@ pub struct StoragegatewaySmbFileShare {
 }
 
 /// The contents of `cache_attributes`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct CacheAttributes {
-    /// Optional.
-    pub cache_stale_timeout_in_seconds: Option<Number>,
-}
+pub use super::storagegateway_file_system_association::{
+    CacheAttributes, CacheAttributesBuilder, CacheAttributesHandle,
+};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

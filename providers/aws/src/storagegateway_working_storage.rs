@@ -5,10 +5,11 @@
 /// The `aws_storagegateway_working_storage` resource. Needs the feature `storagegateway`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/storagegateway_working_storage).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_storagegateway_working_storage",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct StoragegatewayWorkingStorage {

@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `aws_subnet` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/subnet).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_subnet", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_subnet", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct Subnet {
     /// Required.
@@ -76,11 +76,4 @@ pub struct Subnet {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

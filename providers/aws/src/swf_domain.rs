@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_swf_domain` resource. Needs the feature `swf`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/swf_domain).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_swf_domain", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_swf_domain", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct SwfDomain {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_synthetics_canary` resource. Needs the feature `synthetics`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/synthetics_canary).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_synthetics_canary", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_synthetics_canary",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SyntheticsCanary {
     /// Required.
@@ -81,7 +85,8 @@ pub struct SyntheticsCanary {
 }
 
 /// The contents of `schedule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Schedule {
     /// Required.
@@ -95,7 +100,8 @@ pub struct Schedule {
 }
 
 /// The contents of `artifact_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ArtifactConfig {
     /// An optional block.
@@ -104,7 +110,8 @@ pub struct ArtifactConfig {
 }
 
 /// The contents of `run_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RunConfig {
     /// Optional.
@@ -120,7 +127,8 @@ pub struct RunConfig {
 }
 
 /// The contents of `vpc_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VpcConfig {
     /// Optional.
@@ -135,7 +143,7 @@ pub struct VpcConfig {
 }
 
 /// The contents of `timeline`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Timeline {
     /// Read-only.
@@ -157,7 +165,8 @@ pub mod schedule {
     use iac_core::Number;
 
     /// The contents of `schedule.retry_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RetryConfig {
         /// Required.
@@ -169,7 +178,8 @@ pub mod schedule {
 /// The types inside [`ArtifactConfig`].
 pub mod artifact_config {
     /// The contents of `artifact_config.s3_encryption`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3Encryption {
         /// Optional.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_synthetics_group` resource. Needs the feature `synthetics`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/synthetics_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_synthetics_group", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_synthetics_group",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SyntheticsGroup {
     /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_synthetics_group_association` resource. Needs the feature `synthetics`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/synthetics_group_association).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_synthetics_group_association",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SyntheticsGroupAssociation {

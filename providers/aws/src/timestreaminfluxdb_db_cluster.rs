@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_timestreaminfluxdb_db_cluster` resource. Needs the feature `timestreaminfluxdb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/timestreaminfluxdb_db_cluster).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_timestreaminfluxdb_db_cluster",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct TimestreaminfluxdbDbCluster {
@@ -88,7 +89,8 @@ pub struct TimestreaminfluxdbDbCluster {
 }
 
 /// The contents of `log_delivery_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LogDeliveryConfiguration {
     /// Any number of blocks.
@@ -97,7 +99,8 @@ pub struct LogDeliveryConfiguration {
 }
 
 /// The contents of `maintenance_schedule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MaintenanceSchedule {
     /// Required.
@@ -109,21 +112,13 @@ pub struct MaintenanceSchedule {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`LogDeliveryConfiguration`].
 pub mod log_delivery_configuration {
     /// The contents of `log_delivery_configuration.s3_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3Configuration {
         /// Required.

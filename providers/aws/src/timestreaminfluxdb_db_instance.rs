@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_timestreaminfluxdb_db_instance` resource. Needs the feature `timestreaminfluxdb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/timestreaminfluxdb_db_instance).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_timestreaminfluxdb_db_instance",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct TimestreaminfluxdbDbInstance {
@@ -90,49 +91,16 @@ pub struct TimestreaminfluxdbDbInstance {
 }
 
 /// The contents of `log_delivery_configuration`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct LogDeliveryConfiguration {
-    /// Any number of blocks.
-    #[tf(block)]
-    pub s3_configuration: Vec<log_delivery_configuration::S3Configuration>,
-}
+pub use super::timestreaminfluxdb_db_cluster::{
+    LogDeliveryConfiguration, LogDeliveryConfigurationBuilder, LogDeliveryConfigurationHandle,
+};
+
+pub use super::timestreaminfluxdb_db_cluster::log_delivery_configuration;
 
 /// The contents of `maintenance_schedule`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct MaintenanceSchedule {
-    /// Required.
-    #[tf(required)]
-    pub preferred_maintenance_window: String,
-    /// Required.
-    #[tf(required)]
-    pub timezone: String,
-}
+pub use super::timestreaminfluxdb_db_cluster::{
+    MaintenanceSchedule, MaintenanceScheduleBuilder, MaintenanceScheduleHandle,
+};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
-/// The types inside [`LogDeliveryConfiguration`].
-pub mod log_delivery_configuration {
-    /// The contents of `log_delivery_configuration.s3_configuration`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct S3Configuration {
-        /// Required.
-        #[tf(required)]
-        pub bucket_name: String,
-        /// Required.
-        #[tf(required)]
-        pub enabled: bool,
-    }
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_timestreamquery_scheduled_query` resource. Needs the feature `timestreamquery`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/timestreamquery_scheduled_query).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_timestreamquery_scheduled_query",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct TimestreamqueryScheduledQuery {
@@ -71,7 +72,8 @@ pub struct TimestreamqueryScheduledQuery {
 }
 
 /// The contents of `error_report_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ErrorReportConfiguration {
     /// Any number of blocks.
@@ -80,7 +82,8 @@ pub struct ErrorReportConfiguration {
 }
 
 /// The contents of `last_run_summary`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LastRunSummary {
     /// Any number of blocks.
@@ -107,7 +110,8 @@ pub struct LastRunSummary {
 }
 
 /// The contents of `notification_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NotificationConfiguration {
     /// Any number of blocks.
@@ -116,7 +120,8 @@ pub struct NotificationConfiguration {
 }
 
 /// The contents of `schedule_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ScheduleConfiguration {
     /// Required.
@@ -125,7 +130,8 @@ pub struct ScheduleConfiguration {
 }
 
 /// The contents of `target_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TargetConfiguration {
     /// Any number of blocks.
@@ -133,27 +139,22 @@ pub struct TargetConfiguration {
     pub timestream_configuration: Vec<target_configuration::TimestreamConfiguration>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `recently_failed_runs`.
-pub type RecentlyFailedRuns = LastRunSummary;
+pub use self::{
+    LastRunSummary as RecentlyFailedRuns, LastRunSummaryBuilder as RecentlyFailedRunsBuilder,
+    LastRunSummaryHandle as RecentlyFailedRunsHandle,
+};
 
 pub use last_run_summary as recently_failed_runs;
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`ErrorReportConfiguration`].
 pub mod error_report_configuration {
     /// The contents of `error_report_configuration.s3_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3Configuration {
         /// Required.
@@ -171,7 +172,8 @@ pub mod last_run_summary {
     use iac_core::Number;
 
     /// The contents of `last_run_summary.error_report_location`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ErrorReportLocation {
         /// Any number of blocks.
@@ -180,7 +182,7 @@ pub mod last_run_summary {
     }
 
     /// The contents of `last_run_summary.execution_stats`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ExecutionStats {
         /// Read-only.
@@ -204,7 +206,8 @@ pub mod last_run_summary {
     }
 
     /// The contents of `last_run_summary.query_insights_response`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct QueryInsightsResponse {
         /// Any number of blocks.
@@ -227,7 +230,7 @@ pub mod last_run_summary {
     /// The types inside [`ErrorReportLocation`].
     pub mod error_report_location {
         /// The contents of `last_run_summary.error_report_location.s3_report_location`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct S3ReportLocation {
             /// Read-only.
@@ -242,7 +245,8 @@ pub mod last_run_summary {
     /// The types inside [`QueryInsightsResponse`].
     pub mod query_insights_response {
         /// The contents of `last_run_summary.query_insights_response.query_spatial_coverage`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct QuerySpatialCoverage {
             /// Any number of blocks.
@@ -251,7 +255,8 @@ pub mod last_run_summary {
         }
 
         /// The contents of `last_run_summary.query_insights_response.query_temporal_range`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct QueryTemporalRange {
             /// Any number of blocks.
@@ -264,7 +269,7 @@ pub mod last_run_summary {
             use iac_core::Number;
 
             /// The contents of `last_run_summary.query_insights_response.query_spatial_coverage.max`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Max {
                 /// Read-only.
@@ -284,7 +289,7 @@ pub mod last_run_summary {
             use iac_core::Number;
 
             /// The contents of `last_run_summary.query_insights_response.query_temporal_range.max`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Max {
                 /// Read-only.
@@ -301,7 +306,8 @@ pub mod last_run_summary {
 /// The types inside [`NotificationConfiguration`].
 pub mod notification_configuration {
     /// The contents of `notification_configuration.sns_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SnsConfiguration {
         /// Required.
@@ -313,7 +319,8 @@ pub mod notification_configuration {
 /// The types inside [`TargetConfiguration`].
 pub mod target_configuration {
     /// The contents of `target_configuration.timestream_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TimestreamConfiguration {
         /// Required.
@@ -341,7 +348,8 @@ pub mod target_configuration {
     /// The types inside [`TimestreamConfiguration`].
     pub mod timestream_configuration {
         /// The contents of `target_configuration.timestream_configuration.dimension_mapping`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct DimensionMapping {
             /// Required.
@@ -353,7 +361,8 @@ pub mod target_configuration {
         }
 
         /// The contents of `target_configuration.timestream_configuration.mixed_measure_mapping`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct MixedMeasureMapping {
             /// Required.
@@ -372,7 +381,8 @@ pub mod target_configuration {
         }
 
         /// The contents of `target_configuration.timestream_configuration.multi_measure_mappings`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct MultiMeasureMappings {
             /// Optional.
@@ -386,7 +396,8 @@ pub mod target_configuration {
         /// The types inside [`MixedMeasureMapping`].
         pub mod mixed_measure_mapping {
             /// The contents of `target_configuration.timestream_configuration.mixed_measure_mapping.multi_measure_attribute_mapping`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct MultiMeasureAttributeMapping {
                 /// Required.
@@ -403,8 +414,10 @@ pub mod target_configuration {
         /// The types inside [`MultiMeasureMappings`].
         pub mod multi_measure_mappings {
             /// The contents of `target_configuration.timestream_configuration.multi_measure_mappings.multi_measure_attribute_mapping`.
-            pub type MultiMeasureAttributeMapping =
-                super::mixed_measure_mapping::MultiMeasureAttributeMapping;
+            pub use super::mixed_measure_mapping::{
+                MultiMeasureAttributeMapping, MultiMeasureAttributeMappingBuilder,
+                MultiMeasureAttributeMappingHandle,
+            };
         }
     }
 }

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_timestreamwrite_database` resource. Needs the feature `timestreamwrite`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/timestreamwrite_database).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_timestreamwrite_database",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct TimestreamwriteDatabase {

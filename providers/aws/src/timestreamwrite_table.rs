@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_timestreamwrite_table` resource. Needs the feature `timestreamwrite`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/timestreamwrite_table).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_timestreamwrite_table", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_timestreamwrite_table",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct TimestreamwriteTable {
     /// Required.
@@ -41,7 +45,8 @@ pub struct TimestreamwriteTable {
 }
 
 /// The contents of `magnetic_store_write_properties`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MagneticStoreWriteProperties {
     /// Optional.
@@ -53,7 +58,8 @@ pub struct MagneticStoreWriteProperties {
 }
 
 /// The contents of `retention_properties`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RetentionProperties {
     /// Required.
@@ -65,7 +71,8 @@ pub struct RetentionProperties {
 }
 
 /// The contents of `schema`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Schema {
     /// An optional block.
@@ -76,7 +83,8 @@ pub struct Schema {
 /// The types inside [`MagneticStoreWriteProperties`].
 pub mod magnetic_store_write_properties {
     /// The contents of `magnetic_store_write_properties.magnetic_store_rejected_data_location`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MagneticStoreRejectedDataLocation {
         /// An optional block.
@@ -87,7 +95,8 @@ pub mod magnetic_store_write_properties {
     /// The types inside [`MagneticStoreRejectedDataLocation`].
     pub mod magnetic_store_rejected_data_location {
         /// The contents of `magnetic_store_write_properties.magnetic_store_rejected_data_location.s3_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct S3Configuration {
             /// Optional.
@@ -105,7 +114,8 @@ pub mod magnetic_store_write_properties {
 /// The types inside [`Schema`].
 pub mod schema {
     /// The contents of `schema.composite_partition_key`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CompositePartitionKey {
         /// Required.

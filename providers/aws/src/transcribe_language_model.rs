@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_transcribe_language_model` resource. Needs the feature `transcribe`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/transcribe_language_model).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_transcribe_language_model",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct TranscribeLanguageModel {
@@ -44,7 +45,8 @@ pub struct TranscribeLanguageModel {
 }
 
 /// The contents of `input_data_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InputDataConfig {
     /// Required.
@@ -58,9 +60,4 @@ pub struct InputDataConfig {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_transcribe_vocabulary` resource. Needs the feature `transcribe`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/transcribe_vocabulary).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_transcribe_vocabulary", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_transcribe_vocabulary",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct TranscribeVocabulary {
     /// Required.
@@ -42,13 +46,4 @@ pub struct TranscribeVocabulary {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

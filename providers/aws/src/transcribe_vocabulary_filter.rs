@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_transcribe_vocabulary_filter` resource. Needs the feature `transcribe`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/transcribe_vocabulary_filter).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_transcribe_vocabulary_filter",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct TranscribeVocabularyFilter {

@@ -7,8 +7,12 @@ use iac_core::{Number, Set};
 /// The `aws_transfer_access` resource. Needs the feature `transfer`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/transfer_access).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_transfer_access", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_transfer_access",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct TransferAccess {
     /// Required.
@@ -39,7 +43,8 @@ pub struct TransferAccess {
 }
 
 /// The contents of `home_directory_mappings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HomeDirectoryMappings {
     /// Required.
@@ -51,7 +56,8 @@ pub struct HomeDirectoryMappings {
 }
 
 /// The contents of `posix_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PosixProfile {
     /// Required.

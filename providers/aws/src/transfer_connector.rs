@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_transfer_connector` resource. Needs the feature `transfer`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/transfer_connector).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_transfer_connector", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_transfer_connector",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct TransferConnector {
     /// Required.
@@ -50,7 +54,8 @@ pub struct TransferConnector {
 }
 
 /// The contents of `as2_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct As2Config {
     /// Required.
@@ -78,7 +83,8 @@ pub struct As2Config {
 }
 
 /// The contents of `egress_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EgressConfig {
     /// An optional block.
@@ -87,7 +93,8 @@ pub struct EgressConfig {
 }
 
 /// The contents of `sftp_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SftpConfig {
     /// Optional.
@@ -97,23 +104,15 @@ pub struct SftpConfig {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`EgressConfig`].
 pub mod egress_config {
     use iac_core::Number;
 
     /// The contents of `egress_config.vpc_lattice`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VpcLattice {
         /// Required.

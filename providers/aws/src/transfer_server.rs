@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_transfer_server` resource. Needs the feature `transfer`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/transfer_server).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_transfer_server", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_transfer_server",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct TransferServer {
     /// Optional.
@@ -81,7 +85,8 @@ pub struct TransferServer {
 }
 
 /// The contents of `endpoint_details`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EndpointDetails {
     /// Optional.
@@ -97,7 +102,8 @@ pub struct EndpointDetails {
 }
 
 /// The contents of `protocol_details`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ProtocolDetails {
     /// Optional; computed when unset.
@@ -111,7 +117,8 @@ pub struct ProtocolDetails {
 }
 
 /// The contents of `s3_storage_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct S3StorageOptions {
     /// Optional; computed when unset.
@@ -119,7 +126,8 @@ pub struct S3StorageOptions {
 }
 
 /// The contents of `workflow_details`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct WorkflowDetails {
     /// An optional block.
@@ -133,7 +141,8 @@ pub struct WorkflowDetails {
 /// The types inside [`WorkflowDetails`].
 pub mod workflow_details {
     /// The contents of `workflow_details.on_partial_upload`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct OnPartialUpload {
         /// Required.
@@ -145,5 +154,8 @@ pub mod workflow_details {
     }
 
     /// The contents of `workflow_details.on_upload`.
-    pub type OnUpload = OnPartialUpload;
+    pub use self::{
+        OnPartialUpload as OnUpload, OnPartialUploadBuilder as OnUploadBuilder,
+        OnPartialUploadHandle as OnUploadHandle,
+    };
 }

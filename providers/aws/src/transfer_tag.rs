@@ -5,8 +5,8 @@
 /// The `aws_transfer_tag` resource. Needs the feature `transfer`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/transfer_tag).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_transfer_tag", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_transfer_tag", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct TransferTag {
     /// Required.

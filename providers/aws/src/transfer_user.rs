@@ -2,13 +2,13 @@
 
 //! [`TransferUser`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
+use iac_core::Map;
 
 /// The `aws_transfer_user` resource. Needs the feature `transfer`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/transfer_user).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_transfer_user", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_transfer_user", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct TransferUser {
     /// Required.
@@ -50,35 +50,12 @@ pub struct TransferUser {
 }
 
 /// The contents of `home_directory_mappings`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct HomeDirectoryMappings {
-    /// Required.
-    #[tf(required)]
-    pub entry: String,
-    /// Required.
-    #[tf(required)]
-    pub target: String,
-}
+pub use super::transfer_access::{
+    HomeDirectoryMappings, HomeDirectoryMappingsBuilder, HomeDirectoryMappingsHandle,
+};
 
 /// The contents of `posix_profile`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct PosixProfile {
-    /// Required.
-    #[tf(required)]
-    pub gid: Number,
-    /// Required.
-    #[tf(required)]
-    pub uid: Number,
-    /// Optional.
-    pub secondary_gids: Option<Set<Number>>,
-}
+pub use super::transfer_access::{PosixProfile, PosixProfileBuilder, PosixProfileHandle};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

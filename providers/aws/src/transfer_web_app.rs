@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_transfer_web_app` resource. Needs the feature `transfer`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/transfer_web_app).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_transfer_web_app", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_transfer_web_app",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct TransferWebApp {
     /// Optional; computed when unset.
@@ -40,7 +44,8 @@ pub struct TransferWebApp {
 }
 
 /// The contents of `web_app_units`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct WebAppUnits {
     /// Optional.
@@ -48,7 +53,8 @@ pub struct WebAppUnits {
 }
 
 /// The contents of `endpoint_details`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EndpointDetails {
     /// Any number of blocks.
@@ -57,7 +63,8 @@ pub struct EndpointDetails {
 }
 
 /// The contents of `identity_provider_details`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IdentityProviderDetails {
     /// Any number of blocks.
@@ -70,7 +77,8 @@ pub mod endpoint_details {
     use iac_core::Set;
 
     /// The contents of `endpoint_details.vpc`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Vpc {
         /// Required.
@@ -90,7 +98,8 @@ pub mod endpoint_details {
 /// The types inside [`IdentityProviderDetails`].
 pub mod identity_provider_details {
     /// The contents of `identity_provider_details.identity_center_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct IdentityCenterConfig {
         /// Optional.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_transfer_workflow` resource. Needs the feature `transfer`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/transfer_workflow).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_transfer_workflow", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_transfer_workflow",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct TransferWorkflow {
     /// 1 to 8 blocks.
@@ -34,7 +38,8 @@ pub struct TransferWorkflow {
 }
 
 /// The contents of `steps`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Steps {
     /// Required.
@@ -58,7 +63,10 @@ pub struct Steps {
 }
 
 /// The contents of `on_exception_steps`.
-pub type OnExceptionSteps = Steps;
+pub use self::{
+    Steps as OnExceptionSteps, StepsBuilder as OnExceptionStepsBuilder,
+    StepsHandle as OnExceptionStepsHandle,
+};
 
 pub use steps as on_exception_steps;
 
@@ -67,7 +75,8 @@ pub mod steps {
     use iac_core::Number;
 
     /// The contents of `steps.copy_step_details`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CopyStepDetails {
         /// Optional.
@@ -82,7 +91,8 @@ pub mod steps {
     }
 
     /// The contents of `steps.custom_step_details`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CustomStepDetails {
         /// Optional.
@@ -96,7 +106,8 @@ pub mod steps {
     }
 
     /// The contents of `steps.decrypt_step_details`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DecryptStepDetails {
         /// Required.
@@ -114,7 +125,8 @@ pub mod steps {
     }
 
     /// The contents of `steps.delete_step_details`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DeleteStepDetails {
         /// Optional.
@@ -124,7 +136,8 @@ pub mod steps {
     }
 
     /// The contents of `steps.tag_step_details`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TagStepDetails {
         /// Optional.
@@ -139,7 +152,8 @@ pub mod steps {
     /// The types inside [`CopyStepDetails`].
     pub mod copy_step_details {
         /// The contents of `steps.copy_step_details.destination_file_location`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct DestinationFileLocation {
             /// An optional block.
@@ -153,7 +167,8 @@ pub mod steps {
         /// The types inside [`DestinationFileLocation`].
         pub mod destination_file_location {
             /// The contents of `steps.copy_step_details.destination_file_location.efs_file_location`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct EfsFileLocation {
                 /// Optional.
@@ -163,7 +178,8 @@ pub mod steps {
             }
 
             /// The contents of `steps.copy_step_details.destination_file_location.s3_file_location`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct S3FileLocation {
                 /// Optional.
@@ -177,7 +193,9 @@ pub mod steps {
     /// The types inside [`DecryptStepDetails`].
     pub mod decrypt_step_details {
         /// The contents of `steps.decrypt_step_details.destination_file_location`.
-        pub type DestinationFileLocation = super::copy_step_details::DestinationFileLocation;
+        pub use super::copy_step_details::{
+            DestinationFileLocation, DestinationFileLocationBuilder, DestinationFileLocationHandle,
+        };
 
         pub use super::copy_step_details::destination_file_location;
     }
@@ -185,7 +203,8 @@ pub mod steps {
     /// The types inside [`TagStepDetails`].
     pub mod tag_step_details {
         /// The contents of `steps.tag_step_details.tags`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Tags {
             /// Required.

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_uxc_account_customizations` resource. Needs the feature `uxc`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/uxc_account_customizations).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_uxc_account_customizations",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct UxcAccountCustomizations {

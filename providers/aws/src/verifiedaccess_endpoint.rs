@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_verifiedaccess_endpoint` resource. Needs the feature `verifiedaccess`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/verifiedaccess_endpoint).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_verifiedaccess_endpoint",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VerifiedaccessEndpoint {
@@ -74,7 +75,8 @@ pub struct VerifiedaccessEndpoint {
 }
 
 /// The contents of `cidr_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CidrOptions {
     /// Required.
@@ -90,7 +92,8 @@ pub struct CidrOptions {
 }
 
 /// The contents of `load_balancer_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LoadBalancerOptions {
     /// Optional.
@@ -107,7 +110,8 @@ pub struct LoadBalancerOptions {
 }
 
 /// The contents of `network_interface_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkInterfaceOptions {
     /// Optional.
@@ -122,7 +126,8 @@ pub struct NetworkInterfaceOptions {
 }
 
 /// The contents of `rds_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RdsOptions {
     /// Optional.
@@ -142,7 +147,8 @@ pub struct RdsOptions {
 }
 
 /// The contents of `sse_specification`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SseSpecification {
     /// Optional.
@@ -152,23 +158,15 @@ pub struct SseSpecification {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`CidrOptions`].
 pub mod cidr_options {
     use iac_core::Number;
 
     /// The contents of `cidr_options.port_range`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PortRange {
         /// Required.
@@ -183,11 +181,11 @@ pub mod cidr_options {
 /// The types inside [`LoadBalancerOptions`].
 pub mod load_balancer_options {
     /// The contents of `load_balancer_options.port_range`.
-    pub type PortRange = super::cidr_options::PortRange;
+    pub use super::cidr_options::{PortRange, PortRangeBuilder, PortRangeHandle};
 }
 
 /// The types inside [`NetworkInterfaceOptions`].
 pub mod network_interface_options {
     /// The contents of `network_interface_options.port_range`.
-    pub type PortRange = super::cidr_options::PortRange;
+    pub use super::cidr_options::{PortRange, PortRangeBuilder, PortRangeHandle};
 }

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_verifiedaccess_group` resource. Needs the feature `verifiedaccess`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/verifiedaccess_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_verifiedaccess_group", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_verifiedaccess_group",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct VerifiedaccessGroup {
     /// Required.
@@ -51,7 +55,8 @@ pub struct VerifiedaccessGroup {
 }
 
 /// The contents of `sse_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SseConfiguration {
     /// Optional.

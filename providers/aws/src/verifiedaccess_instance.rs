@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_verifiedaccess_instance` resource. Needs the feature `verifiedaccess`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/verifiedaccess_instance).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_verifiedaccess_instance",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VerifiedaccessInstance {
@@ -44,7 +45,7 @@ pub struct VerifiedaccessInstance {
 }
 
 /// The contents of `verified_access_trust_providers`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct VerifiedAccessTrustProviders {
     /// Read-only.

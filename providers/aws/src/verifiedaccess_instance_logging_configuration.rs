@@ -5,10 +5,11 @@
 /// The `aws_verifiedaccess_instance_logging_configuration` resource. Needs the feature `verifiedaccess`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/verifiedaccess_instance_logging_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_verifiedaccess_instance_logging_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VerifiedaccessInstanceLoggingConfiguration {
@@ -26,7 +27,8 @@ pub struct VerifiedaccessInstanceLoggingConfiguration {
 }
 
 /// The contents of `access_logs`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AccessLogs {
     /// Optional; computed when unset.
@@ -47,7 +49,8 @@ pub struct AccessLogs {
 /// The types inside [`AccessLogs`].
 pub mod access_logs {
     /// The contents of `access_logs.cloudwatch_logs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CloudwatchLogs {
         /// Required.
@@ -58,7 +61,8 @@ pub mod access_logs {
     }
 
     /// The contents of `access_logs.kinesis_data_firehose`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct KinesisDataFirehose {
         /// Required.
@@ -69,7 +73,8 @@ pub mod access_logs {
     }
 
     /// The contents of `access_logs.s3`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3 {
         /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_verifiedaccess_instance_trust_provider_attachment` resource. Needs the feature `verifiedaccess`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/verifiedaccess_instance_trust_provider_attachment).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_verifiedaccess_instance_trust_provider_attachment",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VerifiedaccessInstanceTrustProviderAttachment {

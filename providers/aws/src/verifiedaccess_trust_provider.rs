@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_verifiedaccess_trust_provider` resource. Needs the feature `verifiedaccess`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/verifiedaccess_trust_provider).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_verifiedaccess_trust_provider",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VerifiedaccessTrustProvider {
@@ -53,7 +54,8 @@ pub struct VerifiedaccessTrustProvider {
 }
 
 /// The contents of `device_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DeviceOptions {
     /// Optional.
@@ -61,7 +63,8 @@ pub struct DeviceOptions {
 }
 
 /// The contents of `native_application_oidc_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NativeApplicationOidcOptions {
     /// Required. Sensitive.
@@ -84,7 +87,8 @@ pub struct NativeApplicationOidcOptions {
 }
 
 /// The contents of `oidc_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OidcOptions {
     /// Required. Sensitive.
@@ -105,23 +109,9 @@ pub struct OidcOptions {
 }
 
 /// The contents of `sse_specification`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct SseSpecification {
-    /// Optional.
-    pub customer_managed_key_enabled: Option<bool>,
-    /// Optional.
-    pub kms_key_arn: Option<String>,
-}
+pub use super::verifiedaccess_endpoint::{
+    SseSpecification, SseSpecificationBuilder, SseSpecificationHandle,
+};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,10 +5,11 @@
 /// The `aws_verifiedpermissions_identity_source` resource. Needs the feature `verifiedpermissions`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/verifiedpermissions_identity_source).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_verifiedpermissions_identity_source",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VerifiedpermissionsIdentitySource {
@@ -28,7 +29,8 @@ pub struct VerifiedpermissionsIdentitySource {
 }
 
 /// The contents of `configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Configuration {
     /// Any number of blocks.
@@ -42,7 +44,8 @@ pub struct Configuration {
 /// The types inside [`Configuration`].
 pub mod configuration {
     /// The contents of `configuration.cognito_user_pool_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CognitoUserPoolConfiguration {
         /// Required.
@@ -56,7 +59,8 @@ pub mod configuration {
     }
 
     /// The contents of `configuration.open_id_connect_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct OpenIdConnectConfiguration {
         /// Required.
@@ -75,7 +79,8 @@ pub mod configuration {
     /// The types inside [`CognitoUserPoolConfiguration`].
     pub mod cognito_user_pool_configuration {
         /// The contents of `configuration.cognito_user_pool_configuration.group_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct GroupConfiguration {
             /// Required.
@@ -87,7 +92,8 @@ pub mod configuration {
     /// The types inside [`OpenIdConnectConfiguration`].
     pub mod open_id_connect_configuration {
         /// The contents of `configuration.open_id_connect_configuration.group_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct GroupConfiguration {
             /// Required.
@@ -99,7 +105,8 @@ pub mod configuration {
         }
 
         /// The contents of `configuration.open_id_connect_configuration.token_selection`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct TokenSelection {
             /// Any number of blocks.
@@ -113,7 +120,8 @@ pub mod configuration {
         /// The types inside [`TokenSelection`].
         pub mod token_selection {
             /// The contents of `configuration.open_id_connect_configuration.token_selection.access_token_only`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct AccessTokenOnly {
                 /// Optional.
@@ -123,7 +131,8 @@ pub mod configuration {
             }
 
             /// The contents of `configuration.open_id_connect_configuration.token_selection.identity_token_only`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct IdentityTokenOnly {
                 /// Optional.

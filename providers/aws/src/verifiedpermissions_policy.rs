@@ -5,10 +5,11 @@
 /// The `aws_verifiedpermissions_policy` resource. Needs the feature `verifiedpermissions`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/verifiedpermissions_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_verifiedpermissions_policy",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VerifiedpermissionsPolicy {
@@ -32,7 +33,8 @@ pub struct VerifiedpermissionsPolicy {
 }
 
 /// The contents of `definition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Definition {
     /// Any number of blocks.
@@ -46,7 +48,8 @@ pub struct Definition {
 /// The types inside [`Definition`].
 pub mod definition {
     /// The contents of `definition.static`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Static {
         /// Required.
@@ -57,7 +60,8 @@ pub mod definition {
     }
 
     /// The contents of `definition.template_linked`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TemplateLinked {
         /// Required.
@@ -74,7 +78,8 @@ pub mod definition {
     /// The types inside [`TemplateLinked`].
     pub mod template_linked {
         /// The contents of `definition.template_linked.principal`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Principal {
             /// Required.
@@ -86,6 +91,9 @@ pub mod definition {
         }
 
         /// The contents of `definition.template_linked.resource`.
-        pub type Resource = Principal;
+        pub use self::{
+            Principal as Resource, PrincipalBuilder as ResourceBuilder,
+            PrincipalHandle as ResourceHandle,
+        };
     }
 }

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_verifiedpermissions_policy_store` resource. Needs the feature `verifiedpermissions`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/verifiedpermissions_policy_store).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_verifiedpermissions_policy_store",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VerifiedpermissionsPolicyStore {
@@ -40,7 +41,8 @@ pub struct VerifiedpermissionsPolicyStore {
 }
 
 /// The contents of `validation_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ValidationSettings {
     /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_verifiedpermissions_policy_template` resource. Needs the feature `verifiedpermissions`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/verifiedpermissions_policy_template).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_verifiedpermissions_policy_template",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VerifiedpermissionsPolicyTemplate {

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_verifiedpermissions_schema` resource. Needs the feature `verifiedpermissions`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/verifiedpermissions_schema).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_verifiedpermissions_schema",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VerifiedpermissionsSchema {
@@ -31,7 +32,8 @@ pub struct VerifiedpermissionsSchema {
 }
 
 /// The contents of `definition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Definition {
     /// Required.

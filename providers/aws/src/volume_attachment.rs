@@ -5,8 +5,12 @@
 /// The `aws_volume_attachment` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/volume_attachment).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_volume_attachment", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_volume_attachment",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct VolumeAttachment {
     /// Required.
@@ -35,11 +39,4 @@ pub struct VolumeAttachment {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

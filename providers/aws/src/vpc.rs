@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `aws_vpc` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_vpc", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_vpc", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct Vpc {
     /// Optional.

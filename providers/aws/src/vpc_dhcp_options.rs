@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_vpc_dhcp_options` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_dhcp_options).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_vpc_dhcp_options", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_vpc_dhcp_options",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct VpcDhcpOptions {
     /// Optional.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_vpc_encryption_control` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_encryption_control).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_vpc_encryption_control", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_vpc_encryption_control",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct VpcEncryptionControl {
     /// Required.
@@ -57,20 +61,8 @@ pub struct VpcEncryptionControl {
     pub tags_all: Map<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `resource_exclusions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ResourceExclusions {
     /// Read-only.
@@ -99,10 +91,13 @@ pub struct ResourceExclusions {
     pub vpc_peering: resource_exclusions::VpcPeering,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`ResourceExclusions`].
 pub mod resource_exclusions {
     /// The contents of `resource_exclusions.egress_only_internet_gateway`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct EgressOnlyInternetGateway {
         /// Read-only.
@@ -114,23 +109,50 @@ pub mod resource_exclusions {
     }
 
     /// The contents of `resource_exclusions.elastic_file_system`.
-    pub type ElasticFileSystem = EgressOnlyInternetGateway;
+    pub use self::{
+        EgressOnlyInternetGateway as ElasticFileSystem,
+        EgressOnlyInternetGatewayBuilder as ElasticFileSystemBuilder,
+        EgressOnlyInternetGatewayHandle as ElasticFileSystemHandle,
+    };
 
     /// The contents of `resource_exclusions.internet_gateway`.
-    pub type InternetGateway = EgressOnlyInternetGateway;
+    pub use self::{
+        EgressOnlyInternetGateway as InternetGateway,
+        EgressOnlyInternetGatewayBuilder as InternetGatewayBuilder,
+        EgressOnlyInternetGatewayHandle as InternetGatewayHandle,
+    };
 
     /// The contents of `resource_exclusions.lambda`.
-    pub type Lambda = EgressOnlyInternetGateway;
+    pub use self::{
+        EgressOnlyInternetGateway as Lambda, EgressOnlyInternetGatewayBuilder as LambdaBuilder,
+        EgressOnlyInternetGatewayHandle as LambdaHandle,
+    };
 
     /// The contents of `resource_exclusions.nat_gateway`.
-    pub type NatGateway = EgressOnlyInternetGateway;
+    pub use self::{
+        EgressOnlyInternetGateway as NatGateway,
+        EgressOnlyInternetGatewayBuilder as NatGatewayBuilder,
+        EgressOnlyInternetGatewayHandle as NatGatewayHandle,
+    };
 
     /// The contents of `resource_exclusions.virtual_private_gateway`.
-    pub type VirtualPrivateGateway = EgressOnlyInternetGateway;
+    pub use self::{
+        EgressOnlyInternetGateway as VirtualPrivateGateway,
+        EgressOnlyInternetGatewayBuilder as VirtualPrivateGatewayBuilder,
+        EgressOnlyInternetGatewayHandle as VirtualPrivateGatewayHandle,
+    };
 
     /// The contents of `resource_exclusions.vpc_lattice`.
-    pub type VpcLattice = EgressOnlyInternetGateway;
+    pub use self::{
+        EgressOnlyInternetGateway as VpcLattice,
+        EgressOnlyInternetGatewayBuilder as VpcLatticeBuilder,
+        EgressOnlyInternetGatewayHandle as VpcLatticeHandle,
+    };
 
     /// The contents of `resource_exclusions.vpc_peering`.
-    pub type VpcPeering = EgressOnlyInternetGateway;
+    pub use self::{
+        EgressOnlyInternetGateway as VpcPeering,
+        EgressOnlyInternetGatewayBuilder as VpcPeeringBuilder,
+        EgressOnlyInternetGatewayHandle as VpcPeeringHandle,
+    };
 }

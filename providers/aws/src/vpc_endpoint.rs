@@ -7,8 +7,8 @@ use iac_core::{Map, Set};
 /// The `aws_vpc_endpoint` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_vpc_endpoint", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_vpc_endpoint", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct VpcEndpoint {
     /// Required.
@@ -83,7 +83,8 @@ pub struct VpcEndpoint {
 }
 
 /// The contents of `dns_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DnsOptions {
     /// Optional; computed when unset.
@@ -97,7 +98,8 @@ pub struct DnsOptions {
 }
 
 /// The contents of `subnet_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SubnetConfiguration {
     /// Optional.
@@ -108,20 +110,8 @@ pub struct SubnetConfiguration {
     pub subnet_id: Option<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `dns_entry`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DnsEntry {
     /// Read-only.
@@ -131,3 +121,6 @@ pub struct DnsEntry {
     #[tf(computed)]
     pub hosted_zone_id: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

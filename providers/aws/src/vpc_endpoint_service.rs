@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_vpc_endpoint_service` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_endpoint_service).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_vpc_endpoint_service", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_vpc_endpoint_service",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct VpcEndpointService {
     /// Required.
@@ -64,20 +68,8 @@ pub struct VpcEndpointService {
     pub state: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `private_dns_name_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PrivateDnsNameConfiguration {
     /// Read-only.
@@ -93,3 +85,6 @@ pub struct PrivateDnsNameConfiguration {
     #[tf(computed)]
     pub value: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `aws_vpc_ipam` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_ipam).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_vpc_ipam", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_vpc_ipam", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct VpcIpam {
     /// 1 or more blocks.
@@ -57,7 +57,8 @@ pub struct VpcIpam {
 }
 
 /// The contents of `operating_regions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OperatingRegions {
     /// Required.
@@ -66,13 +67,4 @@ pub struct OperatingRegions {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `aws_vpc_ipam_pool` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_ipam_pool).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_vpc_ipam_pool", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_vpc_ipam_pool", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct VpcIpamPool {
     /// Required.
@@ -71,7 +71,8 @@ pub struct VpcIpamPool {
 }
 
 /// The contents of `source_resource`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SourceResource {
     /// Required.
@@ -89,13 +90,4 @@ pub struct SourceResource {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

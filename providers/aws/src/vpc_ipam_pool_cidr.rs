@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_vpc_ipam_pool_cidr` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_ipam_pool_cidr).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_vpc_ipam_pool_cidr", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_vpc_ipam_pool_cidr",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct VpcIpamPoolCidr {
     /// Required.
@@ -35,7 +39,8 @@ pub struct VpcIpamPoolCidr {
 }
 
 /// The contents of `cidr_authorization_context`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CidrAuthorizationContext {
     /// Optional.
@@ -45,11 +50,4 @@ pub struct CidrAuthorizationContext {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

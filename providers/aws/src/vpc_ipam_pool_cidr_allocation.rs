@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `aws_vpc_ipam_pool_cidr_allocation` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_ipam_pool_cidr_allocation).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_vpc_ipam_pool_cidr_allocation",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VpcIpamPoolCidrAllocation {

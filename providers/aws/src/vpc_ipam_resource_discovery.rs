@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_vpc_ipam_resource_discovery` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_ipam_resource_discovery).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_vpc_ipam_resource_discovery",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VpcIpamResourceDiscovery {
@@ -48,17 +49,9 @@ pub struct VpcIpamResourceDiscovery {
     pub owner_id: String,
 }
 
-/// The contents of `operating_regions`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct OperatingRegions {
-    /// Required.
-    #[tf(required)]
-    pub region_name: String,
-}
-
 /// The contents of `organizational_unit_exclusion`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OrganizationalUnitExclusion {
     /// Required.
@@ -66,14 +59,8 @@ pub struct OrganizationalUnitExclusion {
     pub organizations_entity_path: String,
 }
 
+/// The contents of `operating_regions`.
+pub use super::vpc_ipam::{OperatingRegions, OperatingRegionsBuilder, OperatingRegionsHandle};
+
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_vpc_peering_connection` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_peering_connection).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_vpc_peering_connection", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_vpc_peering_connection",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct VpcPeeringConnection {
     /// Required.
@@ -47,24 +51,18 @@ pub struct VpcPeeringConnection {
 }
 
 /// The contents of `accepter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Accepter {
     /// Optional.
     pub allow_remote_vpc_dns_resolution: Option<bool>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `requester`.
-pub type Requester = Accepter;
+pub use self::{
+    Accepter as Requester, AccepterBuilder as RequesterBuilder, AccepterHandle as RequesterHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

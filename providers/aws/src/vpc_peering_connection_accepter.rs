@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_vpc_peering_connection_accepter` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_peering_connection_accepter).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_vpc_peering_connection_accepter",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VpcPeeringConnectionAccepter {
@@ -55,22 +56,12 @@ pub struct VpcPeeringConnectionAccepter {
 }
 
 /// The contents of `accepter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Accepter {
-    /// Optional.
-    pub allow_remote_vpc_dns_resolution: Option<bool>,
-}
-
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::vpc_peering_connection::{Accepter, AccepterBuilder, AccepterHandle};
 
 /// The contents of `requester`.
-pub type Requester = Accepter;
+pub use super::vpc_peering_connection::{
+    Accepter as Requester, AccepterBuilder as RequesterBuilder, AccepterHandle as RequesterHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,10 +5,11 @@
 /// The `aws_vpc_peering_connection_options` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_peering_connection_options).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_vpc_peering_connection_options",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VpcPeeringConnectionOptions {
@@ -29,12 +30,9 @@ pub struct VpcPeeringConnectionOptions {
 }
 
 /// The contents of `accepter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Accepter {
-    /// Optional.
-    pub allow_remote_vpc_dns_resolution: Option<bool>,
-}
+pub use super::vpc_peering_connection::{Accepter, AccepterBuilder, AccepterHandle};
 
 /// The contents of `requester`.
-pub type Requester = Accepter;
+pub use super::vpc_peering_connection::{
+    Accepter as Requester, AccepterBuilder as RequesterBuilder, AccepterHandle as RequesterHandle,
+};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_vpc_route_server_peer` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_route_server_peer).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_vpc_route_server_peer", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_vpc_route_server_peer",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct VpcRouteServerPeer {
     /// Required.
@@ -54,7 +58,8 @@ pub struct VpcRouteServerPeer {
 }
 
 /// The contents of `bgp_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BgpOptions {
     /// Required.
@@ -65,11 +70,4 @@ pub struct BgpOptions {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_vpc_security_group_egress_rule` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpc_security_group_egress_rule).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_vpc_security_group_egress_rule",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VpcSecurityGroupEgressRule {

@@ -5,8 +5,12 @@
 /// The `aws_vpclattice_auth_policy` resource. Needs the feature `vpclattice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpclattice_auth_policy).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_vpclattice_auth_policy", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_vpclattice_auth_policy",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct VpclatticeAuthPolicy {
     /// Required.
@@ -28,13 +32,4 @@ pub struct VpclatticeAuthPolicy {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

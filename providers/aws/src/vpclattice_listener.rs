@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_vpclattice_listener` resource. Needs the feature `vpclattice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpclattice_listener).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_vpclattice_listener", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_vpclattice_listener",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct VpclatticeListener {
     /// A required block.
@@ -53,7 +57,8 @@ pub struct VpclatticeListener {
 }
 
 /// The contents of `default_action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DefaultAction {
     /// An optional block.
@@ -65,23 +70,15 @@ pub struct DefaultAction {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`DefaultAction`].
 pub mod default_action {
     use iac_core::Number;
 
     /// The contents of `default_action.fixed_response`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FixedResponse {
         /// Required.
@@ -90,7 +87,8 @@ pub mod default_action {
     }
 
     /// The contents of `default_action.forward`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Forward {
         /// Any number of blocks.
@@ -103,7 +101,8 @@ pub mod default_action {
         use iac_core::Number;
 
         /// The contents of `default_action.forward.target_groups`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct TargetGroups {
             /// Optional.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_vpclattice_listener_rule` resource. Needs the feature `vpclattice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpclattice_listener_rule).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_vpclattice_listener_rule",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VpclatticeListenerRule {
@@ -53,7 +54,8 @@ pub struct VpclatticeListenerRule {
 }
 
 /// The contents of `action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Action {
     /// An optional block.
@@ -65,7 +67,8 @@ pub struct Action {
 }
 
 /// The contents of `match`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Match {
     /// A required block.
@@ -74,32 +77,13 @@ pub struct Match {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Action`].
 pub mod action {
-    use iac_core::Number;
-
-    /// The contents of `action.fixed_response`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct FixedResponse {
-        /// Required.
-        #[tf(required)]
-        pub status_code: Number,
-    }
-
     /// The contents of `action.forward`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Forward {
         /// 1 or more blocks.
@@ -107,12 +91,18 @@ pub mod action {
         pub target_groups: Vec<forward::TargetGroups>,
     }
 
+    /// The contents of `action.fixed_response`.
+    pub use super::super::vpclattice_listener::default_action::{
+        FixedResponse, FixedResponseBuilder, FixedResponseHandle,
+    };
+
     /// The types inside [`Forward`].
     pub mod forward {
         use iac_core::Number;
 
         /// The contents of `action.forward.target_groups`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct TargetGroups {
             /// Required.
@@ -127,7 +117,8 @@ pub mod action {
 /// The types inside [`Match`].
 pub mod r#match {
     /// The contents of `match.http_match`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HttpMatch {
         /// Optional.
@@ -143,7 +134,8 @@ pub mod r#match {
     /// The types inside [`HttpMatch`].
     pub mod http_match {
         /// The contents of `match.http_match.header_matches`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct HeaderMatches {
             /// A required block.
@@ -157,7 +149,8 @@ pub mod r#match {
         }
 
         /// The contents of `match.http_match.path_match`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct PathMatch {
             /// A required block.
@@ -170,7 +163,8 @@ pub mod r#match {
         /// The types inside [`HeaderMatches`].
         pub mod header_matches {
             /// The contents of `match.http_match.header_matches.match`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Match {
                 /// Optional.
@@ -185,7 +179,8 @@ pub mod r#match {
         /// The types inside [`PathMatch`].
         pub mod path_match {
             /// The contents of `match.http_match.path_match.match`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Match {
                 /// Optional.

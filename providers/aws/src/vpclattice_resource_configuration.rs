@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_vpclattice_resource_configuration` resource. Needs the feature `vpclattice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpclattice_resource_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_vpclattice_resource_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VpclatticeResourceConfiguration {
@@ -61,7 +62,8 @@ pub struct VpclatticeResourceConfiguration {
 }
 
 /// The contents of `resource_configuration_definition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ResourceConfigurationDefinition {
     /// Any number of blocks.
@@ -76,21 +78,13 @@ pub struct ResourceConfigurationDefinition {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`ResourceConfigurationDefinition`].
 pub mod resource_configuration_definition {
     /// The contents of `resource_configuration_definition.arn_resource`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ArnResource {
         /// Required.
@@ -99,7 +93,8 @@ pub mod resource_configuration_definition {
     }
 
     /// The contents of `resource_configuration_definition.dns_resource`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DnsResource {
         /// Required.
@@ -111,7 +106,8 @@ pub mod resource_configuration_definition {
     }
 
     /// The contents of `resource_configuration_definition.ip_resource`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct IpResource {
         /// Required.

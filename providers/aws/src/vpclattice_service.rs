@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_vpclattice_service` resource. Needs the feature `vpclattice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpclattice_service).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_vpclattice_service", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_vpclattice_service",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct VpclatticeService {
     /// Required.
@@ -43,20 +47,8 @@ pub struct VpclatticeService {
     pub status: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `dns_entry`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DnsEntry {
     /// Read-only.
@@ -66,3 +58,6 @@ pub struct DnsEntry {
     #[tf(computed)]
     pub hosted_zone_id: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_vpclattice_service_network` resource. Needs the feature `vpclattice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpclattice_service_network).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_vpclattice_service_network",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VpclatticeServiceNetwork {

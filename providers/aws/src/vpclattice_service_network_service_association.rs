@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_vpclattice_service_network_service_association` resource. Needs the feature `vpclattice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpclattice_service_network_service_association).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_vpclattice_service_network_service_association",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VpclatticeServiceNetworkServiceAssociation {
@@ -50,25 +51,7 @@ pub struct VpclatticeServiceNetworkServiceAssociation {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `dns_entry`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct DnsEntry {
-    /// Read-only.
-    #[tf(computed)]
-    pub domain_name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub hosted_zone_id: String,
-}
+pub use super::vpclattice_service::{DnsEntry, DnsEntryBuilder, DnsEntryHandle};

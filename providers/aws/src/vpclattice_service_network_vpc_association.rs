@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_vpclattice_service_network_vpc_association` resource. Needs the feature `vpclattice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpclattice_service_network_vpc_association).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_vpclattice_service_network_vpc_association",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VpclatticeServiceNetworkVpcAssociation {
@@ -51,7 +52,8 @@ pub struct VpclatticeServiceNetworkVpcAssociation {
 }
 
 /// The contents of `dns_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DnsOptions {
     /// Optional.
@@ -61,13 +63,4 @@ pub struct DnsOptions {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_vpclattice_target_group` resource. Needs the feature `vpclattice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpclattice_target_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_vpclattice_target_group",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VpclatticeTargetGroup {
@@ -44,7 +45,8 @@ pub struct VpclatticeTargetGroup {
 }
 
 /// The contents of `config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Config {
     /// Optional; computed when unset.
@@ -65,23 +67,15 @@ pub struct Config {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Config`].
 pub mod config {
     use iac_core::Number;
 
     /// The contents of `config.health_check`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HealthCheck {
         /// Optional.
@@ -110,7 +104,8 @@ pub mod config {
     /// The types inside [`HealthCheck`].
     pub mod health_check {
         /// The contents of `config.health_check.matcher`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Matcher {
             /// Optional.

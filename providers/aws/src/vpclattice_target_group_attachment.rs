@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_vpclattice_target_group_attachment` resource. Needs the feature `vpclattice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpclattice_target_group_attachment).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_vpclattice_target_group_attachment",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VpclatticeTargetGroupAttachment {
@@ -31,7 +32,8 @@ pub struct VpclatticeTargetGroupAttachment {
 }
 
 /// The contents of `target`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Target {
     /// Required.
@@ -42,11 +44,4 @@ pub struct Target {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

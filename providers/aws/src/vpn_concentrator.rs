@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_vpn_concentrator` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_concentrator).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_vpn_concentrator", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_vpn_concentrator",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct VpnConcentrator {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_vpn_connection` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_vpn_connection", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_vpn_connection",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct VpnConnection {
     /// Required.
@@ -195,7 +199,8 @@ pub struct VpnConnection {
 }
 
 /// The contents of `tunnel1_log_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Tunnel1LogOptions {
     /// An optional block.
@@ -204,7 +209,7 @@ pub struct Tunnel1LogOptions {
 }
 
 /// The contents of `routes`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Routes {
     /// Read-only.
@@ -219,7 +224,7 @@ pub struct Routes {
 }
 
 /// The contents of `vgw_telemetry`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct VgwTelemetry {
     /// Read-only.
@@ -243,14 +248,18 @@ pub struct VgwTelemetry {
 }
 
 /// The contents of `tunnel2_log_options`.
-pub type Tunnel2LogOptions = Tunnel1LogOptions;
+pub use self::{
+    Tunnel1LogOptions as Tunnel2LogOptions, Tunnel1LogOptionsBuilder as Tunnel2LogOptionsBuilder,
+    Tunnel1LogOptionsHandle as Tunnel2LogOptionsHandle,
+};
 
 pub use tunnel1_log_options as tunnel2_log_options;
 
 /// The types inside [`Tunnel1LogOptions`].
 pub mod tunnel1_log_options {
     /// The contents of `tunnel1_log_options.cloudwatch_log_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CloudwatchLogOptions {
         /// Optional.

@@ -5,8 +5,12 @@
 /// The `aws_vpn_connection_route` resource. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/vpn_connection_route).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_vpn_connection_route", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_vpn_connection_route",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct VpnConnectionRoute {
     /// Required.

@@ -5,8 +5,12 @@
 /// The `aws_waf_byte_match_set` resource. Needs the feature `waf`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/waf_byte_match_set).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_waf_byte_match_set", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_waf_byte_match_set",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct WafByteMatchSet {
     /// Required.
@@ -24,7 +28,8 @@ pub struct WafByteMatchSet {
 }
 
 /// The contents of `byte_match_tuples`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ByteMatchTuples {
     /// A required block.
@@ -43,7 +48,8 @@ pub struct ByteMatchTuples {
 /// The types inside [`ByteMatchTuples`].
 pub mod byte_match_tuples {
     /// The contents of `byte_match_tuples.field_to_match`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldToMatch {
         /// Required.

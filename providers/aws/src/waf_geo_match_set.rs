@@ -5,8 +5,12 @@
 /// The `aws_waf_geo_match_set` resource. Needs the feature `waf`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/waf_geo_match_set).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_waf_geo_match_set", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_waf_geo_match_set",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct WafGeoMatchSet {
     /// Required.
@@ -24,7 +28,8 @@ pub struct WafGeoMatchSet {
 }
 
 /// The contents of `geo_match_constraint`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct GeoMatchConstraint {
     /// Required.

@@ -5,8 +5,8 @@
 /// The `aws_waf_ipset` resource. Needs the feature `waf`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/waf_ipset).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_waf_ipset", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_waf_ipset", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct WafIpset {
     /// Required.
@@ -24,7 +24,8 @@ pub struct WafIpset {
 }
 
 /// The contents of `ip_set_descriptors`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IpSetDescriptors {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_waf_rate_based_rule` resource. Needs the feature `waf`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/waf_rate_based_rule).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_waf_rate_based_rule", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_waf_rate_based_rule",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct WafRateBasedRule {
     /// Required.
@@ -39,7 +43,8 @@ pub struct WafRateBasedRule {
 }
 
 /// The contents of `predicates`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Predicates {
     /// Required.

@@ -5,8 +5,12 @@
 /// The `aws_waf_regex_match_set` resource. Needs the feature `waf`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/waf_regex_match_set).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_waf_regex_match_set", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_waf_regex_match_set",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct WafRegexMatchSet {
     /// Required.
@@ -24,7 +28,8 @@ pub struct WafRegexMatchSet {
 }
 
 /// The contents of `regex_match_tuple`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RegexMatchTuple {
     /// A required block.
@@ -41,13 +46,7 @@ pub struct RegexMatchTuple {
 /// The types inside [`RegexMatchTuple`].
 pub mod regex_match_tuple {
     /// The contents of `regex_match_tuple.field_to_match`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct FieldToMatch {
-        /// Required.
-        #[tf(required)]
-        pub r#type: String,
-        /// Optional.
-        pub data: Option<String>,
-    }
+    pub use super::super::waf_byte_match_set::byte_match_tuples::{
+        FieldToMatch, FieldToMatchBuilder, FieldToMatchHandle,
+    };
 }

@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_waf_regex_pattern_set` resource. Needs the feature `waf`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/waf_regex_pattern_set).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_waf_regex_pattern_set", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_waf_regex_pattern_set",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct WafRegexPatternSet {
     /// Required.

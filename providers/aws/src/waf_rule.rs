@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_waf_rule` resource. Needs the feature `waf`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/waf_rule).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_waf_rule", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_waf_rule", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct WafRule {
     /// Required.
@@ -33,16 +33,4 @@ pub struct WafRule {
 }
 
 /// The contents of `predicates`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Predicates {
-    /// Required.
-    #[tf(required)]
-    pub data_id: String,
-    /// Required.
-    #[tf(required)]
-    pub negated: bool,
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-}
+pub use super::waf_rate_based_rule::{Predicates, PredicatesBuilder, PredicatesHandle};

@@ -5,10 +5,11 @@
 /// The `aws_waf_sql_injection_match_set` resource. Needs the feature `waf`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/waf_sql_injection_match_set).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_waf_sql_injection_match_set",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct WafSqlInjectionMatchSet {
@@ -27,7 +28,8 @@ pub struct WafSqlInjectionMatchSet {
 }
 
 /// The contents of `sql_injection_match_tuples`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SqlInjectionMatchTuples {
     /// A required block.
@@ -41,13 +43,7 @@ pub struct SqlInjectionMatchTuples {
 /// The types inside [`SqlInjectionMatchTuples`].
 pub mod sql_injection_match_tuples {
     /// The contents of `sql_injection_match_tuples.field_to_match`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct FieldToMatch {
-        /// Required.
-        #[tf(required)]
-        pub r#type: String,
-        /// Optional.
-        pub data: Option<String>,
-    }
+    pub use super::super::waf_byte_match_set::byte_match_tuples::{
+        FieldToMatch, FieldToMatchBuilder, FieldToMatchHandle,
+    };
 }

@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `aws_waf_web_acl` resource. Needs the feature `waf`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/waf_web_acl).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_waf_web_acl", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_waf_web_acl", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct WafWebAcl {
     /// A required block.
@@ -39,7 +39,8 @@ pub struct WafWebAcl {
 }
 
 /// The contents of `default_action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DefaultAction {
     /// Required.
@@ -48,7 +49,8 @@ pub struct DefaultAction {
 }
 
 /// The contents of `logging_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LoggingConfiguration {
     /// Required.
@@ -60,7 +62,8 @@ pub struct LoggingConfiguration {
 }
 
 /// The contents of `rules`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Rules {
     /// Required.
@@ -82,7 +85,8 @@ pub struct Rules {
 /// The types inside [`LoggingConfiguration`].
 pub mod logging_configuration {
     /// The contents of `logging_configuration.redacted_fields`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RedactedFields {
         /// 1 or more blocks.
@@ -93,23 +97,23 @@ pub mod logging_configuration {
     /// The types inside [`RedactedFields`].
     pub mod redacted_fields {
         /// The contents of `logging_configuration.redacted_fields.field_to_match`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct FieldToMatch {
-            /// Required.
-            #[tf(required)]
-            pub r#type: String,
-            /// Optional.
-            pub data: Option<String>,
-        }
+        pub use super::super::super::waf_byte_match_set::byte_match_tuples::{
+            FieldToMatch, FieldToMatchBuilder, FieldToMatchHandle,
+        };
     }
 }
 
 /// The types inside [`Rules`].
 pub mod rules {
     /// The contents of `rules.action`.
-    pub type Action = super::DefaultAction;
+    pub use super::{
+        DefaultAction as Action, DefaultActionBuilder as ActionBuilder,
+        DefaultActionHandle as ActionHandle,
+    };
 
     /// The contents of `rules.override_action`.
-    pub type OverrideAction = super::DefaultAction;
+    pub use super::{
+        DefaultAction as OverrideAction, DefaultActionBuilder as OverrideActionBuilder,
+        DefaultActionHandle as OverrideActionHandle,
+    };
 }

@@ -5,8 +5,12 @@
 /// The `aws_waf_xss_match_set` resource. Needs the feature `waf`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/waf_xss_match_set).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_waf_xss_match_set", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_waf_xss_match_set",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct WafXssMatchSet {
     /// Required.
@@ -24,7 +28,8 @@ pub struct WafXssMatchSet {
 }
 
 /// The contents of `xss_match_tuples`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct XssMatchTuples {
     /// A required block.
@@ -38,13 +43,7 @@ pub struct XssMatchTuples {
 /// The types inside [`XssMatchTuples`].
 pub mod xss_match_tuples {
     /// The contents of `xss_match_tuples.field_to_match`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct FieldToMatch {
-        /// Required.
-        #[tf(required)]
-        pub r#type: String,
-        /// Optional.
-        pub data: Option<String>,
-    }
+    pub use super::super::waf_byte_match_set::byte_match_tuples::{
+        FieldToMatch, FieldToMatchBuilder, FieldToMatchHandle,
+    };
 }

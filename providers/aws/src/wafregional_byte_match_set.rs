@@ -5,10 +5,11 @@
 /// The `aws_wafregional_byte_match_set` resource. Needs the feature `wafregional`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/wafregional_byte_match_set).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_wafregional_byte_match_set",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct WafregionalByteMatchSet {
@@ -26,7 +27,8 @@ pub struct WafregionalByteMatchSet {
 }
 
 /// The contents of `byte_match_tuples`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ByteMatchTuples {
     /// A required block.
@@ -45,7 +47,8 @@ pub struct ByteMatchTuples {
 /// The types inside [`ByteMatchTuples`].
 pub mod byte_match_tuples {
     /// The contents of `byte_match_tuples.field_to_match`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldToMatch {
         /// Required.

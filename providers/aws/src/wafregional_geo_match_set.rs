@@ -5,10 +5,11 @@
 /// The `aws_wafregional_geo_match_set` resource. Needs the feature `wafregional`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/wafregional_geo_match_set).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_wafregional_geo_match_set",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct WafregionalGeoMatchSet {
@@ -26,7 +27,8 @@ pub struct WafregionalGeoMatchSet {
 }
 
 /// The contents of `geo_match_constraint`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct GeoMatchConstraint {
     /// Required.

@@ -5,8 +5,12 @@
 /// The `aws_wafregional_ipset` resource. Needs the feature `wafregional`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/wafregional_ipset).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_wafregional_ipset", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_wafregional_ipset",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct WafregionalIpset {
     /// Required.
@@ -26,7 +30,8 @@ pub struct WafregionalIpset {
 }
 
 /// The contents of `ip_set_descriptor`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IpSetDescriptor {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_wafregional_rate_based_rule` resource. Needs the feature `wafregional`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/wafregional_rate_based_rule).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_wafregional_rate_based_rule",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct WafregionalRateBasedRule {
@@ -44,7 +45,8 @@ pub struct WafregionalRateBasedRule {
 }
 
 /// The contents of `predicate`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Predicate {
     /// Required.

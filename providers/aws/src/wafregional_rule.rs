@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_wafregional_rule` resource. Needs the feature `wafregional`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/wafregional_rule).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_wafregional_rule", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_wafregional_rule",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct WafregionalRule {
     /// Required.
@@ -35,16 +39,4 @@ pub struct WafregionalRule {
 }
 
 /// The contents of `predicate`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Predicate {
-    /// Required.
-    #[tf(required)]
-    pub data_id: String,
-    /// Required.
-    #[tf(required)]
-    pub negated: bool,
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-}
+pub use super::wafregional_rate_based_rule::{Predicate, PredicateBuilder, PredicateHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_wafregional_rule_group` resource. Needs the feature `wafregional`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/wafregional_rule_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_wafregional_rule_group", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_wafregional_rule_group",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct WafregionalRuleGroup {
     /// Required.
@@ -35,7 +39,8 @@ pub struct WafregionalRuleGroup {
 }
 
 /// The contents of `activated_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ActivatedRule {
     /// A required block.
@@ -54,7 +59,8 @@ pub struct ActivatedRule {
 /// The types inside [`ActivatedRule`].
 pub mod activated_rule {
     /// The contents of `activated_rule.action`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Action {
         /// Required.

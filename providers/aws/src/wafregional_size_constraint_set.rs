@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_wafregional_size_constraint_set` resource. Needs the feature `wafregional`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/wafregional_size_constraint_set).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_wafregional_size_constraint_set",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct WafregionalSizeConstraintSet {
@@ -31,7 +32,8 @@ pub struct WafregionalSizeConstraintSet {
 }
 
 /// The contents of `size_constraints`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SizeConstraints {
     /// Required.
@@ -51,13 +53,7 @@ pub struct SizeConstraints {
 /// The types inside [`SizeConstraints`].
 pub mod size_constraints {
     /// The contents of `size_constraints.field_to_match`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct FieldToMatch {
-        /// Required.
-        #[tf(required)]
-        pub r#type: String,
-        /// Optional.
-        pub data: Option<String>,
-    }
+    pub use super::super::wafregional_byte_match_set::byte_match_tuples::{
+        FieldToMatch, FieldToMatchBuilder, FieldToMatchHandle,
+    };
 }

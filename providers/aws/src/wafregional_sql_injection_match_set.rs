@@ -5,10 +5,11 @@
 /// The `aws_wafregional_sql_injection_match_set` resource. Needs the feature `wafregional`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/wafregional_sql_injection_match_set).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_wafregional_sql_injection_match_set",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct WafregionalSqlInjectionMatchSet {
@@ -26,7 +27,8 @@ pub struct WafregionalSqlInjectionMatchSet {
 }
 
 /// The contents of `sql_injection_match_tuple`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SqlInjectionMatchTuple {
     /// A required block.
@@ -40,13 +42,7 @@ pub struct SqlInjectionMatchTuple {
 /// The types inside [`SqlInjectionMatchTuple`].
 pub mod sql_injection_match_tuple {
     /// The contents of `sql_injection_match_tuple.field_to_match`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct FieldToMatch {
-        /// Required.
-        #[tf(required)]
-        pub r#type: String,
-        /// Optional.
-        pub data: Option<String>,
-    }
+    pub use super::super::wafregional_byte_match_set::byte_match_tuples::{
+        FieldToMatch, FieldToMatchBuilder, FieldToMatchHandle,
+    };
 }

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_wafregional_web_acl` resource. Needs the feature `wafregional`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/wafregional_web_acl).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_wafregional_web_acl", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_wafregional_web_acl",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct WafregionalWebAcl {
     /// A required block.
@@ -41,7 +45,8 @@ pub struct WafregionalWebAcl {
 }
 
 /// The contents of `default_action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DefaultAction {
     /// Required.
@@ -50,7 +55,8 @@ pub struct DefaultAction {
 }
 
 /// The contents of `logging_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LoggingConfiguration {
     /// Required.
@@ -62,7 +68,8 @@ pub struct LoggingConfiguration {
 }
 
 /// The contents of `rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Rule {
     /// Required.
@@ -84,7 +91,8 @@ pub struct Rule {
 /// The types inside [`LoggingConfiguration`].
 pub mod logging_configuration {
     /// The contents of `logging_configuration.redacted_fields`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RedactedFields {
         /// 1 or more blocks.
@@ -95,23 +103,23 @@ pub mod logging_configuration {
     /// The types inside [`RedactedFields`].
     pub mod redacted_fields {
         /// The contents of `logging_configuration.redacted_fields.field_to_match`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct FieldToMatch {
-            /// Required.
-            #[tf(required)]
-            pub r#type: String,
-            /// Optional.
-            pub data: Option<String>,
-        }
+        pub use super::super::super::wafregional_byte_match_set::byte_match_tuples::{
+            FieldToMatch, FieldToMatchBuilder, FieldToMatchHandle,
+        };
     }
 }
 
 /// The types inside [`Rule`].
 pub mod rule {
     /// The contents of `rule.action`.
-    pub type Action = super::DefaultAction;
+    pub use super::{
+        DefaultAction as Action, DefaultActionBuilder as ActionBuilder,
+        DefaultActionHandle as ActionHandle,
+    };
 
     /// The contents of `rule.override_action`.
-    pub type OverrideAction = super::DefaultAction;
+    pub use super::{
+        DefaultAction as OverrideAction, DefaultActionBuilder as OverrideActionBuilder,
+        DefaultActionHandle as OverrideActionHandle,
+    };
 }

@@ -7,8 +7,8 @@ use iac_core::Set;
 /// The `aws_wafv2_api_key` resource. Needs the feature `wafv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/wafv2_api_key).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_wafv2_api_key", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_wafv2_api_key", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct Wafv2ApiKey {
     /// Required.

@@ -7,8 +7,8 @@ use iac_core::{Map, Set};
 /// The `aws_wafv2_ip_set` resource. Needs the feature `wafv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/wafv2_ip_set).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_wafv2_ip_set", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_wafv2_ip_set", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct Wafv2IpSet {
     /// Required.

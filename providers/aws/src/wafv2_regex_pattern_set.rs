@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_wafv2_regex_pattern_set` resource. Needs the feature `wafv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/wafv2_regex_pattern_set).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_wafv2_regex_pattern_set",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Wafv2RegexPatternSet {
@@ -44,7 +45,8 @@ pub struct Wafv2RegexPatternSet {
 }
 
 /// The contents of `regular_expression`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RegularExpression {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_wafv2_rule_group` resource. Needs the feature `wafv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/wafv2_rule_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_wafv2_rule_group", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_wafv2_rule_group",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Wafv2RuleGroup {
     /// Required.
@@ -52,7 +56,8 @@ pub struct Wafv2RuleGroup {
 }
 
 /// The contents of `visibility_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VisibilityConfig {
     /// Required.
@@ -67,7 +72,8 @@ pub struct VisibilityConfig {
 }
 
 /// The contents of `custom_response_body`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CustomResponseBody {
     /// Required.
@@ -82,7 +88,8 @@ pub struct CustomResponseBody {
 }
 
 /// The contents of `rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Rule {
     /// A required block.
@@ -111,7 +118,8 @@ pub struct Rule {
 /// The types inside [`Rule`].
 pub mod rule {
     /// The contents of `rule.action`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Action {
         /// An optional block.
@@ -132,7 +140,8 @@ pub mod rule {
     }
 
     /// The contents of `rule.statement`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Statement {
         /// An optional block.
@@ -181,7 +190,8 @@ pub mod rule {
     }
 
     /// The contents of `rule.captcha_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CaptchaConfig {
         /// An optional block.
@@ -190,7 +200,8 @@ pub mod rule {
     }
 
     /// The contents of `rule.rule_label`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RuleLabel {
         /// Required.
@@ -199,12 +210,13 @@ pub mod rule {
     }
 
     /// The contents of `rule.visibility_config`.
-    pub type VisibilityConfig = super::VisibilityConfig;
+    pub use super::{VisibilityConfig, VisibilityConfigBuilder, VisibilityConfigHandle};
 
     /// The types inside [`Action`].
     pub mod action {
         /// The contents of `rule.action.allow`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Allow {
             /// An optional block.
@@ -213,7 +225,8 @@ pub mod rule {
         }
 
         /// The contents of `rule.action.block`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Block {
             /// An optional block.
@@ -222,24 +235,29 @@ pub mod rule {
         }
 
         /// The contents of `rule.action.captcha`.
-        pub type Captcha = Allow;
+        pub use self::{
+            Allow as Captcha, AllowBuilder as CaptchaBuilder, AllowHandle as CaptchaHandle,
+        };
 
         pub use allow as captcha;
 
         /// The contents of `rule.action.challenge`.
-        pub type Challenge = Allow;
+        pub use self::{
+            Allow as Challenge, AllowBuilder as ChallengeBuilder, AllowHandle as ChallengeHandle,
+        };
 
         pub use allow as challenge;
 
         /// The contents of `rule.action.count`.
-        pub type Count = Allow;
+        pub use self::{Allow as Count, AllowBuilder as CountBuilder, AllowHandle as CountHandle};
 
         pub use allow as count;
 
         /// The types inside [`Allow`].
         pub mod allow {
             /// The contents of `rule.action.allow.custom_request_handling`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct CustomRequestHandling {
                 /// 1 or more blocks.
@@ -253,7 +271,8 @@ pub mod rule {
             use iac_core::Number;
 
             /// The contents of `rule.action.block.custom_response`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct CustomResponse {
                 /// Required.
@@ -273,7 +292,8 @@ pub mod rule {
         use iac_core::Number;
 
         /// The contents of `rule.statement.and_statement`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AndStatement {
             /// 1 or more blocks.
@@ -282,7 +302,8 @@ pub mod rule {
         }
 
         /// The contents of `rule.statement.asn_match_statement`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AsnMatchStatement {
             /// Required.
@@ -294,7 +315,8 @@ pub mod rule {
         }
 
         /// The contents of `rule.statement.byte_match_statement`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ByteMatchStatement {
             /// Required.
@@ -312,7 +334,8 @@ pub mod rule {
         }
 
         /// The contents of `rule.statement.geo_match_statement`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct GeoMatchStatement {
             /// Required.
@@ -324,7 +347,8 @@ pub mod rule {
         }
 
         /// The contents of `rule.statement.ip_set_reference_statement`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct IpSetReferenceStatement {
             /// Required.
@@ -337,7 +361,8 @@ pub mod rule {
         }
 
         /// The contents of `rule.statement.label_match_statement`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct LabelMatchStatement {
             /// Required.
@@ -349,7 +374,8 @@ pub mod rule {
         }
 
         /// The contents of `rule.statement.rate_based_statement`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct RateBasedStatement {
             /// Required.
@@ -371,7 +397,8 @@ pub mod rule {
         }
 
         /// The contents of `rule.statement.regex_match_statement`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct RegexMatchStatement {
             /// Required.
@@ -386,7 +413,8 @@ pub mod rule {
         }
 
         /// The contents of `rule.statement.regex_pattern_set_reference_statement`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct RegexPatternSetReferenceStatement {
             /// Required.
@@ -401,7 +429,8 @@ pub mod rule {
         }
 
         /// The contents of `rule.statement.size_constraint_statement`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SizeConstraintStatement {
             /// Required.
@@ -419,7 +448,8 @@ pub mod rule {
         }
 
         /// The contents of `rule.statement.sqli_match_statement`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SqliMatchStatement {
             /// 1 or more blocks.
@@ -433,7 +463,8 @@ pub mod rule {
         }
 
         /// The contents of `rule.statement.xss_match_statement`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct XssMatchStatement {
             /// 1 or more blocks.
@@ -445,19 +476,26 @@ pub mod rule {
         }
 
         /// The contents of `rule.statement.not_statement`.
-        pub type NotStatement = AndStatement;
+        pub use self::{
+            AndStatement as NotStatement, AndStatementBuilder as NotStatementBuilder,
+            AndStatementHandle as NotStatementHandle,
+        };
 
         pub use and_statement as not_statement;
 
         /// The contents of `rule.statement.or_statement`.
-        pub type OrStatement = AndStatement;
+        pub use self::{
+            AndStatement as OrStatement, AndStatementBuilder as OrStatementBuilder,
+            AndStatementHandle as OrStatementHandle,
+        };
 
         pub use and_statement as or_statement;
 
         /// The types inside [`AndStatement`].
         pub mod and_statement {
             /// The contents of `rule.statement.and_statement.statement`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Statement {
                 /// An optional block.
@@ -506,7 +544,8 @@ pub mod rule {
         /// The types inside [`AsnMatchStatement`].
         pub mod asn_match_statement {
             /// The contents of `rule.statement.asn_match_statement.forwarded_ip_config`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct ForwardedIpConfig {
                 /// Required.
@@ -523,7 +562,8 @@ pub mod rule {
             use iac_core::Number;
 
             /// The contents of `rule.statement.byte_match_statement.text_transformation`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct TextTransformation {
                 /// Required.
@@ -535,7 +575,8 @@ pub mod rule {
             }
 
             /// The contents of `rule.statement.byte_match_statement.field_to_match`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct FieldToMatch {
                 /// An optional block.
@@ -587,13 +628,16 @@ pub mod rule {
         /// The types inside [`GeoMatchStatement`].
         pub mod geo_match_statement {
             /// The contents of `rule.statement.geo_match_statement.forwarded_ip_config`.
-            pub type ForwardedIpConfig = super::asn_match_statement::ForwardedIpConfig;
+            pub use super::asn_match_statement::{
+                ForwardedIpConfig, ForwardedIpConfigBuilder, ForwardedIpConfigHandle,
+            };
         }
 
         /// The types inside [`IpSetReferenceStatement`].
         pub mod ip_set_reference_statement {
             /// The contents of `rule.statement.ip_set_reference_statement.ip_set_forwarded_ip_config`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct IpSetForwardedIpConfig {
                 /// Required.
@@ -611,7 +655,8 @@ pub mod rule {
         /// The types inside [`RateBasedStatement`].
         pub mod rate_based_statement {
             /// The contents of `rule.statement.rate_based_statement.custom_key`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct CustomKey {
                 /// An optional block.
@@ -653,55 +698,80 @@ pub mod rule {
             }
 
             /// The contents of `rule.statement.rate_based_statement.forwarded_ip_config`.
-            pub type ForwardedIpConfig = super::asn_match_statement::ForwardedIpConfig;
+            pub use super::asn_match_statement::{
+                ForwardedIpConfig, ForwardedIpConfigBuilder, ForwardedIpConfigHandle,
+            };
 
             /// The contents of `rule.statement.rate_based_statement.scope_down_statement`.
-            pub type ScopeDownStatement = super::and_statement::Statement;
+            pub use super::and_statement::{
+                Statement as ScopeDownStatement, StatementBuilder as ScopeDownStatementBuilder,
+                StatementHandle as ScopeDownStatementHandle,
+            };
         }
 
         /// The types inside [`RegexMatchStatement`].
         pub mod regex_match_statement {
             /// The contents of `rule.statement.regex_match_statement.text_transformation`.
-            pub type TextTransformation = super::byte_match_statement::TextTransformation;
+            pub use super::byte_match_statement::{
+                TextTransformation, TextTransformationBuilder, TextTransformationHandle,
+            };
 
             /// The contents of `rule.statement.regex_match_statement.field_to_match`.
-            pub type FieldToMatch = super::byte_match_statement::FieldToMatch;
+            pub use super::byte_match_statement::{
+                FieldToMatch, FieldToMatchBuilder, FieldToMatchHandle,
+            };
         }
 
         /// The types inside [`RegexPatternSetReferenceStatement`].
         pub mod regex_pattern_set_reference_statement {
             /// The contents of `rule.statement.regex_pattern_set_reference_statement.text_transformation`.
-            pub type TextTransformation = super::byte_match_statement::TextTransformation;
+            pub use super::byte_match_statement::{
+                TextTransformation, TextTransformationBuilder, TextTransformationHandle,
+            };
 
             /// The contents of `rule.statement.regex_pattern_set_reference_statement.field_to_match`.
-            pub type FieldToMatch = super::byte_match_statement::FieldToMatch;
+            pub use super::byte_match_statement::{
+                FieldToMatch, FieldToMatchBuilder, FieldToMatchHandle,
+            };
         }
 
         /// The types inside [`SizeConstraintStatement`].
         pub mod size_constraint_statement {
             /// The contents of `rule.statement.size_constraint_statement.text_transformation`.
-            pub type TextTransformation = super::byte_match_statement::TextTransformation;
+            pub use super::byte_match_statement::{
+                TextTransformation, TextTransformationBuilder, TextTransformationHandle,
+            };
 
             /// The contents of `rule.statement.size_constraint_statement.field_to_match`.
-            pub type FieldToMatch = super::byte_match_statement::FieldToMatch;
+            pub use super::byte_match_statement::{
+                FieldToMatch, FieldToMatchBuilder, FieldToMatchHandle,
+            };
         }
 
         /// The types inside [`SqliMatchStatement`].
         pub mod sqli_match_statement {
             /// The contents of `rule.statement.sqli_match_statement.text_transformation`.
-            pub type TextTransformation = super::byte_match_statement::TextTransformation;
+            pub use super::byte_match_statement::{
+                TextTransformation, TextTransformationBuilder, TextTransformationHandle,
+            };
 
             /// The contents of `rule.statement.sqli_match_statement.field_to_match`.
-            pub type FieldToMatch = super::byte_match_statement::FieldToMatch;
+            pub use super::byte_match_statement::{
+                FieldToMatch, FieldToMatchBuilder, FieldToMatchHandle,
+            };
         }
 
         /// The types inside [`XssMatchStatement`].
         pub mod xss_match_statement {
             /// The contents of `rule.statement.xss_match_statement.text_transformation`.
-            pub type TextTransformation = super::byte_match_statement::TextTransformation;
+            pub use super::byte_match_statement::{
+                TextTransformation, TextTransformationBuilder, TextTransformationHandle,
+            };
 
             /// The contents of `rule.statement.xss_match_statement.field_to_match`.
-            pub type FieldToMatch = super::byte_match_statement::FieldToMatch;
+            pub use super::byte_match_statement::{
+                FieldToMatch, FieldToMatchBuilder, FieldToMatchHandle,
+            };
         }
     }
 
@@ -710,7 +780,8 @@ pub mod rule {
         use iac_core::Number;
 
         /// The contents of `rule.captcha_config.immunity_time_property`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ImmunityTimeProperty {
             /// Optional.
@@ -722,7 +793,8 @@ pub mod rule {
 /// Types more than four levels deep. Their names may change with the schema.
 pub mod deeply_nested {
     /// The contents of `rule.action.allow.custom_request_handling.insert_header`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct InsertHeader {
         /// Required.
@@ -734,7 +806,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `rule.statement.and_statement.statement.and_statement`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AndStatement {
         /// 1 or more blocks.
@@ -743,12 +816,14 @@ pub mod deeply_nested {
     }
 
     /// The contents of `rule.statement.byte_match_statement.field_to_match.all_query_arguments`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AllQueryArguments {}
 
     /// The contents of `rule.statement.byte_match_statement.field_to_match.body`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Body {
         /// Optional.
@@ -756,7 +831,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `rule.statement.byte_match_statement.field_to_match.cookies`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Cookies {
         /// 1 or more blocks.
@@ -771,7 +847,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `rule.statement.byte_match_statement.field_to_match.header_order`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HeaderOrder {
         /// Required.
@@ -780,7 +857,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `rule.statement.byte_match_statement.field_to_match.headers`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Headers {
         /// A required block.
@@ -795,7 +873,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `rule.statement.byte_match_statement.field_to_match.ja3_fingerprint`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Ja3Fingerprint {
         /// Required.
@@ -804,7 +883,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `rule.statement.byte_match_statement.field_to_match.json_body`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct JsonBody {
         /// A required block.
@@ -820,7 +900,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `rule.statement.byte_match_statement.field_to_match.uri_fragment`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct UriFragment {
         /// Optional; computed when unset.
@@ -828,7 +909,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `rule.statement.rate_based_statement.custom_key.cookie`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Cookie {
         /// Required.
@@ -841,7 +923,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `rule.statement.rate_based_statement.custom_key.label_namespace`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LabelNamespace {
         /// Required.
@@ -850,7 +933,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `rule.statement.rate_based_statement.custom_key.query_string`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct QueryString {
         /// 1 or more blocks.
@@ -860,7 +944,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `rule.statement.and_statement.statement.and_statement.statement`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Statement {
         /// An optional block.
@@ -906,7 +991,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `rule.statement.byte_match_statement.field_to_match.cookies.match_pattern`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MatchPattern {
         /// Optional.
@@ -919,7 +1005,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `rule.statement.byte_match_statement.field_to_match.headers.match_pattern`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MatchPattern2 {
         /// Optional.
@@ -932,7 +1019,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `rule.statement.byte_match_statement.field_to_match.json_body.match_pattern`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MatchPattern3 {
         /// Optional.
@@ -943,7 +1031,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `rule.statement.and_statement.statement.and_statement.statement.and_statement`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AndStatement2 {
         /// 1 or more blocks.
@@ -952,7 +1041,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `rule.statement.and_statement.statement.and_statement.statement.and_statement.statement`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Statement2 {
         /// An optional block.

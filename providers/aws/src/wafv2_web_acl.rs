@@ -7,8 +7,8 @@ use iac_core::{Map, Number, Set};
 /// The `aws_wafv2_web_acl` resource. Needs the feature `wafv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/wafv2_web_acl).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_wafv2_web_acl", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_wafv2_web_acl", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct Wafv2WebAcl {
     /// A required block.
@@ -72,7 +72,8 @@ pub struct Wafv2WebAcl {
 }
 
 /// The contents of `default_action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DefaultAction {
     /// An optional block.
@@ -83,23 +84,9 @@ pub struct DefaultAction {
     pub block: Option<default_action::Block>,
 }
 
-/// The contents of `visibility_config`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct VisibilityConfig {
-    /// Required.
-    #[tf(required)]
-    pub cloudwatch_metrics_enabled: bool,
-    /// Required.
-    #[tf(required)]
-    pub metric_name: String,
-    /// Required.
-    #[tf(required)]
-    pub sampled_requests_enabled: bool,
-}
-
 /// The contents of `association_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AssociationConfig {
     /// Any number of blocks.
@@ -108,7 +95,8 @@ pub struct AssociationConfig {
 }
 
 /// The contents of `captcha_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CaptchaConfig {
     /// An optional block.
@@ -116,23 +104,9 @@ pub struct CaptchaConfig {
     pub immunity_time_property: Option<captcha_config::ImmunityTimeProperty>,
 }
 
-/// The contents of `custom_response_body`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct CustomResponseBody {
-    /// Required.
-    #[tf(required)]
-    pub content: String,
-    /// Required.
-    #[tf(required)]
-    pub content_type: String,
-    /// Required.
-    #[tf(required)]
-    pub key: String,
-}
-
 /// The contents of `data_protection_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DataProtectionConfig {
     /// Up to 26 blocks.
@@ -141,7 +115,8 @@ pub struct DataProtectionConfig {
 }
 
 /// The contents of `rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Rule {
     /// Required.
@@ -173,15 +148,29 @@ pub struct Rule {
     pub rule_label: Vec<rule::RuleLabel>,
 }
 
+/// The contents of `visibility_config`.
+pub use super::wafv2_rule_group::{
+    VisibilityConfig, VisibilityConfigBuilder, VisibilityConfigHandle,
+};
+
 /// The contents of `challenge_config`.
-pub type ChallengeConfig = CaptchaConfig;
+pub use self::{
+    CaptchaConfig as ChallengeConfig, CaptchaConfigBuilder as ChallengeConfigBuilder,
+    CaptchaConfigHandle as ChallengeConfigHandle,
+};
 
 pub use captcha_config as challenge_config;
+
+/// The contents of `custom_response_body`.
+pub use super::wafv2_rule_group::{
+    CustomResponseBody, CustomResponseBodyBuilder, CustomResponseBodyHandle,
+};
 
 /// The types inside [`DefaultAction`].
 pub mod default_action {
     /// The contents of `default_action.allow`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Allow {
         /// An optional block.
@@ -190,7 +179,8 @@ pub mod default_action {
     }
 
     /// The contents of `default_action.block`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Block {
         /// An optional block.
@@ -201,7 +191,8 @@ pub mod default_action {
     /// The types inside [`Allow`].
     pub mod allow {
         /// The contents of `default_action.allow.custom_request_handling`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CustomRequestHandling {
             /// 1 or more blocks.
@@ -212,16 +203,9 @@ pub mod default_action {
         /// The types inside [`CustomRequestHandling`].
         pub mod custom_request_handling {
             /// The contents of `default_action.allow.custom_request_handling.insert_header`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct InsertHeader {
-                /// Required.
-                #[tf(required)]
-                pub name: String,
-                /// Required.
-                #[tf(required)]
-                pub value: String,
-            }
+            pub use super::super::super::super::wafv2_rule_group::deeply_nested::{
+                InsertHeader, InsertHeaderBuilder, InsertHeaderHandle,
+            };
         }
     }
 
@@ -230,7 +214,8 @@ pub mod default_action {
         use iac_core::Number;
 
         /// The contents of `default_action.block.custom_response`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CustomResponse {
             /// Required.
@@ -246,7 +231,10 @@ pub mod default_action {
         /// The types inside [`CustomResponse`].
         pub mod custom_response {
             /// The contents of `default_action.block.custom_response.response_header`.
-            pub type ResponseHeader = super::super::allow::custom_request_handling::InsertHeader;
+            pub use super::super::super::super::wafv2_rule_group::deeply_nested::{
+                InsertHeader as ResponseHeader, InsertHeaderBuilder as ResponseHeaderBuilder,
+                InsertHeaderHandle as ResponseHeaderHandle,
+            };
         }
     }
 }
@@ -254,7 +242,8 @@ pub mod default_action {
 /// The types inside [`AssociationConfig`].
 pub mod association_config {
     /// The contents of `association_config.request_body`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RequestBody {
         /// An optional block.
@@ -277,7 +266,8 @@ pub mod association_config {
     /// The types inside [`RequestBody`].
     pub mod request_body {
         /// The contents of `association_config.request_body.api_gateway`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ApiGateway {
             /// Required.
@@ -286,36 +276,45 @@ pub mod association_config {
         }
 
         /// The contents of `association_config.request_body.app_runner_service`.
-        pub type AppRunnerService = ApiGateway;
+        pub use self::{
+            ApiGateway as AppRunnerService, ApiGatewayBuilder as AppRunnerServiceBuilder,
+            ApiGatewayHandle as AppRunnerServiceHandle,
+        };
 
         /// The contents of `association_config.request_body.cloudfront`.
-        pub type Cloudfront = ApiGateway;
+        pub use self::{
+            ApiGateway as Cloudfront, ApiGatewayBuilder as CloudfrontBuilder,
+            ApiGatewayHandle as CloudfrontHandle,
+        };
 
         /// The contents of `association_config.request_body.cognito_user_pool`.
-        pub type CognitoUserPool = ApiGateway;
+        pub use self::{
+            ApiGateway as CognitoUserPool, ApiGatewayBuilder as CognitoUserPoolBuilder,
+            ApiGatewayHandle as CognitoUserPoolHandle,
+        };
 
         /// The contents of `association_config.request_body.verified_access_instance`.
-        pub type VerifiedAccessInstance = ApiGateway;
+        pub use self::{
+            ApiGateway as VerifiedAccessInstance,
+            ApiGatewayBuilder as VerifiedAccessInstanceBuilder,
+            ApiGatewayHandle as VerifiedAccessInstanceHandle,
+        };
     }
 }
 
 /// The types inside [`CaptchaConfig`].
 pub mod captcha_config {
-    use iac_core::Number;
-
     /// The contents of `captcha_config.immunity_time_property`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ImmunityTimeProperty {
-        /// Optional.
-        pub immunity_time: Option<Number>,
-    }
+    pub use super::super::wafv2_rule_group::rule::captcha_config::{
+        ImmunityTimeProperty, ImmunityTimePropertyBuilder, ImmunityTimePropertyHandle,
+    };
 }
 
 /// The types inside [`DataProtectionConfig`].
 pub mod data_protection_config {
     /// The contents of `data_protection_config.data_protection`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DataProtection {
         /// Required.
@@ -333,7 +332,8 @@ pub mod data_protection_config {
     /// The types inside [`DataProtection`].
     pub mod data_protection {
         /// The contents of `data_protection_config.data_protection.field`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Field {
             /// Required.
@@ -348,7 +348,8 @@ pub mod data_protection_config {
 /// The types inside [`Rule`].
 pub mod rule {
     /// The contents of `rule.statement`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Statement {
         /// An optional block.
@@ -402,29 +403,9 @@ pub mod rule {
         pub xss_match_statement: Option<statement::XssMatchStatement>,
     }
 
-    /// The contents of `rule.action`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Action {
-        /// An optional block.
-        #[tf(block, list)]
-        pub allow: Option<action::Allow>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub block: Option<action::Block>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub captcha: Option<action::Captcha>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub challenge: Option<action::Challenge>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub count: Option<action::Count>,
-    }
-
     /// The contents of `rule.override_action`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct OverrideAction {
         /// An optional block.
@@ -435,110 +416,37 @@ pub mod rule {
         pub none: Option<override_action::None>,
     }
 
-    /// The contents of `rule.rule_label`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct RuleLabel {
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-    }
-
     /// The contents of `rule.visibility_config`.
-    pub type VisibilityConfig = super::VisibilityConfig;
+    pub use super::super::wafv2_rule_group::{
+        VisibilityConfig, VisibilityConfigBuilder, VisibilityConfigHandle,
+    };
+
+    /// The contents of `rule.action`.
+    pub use super::super::wafv2_rule_group::rule::{Action, ActionBuilder, ActionHandle};
+
+    pub use super::super::wafv2_rule_group::rule::action;
 
     /// The contents of `rule.captcha_config`.
-    pub type CaptchaConfig = super::CaptchaConfig;
+    pub use super::{CaptchaConfig, CaptchaConfigBuilder, CaptchaConfigHandle};
 
     pub use super::captcha_config;
 
     /// The contents of `rule.challenge_config`.
-    pub type ChallengeConfig = super::CaptchaConfig;
+    pub use super::{
+        CaptchaConfig as ChallengeConfig, CaptchaConfigBuilder as ChallengeConfigBuilder,
+        CaptchaConfigHandle as ChallengeConfigHandle,
+    };
 
     pub use super::captcha_config as challenge_config;
 
+    /// The contents of `rule.rule_label`.
+    pub use super::super::wafv2_rule_group::rule::{RuleLabel, RuleLabelBuilder, RuleLabelHandle};
+
     /// The types inside [`Statement`].
     pub mod statement {
-        use iac_core::Number;
-
-        /// The contents of `rule.statement.and_statement`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct AndStatement {
-            /// 1 or more blocks.
-            #[tf(required, block)]
-            pub statement: Vec<and_statement::Statement>,
-        }
-
-        /// The contents of `rule.statement.asn_match_statement`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct AsnMatchStatement {
-            /// Required.
-            #[tf(required)]
-            pub asn_list: Vec<Number>,
-            /// An optional block.
-            #[tf(block, list)]
-            pub forwarded_ip_config: Option<asn_match_statement::ForwardedIpConfig>,
-        }
-
-        /// The contents of `rule.statement.byte_match_statement`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct ByteMatchStatement {
-            /// Required.
-            #[tf(required)]
-            pub positional_constraint: String,
-            /// Required.
-            #[tf(required)]
-            pub search_string: String,
-            /// 1 or more blocks.
-            #[tf(required, block, set)]
-            pub text_transformation: Vec<byte_match_statement::TextTransformation>,
-            /// An optional block.
-            #[tf(block, list)]
-            pub field_to_match: Option<byte_match_statement::FieldToMatch>,
-        }
-
-        /// The contents of `rule.statement.geo_match_statement`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct GeoMatchStatement {
-            /// Required.
-            #[tf(required)]
-            pub country_codes: Vec<String>,
-            /// An optional block.
-            #[tf(block, list)]
-            pub forwarded_ip_config: Option<geo_match_statement::ForwardedIpConfig>,
-        }
-
-        /// The contents of `rule.statement.ip_set_reference_statement`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct IpSetReferenceStatement {
-            /// Required.
-            #[tf(required)]
-            pub arn: String,
-            /// An optional block.
-            #[tf(block, list)]
-            pub ip_set_forwarded_ip_config:
-                Option<ip_set_reference_statement::IpSetForwardedIpConfig>,
-        }
-
-        /// The contents of `rule.statement.label_match_statement`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct LabelMatchStatement {
-            /// Required.
-            #[tf(required)]
-            pub key: String,
-            /// Required.
-            #[tf(required)]
-            pub scope: String,
-        }
-
         /// The contents of `rule.statement.managed_rule_group_statement`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ManagedRuleGroupStatement {
             /// Required.
@@ -561,60 +469,9 @@ pub mod rule {
             pub scope_down_statement: Option<managed_rule_group_statement::ScopeDownStatement>,
         }
 
-        /// The contents of `rule.statement.rate_based_statement`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct RateBasedStatement {
-            /// Required.
-            #[tf(required)]
-            pub limit: Number,
-            /// Optional.
-            pub aggregate_key_type: Option<String>,
-            /// Optional.
-            pub evaluation_window_sec: Option<Number>,
-            /// Up to 5 blocks.
-            #[tf(block, max_items = 5)]
-            pub custom_key: Vec<rate_based_statement::CustomKey>,
-            /// An optional block.
-            #[tf(block, list)]
-            pub forwarded_ip_config: Option<rate_based_statement::ForwardedIpConfig>,
-            /// An optional block.
-            #[tf(block, list)]
-            pub scope_down_statement: Option<rate_based_statement::ScopeDownStatement>,
-        }
-
-        /// The contents of `rule.statement.regex_match_statement`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct RegexMatchStatement {
-            /// Required.
-            #[tf(required)]
-            pub regex_string: String,
-            /// 1 or more blocks.
-            #[tf(required, block, set)]
-            pub text_transformation: Vec<regex_match_statement::TextTransformation>,
-            /// An optional block.
-            #[tf(block, list)]
-            pub field_to_match: Option<regex_match_statement::FieldToMatch>,
-        }
-
-        /// The contents of `rule.statement.regex_pattern_set_reference_statement`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct RegexPatternSetReferenceStatement {
-            /// Required.
-            #[tf(required)]
-            pub arn: String,
-            /// 1 or more blocks.
-            #[tf(required, block, set)]
-            pub text_transformation: Vec<regex_pattern_set_reference_statement::TextTransformation>,
-            /// An optional block.
-            #[tf(block, list)]
-            pub field_to_match: Option<regex_pattern_set_reference_statement::FieldToMatch>,
-        }
-
         /// The contents of `rule.statement.rule_group_reference_statement`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct RuleGroupReferenceStatement {
             /// Required.
@@ -625,217 +482,110 @@ pub mod rule {
             pub rule_action_override: Vec<rule_group_reference_statement::RuleActionOverride>,
         }
 
-        /// The contents of `rule.statement.size_constraint_statement`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct SizeConstraintStatement {
-            /// Required.
-            #[tf(required)]
-            pub comparison_operator: String,
-            /// Required.
-            #[tf(required)]
-            pub size: Number,
-            /// 1 or more blocks.
-            #[tf(required, block, set)]
-            pub text_transformation: Vec<size_constraint_statement::TextTransformation>,
-            /// An optional block.
-            #[tf(block, list)]
-            pub field_to_match: Option<size_constraint_statement::FieldToMatch>,
-        }
+        /// The contents of `rule.statement.and_statement`.
+        pub use super::super::super::wafv2_rule_group::rule::statement::{
+            AndStatement, AndStatementBuilder, AndStatementHandle,
+        };
 
-        /// The contents of `rule.statement.sqli_match_statement`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct SqliMatchStatement {
-            /// 1 or more blocks.
-            #[tf(required, block, set)]
-            pub text_transformation: Vec<sqli_match_statement::TextTransformation>,
-            /// Optional.
-            pub sensitivity_level: Option<String>,
-            /// An optional block.
-            #[tf(block, list)]
-            pub field_to_match: Option<sqli_match_statement::FieldToMatch>,
-        }
+        pub use super::super::super::wafv2_rule_group::rule::statement::and_statement;
 
-        /// The contents of `rule.statement.xss_match_statement`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct XssMatchStatement {
-            /// 1 or more blocks.
-            #[tf(required, block, set)]
-            pub text_transformation: Vec<xss_match_statement::TextTransformation>,
-            /// An optional block.
-            #[tf(block, list)]
-            pub field_to_match: Option<xss_match_statement::FieldToMatch>,
-        }
+        /// The contents of `rule.statement.asn_match_statement`.
+        pub use super::super::super::wafv2_rule_group::rule::statement::{
+            AsnMatchStatement, AsnMatchStatementBuilder, AsnMatchStatementHandle,
+        };
+
+        pub use super::super::super::wafv2_rule_group::rule::statement::asn_match_statement;
+
+        /// The contents of `rule.statement.byte_match_statement`.
+        pub use super::super::super::wafv2_rule_group::rule::statement::{
+            ByteMatchStatement, ByteMatchStatementBuilder, ByteMatchStatementHandle,
+        };
+
+        pub use super::super::super::wafv2_rule_group::rule::statement::byte_match_statement;
+
+        /// The contents of `rule.statement.geo_match_statement`.
+        pub use super::super::super::wafv2_rule_group::rule::statement::{
+            GeoMatchStatement, GeoMatchStatementBuilder, GeoMatchStatementHandle,
+        };
+
+        pub use super::super::super::wafv2_rule_group::rule::statement::geo_match_statement;
+
+        /// The contents of `rule.statement.ip_set_reference_statement`.
+        pub use super::super::super::wafv2_rule_group::rule::statement::{
+            IpSetReferenceStatement, IpSetReferenceStatementBuilder, IpSetReferenceStatementHandle,
+        };
+
+        pub use super::super::super::wafv2_rule_group::rule::statement::ip_set_reference_statement;
+
+        /// The contents of `rule.statement.label_match_statement`.
+        pub use super::super::super::wafv2_rule_group::rule::statement::{
+            LabelMatchStatement, LabelMatchStatementBuilder, LabelMatchStatementHandle,
+        };
 
         /// The contents of `rule.statement.not_statement`.
-        pub type NotStatement = AndStatement;
+        pub use super::super::super::wafv2_rule_group::rule::statement::{
+            AndStatement as NotStatement, AndStatementBuilder as NotStatementBuilder,
+            AndStatementHandle as NotStatementHandle,
+        };
 
-        pub use and_statement as not_statement;
+        pub use super::super::super::wafv2_rule_group::rule::statement::and_statement as not_statement;
 
         /// The contents of `rule.statement.or_statement`.
-        pub type OrStatement = AndStatement;
+        pub use super::super::super::wafv2_rule_group::rule::statement::{
+            AndStatement as OrStatement, AndStatementBuilder as OrStatementBuilder,
+            AndStatementHandle as OrStatementHandle,
+        };
 
-        pub use and_statement as or_statement;
+        pub use super::super::super::wafv2_rule_group::rule::statement::and_statement as or_statement;
 
-        /// The types inside [`AndStatement`].
-        pub mod and_statement {
-            /// The contents of `rule.statement.and_statement.statement`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct Statement {
-                /// An optional block.
-                #[tf(block, list)]
-                pub and_statement: Option<super::super::super::deeply_nested::AndStatement>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub asn_match_statement: Option<super::AsnMatchStatement>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub byte_match_statement: Option<super::ByteMatchStatement>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub geo_match_statement: Option<super::GeoMatchStatement>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub ip_set_reference_statement: Option<super::IpSetReferenceStatement>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub label_match_statement: Option<super::LabelMatchStatement>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub not_statement: Option<super::super::super::deeply_nested::AndStatement>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub or_statement: Option<super::super::super::deeply_nested::AndStatement>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub regex_match_statement: Option<super::RegexMatchStatement>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub regex_pattern_set_reference_statement:
-                    Option<super::RegexPatternSetReferenceStatement>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub size_constraint_statement: Option<super::SizeConstraintStatement>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub sqli_match_statement: Option<super::SqliMatchStatement>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub xss_match_statement: Option<super::XssMatchStatement>,
-            }
-        }
+        /// The contents of `rule.statement.rate_based_statement`.
+        pub use super::super::super::wafv2_rule_group::rule::statement::{
+            RateBasedStatement, RateBasedStatementBuilder, RateBasedStatementHandle,
+        };
 
-        /// The types inside [`AsnMatchStatement`].
-        pub mod asn_match_statement {
-            /// The contents of `rule.statement.asn_match_statement.forwarded_ip_config`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct ForwardedIpConfig {
-                /// Required.
-                #[tf(required)]
-                pub fallback_behavior: String,
-                /// Required.
-                #[tf(required)]
-                pub header_name: String,
-            }
-        }
+        pub use super::super::super::wafv2_rule_group::rule::statement::rate_based_statement;
 
-        /// The types inside [`ByteMatchStatement`].
-        pub mod byte_match_statement {
-            use iac_core::Number;
+        /// The contents of `rule.statement.regex_match_statement`.
+        pub use super::super::super::wafv2_rule_group::rule::statement::{
+            RegexMatchStatement, RegexMatchStatementBuilder, RegexMatchStatementHandle,
+        };
 
-            /// The contents of `rule.statement.byte_match_statement.text_transformation`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct TextTransformation {
-                /// Required.
-                #[tf(required)]
-                pub priority: Number,
-                /// Required.
-                #[tf(required)]
-                pub r#type: String,
-            }
+        pub use super::super::super::wafv2_rule_group::rule::statement::regex_match_statement;
 
-            /// The contents of `rule.statement.byte_match_statement.field_to_match`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct FieldToMatch {
-                /// An optional block.
-                #[tf(block, list)]
-                pub all_query_arguments: Option<super::super::override_action::Count>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub body: Option<super::super::super::deeply_nested::Body>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub cookies: Option<super::super::super::deeply_nested::Cookies>,
-                /// Any number of blocks.
-                #[tf(block)]
-                pub header_order: Vec<super::super::super::deeply_nested::HeaderOrder>,
-                /// Any number of blocks.
-                #[tf(block)]
-                pub headers: Vec<super::super::super::deeply_nested::Headers>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub ja3_fingerprint: Option<super::super::super::deeply_nested::Ja3Fingerprint>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub ja4_fingerprint: Option<super::super::super::deeply_nested::Ja3Fingerprint>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub json_body: Option<super::super::super::deeply_nested::JsonBody>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub method: Option<super::super::override_action::Count>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub query_string: Option<super::super::override_action::Count>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub single_header: Option<super::super::RuleLabel>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub single_query_argument: Option<super::super::RuleLabel>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub uri_fragment: Option<super::super::super::deeply_nested::UriFragment>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub uri_path: Option<super::super::override_action::Count>,
-            }
-        }
+        /// The contents of `rule.statement.regex_pattern_set_reference_statement`.
+        pub use super::super::super::wafv2_rule_group::rule::statement::{
+            RegexPatternSetReferenceStatement, RegexPatternSetReferenceStatementBuilder,
+            RegexPatternSetReferenceStatementHandle,
+        };
 
-        /// The types inside [`GeoMatchStatement`].
-        pub mod geo_match_statement {
-            /// The contents of `rule.statement.geo_match_statement.forwarded_ip_config`.
-            pub type ForwardedIpConfig = super::asn_match_statement::ForwardedIpConfig;
-        }
+        pub use super::super::super::wafv2_rule_group::rule::statement::regex_pattern_set_reference_statement;
 
-        /// The types inside [`IpSetReferenceStatement`].
-        pub mod ip_set_reference_statement {
-            /// The contents of `rule.statement.ip_set_reference_statement.ip_set_forwarded_ip_config`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct IpSetForwardedIpConfig {
-                /// Required.
-                #[tf(required)]
-                pub fallback_behavior: String,
-                /// Required.
-                #[tf(required)]
-                pub header_name: String,
-                /// Required.
-                #[tf(required)]
-                pub position: String,
-            }
-        }
+        /// The contents of `rule.statement.size_constraint_statement`.
+        pub use super::super::super::wafv2_rule_group::rule::statement::{
+            SizeConstraintStatement, SizeConstraintStatementBuilder, SizeConstraintStatementHandle,
+        };
+
+        pub use super::super::super::wafv2_rule_group::rule::statement::size_constraint_statement;
+
+        /// The contents of `rule.statement.sqli_match_statement`.
+        pub use super::super::super::wafv2_rule_group::rule::statement::{
+            SqliMatchStatement, SqliMatchStatementBuilder, SqliMatchStatementHandle,
+        };
+
+        pub use super::super::super::wafv2_rule_group::rule::statement::sqli_match_statement;
+
+        /// The contents of `rule.statement.xss_match_statement`.
+        pub use super::super::super::wafv2_rule_group::rule::statement::{
+            XssMatchStatement, XssMatchStatementBuilder, XssMatchStatementHandle,
+        };
+
+        pub use super::super::super::wafv2_rule_group::rule::statement::xss_match_statement;
 
         /// The types inside [`ManagedRuleGroupStatement`].
         pub mod managed_rule_group_statement {
             /// The contents of `rule.statement.managed_rule_group_statement.managed_rule_group_configs`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct ManagedRuleGroupConfigs {
                 /// Optional.
@@ -867,161 +617,110 @@ pub mod rule {
             }
 
             /// The contents of `rule.statement.managed_rule_group_statement.rule_action_override`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct RuleActionOverride {
                 /// A required block.
                 #[tf(required, block, list)]
-                pub action_to_use: super::super::Action,
+                pub action_to_use: super::super::super::super::wafv2_rule_group::rule::Action,
                 /// Required.
                 #[tf(required)]
                 pub name: String,
             }
 
             /// The contents of `rule.statement.managed_rule_group_statement.scope_down_statement`.
-            pub type ScopeDownStatement = super::and_statement::Statement;
-        }
-
-        /// The types inside [`RateBasedStatement`].
-        pub mod rate_based_statement {
-            /// The contents of `rule.statement.rate_based_statement.custom_key`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
-            pub struct CustomKey {
+            pub struct ScopeDownStatement {
                 /// An optional block.
                 #[tf(block, list)]
-                pub asn: Option<super::super::override_action::Count>,
+                pub and_statement: Option<
+                    super::super::super::super::wafv2_rule_group::deeply_nested::AndStatement,
+                >,
                 /// An optional block.
                 #[tf(block, list)]
-                pub cookie: Option<super::super::super::deeply_nested::Cookie>,
+                pub asn_match_statement: Option<
+                    super::super::super::super::wafv2_rule_group::rule::statement::AsnMatchStatement,
+                >,
                 /// An optional block.
                 #[tf(block, list)]
-                pub forwarded_ip: Option<super::super::override_action::Count>,
+                pub byte_match_statement: Option<
+                    super::super::super::super::wafv2_rule_group::rule::statement::ByteMatchStatement,
+                >,
                 /// An optional block.
                 #[tf(block, list)]
-                pub header: Option<super::super::super::deeply_nested::Cookie>,
+                pub geo_match_statement: Option<
+                    super::super::super::super::wafv2_rule_group::rule::statement::GeoMatchStatement,
+                >,
                 /// An optional block.
                 #[tf(block, list)]
-                pub http_method: Option<super::super::override_action::Count>,
+                pub ip_set_reference_statement: Option<
+                    super::super::super::super::wafv2_rule_group::rule::statement::IpSetReferenceStatement,
+                >,
                 /// An optional block.
                 #[tf(block, list)]
-                pub ip: Option<super::super::override_action::Count>,
+                pub label_match_statement: Option<
+                    super::super::super::super::wafv2_rule_group::rule::statement::LabelMatchStatement,
+                >,
                 /// An optional block.
                 #[tf(block, list)]
-                pub ja3_fingerprint: Option<super::super::super::deeply_nested::Ja3Fingerprint>,
+                pub not_statement: Option<
+                    super::super::super::super::wafv2_rule_group::deeply_nested::AndStatement,
+                >,
                 /// An optional block.
                 #[tf(block, list)]
-                pub ja4_fingerprint: Option<super::super::super::deeply_nested::Ja3Fingerprint>,
+                pub or_statement: Option<
+                    super::super::super::super::wafv2_rule_group::deeply_nested::AndStatement,
+                >,
                 /// An optional block.
                 #[tf(block, list)]
-                pub label_namespace: Option<super::super::super::deeply_nested::LabelNamespace>,
+                pub regex_match_statement: Option<
+                    super::super::super::super::wafv2_rule_group::rule::statement::RegexMatchStatement,
+                >,
                 /// An optional block.
                 #[tf(block, list)]
-                pub query_argument: Option<super::super::super::deeply_nested::Cookie>,
+                pub regex_pattern_set_reference_statement: Option<
+                    super::super::super::super::wafv2_rule_group::rule::statement::RegexPatternSetReferenceStatement,
+                >,
                 /// An optional block.
                 #[tf(block, list)]
-                pub query_string: Option<super::super::super::deeply_nested::QueryString>,
+                pub size_constraint_statement: Option<
+                    super::super::super::super::wafv2_rule_group::rule::statement::SizeConstraintStatement,
+                >,
                 /// An optional block.
                 #[tf(block, list)]
-                pub uri_path: Option<super::super::super::deeply_nested::QueryString>,
+                pub sqli_match_statement: Option<
+                    super::super::super::super::wafv2_rule_group::rule::statement::SqliMatchStatement,
+                >,
+                /// An optional block.
+                #[tf(block, list)]
+                pub xss_match_statement: Option<
+                    super::super::super::super::wafv2_rule_group::rule::statement::XssMatchStatement,
+                >,
             }
-
-            /// The contents of `rule.statement.rate_based_statement.forwarded_ip_config`.
-            pub type ForwardedIpConfig = super::asn_match_statement::ForwardedIpConfig;
-
-            /// The contents of `rule.statement.rate_based_statement.scope_down_statement`.
-            pub type ScopeDownStatement = super::and_statement::Statement;
-        }
-
-        /// The types inside [`RegexMatchStatement`].
-        pub mod regex_match_statement {
-            /// The contents of `rule.statement.regex_match_statement.text_transformation`.
-            pub type TextTransformation = super::byte_match_statement::TextTransformation;
-
-            /// The contents of `rule.statement.regex_match_statement.field_to_match`.
-            pub type FieldToMatch = super::byte_match_statement::FieldToMatch;
-        }
-
-        /// The types inside [`RegexPatternSetReferenceStatement`].
-        pub mod regex_pattern_set_reference_statement {
-            /// The contents of `rule.statement.regex_pattern_set_reference_statement.text_transformation`.
-            pub type TextTransformation = super::byte_match_statement::TextTransformation;
-
-            /// The contents of `rule.statement.regex_pattern_set_reference_statement.field_to_match`.
-            pub type FieldToMatch = super::byte_match_statement::FieldToMatch;
         }
 
         /// The types inside [`RuleGroupReferenceStatement`].
         pub mod rule_group_reference_statement {
             /// The contents of `rule.statement.rule_group_reference_statement.rule_action_override`.
-            pub type RuleActionOverride = super::managed_rule_group_statement::RuleActionOverride;
+            pub use super::managed_rule_group_statement::{
+                RuleActionOverride, RuleActionOverrideBuilder, RuleActionOverrideHandle,
+            };
         }
-
-        /// The types inside [`SizeConstraintStatement`].
-        pub mod size_constraint_statement {
-            /// The contents of `rule.statement.size_constraint_statement.text_transformation`.
-            pub type TextTransformation = super::byte_match_statement::TextTransformation;
-
-            /// The contents of `rule.statement.size_constraint_statement.field_to_match`.
-            pub type FieldToMatch = super::byte_match_statement::FieldToMatch;
-        }
-
-        /// The types inside [`SqliMatchStatement`].
-        pub mod sqli_match_statement {
-            /// The contents of `rule.statement.sqli_match_statement.text_transformation`.
-            pub type TextTransformation = super::byte_match_statement::TextTransformation;
-
-            /// The contents of `rule.statement.sqli_match_statement.field_to_match`.
-            pub type FieldToMatch = super::byte_match_statement::FieldToMatch;
-        }
-
-        /// The types inside [`XssMatchStatement`].
-        pub mod xss_match_statement {
-            /// The contents of `rule.statement.xss_match_statement.text_transformation`.
-            pub type TextTransformation = super::byte_match_statement::TextTransformation;
-
-            /// The contents of `rule.statement.xss_match_statement.field_to_match`.
-            pub type FieldToMatch = super::byte_match_statement::FieldToMatch;
-        }
-    }
-
-    /// The types inside [`Action`].
-    pub mod action {
-        /// The contents of `rule.action.allow`.
-        pub type Allow = super::super::default_action::Allow;
-
-        pub use super::super::default_action::allow;
-
-        /// The contents of `rule.action.block`.
-        pub type Block = super::super::default_action::Block;
-
-        pub use super::super::default_action::block;
-
-        /// The contents of `rule.action.captcha`.
-        pub type Captcha = super::super::default_action::Allow;
-
-        pub use super::super::default_action::allow as captcha;
-
-        /// The contents of `rule.action.challenge`.
-        pub type Challenge = super::super::default_action::Allow;
-
-        pub use super::super::default_action::allow as challenge;
-
-        /// The contents of `rule.action.count`.
-        pub type Count = super::super::default_action::Allow;
-
-        pub use super::super::default_action::allow as count;
     }
 
     /// The types inside [`OverrideAction`].
     pub mod override_action {
         /// The contents of `rule.override_action.count`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Count {}
 
         /// The contents of `rule.override_action.none`.
-        pub type None = Count;
+        pub use self::{Count as None, CountBuilder as NoneBuilder, CountHandle as NoneHandle};
     }
 }
 
@@ -1029,97 +728,9 @@ pub mod rule {
 pub mod deeply_nested {
     use iac_core::{Number, Set};
 
-    /// The contents of `rule.statement.and_statement.statement.and_statement`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct AndStatement {
-        /// 1 or more blocks.
-        #[tf(required, block)]
-        pub statement: Vec<Statement>,
-    }
-
-    /// The contents of `rule.statement.byte_match_statement.field_to_match.body`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Body {
-        /// Optional.
-        pub oversize_handling: Option<String>,
-    }
-
-    /// The contents of `rule.statement.byte_match_statement.field_to_match.cookies`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Cookies {
-        /// 1 or more blocks.
-        #[tf(required, block)]
-        pub match_pattern: Vec<MatchPattern>,
-        /// Required.
-        #[tf(required)]
-        pub match_scope: String,
-        /// Required.
-        #[tf(required)]
-        pub oversize_handling: String,
-    }
-
-    /// The contents of `rule.statement.byte_match_statement.field_to_match.header_order`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct HeaderOrder {
-        /// Required.
-        #[tf(required)]
-        pub oversize_handling: String,
-    }
-
-    /// The contents of `rule.statement.byte_match_statement.field_to_match.headers`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Headers {
-        /// A required block.
-        #[tf(required, block, list)]
-        pub match_pattern: MatchPattern2,
-        /// Required.
-        #[tf(required)]
-        pub match_scope: String,
-        /// Required.
-        #[tf(required)]
-        pub oversize_handling: String,
-    }
-
-    /// The contents of `rule.statement.byte_match_statement.field_to_match.ja3_fingerprint`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Ja3Fingerprint {
-        /// Required.
-        #[tf(required)]
-        pub fallback_behavior: String,
-    }
-
-    /// The contents of `rule.statement.byte_match_statement.field_to_match.json_body`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct JsonBody {
-        /// A required block.
-        #[tf(required, block, list)]
-        pub match_pattern: MatchPattern3,
-        /// Required.
-        #[tf(required)]
-        pub match_scope: String,
-        /// Optional.
-        pub invalid_fallback_behavior: Option<String>,
-        /// Optional.
-        pub oversize_handling: Option<String>,
-    }
-
-    /// The contents of `rule.statement.byte_match_statement.field_to_match.uri_fragment`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct UriFragment {
-        /// Optional; computed when unset.
-        pub fallback_behavior: Option<String>,
-    }
-
     /// The contents of `rule.statement.managed_rule_group_statement.managed_rule_group_configs.aws_managed_rules_acfp_rule_set`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AwsManagedRulesAcfpRuleSet {
         /// Required.
@@ -1139,7 +750,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `rule.statement.managed_rule_group_statement.managed_rule_group_configs.aws_managed_rules_anti_ddos_rule_set`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AwsManagedRulesAntiDdosRuleSet {
         /// A required block.
@@ -1150,7 +762,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `rule.statement.managed_rule_group_statement.managed_rule_group_configs.aws_managed_rules_atp_rule_set`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AwsManagedRulesAtpRuleSet {
         /// Required.
@@ -1167,7 +780,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `rule.statement.managed_rule_group_statement.managed_rule_group_configs.aws_managed_rules_bot_control_rule_set`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AwsManagedRulesBotControlRuleSet {
         /// Required.
@@ -1178,7 +792,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `rule.statement.managed_rule_group_statement.managed_rule_group_configs.password_field`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PasswordField {
         /// Required.
@@ -1186,123 +801,9 @@ pub mod deeply_nested {
         pub identifier: String,
     }
 
-    /// The contents of `rule.statement.rate_based_statement.custom_key.cookie`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Cookie {
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-        /// 1 or more blocks.
-        #[tf(required, block, set)]
-        pub text_transformation:
-            Vec<super::rule::statement::byte_match_statement::TextTransformation>,
-    }
-
-    /// The contents of `rule.statement.rate_based_statement.custom_key.label_namespace`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct LabelNamespace {
-        /// Required.
-        #[tf(required)]
-        pub namespace: String,
-    }
-
-    /// The contents of `rule.statement.rate_based_statement.custom_key.query_string`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct QueryString {
-        /// 1 or more blocks.
-        #[tf(required, block, set)]
-        pub text_transformation:
-            Vec<super::rule::statement::byte_match_statement::TextTransformation>,
-    }
-
-    /// The contents of `rule.statement.and_statement.statement.and_statement.statement`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Statement {
-        /// An optional block.
-        #[tf(block, list)]
-        pub and_statement: Option<AndStatement2>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub asn_match_statement: Option<super::rule::statement::AsnMatchStatement>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub byte_match_statement: Option<super::rule::statement::ByteMatchStatement>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub geo_match_statement: Option<super::rule::statement::GeoMatchStatement>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub ip_set_reference_statement: Option<super::rule::statement::IpSetReferenceStatement>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub label_match_statement: Option<super::rule::statement::LabelMatchStatement>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub not_statement: Option<AndStatement2>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub or_statement: Option<AndStatement2>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub regex_match_statement: Option<super::rule::statement::RegexMatchStatement>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub regex_pattern_set_reference_statement:
-            Option<super::rule::statement::RegexPatternSetReferenceStatement>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub size_constraint_statement: Option<super::rule::statement::SizeConstraintStatement>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub sqli_match_statement: Option<super::rule::statement::SqliMatchStatement>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub xss_match_statement: Option<super::rule::statement::XssMatchStatement>,
-    }
-
-    /// The contents of `rule.statement.byte_match_statement.field_to_match.cookies.match_pattern`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct MatchPattern {
-        /// Optional.
-        pub excluded_cookies: Option<Vec<String>>,
-        /// Optional.
-        pub included_cookies: Option<Vec<String>>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub all: Option<super::rule::override_action::Count>,
-    }
-
-    /// The contents of `rule.statement.byte_match_statement.field_to_match.headers.match_pattern`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct MatchPattern2 {
-        /// Optional.
-        pub excluded_headers: Option<Vec<String>>,
-        /// Optional.
-        pub included_headers: Option<Vec<String>>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub all: Option<super::rule::override_action::Count>,
-    }
-
-    /// The contents of `rule.statement.byte_match_statement.field_to_match.json_body.match_pattern`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct MatchPattern3 {
-        /// Optional.
-        pub included_paths: Option<Vec<String>>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub all: Option<super::rule::override_action::Count>,
-    }
-
     /// The contents of `rule.statement.managed_rule_group_statement.managed_rule_group_configs.aws_managed_rules_acfp_rule_set.request_inspection`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RequestInspection {
         /// Required.
@@ -1326,7 +827,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `rule.statement.managed_rule_group_statement.managed_rule_group_configs.aws_managed_rules_acfp_rule_set.response_inspection`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ResponseInspection {
         /// An optional block.
@@ -1344,7 +846,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `rule.statement.managed_rule_group_statement.managed_rule_group_configs.aws_managed_rules_anti_ddos_rule_set.client_side_action_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ClientSideActionConfig {
         /// A required block.
@@ -1353,7 +856,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `rule.statement.managed_rule_group_statement.managed_rule_group_configs.aws_managed_rules_atp_rule_set.request_inspection`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RequestInspection2 {
         /// A required block.
@@ -1367,17 +871,9 @@ pub mod deeply_nested {
         pub username_field: PasswordField,
     }
 
-    /// The contents of `rule.statement.and_statement.statement.and_statement.statement.and_statement`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct AndStatement2 {
-        /// 1 or more blocks.
-        #[tf(required, block)]
-        pub statement: Vec<Statement2>,
-    }
-
     /// The contents of `rule.statement.managed_rule_group_statement.managed_rule_group_configs.aws_managed_rules_acfp_rule_set.request_inspection.address_fields`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AddressFields {
         /// Required.
@@ -1386,7 +882,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `rule.statement.managed_rule_group_statement.managed_rule_group_configs.aws_managed_rules_acfp_rule_set.response_inspection.body_contains`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct BodyContains {
         /// Required.
@@ -1398,7 +895,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `rule.statement.managed_rule_group_statement.managed_rule_group_configs.aws_managed_rules_acfp_rule_set.response_inspection.header`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Header {
         /// Required.
@@ -1413,7 +911,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `rule.statement.managed_rule_group_statement.managed_rule_group_configs.aws_managed_rules_acfp_rule_set.response_inspection.json`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Json {
         /// Required.
@@ -1428,7 +927,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `rule.statement.managed_rule_group_statement.managed_rule_group_configs.aws_managed_rules_acfp_rule_set.response_inspection.status_code`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct StatusCode {
         /// Required.
@@ -1440,7 +940,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `rule.statement.managed_rule_group_statement.managed_rule_group_configs.aws_managed_rules_anti_ddos_rule_set.client_side_action_config.challenge`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Challenge {
         /// Required.
@@ -1453,45 +954,9 @@ pub mod deeply_nested {
         pub exempt_uri_regular_expression: Vec<ExemptUriRegularExpression>,
     }
 
-    /// The contents of `rule.statement.and_statement.statement.and_statement.statement.and_statement.statement`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Statement2 {
-        /// An optional block.
-        #[tf(block, list)]
-        pub asn_match_statement: Option<super::rule::statement::AsnMatchStatement>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub byte_match_statement: Option<super::rule::statement::ByteMatchStatement>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub geo_match_statement: Option<super::rule::statement::GeoMatchStatement>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub ip_set_reference_statement: Option<super::rule::statement::IpSetReferenceStatement>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub label_match_statement: Option<super::rule::statement::LabelMatchStatement>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub regex_match_statement: Option<super::rule::statement::RegexMatchStatement>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub regex_pattern_set_reference_statement:
-            Option<super::rule::statement::RegexPatternSetReferenceStatement>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub size_constraint_statement: Option<super::rule::statement::SizeConstraintStatement>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub sqli_match_statement: Option<super::rule::statement::SqliMatchStatement>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub xss_match_statement: Option<super::rule::statement::XssMatchStatement>,
-    }
-
     /// The contents of `rule.statement.managed_rule_group_statement.managed_rule_group_configs.aws_managed_rules_anti_ddos_rule_set.client_side_action_config.challenge.exempt_uri_regular_expression`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ExemptUriRegularExpression {
         /// Optional.

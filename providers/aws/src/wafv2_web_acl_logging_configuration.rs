@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_wafv2_web_acl_logging_configuration` resource. Needs the feature `wafv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/wafv2_web_acl_logging_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_wafv2_web_acl_logging_configuration",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Wafv2WebAclLoggingConfiguration {
@@ -34,7 +35,8 @@ pub struct Wafv2WebAclLoggingConfiguration {
 }
 
 /// The contents of `logging_filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LoggingFilter {
     /// Required.
@@ -46,7 +48,8 @@ pub struct LoggingFilter {
 }
 
 /// The contents of `redacted_fields`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RedactedFields {
     /// An optional block.
@@ -66,7 +69,8 @@ pub struct RedactedFields {
 /// The types inside [`LoggingFilter`].
 pub mod logging_filter {
     /// The contents of `logging_filter.filter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Filter {
         /// Required.
@@ -83,7 +87,8 @@ pub mod logging_filter {
     /// The types inside [`Filter`].
     pub mod filter {
         /// The contents of `logging_filter.filter.condition`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Condition {
             /// An optional block.
@@ -97,7 +102,8 @@ pub mod logging_filter {
         /// The types inside [`Condition`].
         pub mod condition {
             /// The contents of `logging_filter.filter.condition.action_condition`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct ActionCondition {
                 /// Required.
@@ -106,7 +112,8 @@ pub mod logging_filter {
             }
 
             /// The contents of `logging_filter.filter.condition.label_name_condition`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct LabelNameCondition {
                 /// Required.
@@ -120,12 +127,14 @@ pub mod logging_filter {
 /// The types inside [`RedactedFields`].
 pub mod redacted_fields {
     /// The contents of `redacted_fields.method`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Method {}
 
     /// The contents of `redacted_fields.single_header`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SingleHeader {
         /// Required.
@@ -134,8 +143,13 @@ pub mod redacted_fields {
     }
 
     /// The contents of `redacted_fields.query_string`.
-    pub type QueryString = Method;
+    pub use self::{
+        Method as QueryString, MethodBuilder as QueryStringBuilder,
+        MethodHandle as QueryStringHandle,
+    };
 
     /// The contents of `redacted_fields.uri_path`.
-    pub type UriPath = Method;
+    pub use self::{
+        Method as UriPath, MethodBuilder as UriPathBuilder, MethodHandle as UriPathHandle,
+    };
 }

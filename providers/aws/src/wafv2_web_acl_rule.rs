@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_wafv2_web_acl_rule` resource. Needs the feature `wafv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/wafv2_web_acl_rule).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_wafv2_web_acl_rule", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_wafv2_web_acl_rule",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Wafv2WebAclRule {
     /// Required.
@@ -49,7 +53,8 @@ pub struct Wafv2WebAclRule {
 }
 
 /// The contents of `action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Action {
     /// Any number of blocks.
@@ -70,7 +75,8 @@ pub struct Action {
 }
 
 /// The contents of `captcha_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CaptchaConfig {
     /// Any number of blocks.
@@ -79,7 +85,8 @@ pub struct CaptchaConfig {
 }
 
 /// The contents of `override_action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OverrideAction {
     /// Any number of blocks.
@@ -90,17 +97,9 @@ pub struct OverrideAction {
     pub none: Vec<override_action::None>,
 }
 
-/// The contents of `rule_label`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct RuleLabel {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-}
-
 /// The contents of `statement`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Statement {
     /// Any number of blocks.
@@ -153,42 +152,30 @@ pub struct Statement {
     pub xss_match_statement: Vec<statement::XssMatchStatement>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
-/// The contents of `visibility_config`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct VisibilityConfig {
-    /// Required.
-    #[tf(required)]
-    pub cloudwatch_metrics_enabled: bool,
-    /// Required.
-    #[tf(required)]
-    pub metric_name: String,
-    /// Required.
-    #[tf(required)]
-    pub sampled_requests_enabled: bool,
-}
-
 /// The contents of `challenge_config`.
-pub type ChallengeConfig = CaptchaConfig;
+pub use self::{
+    CaptchaConfig as ChallengeConfig, CaptchaConfigBuilder as ChallengeConfigBuilder,
+    CaptchaConfigHandle as ChallengeConfigHandle,
+};
 
 pub use captcha_config as challenge_config;
+
+/// The contents of `rule_label`.
+pub use super::wafv2_rule_group::rule::{RuleLabel, RuleLabelBuilder, RuleLabelHandle};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
+/// The contents of `visibility_config`.
+pub use super::wafv2_rule_group::{
+    VisibilityConfig, VisibilityConfigBuilder, VisibilityConfigHandle,
+};
 
 /// The types inside [`Action`].
 pub mod action {
     /// The contents of `action.allow`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Allow {
         /// Any number of blocks.
@@ -197,7 +184,8 @@ pub mod action {
     }
 
     /// The contents of `action.block`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Block {
         /// Any number of blocks.
@@ -206,24 +194,29 @@ pub mod action {
     }
 
     /// The contents of `action.captcha`.
-    pub type Captcha = Allow;
+    pub use self::{
+        Allow as Captcha, AllowBuilder as CaptchaBuilder, AllowHandle as CaptchaHandle,
+    };
 
     pub use allow as captcha;
 
     /// The contents of `action.challenge`.
-    pub type Challenge = Allow;
+    pub use self::{
+        Allow as Challenge, AllowBuilder as ChallengeBuilder, AllowHandle as ChallengeHandle,
+    };
 
     pub use allow as challenge;
 
     /// The contents of `action.count`.
-    pub type Count = Allow;
+    pub use self::{Allow as Count, AllowBuilder as CountBuilder, AllowHandle as CountHandle};
 
     pub use allow as count;
 
     /// The types inside [`Allow`].
     pub mod allow {
         /// The contents of `action.allow.custom_request_handling`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CustomRequestHandling {
             /// Any number of blocks.
@@ -234,16 +227,9 @@ pub mod action {
         /// The types inside [`CustomRequestHandling`].
         pub mod custom_request_handling {
             /// The contents of `action.allow.custom_request_handling.insert_header`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct InsertHeader {
-                /// Required.
-                #[tf(required)]
-                pub name: String,
-                /// Required.
-                #[tf(required)]
-                pub value: String,
-            }
+            pub use super::super::super::super::wafv2_rule_group::deeply_nested::{
+                InsertHeader, InsertHeaderBuilder, InsertHeaderHandle,
+            };
         }
     }
 
@@ -252,7 +238,8 @@ pub mod action {
         use iac_core::Number;
 
         /// The contents of `action.block.custom_response`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CustomResponse {
             /// Required.
@@ -268,33 +255,33 @@ pub mod action {
         /// The types inside [`CustomResponse`].
         pub mod custom_response {
             /// The contents of `action.block.custom_response.response_header`.
-            pub type ResponseHeader = super::super::allow::custom_request_handling::InsertHeader;
+            pub use super::super::super::super::wafv2_rule_group::deeply_nested::{
+                InsertHeader as ResponseHeader, InsertHeaderBuilder as ResponseHeaderBuilder,
+                InsertHeaderHandle as ResponseHeaderHandle,
+            };
         }
     }
 }
 
 /// The types inside [`CaptchaConfig`].
 pub mod captcha_config {
-    use iac_core::Number;
-
     /// The contents of `captcha_config.immunity_time_property`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ImmunityTimeProperty {
-        /// Optional.
-        pub immunity_time: Option<Number>,
-    }
+    pub use super::super::wafv2_rule_group::rule::captcha_config::{
+        ImmunityTimeProperty, ImmunityTimePropertyBuilder, ImmunityTimePropertyHandle,
+    };
 }
 
 /// The types inside [`OverrideAction`].
 pub mod override_action {
     /// The contents of `override_action.count`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Count {}
+    pub use super::super::wafv2_web_acl::rule::override_action::{
+        Count, CountBuilder, CountHandle,
+    };
 
     /// The contents of `override_action.none`.
-    pub type None = Count;
+    pub use super::super::wafv2_web_acl::rule::override_action::{
+        Count as None, CountBuilder as NoneBuilder, CountHandle as NoneHandle,
+    };
 }
 
 /// The types inside [`Statement`].
@@ -302,7 +289,8 @@ pub mod statement {
     use iac_core::Number;
 
     /// The contents of `statement.and_statement`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AndStatement {
         /// Any number of blocks.
@@ -311,7 +299,8 @@ pub mod statement {
     }
 
     /// The contents of `statement.asn_match_statement`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AsnMatchStatement {
         /// Required.
@@ -323,7 +312,8 @@ pub mod statement {
     }
 
     /// The contents of `statement.byte_match_statement`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ByteMatchStatement {
         /// Required.
@@ -341,7 +331,8 @@ pub mod statement {
     }
 
     /// The contents of `statement.geo_match_statement`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct GeoMatchStatement {
         /// Required.
@@ -353,7 +344,8 @@ pub mod statement {
     }
 
     /// The contents of `statement.ip_set_reference_statement`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct IpSetReferenceStatement {
         /// Required.
@@ -364,20 +356,9 @@ pub mod statement {
         pub ip_set_forwarded_ip_config: Vec<ip_set_reference_statement::IpSetForwardedIpConfig>,
     }
 
-    /// The contents of `statement.label_match_statement`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct LabelMatchStatement {
-        /// Required.
-        #[tf(required)]
-        pub key: String,
-        /// Required.
-        #[tf(required)]
-        pub scope: String,
-    }
-
     /// The contents of `statement.managed_rule_group_statement`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ManagedRuleGroupStatement {
         /// Required.
@@ -400,7 +381,8 @@ pub mod statement {
     }
 
     /// The contents of `statement.rate_based_statement`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RateBasedStatement {
         /// Required.
@@ -423,7 +405,8 @@ pub mod statement {
     }
 
     /// The contents of `statement.regex_match_statement`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RegexMatchStatement {
         /// Required.
@@ -438,7 +421,8 @@ pub mod statement {
     }
 
     /// The contents of `statement.regex_pattern_set_reference_statement`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RegexPatternSetReferenceStatement {
         /// Required.
@@ -453,7 +437,8 @@ pub mod statement {
     }
 
     /// The contents of `statement.rule_group_reference_statement`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RuleGroupReferenceStatement {
         /// Required.
@@ -468,7 +453,8 @@ pub mod statement {
     }
 
     /// The contents of `statement.size_constraint_statement`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SizeConstraintStatement {
         /// Required.
@@ -486,7 +472,8 @@ pub mod statement {
     }
 
     /// The contents of `statement.sqli_match_statement`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SqliMatchStatement {
         /// Optional; computed when unset.
@@ -500,7 +487,8 @@ pub mod statement {
     }
 
     /// The contents of `statement.xss_match_statement`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct XssMatchStatement {
         /// Any number of blocks.
@@ -511,20 +499,32 @@ pub mod statement {
         pub text_transformation: Vec<xss_match_statement::TextTransformation>,
     }
 
+    /// The contents of `statement.label_match_statement`.
+    pub use super::super::wafv2_rule_group::rule::statement::{
+        LabelMatchStatement, LabelMatchStatementBuilder, LabelMatchStatementHandle,
+    };
+
     /// The contents of `statement.not_statement`.
-    pub type NotStatement = AndStatement;
+    pub use self::{
+        AndStatement as NotStatement, AndStatementBuilder as NotStatementBuilder,
+        AndStatementHandle as NotStatementHandle,
+    };
 
     pub use and_statement as not_statement;
 
     /// The contents of `statement.or_statement`.
-    pub type OrStatement = AndStatement;
+    pub use self::{
+        AndStatement as OrStatement, AndStatementBuilder as OrStatementBuilder,
+        AndStatementHandle as OrStatementHandle,
+    };
 
     pub use and_statement as or_statement;
 
     /// The types inside [`AndStatement`].
     pub mod and_statement {
         /// The contents of `statement.and_statement.statement`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Statement {
             /// Any number of blocks.
@@ -581,7 +581,8 @@ pub mod statement {
         /// The types inside [`Statement`].
         pub mod statement {
             /// The contents of `statement.and_statement.statement.and_statement`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct AndStatement {
                 /// Any number of blocks.
@@ -590,74 +591,102 @@ pub mod statement {
             }
 
             /// The contents of `statement.and_statement.statement.asn_match_statement`.
-            pub type AsnMatchStatement = super::super::AsnMatchStatement;
+            pub use super::super::{
+                AsnMatchStatement, AsnMatchStatementBuilder, AsnMatchStatementHandle,
+            };
 
             /// The contents of `statement.and_statement.statement.byte_match_statement`.
-            pub type ByteMatchStatement = super::super::ByteMatchStatement;
+            pub use super::super::{
+                ByteMatchStatement, ByteMatchStatementBuilder, ByteMatchStatementHandle,
+            };
 
             /// The contents of `statement.and_statement.statement.geo_match_statement`.
-            pub type GeoMatchStatement = super::super::GeoMatchStatement;
+            pub use super::super::{
+                GeoMatchStatement, GeoMatchStatementBuilder, GeoMatchStatementHandle,
+            };
 
             /// The contents of `statement.and_statement.statement.ip_set_reference_statement`.
-            pub type IpSetReferenceStatement = super::super::IpSetReferenceStatement;
+            pub use super::super::{
+                IpSetReferenceStatement, IpSetReferenceStatementBuilder,
+                IpSetReferenceStatementHandle,
+            };
 
             /// The contents of `statement.and_statement.statement.label_match_statement`.
-            pub type LabelMatchStatement = super::super::LabelMatchStatement;
+            pub use super::super::super::super::wafv2_rule_group::rule::statement::{
+                LabelMatchStatement, LabelMatchStatementBuilder, LabelMatchStatementHandle,
+            };
 
             /// The contents of `statement.and_statement.statement.managed_rule_group_statement`.
-            pub type ManagedRuleGroupStatement = super::super::ManagedRuleGroupStatement;
+            pub use super::super::{
+                ManagedRuleGroupStatement, ManagedRuleGroupStatementBuilder,
+                ManagedRuleGroupStatementHandle,
+            };
 
             /// The contents of `statement.and_statement.statement.not_statement`.
-            pub type NotStatement = AndStatement;
+            pub use self::{
+                AndStatement as NotStatement, AndStatementBuilder as NotStatementBuilder,
+                AndStatementHandle as NotStatementHandle,
+            };
 
             /// The contents of `statement.and_statement.statement.or_statement`.
-            pub type OrStatement = AndStatement;
+            pub use self::{
+                AndStatement as OrStatement, AndStatementBuilder as OrStatementBuilder,
+                AndStatementHandle as OrStatementHandle,
+            };
 
             /// The contents of `statement.and_statement.statement.rate_based_statement`.
-            pub type RateBasedStatement = super::super::RateBasedStatement;
+            pub use super::super::{
+                RateBasedStatement, RateBasedStatementBuilder, RateBasedStatementHandle,
+            };
 
             /// The contents of `statement.and_statement.statement.regex_match_statement`.
-            pub type RegexMatchStatement = super::super::RegexMatchStatement;
+            pub use super::super::{
+                RegexMatchStatement, RegexMatchStatementBuilder, RegexMatchStatementHandle,
+            };
 
             /// The contents of `statement.and_statement.statement.regex_pattern_set_reference_statement`.
-            pub type RegexPatternSetReferenceStatement =
-                super::super::RegexPatternSetReferenceStatement;
+            pub use super::super::{
+                RegexPatternSetReferenceStatement, RegexPatternSetReferenceStatementBuilder,
+                RegexPatternSetReferenceStatementHandle,
+            };
 
             /// The contents of `statement.and_statement.statement.rule_group_reference_statement`.
-            pub type RuleGroupReferenceStatement = super::super::RuleGroupReferenceStatement;
+            pub use super::super::{
+                RuleGroupReferenceStatement, RuleGroupReferenceStatementBuilder,
+                RuleGroupReferenceStatementHandle,
+            };
 
             /// The contents of `statement.and_statement.statement.size_constraint_statement`.
-            pub type SizeConstraintStatement = super::super::SizeConstraintStatement;
+            pub use super::super::{
+                SizeConstraintStatement, SizeConstraintStatementBuilder,
+                SizeConstraintStatementHandle,
+            };
 
             /// The contents of `statement.and_statement.statement.sqli_match_statement`.
-            pub type SqliMatchStatement = super::super::SqliMatchStatement;
+            pub use super::super::{
+                SqliMatchStatement, SqliMatchStatementBuilder, SqliMatchStatementHandle,
+            };
 
             /// The contents of `statement.and_statement.statement.xss_match_statement`.
-            pub type XssMatchStatement = super::super::XssMatchStatement;
+            pub use super::super::{
+                XssMatchStatement, XssMatchStatementBuilder, XssMatchStatementHandle,
+            };
         }
     }
 
     /// The types inside [`AsnMatchStatement`].
     pub mod asn_match_statement {
         /// The contents of `statement.asn_match_statement.forwarded_ip_config`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct ForwardedIpConfig {
-            /// Required.
-            #[tf(required)]
-            pub fallback_behavior: String,
-            /// Required.
-            #[tf(required)]
-            pub header_name: String,
-        }
+        pub use super::super::super::wafv2_rule_group::rule::statement::asn_match_statement::{
+            ForwardedIpConfig, ForwardedIpConfigBuilder, ForwardedIpConfigHandle,
+        };
     }
 
     /// The types inside [`ByteMatchStatement`].
     pub mod byte_match_statement {
-        use iac_core::Number;
-
         /// The contents of `statement.byte_match_statement.field_to_match`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct FieldToMatch {
             /// Any number of blocks.
@@ -705,21 +734,15 @@ pub mod statement {
         }
 
         /// The contents of `statement.byte_match_statement.text_transformation`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct TextTransformation {
-            /// Required.
-            #[tf(required)]
-            pub priority: Number,
-            /// Required.
-            #[tf(required)]
-            pub r#type: String,
-        }
+        pub use super::super::super::wafv2_rule_group::rule::statement::byte_match_statement::{
+            TextTransformation, TextTransformationBuilder, TextTransformationHandle,
+        };
 
         /// The types inside [`FieldToMatch`].
         pub mod field_to_match {
             /// The contents of `statement.byte_match_statement.field_to_match.body`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Body {
                 /// Optional; computed when unset.
@@ -727,7 +750,8 @@ pub mod statement {
             }
 
             /// The contents of `statement.byte_match_statement.field_to_match.cookies`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Cookies {
                 /// Required.
@@ -741,17 +765,9 @@ pub mod statement {
                 pub match_pattern: Vec<super::super::super::deeply_nested::MatchPattern>,
             }
 
-            /// The contents of `statement.byte_match_statement.field_to_match.header_order`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct HeaderOrder {
-                /// Required.
-                #[tf(required)]
-                pub oversize_handling: String,
-            }
-
             /// The contents of `statement.byte_match_statement.field_to_match.headers`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Headers {
                 /// Required.
@@ -765,17 +781,9 @@ pub mod statement {
                 pub match_pattern: Vec<super::super::super::deeply_nested::MatchPattern2>,
             }
 
-            /// The contents of `statement.byte_match_statement.field_to_match.ja3_fingerprint`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct Ja3Fingerprint {
-                /// Required.
-                #[tf(required)]
-                pub fallback_behavior: String,
-            }
-
             /// The contents of `statement.byte_match_statement.field_to_match.json_body`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct JsonBody {
                 /// Required.
@@ -790,65 +798,84 @@ pub mod statement {
                 pub match_pattern: Vec<super::super::super::deeply_nested::MatchPattern3>,
             }
 
-            /// The contents of `statement.byte_match_statement.field_to_match.uri_fragment`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct UriFragment {
-                /// Optional; computed when unset.
-                pub fallback_behavior: Option<String>,
-            }
-
             /// The contents of `statement.byte_match_statement.field_to_match.all_query_arguments`.
-            pub type AllQueryArguments = super::super::super::override_action::Count;
+            pub use super::super::super::super::wafv2_web_acl::rule::override_action::{
+                Count as AllQueryArguments, CountBuilder as AllQueryArgumentsBuilder,
+                CountHandle as AllQueryArgumentsHandle,
+            };
+
+            /// The contents of `statement.byte_match_statement.field_to_match.header_order`.
+            pub use super::super::super::super::wafv2_rule_group::deeply_nested::{
+                HeaderOrder, HeaderOrderBuilder, HeaderOrderHandle,
+            };
+
+            /// The contents of `statement.byte_match_statement.field_to_match.ja3_fingerprint`.
+            pub use super::super::super::super::wafv2_rule_group::deeply_nested::{
+                Ja3Fingerprint, Ja3FingerprintBuilder, Ja3FingerprintHandle,
+            };
 
             /// The contents of `statement.byte_match_statement.field_to_match.ja4_fingerprint`.
-            pub type Ja4Fingerprint = Ja3Fingerprint;
+            pub use super::super::super::super::wafv2_rule_group::deeply_nested::{
+                Ja3Fingerprint as Ja4Fingerprint, Ja3FingerprintBuilder as Ja4FingerprintBuilder,
+                Ja3FingerprintHandle as Ja4FingerprintHandle,
+            };
 
             /// The contents of `statement.byte_match_statement.field_to_match.method`.
-            pub type Method = super::super::super::override_action::Count;
+            pub use super::super::super::super::wafv2_web_acl::rule::override_action::{
+                Count as Method, CountBuilder as MethodBuilder, CountHandle as MethodHandle,
+            };
 
             /// The contents of `statement.byte_match_statement.field_to_match.query_string`.
-            pub type QueryString = super::super::super::override_action::Count;
+            pub use super::super::super::super::wafv2_web_acl::rule::override_action::{
+                Count as QueryString, CountBuilder as QueryStringBuilder,
+                CountHandle as QueryStringHandle,
+            };
 
             /// The contents of `statement.byte_match_statement.field_to_match.single_header`.
-            pub type SingleHeader = super::super::super::RuleLabel;
+            pub use super::super::super::super::wafv2_rule_group::rule::{
+                RuleLabel as SingleHeader, RuleLabelBuilder as SingleHeaderBuilder,
+                RuleLabelHandle as SingleHeaderHandle,
+            };
 
             /// The contents of `statement.byte_match_statement.field_to_match.single_query_argument`.
-            pub type SingleQueryArgument = super::super::super::RuleLabel;
+            pub use super::super::super::super::wafv2_rule_group::rule::{
+                RuleLabel as SingleQueryArgument, RuleLabelBuilder as SingleQueryArgumentBuilder,
+                RuleLabelHandle as SingleQueryArgumentHandle,
+            };
+
+            /// The contents of `statement.byte_match_statement.field_to_match.uri_fragment`.
+            pub use super::super::super::super::wafv2_rule_group::deeply_nested::{
+                UriFragment, UriFragmentBuilder, UriFragmentHandle,
+            };
 
             /// The contents of `statement.byte_match_statement.field_to_match.uri_path`.
-            pub type UriPath = super::super::super::override_action::Count;
+            pub use super::super::super::super::wafv2_web_acl::rule::override_action::{
+                Count as UriPath, CountBuilder as UriPathBuilder, CountHandle as UriPathHandle,
+            };
         }
     }
 
     /// The types inside [`GeoMatchStatement`].
     pub mod geo_match_statement {
         /// The contents of `statement.geo_match_statement.forwarded_ip_config`.
-        pub type ForwardedIpConfig = super::asn_match_statement::ForwardedIpConfig;
+        pub use super::super::super::wafv2_rule_group::rule::statement::asn_match_statement::{
+            ForwardedIpConfig, ForwardedIpConfigBuilder, ForwardedIpConfigHandle,
+        };
     }
 
     /// The types inside [`IpSetReferenceStatement`].
     pub mod ip_set_reference_statement {
         /// The contents of `statement.ip_set_reference_statement.ip_set_forwarded_ip_config`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct IpSetForwardedIpConfig {
-            /// Required.
-            #[tf(required)]
-            pub fallback_behavior: String,
-            /// Required.
-            #[tf(required)]
-            pub header_name: String,
-            /// Required.
-            #[tf(required)]
-            pub position: String,
-        }
+        pub use super::super::super::wafv2_rule_group::rule::statement::ip_set_reference_statement::{
+            IpSetForwardedIpConfig, IpSetForwardedIpConfigBuilder, IpSetForwardedIpConfigHandle,
+        };
     }
 
     /// The types inside [`ManagedRuleGroupStatement`].
     pub mod managed_rule_group_statement {
         /// The contents of `statement.managed_rule_group_statement.managed_rule_group_configs`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ManagedRuleGroupConfigs {
             /// Optional. Deprecated.
@@ -882,7 +909,8 @@ pub mod statement {
         }
 
         /// The contents of `statement.managed_rule_group_statement.rule_action_override`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct RuleActionOverride {
             /// Required.
@@ -894,7 +922,8 @@ pub mod statement {
         }
 
         /// The contents of `statement.managed_rule_group_statement.scope_down_statement`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ScopeDownStatement {
             /// Any number of blocks.
@@ -933,7 +962,8 @@ pub mod statement {
         /// The types inside [`ManagedRuleGroupConfigs`].
         pub mod managed_rule_group_configs {
             /// The contents of `statement.managed_rule_group_statement.managed_rule_group_configs.aws_managed_rules_acfp_rule_set`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct AwsManagedRulesAcfpRuleSet {
                 /// Required.
@@ -954,7 +984,8 @@ pub mod statement {
             }
 
             /// The contents of `statement.managed_rule_group_statement.managed_rule_group_configs.aws_managed_rules_anti_ddos_rule_set`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct AwsManagedRulesAntiDdosRuleSet {
                 /// Optional; computed when unset.
@@ -966,7 +997,8 @@ pub mod statement {
             }
 
             /// The contents of `statement.managed_rule_group_statement.managed_rule_group_configs.aws_managed_rules_atp_rule_set`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct AwsManagedRulesAtpRuleSet {
                 /// Required.
@@ -984,74 +1016,94 @@ pub mod statement {
             }
 
             /// The contents of `statement.managed_rule_group_statement.managed_rule_group_configs.aws_managed_rules_bot_control_rule_set`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct AwsManagedRulesBotControlRuleSet {
-                /// Required.
-                #[tf(required)]
-                pub inspection_level: String,
-                /// Optional; computed when unset.
-                pub enable_machine_learning: Option<bool>,
-            }
+            pub use super::super::super::super::wafv2_web_acl::deeply_nested::{
+                AwsManagedRulesBotControlRuleSet, AwsManagedRulesBotControlRuleSetBuilder,
+                AwsManagedRulesBotControlRuleSetHandle,
+            };
 
             /// The contents of `statement.managed_rule_group_statement.managed_rule_group_configs.password_field`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct PasswordField {
-                /// Required.
-                #[tf(required)]
-                pub identifier: String,
-            }
+            pub use super::super::super::super::wafv2_web_acl::deeply_nested::{
+                PasswordField, PasswordFieldBuilder, PasswordFieldHandle,
+            };
 
             /// The contents of `statement.managed_rule_group_statement.managed_rule_group_configs.username_field`.
-            pub type UsernameField = PasswordField;
+            pub use super::super::super::super::wafv2_web_acl::deeply_nested::{
+                PasswordField as UsernameField, PasswordFieldBuilder as UsernameFieldBuilder,
+                PasswordFieldHandle as UsernameFieldHandle,
+            };
         }
 
         /// The types inside [`RuleActionOverride`].
         pub mod rule_action_override {
             /// The contents of `statement.managed_rule_group_statement.rule_action_override.action_to_use`.
-            pub type ActionToUse = super::super::super::Action;
+            pub use super::super::super::{
+                Action as ActionToUse, ActionBuilder as ActionToUseBuilder,
+                ActionHandle as ActionToUseHandle,
+            };
         }
 
         /// The types inside [`ScopeDownStatement`].
         pub mod scope_down_statement {
             /// The contents of `statement.managed_rule_group_statement.scope_down_statement.asn_match_statement`.
-            pub type AsnMatchStatement = super::super::AsnMatchStatement;
+            pub use super::super::{
+                AsnMatchStatement, AsnMatchStatementBuilder, AsnMatchStatementHandle,
+            };
 
             /// The contents of `statement.managed_rule_group_statement.scope_down_statement.byte_match_statement`.
-            pub type ByteMatchStatement = super::super::ByteMatchStatement;
+            pub use super::super::{
+                ByteMatchStatement, ByteMatchStatementBuilder, ByteMatchStatementHandle,
+            };
 
             /// The contents of `statement.managed_rule_group_statement.scope_down_statement.geo_match_statement`.
-            pub type GeoMatchStatement = super::super::GeoMatchStatement;
+            pub use super::super::{
+                GeoMatchStatement, GeoMatchStatementBuilder, GeoMatchStatementHandle,
+            };
 
             /// The contents of `statement.managed_rule_group_statement.scope_down_statement.ip_set_reference_statement`.
-            pub type IpSetReferenceStatement = super::super::IpSetReferenceStatement;
+            pub use super::super::{
+                IpSetReferenceStatement, IpSetReferenceStatementBuilder,
+                IpSetReferenceStatementHandle,
+            };
 
             /// The contents of `statement.managed_rule_group_statement.scope_down_statement.label_match_statement`.
-            pub type LabelMatchStatement = super::super::LabelMatchStatement;
+            pub use super::super::super::super::wafv2_rule_group::rule::statement::{
+                LabelMatchStatement, LabelMatchStatementBuilder, LabelMatchStatementHandle,
+            };
 
             /// The contents of `statement.managed_rule_group_statement.scope_down_statement.regex_match_statement`.
-            pub type RegexMatchStatement = super::super::RegexMatchStatement;
+            pub use super::super::{
+                RegexMatchStatement, RegexMatchStatementBuilder, RegexMatchStatementHandle,
+            };
 
             /// The contents of `statement.managed_rule_group_statement.scope_down_statement.regex_pattern_set_reference_statement`.
-            pub type RegexPatternSetReferenceStatement =
-                super::super::RegexPatternSetReferenceStatement;
+            pub use super::super::{
+                RegexPatternSetReferenceStatement, RegexPatternSetReferenceStatementBuilder,
+                RegexPatternSetReferenceStatementHandle,
+            };
 
             /// The contents of `statement.managed_rule_group_statement.scope_down_statement.size_constraint_statement`.
-            pub type SizeConstraintStatement = super::super::SizeConstraintStatement;
+            pub use super::super::{
+                SizeConstraintStatement, SizeConstraintStatementBuilder,
+                SizeConstraintStatementHandle,
+            };
 
             /// The contents of `statement.managed_rule_group_statement.scope_down_statement.sqli_match_statement`.
-            pub type SqliMatchStatement = super::super::SqliMatchStatement;
+            pub use super::super::{
+                SqliMatchStatement, SqliMatchStatementBuilder, SqliMatchStatementHandle,
+            };
 
             /// The contents of `statement.managed_rule_group_statement.scope_down_statement.xss_match_statement`.
-            pub type XssMatchStatement = super::super::XssMatchStatement;
+            pub use super::super::{
+                XssMatchStatement, XssMatchStatementBuilder, XssMatchStatementHandle,
+            };
         }
     }
 
     /// The types inside [`RateBasedStatement`].
     pub mod rate_based_statement {
         /// The contents of `statement.rate_based_statement.custom_keys`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CustomKeys {
             /// Any number of blocks.
@@ -1093,17 +1145,22 @@ pub mod statement {
         }
 
         /// The contents of `statement.rate_based_statement.forwarded_ip_config`.
-        pub type ForwardedIpConfig = super::asn_match_statement::ForwardedIpConfig;
+        pub use super::super::super::wafv2_rule_group::rule::statement::asn_match_statement::{
+            ForwardedIpConfig, ForwardedIpConfigBuilder, ForwardedIpConfigHandle,
+        };
 
         /// The contents of `statement.rate_based_statement.scope_down_statement`.
-        pub type ScopeDownStatement = super::managed_rule_group_statement::ScopeDownStatement;
+        pub use super::managed_rule_group_statement::{
+            ScopeDownStatement, ScopeDownStatementBuilder, ScopeDownStatementHandle,
+        };
 
         pub use super::managed_rule_group_statement::scope_down_statement;
 
         /// The types inside [`CustomKeys`].
         pub mod custom_keys {
             /// The contents of `statement.rate_based_statement.custom_keys.cookie`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Cookie {
                 /// Required.
@@ -1111,89 +1168,122 @@ pub mod statement {
                 pub name: String,
                 /// Any number of blocks.
                 #[tf(block)]
-                pub text_transformation:
-                    Vec<super::super::byte_match_statement::TextTransformation>,
-            }
-
-            /// The contents of `statement.rate_based_statement.custom_keys.label_namespace`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct LabelNamespace {
-                /// Required.
-                #[tf(required)]
-                pub namespace: String,
+                pub text_transformation: Vec<
+                    super::super::super::super::wafv2_rule_group::rule::statement::byte_match_statement::TextTransformation,
+                >,
             }
 
             /// The contents of `statement.rate_based_statement.custom_keys.query_string`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct QueryString {
                 /// Any number of blocks.
                 #[tf(block)]
-                pub text_transformation:
-                    Vec<super::super::byte_match_statement::TextTransformation>,
+                pub text_transformation: Vec<
+                    super::super::super::super::wafv2_rule_group::rule::statement::byte_match_statement::TextTransformation,
+                >,
             }
 
             /// The contents of `statement.rate_based_statement.custom_keys.asn`.
-            pub type Asn = super::super::super::override_action::Count;
+            pub use super::super::super::super::wafv2_web_acl::rule::override_action::{
+                Count as Asn, CountBuilder as AsnBuilder, CountHandle as AsnHandle,
+            };
 
             /// The contents of `statement.rate_based_statement.custom_keys.forwarded_ip`.
-            pub type ForwardedIp = super::super::super::override_action::Count;
+            pub use super::super::super::super::wafv2_web_acl::rule::override_action::{
+                Count as ForwardedIp, CountBuilder as ForwardedIpBuilder,
+                CountHandle as ForwardedIpHandle,
+            };
 
             /// The contents of `statement.rate_based_statement.custom_keys.header`.
-            pub type Header = Cookie;
+            pub use self::{
+                Cookie as Header, CookieBuilder as HeaderBuilder, CookieHandle as HeaderHandle,
+            };
 
             /// The contents of `statement.rate_based_statement.custom_keys.http_method`.
-            pub type HttpMethod = super::super::super::override_action::Count;
+            pub use super::super::super::super::wafv2_web_acl::rule::override_action::{
+                Count as HttpMethod, CountBuilder as HttpMethodBuilder,
+                CountHandle as HttpMethodHandle,
+            };
 
             /// The contents of `statement.rate_based_statement.custom_keys.ip`.
-            pub type Ip = super::super::super::override_action::Count;
+            pub use super::super::super::super::wafv2_web_acl::rule::override_action::{
+                Count as Ip, CountBuilder as IpBuilder, CountHandle as IpHandle,
+            };
 
             /// The contents of `statement.rate_based_statement.custom_keys.ja3_fingerprint`.
-            pub type Ja3Fingerprint =
-                super::super::byte_match_statement::field_to_match::Ja3Fingerprint;
+            pub use super::super::super::super::wafv2_rule_group::deeply_nested::{
+                Ja3Fingerprint, Ja3FingerprintBuilder, Ja3FingerprintHandle,
+            };
 
             /// The contents of `statement.rate_based_statement.custom_keys.ja4_fingerprint`.
-            pub type Ja4Fingerprint =
-                super::super::byte_match_statement::field_to_match::Ja3Fingerprint;
+            pub use super::super::super::super::wafv2_rule_group::deeply_nested::{
+                Ja3Fingerprint as Ja4Fingerprint, Ja3FingerprintBuilder as Ja4FingerprintBuilder,
+                Ja3FingerprintHandle as Ja4FingerprintHandle,
+            };
+
+            /// The contents of `statement.rate_based_statement.custom_keys.label_namespace`.
+            pub use super::super::super::super::wafv2_rule_group::deeply_nested::{
+                LabelNamespace, LabelNamespaceBuilder, LabelNamespaceHandle,
+            };
 
             /// The contents of `statement.rate_based_statement.custom_keys.query_argument`.
-            pub type QueryArgument = Cookie;
+            pub use self::{
+                Cookie as QueryArgument, CookieBuilder as QueryArgumentBuilder,
+                CookieHandle as QueryArgumentHandle,
+            };
 
             /// The contents of `statement.rate_based_statement.custom_keys.uri_path`.
-            pub type UriPath = QueryString;
+            pub use self::{
+                QueryString as UriPath, QueryStringBuilder as UriPathBuilder,
+                QueryStringHandle as UriPathHandle,
+            };
         }
     }
 
     /// The types inside [`RegexMatchStatement`].
     pub mod regex_match_statement {
         /// The contents of `statement.regex_match_statement.field_to_match`.
-        pub type FieldToMatch = super::byte_match_statement::FieldToMatch;
+        pub use super::byte_match_statement::{
+            FieldToMatch, FieldToMatchBuilder, FieldToMatchHandle,
+        };
 
         pub use super::byte_match_statement::field_to_match;
 
         /// The contents of `statement.regex_match_statement.text_transformation`.
-        pub type TextTransformation = super::byte_match_statement::TextTransformation;
+        pub use super::super::super::wafv2_rule_group::rule::statement::byte_match_statement::{
+            TextTransformation, TextTransformationBuilder, TextTransformationHandle,
+        };
     }
 
     /// The types inside [`RegexPatternSetReferenceStatement`].
     pub mod regex_pattern_set_reference_statement {
         /// The contents of `statement.regex_pattern_set_reference_statement.field_to_match`.
-        pub type FieldToMatch = super::byte_match_statement::FieldToMatch;
+        pub use super::byte_match_statement::{
+            FieldToMatch, FieldToMatchBuilder, FieldToMatchHandle,
+        };
 
         pub use super::byte_match_statement::field_to_match;
 
         /// The contents of `statement.regex_pattern_set_reference_statement.text_transformation`.
-        pub type TextTransformation = super::byte_match_statement::TextTransformation;
+        pub use super::super::super::wafv2_rule_group::rule::statement::byte_match_statement::{
+            TextTransformation, TextTransformationBuilder, TextTransformationHandle,
+        };
     }
 
     /// The types inside [`RuleGroupReferenceStatement`].
     pub mod rule_group_reference_statement {
         /// The contents of `statement.rule_group_reference_statement.excluded_rule`.
-        pub type ExcludedRule = super::super::RuleLabel;
+        pub use super::super::super::wafv2_rule_group::rule::{
+            RuleLabel as ExcludedRule, RuleLabelBuilder as ExcludedRuleBuilder,
+            RuleLabelHandle as ExcludedRuleHandle,
+        };
 
         /// The contents of `statement.rule_group_reference_statement.rule_action_override`.
-        pub type RuleActionOverride = super::managed_rule_group_statement::RuleActionOverride;
+        pub use super::managed_rule_group_statement::{
+            RuleActionOverride, RuleActionOverrideBuilder, RuleActionOverrideHandle,
+        };
 
         pub use super::managed_rule_group_statement::rule_action_override;
     }
@@ -1201,43 +1291,54 @@ pub mod statement {
     /// The types inside [`SizeConstraintStatement`].
     pub mod size_constraint_statement {
         /// The contents of `statement.size_constraint_statement.field_to_match`.
-        pub type FieldToMatch = super::byte_match_statement::FieldToMatch;
+        pub use super::byte_match_statement::{
+            FieldToMatch, FieldToMatchBuilder, FieldToMatchHandle,
+        };
 
         pub use super::byte_match_statement::field_to_match;
 
         /// The contents of `statement.size_constraint_statement.text_transformation`.
-        pub type TextTransformation = super::byte_match_statement::TextTransformation;
+        pub use super::super::super::wafv2_rule_group::rule::statement::byte_match_statement::{
+            TextTransformation, TextTransformationBuilder, TextTransformationHandle,
+        };
     }
 
     /// The types inside [`SqliMatchStatement`].
     pub mod sqli_match_statement {
         /// The contents of `statement.sqli_match_statement.field_to_match`.
-        pub type FieldToMatch = super::byte_match_statement::FieldToMatch;
+        pub use super::byte_match_statement::{
+            FieldToMatch, FieldToMatchBuilder, FieldToMatchHandle,
+        };
 
         pub use super::byte_match_statement::field_to_match;
 
         /// The contents of `statement.sqli_match_statement.text_transformation`.
-        pub type TextTransformation = super::byte_match_statement::TextTransformation;
+        pub use super::super::super::wafv2_rule_group::rule::statement::byte_match_statement::{
+            TextTransformation, TextTransformationBuilder, TextTransformationHandle,
+        };
     }
 
     /// The types inside [`XssMatchStatement`].
     pub mod xss_match_statement {
         /// The contents of `statement.xss_match_statement.field_to_match`.
-        pub type FieldToMatch = super::byte_match_statement::FieldToMatch;
+        pub use super::byte_match_statement::{
+            FieldToMatch, FieldToMatchBuilder, FieldToMatchHandle,
+        };
 
         pub use super::byte_match_statement::field_to_match;
 
         /// The contents of `statement.xss_match_statement.text_transformation`.
-        pub type TextTransformation = super::byte_match_statement::TextTransformation;
+        pub use super::super::super::wafv2_rule_group::rule::statement::byte_match_statement::{
+            TextTransformation, TextTransformationBuilder, TextTransformationHandle,
+        };
     }
 }
 
 /// Types more than four levels deep. Their names may change with the schema.
 pub mod deeply_nested {
-    use iac_core::{Number, Set};
-
     /// The contents of `statement.and_statement.statement.and_statement.statement`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Statement {
         /// Any number of blocks.
@@ -1257,7 +1358,8 @@ pub mod deeply_nested {
         pub ip_set_reference_statement: Vec<super::statement::IpSetReferenceStatement>,
         /// Any number of blocks.
         #[tf(block)]
-        pub label_match_statement: Vec<super::statement::LabelMatchStatement>,
+        pub label_match_statement:
+            Vec<super::super::wafv2_rule_group::rule::statement::LabelMatchStatement>,
         /// Any number of blocks.
         #[tf(block)]
         pub managed_rule_group_statement: Vec<super::statement::ManagedRuleGroupStatement>,
@@ -1292,7 +1394,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `statement.byte_match_statement.field_to_match.cookies.match_pattern`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MatchPattern {
         /// Optional.
@@ -1301,11 +1404,12 @@ pub mod deeply_nested {
         pub included_cookies: Option<Vec<String>>,
         /// Any number of blocks.
         #[tf(block)]
-        pub all: Vec<super::override_action::Count>,
+        pub all: Vec<super::super::wafv2_web_acl::rule::override_action::Count>,
     }
 
     /// The contents of `statement.byte_match_statement.field_to_match.headers.match_pattern`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MatchPattern2 {
         /// Optional.
@@ -1314,22 +1418,24 @@ pub mod deeply_nested {
         pub included_headers: Option<Vec<String>>,
         /// Any number of blocks.
         #[tf(block)]
-        pub all: Vec<super::override_action::Count>,
+        pub all: Vec<super::super::wafv2_web_acl::rule::override_action::Count>,
     }
 
     /// The contents of `statement.byte_match_statement.field_to_match.json_body.match_pattern`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MatchPattern3 {
         /// Optional; computed when unset.
         pub included_paths: Option<Vec<String>>,
         /// Any number of blocks.
         #[tf(block)]
-        pub all: Vec<super::override_action::Count>,
+        pub all: Vec<super::super::wafv2_web_acl::rule::override_action::Count>,
     }
 
     /// The contents of `statement.managed_rule_group_statement.managed_rule_group_configs.aws_managed_rules_acfp_rule_set.request_inspection`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RequestInspection {
         /// Required.
@@ -1337,47 +1443,43 @@ pub mod deeply_nested {
         pub payload_type: String,
         /// Any number of blocks.
         #[tf(block)]
-        pub address_fields: Vec<AddressFields>,
+        pub address_fields: Vec<super::super::wafv2_web_acl::deeply_nested::AddressFields>,
         /// Any number of blocks.
         #[tf(block)]
-        pub email_field: Vec<
-            super::statement::managed_rule_group_statement::managed_rule_group_configs::PasswordField,
-        >,
+        pub email_field: Vec<super::super::wafv2_web_acl::deeply_nested::PasswordField>,
         /// Any number of blocks.
         #[tf(block)]
-        pub password_field: Vec<
-            super::statement::managed_rule_group_statement::managed_rule_group_configs::PasswordField,
-        >,
+        pub password_field: Vec<super::super::wafv2_web_acl::deeply_nested::PasswordField>,
         /// Any number of blocks.
         #[tf(block)]
-        pub phone_number_fields: Vec<AddressFields>,
+        pub phone_number_fields: Vec<super::super::wafv2_web_acl::deeply_nested::AddressFields>,
         /// Any number of blocks.
         #[tf(block)]
-        pub username_field: Vec<
-            super::statement::managed_rule_group_statement::managed_rule_group_configs::PasswordField,
-        >,
+        pub username_field: Vec<super::super::wafv2_web_acl::deeply_nested::PasswordField>,
     }
 
     /// The contents of `statement.managed_rule_group_statement.managed_rule_group_configs.aws_managed_rules_acfp_rule_set.response_inspection`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ResponseInspection {
         /// Any number of blocks.
         #[tf(block)]
-        pub body_contains: Vec<BodyContains>,
+        pub body_contains: Vec<super::super::wafv2_web_acl::deeply_nested::BodyContains>,
         /// Any number of blocks.
         #[tf(block)]
-        pub header: Vec<Header>,
+        pub header: Vec<super::super::wafv2_web_acl::deeply_nested::Header>,
         /// Any number of blocks.
         #[tf(block)]
-        pub json: Vec<Json>,
+        pub json: Vec<super::super::wafv2_web_acl::deeply_nested::Json>,
         /// Any number of blocks.
         #[tf(block)]
-        pub status_code: Vec<StatusCode>,
+        pub status_code: Vec<super::super::wafv2_web_acl::deeply_nested::StatusCode>,
     }
 
     /// The contents of `statement.managed_rule_group_statement.managed_rule_group_configs.aws_managed_rules_anti_ddos_rule_set.client_side_action_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ClientSideActionConfig {
         /// Any number of blocks.
@@ -1386,7 +1488,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `statement.managed_rule_group_statement.managed_rule_group_configs.aws_managed_rules_atp_rule_set.request_inspection`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RequestInspection2 {
         /// Required.
@@ -1394,18 +1497,15 @@ pub mod deeply_nested {
         pub payload_type: String,
         /// Any number of blocks.
         #[tf(block)]
-        pub password_field: Vec<
-            super::statement::managed_rule_group_statement::managed_rule_group_configs::PasswordField,
-        >,
+        pub password_field: Vec<super::super::wafv2_web_acl::deeply_nested::PasswordField>,
         /// Any number of blocks.
         #[tf(block)]
-        pub username_field: Vec<
-            super::statement::managed_rule_group_statement::managed_rule_group_configs::PasswordField,
-        >,
+        pub username_field: Vec<super::super::wafv2_web_acl::deeply_nested::PasswordField>,
     }
 
     /// The contents of `statement.and_statement.statement.and_statement.statement.and_statement`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AndStatement {
         /// Any number of blocks.
@@ -1413,71 +1513,9 @@ pub mod deeply_nested {
         pub statement: Vec<Statement2>,
     }
 
-    /// The contents of `statement.managed_rule_group_statement.managed_rule_group_configs.aws_managed_rules_acfp_rule_set.request_inspection.address_fields`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct AddressFields {
-        /// Required.
-        #[tf(required)]
-        pub identifiers: Vec<String>,
-    }
-
-    /// The contents of `statement.managed_rule_group_statement.managed_rule_group_configs.aws_managed_rules_acfp_rule_set.response_inspection.body_contains`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct BodyContains {
-        /// Required.
-        #[tf(required)]
-        pub failure_strings: Set<String>,
-        /// Required.
-        #[tf(required)]
-        pub success_strings: Set<String>,
-    }
-
-    /// The contents of `statement.managed_rule_group_statement.managed_rule_group_configs.aws_managed_rules_acfp_rule_set.response_inspection.header`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Header {
-        /// Required.
-        #[tf(required)]
-        pub failure_values: Set<String>,
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-        /// Required.
-        #[tf(required)]
-        pub success_values: Set<String>,
-    }
-
-    /// The contents of `statement.managed_rule_group_statement.managed_rule_group_configs.aws_managed_rules_acfp_rule_set.response_inspection.json`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Json {
-        /// Required.
-        #[tf(required)]
-        pub failure_values: Set<String>,
-        /// Required.
-        #[tf(required)]
-        pub identifier: String,
-        /// Required.
-        #[tf(required)]
-        pub success_values: Set<String>,
-    }
-
-    /// The contents of `statement.managed_rule_group_statement.managed_rule_group_configs.aws_managed_rules_acfp_rule_set.response_inspection.status_code`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct StatusCode {
-        /// Required.
-        #[tf(required)]
-        pub failure_codes: Set<Number>,
-        /// Required.
-        #[tf(required)]
-        pub success_codes: Set<Number>,
-    }
-
     /// The contents of `statement.managed_rule_group_statement.managed_rule_group_configs.aws_managed_rules_anti_ddos_rule_set.client_side_action_config.challenge`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Challenge {
         /// Required.
@@ -1487,11 +1525,13 @@ pub mod deeply_nested {
         pub sensitivity: Option<String>,
         /// Any number of blocks.
         #[tf(block)]
-        pub exempt_uri_regular_expression: Vec<ExemptUriRegularExpression>,
+        pub exempt_uri_regular_expression:
+            Vec<super::super::wafv2_web_acl::deeply_nested::ExemptUriRegularExpression>,
     }
 
     /// The contents of `statement.and_statement.statement.and_statement.statement.and_statement.statement`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Statement2 {
         /// Any number of blocks.
@@ -1508,7 +1548,8 @@ pub mod deeply_nested {
         pub ip_set_reference_statement: Vec<super::statement::IpSetReferenceStatement>,
         /// Any number of blocks.
         #[tf(block)]
-        pub label_match_statement: Vec<super::statement::LabelMatchStatement>,
+        pub label_match_statement:
+            Vec<super::super::wafv2_rule_group::rule::statement::LabelMatchStatement>,
         /// Any number of blocks.
         #[tf(block)]
         pub managed_rule_group_statement: Vec<super::statement::ManagedRuleGroupStatement>,
@@ -1534,13 +1575,5 @@ pub mod deeply_nested {
         /// Any number of blocks.
         #[tf(block)]
         pub xss_match_statement: Vec<super::statement::XssMatchStatement>,
-    }
-
-    /// The contents of `statement.managed_rule_group_statement.managed_rule_group_configs.aws_managed_rules_anti_ddos_rule_set.client_side_action_config.challenge.exempt_uri_regular_expression`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ExemptUriRegularExpression {
-        /// Optional.
-        pub regex_string: Option<String>,
     }
 }

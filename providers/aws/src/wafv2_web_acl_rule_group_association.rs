@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_wafv2_web_acl_rule_group_association` resource. Needs the feature `wafv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/wafv2_web_acl_rule_group_association).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_wafv2_web_acl_rule_group_association",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Wafv2WebAclRuleGroupAssociation {
@@ -42,7 +43,8 @@ pub struct Wafv2WebAclRuleGroupAssociation {
 }
 
 /// The contents of `managed_rule_group`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ManagedRuleGroup {
     /// Required.
@@ -62,7 +64,8 @@ pub struct ManagedRuleGroup {
 }
 
 /// The contents of `rule_group_reference`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RuleGroupReference {
     /// Required.
@@ -74,36 +77,18 @@ pub struct RuleGroupReference {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `visibility_config`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct VisibilityConfig {
-    /// Required.
-    #[tf(required)]
-    pub cloudwatch_metrics_enabled: bool,
-    /// Required.
-    #[tf(required)]
-    pub metric_name: String,
-    /// Required.
-    #[tf(required)]
-    pub sampled_requests_enabled: bool,
-}
+pub use super::wafv2_rule_group::{
+    VisibilityConfig, VisibilityConfigBuilder, VisibilityConfigHandle,
+};
 
 /// The types inside [`ManagedRuleGroup`].
 pub mod managed_rule_group {
     /// The contents of `managed_rule_group.managed_rule_group_configs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ManagedRuleGroupConfigs {
         /// Any number of blocks.
@@ -125,7 +110,8 @@ pub mod managed_rule_group {
     }
 
     /// The contents of `managed_rule_group.rule_action_override`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RuleActionOverride {
         /// Required.
@@ -139,7 +125,8 @@ pub mod managed_rule_group {
     /// The types inside [`ManagedRuleGroupConfigs`].
     pub mod managed_rule_group_configs {
         /// The contents of `managed_rule_group.managed_rule_group_configs.aws_managed_rules_acfp_rule_set`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AwsManagedRulesAcfpRuleSet {
             /// Required.
@@ -159,7 +146,8 @@ pub mod managed_rule_group {
         }
 
         /// The contents of `managed_rule_group.managed_rule_group_configs.aws_managed_rules_anti_ddos_rule_set`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AwsManagedRulesAntiDdosRuleSet {
             /// Optional; computed when unset.
@@ -171,7 +159,8 @@ pub mod managed_rule_group {
         }
 
         /// The contents of `managed_rule_group.managed_rule_group_configs.aws_managed_rules_atp_rule_set`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AwsManagedRulesAtpRuleSet {
             /// Required.
@@ -188,100 +177,53 @@ pub mod managed_rule_group {
         }
 
         /// The contents of `managed_rule_group.managed_rule_group_configs.aws_managed_rules_bot_control_rule_set`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct AwsManagedRulesBotControlRuleSet {
-            /// Required.
-            #[tf(required)]
-            pub inspection_level: String,
-            /// Optional; computed when unset.
-            pub enable_machine_learning: Option<bool>,
-        }
+        pub use super::super::super::wafv2_web_acl::deeply_nested::{
+            AwsManagedRulesBotControlRuleSet, AwsManagedRulesBotControlRuleSetBuilder,
+            AwsManagedRulesBotControlRuleSetHandle,
+        };
 
         /// The types inside [`AwsManagedRulesAcfpRuleSet`].
         pub mod aws_managed_rules_acfp_rule_set {
             /// The contents of `managed_rule_group.managed_rule_group_configs.aws_managed_rules_acfp_rule_set.request_inspection`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct RequestInspection {
-                /// Required.
-                #[tf(required)]
-                pub payload_type: String,
-                /// Any number of blocks.
-                #[tf(block)]
-                pub address_fields: Vec<super::super::super::deeply_nested::AddressFields>,
-                /// Any number of blocks.
-                #[tf(block)]
-                pub email_field: Vec<super::super::super::deeply_nested::EmailField>,
-                /// Any number of blocks.
-                #[tf(block)]
-                pub password_field: Vec<super::super::super::deeply_nested::EmailField>,
-                /// Any number of blocks.
-                #[tf(block)]
-                pub phone_number_fields: Vec<super::super::super::deeply_nested::AddressFields>,
-                /// Any number of blocks.
-                #[tf(block)]
-                pub username_field: Vec<super::super::super::deeply_nested::EmailField>,
-            }
+            pub use super::super::super::super::wafv2_web_acl_rule::deeply_nested::{
+                RequestInspection, RequestInspectionBuilder, RequestInspectionHandle,
+            };
 
             /// The contents of `managed_rule_group.managed_rule_group_configs.aws_managed_rules_acfp_rule_set.response_inspection`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct ResponseInspection {
-                /// Any number of blocks.
-                #[tf(block)]
-                pub body_contains: Vec<super::super::super::deeply_nested::BodyContains>,
-                /// Any number of blocks.
-                #[tf(block)]
-                pub header: Vec<super::super::super::deeply_nested::Header>,
-                /// Any number of blocks.
-                #[tf(block)]
-                pub json: Vec<super::super::super::deeply_nested::Json>,
-                /// Any number of blocks.
-                #[tf(block)]
-                pub status_code: Vec<super::super::super::deeply_nested::StatusCode>,
-            }
+            pub use super::super::super::super::wafv2_web_acl_rule::deeply_nested::{
+                ResponseInspection, ResponseInspectionBuilder, ResponseInspectionHandle,
+            };
         }
 
         /// The types inside [`AwsManagedRulesAntiDdosRuleSet`].
         pub mod aws_managed_rules_anti_ddos_rule_set {
             /// The contents of `managed_rule_group.managed_rule_group_configs.aws_managed_rules_anti_ddos_rule_set.client_side_action_config`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct ClientSideActionConfig {
-                /// Any number of blocks.
-                #[tf(block)]
-                pub challenge: Vec<super::super::super::deeply_nested::Challenge>,
-            }
+            pub use super::super::super::super::wafv2_web_acl_rule::deeply_nested::{
+                ClientSideActionConfig, ClientSideActionConfigBuilder, ClientSideActionConfigHandle,
+            };
         }
 
         /// The types inside [`AwsManagedRulesAtpRuleSet`].
         pub mod aws_managed_rules_atp_rule_set {
             /// The contents of `managed_rule_group.managed_rule_group_configs.aws_managed_rules_atp_rule_set.request_inspection`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct RequestInspection {
-                /// Required.
-                #[tf(required)]
-                pub payload_type: String,
-                /// Any number of blocks.
-                #[tf(block)]
-                pub password_field: Vec<super::super::super::deeply_nested::EmailField>,
-                /// Any number of blocks.
-                #[tf(block)]
-                pub username_field: Vec<super::super::super::deeply_nested::EmailField>,
-            }
+            pub use super::super::super::super::wafv2_web_acl_rule::deeply_nested::{
+                RequestInspection2 as RequestInspection,
+                RequestInspection2Builder as RequestInspectionBuilder,
+                RequestInspection2Handle as RequestInspectionHandle,
+            };
 
             /// The contents of `managed_rule_group.managed_rule_group_configs.aws_managed_rules_atp_rule_set.response_inspection`.
-            pub type ResponseInspection =
-                super::aws_managed_rules_acfp_rule_set::ResponseInspection;
+            pub use super::super::super::super::wafv2_web_acl_rule::deeply_nested::{
+                ResponseInspection, ResponseInspectionBuilder, ResponseInspectionHandle,
+            };
         }
     }
 
     /// The types inside [`RuleActionOverride`].
     pub mod rule_action_override {
         /// The contents of `managed_rule_group.rule_action_override.action_to_use`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ActionToUse {
             /// Any number of blocks.
@@ -304,32 +246,30 @@ pub mod managed_rule_group {
         /// The types inside [`ActionToUse`].
         pub mod action_to_use {
             /// The contents of `managed_rule_group.rule_action_override.action_to_use.allow`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct Allow {
-                /// Any number of blocks.
-                #[tf(block)]
-                pub custom_request_handling:
-                    Vec<super::super::super::deeply_nested::CustomRequestHandling>,
-            }
+            pub use super::super::super::super::wafv2_web_acl_rule::action::{
+                Allow, AllowBuilder, AllowHandle,
+            };
 
             /// The contents of `managed_rule_group.rule_action_override.action_to_use.block`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct Block {
-                /// Any number of blocks.
-                #[tf(block)]
-                pub custom_response: Vec<super::super::super::deeply_nested::CustomResponse>,
-            }
+            pub use super::super::super::super::wafv2_web_acl_rule::action::{
+                Block, BlockBuilder, BlockHandle,
+            };
 
             /// The contents of `managed_rule_group.rule_action_override.action_to_use.captcha`.
-            pub type Captcha = Allow;
+            pub use super::super::super::super::wafv2_web_acl_rule::action::{
+                Allow as Captcha, AllowBuilder as CaptchaBuilder, AllowHandle as CaptchaHandle,
+            };
 
             /// The contents of `managed_rule_group.rule_action_override.action_to_use.challenge`.
-            pub type Challenge = Allow;
+            pub use super::super::super::super::wafv2_web_acl_rule::action::{
+                Allow as Challenge, AllowBuilder as ChallengeBuilder,
+                AllowHandle as ChallengeHandle,
+            };
 
             /// The contents of `managed_rule_group.rule_action_override.action_to_use.count`.
-            pub type Count = Allow;
+            pub use super::super::super::super::wafv2_web_acl_rule::action::{
+                Allow as Count, AllowBuilder as CountBuilder, AllowHandle as CountHandle,
+            };
         }
     }
 }
@@ -337,141 +277,9 @@ pub mod managed_rule_group {
 /// The types inside [`RuleGroupReference`].
 pub mod rule_group_reference {
     /// The contents of `rule_group_reference.rule_action_override`.
-    pub type RuleActionOverride = super::managed_rule_group::RuleActionOverride;
+    pub use super::managed_rule_group::{
+        RuleActionOverride, RuleActionOverrideBuilder, RuleActionOverrideHandle,
+    };
 
     pub use super::managed_rule_group::rule_action_override;
-}
-
-/// Types more than four levels deep. Their names may change with the schema.
-pub mod deeply_nested {
-    use iac_core::{Number, Set};
-
-    /// The contents of `managed_rule_group.managed_rule_group_configs.aws_managed_rules_acfp_rule_set.request_inspection.address_fields`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct AddressFields {
-        /// Required.
-        #[tf(required)]
-        pub identifiers: Vec<String>,
-    }
-
-    /// The contents of `managed_rule_group.managed_rule_group_configs.aws_managed_rules_acfp_rule_set.request_inspection.email_field`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct EmailField {
-        /// Required.
-        #[tf(required)]
-        pub identifier: String,
-    }
-
-    /// The contents of `managed_rule_group.managed_rule_group_configs.aws_managed_rules_acfp_rule_set.response_inspection.body_contains`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct BodyContains {
-        /// Required.
-        #[tf(required)]
-        pub failure_strings: Set<String>,
-        /// Required.
-        #[tf(required)]
-        pub success_strings: Set<String>,
-    }
-
-    /// The contents of `managed_rule_group.managed_rule_group_configs.aws_managed_rules_acfp_rule_set.response_inspection.header`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Header {
-        /// Required.
-        #[tf(required)]
-        pub failure_values: Set<String>,
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-        /// Required.
-        #[tf(required)]
-        pub success_values: Set<String>,
-    }
-
-    /// The contents of `managed_rule_group.managed_rule_group_configs.aws_managed_rules_acfp_rule_set.response_inspection.json`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Json {
-        /// Required.
-        #[tf(required)]
-        pub failure_values: Set<String>,
-        /// Required.
-        #[tf(required)]
-        pub identifier: String,
-        /// Required.
-        #[tf(required)]
-        pub success_values: Set<String>,
-    }
-
-    /// The contents of `managed_rule_group.managed_rule_group_configs.aws_managed_rules_acfp_rule_set.response_inspection.status_code`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct StatusCode {
-        /// Required.
-        #[tf(required)]
-        pub failure_codes: Set<Number>,
-        /// Required.
-        #[tf(required)]
-        pub success_codes: Set<Number>,
-    }
-
-    /// The contents of `managed_rule_group.managed_rule_group_configs.aws_managed_rules_anti_ddos_rule_set.client_side_action_config.challenge`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Challenge {
-        /// Required.
-        #[tf(required)]
-        pub usage_of_action: String,
-        /// Optional; computed when unset.
-        pub sensitivity: Option<String>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub exempt_uri_regular_expression: Vec<ExemptUriRegularExpression>,
-    }
-
-    /// The contents of `managed_rule_group.rule_action_override.action_to_use.allow.custom_request_handling`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct CustomRequestHandling {
-        /// Any number of blocks.
-        #[tf(block)]
-        pub insert_header: Vec<InsertHeader>,
-    }
-
-    /// The contents of `managed_rule_group.rule_action_override.action_to_use.block.custom_response`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct CustomResponse {
-        /// Required.
-        #[tf(required)]
-        pub response_code: Number,
-        /// Optional.
-        pub custom_response_body_key: Option<String>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub response_header: Vec<InsertHeader>,
-    }
-
-    /// The contents of `managed_rule_group.managed_rule_group_configs.aws_managed_rules_anti_ddos_rule_set.client_side_action_config.challenge.exempt_uri_regular_expression`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ExemptUriRegularExpression {
-        /// Optional.
-        pub regex_string: Option<String>,
-    }
-
-    /// The contents of `managed_rule_group.rule_action_override.action_to_use.allow.custom_request_handling.insert_header`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct InsertHeader {
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-        /// Required.
-        #[tf(required)]
-        pub value: String,
-    }
 }

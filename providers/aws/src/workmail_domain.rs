@@ -5,8 +5,12 @@
 /// The `aws_workmail_domain` resource. Needs the feature `workmail`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/workmail_domain).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_workmail_domain", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_workmail_domain",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct WorkmailDomain {
     /// Required.
@@ -35,7 +39,7 @@ pub struct WorkmailDomain {
 }
 
 /// The contents of `records`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Records {
     /// Read-only.

@@ -5,8 +5,12 @@
 /// The `aws_workmail_group` resource. Needs the feature `workmail`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/workmail_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_workmail_group", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_workmail_group",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct WorkmailGroup {
     /// Required.

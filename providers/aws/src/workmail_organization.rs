@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_workmail_organization` resource. Needs the feature `workmail`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/workmail_organization).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_workmail_organization", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_workmail_organization",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct WorkmailOrganization {
     /// Required.
@@ -58,11 +62,4 @@ pub struct WorkmailOrganization {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

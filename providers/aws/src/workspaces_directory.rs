@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_workspaces_directory` resource. Needs the feature `workspaces`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/workspaces_directory).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_workspaces_directory", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_workspaces_directory",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct WorkspacesDirectory {
     /// Optional; computed when unset.
@@ -81,7 +85,8 @@ pub struct WorkspacesDirectory {
 }
 
 /// The contents of `active_directory_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ActiveDirectoryConfig {
     /// Required.
@@ -93,7 +98,8 @@ pub struct ActiveDirectoryConfig {
 }
 
 /// The contents of `certificate_based_auth_properties`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CertificateBasedAuthProperties {
     /// Optional.
@@ -103,7 +109,8 @@ pub struct CertificateBasedAuthProperties {
 }
 
 /// The contents of `saml_properties`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SamlProperties {
     /// Optional.
@@ -115,7 +122,8 @@ pub struct SamlProperties {
 }
 
 /// The contents of `self_service_permissions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SelfServicePermissions {
     /// Optional.
@@ -131,7 +139,8 @@ pub struct SelfServicePermissions {
 }
 
 /// The contents of `workspace_access_properties`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct WorkspaceAccessProperties {
     /// Optional.
@@ -153,7 +162,8 @@ pub struct WorkspaceAccessProperties {
 }
 
 /// The contents of `workspace_creation_properties`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct WorkspaceCreationProperties {
     /// Optional.

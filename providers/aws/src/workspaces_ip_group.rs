@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_workspaces_ip_group` resource. Needs the feature `workspaces`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/workspaces_ip_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_workspaces_ip_group", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_workspaces_ip_group",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct WorkspacesIpGroup {
     /// Required.
@@ -31,7 +35,8 @@ pub struct WorkspacesIpGroup {
 }
 
 /// The contents of `rules`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Rules {
     /// Required.

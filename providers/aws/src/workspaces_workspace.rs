@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_workspaces_workspace` resource. Needs the feature `workspaces`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/workspaces_workspace).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_workspaces_workspace", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_workspaces_workspace",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct WorkspacesWorkspace {
     /// Required.
@@ -52,20 +56,9 @@ pub struct WorkspacesWorkspace {
     pub state: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `workspace_properties`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct WorkspaceProperties {
     /// Optional.
@@ -79,3 +72,6 @@ pub struct WorkspaceProperties {
     /// Optional.
     pub user_volume_size_gib: Option<Number>,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

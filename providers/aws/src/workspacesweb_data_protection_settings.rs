@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_workspacesweb_data_protection_settings` resource. Needs the feature `workspacesweb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/workspacesweb_data_protection_settings).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_workspacesweb_data_protection_settings",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct WorkspaceswebDataProtectionSettings {
@@ -42,7 +43,8 @@ pub struct WorkspaceswebDataProtectionSettings {
 }
 
 /// The contents of `inline_redaction_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InlineRedactionConfiguration {
     /// Optional.
@@ -61,7 +63,8 @@ pub mod inline_redaction_configuration {
     use iac_core::Number;
 
     /// The contents of `inline_redaction_configuration.inline_redaction_pattern`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct InlineRedactionPattern {
         /// Optional.
@@ -83,7 +86,8 @@ pub mod inline_redaction_configuration {
     /// The types inside [`InlineRedactionPattern`].
     pub mod inline_redaction_pattern {
         /// The contents of `inline_redaction_configuration.inline_redaction_pattern.custom_pattern`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CustomPattern {
             /// Required.
@@ -99,7 +103,8 @@ pub mod inline_redaction_configuration {
         }
 
         /// The contents of `inline_redaction_configuration.inline_redaction_pattern.redaction_place_holder`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct RedactionPlaceHolder {
             /// Required.

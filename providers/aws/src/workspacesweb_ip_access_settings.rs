@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_workspacesweb_ip_access_settings` resource. Needs the feature `workspacesweb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/workspacesweb_ip_access_settings).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_workspacesweb_ip_access_settings",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct WorkspaceswebIpAccessSettings {
@@ -42,7 +43,8 @@ pub struct WorkspaceswebIpAccessSettings {
 }
 
 /// The contents of `ip_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IpRule {
     /// Required.

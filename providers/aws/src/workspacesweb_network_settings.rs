@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_workspacesweb_network_settings` resource. Needs the feature `workspacesweb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/workspacesweb_network_settings).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_workspacesweb_network_settings",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct WorkspaceswebNetworkSettings {

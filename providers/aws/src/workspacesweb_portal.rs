@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_workspacesweb_portal` resource. Needs the feature `workspacesweb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/workspacesweb_portal).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_workspacesweb_portal", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_workspacesweb_portal",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct WorkspaceswebPortal {
     /// Optional.
@@ -80,13 +84,4 @@ pub struct WorkspaceswebPortal {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_workspacesweb_session_logger` resource. Needs the feature `workspacesweb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/workspacesweb_session_logger).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_workspacesweb_session_logger",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct WorkspaceswebSessionLogger {
@@ -42,7 +43,8 @@ pub struct WorkspaceswebSessionLogger {
 }
 
 /// The contents of `event_filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EventFilter {
     /// Optional.
@@ -53,7 +55,8 @@ pub struct EventFilter {
 }
 
 /// The contents of `log_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LogConfiguration {
     /// Any number of blocks.
@@ -64,7 +67,8 @@ pub struct LogConfiguration {
 /// The types inside [`EventFilter`].
 pub mod event_filter {
     /// The contents of `event_filter.all`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct All {}
 }
@@ -72,7 +76,8 @@ pub mod event_filter {
 /// The types inside [`LogConfiguration`].
 pub mod log_configuration {
     /// The contents of `log_configuration.s3`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3 {
         /// Required.

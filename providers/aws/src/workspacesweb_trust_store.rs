@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_workspacesweb_trust_store` resource. Needs the feature `workspacesweb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/workspacesweb_trust_store).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_workspacesweb_trust_store",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct WorkspaceswebTrustStore {
@@ -33,7 +34,8 @@ pub struct WorkspaceswebTrustStore {
 }
 
 /// The contents of `certificate`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Certificate {
     /// Required.

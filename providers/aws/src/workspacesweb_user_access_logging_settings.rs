@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_workspacesweb_user_access_logging_settings` resource. Needs the feature `workspacesweb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/workspacesweb_user_access_logging_settings).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_workspacesweb_user_access_logging_settings",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct WorkspaceswebUserAccessLoggingSettings {

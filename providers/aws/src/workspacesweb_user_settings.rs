@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_workspacesweb_user_settings` resource. Needs the feature `workspacesweb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/workspacesweb_user_settings).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_workspacesweb_user_settings",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct WorkspaceswebUserSettings {
@@ -61,7 +62,8 @@ pub struct WorkspaceswebUserSettings {
 }
 
 /// The contents of `cookie_synchronization_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CookieSynchronizationConfiguration {
     /// Any number of blocks.
@@ -73,7 +75,8 @@ pub struct CookieSynchronizationConfiguration {
 }
 
 /// The contents of `toolbar_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ToolbarConfiguration {
     /// Optional.
@@ -89,7 +92,8 @@ pub struct ToolbarConfiguration {
 /// The types inside [`CookieSynchronizationConfiguration`].
 pub mod cookie_synchronization_configuration {
     /// The contents of `cookie_synchronization_configuration.allowlist`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Allowlist {
         /// Required.
@@ -102,5 +106,8 @@ pub mod cookie_synchronization_configuration {
     }
 
     /// The contents of `cookie_synchronization_configuration.blocklist`.
-    pub type Blocklist = Allowlist;
+    pub use self::{
+        Allowlist as Blocklist, AllowlistBuilder as BlocklistBuilder,
+        AllowlistHandle as BlocklistHandle,
+    };
 }

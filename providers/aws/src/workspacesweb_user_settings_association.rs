@@ -5,10 +5,11 @@
 /// The `aws_workspacesweb_user_settings_association` resource. Needs the feature `workspacesweb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/workspacesweb_user_settings_association).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_workspacesweb_user_settings_association",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct WorkspaceswebUserSettingsAssociation {

@@ -5,8 +5,12 @@
 /// The `aws_xray_encryption_config` resource. Needs the feature `xray`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/xray_encryption_config).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_xray_encryption_config", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_xray_encryption_config",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct XrayEncryptionConfig {
     /// Required.

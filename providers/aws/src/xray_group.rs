@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_xray_group` resource. Needs the feature `xray`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/xray_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_xray_group", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "aws_xray_group", provider = super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct XrayGroup {
     /// Required.
@@ -35,7 +35,8 @@ pub struct XrayGroup {
 }
 
 /// The contents of `insights_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InsightsConfiguration {
     /// Required.

@@ -5,8 +5,12 @@
 /// The `aws_xray_indexing_rule` resource. Needs the feature `xray`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/xray_indexing_rule).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_xray_indexing_rule", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_xray_indexing_rule",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct XrayIndexingRule {
     /// Required.
@@ -20,7 +24,8 @@ pub struct XrayIndexingRule {
 }
 
 /// The contents of `rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Rule {
     /// Any number of blocks.
@@ -33,7 +38,8 @@ pub mod rule {
     use iac_core::Number;
 
     /// The contents of `rule.probabilistic`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Probabilistic {
         /// Required.

@@ -5,8 +5,12 @@
 /// The `aws_xray_resource_policy` resource. Needs the feature `xray`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/xray_resource_policy).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_xray_resource_policy", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_xray_resource_policy",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct XrayResourcePolicy {
     /// Required.

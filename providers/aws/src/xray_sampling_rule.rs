@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_xray_sampling_rule` resource. Needs the feature `xray`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/xray_sampling_rule).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "aws_xray_sampling_rule", provider = super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "aws_xray_sampling_rule",
+    provider = super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct XraySamplingRule {
     /// Required.

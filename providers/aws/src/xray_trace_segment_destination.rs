@@ -5,10 +5,11 @@
 /// The `aws_xray_trace_segment_destination` resource. Needs the feature `xray`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/resources/xray_trace_segment_destination).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "aws_xray_trace_segment_destination",
-    provider = super::AwsProvider
+    provider = super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct XrayTraceSegmentDestination {
@@ -26,11 +27,4 @@ pub struct XrayTraceSegmentDestination {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_active_directory_domain_service` resource. Needs the feature `activedirectory`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/active_directory_domain_service).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_active_directory_domain_service",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ActiveDirectoryDomainService {
@@ -71,7 +72,8 @@ pub struct ActiveDirectoryDomainService {
 }
 
 /// The contents of `initial_replica_set`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InitialReplicaSet {
     /// Required.
@@ -95,7 +97,8 @@ pub struct InitialReplicaSet {
 }
 
 /// The contents of `notifications`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Notifications {
     /// Optional.
@@ -107,7 +110,8 @@ pub struct Notifications {
 }
 
 /// The contents of `secure_ldap`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SecureLdap {
     /// Required.
@@ -133,7 +137,8 @@ pub struct SecureLdap {
 }
 
 /// The contents of `security`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Security {
     /// Optional.
@@ -153,15 +158,4 @@ pub struct Security {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

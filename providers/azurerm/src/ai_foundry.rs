@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `azurerm_ai_foundry` resource. Needs the feature `machinelearning`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/ai_foundry).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_ai_foundry", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_ai_foundry",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AiFoundry {
     /// A required block.
@@ -66,7 +70,8 @@ pub struct AiFoundry {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -83,7 +88,8 @@ pub struct Identity {
 }
 
 /// The contents of `encryption`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Encryption {
     /// Required.
@@ -97,7 +103,8 @@ pub struct Encryption {
 }
 
 /// The contents of `managed_network`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ManagedNetwork {
     /// Optional; computed when unset.
@@ -105,15 +112,4 @@ pub struct ManagedNetwork {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `azurerm_ai_services` resource. Deprecated. Needs the feature `cognitive`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/ai_services).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_ai_services", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_ai_services",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AiServices {
     /// Required.
@@ -65,7 +69,8 @@ pub struct AiServices {
 }
 
 /// The contents of `customer_managed_key`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CustomerManagedKey {
     /// Optional.
@@ -78,7 +83,8 @@ pub struct CustomerManagedKey {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -95,7 +101,8 @@ pub struct Identity {
 }
 
 /// The contents of `network_acls`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkAcls {
     /// Required.
@@ -111,7 +118,8 @@ pub struct NetworkAcls {
 }
 
 /// The contents of `storage`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Storage {
     /// Required.
@@ -122,23 +130,13 @@ pub struct Storage {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`NetworkAcls`].
 pub mod network_acls {
     /// The contents of `network_acls.virtual_network_rules`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VirtualNetworkRules {
         /// Required.

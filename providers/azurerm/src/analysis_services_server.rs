@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `azurerm_analysis_services_server` resource. Needs the feature `analysisservices`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/analysis_services_server).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_analysis_services_server",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AnalysisServicesServer {
@@ -52,7 +53,8 @@ pub struct AnalysisServicesServer {
 }
 
 /// The contents of `ipv4_firewall_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Ipv4FirewallRule {
     /// Required.
@@ -67,15 +69,4 @@ pub struct Ipv4FirewallRule {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_api_management` resource. Needs the feature `apimanagement`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/api_management).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_api_management", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_api_management",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ApiManagement {
     /// Required.
@@ -113,7 +117,8 @@ pub struct ApiManagement {
 }
 
 /// The contents of `additional_location`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AdditionalLocation {
     /// Required.
@@ -142,7 +147,8 @@ pub struct AdditionalLocation {
 }
 
 /// The contents of `certificate`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Certificate {
     /// Required. Sensitive.
@@ -166,7 +172,8 @@ pub struct Certificate {
 }
 
 /// The contents of `delegation`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Delegation {
     /// Optional.
@@ -181,7 +188,8 @@ pub struct Delegation {
 }
 
 /// The contents of `hostname_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HostnameConfiguration {
     /// Any number of blocks.
@@ -202,7 +210,8 @@ pub struct HostnameConfiguration {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -219,7 +228,8 @@ pub struct Identity {
 }
 
 /// The contents of `protocols`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Protocols {
     /// Optional; computed when unset. Deprecated.
@@ -230,7 +240,8 @@ pub struct Protocols {
 }
 
 /// The contents of `security`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Security {
     /// Optional; computed when unset.
@@ -288,7 +299,8 @@ pub struct Security {
 }
 
 /// The contents of `sign_in`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SignIn {
     /// Required.
@@ -297,7 +309,8 @@ pub struct SignIn {
 }
 
 /// The contents of `sign_up`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SignUp {
     /// Required.
@@ -309,7 +322,8 @@ pub struct SignUp {
 }
 
 /// The contents of `tenant_access`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TenantAccess {
     /// Required.
@@ -326,22 +340,9 @@ pub struct TenantAccess {
     pub tenant_id: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `virtual_network_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VirtualNetworkConfiguration {
     /// Required.
@@ -349,16 +350,23 @@ pub struct VirtualNetworkConfiguration {
     pub subnet_id: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`AdditionalLocation`].
 pub mod additional_location {
     /// The contents of `additional_location.virtual_network_configuration`.
-    pub type VirtualNetworkConfiguration = super::VirtualNetworkConfiguration;
+    pub use super::{
+        VirtualNetworkConfiguration, VirtualNetworkConfigurationBuilder,
+        VirtualNetworkConfigurationHandle,
+    };
 }
 
 /// The types inside [`HostnameConfiguration`].
 pub mod hostname_configuration {
     /// The contents of `hostname_configuration.developer_portal`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DeveloperPortal {
         /// Required.
@@ -397,7 +405,8 @@ pub mod hostname_configuration {
     }
 
     /// The contents of `hostname_configuration.proxy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Proxy {
         /// Required.
@@ -438,19 +447,29 @@ pub mod hostname_configuration {
     }
 
     /// The contents of `hostname_configuration.management`.
-    pub type Management = DeveloperPortal;
+    pub use self::{
+        DeveloperPortal as Management, DeveloperPortalBuilder as ManagementBuilder,
+        DeveloperPortalHandle as ManagementHandle,
+    };
 
     /// The contents of `hostname_configuration.portal`.
-    pub type Portal = DeveloperPortal;
+    pub use self::{
+        DeveloperPortal as Portal, DeveloperPortalBuilder as PortalBuilder,
+        DeveloperPortalHandle as PortalHandle,
+    };
 
     /// The contents of `hostname_configuration.scm`.
-    pub type Scm = DeveloperPortal;
+    pub use self::{
+        DeveloperPortal as Scm, DeveloperPortalBuilder as ScmBuilder,
+        DeveloperPortalHandle as ScmHandle,
+    };
 }
 
 /// The types inside [`SignUp`].
 pub mod sign_up {
     /// The contents of `sign_up.terms_of_service`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TermsOfService {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `azurerm_api_management_api` resource. Needs the feature `apimanagement`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/api_management_api).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_api_management_api",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ApiManagementApi {
@@ -85,7 +86,8 @@ pub struct ApiManagementApi {
 }
 
 /// The contents of `contact`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Contact {
     /// Optional.
@@ -97,7 +99,8 @@ pub struct Contact {
 }
 
 /// The contents of `import`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Import {
     /// Required.
@@ -112,7 +115,8 @@ pub struct Import {
 }
 
 /// The contents of `license`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct License {
     /// Optional.
@@ -122,7 +126,8 @@ pub struct License {
 }
 
 /// The contents of `oauth2_authorization`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Oauth2Authorization {
     /// Required.
@@ -133,7 +138,8 @@ pub struct Oauth2Authorization {
 }
 
 /// The contents of `openid_authentication`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OpenidAuthentication {
     /// Required.
@@ -144,7 +150,8 @@ pub struct OpenidAuthentication {
 }
 
 /// The contents of `subscription_key_parameter_names`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SubscriptionKeyParameterNames {
     /// Required.
@@ -156,23 +163,13 @@ pub struct SubscriptionKeyParameterNames {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Import`].
 pub mod import {
     /// The contents of `import.wsdl_selector`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct WsdlSelector {
         /// Required.

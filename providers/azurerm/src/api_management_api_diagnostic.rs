@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `azurerm_api_management_api_diagnostic` resource. Needs the feature `apimanagement`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/api_management_api_diagnostic).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_api_management_api_diagnostic",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ApiManagementApiDiagnostic {
@@ -62,7 +63,8 @@ pub struct ApiManagementApiDiagnostic {
 }
 
 /// The contents of `backend_request`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BackendRequest {
     /// Optional.
@@ -74,39 +76,38 @@ pub struct BackendRequest {
     pub data_masking: Option<backend_request::DataMasking>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `backend_response`.
-pub type BackendResponse = BackendRequest;
+pub use self::{
+    BackendRequest as BackendResponse, BackendRequestBuilder as BackendResponseBuilder,
+    BackendRequestHandle as BackendResponseHandle,
+};
 
 pub use backend_request as backend_response;
 
 /// The contents of `frontend_request`.
-pub type FrontendRequest = BackendRequest;
+pub use self::{
+    BackendRequest as FrontendRequest, BackendRequestBuilder as FrontendRequestBuilder,
+    BackendRequestHandle as FrontendRequestHandle,
+};
 
 pub use backend_request as frontend_request;
 
 /// The contents of `frontend_response`.
-pub type FrontendResponse = BackendRequest;
+pub use self::{
+    BackendRequest as FrontendResponse, BackendRequestBuilder as FrontendResponseBuilder,
+    BackendRequestHandle as FrontendResponseHandle,
+};
 
 pub use backend_request as frontend_response;
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`BackendRequest`].
 pub mod backend_request {
     /// The contents of `backend_request.data_masking`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DataMasking {
         /// Any number of blocks.
@@ -120,7 +121,8 @@ pub mod backend_request {
     /// The types inside [`DataMasking`].
     pub mod data_masking {
         /// The contents of `backend_request.data_masking.headers`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Headers {
             /// Required.
@@ -132,6 +134,9 @@ pub mod backend_request {
         }
 
         /// The contents of `backend_request.data_masking.query_params`.
-        pub type QueryParams = Headers;
+        pub use self::{
+            Headers as QueryParams, HeadersBuilder as QueryParamsBuilder,
+            HeadersHandle as QueryParamsHandle,
+        };
     }
 }

@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `azurerm_api_management_api_operation` resource. Needs the feature `apimanagement`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/api_management_api_operation).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_api_management_api_operation",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ApiManagementApiOperation {
@@ -55,7 +56,8 @@ pub struct ApiManagementApiOperation {
 }
 
 /// The contents of `request`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Request {
     /// Optional.
@@ -72,7 +74,8 @@ pub struct Request {
 }
 
 /// The contents of `response`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Response {
     /// Required.
@@ -89,7 +92,8 @@ pub struct Response {
 }
 
 /// The contents of `template_parameter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TemplateParameter {
     /// Required.
@@ -117,23 +121,13 @@ pub struct TemplateParameter {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Request`].
 pub mod request {
     /// The contents of `request.representation`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Representation {
         /// Required.
@@ -152,22 +146,31 @@ pub mod request {
     }
 
     /// The contents of `request.header`.
-    pub type Header = super::TemplateParameter;
+    pub use super::{
+        TemplateParameter as Header, TemplateParameterBuilder as HeaderBuilder,
+        TemplateParameterHandle as HeaderHandle,
+    };
 
     pub use super::template_parameter as header;
 
     /// The contents of `request.query_parameter`.
-    pub type QueryParameter = super::TemplateParameter;
+    pub use super::{
+        TemplateParameter as QueryParameter, TemplateParameterBuilder as QueryParameterBuilder,
+        TemplateParameterHandle as QueryParameterHandle,
+    };
 
     pub use super::template_parameter as query_parameter;
 
     /// The types inside [`Representation`].
     pub mod representation {
         /// The contents of `request.representation.example`.
-        pub type Example = super::super::template_parameter::Example;
+        pub use super::super::template_parameter::{Example, ExampleBuilder, ExampleHandle};
 
         /// The contents of `request.representation.form_parameter`.
-        pub type FormParameter = super::super::TemplateParameter;
+        pub use super::super::{
+            TemplateParameter as FormParameter, TemplateParameterBuilder as FormParameterBuilder,
+            TemplateParameterHandle as FormParameterHandle,
+        };
 
         pub use super::super::template_parameter as form_parameter;
     }
@@ -176,12 +179,15 @@ pub mod request {
 /// The types inside [`Response`].
 pub mod response {
     /// The contents of `response.header`.
-    pub type Header = super::TemplateParameter;
+    pub use super::{
+        TemplateParameter as Header, TemplateParameterBuilder as HeaderBuilder,
+        TemplateParameterHandle as HeaderHandle,
+    };
 
     pub use super::template_parameter as header;
 
     /// The contents of `response.representation`.
-    pub type Representation = super::request::Representation;
+    pub use super::request::{Representation, RepresentationBuilder, RepresentationHandle};
 
     pub use super::request::representation;
 }
@@ -189,7 +195,8 @@ pub mod response {
 /// The types inside [`TemplateParameter`].
 pub mod template_parameter {
     /// The contents of `template_parameter.example`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Example {
         /// Required.

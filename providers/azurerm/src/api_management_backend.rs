@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_api_management_backend` resource. Needs the feature `apimanagement`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/api_management_backend).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_api_management_backend",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ApiManagementBackend {
@@ -59,7 +60,8 @@ pub struct ApiManagementBackend {
 }
 
 /// The contents of `circuit_breaker_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CircuitBreakerRule {
     /// A required block.
@@ -76,7 +78,8 @@ pub struct CircuitBreakerRule {
 }
 
 /// The contents of `credentials`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Credentials {
     /// Optional.
@@ -91,7 +94,8 @@ pub struct Credentials {
 }
 
 /// The contents of `proxy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Proxy {
     /// Required.
@@ -106,7 +110,8 @@ pub struct Proxy {
 }
 
 /// The contents of `service_fabric_cluster`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ServiceFabricCluster {
     /// Required.
@@ -126,22 +131,9 @@ pub struct ServiceFabricCluster {
     pub server_x509_name: Vec<service_fabric_cluster::ServerX509Name>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `tls`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Tls {
     /// Optional.
@@ -150,12 +142,16 @@ pub struct Tls {
     pub validate_certificate_name: Option<bool>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`CircuitBreakerRule`].
 pub mod circuit_breaker_rule {
     use iac_core::Number;
 
     /// The contents of `circuit_breaker_rule.failure_condition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FailureCondition {
         /// Required.
@@ -177,7 +173,8 @@ pub mod circuit_breaker_rule {
         use iac_core::Number;
 
         /// The contents of `circuit_breaker_rule.failure_condition.status_code_range`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct StatusCodeRange {
             /// Required.
@@ -193,7 +190,8 @@ pub mod circuit_breaker_rule {
 /// The types inside [`Credentials`].
 pub mod credentials {
     /// The contents of `credentials.authorization`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Authorization {
         /// Optional.
@@ -206,7 +204,8 @@ pub mod credentials {
 /// The types inside [`ServiceFabricCluster`].
 pub mod service_fabric_cluster {
     /// The contents of `service_fabric_cluster.server_x509_name`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ServerX509Name {
         /// Required.

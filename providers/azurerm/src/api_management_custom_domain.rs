@@ -5,10 +5,11 @@
 /// The `azurerm_api_management_custom_domain` resource. Needs the feature `apimanagement`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/api_management_custom_domain).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_api_management_custom_domain",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ApiManagementCustomDomain {
@@ -38,47 +39,9 @@ pub struct ApiManagementCustomDomain {
     pub id: String,
 }
 
-/// The contents of `developer_portal`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct DeveloperPortal {
-    /// Required.
-    #[tf(required)]
-    pub host_name: String,
-    /// Optional. Sensitive.
-    #[tf(sensitive)]
-    pub certificate: Option<String>,
-    /// Optional. Sensitive.
-    #[tf(sensitive)]
-    pub certificate_password: Option<String>,
-    /// Optional; computed when unset.
-    pub key_vault_certificate_id: Option<String>,
-    /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
-    pub key_vault_id: Option<String>,
-    /// Optional.
-    pub negotiate_client_certificate: Option<bool>,
-    /// Optional.
-    pub ssl_keyvault_identity_client_id: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub certificate_source: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub certificate_status: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub expiry: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub subject: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub thumbprint: String,
-}
-
 /// The contents of `gateway`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Gateway {
     /// Required.
@@ -118,25 +81,28 @@ pub struct Gateway {
     pub thumbprint: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+/// The contents of `developer_portal`.
+pub use super::api_management::hostname_configuration::{
+    DeveloperPortal, DeveloperPortalBuilder, DeveloperPortalHandle,
+};
 
 /// The contents of `management`.
-pub type Management = DeveloperPortal;
+pub use super::api_management::hostname_configuration::{
+    DeveloperPortal as Management, DeveloperPortalBuilder as ManagementBuilder,
+    DeveloperPortalHandle as ManagementHandle,
+};
 
 /// The contents of `portal`.
-pub type Portal = DeveloperPortal;
+pub use super::api_management::hostname_configuration::{
+    DeveloperPortal as Portal, DeveloperPortalBuilder as PortalBuilder,
+    DeveloperPortalHandle as PortalHandle,
+};
 
 /// The contents of `scm`.
-pub type Scm = DeveloperPortal;
+pub use super::api_management::hostname_configuration::{
+    DeveloperPortal as Scm, DeveloperPortalBuilder as ScmBuilder,
+    DeveloperPortalHandle as ScmHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -2,15 +2,16 @@
 
 //! [`ApiManagementDiagnostic`] and the types inside it.
 
-use iac_core::{Number, Set};
+use iac_core::Number;
 
 /// The `azurerm_api_management_diagnostic` resource. Needs the feature `apimanagement`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/api_management_diagnostic).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_api_management_diagnostic",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ApiManagementDiagnostic {
@@ -59,76 +60,35 @@ pub struct ApiManagementDiagnostic {
 }
 
 /// The contents of `backend_request`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct BackendRequest {
-    /// Optional.
-    pub body_bytes: Option<Number>,
-    /// Optional.
-    pub headers_to_log: Option<Set<String>>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub data_masking: Option<backend_request::DataMasking>,
-}
+pub use super::api_management_api_diagnostic::{
+    BackendRequest, BackendRequestBuilder, BackendRequestHandle,
+};
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::api_management_api_diagnostic::backend_request;
 
 /// The contents of `backend_response`.
-pub type BackendResponse = BackendRequest;
+pub use super::api_management_api_diagnostic::{
+    BackendRequest as BackendResponse, BackendRequestBuilder as BackendResponseBuilder,
+    BackendRequestHandle as BackendResponseHandle,
+};
 
-pub use backend_request as backend_response;
+pub use super::api_management_api_diagnostic::backend_request as backend_response;
 
 /// The contents of `frontend_request`.
-pub type FrontendRequest = BackendRequest;
+pub use super::api_management_api_diagnostic::{
+    BackendRequest as FrontendRequest, BackendRequestBuilder as FrontendRequestBuilder,
+    BackendRequestHandle as FrontendRequestHandle,
+};
 
-pub use backend_request as frontend_request;
+pub use super::api_management_api_diagnostic::backend_request as frontend_request;
 
 /// The contents of `frontend_response`.
-pub type FrontendResponse = BackendRequest;
+pub use super::api_management_api_diagnostic::{
+    BackendRequest as FrontendResponse, BackendRequestBuilder as FrontendResponseBuilder,
+    BackendRequestHandle as FrontendResponseHandle,
+};
 
-pub use backend_request as frontend_response;
+pub use super::api_management_api_diagnostic::backend_request as frontend_response;
 
-/// The types inside [`BackendRequest`].
-pub mod backend_request {
-    /// The contents of `backend_request.data_masking`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct DataMasking {
-        /// Any number of blocks.
-        #[tf(block)]
-        pub headers: Vec<data_masking::Headers>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub query_params: Vec<data_masking::QueryParams>,
-    }
-
-    /// The types inside [`DataMasking`].
-    pub mod data_masking {
-        /// The contents of `backend_request.data_masking.headers`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Headers {
-            /// Required.
-            #[tf(required)]
-            pub mode: String,
-            /// Required.
-            #[tf(required)]
-            pub value: String,
-        }
-
-        /// The contents of `backend_request.data_masking.query_params`.
-        pub type QueryParams = Headers;
-    }
-}
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

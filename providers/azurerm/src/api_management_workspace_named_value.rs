@@ -5,10 +5,11 @@
 /// The `azurerm_api_management_workspace_named_value` resource. Needs the feature `apimanagement`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/api_management_workspace_named_value).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_api_management_workspace_named_value",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ApiManagementWorkspaceNamedValue {
@@ -40,26 +41,9 @@ pub struct ApiManagementWorkspaceNamedValue {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `value_from_key_vault`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ValueFromKeyVault {
-    /// Required.
-    #[tf(required)]
-    pub secret_id: String,
-    /// Optional.
-    pub identity_client_id: Option<String>,
-}
+pub use super::api_management_named_value::{
+    ValueFromKeyVault, ValueFromKeyVaultBuilder, ValueFromKeyVaultHandle,
+};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_app_configuration` resource. Needs the feature `appconfiguration`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/app_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_app_configuration",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppConfiguration {
@@ -72,7 +73,8 @@ pub struct AppConfiguration {
 }
 
 /// The contents of `encryption`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Encryption {
     /// Optional.
@@ -82,7 +84,8 @@ pub struct Encryption {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -99,7 +102,8 @@ pub struct Identity {
 }
 
 /// The contents of `replica`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Replica {
     /// Required.
@@ -116,22 +120,8 @@ pub struct Replica {
     pub id: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `primary_read_key`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PrimaryReadKey {
     /// Read-only.
@@ -145,11 +135,23 @@ pub struct PrimaryReadKey {
     pub secret: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The contents of `primary_write_key`.
-pub type PrimaryWriteKey = PrimaryReadKey;
+pub use self::{
+    PrimaryReadKey as PrimaryWriteKey, PrimaryReadKeyBuilder as PrimaryWriteKeyBuilder,
+    PrimaryReadKeyHandle as PrimaryWriteKeyHandle,
+};
 
 /// The contents of `secondary_read_key`.
-pub type SecondaryReadKey = PrimaryReadKey;
+pub use self::{
+    PrimaryReadKey as SecondaryReadKey, PrimaryReadKeyBuilder as SecondaryReadKeyBuilder,
+    PrimaryReadKeyHandle as SecondaryReadKeyHandle,
+};
 
 /// The contents of `secondary_write_key`.
-pub type SecondaryWriteKey = PrimaryReadKey;
+pub use self::{
+    PrimaryReadKey as SecondaryWriteKey, PrimaryReadKeyBuilder as SecondaryWriteKeyBuilder,
+    PrimaryReadKeyHandle as SecondaryWriteKeyHandle,
+};

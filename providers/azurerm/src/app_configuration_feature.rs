@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_app_configuration_feature` resource. Needs the feature `appconfiguration`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/app_configuration_feature).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_app_configuration_feature",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppConfigurationFeature {
@@ -54,7 +55,8 @@ pub struct AppConfigurationFeature {
 }
 
 /// The contents of `custom_filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CustomFilter {
     /// Required.
@@ -65,7 +67,8 @@ pub struct CustomFilter {
 }
 
 /// The contents of `targeting_filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TargetingFilter {
     /// Required.
@@ -78,22 +81,9 @@ pub struct TargetingFilter {
     pub groups: Vec<targeting_filter::Groups>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `timewindow_filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TimewindowFilter {
     /// Optional.
@@ -102,12 +92,16 @@ pub struct TimewindowFilter {
     pub start: Option<String>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`TargetingFilter`].
 pub mod targeting_filter {
     use iac_core::Number;
 
     /// The contents of `targeting_filter.groups`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Groups {
         /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_app_service` resource. Deprecated. Needs the feature `appservice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/app_service).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_app_service", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_app_service",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AppService {
     /// Required.
@@ -93,7 +97,8 @@ pub struct AppService {
 }
 
 /// The contents of `auth_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AuthSettings {
     /// Required.
@@ -133,7 +138,8 @@ pub struct AuthSettings {
 }
 
 /// The contents of `backup`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Backup {
     /// Required.
@@ -150,7 +156,8 @@ pub struct Backup {
 }
 
 /// The contents of `connection_string`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ConnectionString {
     /// Required.
@@ -165,7 +172,8 @@ pub struct ConnectionString {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -182,7 +190,8 @@ pub struct Identity {
 }
 
 /// The contents of `logs`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Logs {
     /// Optional.
@@ -198,7 +207,8 @@ pub struct Logs {
 }
 
 /// The contents of `site_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SiteConfig {
     /// Optional.
@@ -269,7 +279,8 @@ pub struct SiteConfig {
 }
 
 /// The contents of `source_control`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SourceControl {
     /// Optional; computed when unset.
@@ -285,7 +296,8 @@ pub struct SourceControl {
 }
 
 /// The contents of `storage_account`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StorageAccount {
     /// Required. Sensitive.
@@ -307,22 +319,8 @@ pub struct StorageAccount {
     pub mount_path: Option<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `site_credential`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SiteCredential {
     /// Read-only.
@@ -333,10 +331,14 @@ pub struct SiteCredential {
     pub username: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`AuthSettings`].
 pub mod auth_settings {
     /// The contents of `auth_settings.active_directory`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ActiveDirectory {
         /// Required.
@@ -350,7 +352,8 @@ pub mod auth_settings {
     }
 
     /// The contents of `auth_settings.facebook`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Facebook {
         /// Required.
@@ -364,7 +367,8 @@ pub mod auth_settings {
     }
 
     /// The contents of `auth_settings.google`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Google {
         /// Required.
@@ -378,7 +382,8 @@ pub mod auth_settings {
     }
 
     /// The contents of `auth_settings.twitter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Twitter {
         /// Required.
@@ -390,7 +395,9 @@ pub mod auth_settings {
     }
 
     /// The contents of `auth_settings.microsoft`.
-    pub type Microsoft = Google;
+    pub use self::{
+        Google as Microsoft, GoogleBuilder as MicrosoftBuilder, GoogleHandle as MicrosoftHandle,
+    };
 }
 
 /// The types inside [`Backup`].
@@ -398,7 +405,8 @@ pub mod backup {
     use iac_core::Number;
 
     /// The contents of `backup.schedule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Schedule {
         /// Required.
@@ -419,7 +427,8 @@ pub mod backup {
 /// The types inside [`Logs`].
 pub mod logs {
     /// The contents of `logs.application_logs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ApplicationLogs {
         /// Optional.
@@ -430,7 +439,8 @@ pub mod logs {
     }
 
     /// The contents of `logs.http_logs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HttpLogs {
         /// An optional block.
@@ -446,7 +456,8 @@ pub mod logs {
         use iac_core::Number;
 
         /// The contents of `logs.application_logs.azure_blob_storage`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AzureBlobStorage {
             /// Required.
@@ -466,7 +477,8 @@ pub mod logs {
         use iac_core::Number;
 
         /// The contents of `logs.http_logs.azure_blob_storage`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AzureBlobStorage {
             /// Required.
@@ -478,7 +490,8 @@ pub mod logs {
         }
 
         /// The contents of `logs.http_logs.file_system`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct FileSystem {
             /// Required.
@@ -496,7 +509,8 @@ pub mod site_config {
     use iac_core::{Number, Set};
 
     /// The contents of `site_config.ip_restriction`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct IpRestriction {
         /// Optional.
@@ -517,7 +531,8 @@ pub mod site_config {
     }
 
     /// The contents of `site_config.cors`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Cors {
         /// Required.
@@ -528,7 +543,10 @@ pub mod site_config {
     }
 
     /// The contents of `site_config.scm_ip_restriction`.
-    pub type ScmIpRestriction = IpRestriction;
+    pub use self::{
+        IpRestriction as ScmIpRestriction, IpRestrictionBuilder as ScmIpRestrictionBuilder,
+        IpRestrictionHandle as ScmIpRestrictionHandle,
+    };
 
     pub use ip_restriction as scm_ip_restriction;
 
@@ -537,7 +555,8 @@ pub mod site_config {
         use iac_core::Set;
 
         /// The contents of `site_config.ip_restriction.headers`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Headers {
             /// Optional.

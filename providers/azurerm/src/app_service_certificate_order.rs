@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_app_service_certificate_order` resource. Needs the feature `appservice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/app_service_certificate_order).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_app_service_certificate_order",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppServiceCertificateOrder {
@@ -72,22 +73,8 @@ pub struct AppServiceCertificateOrder {
     pub status: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `certificates`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Certificates {
     /// Read-only.
@@ -103,3 +90,6 @@ pub struct Certificates {
     #[tf(computed)]
     pub provisioning_state: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_app_service_environment_v3` resource. Needs the feature `appservice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/app_service_environment_v3).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_app_service_environment_v3",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppServiceEnvironmentV3 {
@@ -74,7 +75,8 @@ pub struct AppServiceEnvironmentV3 {
 }
 
 /// The contents of `cluster_setting`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ClusterSetting {
     /// Required.
@@ -85,22 +87,8 @@ pub struct ClusterSetting {
     pub value: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `inbound_network_dependencies`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct InboundNetworkDependencies {
     /// Read-only.
@@ -113,3 +101,6 @@ pub struct InboundNetworkDependencies {
     #[tf(computed)]
     pub ports: Vec<String>,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

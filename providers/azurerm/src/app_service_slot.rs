@@ -2,15 +2,16 @@
 
 //! [`AppServiceSlot`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
+use iac_core::Map;
 
 /// The `azurerm_app_service_slot` resource. Deprecated. Needs the feature `appservice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/app_service_slot).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_app_service_slot",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppServiceSlot {
@@ -74,405 +75,31 @@ pub struct AppServiceSlot {
 }
 
 /// The contents of `auth_settings`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AuthSettings {
-    /// Required.
-    #[tf(required)]
-    pub enabled: bool,
-    /// Optional.
-    pub additional_login_params: Option<Map<String>>,
-    /// Optional.
-    pub allowed_external_redirect_urls: Option<Vec<String>>,
-    /// Optional.
-    pub default_provider: Option<String>,
-    /// Optional.
-    pub issuer: Option<String>,
-    /// Optional.
-    pub runtime_version: Option<String>,
-    /// Optional.
-    pub token_refresh_extension_hours: Option<Number>,
-    /// Optional.
-    pub token_store_enabled: Option<bool>,
-    /// Optional.
-    pub unauthenticated_client_action: Option<String>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub active_directory: Option<auth_settings::ActiveDirectory>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub facebook: Option<auth_settings::Facebook>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub google: Option<auth_settings::Google>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub microsoft: Option<auth_settings::Microsoft>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub twitter: Option<auth_settings::Twitter>,
-}
+pub use super::app_service::{AuthSettings, AuthSettingsBuilder, AuthSettingsHandle};
+
+pub use super::app_service::auth_settings;
 
 /// The contents of `connection_string`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ConnectionString {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Required. Sensitive.
-    #[tf(required, sensitive)]
-    pub value: String,
-}
+pub use super::app_service::{ConnectionString, ConnectionStringBuilder, ConnectionStringHandle};
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub identity_ids: Option<Set<String>>,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub tenant_id: String,
-}
+pub use super::app_service::{Identity, IdentityBuilder, IdentityHandle};
 
 /// The contents of `logs`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Logs {
-    /// Optional.
-    pub detailed_error_messages_enabled: Option<bool>,
-    /// Optional.
-    pub failed_request_tracing_enabled: Option<bool>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub application_logs: Option<logs::ApplicationLogs>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub http_logs: Option<logs::HttpLogs>,
-}
+pub use super::app_service::{Logs, LogsBuilder, LogsHandle};
+
+pub use super::app_service::logs;
 
 /// The contents of `site_config`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct SiteConfig {
-    /// Optional.
-    pub acr_use_managed_identity_credentials: Option<bool>,
-    /// Optional.
-    pub acr_user_managed_identity_client_id: Option<String>,
-    /// Optional.
-    pub always_on: Option<bool>,
-    /// Optional.
-    pub app_command_line: Option<String>,
-    /// Optional.
-    pub auto_swap_slot_name: Option<String>,
-    /// Optional.
-    pub default_documents: Option<Vec<String>>,
-    /// Optional.
-    pub dotnet_framework_version: Option<String>,
-    /// Optional; computed when unset.
-    pub ftps_state: Option<String>,
-    /// Optional.
-    pub health_check_path: Option<String>,
-    /// Optional.
-    pub http2_enabled: Option<bool>,
-    /// Optional; computed when unset.
-    #[tf(object)]
-    pub ip_restriction: Option<Vec<site_config::IpRestriction>>,
-    /// Optional.
-    pub java_container: Option<String>,
-    /// Optional.
-    pub java_container_version: Option<String>,
-    /// Optional.
-    pub java_version: Option<String>,
-    /// Optional; computed when unset.
-    pub linux_fx_version: Option<String>,
-    /// Optional; computed when unset.
-    pub local_mysql_enabled: Option<bool>,
-    /// Optional; computed when unset.
-    pub managed_pipeline_mode: Option<String>,
-    /// Optional; computed when unset.
-    pub min_tls_version: Option<String>,
-    /// Optional; computed when unset.
-    pub number_of_workers: Option<Number>,
-    /// Optional.
-    pub php_version: Option<String>,
-    /// Optional.
-    pub python_version: Option<String>,
-    /// Optional.
-    pub remote_debugging_enabled: Option<bool>,
-    /// Optional; computed when unset.
-    pub remote_debugging_version: Option<String>,
-    /// Optional; computed when unset.
-    #[tf(object)]
-    pub scm_ip_restriction: Option<Vec<site_config::ScmIpRestriction>>,
-    /// Optional; computed when unset.
-    pub scm_type: Option<String>,
-    /// Optional.
-    pub scm_use_main_ip_restriction: Option<bool>,
-    /// Optional.
-    pub use_32_bit_worker_process: Option<bool>,
-    /// Optional; computed when unset.
-    pub vnet_route_all_enabled: Option<bool>,
-    /// Optional; computed when unset.
-    pub websockets_enabled: Option<bool>,
-    /// Optional; computed when unset.
-    pub windows_fx_version: Option<String>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub cors: Option<site_config::Cors>,
-}
+pub use super::app_service::{SiteConfig, SiteConfigBuilder, SiteConfigHandle};
+
+pub use super::app_service::site_config;
 
 /// The contents of `storage_account`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct StorageAccount {
-    /// Required. Sensitive.
-    #[tf(required, sensitive)]
-    pub access_key: String,
-    /// Required.
-    #[tf(required)]
-    pub account_name: String,
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub share_name: String,
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub mount_path: Option<String>,
-}
+pub use super::app_service::{StorageAccount, StorageAccountBuilder, StorageAccountHandle};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `site_credential`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct SiteCredential {
-    /// Read-only.
-    #[tf(computed)]
-    pub password: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub username: String,
-}
-
-/// The types inside [`AuthSettings`].
-pub mod auth_settings {
-    /// The contents of `auth_settings.active_directory`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ActiveDirectory {
-        /// Required.
-        #[tf(required)]
-        pub client_id: String,
-        /// Optional.
-        pub allowed_audiences: Option<Vec<String>>,
-        /// Optional. Sensitive.
-        #[tf(sensitive)]
-        pub client_secret: Option<String>,
-    }
-
-    /// The contents of `auth_settings.facebook`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Facebook {
-        /// Required.
-        #[tf(required)]
-        pub app_id: String,
-        /// Required. Sensitive.
-        #[tf(required, sensitive)]
-        pub app_secret: String,
-        /// Optional.
-        pub oauth_scopes: Option<Vec<String>>,
-    }
-
-    /// The contents of `auth_settings.google`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Google {
-        /// Required.
-        #[tf(required)]
-        pub client_id: String,
-        /// Required. Sensitive.
-        #[tf(required, sensitive)]
-        pub client_secret: String,
-        /// Optional.
-        pub oauth_scopes: Option<Vec<String>>,
-    }
-
-    /// The contents of `auth_settings.twitter`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Twitter {
-        /// Required.
-        #[tf(required)]
-        pub consumer_key: String,
-        /// Required. Sensitive.
-        #[tf(required, sensitive)]
-        pub consumer_secret: String,
-    }
-
-    /// The contents of `auth_settings.microsoft`.
-    pub type Microsoft = Google;
-}
-
-/// The types inside [`Logs`].
-pub mod logs {
-    /// The contents of `logs.application_logs`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ApplicationLogs {
-        /// Optional.
-        pub file_system_level: Option<String>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub azure_blob_storage: Option<application_logs::AzureBlobStorage>,
-    }
-
-    /// The contents of `logs.http_logs`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct HttpLogs {
-        /// An optional block.
-        #[tf(block, list)]
-        pub azure_blob_storage: Option<http_logs::AzureBlobStorage>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub file_system: Option<http_logs::FileSystem>,
-    }
-
-    /// The types inside [`ApplicationLogs`].
-    pub mod application_logs {
-        use iac_core::Number;
-
-        /// The contents of `logs.application_logs.azure_blob_storage`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct AzureBlobStorage {
-            /// Required.
-            #[tf(required)]
-            pub level: String,
-            /// Required.
-            #[tf(required)]
-            pub retention_in_days: Number,
-            /// Required. Sensitive.
-            #[tf(required, sensitive)]
-            pub sas_url: String,
-        }
-    }
-
-    /// The types inside [`HttpLogs`].
-    pub mod http_logs {
-        use iac_core::Number;
-
-        /// The contents of `logs.http_logs.azure_blob_storage`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct AzureBlobStorage {
-            /// Required.
-            #[tf(required)]
-            pub retention_in_days: Number,
-            /// Required. Sensitive.
-            #[tf(required, sensitive)]
-            pub sas_url: String,
-        }
-
-        /// The contents of `logs.http_logs.file_system`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct FileSystem {
-            /// Required.
-            #[tf(required)]
-            pub retention_in_days: Number,
-            /// Required.
-            #[tf(required)]
-            pub retention_in_mb: Number,
-        }
-    }
-}
-
-/// The types inside [`SiteConfig`].
-pub mod site_config {
-    use iac_core::{Number, Set};
-
-    /// The contents of `site_config.ip_restriction`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct IpRestriction {
-        /// Optional.
-        pub action: Option<String>,
-        /// Optional.
-        #[tf(object)]
-        pub headers: Option<Vec<ip_restriction::Headers>>,
-        /// Optional.
-        pub ip_address: Option<String>,
-        /// Optional.
-        pub name: Option<String>,
-        /// Optional.
-        pub priority: Option<Number>,
-        /// Optional.
-        pub service_tag: Option<String>,
-        /// Optional.
-        pub virtual_network_subnet_id: Option<String>,
-    }
-
-    /// The contents of `site_config.cors`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Cors {
-        /// Required.
-        #[tf(required)]
-        pub allowed_origins: Set<String>,
-        /// Optional.
-        pub support_credentials: Option<bool>,
-    }
-
-    /// The contents of `site_config.scm_ip_restriction`.
-    pub type ScmIpRestriction = IpRestriction;
-
-    pub use ip_restriction as scm_ip_restriction;
-
-    /// The types inside [`IpRestriction`].
-    pub mod ip_restriction {
-        use iac_core::Set;
-
-        /// The contents of `site_config.ip_restriction.headers`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Headers {
-            /// Optional.
-            pub x_azure_fdid: Option<Set<String>>,
-            /// Optional.
-            pub x_fd_health_probe: Option<Set<String>>,
-            /// Optional.
-            pub x_forwarded_for: Option<Set<String>>,
-            /// Optional.
-            pub x_forwarded_host: Option<Set<String>>,
-        }
-    }
-}
+pub use super::app_service::{SiteCredential, SiteCredentialBuilder, SiteCredentialHandle};

@@ -5,10 +5,11 @@
 /// The `azurerm_app_service_source_control` resource. Needs the feature `appservice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/app_service_source_control).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_app_service_source_control",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppServiceSourceControl {
@@ -45,7 +46,8 @@ pub struct AppServiceSourceControl {
 }
 
 /// The contents of `github_action_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct GithubActionConfiguration {
     /// Optional.
@@ -62,21 +64,13 @@ pub struct GithubActionConfiguration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::timeouts::create_delete_read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`GithubActionConfiguration`].
 pub mod github_action_configuration {
     /// The contents of `github_action_configuration.code_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CodeConfiguration {
         /// Required.
@@ -88,7 +82,8 @@ pub mod github_action_configuration {
     }
 
     /// The contents of `github_action_configuration.container_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ContainerConfiguration {
         /// Required.

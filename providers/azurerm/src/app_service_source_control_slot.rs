@@ -5,10 +5,11 @@
 /// The `azurerm_app_service_source_control_slot` resource. Needs the feature `appservice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/app_service_source_control_slot).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_app_service_source_control_slot",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppServiceSourceControlSlot {
@@ -45,62 +46,11 @@ pub struct AppServiceSourceControlSlot {
 }
 
 /// The contents of `github_action_configuration`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct GithubActionConfiguration {
-    /// Optional.
-    pub generate_workflow_file: Option<bool>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub code_configuration: Option<github_action_configuration::CodeConfiguration>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub container_configuration: Option<github_action_configuration::ContainerConfiguration>,
-    /// Read-only.
-    #[tf(computed)]
-    pub linux_action: bool,
-}
+pub use super::app_service_source_control::{
+    GithubActionConfiguration, GithubActionConfigurationBuilder, GithubActionConfigurationHandle,
+};
+
+pub use super::app_service_source_control::github_action_configuration;
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-}
-
-/// The types inside [`GithubActionConfiguration`].
-pub mod github_action_configuration {
-    /// The contents of `github_action_configuration.code_configuration`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct CodeConfiguration {
-        /// Required.
-        #[tf(required)]
-        pub runtime_stack: String,
-        /// Required.
-        #[tf(required)]
-        pub runtime_version: String,
-    }
-
-    /// The contents of `github_action_configuration.container_configuration`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ContainerConfiguration {
-        /// Required.
-        #[tf(required)]
-        pub image_name: String,
-        /// Required.
-        #[tf(required)]
-        pub registry_url: String,
-        /// Optional. Sensitive.
-        #[tf(sensitive)]
-        pub registry_password: Option<String>,
-        /// Optional.
-        pub registry_username: Option<String>,
-    }
-}
+pub use super::timeouts::create_delete_read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_application_gateway` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_gateway).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_application_gateway",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ApplicationGateway {
@@ -131,7 +132,8 @@ pub struct ApplicationGateway {
 }
 
 /// The contents of `backend_address_pool`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BackendAddressPool {
     /// Required.
@@ -147,7 +149,8 @@ pub struct BackendAddressPool {
 }
 
 /// The contents of `frontend_ip_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FrontendIpConfiguration {
     /// Required.
@@ -172,7 +175,8 @@ pub struct FrontendIpConfiguration {
 }
 
 /// The contents of `frontend_port`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FrontendPort {
     /// Required.
@@ -187,7 +191,8 @@ pub struct FrontendPort {
 }
 
 /// The contents of `gateway_ip_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct GatewayIpConfiguration {
     /// Required.
@@ -202,7 +207,8 @@ pub struct GatewayIpConfiguration {
 }
 
 /// The contents of `sku`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Sku {
     /// Required.
@@ -216,7 +222,8 @@ pub struct Sku {
 }
 
 /// The contents of `authentication_certificate`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AuthenticationCertificate {
     /// Required. Sensitive.
@@ -231,7 +238,8 @@ pub struct AuthenticationCertificate {
 }
 
 /// The contents of `autoscale_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AutoscaleConfiguration {
     /// Required.
@@ -242,7 +250,8 @@ pub struct AutoscaleConfiguration {
 }
 
 /// The contents of `backend`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Backend {
     /// Required.
@@ -273,7 +282,8 @@ pub struct Backend {
 }
 
 /// The contents of `backend_http_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BackendHttpSettings {
     /// Required.
@@ -319,7 +329,8 @@ pub struct BackendHttpSettings {
 }
 
 /// The contents of `custom_error_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CustomErrorConfiguration {
     /// Required.
@@ -334,7 +345,8 @@ pub struct CustomErrorConfiguration {
 }
 
 /// The contents of `global`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Global {
     /// Required.
@@ -346,7 +358,8 @@ pub struct Global {
 }
 
 /// The contents of `http_listener`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HttpListener {
     /// Required.
@@ -394,7 +407,8 @@ pub struct HttpListener {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -411,7 +425,8 @@ pub struct Identity {
 }
 
 /// The contents of `listener`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Listener {
     /// Required.
@@ -450,7 +465,8 @@ pub struct Listener {
 }
 
 /// The contents of `private_link_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PrivateLinkConfiguration {
     /// 1 or more blocks.
@@ -465,7 +481,8 @@ pub struct PrivateLinkConfiguration {
 }
 
 /// The contents of `probe`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Probe {
     /// Required.
@@ -504,7 +521,8 @@ pub struct Probe {
 }
 
 /// The contents of `redirect_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RedirectConfiguration {
     /// Required.
@@ -530,7 +548,8 @@ pub struct RedirectConfiguration {
 }
 
 /// The contents of `request_routing_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RequestRoutingRule {
     /// Required.
@@ -578,7 +597,8 @@ pub struct RequestRoutingRule {
 }
 
 /// The contents of `rewrite_rule_set`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RewriteRuleSet {
     /// Required.
@@ -593,7 +613,8 @@ pub struct RewriteRuleSet {
 }
 
 /// The contents of `routing_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RoutingRule {
     /// Required.
@@ -626,7 +647,8 @@ pub struct RoutingRule {
 }
 
 /// The contents of `ssl_certificate`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SslCertificate {
     /// Required.
@@ -649,7 +671,8 @@ pub struct SslCertificate {
 }
 
 /// The contents of `ssl_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SslPolicy {
     /// Optional.
@@ -665,7 +688,8 @@ pub struct SslPolicy {
 }
 
 /// The contents of `ssl_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SslProfile {
     /// Required.
@@ -688,22 +712,9 @@ pub struct SslProfile {
     pub id: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `trusted_root_certificate`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TrustedRootCertificate {
     /// Required.
@@ -720,7 +731,8 @@ pub struct TrustedRootCertificate {
 }
 
 /// The contents of `url_path_map`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct UrlPathMap {
     /// Required.
@@ -755,7 +767,8 @@ pub struct UrlPathMap {
 }
 
 /// The contents of `waf_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct WafConfiguration {
     /// Required.
@@ -784,7 +797,7 @@ pub struct WafConfiguration {
 }
 
 /// The contents of `private_endpoint_connection`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PrivateEndpointConnection {
     /// Read-only.
@@ -795,15 +808,23 @@ pub struct PrivateEndpointConnection {
     pub name: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The contents of `trusted_client_certificate`.
-pub type TrustedClientCertificate = AuthenticationCertificate;
+pub use self::{
+    AuthenticationCertificate as TrustedClientCertificate,
+    AuthenticationCertificateBuilder as TrustedClientCertificateBuilder,
+    AuthenticationCertificateHandle as TrustedClientCertificateHandle,
+};
 
 /// The types inside [`BackendHttpSettings`].
 pub mod backend_http_settings {
     use iac_core::Number;
 
     /// The contents of `backend_http_settings.authentication_certificate`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AuthenticationCertificate {
         /// Required.
@@ -815,7 +836,8 @@ pub mod backend_http_settings {
     }
 
     /// The contents of `backend_http_settings.connection_draining`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ConnectionDraining {
         /// Required.
@@ -830,13 +852,16 @@ pub mod backend_http_settings {
 /// The types inside [`HttpListener`].
 pub mod http_listener {
     /// The contents of `http_listener.custom_error_configuration`.
-    pub type CustomErrorConfiguration = super::CustomErrorConfiguration;
+    pub use super::{
+        CustomErrorConfiguration, CustomErrorConfigurationBuilder, CustomErrorConfigurationHandle,
+    };
 }
 
 /// The types inside [`PrivateLinkConfiguration`].
 pub mod private_link_configuration {
     /// The contents of `private_link_configuration.ip_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct IpConfiguration {
         /// Required.
@@ -859,7 +884,8 @@ pub mod private_link_configuration {
 /// The types inside [`Probe`].
 pub mod probe {
     /// The contents of `probe.match`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Match {
         /// Required.
@@ -875,7 +901,8 @@ pub mod rewrite_rule_set {
     use iac_core::Number;
 
     /// The contents of `rewrite_rule_set.rewrite_rule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RewriteRule {
         /// Required.
@@ -901,7 +928,8 @@ pub mod rewrite_rule_set {
     /// The types inside [`RewriteRule`].
     pub mod rewrite_rule {
         /// The contents of `rewrite_rule_set.rewrite_rule.condition`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Condition {
             /// Required.
@@ -917,7 +945,8 @@ pub mod rewrite_rule_set {
         }
 
         /// The contents of `rewrite_rule_set.rewrite_rule.request_header_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct RequestHeaderConfiguration {
             /// Required.
@@ -929,7 +958,8 @@ pub mod rewrite_rule_set {
         }
 
         /// The contents of `rewrite_rule_set.rewrite_rule.url`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Url {
             /// Optional.
@@ -943,20 +973,25 @@ pub mod rewrite_rule_set {
         }
 
         /// The contents of `rewrite_rule_set.rewrite_rule.response_header_configuration`.
-        pub type ResponseHeaderConfiguration = RequestHeaderConfiguration;
+        pub use self::{
+            RequestHeaderConfiguration as ResponseHeaderConfiguration,
+            RequestHeaderConfigurationBuilder as ResponseHeaderConfigurationBuilder,
+            RequestHeaderConfigurationHandle as ResponseHeaderConfigurationHandle,
+        };
     }
 }
 
 /// The types inside [`SslProfile`].
 pub mod ssl_profile {
     /// The contents of `ssl_profile.ssl_policy`.
-    pub type SslPolicy = super::SslPolicy;
+    pub use super::{SslPolicy, SslPolicyBuilder, SslPolicyHandle};
 }
 
 /// The types inside [`UrlPathMap`].
 pub mod url_path_map {
     /// The contents of `url_path_map.path_rule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PathRule {
         /// Required.
@@ -998,7 +1033,8 @@ pub mod waf_configuration {
     use iac_core::Number;
 
     /// The contents of `waf_configuration.disabled_rule_group`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DisabledRuleGroup {
         /// Required.
@@ -1009,7 +1045,8 @@ pub mod waf_configuration {
     }
 
     /// The contents of `waf_configuration.exclusion`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Exclusion {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_application_insights_standard_web_test` resource. Needs the feature `monitor`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/application_insights_standard_web_test).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_application_insights_standard_web_test",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ApplicationInsightsStandardWebTest {
@@ -59,7 +60,8 @@ pub struct ApplicationInsightsStandardWebTest {
 }
 
 /// The contents of `request`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Request {
     /// Required.
@@ -78,22 +80,9 @@ pub struct Request {
     pub header: Vec<request::Header>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `validation_rules`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ValidationRules {
     /// Optional.
@@ -107,10 +96,14 @@ pub struct ValidationRules {
     pub content: Option<validation_rules::Content>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`Request`].
 pub mod request {
     /// The contents of `request.header`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Header {
         /// Required.
@@ -125,7 +118,8 @@ pub mod request {
 /// The types inside [`ValidationRules`].
 pub mod validation_rules {
     /// The contents of `validation_rules.content`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Content {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_arc_kubernetes_flux_configuration` resource. Needs the feature `arc`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/arc_kubernetes_flux_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_arc_kubernetes_flux_configuration",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ArcKubernetesFluxConfiguration {
@@ -48,7 +49,8 @@ pub struct ArcKubernetesFluxConfiguration {
 }
 
 /// The contents of `kustomizations`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Kustomizations {
     /// Required.
@@ -71,7 +73,8 @@ pub struct Kustomizations {
 }
 
 /// The contents of `blob_storage`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BlobStorage {
     /// Required.
@@ -95,7 +98,8 @@ pub struct BlobStorage {
 }
 
 /// The contents of `bucket`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Bucket {
     /// Required.
@@ -120,7 +124,8 @@ pub struct Bucket {
 }
 
 /// The contents of `git_repository`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct GitRepository {
     /// Required.
@@ -154,23 +159,13 @@ pub struct GitRepository {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`BlobStorage`].
 pub mod blob_storage {
     /// The contents of `blob_storage.service_principal`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ServicePrincipal {
         /// Required.

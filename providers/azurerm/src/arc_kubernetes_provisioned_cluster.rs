@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_arc_kubernetes_provisioned_cluster` resource. Needs the feature `arc`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/arc_kubernetes_provisioned_cluster).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_arc_kubernetes_provisioned_cluster",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ArcKubernetesProvisionedCluster {
@@ -64,23 +65,9 @@ pub struct ArcKubernetesProvisionedCluster {
     pub total_node_count: Number,
 }
 
-/// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub tenant_id: String,
-}
-
 /// The contents of `azure_active_directory`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AzureActiveDirectory {
     /// Optional.
@@ -91,16 +78,8 @@ pub struct AzureActiveDirectory {
     pub tenant_id: Option<String>,
 }
 
+/// The contents of `identity`.
+pub use super::arc_kubernetes_cluster::{Identity, IdentityBuilder, IdentityHandle};
+
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_automanage_configuration` resource. Needs the feature `automanage`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/automanage_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_automanage_configuration",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AutomanageConfiguration {
@@ -55,7 +56,8 @@ pub struct AutomanageConfiguration {
 }
 
 /// The contents of `antimalware`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Antimalware {
     /// Optional.
@@ -74,7 +76,8 @@ pub struct Antimalware {
 }
 
 /// The contents of `azure_security_baseline`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AzureSecurityBaseline {
     /// Optional.
@@ -82,7 +85,8 @@ pub struct AzureSecurityBaseline {
 }
 
 /// The contents of `backup`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Backup {
     /// Optional.
@@ -100,23 +104,13 @@ pub struct Backup {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Antimalware`].
 pub mod antimalware {
     /// The contents of `antimalware.exclusions`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Exclusions {
         /// Optional.
@@ -131,7 +125,8 @@ pub mod antimalware {
 /// The types inside [`Backup`].
 pub mod backup {
     /// The contents of `backup.retention_policy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RetentionPolicy {
         /// Optional.
@@ -145,7 +140,8 @@ pub mod backup {
     }
 
     /// The contents of `backup.schedule_policy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SchedulePolicy {
         /// Optional.
@@ -161,7 +157,8 @@ pub mod backup {
     /// The types inside [`RetentionPolicy`].
     pub mod retention_policy {
         /// The contents of `backup.retention_policy.daily_schedule`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct DailySchedule {
             /// Optional.
@@ -172,7 +169,10 @@ pub mod backup {
         }
 
         /// The contents of `backup.retention_policy.weekly_schedule`.
-        pub type WeeklySchedule = DailySchedule;
+        pub use self::{
+            DailySchedule as WeeklySchedule, DailyScheduleBuilder as WeeklyScheduleBuilder,
+            DailyScheduleHandle as WeeklyScheduleHandle,
+        };
 
         pub use daily_schedule as weekly_schedule;
 
@@ -181,7 +181,8 @@ pub mod backup {
             use iac_core::Number;
 
             /// The contents of `backup.retention_policy.daily_schedule.retention_duration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct RetentionDuration {
                 /// Optional.

@@ -5,10 +5,11 @@
 /// The `azurerm_automation_connection_type` resource. Needs the feature `automation`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/automation_connection_type).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_automation_connection_type",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AutomationConnectionType {
@@ -35,7 +36,8 @@ pub struct AutomationConnectionType {
 }
 
 /// The contents of `field`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Field {
     /// Required.
@@ -51,13 +53,4 @@ pub struct Field {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::timeouts::create_delete_read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_automation_powershell72_module` resource. Needs the feature `automation`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/automation_powershell72_module).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_automation_powershell72_module",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AutomationPowershell72Module {
@@ -34,42 +35,9 @@ pub struct AutomationPowershell72Module {
 }
 
 /// The contents of `module_link`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ModuleLink {
-    /// Required.
-    #[tf(required)]
-    pub uri: String,
-    /// An optional block.
-    #[tf(block, list)]
-    pub hash: Option<module_link::Hash>,
-}
+pub use super::automation_module::{ModuleLink, ModuleLinkBuilder, ModuleLinkHandle};
+
+pub use super::automation_module::module_link;
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
-/// The types inside [`ModuleLink`].
-pub mod module_link {
-    /// The contents of `module_link.hash`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Hash {
-        /// Required.
-        #[tf(required)]
-        pub algorithm: String,
-        /// Required.
-        #[tf(required)]
-        pub value: String,
-    }
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

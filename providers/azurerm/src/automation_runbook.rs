@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_automation_runbook` resource. Needs the feature `automation`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/automation_runbook).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_automation_runbook",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AutomationRunbook {
@@ -63,7 +64,8 @@ pub struct AutomationRunbook {
 }
 
 /// The contents of `job_schedule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct JobSchedule {
     /// Optional.
@@ -77,7 +79,8 @@ pub struct JobSchedule {
 }
 
 /// The contents of `draft`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Draft {
     /// Optional.
@@ -99,7 +102,8 @@ pub struct Draft {
 }
 
 /// The contents of `publish_content_link`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PublishContentLink {
     /// Required.
@@ -113,25 +117,15 @@ pub struct PublishContentLink {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Draft`].
 pub mod draft {
     use iac_core::Number;
 
     /// The contents of `draft.parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Parameters {
         /// Required.
@@ -149,7 +143,10 @@ pub mod draft {
     }
 
     /// The contents of `draft.content_link`.
-    pub type ContentLink = super::PublishContentLink;
+    pub use super::{
+        PublishContentLink as ContentLink, PublishContentLinkBuilder as ContentLinkBuilder,
+        PublishContentLinkHandle as ContentLinkHandle,
+    };
 
     pub use super::publish_content_link as content_link;
 }
@@ -157,14 +154,5 @@ pub mod draft {
 /// The types inside [`PublishContentLink`].
 pub mod publish_content_link {
     /// The contents of `publish_content_link.hash`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Hash {
-        /// Required.
-        #[tf(required)]
-        pub algorithm: String,
-        /// Required.
-        #[tf(required)]
-        pub value: String,
-    }
+    pub use super::super::automation_module::module_link::{Hash, HashBuilder, HashHandle};
 }

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_automation_software_update_configuration` resource. Deprecated. Needs the feature `automation`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/automation_software_update_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_automation_software_update_configuration",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AutomationSoftwareUpdateConfiguration {
@@ -59,7 +60,8 @@ pub struct AutomationSoftwareUpdateConfiguration {
 }
 
 /// The contents of `schedule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Schedule {
     /// Required.
@@ -101,7 +103,8 @@ pub struct Schedule {
 }
 
 /// The contents of `linux`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Linux {
     /// Required.
@@ -116,7 +119,8 @@ pub struct Linux {
 }
 
 /// The contents of `post_task`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PostTask {
     /// Optional.
@@ -126,7 +130,8 @@ pub struct PostTask {
 }
 
 /// The contents of `target`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Target {
     /// Any number of blocks.
@@ -137,22 +142,9 @@ pub struct Target {
     pub non_azure_query: Vec<target::NonAzureQuery>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `windows`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Windows {
     /// Required.
@@ -167,29 +159,26 @@ pub struct Windows {
 }
 
 /// The contents of `pre_task`.
-pub type PreTask = PostTask;
+pub use self::{
+    PostTask as PreTask, PostTaskBuilder as PreTaskBuilder, PostTaskHandle as PreTaskHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Schedule`].
 pub mod schedule {
-    use iac_core::Number;
-
     /// The contents of `schedule.monthly_occurrence`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct MonthlyOccurrence {
-        /// Required.
-        #[tf(required)]
-        pub day: String,
-        /// Required.
-        #[tf(required)]
-        pub occurrence: Number,
-    }
+    pub use super::super::automation_schedule::{
+        MonthlyOccurrence, MonthlyOccurrenceBuilder, MonthlyOccurrenceHandle,
+    };
 }
 
 /// The types inside [`Target`].
 pub mod target {
     /// The contents of `target.azure_query`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AzureQuery {
         /// Optional.
@@ -204,7 +193,8 @@ pub mod target {
     }
 
     /// The contents of `target.non_azure_query`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NonAzureQuery {
         /// Optional.
@@ -216,7 +206,8 @@ pub mod target {
     /// The types inside [`AzureQuery`].
     pub mod azure_query {
         /// The contents of `target.azure_query.tags`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Tags {
             /// Required.

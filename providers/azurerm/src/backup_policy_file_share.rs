@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `azurerm_backup_policy_file_share` resource. Needs the feature `backup`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/backup_policy_file_share).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_backup_policy_file_share",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct BackupPolicyFileShare {
@@ -53,7 +54,8 @@ pub struct BackupPolicyFileShare {
 }
 
 /// The contents of `backup`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Backup {
     /// Required.
@@ -67,7 +69,8 @@ pub struct Backup {
 }
 
 /// The contents of `retention_daily`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RetentionDaily {
     /// Required.
@@ -76,7 +79,8 @@ pub struct RetentionDaily {
 }
 
 /// The contents of `retention_monthly`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RetentionMonthly {
     /// Required.
@@ -93,7 +97,8 @@ pub struct RetentionMonthly {
 }
 
 /// The contents of `retention_weekly`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RetentionWeekly {
     /// Required.
@@ -105,7 +110,8 @@ pub struct RetentionWeekly {
 }
 
 /// The contents of `retention_yearly`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RetentionYearly {
     /// Required.
@@ -125,25 +131,15 @@ pub struct RetentionYearly {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Backup`].
 pub mod backup {
     use iac_core::Number;
 
     /// The contents of `backup.hourly`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Hourly {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `azurerm_backup_policy_vm` resource. Needs the feature `backup`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/backup_policy_vm).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_backup_policy_vm",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct BackupPolicyVm {
@@ -61,7 +62,8 @@ pub struct BackupPolicyVm {
 }
 
 /// The contents of `backup`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Backup {
     /// Required.
@@ -79,7 +81,8 @@ pub struct Backup {
 }
 
 /// The contents of `instant_restore_resource_group`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InstantRestoreResourceGroup {
     /// Required.
@@ -89,66 +92,9 @@ pub struct InstantRestoreResourceGroup {
     pub suffix: Option<String>,
 }
 
-/// The contents of `retention_daily`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct RetentionDaily {
-    /// Required.
-    #[tf(required)]
-    pub count: Number,
-}
-
-/// The contents of `retention_monthly`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct RetentionMonthly {
-    /// Required.
-    #[tf(required)]
-    pub count: Number,
-    /// Optional.
-    pub days: Option<Set<Number>>,
-    /// Optional.
-    pub include_last_days: Option<bool>,
-    /// Optional.
-    pub weekdays: Option<Set<String>>,
-    /// Optional.
-    pub weeks: Option<Set<String>>,
-}
-
-/// The contents of `retention_weekly`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct RetentionWeekly {
-    /// Required.
-    #[tf(required)]
-    pub count: Number,
-    /// Required.
-    #[tf(required)]
-    pub weekdays: Set<String>,
-}
-
-/// The contents of `retention_yearly`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct RetentionYearly {
-    /// Required.
-    #[tf(required)]
-    pub count: Number,
-    /// Required.
-    #[tf(required)]
-    pub months: Set<String>,
-    /// Optional.
-    pub days: Option<Set<Number>>,
-    /// Optional.
-    pub include_last_days: Option<bool>,
-    /// Optional.
-    pub weekdays: Option<Set<String>>,
-    /// Optional.
-    pub weeks: Option<Set<String>>,
-}
-
 /// The contents of `tiering_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TieringPolicy {
     /// A required block.
@@ -156,26 +102,36 @@ pub struct TieringPolicy {
     pub archived_restore_point: tiering_policy::ArchivedRestorePoint,
 }
 
+/// The contents of `retention_daily`.
+pub use super::backup_policy_file_share::{
+    RetentionDaily, RetentionDailyBuilder, RetentionDailyHandle,
+};
+
+/// The contents of `retention_monthly`.
+pub use super::backup_policy_file_share::{
+    RetentionMonthly, RetentionMonthlyBuilder, RetentionMonthlyHandle,
+};
+
+/// The contents of `retention_weekly`.
+pub use super::backup_policy_file_share::{
+    RetentionWeekly, RetentionWeeklyBuilder, RetentionWeeklyHandle,
+};
+
+/// The contents of `retention_yearly`.
+pub use super::backup_policy_file_share::{
+    RetentionYearly, RetentionYearlyBuilder, RetentionYearlyHandle,
+};
+
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`TieringPolicy`].
 pub mod tiering_policy {
     use iac_core::Number;
 
     /// The contents of `tiering_policy.archived_restore_point`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ArchivedRestorePoint {
         /// Required.

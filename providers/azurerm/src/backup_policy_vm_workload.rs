@@ -5,10 +5,11 @@
 /// The `azurerm_backup_policy_vm_workload` resource. Needs the feature `backup`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/backup_policy_vm_workload).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_backup_policy_vm_workload",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct BackupPolicyVmWorkload {
@@ -39,7 +40,8 @@ pub struct BackupPolicyVmWorkload {
 }
 
 /// The contents of `protection_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ProtectionPolicy {
     /// A required block.
@@ -66,7 +68,8 @@ pub struct ProtectionPolicy {
 }
 
 /// The contents of `settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Settings {
     /// Required.
@@ -77,25 +80,15 @@ pub struct Settings {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`ProtectionPolicy`].
 pub mod protection_policy {
     use iac_core::{Number, Set};
 
     /// The contents of `protection_policy.backup`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Backup {
         /// Optional.
@@ -108,17 +101,9 @@ pub mod protection_policy {
         pub weekdays: Option<Set<String>>,
     }
 
-    /// The contents of `protection_policy.retention_daily`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct RetentionDaily {
-        /// Required.
-        #[tf(required)]
-        pub count: Number,
-    }
-
     /// The contents of `protection_policy.retention_monthly`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RetentionMonthly {
         /// Required.
@@ -135,20 +120,9 @@ pub mod protection_policy {
         pub weeks: Option<Set<String>>,
     }
 
-    /// The contents of `protection_policy.retention_weekly`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct RetentionWeekly {
-        /// Required.
-        #[tf(required)]
-        pub count: Number,
-        /// Required.
-        #[tf(required)]
-        pub weekdays: Set<String>,
-    }
-
     /// The contents of `protection_policy.retention_yearly`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RetentionYearly {
         /// Required.
@@ -168,6 +142,19 @@ pub mod protection_policy {
         pub weeks: Option<Set<String>>,
     }
 
+    /// The contents of `protection_policy.retention_daily`.
+    pub use super::super::backup_policy_file_share::{
+        RetentionDaily, RetentionDailyBuilder, RetentionDailyHandle,
+    };
+
+    /// The contents of `protection_policy.retention_weekly`.
+    pub use super::super::backup_policy_file_share::{
+        RetentionWeekly, RetentionWeeklyBuilder, RetentionWeeklyHandle,
+    };
+
     /// The contents of `protection_policy.simple_retention`.
-    pub type SimpleRetention = RetentionDaily;
+    pub use super::super::backup_policy_file_share::{
+        RetentionDaily as SimpleRetention, RetentionDailyBuilder as SimpleRetentionBuilder,
+        RetentionDailyHandle as SimpleRetentionHandle,
+    };
 }

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_bastion_host` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/bastion_host).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_bastion_host", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_bastion_host",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct BastionHost {
     /// Required.
@@ -62,7 +66,8 @@ pub struct BastionHost {
 }
 
 /// The contents of `ip_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IpConfiguration {
     /// Required.
@@ -76,15 +81,4 @@ pub struct IpConfiguration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `azurerm_batch_account` resource. Needs the feature `batch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/batch_account).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_batch_account", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_batch_account",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct BatchAccount {
     /// Required.
@@ -64,7 +68,8 @@ pub struct BatchAccount {
 }
 
 /// The contents of `encryption`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Encryption {
     /// Optional.
@@ -72,7 +77,8 @@ pub struct Encryption {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -89,7 +95,8 @@ pub struct Identity {
 }
 
 /// The contents of `key_vault_reference`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct KeyVaultReference {
     /// Required.
@@ -101,7 +108,8 @@ pub struct KeyVaultReference {
 }
 
 /// The contents of `network_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkProfile {
     /// An optional block.
@@ -113,23 +121,13 @@ pub struct NetworkProfile {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`NetworkProfile`].
 pub mod network_profile {
     /// The contents of `network_profile.account_access`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AccountAccess {
         /// Optional.
@@ -140,14 +138,18 @@ pub mod network_profile {
     }
 
     /// The contents of `network_profile.node_management_access`.
-    pub type NodeManagementAccess = AccountAccess;
+    pub use self::{
+        AccountAccess as NodeManagementAccess, AccountAccessBuilder as NodeManagementAccessBuilder,
+        AccountAccessHandle as NodeManagementAccessHandle,
+    };
 
     pub use account_access as node_management_access;
 
     /// The types inside [`AccountAccess`].
     pub mod account_access {
         /// The contents of `network_profile.account_access.ip_rule`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct IpRule {
             /// Required.

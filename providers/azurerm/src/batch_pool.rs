@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_batch_pool` resource. Needs the feature `batch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/batch_pool).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_batch_pool", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_batch_pool",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct BatchPool {
     /// Required.
@@ -102,7 +106,8 @@ pub struct BatchPool {
 }
 
 /// The contents of `storage_image_reference`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StorageImageReference {
     /// Optional.
@@ -118,7 +123,8 @@ pub struct StorageImageReference {
 }
 
 /// The contents of `auto_scale`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AutoScale {
     /// Required.
@@ -129,7 +135,8 @@ pub struct AutoScale {
 }
 
 /// The contents of `certificate`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Certificate {
     /// Required.
@@ -145,7 +152,8 @@ pub struct Certificate {
 }
 
 /// The contents of `container_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ContainerConfiguration {
     /// Optional.
@@ -158,7 +166,8 @@ pub struct ContainerConfiguration {
 }
 
 /// The contents of `data_disks`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DataDisks {
     /// Required.
@@ -174,7 +183,8 @@ pub struct DataDisks {
 }
 
 /// The contents of `disk_encryption`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DiskEncryption {
     /// Required.
@@ -183,7 +193,8 @@ pub struct DiskEncryption {
 }
 
 /// The contents of `extensions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Extensions {
     /// Required.
@@ -211,7 +222,8 @@ pub struct Extensions {
 }
 
 /// The contents of `fixed_scale`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FixedScale {
     /// Optional.
@@ -225,7 +237,8 @@ pub struct FixedScale {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -237,7 +250,8 @@ pub struct Identity {
 }
 
 /// The contents of `mount`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Mount {
     /// An optional block.
@@ -255,7 +269,8 @@ pub struct Mount {
 }
 
 /// The contents of `network_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkConfiguration {
     /// Optional.
@@ -274,7 +289,8 @@ pub struct NetworkConfiguration {
 }
 
 /// The contents of `node_placement`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NodePlacement {
     /// Optional.
@@ -282,7 +298,8 @@ pub struct NodePlacement {
 }
 
 /// The contents of `security_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SecurityProfile {
     /// Optional.
@@ -296,7 +313,8 @@ pub struct SecurityProfile {
 }
 
 /// The contents of `start_task`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StartTask {
     /// Required.
@@ -320,29 +338,17 @@ pub struct StartTask {
 }
 
 /// The contents of `task_scheduling_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TaskSchedulingPolicy {
     /// Optional; computed when unset.
     pub node_fill_type: Option<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `user_accounts`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct UserAccounts {
     /// Required.
@@ -363,17 +369,22 @@ pub struct UserAccounts {
 }
 
 /// The contents of `windows`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Windows {
     /// Optional.
     pub enable_automatic_updates: Option<bool>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`ContainerConfiguration`].
 pub mod container_configuration {
     /// The contents of `container_configuration.container_registries`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ContainerRegistries {
         /// Optional.
@@ -390,7 +401,8 @@ pub mod container_configuration {
 /// The types inside [`Mount`].
 pub mod mount {
     /// The contents of `mount.azure_blob_file_system`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AzureBlobFileSystem {
         /// Required.
@@ -415,7 +427,8 @@ pub mod mount {
     }
 
     /// The contents of `mount.azure_file_share`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AzureFileShare {
         /// Required. Sensitive.
@@ -435,7 +448,8 @@ pub mod mount {
     }
 
     /// The contents of `mount.cifs_mount`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CifsMount {
         /// Required. Sensitive.
@@ -455,7 +469,8 @@ pub mod mount {
     }
 
     /// The contents of `mount.nfs_mount`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NfsMount {
         /// Required.
@@ -474,7 +489,8 @@ pub mod network_configuration {
     use iac_core::Number;
 
     /// The contents of `network_configuration.endpoint_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EndpointConfiguration {
         /// Required.
@@ -499,7 +515,8 @@ pub mod network_configuration {
         use iac_core::Number;
 
         /// The contents of `network_configuration.endpoint_configuration.network_security_group_rules`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct NetworkSecurityGroupRules {
             /// Required.
@@ -520,7 +537,8 @@ pub mod network_configuration {
 /// The types inside [`StartTask`].
 pub mod start_task {
     /// The contents of `start_task.user_identity`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct UserIdentity {
         /// Optional.
@@ -531,7 +549,8 @@ pub mod start_task {
     }
 
     /// The contents of `start_task.container`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Container {
         /// Required.
@@ -547,7 +566,8 @@ pub mod start_task {
     }
 
     /// The contents of `start_task.resource_file`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ResourceFile {
         /// Optional.
@@ -569,7 +589,8 @@ pub mod start_task {
     /// The types inside [`UserIdentity`].
     pub mod user_identity {
         /// The contents of `start_task.user_identity.auto_user`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AutoUser {
             /// Optional.
@@ -582,7 +603,8 @@ pub mod start_task {
     /// The types inside [`Container`].
     pub mod container {
         /// The contents of `start_task.container.registry`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Registry {
             /// Required.
@@ -604,7 +626,8 @@ pub mod user_accounts {
     use iac_core::Number;
 
     /// The contents of `user_accounts.linux_user_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LinuxUserConfiguration {
         /// Optional.
@@ -617,7 +640,8 @@ pub mod user_accounts {
     }
 
     /// The contents of `user_accounts.windows_user_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct WindowsUserConfiguration {
         /// Required.

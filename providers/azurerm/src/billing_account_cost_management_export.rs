@@ -5,10 +5,11 @@
 /// The `azurerm_billing_account_cost_management_export` resource. Needs the feature `costmanagement`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/billing_account_cost_management_export).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_billing_account_cost_management_export",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct BillingAccountCostManagementExport {
@@ -46,7 +47,8 @@ pub struct BillingAccountCostManagementExport {
 }
 
 /// The contents of `export_data_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ExportDataOptions {
     /// Required.
@@ -58,7 +60,8 @@ pub struct ExportDataOptions {
 }
 
 /// The contents of `export_data_storage_location`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ExportDataStorageLocation {
     /// Required.
@@ -70,15 +73,4 @@ pub struct ExportDataStorageLocation {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

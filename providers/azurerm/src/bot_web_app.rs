@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `azurerm_bot_web_app` resource. Needs the feature `bot`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/bot_web_app).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_bot_web_app", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_bot_web_app",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct BotWebApp {
     /// Required.
@@ -59,15 +63,4 @@ pub struct BotWebApp {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

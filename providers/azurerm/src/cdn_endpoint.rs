@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_cdn_endpoint` resource. Needs the feature `cdn`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/cdn_endpoint).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_cdn_endpoint", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_cdn_endpoint",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CdnEndpoint {
     /// Required.
@@ -67,7 +71,8 @@ pub struct CdnEndpoint {
 }
 
 /// The contents of `origin`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Origin {
     /// Required.
@@ -83,7 +88,8 @@ pub struct Origin {
 }
 
 /// The contents of `delivery_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DeliveryRule {
     /// Required.
@@ -155,7 +161,8 @@ pub struct DeliveryRule {
 }
 
 /// The contents of `geo_filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct GeoFilter {
     /// Required.
@@ -170,7 +177,8 @@ pub struct GeoFilter {
 }
 
 /// The contents of `global_delivery_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct GlobalDeliveryRule {
     /// An optional block.
@@ -194,25 +202,15 @@ pub struct GlobalDeliveryRule {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`DeliveryRule`].
 pub mod delivery_rule {
     use iac_core::Set;
 
     /// The contents of `delivery_rule.cache_expiration_action`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CacheExpirationAction {
         /// Required.
@@ -223,7 +221,8 @@ pub mod delivery_rule {
     }
 
     /// The contents of `delivery_rule.cache_key_query_string_action`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CacheKeyQueryStringAction {
         /// Required.
@@ -234,7 +233,8 @@ pub mod delivery_rule {
     }
 
     /// The contents of `delivery_rule.cookies_condition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CookiesCondition {
         /// Required.
@@ -252,7 +252,8 @@ pub mod delivery_rule {
     }
 
     /// The contents of `delivery_rule.device_condition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DeviceCondition {
         /// Required.
@@ -265,7 +266,8 @@ pub mod delivery_rule {
     }
 
     /// The contents of `delivery_rule.modify_request_header_action`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ModifyRequestHeaderAction {
         /// Required.
@@ -279,7 +281,8 @@ pub mod delivery_rule {
     }
 
     /// The contents of `delivery_rule.query_string_condition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct QueryStringCondition {
         /// Required.
@@ -294,7 +297,8 @@ pub mod delivery_rule {
     }
 
     /// The contents of `delivery_rule.remote_address_condition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RemoteAddressCondition {
         /// Required.
@@ -307,7 +311,8 @@ pub mod delivery_rule {
     }
 
     /// The contents of `delivery_rule.url_redirect_action`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct UrlRedirectAction {
         /// Required.
@@ -326,7 +331,8 @@ pub mod delivery_rule {
     }
 
     /// The contents of `delivery_rule.url_rewrite_action`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct UrlRewriteAction {
         /// Required.
@@ -340,56 +346,115 @@ pub mod delivery_rule {
     }
 
     /// The contents of `delivery_rule.http_version_condition`.
-    pub type HttpVersionCondition = DeviceCondition;
+    pub use self::{
+        DeviceCondition as HttpVersionCondition,
+        DeviceConditionBuilder as HttpVersionConditionBuilder,
+        DeviceConditionHandle as HttpVersionConditionHandle,
+    };
 
     /// The contents of `delivery_rule.modify_response_header_action`.
-    pub type ModifyResponseHeaderAction = ModifyRequestHeaderAction;
+    pub use self::{
+        ModifyRequestHeaderAction as ModifyResponseHeaderAction,
+        ModifyRequestHeaderActionBuilder as ModifyResponseHeaderActionBuilder,
+        ModifyRequestHeaderActionHandle as ModifyResponseHeaderActionHandle,
+    };
 
     /// The contents of `delivery_rule.post_arg_condition`.
-    pub type PostArgCondition = CookiesCondition;
+    pub use self::{
+        CookiesCondition as PostArgCondition, CookiesConditionBuilder as PostArgConditionBuilder,
+        CookiesConditionHandle as PostArgConditionHandle,
+    };
 
     /// The contents of `delivery_rule.request_body_condition`.
-    pub type RequestBodyCondition = QueryStringCondition;
+    pub use self::{
+        QueryStringCondition as RequestBodyCondition,
+        QueryStringConditionBuilder as RequestBodyConditionBuilder,
+        QueryStringConditionHandle as RequestBodyConditionHandle,
+    };
 
     /// The contents of `delivery_rule.request_header_condition`.
-    pub type RequestHeaderCondition = CookiesCondition;
+    pub use self::{
+        CookiesCondition as RequestHeaderCondition,
+        CookiesConditionBuilder as RequestHeaderConditionBuilder,
+        CookiesConditionHandle as RequestHeaderConditionHandle,
+    };
 
     /// The contents of `delivery_rule.request_method_condition`.
-    pub type RequestMethodCondition = DeviceCondition;
+    pub use self::{
+        DeviceCondition as RequestMethodCondition,
+        DeviceConditionBuilder as RequestMethodConditionBuilder,
+        DeviceConditionHandle as RequestMethodConditionHandle,
+    };
 
     /// The contents of `delivery_rule.request_scheme_condition`.
-    pub type RequestSchemeCondition = DeviceCondition;
+    pub use self::{
+        DeviceCondition as RequestSchemeCondition,
+        DeviceConditionBuilder as RequestSchemeConditionBuilder,
+        DeviceConditionHandle as RequestSchemeConditionHandle,
+    };
 
     /// The contents of `delivery_rule.request_uri_condition`.
-    pub type RequestUriCondition = QueryStringCondition;
+    pub use self::{
+        QueryStringCondition as RequestUriCondition,
+        QueryStringConditionBuilder as RequestUriConditionBuilder,
+        QueryStringConditionHandle as RequestUriConditionHandle,
+    };
 
     /// The contents of `delivery_rule.url_file_extension_condition`.
-    pub type UrlFileExtensionCondition = QueryStringCondition;
+    pub use self::{
+        QueryStringCondition as UrlFileExtensionCondition,
+        QueryStringConditionBuilder as UrlFileExtensionConditionBuilder,
+        QueryStringConditionHandle as UrlFileExtensionConditionHandle,
+    };
 
     /// The contents of `delivery_rule.url_file_name_condition`.
-    pub type UrlFileNameCondition = QueryStringCondition;
+    pub use self::{
+        QueryStringCondition as UrlFileNameCondition,
+        QueryStringConditionBuilder as UrlFileNameConditionBuilder,
+        QueryStringConditionHandle as UrlFileNameConditionHandle,
+    };
 
     /// The contents of `delivery_rule.url_path_condition`.
-    pub type UrlPathCondition = QueryStringCondition;
+    pub use self::{
+        QueryStringCondition as UrlPathCondition,
+        QueryStringConditionBuilder as UrlPathConditionBuilder,
+        QueryStringConditionHandle as UrlPathConditionHandle,
+    };
 }
 
 /// The types inside [`GlobalDeliveryRule`].
 pub mod global_delivery_rule {
     /// The contents of `global_delivery_rule.cache_expiration_action`.
-    pub type CacheExpirationAction = super::delivery_rule::CacheExpirationAction;
+    pub use super::delivery_rule::{
+        CacheExpirationAction, CacheExpirationActionBuilder, CacheExpirationActionHandle,
+    };
 
     /// The contents of `global_delivery_rule.cache_key_query_string_action`.
-    pub type CacheKeyQueryStringAction = super::delivery_rule::CacheKeyQueryStringAction;
+    pub use super::delivery_rule::{
+        CacheKeyQueryStringAction, CacheKeyQueryStringActionBuilder,
+        CacheKeyQueryStringActionHandle,
+    };
 
     /// The contents of `global_delivery_rule.modify_request_header_action`.
-    pub type ModifyRequestHeaderAction = super::delivery_rule::ModifyRequestHeaderAction;
+    pub use super::delivery_rule::{
+        ModifyRequestHeaderAction, ModifyRequestHeaderActionBuilder,
+        ModifyRequestHeaderActionHandle,
+    };
 
     /// The contents of `global_delivery_rule.modify_response_header_action`.
-    pub type ModifyResponseHeaderAction = super::delivery_rule::ModifyRequestHeaderAction;
+    pub use super::delivery_rule::{
+        ModifyRequestHeaderAction as ModifyResponseHeaderAction,
+        ModifyRequestHeaderActionBuilder as ModifyResponseHeaderActionBuilder,
+        ModifyRequestHeaderActionHandle as ModifyResponseHeaderActionHandle,
+    };
 
     /// The contents of `global_delivery_rule.url_redirect_action`.
-    pub type UrlRedirectAction = super::delivery_rule::UrlRedirectAction;
+    pub use super::delivery_rule::{
+        UrlRedirectAction, UrlRedirectActionBuilder, UrlRedirectActionHandle,
+    };
 
     /// The contents of `global_delivery_rule.url_rewrite_action`.
-    pub type UrlRewriteAction = super::delivery_rule::UrlRewriteAction;
+    pub use super::delivery_rule::{
+        UrlRewriteAction, UrlRewriteActionBuilder, UrlRewriteActionHandle,
+    };
 }

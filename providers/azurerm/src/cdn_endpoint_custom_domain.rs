@@ -5,10 +5,11 @@
 /// The `azurerm_cdn_endpoint_custom_domain` resource. Needs the feature `cdn`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/cdn_endpoint_custom_domain).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_cdn_endpoint_custom_domain",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CdnEndpointCustomDomain {
@@ -36,7 +37,8 @@ pub struct CdnEndpointCustomDomain {
 }
 
 /// The contents of `cdn_managed_https`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CdnManagedHttps {
     /// Required.
@@ -49,22 +51,9 @@ pub struct CdnManagedHttps {
     pub tls_version: Option<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `user_managed_https`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct UserManagedHttps {
     /// Required.
@@ -73,3 +62,6 @@ pub struct UserManagedHttps {
     /// Optional.
     pub tls_version: Option<String>,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,10 +5,11 @@
 /// The `azurerm_cdn_frontdoor_custom_domain` resource. Needs the feature `cdn`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/cdn_frontdoor_custom_domain).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_cdn_frontdoor_custom_domain",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CdnFrontdoorCustomDomain {
@@ -41,7 +42,8 @@ pub struct CdnFrontdoorCustomDomain {
 }
 
 /// The contents of `tls`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Tls {
     /// Optional; computed when unset.
@@ -59,23 +61,13 @@ pub struct Tls {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Tls`].
 pub mod tls {
     /// The contents of `tls.cipher_suite`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CipherSuite {
         /// Required.
@@ -91,7 +83,8 @@ pub mod tls {
         use iac_core::Set;
 
         /// The contents of `tls.cipher_suite.custom_ciphers`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CustomCiphers {
             /// Optional.

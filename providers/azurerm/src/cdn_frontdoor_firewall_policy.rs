@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_cdn_frontdoor_firewall_policy` resource. Needs the feature `cdn`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/cdn_frontdoor_firewall_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_cdn_frontdoor_firewall_policy",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CdnFrontdoorFirewallPolicy {
@@ -63,7 +64,8 @@ pub struct CdnFrontdoorFirewallPolicy {
 }
 
 /// The contents of `custom_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CustomRule {
     /// Required.
@@ -89,7 +91,8 @@ pub struct CustomRule {
 }
 
 /// The contents of `log_scrubbing`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LogScrubbing {
     /// 1 to 100 blocks.
@@ -100,7 +103,8 @@ pub struct LogScrubbing {
 }
 
 /// The contents of `managed_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ManagedRule {
     /// Required.
@@ -121,23 +125,13 @@ pub struct ManagedRule {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`CustomRule`].
 pub mod custom_rule {
     /// The contents of `custom_rule.match_condition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MatchCondition {
         /// Required.
@@ -161,7 +155,8 @@ pub mod custom_rule {
 /// The types inside [`LogScrubbing`].
 pub mod log_scrubbing {
     /// The contents of `log_scrubbing.scrubbing_rule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ScrubbingRule {
         /// Required.
@@ -179,7 +174,8 @@ pub mod log_scrubbing {
 /// The types inside [`ManagedRule`].
 pub mod managed_rule {
     /// The contents of `managed_rule.exclusion`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Exclusion {
         /// Required.
@@ -194,7 +190,8 @@ pub mod managed_rule {
     }
 
     /// The contents of `managed_rule.override`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Override {
         /// Required.
@@ -211,7 +208,8 @@ pub mod managed_rule {
     /// The types inside [`Override`].
     pub mod r#override {
         /// The contents of `managed_rule.override.rule`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Rule {
             /// Required.
@@ -228,12 +226,12 @@ pub mod managed_rule {
         }
 
         /// The contents of `managed_rule.override.exclusion`.
-        pub type Exclusion = super::Exclusion;
+        pub use super::{Exclusion, ExclusionBuilder, ExclusionHandle};
 
         /// The types inside [`Rule`].
         pub mod rule {
             /// The contents of `managed_rule.override.rule.exclusion`.
-            pub type Exclusion = super::super::Exclusion;
+            pub use super::super::{Exclusion, ExclusionBuilder, ExclusionHandle};
         }
     }
 }

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_cdn_frontdoor_rule` resource. Needs the feature `cdn`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/cdn_frontdoor_rule).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_cdn_frontdoor_rule",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CdnFrontdoorRule {
@@ -43,7 +44,8 @@ pub struct CdnFrontdoorRule {
 }
 
 /// The contents of `actions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Actions {
     /// Any number of blocks.
@@ -64,7 +66,8 @@ pub struct Actions {
 }
 
 /// The contents of `conditions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Conditions {
     /// Any number of blocks.
@@ -127,23 +130,13 @@ pub struct Conditions {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Actions`].
 pub mod actions {
     /// The contents of `actions.request_header_action`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RequestHeaderAction {
         /// Required.
@@ -157,7 +150,8 @@ pub mod actions {
     }
 
     /// The contents of `actions.route_configuration_override_action`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RouteConfigurationOverrideAction {
         /// Optional.
@@ -177,7 +171,8 @@ pub mod actions {
     }
 
     /// The contents of `actions.url_redirect_action`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct UrlRedirectAction {
         /// Required.
@@ -196,22 +191,17 @@ pub mod actions {
         pub redirect_protocol: Option<String>,
     }
 
-    /// The contents of `actions.url_rewrite_action`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct UrlRewriteAction {
-        /// Required.
-        #[tf(required)]
-        pub destination: String,
-        /// Required.
-        #[tf(required)]
-        pub source_pattern: String,
-        /// Optional.
-        pub preserve_unmatched_path: Option<bool>,
-    }
-
     /// The contents of `actions.response_header_action`.
-    pub type ResponseHeaderAction = RequestHeaderAction;
+    pub use self::{
+        RequestHeaderAction as ResponseHeaderAction,
+        RequestHeaderActionBuilder as ResponseHeaderActionBuilder,
+        RequestHeaderActionHandle as ResponseHeaderActionHandle,
+    };
+
+    /// The contents of `actions.url_rewrite_action`.
+    pub use super::super::cdn_endpoint::delivery_rule::{
+        UrlRewriteAction, UrlRewriteActionBuilder, UrlRewriteActionHandle,
+    };
 }
 
 /// The types inside [`Conditions`].
@@ -219,7 +209,8 @@ pub mod conditions {
     use iac_core::Set;
 
     /// The contents of `conditions.client_port_condition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ClientPortCondition {
         /// Required.
@@ -232,7 +223,8 @@ pub mod conditions {
     }
 
     /// The contents of `conditions.cookies_condition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CookiesCondition {
         /// Required.
@@ -250,7 +242,8 @@ pub mod conditions {
     }
 
     /// The contents of `conditions.host_name_condition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HostNameCondition {
         /// Required.
@@ -265,7 +258,8 @@ pub mod conditions {
     }
 
     /// The contents of `conditions.http_version_condition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HttpVersionCondition {
         /// Required.
@@ -278,7 +272,8 @@ pub mod conditions {
     }
 
     /// The contents of `conditions.is_device_condition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct IsDeviceCondition {
         /// Optional.
@@ -290,7 +285,8 @@ pub mod conditions {
     }
 
     /// The contents of `conditions.post_args_condition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PostArgsCondition {
         /// Required.
@@ -308,7 +304,8 @@ pub mod conditions {
     }
 
     /// The contents of `conditions.request_body_condition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RequestBodyCondition {
         /// Required.
@@ -324,7 +321,8 @@ pub mod conditions {
     }
 
     /// The contents of `conditions.request_header_condition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RequestHeaderCondition {
         /// Required.
@@ -342,7 +340,8 @@ pub mod conditions {
     }
 
     /// The contents of `conditions.server_port_condition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ServerPortCondition {
         /// Required.
@@ -356,32 +355,71 @@ pub mod conditions {
     }
 
     /// The contents of `conditions.query_string_condition`.
-    pub type QueryStringCondition = HostNameCondition;
+    pub use self::{
+        HostNameCondition as QueryStringCondition,
+        HostNameConditionBuilder as QueryStringConditionBuilder,
+        HostNameConditionHandle as QueryStringConditionHandle,
+    };
 
     /// The contents of `conditions.remote_address_condition`.
-    pub type RemoteAddressCondition = IsDeviceCondition;
+    pub use self::{
+        IsDeviceCondition as RemoteAddressCondition,
+        IsDeviceConditionBuilder as RemoteAddressConditionBuilder,
+        IsDeviceConditionHandle as RemoteAddressConditionHandle,
+    };
 
     /// The contents of `conditions.request_method_condition`.
-    pub type RequestMethodCondition = HttpVersionCondition;
+    pub use self::{
+        HttpVersionCondition as RequestMethodCondition,
+        HttpVersionConditionBuilder as RequestMethodConditionBuilder,
+        HttpVersionConditionHandle as RequestMethodConditionHandle,
+    };
 
     /// The contents of `conditions.request_scheme_condition`.
-    pub type RequestSchemeCondition = IsDeviceCondition;
+    pub use self::{
+        IsDeviceCondition as RequestSchemeCondition,
+        IsDeviceConditionBuilder as RequestSchemeConditionBuilder,
+        IsDeviceConditionHandle as RequestSchemeConditionHandle,
+    };
 
     /// The contents of `conditions.request_uri_condition`.
-    pub type RequestUriCondition = HostNameCondition;
+    pub use self::{
+        HostNameCondition as RequestUriCondition,
+        HostNameConditionBuilder as RequestUriConditionBuilder,
+        HostNameConditionHandle as RequestUriConditionHandle,
+    };
 
     /// The contents of `conditions.socket_address_condition`.
-    pub type SocketAddressCondition = IsDeviceCondition;
+    pub use self::{
+        IsDeviceCondition as SocketAddressCondition,
+        IsDeviceConditionBuilder as SocketAddressConditionBuilder,
+        IsDeviceConditionHandle as SocketAddressConditionHandle,
+    };
 
     /// The contents of `conditions.ssl_protocol_condition`.
-    pub type SslProtocolCondition = HttpVersionCondition;
+    pub use self::{
+        HttpVersionCondition as SslProtocolCondition,
+        HttpVersionConditionBuilder as SslProtocolConditionBuilder,
+        HttpVersionConditionHandle as SslProtocolConditionHandle,
+    };
 
     /// The contents of `conditions.url_file_extension_condition`.
-    pub type UrlFileExtensionCondition = RequestBodyCondition;
+    pub use self::{
+        RequestBodyCondition as UrlFileExtensionCondition,
+        RequestBodyConditionBuilder as UrlFileExtensionConditionBuilder,
+        RequestBodyConditionHandle as UrlFileExtensionConditionHandle,
+    };
 
     /// The contents of `conditions.url_filename_condition`.
-    pub type UrlFilenameCondition = HostNameCondition;
+    pub use self::{
+        HostNameCondition as UrlFilenameCondition,
+        HostNameConditionBuilder as UrlFilenameConditionBuilder,
+        HostNameConditionHandle as UrlFilenameConditionHandle,
+    };
 
     /// The contents of `conditions.url_path_condition`.
-    pub type UrlPathCondition = HostNameCondition;
+    pub use self::{
+        HostNameCondition as UrlPathCondition, HostNameConditionBuilder as UrlPathConditionBuilder,
+        HostNameConditionHandle as UrlPathConditionHandle,
+    };
 }

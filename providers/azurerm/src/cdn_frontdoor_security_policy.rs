@@ -5,10 +5,11 @@
 /// The `azurerm_cdn_frontdoor_security_policy` resource. Needs the feature `cdn`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/cdn_frontdoor_security_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_cdn_frontdoor_security_policy",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CdnFrontdoorSecurityPolicy {
@@ -30,7 +31,8 @@ pub struct CdnFrontdoorSecurityPolicy {
 }
 
 /// The contents of `security_policies`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SecurityPolicies {
     /// A required block.
@@ -39,23 +41,13 @@ pub struct SecurityPolicies {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`SecurityPolicies`].
 pub mod security_policies {
     /// The contents of `security_policies.firewall`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Firewall {
         /// A required block.
@@ -69,7 +61,8 @@ pub mod security_policies {
     /// The types inside [`Firewall`].
     pub mod firewall {
         /// The contents of `security_policies.firewall.association`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Association {
             /// 1 to 500 blocks.
@@ -83,7 +76,8 @@ pub mod security_policies {
         /// The types inside [`Association`].
         pub mod association {
             /// The contents of `security_policies.firewall.association.domain`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Domain {
                 /// Required.

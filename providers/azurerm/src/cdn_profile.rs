@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `azurerm_cdn_profile` resource. Needs the feature `cdn`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/cdn_profile).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_cdn_profile", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_cdn_profile",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CdnProfile {
     /// Required.
@@ -34,15 +38,4 @@ pub struct CdnProfile {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `azurerm_chaos_studio_experiment` resource. Needs the feature `chaosstudio`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/chaos_studio_experiment).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_chaos_studio_experiment",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ChaosStudioExperiment {
@@ -41,7 +42,8 @@ pub struct ChaosStudioExperiment {
 }
 
 /// The contents of `selectors`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Selectors {
     /// Required.
@@ -53,7 +55,8 @@ pub struct Selectors {
 }
 
 /// The contents of `steps`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Steps {
     /// 1 or more blocks.
@@ -65,7 +68,8 @@ pub struct Steps {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -82,23 +86,13 @@ pub struct Identity {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Steps`].
 pub mod steps {
     /// The contents of `steps.branch`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Branch {
         /// 1 or more blocks.
@@ -114,7 +108,8 @@ pub mod steps {
         use iac_core::Map;
 
         /// The contents of `steps.branch.actions`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Actions {
             /// Required.

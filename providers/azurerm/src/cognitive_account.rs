@@ -2,15 +2,16 @@
 
 //! [`CognitiveAccount`] and the types inside it.
 
-use iac_core::{Map, Set};
+use iac_core::Map;
 
 /// The `azurerm_cognitive_account` resource. Needs the feature `cognitive`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/cognitive_account).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_cognitive_account",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CognitiveAccount {
@@ -93,7 +94,8 @@ pub struct CognitiveAccount {
 }
 
 /// The contents of `customer_managed_key`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CustomerManagedKey {
     /// Required.
@@ -103,41 +105,9 @@ pub struct CustomerManagedKey {
     pub identity_client_id: Option<String>,
 }
 
-/// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub identity_ids: Option<Set<String>>,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub tenant_id: String,
-}
-
-/// The contents of `network_acls`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct NetworkAcls {
-    /// Required.
-    #[tf(required)]
-    pub default_action: String,
-    /// Optional.
-    pub bypass: Option<String>,
-    /// Optional.
-    pub ip_rules: Option<Set<String>>,
-    /// Any number of blocks.
-    #[tf(block, set)]
-    pub virtual_network_rules: Vec<network_acls::VirtualNetworkRules>,
-}
-
 /// The contents of `network_injection`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkInjection {
     /// Required.
@@ -148,41 +118,16 @@ pub struct NetworkInjection {
     pub subnet_id: String,
 }
 
+/// The contents of `identity`.
+pub use super::ai_services::{Identity, IdentityBuilder, IdentityHandle};
+
+/// The contents of `network_acls`.
+pub use super::ai_services::{NetworkAcls, NetworkAclsBuilder, NetworkAclsHandle};
+
+pub use super::ai_services::network_acls;
+
 /// The contents of `storage`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Storage {
-    /// Required.
-    #[tf(required)]
-    pub storage_account_id: String,
-    /// Optional.
-    pub identity_client_id: Option<String>,
-}
+pub use super::ai_services::{Storage, StorageBuilder, StorageHandle};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
-/// The types inside [`NetworkAcls`].
-pub mod network_acls {
-    /// The contents of `network_acls.virtual_network_rules`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct VirtualNetworkRules {
-        /// Required.
-        #[tf(required)]
-        pub subnet_id: String,
-        /// Optional.
-        pub ignore_missing_vnet_service_endpoint: Option<bool>,
-    }
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

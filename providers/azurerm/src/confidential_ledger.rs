@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_confidential_ledger` resource. Needs the feature `confidentialledger`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/confidential_ledger).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_confidential_ledger",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ConfidentialLedger {
@@ -49,7 +50,8 @@ pub struct ConfidentialLedger {
 }
 
 /// The contents of `azuread_based_service_principal`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AzureadBasedServicePrincipal {
     /// Required.
@@ -64,7 +66,8 @@ pub struct AzureadBasedServicePrincipal {
 }
 
 /// The contents of `certificate_based_security_principal`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CertificateBasedSecurityPrincipal {
     /// Required.
@@ -76,15 +79,4 @@ pub struct CertificateBasedSecurityPrincipal {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

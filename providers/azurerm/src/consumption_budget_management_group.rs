@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_consumption_budget_management_group` resource. Needs the feature `costmanagement`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/consumption_budget_management_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_consumption_budget_management_group",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ConsumptionBudgetManagementGroup {
@@ -45,7 +46,8 @@ pub struct ConsumptionBudgetManagementGroup {
 }
 
 /// The contents of `notification`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Notification {
     /// Required.
@@ -64,7 +66,8 @@ pub struct Notification {
 }
 
 /// The contents of `time_period`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TimePeriod {
     /// Required.
@@ -75,7 +78,8 @@ pub struct TimePeriod {
 }
 
 /// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Filter {
     /// Any number of blocks.
@@ -87,23 +91,13 @@ pub struct Filter {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Filter`].
 pub mod filter {
     /// The contents of `filter.dimension`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Dimension {
         /// Required.
@@ -117,5 +111,7 @@ pub mod filter {
     }
 
     /// The contents of `filter.tag`.
-    pub type Tag = Dimension;
+    pub use self::{
+        Dimension as Tag, DimensionBuilder as TagBuilder, DimensionHandle as TagHandle,
+    };
 }

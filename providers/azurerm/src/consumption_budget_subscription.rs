@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_consumption_budget_subscription` resource. Needs the feature `costmanagement`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/consumption_budget_subscription).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_consumption_budget_subscription",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ConsumptionBudgetSubscription {
@@ -45,80 +46,19 @@ pub struct ConsumptionBudgetSubscription {
 }
 
 /// The contents of `notification`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Notification {
-    /// Required.
-    #[tf(required)]
-    pub operator: String,
-    /// Required.
-    #[tf(required)]
-    pub threshold: Number,
-    /// Optional.
-    pub contact_emails: Option<Vec<String>>,
-    /// Optional.
-    pub contact_groups: Option<Vec<String>>,
-    /// Optional.
-    pub contact_roles: Option<Vec<String>>,
-    /// Optional.
-    pub enabled: Option<bool>,
-    /// Optional.
-    pub threshold_type: Option<String>,
-}
+pub use super::consumption_budget_resource_group::{
+    Notification, NotificationBuilder, NotificationHandle,
+};
 
 /// The contents of `time_period`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct TimePeriod {
-    /// Required.
-    #[tf(required)]
-    pub start_date: String,
-    /// Optional; computed when unset.
-    pub end_date: Option<String>,
-}
+pub use super::consumption_budget_management_group::{
+    TimePeriod, TimePeriodBuilder, TimePeriodHandle,
+};
 
 /// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Any number of blocks.
-    #[tf(block, set)]
-    pub dimension: Vec<filter::Dimension>,
-    /// Any number of blocks.
-    #[tf(block, set)]
-    pub tag: Vec<filter::Tag>,
-}
+pub use super::consumption_budget_management_group::{Filter, FilterBuilder, FilterHandle};
+
+pub use super::consumption_budget_management_group::filter;
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
-/// The types inside [`Filter`].
-pub mod filter {
-    /// The contents of `filter.dimension`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Dimension {
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-        /// Required.
-        #[tf(required)]
-        pub values: Vec<String>,
-        /// Optional.
-        pub operator: Option<String>,
-    }
-
-    /// The contents of `filter.tag`.
-    pub type Tag = Dimension;
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_container_app` resource. Needs the feature `containerapps`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_app).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_container_app", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_container_app",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ContainerApp {
     /// Required.
@@ -71,7 +75,8 @@ pub struct ContainerApp {
 }
 
 /// The contents of `template`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Template {
     /// 1 or more blocks.
@@ -110,7 +115,8 @@ pub struct Template {
 }
 
 /// The contents of `dapr`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Dapr {
     /// Required.
@@ -123,7 +129,8 @@ pub struct Dapr {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -140,7 +147,8 @@ pub struct Identity {
 }
 
 /// The contents of `ingress`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Ingress {
     /// Required.
@@ -174,7 +182,8 @@ pub struct Ingress {
 }
 
 /// The contents of `registry`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Registry {
     /// Required.
@@ -189,7 +198,8 @@ pub struct Registry {
 }
 
 /// The contents of `secret`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Secret {
     /// Required.
@@ -205,25 +215,15 @@ pub struct Secret {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Template`].
 pub mod template {
     use iac_core::{Map, Number};
 
     /// The contents of `template.container`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Container {
         /// Required.
@@ -263,7 +263,8 @@ pub mod template {
     }
 
     /// The contents of `template.azure_queue_scale_rule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AzureQueueScaleRule {
         /// 1 or more blocks.
@@ -281,7 +282,8 @@ pub mod template {
     }
 
     /// The contents of `template.custom_scale_rule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CustomScaleRule {
         /// Required.
@@ -301,7 +303,8 @@ pub mod template {
     }
 
     /// The contents of `template.http_scale_rule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HttpScaleRule {
         /// Required.
@@ -316,7 +319,8 @@ pub mod template {
     }
 
     /// The contents of `template.init_container`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct InitContainer {
         /// Required.
@@ -345,7 +349,8 @@ pub mod template {
     }
 
     /// The contents of `template.volume`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Volume {
         /// Required.
@@ -360,7 +365,10 @@ pub mod template {
     }
 
     /// The contents of `template.tcp_scale_rule`.
-    pub type TcpScaleRule = HttpScaleRule;
+    pub use self::{
+        HttpScaleRule as TcpScaleRule, HttpScaleRuleBuilder as TcpScaleRuleBuilder,
+        HttpScaleRuleHandle as TcpScaleRuleHandle,
+    };
 
     pub use http_scale_rule as tcp_scale_rule;
 
@@ -369,7 +377,8 @@ pub mod template {
         use iac_core::Number;
 
         /// The contents of `template.container.env`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Env {
             /// Required.
@@ -382,7 +391,8 @@ pub mod template {
         }
 
         /// The contents of `template.container.liveness_probe`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct LivenessProbe {
             /// Required.
@@ -412,7 +422,8 @@ pub mod template {
         }
 
         /// The contents of `template.container.readiness_probe`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ReadinessProbe {
             /// Required.
@@ -441,7 +452,8 @@ pub mod template {
         }
 
         /// The contents of `template.container.volume_mounts`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct VolumeMounts {
             /// Required.
@@ -455,14 +467,18 @@ pub mod template {
         }
 
         /// The contents of `template.container.startup_probe`.
-        pub type StartupProbe = LivenessProbe;
+        pub use self::{
+            LivenessProbe as StartupProbe, LivenessProbeBuilder as StartupProbeBuilder,
+            LivenessProbeHandle as StartupProbeHandle,
+        };
 
         pub use liveness_probe as startup_probe;
 
         /// The types inside [`LivenessProbe`].
         pub mod liveness_probe {
             /// The contents of `template.container.liveness_probe.header`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Header {
                 /// Required.
@@ -477,14 +493,15 @@ pub mod template {
         /// The types inside [`ReadinessProbe`].
         pub mod readiness_probe {
             /// The contents of `template.container.readiness_probe.header`.
-            pub type Header = super::liveness_probe::Header;
+            pub use super::liveness_probe::{Header, HeaderBuilder, HeaderHandle};
         }
     }
 
     /// The types inside [`AzureQueueScaleRule`].
     pub mod azure_queue_scale_rule {
         /// The contents of `template.azure_queue_scale_rule.authentication`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Authentication {
             /// Required.
@@ -499,13 +516,16 @@ pub mod template {
     /// The types inside [`CustomScaleRule`].
     pub mod custom_scale_rule {
         /// The contents of `template.custom_scale_rule.authentication`.
-        pub type Authentication = super::azure_queue_scale_rule::Authentication;
+        pub use super::azure_queue_scale_rule::{
+            Authentication, AuthenticationBuilder, AuthenticationHandle,
+        };
     }
 
     /// The types inside [`HttpScaleRule`].
     pub mod http_scale_rule {
         /// The contents of `template.http_scale_rule.authentication`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Authentication {
             /// Required.
@@ -519,10 +539,10 @@ pub mod template {
     /// The types inside [`InitContainer`].
     pub mod init_container {
         /// The contents of `template.init_container.env`.
-        pub type Env = super::container::Env;
+        pub use super::container::{Env, EnvBuilder, EnvHandle};
 
         /// The contents of `template.init_container.volume_mounts`.
-        pub type VolumeMounts = super::container::VolumeMounts;
+        pub use super::container::{VolumeMounts, VolumeMountsBuilder, VolumeMountsHandle};
     }
 }
 
@@ -531,7 +551,8 @@ pub mod ingress {
     use iac_core::Number;
 
     /// The contents of `ingress.traffic_weight`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TrafficWeight {
         /// Required.
@@ -546,7 +567,8 @@ pub mod ingress {
     }
 
     /// The contents of `ingress.cors`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Cors {
         /// Required.
@@ -565,7 +587,8 @@ pub mod ingress {
     }
 
     /// The contents of `ingress.ip_security_restriction`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct IpSecurityRestriction {
         /// Required.
@@ -582,7 +605,7 @@ pub mod ingress {
     }
 
     /// The contents of `ingress.custom_domain`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CustomDomain {
         /// Read-only.

@@ -2,15 +2,16 @@
 
 //! [`ContainerAppEnvironment`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
+use iac_core::{Map, Number};
 
 /// The `azurerm_container_app_environment` resource. Needs the feature `containerapps`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_app_environment).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_container_app_environment",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ContainerAppEnvironment {
@@ -76,39 +77,9 @@ pub struct ContainerAppEnvironment {
     pub static_ip_address: String,
 }
 
-/// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub identity_ids: Option<Set<String>>,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub tenant_id: String,
-}
-
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `workload_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct WorkloadProfile {
     /// Required.
@@ -122,3 +93,9 @@ pub struct WorkloadProfile {
     /// Optional.
     pub minimum_count: Option<Number>,
 }
+
+/// The contents of `identity`.
+pub use super::container_app::{Identity, IdentityBuilder, IdentityHandle};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

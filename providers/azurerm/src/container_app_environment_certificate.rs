@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_container_app_environment_certificate` resource. Needs the feature `containerapps`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_app_environment_certificate).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_container_app_environment_certificate",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ContainerAppEnvironmentCertificate {
@@ -54,7 +55,8 @@ pub struct ContainerAppEnvironmentCertificate {
 }
 
 /// The contents of `certificate_key_vault`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CertificateKeyVault {
     /// Required.
@@ -65,15 +67,4 @@ pub struct CertificateKeyVault {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

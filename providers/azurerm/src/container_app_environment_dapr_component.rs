@@ -5,10 +5,11 @@
 /// The `azurerm_container_app_environment_dapr_component` resource. Needs the feature `containerapps`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_app_environment_dapr_component).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_container_app_environment_dapr_component",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ContainerAppEnvironmentDaprComponent {
@@ -45,7 +46,8 @@ pub struct ContainerAppEnvironmentDaprComponent {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Metadata {
     /// Required.
@@ -58,31 +60,7 @@ pub struct Metadata {
 }
 
 /// The contents of `secret`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Secret {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Optional.
-    pub identity: Option<String>,
-    /// Optional.
-    pub key_vault_secret_id: Option<String>,
-    /// Optional. Sensitive.
-    #[tf(sensitive)]
-    pub value: Option<String>,
-}
+pub use super::container_app::{Secret, SecretBuilder, SecretHandle};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

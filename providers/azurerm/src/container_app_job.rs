@@ -2,15 +2,16 @@
 
 //! [`ContainerAppJob`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
+use iac_core::{Map, Number};
 
 /// The `azurerm_container_app_job` resource. Needs the feature `containerapps`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_app_job).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_container_app_job",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ContainerAppJob {
@@ -71,7 +72,8 @@ pub struct ContainerAppJob {
 }
 
 /// The contents of `template`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Template {
     /// 1 or more blocks.
@@ -86,7 +88,8 @@ pub struct Template {
 }
 
 /// The contents of `event_trigger_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EventTriggerConfig {
     /// Optional.
@@ -98,25 +101,9 @@ pub struct EventTriggerConfig {
     pub scale: Vec<event_trigger_config::Scale>,
 }
 
-/// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub identity_ids: Option<Set<String>>,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub tenant_id: String,
-}
-
 /// The contents of `manual_trigger_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ManualTriggerConfig {
     /// Optional.
@@ -125,23 +112,9 @@ pub struct ManualTriggerConfig {
     pub replica_completion_count: Option<Number>,
 }
 
-/// The contents of `registry`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Registry {
-    /// Required.
-    #[tf(required)]
-    pub server: String,
-    /// Optional.
-    pub identity: Option<String>,
-    /// Optional.
-    pub password_secret_name: Option<String>,
-    /// Optional.
-    pub username: Option<String>,
-}
-
 /// The contents of `schedule_trigger_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ScheduleTriggerConfig {
     /// Required.
@@ -153,249 +126,34 @@ pub struct ScheduleTriggerConfig {
     pub replica_completion_count: Option<Number>,
 }
 
+/// The contents of `identity`.
+pub use super::container_app::{Identity, IdentityBuilder, IdentityHandle};
+
+/// The contents of `registry`.
+pub use super::container_app::{Registry, RegistryBuilder, RegistryHandle};
+
 /// The contents of `secret`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Secret {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Optional.
-    pub identity: Option<String>,
-    /// Optional.
-    pub key_vault_secret_id: Option<String>,
-    /// Optional. Sensitive.
-    #[tf(sensitive)]
-    pub value: Option<String>,
-}
+pub use super::container_app::{Secret, SecretBuilder, SecretHandle};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Template`].
 pub mod template {
-    use iac_core::Number;
-
     /// The contents of `template.container`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Container {
-        /// Required.
-        #[tf(required)]
-        pub cpu: Number,
-        /// Required.
-        #[tf(required)]
-        pub image: String,
-        /// Required.
-        #[tf(required)]
-        pub memory: String,
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-        /// Optional.
-        pub args: Option<Vec<String>>,
-        /// Optional.
-        pub command: Option<Vec<String>>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub env: Vec<container::Env>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub liveness_probe: Vec<container::LivenessProbe>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub readiness_probe: Vec<container::ReadinessProbe>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub startup_probe: Vec<container::StartupProbe>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub volume_mounts: Vec<container::VolumeMounts>,
-        /// Read-only.
-        #[tf(computed)]
-        pub ephemeral_storage: String,
-    }
+    pub use super::super::container_app::template::{Container, ContainerBuilder, ContainerHandle};
+
+    pub use super::super::container_app::template::container;
 
     /// The contents of `template.init_container`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct InitContainer {
-        /// Required.
-        #[tf(required)]
-        pub image: String,
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-        /// Optional.
-        pub args: Option<Vec<String>>,
-        /// Optional.
-        pub command: Option<Vec<String>>,
-        /// Optional.
-        pub cpu: Option<Number>,
-        /// Optional.
-        pub memory: Option<String>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub env: Vec<init_container::Env>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub volume_mounts: Vec<init_container::VolumeMounts>,
-        /// Read-only.
-        #[tf(computed)]
-        pub ephemeral_storage: String,
-    }
+    pub use super::super::container_app::template::{
+        InitContainer, InitContainerBuilder, InitContainerHandle,
+    };
+
+    pub use super::super::container_app::template::init_container;
 
     /// The contents of `template.volume`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Volume {
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-        /// Optional.
-        pub mount_options: Option<String>,
-        /// Optional.
-        pub storage_name: Option<String>,
-        /// Optional.
-        pub storage_type: Option<String>,
-    }
-
-    /// The types inside [`Container`].
-    pub mod container {
-        use iac_core::Number;
-
-        /// The contents of `template.container.env`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Env {
-            /// Required.
-            #[tf(required)]
-            pub name: String,
-            /// Optional.
-            pub secret_name: Option<String>,
-            /// Optional.
-            pub value: Option<String>,
-        }
-
-        /// The contents of `template.container.liveness_probe`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct LivenessProbe {
-            /// Required.
-            #[tf(required)]
-            pub port: Number,
-            /// Required.
-            #[tf(required)]
-            pub transport: String,
-            /// Optional.
-            pub failure_count_threshold: Option<Number>,
-            /// Optional.
-            pub host: Option<String>,
-            /// Optional.
-            pub initial_delay: Option<Number>,
-            /// Optional.
-            pub interval_seconds: Option<Number>,
-            /// Optional; computed when unset.
-            pub path: Option<String>,
-            /// Optional.
-            pub timeout: Option<Number>,
-            /// Any number of blocks.
-            #[tf(block)]
-            pub header: Vec<liveness_probe::Header>,
-            /// Read-only.
-            #[tf(computed)]
-            pub termination_grace_period_seconds: Number,
-        }
-
-        /// The contents of `template.container.readiness_probe`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct ReadinessProbe {
-            /// Required.
-            #[tf(required)]
-            pub port: Number,
-            /// Required.
-            #[tf(required)]
-            pub transport: String,
-            /// Optional.
-            pub failure_count_threshold: Option<Number>,
-            /// Optional.
-            pub host: Option<String>,
-            /// Optional.
-            pub initial_delay: Option<Number>,
-            /// Optional.
-            pub interval_seconds: Option<Number>,
-            /// Optional; computed when unset.
-            pub path: Option<String>,
-            /// Optional.
-            pub success_count_threshold: Option<Number>,
-            /// Optional.
-            pub timeout: Option<Number>,
-            /// Any number of blocks.
-            #[tf(block)]
-            pub header: Vec<readiness_probe::Header>,
-        }
-
-        /// The contents of `template.container.volume_mounts`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct VolumeMounts {
-            /// Required.
-            #[tf(required)]
-            pub name: String,
-            /// Required.
-            #[tf(required)]
-            pub path: String,
-            /// Optional.
-            pub sub_path: Option<String>,
-        }
-
-        /// The contents of `template.container.startup_probe`.
-        pub type StartupProbe = LivenessProbe;
-
-        pub use liveness_probe as startup_probe;
-
-        /// The types inside [`LivenessProbe`].
-        pub mod liveness_probe {
-            /// The contents of `template.container.liveness_probe.header`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct Header {
-                /// Required.
-                #[tf(required)]
-                pub name: String,
-                /// Required.
-                #[tf(required)]
-                pub value: String,
-            }
-        }
-
-        /// The types inside [`ReadinessProbe`].
-        pub mod readiness_probe {
-            /// The contents of `template.container.readiness_probe.header`.
-            pub type Header = super::liveness_probe::Header;
-        }
-    }
-
-    /// The types inside [`InitContainer`].
-    pub mod init_container {
-        /// The contents of `template.init_container.env`.
-        pub type Env = super::container::Env;
-
-        /// The contents of `template.init_container.volume_mounts`.
-        pub type VolumeMounts = super::container::VolumeMounts;
-    }
+    pub use super::super::container_app::template::{Volume, VolumeBuilder, VolumeHandle};
 }
 
 /// The types inside [`EventTriggerConfig`].
@@ -403,7 +161,8 @@ pub mod event_trigger_config {
     use iac_core::Number;
 
     /// The contents of `event_trigger_config.scale`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Scale {
         /// Optional.
@@ -422,7 +181,8 @@ pub mod event_trigger_config {
         use iac_core::Map;
 
         /// The contents of `event_trigger_config.scale.rules`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Rules {
             /// Required.
@@ -444,16 +204,9 @@ pub mod event_trigger_config {
         /// The types inside [`Rules`].
         pub mod rules {
             /// The contents of `event_trigger_config.scale.rules.authentication`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct Authentication {
-                /// Required.
-                #[tf(required)]
-                pub secret_name: String,
-                /// Required.
-                #[tf(required)]
-                pub trigger_parameter: String,
-            }
+            pub use super::super::super::super::container_app::template::azure_queue_scale_rule::{
+                Authentication, AuthenticationBuilder, AuthenticationHandle,
+            };
         }
     }
 }

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_container_group` resource. Needs the feature `containerinstances`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_container_group",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ContainerGroup {
@@ -87,7 +88,8 @@ pub struct ContainerGroup {
 }
 
 /// The contents of `container`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Container {
     /// Required.
@@ -131,7 +133,8 @@ pub struct Container {
 }
 
 /// The contents of `exposed_port`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ExposedPort {
     /// Optional.
@@ -141,7 +144,8 @@ pub struct ExposedPort {
 }
 
 /// The contents of `diagnostics`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Diagnostics {
     /// A required block.
@@ -150,7 +154,8 @@ pub struct Diagnostics {
 }
 
 /// The contents of `dns_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DnsConfig {
     /// Required.
@@ -163,7 +168,8 @@ pub struct DnsConfig {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -180,7 +186,8 @@ pub struct Identity {
 }
 
 /// The contents of `image_registry_credential`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ImageRegistryCredential {
     /// Required.
@@ -196,7 +203,8 @@ pub struct ImageRegistryCredential {
 }
 
 /// The contents of `init_container`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InitContainer {
     /// Required.
@@ -221,25 +229,15 @@ pub struct InitContainer {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Container`].
 pub mod container {
     use iac_core::{Map, Number};
 
     /// The contents of `container.liveness_probe`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LivenessProbe {
         /// Optional.
@@ -260,7 +258,8 @@ pub mod container {
     }
 
     /// The contents of `container.security`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Security {
         /// Required.
@@ -269,7 +268,8 @@ pub mod container {
     }
 
     /// The contents of `container.volume`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Volume {
         /// Required.
@@ -298,10 +298,15 @@ pub mod container {
     }
 
     /// The contents of `container.ports`.
-    pub type Ports = super::ExposedPort;
+    pub use super::{
+        ExposedPort as Ports, ExposedPortBuilder as PortsBuilder, ExposedPortHandle as PortsHandle,
+    };
 
     /// The contents of `container.readiness_probe`.
-    pub type ReadinessProbe = LivenessProbe;
+    pub use self::{
+        LivenessProbe as ReadinessProbe, LivenessProbeBuilder as ReadinessProbeBuilder,
+        LivenessProbeHandle as ReadinessProbeHandle,
+    };
 
     pub use liveness_probe as readiness_probe;
 
@@ -310,7 +315,8 @@ pub mod container {
         use iac_core::{Map, Number};
 
         /// The contents of `container.liveness_probe.http_get`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct HttpGet {
             /// Optional.
@@ -327,7 +333,8 @@ pub mod container {
     /// The types inside [`Volume`].
     pub mod volume {
         /// The contents of `container.volume.git_repo`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct GitRepo {
             /// Required.
@@ -346,7 +353,8 @@ pub mod diagnostics {
     use iac_core::Map;
 
     /// The contents of `diagnostics.log_analytics`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LogAnalytics {
         /// Required.
@@ -365,10 +373,10 @@ pub mod diagnostics {
 /// The types inside [`InitContainer`].
 pub mod init_container {
     /// The contents of `init_container.security`.
-    pub type Security = super::container::Security;
+    pub use super::container::{Security, SecurityBuilder, SecurityHandle};
 
     /// The contents of `init_container.volume`.
-    pub type Volume = super::container::Volume;
+    pub use super::container::{Volume, VolumeBuilder, VolumeHandle};
 
     pub use super::container::volume;
 }

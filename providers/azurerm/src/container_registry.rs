@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_container_registry` resource. Needs the feature `containerregistry`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_container_registry",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ContainerRegistry {
@@ -81,7 +82,8 @@ pub struct ContainerRegistry {
 }
 
 /// The contents of `encryption`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Encryption {
     /// Optional.
@@ -91,7 +93,8 @@ pub struct Encryption {
 }
 
 /// The contents of `network_rule_set`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkRuleSet {
     /// Optional.
@@ -102,7 +105,8 @@ pub struct NetworkRuleSet {
 }
 
 /// The contents of `georeplications`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Georeplications {
     /// Required.
@@ -117,7 +121,8 @@ pub struct Georeplications {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -134,23 +139,13 @@ pub struct Identity {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`NetworkRuleSet`].
 pub mod network_rule_set {
     /// The contents of `network_rule_set.ip_rule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct IpRule {
         /// Optional.

@@ -2,15 +2,16 @@
 
 //! [`ContainerRegistryTask`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
+use iac_core::{Map, Number};
 
 /// The `azurerm_container_registry_task` resource. Needs the feature `containerregistry`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/container_registry_task).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_container_registry_task",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ContainerRegistryTask {
@@ -71,7 +72,8 @@ pub struct ContainerRegistryTask {
 }
 
 /// The contents of `agent_setting`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AgentSetting {
     /// Required.
@@ -80,7 +82,8 @@ pub struct AgentSetting {
 }
 
 /// The contents of `base_image_trigger`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BaseImageTrigger {
     /// Required.
@@ -99,7 +102,8 @@ pub struct BaseImageTrigger {
 }
 
 /// The contents of `docker_step`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DockerStep {
     /// Required. Sensitive.
@@ -127,7 +131,8 @@ pub struct DockerStep {
 }
 
 /// The contents of `encoded_step`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EncodedStep {
     /// Required.
@@ -148,7 +153,8 @@ pub struct EncodedStep {
 }
 
 /// The contents of `file_step`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FileStep {
     /// Required.
@@ -168,25 +174,9 @@ pub struct FileStep {
     pub values: Option<Map<String>>,
 }
 
-/// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub identity_ids: Option<Set<String>>,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub tenant_id: String,
-}
-
 /// The contents of `platform`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Platform {
     /// Required.
@@ -199,7 +189,8 @@ pub struct Platform {
 }
 
 /// The contents of `registry_credential`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RegistryCredential {
     /// Any number of blocks.
@@ -211,7 +202,8 @@ pub struct RegistryCredential {
 }
 
 /// The contents of `source_trigger`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SourceTrigger {
     /// Required.
@@ -235,22 +227,9 @@ pub struct SourceTrigger {
     pub authentication: Option<source_trigger::Authentication>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `timer_trigger`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TimerTrigger {
     /// Required.
@@ -263,10 +242,17 @@ pub struct TimerTrigger {
     pub enabled: Option<bool>,
 }
 
+/// The contents of `identity`.
+pub use super::container_registry::{Identity, IdentityBuilder, IdentityHandle};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`RegistryCredential`].
 pub mod registry_credential {
     /// The contents of `registry_credential.custom`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Custom {
         /// Required.
@@ -282,7 +268,8 @@ pub mod registry_credential {
     }
 
     /// The contents of `registry_credential.source`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Source {
         /// Required.
@@ -296,7 +283,8 @@ pub mod source_trigger {
     use iac_core::Number;
 
     /// The contents of `source_trigger.authentication`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Authentication {
         /// Required. Sensitive.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_cosmosdb_account` resource. Needs the feature `cosmosdb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/cosmosdb_account).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_cosmosdb_account",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CosmosdbAccount {
@@ -153,7 +154,8 @@ pub struct CosmosdbAccount {
 }
 
 /// The contents of `consistency_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ConsistencyPolicy {
     /// Required.
@@ -166,7 +168,8 @@ pub struct ConsistencyPolicy {
 }
 
 /// The contents of `geo_location`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct GeoLocation {
     /// Required.
@@ -183,7 +186,8 @@ pub struct GeoLocation {
 }
 
 /// The contents of `analytical_storage`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AnalyticalStorage {
     /// Required.
@@ -192,7 +196,8 @@ pub struct AnalyticalStorage {
 }
 
 /// The contents of `backup`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Backup {
     /// Required.
@@ -209,7 +214,8 @@ pub struct Backup {
 }
 
 /// The contents of `capabilities`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Capabilities {
     /// Required.
@@ -218,7 +224,8 @@ pub struct Capabilities {
 }
 
 /// The contents of `capacity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Capacity {
     /// Required.
@@ -227,7 +234,8 @@ pub struct Capacity {
 }
 
 /// The contents of `cors_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CorsRule {
     /// Required.
@@ -247,7 +255,8 @@ pub struct CorsRule {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -264,7 +273,8 @@ pub struct Identity {
 }
 
 /// The contents of `restore`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Restore {
     /// Required.
@@ -283,22 +293,9 @@ pub struct Restore {
     pub gremlin_database: Vec<restore::GremlinDatabase>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `virtual_network_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VirtualNetworkRule {
     /// Required.
@@ -308,12 +305,16 @@ pub struct VirtualNetworkRule {
     pub ignore_missing_vnet_service_endpoint: Option<bool>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`Restore`].
 pub mod restore {
     use iac_core::Set;
 
     /// The contents of `restore.database`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Database {
         /// Required.
@@ -324,7 +325,8 @@ pub mod restore {
     }
 
     /// The contents of `restore.gremlin_database`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct GremlinDatabase {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_cosmosdb_cassandra_table` resource. Needs the feature `cosmosdb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/cosmosdb_cassandra_table).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_cosmosdb_cassandra_table",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CosmosdbCassandraTable {
@@ -41,7 +42,8 @@ pub struct CosmosdbCassandraTable {
 }
 
 /// The contents of `schema`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Schema {
     /// 1 or more blocks.
@@ -56,31 +58,18 @@ pub struct Schema {
 }
 
 /// The contents of `autoscale_settings`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AutoscaleSettings {
-    /// Optional; computed when unset.
-    pub max_throughput: Option<Number>,
-}
+pub use super::cosmosdb_cassandra_keyspace::{
+    AutoscaleSettings, AutoscaleSettingsBuilder, AutoscaleSettingsHandle,
+};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Schema`].
 pub mod schema {
     /// The contents of `schema.column`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Column {
         /// Required.
@@ -92,7 +81,8 @@ pub mod schema {
     }
 
     /// The contents of `schema.partition_key`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PartitionKey {
         /// Required.
@@ -101,7 +91,8 @@ pub mod schema {
     }
 
     /// The contents of `schema.cluster_key`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ClusterKey {
         /// Required.

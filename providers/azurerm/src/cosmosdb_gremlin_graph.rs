@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `azurerm_cosmosdb_gremlin_graph` resource. Needs the feature `cosmosdb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/cosmosdb_gremlin_graph).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_cosmosdb_gremlin_graph",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CosmosdbGremlinGraph {
@@ -57,16 +58,9 @@ pub struct CosmosdbGremlinGraph {
     pub id: String,
 }
 
-/// The contents of `autoscale_settings`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AutoscaleSettings {
-    /// Optional; computed when unset.
-    pub max_throughput: Option<Number>,
-}
-
 /// The contents of `conflict_resolution_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ConflictResolutionPolicy {
     /// Required.
@@ -79,7 +73,8 @@ pub struct ConflictResolutionPolicy {
 }
 
 /// The contents of `index_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IndexPolicy {
     /// Required.
@@ -99,22 +94,9 @@ pub struct IndexPolicy {
     pub spatial_index: Vec<index_policy::SpatialIndex>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `unique_key`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct UniqueKey {
     /// Required.
@@ -122,12 +104,21 @@ pub struct UniqueKey {
     pub paths: Set<String>,
 }
 
+/// The contents of `autoscale_settings`.
+pub use super::cosmosdb_cassandra_keyspace::{
+    AutoscaleSettings, AutoscaleSettingsBuilder, AutoscaleSettingsHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`IndexPolicy`].
 pub mod index_policy {
     use iac_core::Set;
 
     /// The contents of `index_policy.composite_index`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CompositeIndex {
         /// 1 or more blocks.
@@ -136,7 +127,8 @@ pub mod index_policy {
     }
 
     /// The contents of `index_policy.spatial_index`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SpatialIndex {
         /// Required.
@@ -150,7 +142,8 @@ pub mod index_policy {
     /// The types inside [`CompositeIndex`].
     pub mod composite_index {
         /// The contents of `index_policy.composite_index.index`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Index {
             /// Required.

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_cosmosdb_mongo_collection` resource. Needs the feature `cosmosdb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/cosmosdb_mongo_collection).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_cosmosdb_mongo_collection",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CosmosdbMongoCollection {
@@ -51,16 +52,9 @@ pub struct CosmosdbMongoCollection {
     pub system_indexes: Vec<SystemIndexes>,
 }
 
-/// The contents of `autoscale_settings`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AutoscaleSettings {
-    /// Optional; computed when unset.
-    pub max_throughput: Option<Number>,
-}
-
 /// The contents of `index`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Index {
     /// Required.
@@ -70,22 +64,8 @@ pub struct Index {
     pub unique: Option<bool>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `system_indexes`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SystemIndexes {
     /// Read-only.
@@ -95,3 +75,11 @@ pub struct SystemIndexes {
     #[tf(computed)]
     pub unique: bool,
 }
+
+/// The contents of `autoscale_settings`.
+pub use super::cosmosdb_cassandra_keyspace::{
+    AutoscaleSettings, AutoscaleSettingsBuilder, AutoscaleSettingsHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

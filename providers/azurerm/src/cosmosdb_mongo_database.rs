@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_cosmosdb_mongo_database` resource. Needs the feature `cosmosdb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/cosmosdb_mongo_database).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_cosmosdb_mongo_database",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CosmosdbMongoDatabase {
@@ -37,23 +38,9 @@ pub struct CosmosdbMongoDatabase {
 }
 
 /// The contents of `autoscale_settings`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AutoscaleSettings {
-    /// Optional; computed when unset.
-    pub max_throughput: Option<Number>,
-}
+pub use super::cosmosdb_cassandra_keyspace::{
+    AutoscaleSettings, AutoscaleSettingsBuilder, AutoscaleSettingsHandle,
+};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

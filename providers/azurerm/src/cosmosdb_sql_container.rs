@@ -2,15 +2,16 @@
 
 //! [`CosmosdbSqlContainer`] and the types inside it.
 
-use iac_core::{Number, Set};
+use iac_core::Number;
 
 /// The `azurerm_cosmosdb_sql_container` resource. Needs the feature `cosmosdb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/cosmosdb_sql_container).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_cosmosdb_sql_container",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CosmosdbSqlContainer {
@@ -59,29 +60,9 @@ pub struct CosmosdbSqlContainer {
     pub id: String,
 }
 
-/// The contents of `autoscale_settings`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AutoscaleSettings {
-    /// Optional; computed when unset.
-    pub max_throughput: Option<Number>,
-}
-
-/// The contents of `conflict_resolution_policy`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ConflictResolutionPolicy {
-    /// Required.
-    #[tf(required)]
-    pub mode: String,
-    /// Optional.
-    pub conflict_resolution_path: Option<String>,
-    /// Optional.
-    pub conflict_resolution_procedure: Option<String>,
-}
-
 /// The contents of `indexing_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IndexingPolicy {
     /// Optional.
@@ -100,44 +81,27 @@ pub struct IndexingPolicy {
     pub spatial_index: Vec<indexing_policy::SpatialIndex>,
 }
 
+/// The contents of `autoscale_settings`.
+pub use super::cosmosdb_cassandra_keyspace::{
+    AutoscaleSettings, AutoscaleSettingsBuilder, AutoscaleSettingsHandle,
+};
+
+/// The contents of `conflict_resolution_policy`.
+pub use super::cosmosdb_gremlin_graph::{
+    ConflictResolutionPolicy, ConflictResolutionPolicyBuilder, ConflictResolutionPolicyHandle,
+};
+
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `unique_key`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct UniqueKey {
-    /// Required.
-    #[tf(required)]
-    pub paths: Set<String>,
-}
+pub use super::cosmosdb_gremlin_graph::{UniqueKey, UniqueKeyBuilder, UniqueKeyHandle};
 
 /// The types inside [`IndexingPolicy`].
 pub mod indexing_policy {
-    use iac_core::Set;
-
-    /// The contents of `indexing_policy.composite_index`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct CompositeIndex {
-        /// 1 or more blocks.
-        #[tf(required, block)]
-        pub index: Vec<composite_index::Index>,
-    }
-
     /// The contents of `indexing_policy.excluded_path`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ExcludedPath {
         /// Required.
@@ -145,33 +109,21 @@ pub mod indexing_policy {
         pub path: String,
     }
 
-    /// The contents of `indexing_policy.spatial_index`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct SpatialIndex {
-        /// Required.
-        #[tf(required)]
-        pub path: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub types: Set<String>,
-    }
+    /// The contents of `indexing_policy.composite_index`.
+    pub use super::super::cosmosdb_gremlin_graph::index_policy::{
+        CompositeIndex, CompositeIndexBuilder, CompositeIndexHandle,
+    };
+
+    pub use super::super::cosmosdb_gremlin_graph::index_policy::composite_index;
 
     /// The contents of `indexing_policy.included_path`.
-    pub type IncludedPath = ExcludedPath;
+    pub use self::{
+        ExcludedPath as IncludedPath, ExcludedPathBuilder as IncludedPathBuilder,
+        ExcludedPathHandle as IncludedPathHandle,
+    };
 
-    /// The types inside [`CompositeIndex`].
-    pub mod composite_index {
-        /// The contents of `indexing_policy.composite_index.index`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Index {
-            /// Required.
-            #[tf(required)]
-            pub order: String,
-            /// Required.
-            #[tf(required)]
-            pub path: String,
-        }
-    }
+    /// The contents of `indexing_policy.spatial_index`.
+    pub use super::super::cosmosdb_gremlin_graph::index_policy::{
+        SpatialIndex, SpatialIndexBuilder, SpatialIndexHandle,
+    };
 }

@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `azurerm_data_factory` resource. Needs the feature `datafactory`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/data_factory).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_data_factory", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_data_factory",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DataFactory {
     /// Required.
@@ -53,7 +57,8 @@ pub struct DataFactory {
 }
 
 /// The contents of `github_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct GithubConfiguration {
     /// Required.
@@ -75,7 +80,8 @@ pub struct GithubConfiguration {
 }
 
 /// The contents of `global_parameter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct GlobalParameter {
     /// Required.
@@ -90,7 +96,8 @@ pub struct GlobalParameter {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -106,22 +113,9 @@ pub struct Identity {
     pub tenant_id: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `vsts_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VstsConfiguration {
     /// Required.
@@ -145,3 +139,6 @@ pub struct VstsConfiguration {
     /// Optional.
     pub publishing_enabled: Option<bool>,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,10 +5,11 @@
 /// The `azurerm_data_factory_data_flow` resource. Needs the feature `datafactory`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/data_factory_data_flow).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_data_factory_data_flow",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DataFactoryDataFlow {
@@ -46,7 +47,8 @@ pub struct DataFactoryDataFlow {
 }
 
 /// The contents of `sink`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Sink {
     /// Required.
@@ -71,22 +73,9 @@ pub struct Sink {
     pub schema_linked_service: Option<sink::SchemaLinkedService>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `transformation`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Transformation {
     /// Required.
@@ -106,16 +95,20 @@ pub struct Transformation {
 }
 
 /// The contents of `source`.
-pub type Source = Sink;
+pub use self::{Sink as Source, SinkBuilder as SourceBuilder, SinkHandle as SourceHandle};
 
 pub use sink as source;
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Sink`].
 pub mod sink {
     use iac_core::Map;
 
     /// The contents of `sink.dataset`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Dataset {
         /// Required.
@@ -126,7 +119,8 @@ pub mod sink {
     }
 
     /// The contents of `sink.flowlet`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Flowlet {
         /// Required.
@@ -139,23 +133,35 @@ pub mod sink {
     }
 
     /// The contents of `sink.linked_service`.
-    pub type LinkedService = Dataset;
+    pub use self::{
+        Dataset as LinkedService, DatasetBuilder as LinkedServiceBuilder,
+        DatasetHandle as LinkedServiceHandle,
+    };
 
     /// The contents of `sink.rejected_linked_service`.
-    pub type RejectedLinkedService = Dataset;
+    pub use self::{
+        Dataset as RejectedLinkedService, DatasetBuilder as RejectedLinkedServiceBuilder,
+        DatasetHandle as RejectedLinkedServiceHandle,
+    };
 
     /// The contents of `sink.schema_linked_service`.
-    pub type SchemaLinkedService = Dataset;
+    pub use self::{
+        Dataset as SchemaLinkedService, DatasetBuilder as SchemaLinkedServiceBuilder,
+        DatasetHandle as SchemaLinkedServiceHandle,
+    };
 }
 
 /// The types inside [`Transformation`].
 pub mod transformation {
     /// The contents of `transformation.dataset`.
-    pub type Dataset = super::sink::Dataset;
+    pub use super::sink::{Dataset, DatasetBuilder, DatasetHandle};
 
     /// The contents of `transformation.flowlet`.
-    pub type Flowlet = super::sink::Flowlet;
+    pub use super::sink::{Flowlet, FlowletBuilder, FlowletHandle};
 
     /// The contents of `transformation.linked_service`.
-    pub type LinkedService = super::sink::Dataset;
+    pub use super::sink::{
+        Dataset as LinkedService, DatasetBuilder as LinkedServiceBuilder,
+        DatasetHandle as LinkedServiceHandle,
+    };
 }

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_data_factory_dataset_binary` resource. Needs the feature `datafactory`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/data_factory_dataset_binary).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_data_factory_dataset_binary",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DataFactoryDatasetBinary {
@@ -54,7 +55,8 @@ pub struct DataFactoryDatasetBinary {
 }
 
 /// The contents of `azure_blob_storage_location`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AzureBlobStorageLocation {
     /// Required.
@@ -73,7 +75,8 @@ pub struct AzureBlobStorageLocation {
 }
 
 /// The contents of `compression`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Compression {
     /// Required.
@@ -84,7 +87,8 @@ pub struct Compression {
 }
 
 /// The contents of `http_server_location`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HttpServerLocation {
     /// Required.
@@ -103,7 +107,8 @@ pub struct HttpServerLocation {
 }
 
 /// The contents of `sftp_server_location`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SftpServerLocation {
     /// Required.
@@ -119,15 +124,4 @@ pub struct SftpServerLocation {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_data_factory_dataset_json` resource. Needs the feature `datafactory`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/data_factory_dataset_json).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_data_factory_dataset_json",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DataFactoryDatasetJson {
@@ -53,7 +54,8 @@ pub struct DataFactoryDatasetJson {
 }
 
 /// The contents of `azure_blob_storage_location`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AzureBlobStorageLocation {
     /// Required.
@@ -74,47 +76,14 @@ pub struct AzureBlobStorageLocation {
 }
 
 /// The contents of `http_server_location`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct HttpServerLocation {
-    /// Required.
-    #[tf(required)]
-    pub filename: String,
-    /// Required.
-    #[tf(required)]
-    pub path: String,
-    /// Required.
-    #[tf(required)]
-    pub relative_url: String,
-    /// Optional.
-    pub dynamic_filename_enabled: Option<bool>,
-    /// Optional.
-    pub dynamic_path_enabled: Option<bool>,
-}
+pub use super::data_factory_dataset_binary::{
+    HttpServerLocation, HttpServerLocationBuilder, HttpServerLocationHandle,
+};
 
 /// The contents of `schema_column`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct SchemaColumn {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Optional.
-    pub description: Option<String>,
-    /// Optional.
-    pub r#type: Option<String>,
-}
+pub use super::data_factory_dataset_azure_blob::{
+    SchemaColumn, SchemaColumnBuilder, SchemaColumnHandle,
+};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

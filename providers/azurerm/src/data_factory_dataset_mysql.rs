@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_data_factory_dataset_mysql` resource. Needs the feature `datafactory`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/data_factory_dataset_mysql).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_data_factory_dataset_mysql",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DataFactoryDatasetMysql {
@@ -47,28 +48,9 @@ pub struct DataFactoryDatasetMysql {
 }
 
 /// The contents of `schema_column`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct SchemaColumn {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Optional.
-    pub description: Option<String>,
-    /// Optional.
-    pub r#type: Option<String>,
-}
+pub use super::data_factory_dataset_azure_blob::{
+    SchemaColumn, SchemaColumnBuilder, SchemaColumnHandle,
+};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_data_factory_dataset_parquet` resource. Needs the feature `datafactory`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/data_factory_dataset_parquet).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_data_factory_dataset_parquet",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DataFactoryDatasetParquet {
@@ -57,45 +58,9 @@ pub struct DataFactoryDatasetParquet {
     pub id: String,
 }
 
-/// The contents of `azure_blob_fs_location`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AzureBlobFsLocation {
-    /// Optional.
-    pub dynamic_file_system_enabled: Option<bool>,
-    /// Optional.
-    pub dynamic_filename_enabled: Option<bool>,
-    /// Optional.
-    pub dynamic_path_enabled: Option<bool>,
-    /// Optional.
-    pub file_system: Option<String>,
-    /// Optional.
-    pub filename: Option<String>,
-    /// Optional.
-    pub path: Option<String>,
-}
-
-/// The contents of `azure_blob_storage_location`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AzureBlobStorageLocation {
-    /// Required.
-    #[tf(required)]
-    pub container: String,
-    /// Optional.
-    pub dynamic_container_enabled: Option<bool>,
-    /// Optional.
-    pub dynamic_filename_enabled: Option<bool>,
-    /// Optional.
-    pub dynamic_path_enabled: Option<bool>,
-    /// Optional.
-    pub filename: Option<String>,
-    /// Optional.
-    pub path: Option<String>,
-}
-
 /// The contents of `http_server_location`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HttpServerLocation {
     /// Required.
@@ -112,29 +77,20 @@ pub struct HttpServerLocation {
     pub path: Option<String>,
 }
 
+/// The contents of `azure_blob_fs_location`.
+pub use super::data_factory_dataset_delimited_text::{
+    AzureBlobFsLocation, AzureBlobFsLocationBuilder, AzureBlobFsLocationHandle,
+};
+
+/// The contents of `azure_blob_storage_location`.
+pub use super::data_factory_dataset_binary::{
+    AzureBlobStorageLocation, AzureBlobStorageLocationBuilder, AzureBlobStorageLocationHandle,
+};
+
 /// The contents of `schema_column`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct SchemaColumn {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Optional.
-    pub description: Option<String>,
-    /// Optional.
-    pub r#type: Option<String>,
-}
+pub use super::data_factory_dataset_azure_blob::{
+    SchemaColumn, SchemaColumnBuilder, SchemaColumnHandle,
+};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

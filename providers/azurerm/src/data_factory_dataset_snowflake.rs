@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_data_factory_dataset_snowflake` resource. Needs the feature `datafactory`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/data_factory_dataset_snowflake).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_data_factory_dataset_snowflake",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DataFactoryDatasetSnowflake {
@@ -49,7 +50,8 @@ pub struct DataFactoryDatasetSnowflake {
 }
 
 /// The contents of `schema_column`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SchemaColumn {
     /// Required.
@@ -64,15 +66,4 @@ pub struct SchemaColumn {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

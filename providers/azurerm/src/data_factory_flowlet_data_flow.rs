@@ -5,10 +5,11 @@
 /// The `azurerm_data_factory_flowlet_data_flow` resource. Needs the feature `datafactory`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/data_factory_flowlet_data_flow).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_data_factory_flowlet_data_flow",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DataFactoryFlowletDataFlow {
@@ -46,116 +47,23 @@ pub struct DataFactoryFlowletDataFlow {
 }
 
 /// The contents of `sink`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Sink {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Optional.
-    pub description: Option<String>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub dataset: Option<sink::Dataset>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub flowlet: Option<sink::Flowlet>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub linked_service: Option<sink::LinkedService>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub rejected_linked_service: Option<sink::RejectedLinkedService>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub schema_linked_service: Option<sink::SchemaLinkedService>,
-}
+pub use super::data_factory_data_flow::{Sink, SinkBuilder, SinkHandle};
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
-/// The contents of `transformation`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Transformation {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Optional.
-    pub description: Option<String>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub dataset: Option<transformation::Dataset>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub flowlet: Option<transformation::Flowlet>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub linked_service: Option<transformation::LinkedService>,
-}
+pub use super::data_factory_data_flow::sink;
 
 /// The contents of `source`.
-pub type Source = Sink;
+pub use super::data_factory_data_flow::{
+    Sink as Source, SinkBuilder as SourceBuilder, SinkHandle as SourceHandle,
+};
 
-pub use sink as source;
+pub use super::data_factory_data_flow::sink as source;
 
-/// The types inside [`Sink`].
-pub mod sink {
-    use iac_core::Map;
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
-    /// The contents of `sink.dataset`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Dataset {
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-        /// Optional.
-        pub parameters: Option<Map<String>>,
-    }
+/// The contents of `transformation`.
+pub use super::data_factory_data_flow::{
+    Transformation, TransformationBuilder, TransformationHandle,
+};
 
-    /// The contents of `sink.flowlet`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Flowlet {
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-        /// Optional.
-        pub dataset_parameters: Option<String>,
-        /// Optional.
-        pub parameters: Option<Map<String>>,
-    }
-
-    /// The contents of `sink.linked_service`.
-    pub type LinkedService = Dataset;
-
-    /// The contents of `sink.rejected_linked_service`.
-    pub type RejectedLinkedService = Dataset;
-
-    /// The contents of `sink.schema_linked_service`.
-    pub type SchemaLinkedService = Dataset;
-}
-
-/// The types inside [`Transformation`].
-pub mod transformation {
-    /// The contents of `transformation.dataset`.
-    pub type Dataset = super::sink::Dataset;
-
-    /// The contents of `transformation.flowlet`.
-    pub type Flowlet = super::sink::Flowlet;
-
-    /// The contents of `transformation.linked_service`.
-    pub type LinkedService = super::sink::Dataset;
-}
+pub use super::data_factory_data_flow::transformation;

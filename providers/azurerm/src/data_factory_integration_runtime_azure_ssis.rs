@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_data_factory_integration_runtime_azure_ssis` resource. Needs the feature `datafactory`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/data_factory_integration_runtime_azure_ssis).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_data_factory_integration_runtime_azure_ssis",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DataFactoryIntegrationRuntimeAzureSsis {
@@ -74,7 +75,8 @@ pub struct DataFactoryIntegrationRuntimeAzureSsis {
 }
 
 /// The contents of `catalog_info`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CatalogInfo {
     /// Required.
@@ -94,7 +96,8 @@ pub struct CatalogInfo {
 }
 
 /// The contents of `copy_compute_scale`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CopyComputeScale {
     /// Optional.
@@ -104,7 +107,8 @@ pub struct CopyComputeScale {
 }
 
 /// The contents of `custom_setup_script`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CustomSetupScript {
     /// Required.
@@ -116,7 +120,8 @@ pub struct CustomSetupScript {
 }
 
 /// The contents of `express_custom_setup`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ExpressCustomSetup {
     /// Optional.
@@ -132,7 +137,8 @@ pub struct ExpressCustomSetup {
 }
 
 /// The contents of `express_vnet_integration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ExpressVnetIntegration {
     /// Required.
@@ -141,7 +147,8 @@ pub struct ExpressVnetIntegration {
 }
 
 /// The contents of `package_store`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PackageStore {
     /// Required.
@@ -153,7 +160,8 @@ pub struct PackageStore {
 }
 
 /// The contents of `pipeline_external_compute_scale`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PipelineExternalComputeScale {
     /// Optional.
@@ -165,7 +173,8 @@ pub struct PipelineExternalComputeScale {
 }
 
 /// The contents of `proxy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Proxy {
     /// Required.
@@ -178,22 +187,9 @@ pub struct Proxy {
     pub path: Option<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `vnet_integration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VnetIntegration {
     /// Optional.
@@ -206,10 +202,14 @@ pub struct VnetIntegration {
     pub vnet_id: Option<String>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`ExpressCustomSetup`].
 pub mod express_custom_setup {
     /// The contents of `express_custom_setup.command_key`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CommandKey {
         /// Required.
@@ -227,7 +227,8 @@ pub mod express_custom_setup {
     }
 
     /// The contents of `express_custom_setup.component`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Component {
         /// Required.
@@ -246,7 +247,8 @@ pub mod express_custom_setup {
         use iac_core::Map;
 
         /// The contents of `express_custom_setup.command_key.key_vault_password`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct KeyVaultPassword {
             /// Required.
@@ -265,6 +267,9 @@ pub mod express_custom_setup {
     /// The types inside [`Component`].
     pub mod component {
         /// The contents of `express_custom_setup.component.key_vault_license`.
-        pub type KeyVaultLicense = super::command_key::KeyVaultPassword;
+        pub use super::command_key::{
+            KeyVaultPassword as KeyVaultLicense, KeyVaultPasswordBuilder as KeyVaultLicenseBuilder,
+            KeyVaultPasswordHandle as KeyVaultLicenseHandle,
+        };
     }
 }

@@ -5,10 +5,11 @@
 /// The `azurerm_data_factory_integration_runtime_self_hosted` resource. Needs the feature `datafactory`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/data_factory_integration_runtime_self_hosted).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_data_factory_integration_runtime_self_hosted",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DataFactoryIntegrationRuntimeSelfHosted {
@@ -40,7 +41,8 @@ pub struct DataFactoryIntegrationRuntimeSelfHosted {
 }
 
 /// The contents of `rbac_authorization`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RbacAuthorization {
     /// Required.
@@ -49,15 +51,4 @@ pub struct RbacAuthorization {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

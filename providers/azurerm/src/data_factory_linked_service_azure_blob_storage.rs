@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_data_factory_linked_service_azure_blob_storage` resource. Needs the feature `datafactory`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/data_factory_linked_service_azure_blob_storage).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_data_factory_linked_service_azure_blob_storage",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DataFactoryLinkedServiceAzureBlobStorage {
@@ -69,7 +70,8 @@ pub struct DataFactoryLinkedServiceAzureBlobStorage {
 }
 
 /// The contents of `key_vault_sas_token`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct KeyVaultSasToken {
     /// Required.
@@ -80,22 +82,19 @@ pub struct KeyVaultSasToken {
     pub secret_name: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `sas_token_linked_key_vault_key`.
-pub type SasTokenLinkedKeyVaultKey = KeyVaultSasToken;
+pub use self::{
+    KeyVaultSasToken as SasTokenLinkedKeyVaultKey,
+    KeyVaultSasTokenBuilder as SasTokenLinkedKeyVaultKeyBuilder,
+    KeyVaultSasTokenHandle as SasTokenLinkedKeyVaultKeyHandle,
+};
 
 /// The contents of `service_principal_linked_key_vault_key`.
-pub type ServicePrincipalLinkedKeyVaultKey = KeyVaultSasToken;
+pub use self::{
+    KeyVaultSasToken as ServicePrincipalLinkedKeyVaultKey,
+    KeyVaultSasTokenBuilder as ServicePrincipalLinkedKeyVaultKeyBuilder,
+    KeyVaultSasTokenHandle as ServicePrincipalLinkedKeyVaultKeyHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_data_factory_linked_service_azure_sql_database` resource. Needs the feature `datafactory`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/data_factory_linked_service_azure_sql_database).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_data_factory_linked_service_azure_sql_database",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DataFactoryLinkedServiceAzureSqlDatabase {
@@ -57,7 +58,8 @@ pub struct DataFactoryLinkedServiceAzureSqlDatabase {
 }
 
 /// The contents of `key_vault_connection_string`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct KeyVaultConnectionString {
     /// Required.
@@ -68,19 +70,12 @@ pub struct KeyVaultConnectionString {
     pub secret_name: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `key_vault_password`.
-pub type KeyVaultPassword = KeyVaultConnectionString;
+pub use self::{
+    KeyVaultConnectionString as KeyVaultPassword,
+    KeyVaultConnectionStringBuilder as KeyVaultPasswordBuilder,
+    KeyVaultConnectionStringHandle as KeyVaultPasswordHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_data_factory_linked_service_sftp` resource. Needs the feature `datafactory`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/data_factory_linked_service_sftp).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_data_factory_linked_service_sftp",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DataFactoryLinkedServiceSftp {
@@ -75,33 +76,23 @@ pub struct DataFactoryLinkedServiceSftp {
 }
 
 /// The contents of `key_vault_password`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct KeyVaultPassword {
-    /// Required.
-    #[tf(required)]
-    pub linked_service_name: String,
-    /// Required.
-    #[tf(required)]
-    pub secret_name: String,
-}
-
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::data_factory_linked_service_azure_databricks::{
+    KeyVaultPassword, KeyVaultPasswordBuilder, KeyVaultPasswordHandle,
+};
 
 /// The contents of `key_vault_private_key_content_base64`.
-pub type KeyVaultPrivateKeyContentBase64 = KeyVaultPassword;
+pub use super::data_factory_linked_service_azure_databricks::{
+    KeyVaultPassword as KeyVaultPrivateKeyContentBase64,
+    KeyVaultPasswordBuilder as KeyVaultPrivateKeyContentBase64Builder,
+    KeyVaultPasswordHandle as KeyVaultPrivateKeyContentBase64Handle,
+};
 
 /// The contents of `key_vault_private_key_passphrase`.
-pub type KeyVaultPrivateKeyPassphrase = KeyVaultPassword;
+pub use super::data_factory_linked_service_azure_databricks::{
+    KeyVaultPassword as KeyVaultPrivateKeyPassphrase,
+    KeyVaultPasswordBuilder as KeyVaultPrivateKeyPassphraseBuilder,
+    KeyVaultPasswordHandle as KeyVaultPrivateKeyPassphraseHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

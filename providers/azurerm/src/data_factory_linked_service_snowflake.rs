@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_data_factory_linked_service_snowflake` resource. Needs the feature `datafactory`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/data_factory_linked_service_snowflake).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_data_factory_linked_service_snowflake",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DataFactoryLinkedServiceSnowflake {
@@ -45,27 +46,9 @@ pub struct DataFactoryLinkedServiceSnowflake {
 }
 
 /// The contents of `key_vault_password`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct KeyVaultPassword {
-    /// Required.
-    #[tf(required)]
-    pub linked_service_name: String,
-    /// Required.
-    #[tf(required)]
-    pub secret_name: String,
-}
+pub use super::data_factory_linked_service_azure_databricks::{
+    KeyVaultPassword, KeyVaultPasswordBuilder, KeyVaultPasswordHandle,
+};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

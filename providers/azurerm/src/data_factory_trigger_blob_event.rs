@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `azurerm_data_factory_trigger_blob_event` resource. Needs the feature `datafactory`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/data_factory_trigger_blob_event).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_data_factory_trigger_blob_event",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DataFactoryTriggerBlobEvent {
@@ -52,7 +53,8 @@ pub struct DataFactoryTriggerBlobEvent {
 }
 
 /// The contents of `pipeline`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Pipeline {
     /// Required.
@@ -63,15 +65,4 @@ pub struct Pipeline {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

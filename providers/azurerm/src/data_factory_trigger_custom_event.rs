@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `azurerm_data_factory_trigger_custom_event` resource. Needs the feature `datafactory`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/data_factory_trigger_custom_event).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_data_factory_trigger_custom_event",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DataFactoryTriggerCustomEvent {
@@ -50,26 +51,7 @@ pub struct DataFactoryTriggerCustomEvent {
 }
 
 /// The contents of `pipeline`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Pipeline {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Optional.
-    pub parameters: Option<Map<String>>,
-}
+pub use super::data_factory_trigger_blob_event::{Pipeline, PipelineBuilder, PipelineHandle};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

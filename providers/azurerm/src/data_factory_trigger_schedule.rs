@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_data_factory_trigger_schedule` resource. Needs the feature `datafactory`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/data_factory_trigger_schedule).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_data_factory_trigger_schedule",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DataFactoryTriggerSchedule {
@@ -54,19 +55,9 @@ pub struct DataFactoryTriggerSchedule {
     pub id: String,
 }
 
-/// The contents of `pipeline`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Pipeline {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Optional.
-    pub parameters: Option<Map<String>>,
-}
-
 /// The contents of `schedule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Schedule {
     /// Optional.
@@ -82,26 +73,19 @@ pub struct Schedule {
     pub monthly: Vec<schedule::Monthly>,
 }
 
+/// The contents of `pipeline`.
+pub use super::data_factory_trigger_blob_event::{Pipeline, PipelineBuilder, PipelineHandle};
+
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Schedule`].
 pub mod schedule {
     use iac_core::Number;
 
     /// The contents of `schedule.monthly`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Monthly {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_data_factory_trigger_tumbling_window` resource. Needs the feature `datafactory`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/data_factory_trigger_tumbling_window).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_data_factory_trigger_tumbling_window",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DataFactoryTriggerTumblingWindow {
@@ -60,19 +61,9 @@ pub struct DataFactoryTriggerTumblingWindow {
     pub id: String,
 }
 
-/// The contents of `pipeline`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Pipeline {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Optional.
-    pub parameters: Option<Map<String>>,
-}
-
 /// The contents of `retry`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Retry {
     /// Required.
@@ -82,22 +73,9 @@ pub struct Retry {
     pub interval: Option<Number>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `trigger_dependency`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TriggerDependency {
     /// Optional.
@@ -107,3 +85,9 @@ pub struct TriggerDependency {
     /// Optional.
     pub trigger_name: Option<String>,
 }
+
+/// The contents of `pipeline`.
+pub use super::data_factory_trigger_blob_event::{Pipeline, PipelineBuilder, PipelineHandle};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_data_protection_backup_policy_blob_storage` resource. Needs the feature `backup`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/data_protection_backup_policy_blob_storage).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_data_protection_backup_policy_blob_storage",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DataProtectionBackupPolicyBlobStorage {
@@ -40,7 +41,8 @@ pub struct DataProtectionBackupPolicyBlobStorage {
 }
 
 /// The contents of `retention_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RetentionRule {
     /// A required block.
@@ -58,23 +60,15 @@ pub struct RetentionRule {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::timeouts::create_delete_read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`RetentionRule`].
 pub mod retention_rule {
     use iac_core::{Number, Set};
 
     /// The contents of `retention_rule.criteria`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Criteria {
         /// Optional.
@@ -92,7 +86,8 @@ pub mod retention_rule {
     }
 
     /// The contents of `retention_rule.life_cycle`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LifeCycle {
         /// Required.

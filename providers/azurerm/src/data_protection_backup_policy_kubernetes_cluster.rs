@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_data_protection_backup_policy_kubernetes_cluster` resource. Needs the feature `backup`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/data_protection_backup_policy_kubernetes_cluster).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_data_protection_backup_policy_kubernetes_cluster",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DataProtectionBackupPolicyKubernetesCluster {
@@ -43,7 +44,8 @@ pub struct DataProtectionBackupPolicyKubernetesCluster {
 }
 
 /// The contents of `default_retention_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DefaultRetentionRule {
     /// 1 or more blocks.
@@ -52,7 +54,8 @@ pub struct DefaultRetentionRule {
 }
 
 /// The contents of `retention_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RetentionRule {
     /// A required block.
@@ -70,30 +73,14 @@ pub struct RetentionRule {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::timeouts::create_delete_read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`DefaultRetentionRule`].
 pub mod default_retention_rule {
     /// The contents of `default_retention_rule.life_cycle`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct LifeCycle {
-        /// Required.
-        #[tf(required)]
-        pub data_store_type: String,
-        /// Required.
-        #[tf(required)]
-        pub duration: String,
-    }
+    pub use super::super::data_protection_backup_policy_blob_storage::retention_rule::{
+        LifeCycle, LifeCycleBuilder, LifeCycleHandle,
+    };
 }
 
 /// The types inside [`RetentionRule`].
@@ -101,7 +88,8 @@ pub mod retention_rule {
     use iac_core::Set;
 
     /// The contents of `retention_rule.criteria`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Criteria {
         /// Optional.
@@ -117,5 +105,7 @@ pub mod retention_rule {
     }
 
     /// The contents of `retention_rule.life_cycle`.
-    pub type LifeCycle = super::default_retention_rule::LifeCycle;
+    pub use super::super::data_protection_backup_policy_blob_storage::retention_rule::{
+        LifeCycle, LifeCycleBuilder, LifeCycleHandle,
+    };
 }

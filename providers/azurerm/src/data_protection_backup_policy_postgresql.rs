@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_data_protection_backup_policy_postgresql` resource. Deprecated. Needs the feature `backup`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/data_protection_backup_policy_postgresql).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_data_protection_backup_policy_postgresql",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DataProtectionBackupPolicyPostgresql {
@@ -43,7 +44,8 @@ pub struct DataProtectionBackupPolicyPostgresql {
 }
 
 /// The contents of `retention_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RetentionRule {
     /// A required block.
@@ -61,34 +63,12 @@ pub struct RetentionRule {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::timeouts::create_delete_read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`RetentionRule`].
 pub mod retention_rule {
-    use iac_core::Set;
-
     /// The contents of `retention_rule.criteria`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Criteria {
-        /// Optional.
-        pub absolute_criteria: Option<String>,
-        /// Optional.
-        pub days_of_week: Option<Set<String>>,
-        /// Optional.
-        pub months_of_year: Option<Set<String>>,
-        /// Optional.
-        pub scheduled_backup_times: Option<Set<String>>,
-        /// Optional.
-        pub weeks_of_month: Option<Set<String>>,
-    }
+    pub use super::super::data_protection_backup_policy_kubernetes_cluster::retention_rule::{
+        Criteria, CriteriaBuilder, CriteriaHandle,
+    };
 }

@@ -2,15 +2,14 @@
 
 //! [`DataProtectionBackupPolicyPostgresqlFlexibleServer`] and the types inside it.
 
-use iac_core::Number;
-
 /// The `azurerm_data_protection_backup_policy_postgresql_flexible_server` resource. Needs the feature `backup`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/data_protection_backup_policy_postgresql_flexible_server).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_data_protection_backup_policy_postgresql_flexible_server",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DataProtectionBackupPolicyPostgresqlFlexibleServer {
@@ -40,79 +39,18 @@ pub struct DataProtectionBackupPolicyPostgresqlFlexibleServer {
 }
 
 /// The contents of `default_retention_rule`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct DefaultRetentionRule {
-    /// 1 or more blocks.
-    #[tf(required, block)]
-    pub life_cycle: Vec<default_retention_rule::LifeCycle>,
-}
+pub use super::data_protection_backup_policy_kubernetes_cluster::{
+    DefaultRetentionRule, DefaultRetentionRuleBuilder, DefaultRetentionRuleHandle,
+};
+
+pub use super::data_protection_backup_policy_kubernetes_cluster::default_retention_rule;
 
 /// The contents of `retention_rule`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct RetentionRule {
-    /// A required block.
-    #[tf(required, block, list)]
-    pub criteria: retention_rule::Criteria,
-    /// 1 or more blocks.
-    #[tf(required, block)]
-    pub life_cycle: Vec<retention_rule::LifeCycle>,
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub priority: Number,
-}
+pub use super::data_protection_backup_policy_kubernetes_cluster::{
+    RetentionRule, RetentionRuleBuilder, RetentionRuleHandle,
+};
+
+pub use super::data_protection_backup_policy_kubernetes_cluster::retention_rule;
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-}
-
-/// The types inside [`DefaultRetentionRule`].
-pub mod default_retention_rule {
-    /// The contents of `default_retention_rule.life_cycle`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct LifeCycle {
-        /// Required.
-        #[tf(required)]
-        pub data_store_type: String,
-        /// Required.
-        #[tf(required)]
-        pub duration: String,
-    }
-}
-
-/// The types inside [`RetentionRule`].
-pub mod retention_rule {
-    use iac_core::Set;
-
-    /// The contents of `retention_rule.criteria`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Criteria {
-        /// Optional.
-        pub absolute_criteria: Option<String>,
-        /// Optional.
-        pub days_of_week: Option<Set<String>>,
-        /// Optional.
-        pub months_of_year: Option<Set<String>>,
-        /// Optional.
-        pub scheduled_backup_times: Option<Set<String>>,
-        /// Optional.
-        pub weeks_of_month: Option<Set<String>>,
-    }
-
-    /// The contents of `retention_rule.life_cycle`.
-    pub type LifeCycle = super::default_retention_rule::LifeCycle;
-}
+pub use super::timeouts::create_delete_read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

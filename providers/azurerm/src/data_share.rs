@@ -5,8 +5,12 @@
 /// The `azurerm_data_share` resource. Needs the feature `datashare`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/data_share).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_data_share", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_data_share",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DataShare {
     /// Required.
@@ -34,7 +38,8 @@ pub struct DataShare {
 }
 
 /// The contents of `snapshot_schedule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SnapshotSchedule {
     /// Required.
@@ -49,15 +54,4 @@ pub struct SnapshotSchedule {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

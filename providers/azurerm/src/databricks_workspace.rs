@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `azurerm_databricks_workspace` resource. Needs the feature `databricks`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/databricks_workspace).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_databricks_workspace",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DatabricksWorkspace {
@@ -87,7 +88,8 @@ pub struct DatabricksWorkspace {
 }
 
 /// The contents of `custom_parameters`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CustomParameters {
     /// Optional.
@@ -117,7 +119,8 @@ pub struct CustomParameters {
 }
 
 /// The contents of `enhanced_security_compliance`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EnhancedSecurityCompliance {
     /// Optional.
@@ -130,22 +133,8 @@ pub struct EnhancedSecurityCompliance {
     pub enhanced_security_monitoring_enabled: Option<bool>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `managed_disk_identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ManagedDiskIdentity {
     /// Read-only.
@@ -159,5 +148,12 @@ pub struct ManagedDiskIdentity {
     pub r#type: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The contents of `storage_account_identity`.
-pub type StorageAccountIdentity = ManagedDiskIdentity;
+pub use self::{
+    ManagedDiskIdentity as StorageAccountIdentity,
+    ManagedDiskIdentityBuilder as StorageAccountIdentityBuilder,
+    ManagedDiskIdentityHandle as StorageAccountIdentityHandle,
+};

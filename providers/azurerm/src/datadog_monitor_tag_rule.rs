@@ -5,10 +5,11 @@
 /// The `azurerm_datadog_monitor_tag_rule` resource. Needs the feature `datadog`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/datadog_monitor_tag_rule).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_datadog_monitor_tag_rule",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DatadogMonitorTagRule {
@@ -32,7 +33,8 @@ pub struct DatadogMonitorTagRule {
 }
 
 /// The contents of `log`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Log {
     /// Optional.
@@ -47,7 +49,8 @@ pub struct Log {
 }
 
 /// The contents of `metric`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Metric {
     /// Any number of blocks.
@@ -56,23 +59,13 @@ pub struct Metric {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Log`].
 pub mod log {
     /// The contents of `log.filter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Filter {
         /// Required.
@@ -90,5 +83,5 @@ pub mod log {
 /// The types inside [`Metric`].
 pub mod metric {
     /// The contents of `metric.filter`.
-    pub type Filter = super::log::Filter;
+    pub use super::log::{Filter, FilterBuilder, FilterHandle};
 }

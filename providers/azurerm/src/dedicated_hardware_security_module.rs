@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `azurerm_dedicated_hardware_security_module` resource. Needs the feature `keyvault`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dedicated_hardware_security_module).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_dedicated_hardware_security_module",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DedicatedHardwareSecurityModule {
@@ -47,7 +48,8 @@ pub struct DedicatedHardwareSecurityModule {
 }
 
 /// The contents of `network_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkProfile {
     /// Required.
@@ -58,19 +60,12 @@ pub struct NetworkProfile {
     pub subnet_id: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `management_network_profile`.
-pub type ManagementNetworkProfile = NetworkProfile;
+pub use self::{
+    NetworkProfile as ManagementNetworkProfile,
+    NetworkProfileBuilder as ManagementNetworkProfileBuilder,
+    NetworkProfileHandle as ManagementNetworkProfileHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

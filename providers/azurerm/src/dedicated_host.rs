@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `azurerm_dedicated_host` resource. Needs the feature `compute`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dedicated_host).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_dedicated_host", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_dedicated_host",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DedicatedHost {
     /// Required.
@@ -41,15 +45,4 @@ pub struct DedicatedHost {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

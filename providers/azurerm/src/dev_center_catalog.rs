@@ -5,10 +5,11 @@
 /// The `azurerm_dev_center_catalog` resource. Needs the feature `devcenter`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dev_center_catalog).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_dev_center_catalog",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DevCenterCatalog {
@@ -36,7 +37,8 @@ pub struct DevCenterCatalog {
 }
 
 /// The contents of `catalog_adogit`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CatalogAdogit {
     /// Required.
@@ -53,19 +55,11 @@ pub struct CatalogAdogit {
     pub uri: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `catalog_github`.
-pub type CatalogGithub = CatalogAdogit;
+pub use self::{
+    CatalogAdogit as CatalogGithub, CatalogAdogitBuilder as CatalogGithubBuilder,
+    CatalogAdogitHandle as CatalogGithubHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

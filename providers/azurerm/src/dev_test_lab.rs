@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `azurerm_dev_test_lab` resource. Needs the feature `devtestlabs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dev_test_lab).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_dev_test_lab", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_dev_test_lab",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DevTestLab {
     /// Required.
@@ -49,15 +53,4 @@ pub struct DevTestLab {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

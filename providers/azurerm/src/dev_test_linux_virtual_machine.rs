@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_dev_test_linux_virtual_machine` resource. Needs the feature `devtestlabs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dev_test_linux_virtual_machine).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_dev_test_linux_virtual_machine",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DevTestLinuxVirtualMachine {
@@ -75,7 +76,8 @@ pub struct DevTestLinuxVirtualMachine {
 }
 
 /// The contents of `gallery_image_reference`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct GalleryImageReference {
     /// Required.
@@ -93,7 +95,8 @@ pub struct GalleryImageReference {
 }
 
 /// The contents of `inbound_nat_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InboundNatRule {
     /// Required.
@@ -108,15 +111,4 @@ pub struct InboundNatRule {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

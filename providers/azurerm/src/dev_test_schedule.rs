@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_dev_test_schedule` resource. Needs the feature `devtestlabs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dev_test_schedule).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_dev_test_schedule",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DevTestSchedule {
@@ -57,7 +58,8 @@ pub struct DevTestSchedule {
 }
 
 /// The contents of `notification_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NotificationSettings {
     /// Optional.
@@ -69,7 +71,8 @@ pub struct NotificationSettings {
 }
 
 /// The contents of `daily_recurrence`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DailyRecurrence {
     /// Required.
@@ -78,7 +81,8 @@ pub struct DailyRecurrence {
 }
 
 /// The contents of `hourly_recurrence`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HourlyRecurrence {
     /// Required.
@@ -86,22 +90,9 @@ pub struct HourlyRecurrence {
     pub minute: Number,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `weekly_recurrence`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct WeeklyRecurrence {
     /// Required.
@@ -110,3 +101,6 @@ pub struct WeeklyRecurrence {
     /// Optional.
     pub week_days: Option<Vec<String>>,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_dev_test_virtual_network` resource. Needs the feature `devtestlabs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dev_test_virtual_network).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_dev_test_virtual_network",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DevTestVirtualNetwork {
@@ -42,7 +43,8 @@ pub struct DevTestVirtualNetwork {
 }
 
 /// The contents of `subnet`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Subnet {
     /// Optional.
@@ -58,23 +60,13 @@ pub struct Subnet {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Subnet`].
 pub mod subnet {
     /// The contents of `subnet.shared_public_ip_address`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SharedPublicIpAddress {
         /// Any number of blocks.
@@ -87,7 +79,8 @@ pub mod subnet {
         use iac_core::Number;
 
         /// The contents of `subnet.shared_public_ip_address.allowed_ports`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AllowedPorts {
             /// Optional.

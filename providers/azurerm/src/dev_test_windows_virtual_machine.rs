@@ -2,15 +2,16 @@
 
 //! [`DevTestWindowsVirtualMachine`] and the types inside it.
 
-use iac_core::{Map, Number};
+use iac_core::Map;
 
 /// The `azurerm_dev_test_windows_virtual_machine` resource. Needs the feature `devtestlabs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dev_test_windows_virtual_machine).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_dev_test_windows_virtual_machine",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DevTestWindowsVirtualMachine {
@@ -73,48 +74,14 @@ pub struct DevTestWindowsVirtualMachine {
 }
 
 /// The contents of `gallery_image_reference`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct GalleryImageReference {
-    /// Required.
-    #[tf(required)]
-    pub offer: String,
-    /// Required.
-    #[tf(required)]
-    pub publisher: String,
-    /// Required.
-    #[tf(required)]
-    pub sku: String,
-    /// Required.
-    #[tf(required)]
-    pub version: String,
-}
+pub use super::dev_test_linux_virtual_machine::{
+    GalleryImageReference, GalleryImageReferenceBuilder, GalleryImageReferenceHandle,
+};
 
 /// The contents of `inbound_nat_rule`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct InboundNatRule {
-    /// Required.
-    #[tf(required)]
-    pub backend_port: Number,
-    /// Required.
-    #[tf(required)]
-    pub protocol: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub frontend_port: Number,
-}
+pub use super::dev_test_linux_virtual_machine::{
+    InboundNatRule, InboundNatRuleBuilder, InboundNatRuleHandle,
+};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,10 +5,11 @@
 /// The `azurerm_digital_twins_time_series_database_connection` resource. Needs the feature `digitaltwins`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/digital_twins_time_series_database_connection).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_digital_twins_time_series_database_connection",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DigitalTwinsTimeSeriesDatabaseConnection {
@@ -49,13 +50,4 @@ pub struct DigitalTwinsTimeSeriesDatabaseConnection {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::timeouts::create_delete_read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `azurerm_disk_access` resource. Needs the feature `compute`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/disk_access).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_disk_access", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_disk_access",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DiskAccess {
     /// Required.
@@ -31,15 +35,4 @@ pub struct DiskAccess {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `azurerm_dns_mx_record` resource. Needs the feature `dns`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_mx_record).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_dns_mx_record", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_dns_mx_record",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DnsMxRecord {
     /// 1 or more blocks.
@@ -39,7 +43,8 @@ pub struct DnsMxRecord {
 }
 
 /// The contents of `record`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Record {
     /// Required.
@@ -51,15 +56,4 @@ pub struct Record {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_dns_zone` resource. Needs the feature `dns`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dns_zone).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_dns_zone", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_dns_zone",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DnsZone {
     /// Required.
@@ -40,7 +44,8 @@ pub struct DnsZone {
 }
 
 /// The contents of `soa_record`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SoaRecord {
     /// Required.
@@ -69,15 +74,4 @@ pub struct SoaRecord {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

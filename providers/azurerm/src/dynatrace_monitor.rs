@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_dynatrace_monitor` resource. Needs the feature `dynatrace`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dynatrace_monitor).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_dynatrace_monitor",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DynatraceMonitor {
@@ -51,7 +52,8 @@ pub struct DynatraceMonitor {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -66,7 +68,8 @@ pub struct Identity {
 }
 
 /// The contents of `plan`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Plan {
     /// Required.
@@ -82,7 +85,8 @@ pub struct Plan {
 }
 
 /// The contents of `user`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct User {
     /// Required.
@@ -101,7 +105,8 @@ pub struct User {
 }
 
 /// The contents of `environment_properties`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EnvironmentProperties {
     /// 1 or more blocks.
@@ -110,23 +115,13 @@ pub struct EnvironmentProperties {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`EnvironmentProperties`].
 pub mod environment_properties {
     /// The contents of `environment_properties.environment_info`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EnvironmentInfo {
         /// Required.

@@ -5,10 +5,11 @@
 /// The `azurerm_dynatrace_tag_rules` resource. Needs the feature `dynatrace`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/dynatrace_tag_rules).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_dynatrace_tag_rules",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DynatraceTagRules {
@@ -33,7 +34,8 @@ pub struct DynatraceTagRules {
 }
 
 /// The contents of `log_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LogRule {
     /// Optional.
@@ -48,7 +50,8 @@ pub struct LogRule {
 }
 
 /// The contents of `metric_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MetricRule {
     /// Optional.
@@ -59,23 +62,13 @@ pub struct MetricRule {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`LogRule`].
 pub mod log_rule {
     /// The contents of `log_rule.filtering_tag`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FilteringTag {
         /// Required.
@@ -93,5 +86,5 @@ pub mod log_rule {
 /// The types inside [`MetricRule`].
 pub mod metric_rule {
     /// The contents of `metric_rule.filtering_tag`.
-    pub type FilteringTag = super::log_rule::FilteringTag;
+    pub use super::log_rule::{FilteringTag, FilteringTagBuilder, FilteringTagHandle};
 }

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_elastic_cloud_elasticsearch` resource. Needs the feature `elasticcloud`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/elastic_cloud_elasticsearch).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_elastic_cloud_elasticsearch",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ElasticCloudElasticsearch {
@@ -63,7 +64,8 @@ pub struct ElasticCloudElasticsearch {
 }
 
 /// The contents of `logs`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Logs {
     /// Optional.
@@ -78,23 +80,13 @@ pub struct Logs {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Logs`].
 pub mod logs {
     /// The contents of `logs.filtering_tag`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FilteringTag {
         /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_elastic_san` resource. Needs the feature `elasticsan`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/elastic_san).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_elastic_san", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_elastic_san",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ElasticSan {
     /// Required.
@@ -56,7 +60,8 @@ pub struct ElasticSan {
 }
 
 /// The contents of `sku`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Sku {
     /// Required.
@@ -67,15 +72,4 @@ pub struct Sku {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_email_communication_service_domain` resource. Needs the feature `communication`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/email_communication_service_domain).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_email_communication_service_domain",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct EmailCommunicationServiceDomain {
@@ -44,22 +45,8 @@ pub struct EmailCommunicationServiceDomain {
     pub verification_records: Vec<VerificationRecords>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `verification_records`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct VerificationRecords {
     /// Read-only.
@@ -79,12 +66,15 @@ pub struct VerificationRecords {
     pub spf: Vec<verification_records::Spf>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`VerificationRecords`].
 pub mod verification_records {
     use iac_core::Number;
 
     /// The contents of `verification_records.dkim`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Dkim {
         /// Read-only.
@@ -102,14 +92,14 @@ pub mod verification_records {
     }
 
     /// The contents of `verification_records.dkim2`.
-    pub type Dkim2 = Dkim;
+    pub use self::{Dkim as Dkim2, DkimBuilder as Dkim2Builder, DkimHandle as Dkim2Handle};
 
     /// The contents of `verification_records.dmarc`.
-    pub type Dmarc = Dkim;
+    pub use self::{Dkim as Dmarc, DkimBuilder as DmarcBuilder, DkimHandle as DmarcHandle};
 
     /// The contents of `verification_records.domain`.
-    pub type Domain = Dkim;
+    pub use self::{Dkim as Domain, DkimBuilder as DomainBuilder, DkimHandle as DomainHandle};
 
     /// The contents of `verification_records.spf`.
-    pub type Spf = Dkim;
+    pub use self::{Dkim as Spf, DkimBuilder as SpfBuilder, DkimHandle as SpfHandle};
 }

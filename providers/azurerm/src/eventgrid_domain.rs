@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `azurerm_eventgrid_domain` resource. Needs the feature `eventgrid`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/eventgrid_domain).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_eventgrid_domain",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct EventgridDomain {
@@ -65,7 +66,8 @@ pub struct EventgridDomain {
 }
 
 /// The contents of `inbound_ip_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InboundIpRule {
     /// Optional.
@@ -75,7 +77,8 @@ pub struct InboundIpRule {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -92,7 +95,8 @@ pub struct Identity {
 }
 
 /// The contents of `input_mapping_default_values`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InputMappingDefaultValues {
     /// Optional.
@@ -104,7 +108,8 @@ pub struct InputMappingDefaultValues {
 }
 
 /// The contents of `input_mapping_fields`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InputMappingFields {
     /// Optional.
@@ -122,15 +127,4 @@ pub struct InputMappingFields {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

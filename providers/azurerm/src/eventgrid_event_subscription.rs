@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_eventgrid_event_subscription` resource. Needs the feature `eventgrid`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/eventgrid_event_subscription).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_eventgrid_event_subscription",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct EventgridEventSubscription {
@@ -77,7 +78,8 @@ pub struct EventgridEventSubscription {
 }
 
 /// The contents of `advanced_filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AdvancedFilter {
     /// Any number of blocks.
@@ -140,7 +142,8 @@ pub struct AdvancedFilter {
 }
 
 /// The contents of `azure_function_endpoint`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AzureFunctionEndpoint {
     /// Required.
@@ -153,7 +156,8 @@ pub struct AzureFunctionEndpoint {
 }
 
 /// The contents of `dead_letter_identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DeadLetterIdentity {
     /// Required.
@@ -164,7 +168,8 @@ pub struct DeadLetterIdentity {
 }
 
 /// The contents of `delivery_property`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DeliveryProperty {
     /// Required.
@@ -183,7 +188,8 @@ pub struct DeliveryProperty {
 }
 
 /// The contents of `retry_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RetryPolicy {
     /// Required.
@@ -195,7 +201,8 @@ pub struct RetryPolicy {
 }
 
 /// The contents of `storage_blob_dead_letter_destination`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StorageBlobDeadLetterDestination {
     /// Required.
@@ -207,7 +214,8 @@ pub struct StorageBlobDeadLetterDestination {
 }
 
 /// The contents of `storage_queue_endpoint`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StorageQueueEndpoint {
     /// Required.
@@ -221,7 +229,8 @@ pub struct StorageQueueEndpoint {
 }
 
 /// The contents of `subject_filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SubjectFilter {
     /// Optional.
@@ -232,22 +241,9 @@ pub struct SubjectFilter {
     pub subject_ends_with: Option<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `webhook_endpoint`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct WebhookEndpoint {
     /// Required.
@@ -267,14 +263,21 @@ pub struct WebhookEndpoint {
 }
 
 /// The contents of `delivery_identity`.
-pub type DeliveryIdentity = DeadLetterIdentity;
+pub use self::{
+    DeadLetterIdentity as DeliveryIdentity, DeadLetterIdentityBuilder as DeliveryIdentityBuilder,
+    DeadLetterIdentityHandle as DeliveryIdentityHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`AdvancedFilter`].
 pub mod advanced_filter {
     use iac_core::Number;
 
     /// The contents of `advanced_filter.bool_equals`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct BoolEquals {
         /// Required.
@@ -286,7 +289,8 @@ pub mod advanced_filter {
     }
 
     /// The contents of `advanced_filter.is_not_null`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct IsNotNull {
         /// Required.
@@ -295,7 +299,8 @@ pub mod advanced_filter {
     }
 
     /// The contents of `advanced_filter.number_greater_than`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NumberGreaterThan {
         /// Required.
@@ -307,7 +312,8 @@ pub mod advanced_filter {
     }
 
     /// The contents of `advanced_filter.number_in`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NumberIn {
         /// Required.
@@ -319,7 +325,8 @@ pub mod advanced_filter {
     }
 
     /// The contents of `advanced_filter.number_in_range`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NumberInRange {
         /// Required.
@@ -331,7 +338,8 @@ pub mod advanced_filter {
     }
 
     /// The contents of `advanced_filter.string_begins_with`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct StringBeginsWith {
         /// Required.
@@ -343,41 +351,83 @@ pub mod advanced_filter {
     }
 
     /// The contents of `advanced_filter.is_null_or_undefined`.
-    pub type IsNullOrUndefined = IsNotNull;
+    pub use self::{
+        IsNotNull as IsNullOrUndefined, IsNotNullBuilder as IsNullOrUndefinedBuilder,
+        IsNotNullHandle as IsNullOrUndefinedHandle,
+    };
 
     /// The contents of `advanced_filter.number_greater_than_or_equals`.
-    pub type NumberGreaterThanOrEquals = NumberGreaterThan;
+    pub use self::{
+        NumberGreaterThan as NumberGreaterThanOrEquals,
+        NumberGreaterThanBuilder as NumberGreaterThanOrEqualsBuilder,
+        NumberGreaterThanHandle as NumberGreaterThanOrEqualsHandle,
+    };
 
     /// The contents of `advanced_filter.number_less_than`.
-    pub type NumberLessThan = NumberGreaterThan;
+    pub use self::{
+        NumberGreaterThan as NumberLessThan, NumberGreaterThanBuilder as NumberLessThanBuilder,
+        NumberGreaterThanHandle as NumberLessThanHandle,
+    };
 
     /// The contents of `advanced_filter.number_less_than_or_equals`.
-    pub type NumberLessThanOrEquals = NumberGreaterThan;
+    pub use self::{
+        NumberGreaterThan as NumberLessThanOrEquals,
+        NumberGreaterThanBuilder as NumberLessThanOrEqualsBuilder,
+        NumberGreaterThanHandle as NumberLessThanOrEqualsHandle,
+    };
 
     /// The contents of `advanced_filter.number_not_in`.
-    pub type NumberNotIn = NumberIn;
+    pub use self::{
+        NumberIn as NumberNotIn, NumberInBuilder as NumberNotInBuilder,
+        NumberInHandle as NumberNotInHandle,
+    };
 
     /// The contents of `advanced_filter.number_not_in_range`.
-    pub type NumberNotInRange = NumberInRange;
+    pub use self::{
+        NumberInRange as NumberNotInRange, NumberInRangeBuilder as NumberNotInRangeBuilder,
+        NumberInRangeHandle as NumberNotInRangeHandle,
+    };
 
     /// The contents of `advanced_filter.string_contains`.
-    pub type StringContains = StringBeginsWith;
+    pub use self::{
+        StringBeginsWith as StringContains, StringBeginsWithBuilder as StringContainsBuilder,
+        StringBeginsWithHandle as StringContainsHandle,
+    };
 
     /// The contents of `advanced_filter.string_ends_with`.
-    pub type StringEndsWith = StringBeginsWith;
+    pub use self::{
+        StringBeginsWith as StringEndsWith, StringBeginsWithBuilder as StringEndsWithBuilder,
+        StringBeginsWithHandle as StringEndsWithHandle,
+    };
 
     /// The contents of `advanced_filter.string_in`.
-    pub type StringIn = StringBeginsWith;
+    pub use self::{
+        StringBeginsWith as StringIn, StringBeginsWithBuilder as StringInBuilder,
+        StringBeginsWithHandle as StringInHandle,
+    };
 
     /// The contents of `advanced_filter.string_not_begins_with`.
-    pub type StringNotBeginsWith = StringBeginsWith;
+    pub use self::{
+        StringBeginsWith as StringNotBeginsWith,
+        StringBeginsWithBuilder as StringNotBeginsWithBuilder,
+        StringBeginsWithHandle as StringNotBeginsWithHandle,
+    };
 
     /// The contents of `advanced_filter.string_not_contains`.
-    pub type StringNotContains = StringBeginsWith;
+    pub use self::{
+        StringBeginsWith as StringNotContains, StringBeginsWithBuilder as StringNotContainsBuilder,
+        StringBeginsWithHandle as StringNotContainsHandle,
+    };
 
     /// The contents of `advanced_filter.string_not_ends_with`.
-    pub type StringNotEndsWith = StringBeginsWith;
+    pub use self::{
+        StringBeginsWith as StringNotEndsWith, StringBeginsWithBuilder as StringNotEndsWithBuilder,
+        StringBeginsWithHandle as StringNotEndsWithHandle,
+    };
 
     /// The contents of `advanced_filter.string_not_in`.
-    pub type StringNotIn = StringBeginsWith;
+    pub use self::{
+        StringBeginsWith as StringNotIn, StringBeginsWithBuilder as StringNotInBuilder,
+        StringBeginsWithHandle as StringNotInHandle,
+    };
 }

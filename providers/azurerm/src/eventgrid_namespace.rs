@@ -2,15 +2,16 @@
 
 //! [`EventgridNamespace`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
+use iac_core::{Map, Number};
 
 /// The `azurerm_eventgrid_namespace` resource. Needs the feature `eventgrid`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/eventgrid_namespace).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_eventgrid_namespace",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct EventgridNamespace {
@@ -48,25 +49,9 @@ pub struct EventgridNamespace {
     pub id: String,
 }
 
-/// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub identity_ids: Option<Set<String>>,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub tenant_id: String,
-}
-
 /// The contents of `inbound_ip_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InboundIpRule {
     /// Required.
@@ -76,22 +61,9 @@ pub struct InboundIpRule {
     pub action: Option<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `topic_spaces_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TopicSpacesConfiguration {
     /// Optional.
@@ -110,10 +82,17 @@ pub struct TopicSpacesConfiguration {
     pub static_routing_enrichment: Vec<topic_spaces_configuration::StaticRoutingEnrichment>,
 }
 
+/// The contents of `identity`.
+pub use super::eventgrid_domain::{Identity, IdentityBuilder, IdentityHandle};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`TopicSpacesConfiguration`].
 pub mod topic_spaces_configuration {
     /// The contents of `topic_spaces_configuration.dynamic_routing_enrichment`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DynamicRoutingEnrichment {
         /// Required.
@@ -125,5 +104,9 @@ pub mod topic_spaces_configuration {
     }
 
     /// The contents of `topic_spaces_configuration.static_routing_enrichment`.
-    pub type StaticRoutingEnrichment = DynamicRoutingEnrichment;
+    pub use self::{
+        DynamicRoutingEnrichment as StaticRoutingEnrichment,
+        DynamicRoutingEnrichmentBuilder as StaticRoutingEnrichmentBuilder,
+        DynamicRoutingEnrichmentHandle as StaticRoutingEnrichmentHandle,
+    };
 }

@@ -2,15 +2,14 @@
 
 //! [`EventgridSystemTopicEventSubscription`] and the types inside it.
 
-use iac_core::Number;
-
 /// The `azurerm_eventgrid_system_topic_event_subscription` resource. Needs the feature `eventgrid`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/eventgrid_system_topic_event_subscription).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_eventgrid_system_topic_event_subscription",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct EventgridSystemTopicEventSubscription {
@@ -80,307 +79,56 @@ pub struct EventgridSystemTopicEventSubscription {
 }
 
 /// The contents of `advanced_filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AdvancedFilter {
-    /// Any number of blocks.
-    #[tf(block)]
-    pub bool_equals: Vec<advanced_filter::BoolEquals>,
-    /// Any number of blocks.
-    #[tf(block)]
-    pub is_not_null: Vec<advanced_filter::IsNotNull>,
-    /// Any number of blocks.
-    #[tf(block)]
-    pub is_null_or_undefined: Vec<advanced_filter::IsNullOrUndefined>,
-    /// Any number of blocks.
-    #[tf(block)]
-    pub number_greater_than: Vec<advanced_filter::NumberGreaterThan>,
-    /// Any number of blocks.
-    #[tf(block)]
-    pub number_greater_than_or_equals: Vec<advanced_filter::NumberGreaterThanOrEquals>,
-    /// Any number of blocks.
-    #[tf(block)]
-    pub number_in: Vec<advanced_filter::NumberIn>,
-    /// Any number of blocks.
-    #[tf(block)]
-    pub number_in_range: Vec<advanced_filter::NumberInRange>,
-    /// Any number of blocks.
-    #[tf(block)]
-    pub number_less_than: Vec<advanced_filter::NumberLessThan>,
-    /// Any number of blocks.
-    #[tf(block)]
-    pub number_less_than_or_equals: Vec<advanced_filter::NumberLessThanOrEquals>,
-    /// Any number of blocks.
-    #[tf(block)]
-    pub number_not_in: Vec<advanced_filter::NumberNotIn>,
-    /// Any number of blocks.
-    #[tf(block)]
-    pub number_not_in_range: Vec<advanced_filter::NumberNotInRange>,
-    /// Any number of blocks.
-    #[tf(block)]
-    pub string_begins_with: Vec<advanced_filter::StringBeginsWith>,
-    /// Any number of blocks.
-    #[tf(block)]
-    pub string_contains: Vec<advanced_filter::StringContains>,
-    /// Any number of blocks.
-    #[tf(block)]
-    pub string_ends_with: Vec<advanced_filter::StringEndsWith>,
-    /// Any number of blocks.
-    #[tf(block)]
-    pub string_in: Vec<advanced_filter::StringIn>,
-    /// Any number of blocks.
-    #[tf(block)]
-    pub string_not_begins_with: Vec<advanced_filter::StringNotBeginsWith>,
-    /// Any number of blocks.
-    #[tf(block)]
-    pub string_not_contains: Vec<advanced_filter::StringNotContains>,
-    /// Any number of blocks.
-    #[tf(block)]
-    pub string_not_ends_with: Vec<advanced_filter::StringNotEndsWith>,
-    /// Any number of blocks.
-    #[tf(block)]
-    pub string_not_in: Vec<advanced_filter::StringNotIn>,
-}
+pub use super::eventgrid_event_subscription::{
+    AdvancedFilter, AdvancedFilterBuilder, AdvancedFilterHandle,
+};
+
+pub use super::eventgrid_event_subscription::advanced_filter;
 
 /// The contents of `azure_function_endpoint`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AzureFunctionEndpoint {
-    /// Required.
-    #[tf(required)]
-    pub function_id: String,
-    /// Optional.
-    pub max_events_per_batch: Option<Number>,
-    /// Optional.
-    pub preferred_batch_size_in_kilobytes: Option<Number>,
-}
+pub use super::eventgrid_event_subscription::{
+    AzureFunctionEndpoint, AzureFunctionEndpointBuilder, AzureFunctionEndpointHandle,
+};
 
 /// The contents of `dead_letter_identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct DeadLetterIdentity {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub user_assigned_identity: Option<String>,
-}
-
-/// The contents of `delivery_property`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct DeliveryProperty {
-    /// Required.
-    #[tf(required)]
-    pub header_name: String,
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub secret: Option<bool>,
-    /// Optional.
-    pub source_field: Option<String>,
-    /// Optional. Sensitive.
-    #[tf(sensitive)]
-    pub value: Option<String>,
-}
-
-/// The contents of `retry_policy`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct RetryPolicy {
-    /// Required.
-    #[tf(required)]
-    pub event_time_to_live: Number,
-    /// Required.
-    #[tf(required)]
-    pub max_delivery_attempts: Number,
-}
-
-/// The contents of `storage_blob_dead_letter_destination`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct StorageBlobDeadLetterDestination {
-    /// Required.
-    #[tf(required)]
-    pub storage_account_id: String,
-    /// Required.
-    #[tf(required)]
-    pub storage_blob_container_name: String,
-}
-
-/// The contents of `storage_queue_endpoint`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct StorageQueueEndpoint {
-    /// Required.
-    #[tf(required)]
-    pub queue_name: String,
-    /// Required.
-    #[tf(required)]
-    pub storage_account_id: String,
-    /// Optional.
-    pub queue_message_time_to_live_in_seconds: Option<Number>,
-}
-
-/// The contents of `subject_filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct SubjectFilter {
-    /// Optional.
-    pub case_sensitive: Option<bool>,
-    /// Optional.
-    pub subject_begins_with: Option<String>,
-    /// Optional.
-    pub subject_ends_with: Option<String>,
-}
-
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
-/// The contents of `webhook_endpoint`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct WebhookEndpoint {
-    /// Required.
-    #[tf(required)]
-    pub url: String,
-    /// Optional.
-    pub active_directory_app_id_or_uri: Option<String>,
-    /// Optional.
-    pub active_directory_tenant_id: Option<String>,
-    /// Optional.
-    pub max_events_per_batch: Option<Number>,
-    /// Optional.
-    pub preferred_batch_size_in_kilobytes: Option<Number>,
-    /// Read-only.
-    #[tf(computed)]
-    pub base_url: String,
-}
+pub use super::eventgrid_event_subscription::{
+    DeadLetterIdentity, DeadLetterIdentityBuilder, DeadLetterIdentityHandle,
+};
 
 /// The contents of `delivery_identity`.
-pub type DeliveryIdentity = DeadLetterIdentity;
+pub use super::eventgrid_event_subscription::{
+    DeadLetterIdentity as DeliveryIdentity, DeadLetterIdentityBuilder as DeliveryIdentityBuilder,
+    DeadLetterIdentityHandle as DeliveryIdentityHandle,
+};
 
-/// The types inside [`AdvancedFilter`].
-pub mod advanced_filter {
-    use iac_core::Number;
+/// The contents of `delivery_property`.
+pub use super::eventgrid_event_subscription::{
+    DeliveryProperty, DeliveryPropertyBuilder, DeliveryPropertyHandle,
+};
 
-    /// The contents of `advanced_filter.bool_equals`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct BoolEquals {
-        /// Required.
-        #[tf(required)]
-        pub key: String,
-        /// Required.
-        #[tf(required)]
-        pub value: bool,
-    }
+/// The contents of `retry_policy`.
+pub use super::eventgrid_event_subscription::{RetryPolicy, RetryPolicyBuilder, RetryPolicyHandle};
 
-    /// The contents of `advanced_filter.is_not_null`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct IsNotNull {
-        /// Required.
-        #[tf(required)]
-        pub key: String,
-    }
+/// The contents of `storage_blob_dead_letter_destination`.
+pub use super::eventgrid_event_subscription::{
+    StorageBlobDeadLetterDestination, StorageBlobDeadLetterDestinationBuilder,
+    StorageBlobDeadLetterDestinationHandle,
+};
 
-    /// The contents of `advanced_filter.number_greater_than`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct NumberGreaterThan {
-        /// Required.
-        #[tf(required)]
-        pub key: String,
-        /// Required.
-        #[tf(required)]
-        pub value: Number,
-    }
+/// The contents of `storage_queue_endpoint`.
+pub use super::eventgrid_event_subscription::{
+    StorageQueueEndpoint, StorageQueueEndpointBuilder, StorageQueueEndpointHandle,
+};
 
-    /// The contents of `advanced_filter.number_in`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct NumberIn {
-        /// Required.
-        #[tf(required)]
-        pub key: String,
-        /// Required.
-        #[tf(required)]
-        pub values: Vec<Number>,
-    }
+/// The contents of `subject_filter`.
+pub use super::eventgrid_event_subscription::{
+    SubjectFilter, SubjectFilterBuilder, SubjectFilterHandle,
+};
 
-    /// The contents of `advanced_filter.number_in_range`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct NumberInRange {
-        /// Required.
-        #[tf(required)]
-        pub key: String,
-        /// Required.
-        #[tf(required)]
-        pub values: Vec<Vec<Number>>,
-    }
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
-    /// The contents of `advanced_filter.string_begins_with`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct StringBeginsWith {
-        /// Required.
-        #[tf(required)]
-        pub key: String,
-        /// Required.
-        #[tf(required)]
-        pub values: Vec<String>,
-    }
-
-    /// The contents of `advanced_filter.is_null_or_undefined`.
-    pub type IsNullOrUndefined = IsNotNull;
-
-    /// The contents of `advanced_filter.number_greater_than_or_equals`.
-    pub type NumberGreaterThanOrEquals = NumberGreaterThan;
-
-    /// The contents of `advanced_filter.number_less_than`.
-    pub type NumberLessThan = NumberGreaterThan;
-
-    /// The contents of `advanced_filter.number_less_than_or_equals`.
-    pub type NumberLessThanOrEquals = NumberGreaterThan;
-
-    /// The contents of `advanced_filter.number_not_in`.
-    pub type NumberNotIn = NumberIn;
-
-    /// The contents of `advanced_filter.number_not_in_range`.
-    pub type NumberNotInRange = NumberInRange;
-
-    /// The contents of `advanced_filter.string_contains`.
-    pub type StringContains = StringBeginsWith;
-
-    /// The contents of `advanced_filter.string_ends_with`.
-    pub type StringEndsWith = StringBeginsWith;
-
-    /// The contents of `advanced_filter.string_in`.
-    pub type StringIn = StringBeginsWith;
-
-    /// The contents of `advanced_filter.string_not_begins_with`.
-    pub type StringNotBeginsWith = StringBeginsWith;
-
-    /// The contents of `advanced_filter.string_not_contains`.
-    pub type StringNotContains = StringBeginsWith;
-
-    /// The contents of `advanced_filter.string_not_ends_with`.
-    pub type StringNotEndsWith = StringBeginsWith;
-
-    /// The contents of `advanced_filter.string_not_in`.
-    pub type StringNotIn = StringBeginsWith;
-}
+/// The contents of `webhook_endpoint`.
+pub use super::eventgrid_event_subscription::{
+    WebhookEndpoint, WebhookEndpointBuilder, WebhookEndpointHandle,
+};

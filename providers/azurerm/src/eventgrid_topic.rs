@@ -2,15 +2,16 @@
 
 //! [`EventgridTopic`] and the types inside it.
 
-use iac_core::{Map, Set};
+use iac_core::Map;
 
 /// The `azurerm_eventgrid_topic` resource. Needs the feature `eventgrid`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/eventgrid_topic).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_eventgrid_topic",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct EventgridTopic {
@@ -61,72 +62,20 @@ pub struct EventgridTopic {
 }
 
 /// The contents of `inbound_ip_rule`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct InboundIpRule {
-    /// Optional.
-    pub action: Option<String>,
-    /// Optional.
-    pub ip_mask: Option<String>,
-}
+pub use super::eventgrid_domain::{InboundIpRule, InboundIpRuleBuilder, InboundIpRuleHandle};
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub identity_ids: Option<Set<String>>,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub tenant_id: String,
-}
+pub use super::eventgrid_domain::{Identity, IdentityBuilder, IdentityHandle};
 
 /// The contents of `input_mapping_default_values`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct InputMappingDefaultValues {
-    /// Optional.
-    pub data_version: Option<String>,
-    /// Optional.
-    pub event_type: Option<String>,
-    /// Optional.
-    pub subject: Option<String>,
-}
+pub use super::eventgrid_domain::{
+    InputMappingDefaultValues, InputMappingDefaultValuesBuilder, InputMappingDefaultValuesHandle,
+};
 
 /// The contents of `input_mapping_fields`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct InputMappingFields {
-    /// Optional.
-    pub data_version: Option<String>,
-    /// Optional.
-    pub event_time: Option<String>,
-    /// Optional.
-    pub event_type: Option<String>,
-    /// Optional.
-    pub id: Option<String>,
-    /// Optional.
-    pub subject: Option<String>,
-    /// Optional.
-    pub topic: Option<String>,
-}
+pub use super::eventgrid_domain::{
+    InputMappingFields, InputMappingFieldsBuilder, InputMappingFieldsHandle,
+};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::{Number, Set};
 /// The `azurerm_eventhub` resource. Needs the feature `eventhub`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/eventhub).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_eventhub", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_eventhub",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Eventhub {
     /// Required.
@@ -47,7 +51,8 @@ pub struct Eventhub {
 }
 
 /// The contents of `capture_description`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CaptureDescription {
     /// A required block.
@@ -68,7 +73,8 @@ pub struct CaptureDescription {
 }
 
 /// The contents of `retention_description`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RetentionDescription {
     /// Required.
@@ -81,23 +87,13 @@ pub struct RetentionDescription {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`CaptureDescription`].
 pub mod capture_description {
     /// The contents of `capture_description.destination`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Destination {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_express_route_circuit_peering` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/express_route_circuit_peering).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_express_route_circuit_peering",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ExpressRouteCircuitPeering {
@@ -66,7 +67,8 @@ pub struct ExpressRouteCircuitPeering {
 }
 
 /// The contents of `ipv6`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Ipv6 {
     /// Required.
@@ -85,7 +87,8 @@ pub struct Ipv6 {
 }
 
 /// The contents of `microsoft_peering_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MicrosoftPeeringConfig {
     /// Required.
@@ -100,25 +103,15 @@ pub struct MicrosoftPeeringConfig {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Ipv6`].
 pub mod ipv6 {
     use iac_core::Number;
 
     /// The contents of `ipv6.microsoft_peering`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MicrosoftPeering {
         /// Optional.

@@ -5,10 +5,11 @@
 /// The `azurerm_extended_location_custom_location` resource. Needs the feature `arc`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/extended_location_custom_location).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_extended_location_custom_location",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ExtendedLocationCustomLocation {
@@ -46,26 +47,9 @@ pub struct ExtendedLocationCustomLocation {
 }
 
 /// The contents of `authentication`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Authentication {
-    /// Required.
-    #[tf(required)]
-    pub value: String,
-    /// Optional.
-    pub r#type: Option<String>,
-}
+pub use super::extended_custom_location::{
+    Authentication, AuthenticationBuilder, AuthenticationHandle,
+};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_firewall` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/firewall).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_firewall", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_firewall",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Firewall {
     /// Required.
@@ -58,7 +62,8 @@ pub struct Firewall {
 }
 
 /// The contents of `ip_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IpConfiguration {
     /// Required.
@@ -74,7 +79,8 @@ pub struct IpConfiguration {
 }
 
 /// The contents of `management_ip_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ManagementIpConfiguration {
     /// Required.
@@ -91,22 +97,9 @@ pub struct ManagementIpConfiguration {
     pub private_ip_address: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `virtual_hub`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VirtualHub {
     /// Required.
@@ -121,3 +114,6 @@ pub struct VirtualHub {
     #[tf(computed)]
     pub public_ip_addresses: Vec<String>,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

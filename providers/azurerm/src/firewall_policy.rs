@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_firewall_policy` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/firewall_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_firewall_policy",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct FirewallPolicy {
@@ -76,7 +77,8 @@ pub struct FirewallPolicy {
 }
 
 /// The contents of `dns`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Dns {
     /// Optional.
@@ -86,7 +88,8 @@ pub struct Dns {
 }
 
 /// The contents of `explicit_proxy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ExplicitProxy {
     /// Optional.
@@ -103,25 +106,9 @@ pub struct ExplicitProxy {
     pub pac_file_port: Option<Number>,
 }
 
-/// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub identity_ids: Option<Set<String>>,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub tenant_id: String,
-}
-
 /// The contents of `insights`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Insights {
     /// Required.
@@ -138,7 +125,8 @@ pub struct Insights {
 }
 
 /// The contents of `intrusion_detection`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IntrusionDetection {
     /// Optional.
@@ -154,7 +142,8 @@ pub struct IntrusionDetection {
 }
 
 /// The contents of `threat_intelligence_allowlist`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ThreatIntelligenceAllowlist {
     /// Optional.
@@ -163,22 +152,9 @@ pub struct ThreatIntelligenceAllowlist {
     pub ip_addresses: Option<Set<String>>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `tls_certificate`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TlsCertificate {
     /// Required.
@@ -189,10 +165,17 @@ pub struct TlsCertificate {
     pub name: String,
 }
 
+/// The contents of `identity`.
+pub use super::application_gateway::{Identity, IdentityBuilder, IdentityHandle};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`Insights`].
 pub mod insights {
     /// The contents of `insights.log_analytics_workspace`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LogAnalyticsWorkspace {
         /// Required.
@@ -209,7 +192,8 @@ pub mod intrusion_detection {
     use iac_core::Set;
 
     /// The contents of `intrusion_detection.signature_overrides`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SignatureOverrides {
         /// Optional.
@@ -219,7 +203,8 @@ pub mod intrusion_detection {
     }
 
     /// The contents of `intrusion_detection.traffic_bypass`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TrafficBypass {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_firewall_policy_rule_collection_group` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/firewall_policy_rule_collection_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_firewall_policy_rule_collection_group",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct FirewallPolicyRuleCollectionGroup {
@@ -41,7 +42,8 @@ pub struct FirewallPolicyRuleCollectionGroup {
 }
 
 /// The contents of `application_rule_collection`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ApplicationRuleCollection {
     /// Required.
@@ -59,7 +61,8 @@ pub struct ApplicationRuleCollection {
 }
 
 /// The contents of `nat_rule_collection`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NatRuleCollection {
     /// Required.
@@ -77,7 +80,8 @@ pub struct NatRuleCollection {
 }
 
 /// The contents of `network_rule_collection`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkRuleCollection {
     /// Required.
@@ -95,23 +99,13 @@ pub struct NetworkRuleCollection {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`ApplicationRuleCollection`].
 pub mod application_rule_collection {
     /// The contents of `application_rule_collection.rule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Rule {
         /// Required.
@@ -148,7 +142,8 @@ pub mod application_rule_collection {
         use iac_core::Number;
 
         /// The contents of `application_rule_collection.rule.http_headers`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct HttpHeaders {
             /// Required.
@@ -160,7 +155,8 @@ pub mod application_rule_collection {
         }
 
         /// The contents of `application_rule_collection.rule.protocols`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Protocols {
             /// Required.
@@ -178,7 +174,8 @@ pub mod nat_rule_collection {
     use iac_core::Number;
 
     /// The contents of `nat_rule_collection.rule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Rule {
         /// Required.
@@ -210,29 +207,5 @@ pub mod nat_rule_collection {
 /// The types inside [`NetworkRuleCollection`].
 pub mod network_rule_collection {
     /// The contents of `network_rule_collection.rule`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Rule {
-        /// Required.
-        #[tf(required)]
-        pub destination_ports: Vec<String>,
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-        /// Required.
-        #[tf(required)]
-        pub protocols: Vec<String>,
-        /// Optional.
-        pub description: Option<String>,
-        /// Optional.
-        pub destination_addresses: Option<Vec<String>>,
-        /// Optional.
-        pub destination_fqdns: Option<Vec<String>>,
-        /// Optional.
-        pub destination_ip_groups: Option<Vec<String>>,
-        /// Optional.
-        pub source_addresses: Option<Vec<String>>,
-        /// Optional.
-        pub source_ip_groups: Option<Vec<String>>,
-    }
+    pub use super::super::firewall_network_rule_collection::{Rule, RuleBuilder, RuleHandle};
 }

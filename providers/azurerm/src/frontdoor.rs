@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `azurerm_frontdoor` resource. Needs the feature `frontdoor`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/frontdoor).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_frontdoor", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_frontdoor",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Frontdoor {
     /// 1 or more blocks.
@@ -74,7 +78,8 @@ pub struct Frontdoor {
 }
 
 /// The contents of `backend_pool`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BackendPool {
     /// 1 to 500 blocks.
@@ -95,7 +100,8 @@ pub struct BackendPool {
 }
 
 /// The contents of `backend_pool_health_probe`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BackendPoolHealthProbe {
     /// Required.
@@ -117,7 +123,8 @@ pub struct BackendPoolHealthProbe {
 }
 
 /// The contents of `backend_pool_load_balancing`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BackendPoolLoadBalancing {
     /// Required.
@@ -135,7 +142,8 @@ pub struct BackendPoolLoadBalancing {
 }
 
 /// The contents of `frontend_endpoint`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FrontendEndpoint {
     /// Required.
@@ -156,7 +164,8 @@ pub struct FrontendEndpoint {
 }
 
 /// The contents of `routing_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RoutingRule {
     /// Required.
@@ -185,7 +194,8 @@ pub struct RoutingRule {
 }
 
 /// The contents of `backend_pool_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BackendPoolSettings {
     /// Required.
@@ -195,22 +205,8 @@ pub struct BackendPoolSettings {
     pub backend_pools_send_receive_timeout_seconds: Option<Number>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `explicit_resource_order`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ExplicitResourceOrder {
     /// Read-only.
@@ -230,12 +226,16 @@ pub struct ExplicitResourceOrder {
     pub routing_rule_ids: Vec<String>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`BackendPool`].
 pub mod backend_pool {
     use iac_core::Number;
 
     /// The contents of `backend_pool.backend`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Backend {
         /// Required.
@@ -262,7 +262,8 @@ pub mod backend_pool {
 /// The types inside [`RoutingRule`].
 pub mod routing_rule {
     /// The contents of `routing_rule.forwarding_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ForwardingConfiguration {
         /// Required.
@@ -285,7 +286,8 @@ pub mod routing_rule {
     }
 
     /// The contents of `routing_rule.redirect_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RedirectConfiguration {
         /// Required.

@@ -5,10 +5,11 @@
 /// The `azurerm_frontdoor_custom_https_configuration` resource. Needs the feature `frontdoor`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/frontdoor_custom_https_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_frontdoor_custom_https_configuration",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct FrontdoorCustomHttpsConfiguration {
@@ -30,7 +31,8 @@ pub struct FrontdoorCustomHttpsConfiguration {
 }
 
 /// The contents of `custom_https_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CustomHttpsConfiguration {
     /// Optional.
@@ -53,15 +55,4 @@ pub struct CustomHttpsConfiguration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_frontdoor_firewall_policy` resource. Needs the feature `frontdoor`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/frontdoor_firewall_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_frontdoor_firewall_policy",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct FrontdoorFirewallPolicy {
@@ -53,7 +54,8 @@ pub struct FrontdoorFirewallPolicy {
 }
 
 /// The contents of `custom_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CustomRule {
     /// Required.
@@ -79,7 +81,8 @@ pub struct CustomRule {
 }
 
 /// The contents of `managed_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ManagedRule {
     /// Required.
@@ -97,23 +100,13 @@ pub struct ManagedRule {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`CustomRule`].
 pub mod custom_rule {
     /// The contents of `custom_rule.match_condition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MatchCondition {
         /// Required.
@@ -137,7 +130,8 @@ pub mod custom_rule {
 /// The types inside [`ManagedRule`].
 pub mod managed_rule {
     /// The contents of `managed_rule.exclusion`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Exclusion {
         /// Required.
@@ -152,7 +146,8 @@ pub mod managed_rule {
     }
 
     /// The contents of `managed_rule.override`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Override {
         /// Required.
@@ -169,7 +164,8 @@ pub mod managed_rule {
     /// The types inside [`Override`].
     pub mod r#override {
         /// The contents of `managed_rule.override.rule`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Rule {
             /// Required.
@@ -186,12 +182,12 @@ pub mod managed_rule {
         }
 
         /// The contents of `managed_rule.override.exclusion`.
-        pub type Exclusion = super::Exclusion;
+        pub use super::{Exclusion, ExclusionBuilder, ExclusionHandle};
 
         /// The types inside [`Rule`].
         pub mod rule {
             /// The contents of `managed_rule.override.rule.exclusion`.
-            pub type Exclusion = super::super::Exclusion;
+            pub use super::super::{Exclusion, ExclusionBuilder, ExclusionHandle};
         }
     }
 }

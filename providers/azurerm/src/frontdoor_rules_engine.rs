@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_frontdoor_rules_engine` resource. Needs the feature `frontdoor`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/frontdoor_rules_engine).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_frontdoor_rules_engine",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct FrontdoorRulesEngine {
@@ -40,7 +41,8 @@ pub struct FrontdoorRulesEngine {
 }
 
 /// The contents of `rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Rule {
     /// Required.
@@ -58,23 +60,13 @@ pub struct Rule {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Rule`].
 pub mod rule {
     /// The contents of `rule.action`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Action {
         /// Up to 100 blocks.
@@ -86,7 +78,8 @@ pub mod rule {
     }
 
     /// The contents of `rule.match_condition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MatchCondition {
         /// Required.
@@ -107,7 +100,8 @@ pub mod rule {
     /// The types inside [`Action`].
     pub mod action {
         /// The contents of `rule.action.request_header`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct RequestHeader {
             /// Optional.
@@ -119,6 +113,9 @@ pub mod rule {
         }
 
         /// The contents of `rule.action.response_header`.
-        pub type ResponseHeader = RequestHeader;
+        pub use self::{
+            RequestHeader as ResponseHeader, RequestHeaderBuilder as ResponseHeaderBuilder,
+            RequestHeaderHandle as ResponseHeaderHandle,
+        };
     }
 }

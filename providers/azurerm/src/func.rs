@@ -23,7 +23,7 @@ pub fn parse_resource_id(id: impl iac_core::IntoExpr<String>) -> iac_core::Ref<P
 }
 
 /// What `parse_resource_id` returns.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ParseResourceId {
     /// Read-only.

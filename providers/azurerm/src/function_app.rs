@@ -2,13 +2,17 @@
 
 //! [`FunctionApp`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
+use iac_core::{Map, Number};
 
 /// The `azurerm_function_app` resource. Deprecated. Needs the feature `appservice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/function_app).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_function_app", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_function_app",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct FunctionApp {
     /// Required.
@@ -90,80 +94,9 @@ pub struct FunctionApp {
     pub site_credential: Vec<SiteCredential>,
 }
 
-/// The contents of `auth_settings`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AuthSettings {
-    /// Required.
-    #[tf(required)]
-    pub enabled: bool,
-    /// Optional.
-    pub additional_login_params: Option<Map<String>>,
-    /// Optional.
-    pub allowed_external_redirect_urls: Option<Vec<String>>,
-    /// Optional.
-    pub default_provider: Option<String>,
-    /// Optional.
-    pub issuer: Option<String>,
-    /// Optional.
-    pub runtime_version: Option<String>,
-    /// Optional.
-    pub token_refresh_extension_hours: Option<Number>,
-    /// Optional.
-    pub token_store_enabled: Option<bool>,
-    /// Optional.
-    pub unauthenticated_client_action: Option<String>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub active_directory: Option<auth_settings::ActiveDirectory>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub facebook: Option<auth_settings::Facebook>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub google: Option<auth_settings::Google>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub microsoft: Option<auth_settings::Microsoft>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub twitter: Option<auth_settings::Twitter>,
-}
-
-/// The contents of `connection_string`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ConnectionString {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Required. Sensitive.
-    #[tf(required, sensitive)]
-    pub value: String,
-}
-
-/// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub identity_ids: Option<Set<String>>,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub tenant_id: String,
-}
-
 /// The contents of `site_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SiteConfig {
     /// Optional.
@@ -213,165 +146,43 @@ pub struct SiteConfig {
     pub cors: Option<site_config::Cors>,
 }
 
+/// The contents of `auth_settings`.
+pub use super::app_service::{AuthSettings, AuthSettingsBuilder, AuthSettingsHandle};
+
+pub use super::app_service::auth_settings;
+
+/// The contents of `connection_string`.
+pub use super::app_service::{ConnectionString, ConnectionStringBuilder, ConnectionStringHandle};
+
+/// The contents of `identity`.
+pub use super::app_service::{Identity, IdentityBuilder, IdentityHandle};
+
 /// The contents of `source_control`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct SourceControl {
-    /// Optional; computed when unset.
-    pub branch: Option<String>,
-    /// Optional; computed when unset.
-    pub manual_integration: Option<bool>,
-    /// Optional; computed when unset.
-    pub repo_url: Option<String>,
-    /// Optional; computed when unset.
-    pub rollback_enabled: Option<bool>,
-    /// Optional; computed when unset.
-    pub use_mercurial: Option<bool>,
-}
+pub use super::app_service::{SourceControl, SourceControlBuilder, SourceControlHandle};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `site_credential`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct SiteCredential {
-    /// Read-only.
-    #[tf(computed)]
-    pub password: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub username: String,
-}
-
-/// The types inside [`AuthSettings`].
-pub mod auth_settings {
-    /// The contents of `auth_settings.active_directory`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ActiveDirectory {
-        /// Required.
-        #[tf(required)]
-        pub client_id: String,
-        /// Optional.
-        pub allowed_audiences: Option<Vec<String>>,
-        /// Optional. Sensitive.
-        #[tf(sensitive)]
-        pub client_secret: Option<String>,
-    }
-
-    /// The contents of `auth_settings.facebook`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Facebook {
-        /// Required.
-        #[tf(required)]
-        pub app_id: String,
-        /// Required. Sensitive.
-        #[tf(required, sensitive)]
-        pub app_secret: String,
-        /// Optional.
-        pub oauth_scopes: Option<Vec<String>>,
-    }
-
-    /// The contents of `auth_settings.google`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Google {
-        /// Required.
-        #[tf(required)]
-        pub client_id: String,
-        /// Required. Sensitive.
-        #[tf(required, sensitive)]
-        pub client_secret: String,
-        /// Optional.
-        pub oauth_scopes: Option<Vec<String>>,
-    }
-
-    /// The contents of `auth_settings.twitter`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Twitter {
-        /// Required.
-        #[tf(required)]
-        pub consumer_key: String,
-        /// Required. Sensitive.
-        #[tf(required, sensitive)]
-        pub consumer_secret: String,
-    }
-
-    /// The contents of `auth_settings.microsoft`.
-    pub type Microsoft = Google;
-}
+pub use super::app_service::{SiteCredential, SiteCredentialBuilder, SiteCredentialHandle};
 
 /// The types inside [`SiteConfig`].
 pub mod site_config {
-    use iac_core::{Number, Set};
-
     /// The contents of `site_config.ip_restriction`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct IpRestriction {
-        /// Optional.
-        pub action: Option<String>,
-        /// Optional.
-        #[tf(object)]
-        pub headers: Option<Vec<ip_restriction::Headers>>,
-        /// Optional.
-        pub ip_address: Option<String>,
-        /// Optional.
-        pub name: Option<String>,
-        /// Optional.
-        pub priority: Option<Number>,
-        /// Optional.
-        pub service_tag: Option<String>,
-        /// Optional.
-        pub virtual_network_subnet_id: Option<String>,
-    }
+    pub use super::super::app_service::site_config::{
+        IpRestriction, IpRestrictionBuilder, IpRestrictionHandle,
+    };
 
-    /// The contents of `site_config.cors`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Cors {
-        /// Required.
-        #[tf(required)]
-        pub allowed_origins: Set<String>,
-        /// Optional.
-        pub support_credentials: Option<bool>,
-    }
+    pub use super::super::app_service::site_config::ip_restriction;
 
     /// The contents of `site_config.scm_ip_restriction`.
-    pub type ScmIpRestriction = IpRestriction;
+    pub use super::super::app_service::site_config::{
+        IpRestriction as ScmIpRestriction, IpRestrictionBuilder as ScmIpRestrictionBuilder,
+        IpRestrictionHandle as ScmIpRestrictionHandle,
+    };
 
-    pub use ip_restriction as scm_ip_restriction;
+    pub use super::super::app_service::site_config::ip_restriction as scm_ip_restriction;
 
-    /// The types inside [`IpRestriction`].
-    pub mod ip_restriction {
-        use iac_core::Set;
-
-        /// The contents of `site_config.ip_restriction.headers`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Headers {
-            /// Optional.
-            pub x_azure_fdid: Option<Set<String>>,
-            /// Optional.
-            pub x_fd_health_probe: Option<Set<String>>,
-            /// Optional.
-            pub x_forwarded_for: Option<Set<String>>,
-            /// Optional.
-            pub x_forwarded_host: Option<Set<String>>,
-        }
-    }
+    /// The contents of `site_config.cors`.
+    pub use super::super::app_service::site_config::{Cors, CorsBuilder, CorsHandle};
 }

@@ -5,10 +5,11 @@
 /// The `azurerm_function_app_connection` resource. Needs the feature `appservice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/function_app_connection).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_function_app_connection",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct FunctionAppConnection {
@@ -40,47 +41,12 @@ pub struct FunctionAppConnection {
 }
 
 /// The contents of `authentication`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Authentication {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional. Sensitive.
-    #[tf(sensitive)]
-    pub certificate: Option<String>,
-    /// Optional.
-    pub client_id: Option<String>,
-    /// Optional.
-    pub name: Option<String>,
-    /// Optional.
-    pub principal_id: Option<String>,
-    /// Optional. Sensitive.
-    #[tf(sensitive)]
-    pub secret: Option<String>,
-    /// Optional.
-    pub subscription_id: Option<String>,
-}
+pub use super::app_service_connection::{
+    Authentication, AuthenticationBuilder, AuthenticationHandle,
+};
 
 /// The contents of `secret_store`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct SecretStore {
-    /// Required.
-    #[tf(required)]
-    pub key_vault_id: String,
-}
+pub use super::app_service_connection::{SecretStore, SecretStoreBuilder, SecretStoreHandle};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -2,15 +2,16 @@
 
 //! [`FunctionAppFlexConsumption`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
+use iac_core::{Map, Number};
 
 /// The `azurerm_function_app_flex_consumption` resource. Needs the feature `appservice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/function_app_flex_consumption).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_function_app_flex_consumption",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct FunctionAppFlexConsumption {
@@ -130,7 +131,8 @@ pub struct FunctionAppFlexConsumption {
 }
 
 /// The contents of `site_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SiteConfig {
     /// Optional.
@@ -208,7 +210,8 @@ pub struct SiteConfig {
 }
 
 /// The contents of `always_ready`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AlwaysReady {
     /// Required.
@@ -219,7 +222,8 @@ pub struct AlwaysReady {
 }
 
 /// The contents of `auth_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AuthSettings {
     /// Required.
@@ -262,7 +266,8 @@ pub struct AuthSettings {
 }
 
 /// The contents of `auth_settings_v2`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AuthSettingsV2 {
     /// A required block.
@@ -321,40 +326,9 @@ pub struct AuthSettingsV2 {
     pub twitter_v2: Option<auth_settings_v2::TwitterV2>,
 }
 
-/// The contents of `connection_string`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ConnectionString {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Required. Sensitive.
-    #[tf(required, sensitive)]
-    pub value: String,
-}
-
-/// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub identity_ids: Option<Set<String>>,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub tenant_id: String,
-}
-
 /// The contents of `sticky_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StickySettings {
     /// Optional.
@@ -363,22 +337,8 @@ pub struct StickySettings {
     pub connection_string_names: Option<Vec<String>>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `site_credential`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SiteCredential {
     /// Read-only.
@@ -389,12 +349,22 @@ pub struct SiteCredential {
     pub password: String,
 }
 
+/// The contents of `connection_string`.
+pub use super::app_service::{ConnectionString, ConnectionStringBuilder, ConnectionStringHandle};
+
+/// The contents of `identity`.
+pub use super::app_service::{Identity, IdentityBuilder, IdentityHandle};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`SiteConfig`].
 pub mod site_config {
     use iac_core::{Number, Set};
 
     /// The contents of `site_config.app_service_logs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AppServiceLogs {
         /// Optional.
@@ -404,7 +374,8 @@ pub mod site_config {
     }
 
     /// The contents of `site_config.cors`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Cors {
         /// Optional.
@@ -414,7 +385,8 @@ pub mod site_config {
     }
 
     /// The contents of `site_config.ip_restriction`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct IpRestriction {
         /// Optional.
@@ -437,14 +409,18 @@ pub mod site_config {
     }
 
     /// The contents of `site_config.scm_ip_restriction`.
-    pub type ScmIpRestriction = IpRestriction;
+    pub use self::{
+        IpRestriction as ScmIpRestriction, IpRestrictionBuilder as ScmIpRestrictionBuilder,
+        IpRestrictionHandle as ScmIpRestrictionHandle,
+    };
 
     pub use ip_restriction as scm_ip_restriction;
 
     /// The types inside [`IpRestriction`].
     pub mod ip_restriction {
         /// The contents of `site_config.ip_restriction.headers`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Headers {
             /// Optional.
@@ -462,7 +438,8 @@ pub mod site_config {
 /// The types inside [`AuthSettings`].
 pub mod auth_settings {
     /// The contents of `auth_settings.active_directory`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ActiveDirectory {
         /// Required.
@@ -478,7 +455,8 @@ pub mod auth_settings {
     }
 
     /// The contents of `auth_settings.facebook`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Facebook {
         /// Required.
@@ -494,7 +472,8 @@ pub mod auth_settings {
     }
 
     /// The contents of `auth_settings.github`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Github {
         /// Required.
@@ -510,7 +489,8 @@ pub mod auth_settings {
     }
 
     /// The contents of `auth_settings.twitter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Twitter {
         /// Required.
@@ -524,10 +504,14 @@ pub mod auth_settings {
     }
 
     /// The contents of `auth_settings.google`.
-    pub type Google = Github;
+    pub use self::{
+        Github as Google, GithubBuilder as GoogleBuilder, GithubHandle as GoogleHandle,
+    };
 
     /// The contents of `auth_settings.microsoft`.
-    pub type Microsoft = Github;
+    pub use self::{
+        Github as Microsoft, GithubBuilder as MicrosoftBuilder, GithubHandle as MicrosoftHandle,
+    };
 }
 
 /// The types inside [`AuthSettingsV2`].
@@ -535,7 +519,8 @@ pub mod auth_settings_v2 {
     use iac_core::{Map, Number};
 
     /// The contents of `auth_settings_v2.login`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Login {
         /// Optional.
@@ -563,7 +548,8 @@ pub mod auth_settings_v2 {
     }
 
     /// The contents of `auth_settings_v2.active_directory_v2`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ActiveDirectoryV2 {
         /// Required.
@@ -595,7 +581,8 @@ pub mod auth_settings_v2 {
     }
 
     /// The contents of `auth_settings_v2.apple_v2`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AppleV2 {
         /// Required.
@@ -610,7 +597,8 @@ pub mod auth_settings_v2 {
     }
 
     /// The contents of `auth_settings_v2.azure_static_web_app_v2`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AzureStaticWebAppV2 {
         /// Required.
@@ -619,7 +607,8 @@ pub mod auth_settings_v2 {
     }
 
     /// The contents of `auth_settings_v2.custom_oidc_v2`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CustomOidcV2 {
         /// Required.
@@ -656,7 +645,8 @@ pub mod auth_settings_v2 {
     }
 
     /// The contents of `auth_settings_v2.facebook_v2`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FacebookV2 {
         /// Required.
@@ -672,7 +662,8 @@ pub mod auth_settings_v2 {
     }
 
     /// The contents of `auth_settings_v2.github_v2`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct GithubV2 {
         /// Required.
@@ -686,7 +677,8 @@ pub mod auth_settings_v2 {
     }
 
     /// The contents of `auth_settings_v2.google_v2`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct GoogleV2 {
         /// Required.
@@ -702,7 +694,8 @@ pub mod auth_settings_v2 {
     }
 
     /// The contents of `auth_settings_v2.twitter_v2`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TwitterV2 {
         /// Required.
@@ -714,5 +707,8 @@ pub mod auth_settings_v2 {
     }
 
     /// The contents of `auth_settings_v2.microsoft_v2`.
-    pub type MicrosoftV2 = GoogleV2;
+    pub use self::{
+        GoogleV2 as MicrosoftV2, GoogleV2Builder as MicrosoftV2Builder,
+        GoogleV2Handle as MicrosoftV2Handle,
+    };
 }

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_gallery_application_version` resource. Needs the feature `compute`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/gallery_application_version).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_gallery_application_version",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct GalleryApplicationVersion {
@@ -53,7 +54,8 @@ pub struct GalleryApplicationVersion {
 }
 
 /// The contents of `manage_action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ManageAction {
     /// Required.
@@ -67,7 +69,8 @@ pub struct ManageAction {
 }
 
 /// The contents of `source`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Source {
     /// Required.
@@ -78,7 +81,8 @@ pub struct Source {
 }
 
 /// The contents of `target_region`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TargetRegion {
     /// Required.
@@ -94,15 +98,4 @@ pub struct TargetRegion {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `azurerm_hdinsight_hadoop_cluster` resource. Needs the feature `hdinsight`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/hdinsight_hadoop_cluster).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_hdinsight_hadoop_cluster",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct HdinsightHadoopCluster {
@@ -87,7 +88,8 @@ pub struct HdinsightHadoopCluster {
 }
 
 /// The contents of `component_version`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ComponentVersion {
     /// Required.
@@ -96,7 +98,8 @@ pub struct ComponentVersion {
 }
 
 /// The contents of `gateway`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Gateway {
     /// Required. Sensitive.
@@ -108,7 +111,8 @@ pub struct Gateway {
 }
 
 /// The contents of `roles`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Roles {
     /// A required block.
@@ -126,7 +130,8 @@ pub struct Roles {
 }
 
 /// The contents of `compute_isolation`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ComputeIsolation {
     /// Optional.
@@ -136,7 +141,8 @@ pub struct ComputeIsolation {
 }
 
 /// The contents of `disk_encryption`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DiskEncryption {
     /// Optional.
@@ -150,7 +156,8 @@ pub struct DiskEncryption {
 }
 
 /// The contents of `extension`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Extension {
     /// Required.
@@ -162,7 +169,8 @@ pub struct Extension {
 }
 
 /// The contents of `metastores`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Metastores {
     /// An optional block.
@@ -177,7 +185,8 @@ pub struct Metastores {
 }
 
 /// The contents of `network`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Network {
     /// Optional.
@@ -187,7 +196,8 @@ pub struct Network {
 }
 
 /// The contents of `private_link_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PrivateLinkConfiguration {
     /// Required.
@@ -202,7 +212,8 @@ pub struct PrivateLinkConfiguration {
 }
 
 /// The contents of `security_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SecurityProfile {
     /// Required.
@@ -228,7 +239,8 @@ pub struct SecurityProfile {
 }
 
 /// The contents of `storage_account`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StorageAccount {
     /// Required.
@@ -245,7 +257,8 @@ pub struct StorageAccount {
 }
 
 /// The contents of `storage_account_gen2`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StorageAccountGen2 {
     /// Required.
@@ -262,29 +275,21 @@ pub struct StorageAccountGen2 {
     pub storage_resource_id: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `monitor`.
-pub type Monitor = Extension;
+pub use self::{
+    Extension as Monitor, ExtensionBuilder as MonitorBuilder, ExtensionHandle as MonitorHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Roles`].
 pub mod roles {
     use iac_core::{Number, Set};
 
     /// The contents of `roles.head_node`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HeadNode {
         /// Required.
@@ -308,7 +313,8 @@ pub mod roles {
     }
 
     /// The contents of `roles.worker_node`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct WorkerNode {
         /// Required.
@@ -338,7 +344,8 @@ pub mod roles {
     }
 
     /// The contents of `roles.edge_node`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EdgeNode {
         /// 1 or more blocks.
@@ -359,14 +366,18 @@ pub mod roles {
     }
 
     /// The contents of `roles.zookeeper_node`.
-    pub type ZookeeperNode = HeadNode;
+    pub use self::{
+        HeadNode as ZookeeperNode, HeadNodeBuilder as ZookeeperNodeBuilder,
+        HeadNodeHandle as ZookeeperNodeHandle,
+    };
 
     pub use head_node as zookeeper_node;
 
     /// The types inside [`HeadNode`].
     pub mod head_node {
         /// The contents of `roles.head_node.script_actions`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ScriptActions {
             /// Required.
@@ -383,7 +394,8 @@ pub mod roles {
     /// The types inside [`WorkerNode`].
     pub mod worker_node {
         /// The contents of `roles.worker_node.autoscale`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Autoscale {
             /// An optional block.
@@ -395,14 +407,15 @@ pub mod roles {
         }
 
         /// The contents of `roles.worker_node.script_actions`.
-        pub type ScriptActions = super::head_node::ScriptActions;
+        pub use super::head_node::{ScriptActions, ScriptActionsBuilder, ScriptActionsHandle};
 
         /// The types inside [`Autoscale`].
         pub mod autoscale {
             use iac_core::Number;
 
             /// The contents of `roles.worker_node.autoscale.capacity`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Capacity {
                 /// Required.
@@ -414,7 +427,8 @@ pub mod roles {
             }
 
             /// The contents of `roles.worker_node.autoscale.recurrence`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Recurrence {
                 /// 1 or more blocks.
@@ -432,7 +446,8 @@ pub mod roles {
         use iac_core::Number;
 
         /// The contents of `roles.edge_node.https_endpoints`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct HttpsEndpoints {
             /// Optional.
@@ -448,17 +463,26 @@ pub mod roles {
         }
 
         /// The contents of `roles.edge_node.install_script_action`.
-        pub type InstallScriptAction = super::head_node::ScriptActions;
+        pub use super::head_node::{
+            ScriptActions as InstallScriptAction,
+            ScriptActionsBuilder as InstallScriptActionBuilder,
+            ScriptActionsHandle as InstallScriptActionHandle,
+        };
 
         /// The contents of `roles.edge_node.uninstall_script_actions`.
-        pub type UninstallScriptActions = super::head_node::ScriptActions;
+        pub use super::head_node::{
+            ScriptActions as UninstallScriptActions,
+            ScriptActionsBuilder as UninstallScriptActionsBuilder,
+            ScriptActionsHandle as UninstallScriptActionsHandle,
+        };
     }
 }
 
 /// The types inside [`Metastores`].
 pub mod metastores {
     /// The contents of `metastores.ambari`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Ambari {
         /// Required.
@@ -476,16 +500,17 @@ pub mod metastores {
     }
 
     /// The contents of `metastores.hive`.
-    pub type Hive = Ambari;
+    pub use self::{Ambari as Hive, AmbariBuilder as HiveBuilder, AmbariHandle as HiveHandle};
 
     /// The contents of `metastores.oozie`.
-    pub type Oozie = Ambari;
+    pub use self::{Ambari as Oozie, AmbariBuilder as OozieBuilder, AmbariHandle as OozieHandle};
 }
 
 /// The types inside [`PrivateLinkConfiguration`].
 pub mod private_link_configuration {
     /// The contents of `private_link_configuration.ip_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct IpConfiguration {
         /// Required.
@@ -507,7 +532,8 @@ pub mod deeply_nested {
     use iac_core::Number;
 
     /// The contents of `roles.worker_node.autoscale.recurrence.schedule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Schedule {
         /// Required.

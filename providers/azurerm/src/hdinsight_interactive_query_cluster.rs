@@ -2,15 +2,16 @@
 
 //! [`HdinsightInteractiveQueryCluster`] and the types inside it.
 
-use iac_core::{Map, Set};
+use iac_core::Map;
 
 /// The `azurerm_hdinsight_interactive_query_cluster` resource. Needs the feature `hdinsight`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/hdinsight_interactive_query_cluster).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_hdinsight_interactive_query_cluster",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct HdinsightInteractiveQueryCluster {
@@ -89,7 +90,8 @@ pub struct HdinsightInteractiveQueryCluster {
 }
 
 /// The contents of `component_version`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ComponentVersion {
     /// Required.
@@ -98,360 +100,60 @@ pub struct ComponentVersion {
 }
 
 /// The contents of `gateway`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Gateway {
-    /// Required. Sensitive.
-    #[tf(required, sensitive)]
-    pub password: String,
-    /// Required.
-    #[tf(required)]
-    pub username: String,
-}
+pub use super::hdinsight_hadoop_cluster::{Gateway, GatewayBuilder, GatewayHandle};
 
 /// The contents of `roles`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Roles {
-    /// A required block.
-    #[tf(required, block, list)]
-    pub head_node: roles::HeadNode,
-    /// A required block.
-    #[tf(required, block, list)]
-    pub worker_node: roles::WorkerNode,
-    /// A required block.
-    #[tf(required, block, list)]
-    pub zookeeper_node: roles::ZookeeperNode,
-}
+pub use super::hdinsight_hbase_cluster::{Roles, RolesBuilder, RolesHandle};
+
+pub use super::hdinsight_hbase_cluster::roles;
 
 /// The contents of `compute_isolation`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ComputeIsolation {
-    /// Optional.
-    pub compute_isolation_enabled: Option<bool>,
-    /// Optional.
-    pub host_sku: Option<String>,
-}
+pub use super::hdinsight_hadoop_cluster::{
+    ComputeIsolation, ComputeIsolationBuilder, ComputeIsolationHandle,
+};
 
 /// The contents of `disk_encryption`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct DiskEncryption {
-    /// Optional.
-    pub encryption_algorithm: Option<String>,
-    /// Optional.
-    pub encryption_at_host_enabled: Option<bool>,
-    /// Optional.
-    pub key_vault_key_id: Option<String>,
-    /// Optional.
-    pub key_vault_managed_identity_id: Option<String>,
-}
+pub use super::hdinsight_hadoop_cluster::{
+    DiskEncryption, DiskEncryptionBuilder, DiskEncryptionHandle,
+};
 
 /// The contents of `extension`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Extension {
-    /// Required.
-    #[tf(required)]
-    pub log_analytics_workspace_id: String,
-    /// Required. Sensitive.
-    #[tf(required, sensitive)]
-    pub primary_key: String,
-}
+pub use super::hdinsight_hadoop_cluster::{Extension, ExtensionBuilder, ExtensionHandle};
 
 /// The contents of `metastores`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metastores {
-    /// An optional block.
-    #[tf(block, list)]
-    pub ambari: Option<metastores::Ambari>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub hive: Option<metastores::Hive>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub oozie: Option<metastores::Oozie>,
-}
+pub use super::hdinsight_hadoop_cluster::{Metastores, MetastoresBuilder, MetastoresHandle};
 
-/// The contents of `network`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Network {
-    /// Optional.
-    pub connection_direction: Option<String>,
-    /// Optional.
-    pub private_link_enabled: Option<bool>,
-}
-
-/// The contents of `private_link_configuration`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct PrivateLinkConfiguration {
-    /// Required.
-    #[tf(required)]
-    pub group_id: String,
-    /// A required block.
-    #[tf(required, block, list)]
-    pub ip_configuration: private_link_configuration::IpConfiguration,
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-}
-
-/// The contents of `security_profile`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct SecurityProfile {
-    /// Required.
-    #[tf(required)]
-    pub aadds_resource_id: String,
-    /// Required.
-    #[tf(required)]
-    pub domain_name: String,
-    /// Required. Sensitive.
-    #[tf(required, sensitive)]
-    pub domain_user_password: String,
-    /// Required.
-    #[tf(required)]
-    pub domain_username: String,
-    /// Required.
-    #[tf(required)]
-    pub ldaps_urls: Set<String>,
-    /// Required.
-    #[tf(required)]
-    pub msi_resource_id: String,
-    /// Optional.
-    pub cluster_users_group_dns: Option<Set<String>>,
-}
-
-/// The contents of `storage_account`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct StorageAccount {
-    /// Required.
-    #[tf(required)]
-    pub is_default: bool,
-    /// Required. Sensitive.
-    #[tf(required, sensitive)]
-    pub storage_account_key: String,
-    /// Required.
-    #[tf(required)]
-    pub storage_container_id: String,
-    /// Optional.
-    pub storage_resource_id: Option<String>,
-}
-
-/// The contents of `storage_account_gen2`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct StorageAccountGen2 {
-    /// Required.
-    #[tf(required)]
-    pub filesystem_id: String,
-    /// Required.
-    #[tf(required)]
-    pub is_default: bool,
-    /// Required.
-    #[tf(required)]
-    pub managed_identity_resource_id: String,
-    /// Required.
-    #[tf(required)]
-    pub storage_resource_id: String,
-}
-
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::hdinsight_hadoop_cluster::metastores;
 
 /// The contents of `monitor`.
-pub type Monitor = Extension;
+pub use super::hdinsight_hadoop_cluster::{
+    Extension as Monitor, ExtensionBuilder as MonitorBuilder, ExtensionHandle as MonitorHandle,
+};
 
-/// The types inside [`Roles`].
-pub mod roles {
-    use iac_core::{Number, Set};
+/// The contents of `network`.
+pub use super::hdinsight_hadoop_cluster::{Network, NetworkBuilder, NetworkHandle};
 
-    /// The contents of `roles.head_node`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct HeadNode {
-        /// Required.
-        #[tf(required)]
-        pub username: String,
-        /// Required.
-        #[tf(required)]
-        pub vm_size: String,
-        /// Optional. Sensitive.
-        #[tf(sensitive)]
-        pub password: Option<String>,
-        /// Optional.
-        pub ssh_keys: Option<Set<String>>,
-        /// Optional.
-        pub subnet_id: Option<String>,
-        /// Optional.
-        pub virtual_network_id: Option<String>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub script_actions: Vec<head_node::ScriptActions>,
-    }
+/// The contents of `private_link_configuration`.
+pub use super::hdinsight_hadoop_cluster::{
+    PrivateLinkConfiguration, PrivateLinkConfigurationBuilder, PrivateLinkConfigurationHandle,
+};
 
-    /// The contents of `roles.worker_node`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct WorkerNode {
-        /// Required.
-        #[tf(required)]
-        pub target_instance_count: Number,
-        /// Required.
-        #[tf(required)]
-        pub username: String,
-        /// Required.
-        #[tf(required)]
-        pub vm_size: String,
-        /// Optional. Sensitive.
-        #[tf(sensitive)]
-        pub password: Option<String>,
-        /// Optional.
-        pub ssh_keys: Option<Set<String>>,
-        /// Optional.
-        pub subnet_id: Option<String>,
-        /// Optional.
-        pub virtual_network_id: Option<String>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub autoscale: Option<worker_node::Autoscale>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub script_actions: Vec<worker_node::ScriptActions>,
-    }
+pub use super::hdinsight_hadoop_cluster::private_link_configuration;
 
-    /// The contents of `roles.zookeeper_node`.
-    pub type ZookeeperNode = HeadNode;
+/// The contents of `security_profile`.
+pub use super::hdinsight_hadoop_cluster::{
+    SecurityProfile, SecurityProfileBuilder, SecurityProfileHandle,
+};
 
-    pub use head_node as zookeeper_node;
+/// The contents of `storage_account`.
+pub use super::hdinsight_hadoop_cluster::{
+    StorageAccount, StorageAccountBuilder, StorageAccountHandle,
+};
 
-    /// The types inside [`HeadNode`].
-    pub mod head_node {
-        /// The contents of `roles.head_node.script_actions`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct ScriptActions {
-            /// Required.
-            #[tf(required)]
-            pub name: String,
-            /// Required.
-            #[tf(required)]
-            pub uri: String,
-            /// Optional.
-            pub parameters: Option<String>,
-        }
-    }
+/// The contents of `storage_account_gen2`.
+pub use super::hdinsight_hadoop_cluster::{
+    StorageAccountGen2, StorageAccountGen2Builder, StorageAccountGen2Handle,
+};
 
-    /// The types inside [`WorkerNode`].
-    pub mod worker_node {
-        /// The contents of `roles.worker_node.autoscale`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Autoscale {
-            /// An optional block.
-            #[tf(block, list)]
-            pub recurrence: Option<autoscale::Recurrence>,
-        }
-
-        /// The contents of `roles.worker_node.script_actions`.
-        pub type ScriptActions = super::head_node::ScriptActions;
-
-        /// The types inside [`Autoscale`].
-        pub mod autoscale {
-            /// The contents of `roles.worker_node.autoscale.recurrence`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct Recurrence {
-                /// 1 or more blocks.
-                #[tf(required, block)]
-                pub schedule: Vec<super::super::super::deeply_nested::Schedule>,
-                /// Required.
-                #[tf(required)]
-                pub timezone: String,
-            }
-        }
-    }
-}
-
-/// The types inside [`Metastores`].
-pub mod metastores {
-    /// The contents of `metastores.ambari`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Ambari {
-        /// Required.
-        #[tf(required)]
-        pub database_name: String,
-        /// Required. Sensitive.
-        #[tf(required, sensitive)]
-        pub password: String,
-        /// Required.
-        #[tf(required)]
-        pub server: String,
-        /// Required.
-        #[tf(required)]
-        pub username: String,
-    }
-
-    /// The contents of `metastores.hive`.
-    pub type Hive = Ambari;
-
-    /// The contents of `metastores.oozie`.
-    pub type Oozie = Ambari;
-}
-
-/// The types inside [`PrivateLinkConfiguration`].
-pub mod private_link_configuration {
-    /// The contents of `private_link_configuration.ip_configuration`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct IpConfiguration {
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-        /// Optional.
-        pub primary: Option<bool>,
-        /// Optional.
-        pub private_ip_address: Option<String>,
-        /// Optional.
-        pub private_ip_allocation_method: Option<String>,
-        /// Optional.
-        pub subnet_id: Option<String>,
-    }
-}
-
-/// Types more than four levels deep. Their names may change with the schema.
-pub mod deeply_nested {
-    use iac_core::Number;
-
-    /// The contents of `roles.worker_node.autoscale.recurrence.schedule`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Schedule {
-        /// Required.
-        #[tf(required)]
-        pub days: Vec<String>,
-        /// Required.
-        #[tf(required)]
-        pub target_instance_count: Number,
-        /// Required.
-        #[tf(required)]
-        pub time: String,
-    }
-}
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

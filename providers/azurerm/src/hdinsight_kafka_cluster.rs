@@ -2,15 +2,16 @@
 
 //! [`HdinsightKafkaCluster`] and the types inside it.
 
-use iac_core::{Map, Set};
+use iac_core::Map;
 
 /// The `azurerm_hdinsight_kafka_cluster` resource. Needs the feature `hdinsight`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/hdinsight_kafka_cluster).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_hdinsight_kafka_cluster",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct HdinsightKafkaCluster {
@@ -95,7 +96,8 @@ pub struct HdinsightKafkaCluster {
 }
 
 /// The contents of `component_version`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ComponentVersion {
     /// Required.
@@ -103,20 +105,9 @@ pub struct ComponentVersion {
     pub kafka: String,
 }
 
-/// The contents of `gateway`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Gateway {
-    /// Required. Sensitive.
-    #[tf(required, sensitive)]
-    pub password: String,
-    /// Required.
-    #[tf(required)]
-    pub username: String,
-}
-
 /// The contents of `roles`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Roles {
     /// A required block.
@@ -133,84 +124,9 @@ pub struct Roles {
     pub kafka_management_node: Option<roles::KafkaManagementNode>,
 }
 
-/// The contents of `compute_isolation`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ComputeIsolation {
-    /// Optional.
-    pub compute_isolation_enabled: Option<bool>,
-    /// Optional.
-    pub host_sku: Option<String>,
-}
-
-/// The contents of `disk_encryption`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct DiskEncryption {
-    /// Optional.
-    pub encryption_algorithm: Option<String>,
-    /// Optional.
-    pub encryption_at_host_enabled: Option<bool>,
-    /// Optional.
-    pub key_vault_key_id: Option<String>,
-    /// Optional.
-    pub key_vault_managed_identity_id: Option<String>,
-}
-
-/// The contents of `extension`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Extension {
-    /// Required.
-    #[tf(required)]
-    pub log_analytics_workspace_id: String,
-    /// Required. Sensitive.
-    #[tf(required, sensitive)]
-    pub primary_key: String,
-}
-
-/// The contents of `metastores`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metastores {
-    /// An optional block.
-    #[tf(block, list)]
-    pub ambari: Option<metastores::Ambari>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub hive: Option<metastores::Hive>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub oozie: Option<metastores::Oozie>,
-}
-
-/// The contents of `network`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Network {
-    /// Optional.
-    pub connection_direction: Option<String>,
-    /// Optional.
-    pub private_link_enabled: Option<bool>,
-}
-
-/// The contents of `private_link_configuration`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct PrivateLinkConfiguration {
-    /// Required.
-    #[tf(required)]
-    pub group_id: String,
-    /// A required block.
-    #[tf(required, block, list)]
-    pub ip_configuration: private_link_configuration::IpConfiguration,
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-}
-
 /// The contents of `rest_proxy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RestProxy {
     /// Required.
@@ -221,114 +137,67 @@ pub struct RestProxy {
     pub security_group_name: String,
 }
 
-/// The contents of `security_profile`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct SecurityProfile {
-    /// Required.
-    #[tf(required)]
-    pub aadds_resource_id: String,
-    /// Required.
-    #[tf(required)]
-    pub domain_name: String,
-    /// Required. Sensitive.
-    #[tf(required, sensitive)]
-    pub domain_user_password: String,
-    /// Required.
-    #[tf(required)]
-    pub domain_username: String,
-    /// Required.
-    #[tf(required)]
-    pub ldaps_urls: Set<String>,
-    /// Required.
-    #[tf(required)]
-    pub msi_resource_id: String,
-    /// Optional.
-    pub cluster_users_group_dns: Option<Set<String>>,
-}
+/// The contents of `gateway`.
+pub use super::hdinsight_hadoop_cluster::{Gateway, GatewayBuilder, GatewayHandle};
 
-/// The contents of `storage_account`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct StorageAccount {
-    /// Required.
-    #[tf(required)]
-    pub is_default: bool,
-    /// Required. Sensitive.
-    #[tf(required, sensitive)]
-    pub storage_account_key: String,
-    /// Required.
-    #[tf(required)]
-    pub storage_container_id: String,
-    /// Optional.
-    pub storage_resource_id: Option<String>,
-}
+/// The contents of `compute_isolation`.
+pub use super::hdinsight_hadoop_cluster::{
+    ComputeIsolation, ComputeIsolationBuilder, ComputeIsolationHandle,
+};
 
-/// The contents of `storage_account_gen2`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct StorageAccountGen2 {
-    /// Required.
-    #[tf(required)]
-    pub filesystem_id: String,
-    /// Required.
-    #[tf(required)]
-    pub is_default: bool,
-    /// Required.
-    #[tf(required)]
-    pub managed_identity_resource_id: String,
-    /// Required.
-    #[tf(required)]
-    pub storage_resource_id: String,
-}
+/// The contents of `disk_encryption`.
+pub use super::hdinsight_hadoop_cluster::{
+    DiskEncryption, DiskEncryptionBuilder, DiskEncryptionHandle,
+};
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+/// The contents of `extension`.
+pub use super::hdinsight_hadoop_cluster::{Extension, ExtensionBuilder, ExtensionHandle};
+
+/// The contents of `metastores`.
+pub use super::hdinsight_hadoop_cluster::{Metastores, MetastoresBuilder, MetastoresHandle};
+
+pub use super::hdinsight_hadoop_cluster::metastores;
 
 /// The contents of `monitor`.
-pub type Monitor = Extension;
+pub use super::hdinsight_hadoop_cluster::{
+    Extension as Monitor, ExtensionBuilder as MonitorBuilder, ExtensionHandle as MonitorHandle,
+};
+
+/// The contents of `network`.
+pub use super::hdinsight_hadoop_cluster::{Network, NetworkBuilder, NetworkHandle};
+
+/// The contents of `private_link_configuration`.
+pub use super::hdinsight_hadoop_cluster::{
+    PrivateLinkConfiguration, PrivateLinkConfigurationBuilder, PrivateLinkConfigurationHandle,
+};
+
+pub use super::hdinsight_hadoop_cluster::private_link_configuration;
+
+/// The contents of `security_profile`.
+pub use super::hdinsight_hadoop_cluster::{
+    SecurityProfile, SecurityProfileBuilder, SecurityProfileHandle,
+};
+
+/// The contents of `storage_account`.
+pub use super::hdinsight_hadoop_cluster::{
+    StorageAccount, StorageAccountBuilder, StorageAccountHandle,
+};
+
+/// The contents of `storage_account_gen2`.
+pub use super::hdinsight_hadoop_cluster::{
+    StorageAccountGen2, StorageAccountGen2Builder, StorageAccountGen2Handle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Roles`].
 pub mod roles {
     use iac_core::{Number, Set};
 
-    /// The contents of `roles.head_node`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct HeadNode {
-        /// Required.
-        #[tf(required)]
-        pub username: String,
-        /// Required.
-        #[tf(required)]
-        pub vm_size: String,
-        /// Optional. Sensitive.
-        #[tf(sensitive)]
-        pub password: Option<String>,
-        /// Optional.
-        pub ssh_keys: Option<Set<String>>,
-        /// Optional.
-        pub subnet_id: Option<String>,
-        /// Optional.
-        pub virtual_network_id: Option<String>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub script_actions: Vec<head_node::ScriptActions>,
-    }
-
     /// The contents of `roles.worker_node`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct WorkerNode {
         /// Required.
@@ -358,7 +227,8 @@ pub mod roles {
     }
 
     /// The contents of `roles.kafka_management_node`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct KafkaManagementNode {
         /// Required.
@@ -381,84 +251,34 @@ pub mod roles {
         pub username: String,
     }
 
+    /// The contents of `roles.head_node`.
+    pub use super::super::hdinsight_hadoop_cluster::roles::{
+        HeadNode, HeadNodeBuilder, HeadNodeHandle,
+    };
+
+    pub use super::super::hdinsight_hadoop_cluster::roles::head_node;
+
     /// The contents of `roles.zookeeper_node`.
-    pub type ZookeeperNode = HeadNode;
+    pub use super::super::hdinsight_hadoop_cluster::roles::{
+        HeadNode as ZookeeperNode, HeadNodeBuilder as ZookeeperNodeBuilder,
+        HeadNodeHandle as ZookeeperNodeHandle,
+    };
 
-    pub use head_node as zookeeper_node;
-
-    /// The types inside [`HeadNode`].
-    pub mod head_node {
-        /// The contents of `roles.head_node.script_actions`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct ScriptActions {
-            /// Required.
-            #[tf(required)]
-            pub name: String,
-            /// Required.
-            #[tf(required)]
-            pub uri: String,
-            /// Optional.
-            pub parameters: Option<String>,
-        }
-    }
+    pub use super::super::hdinsight_hadoop_cluster::roles::head_node as zookeeper_node;
 
     /// The types inside [`WorkerNode`].
     pub mod worker_node {
         /// The contents of `roles.worker_node.script_actions`.
-        pub type ScriptActions = super::head_node::ScriptActions;
+        pub use super::super::super::hdinsight_hadoop_cluster::roles::head_node::{
+            ScriptActions, ScriptActionsBuilder, ScriptActionsHandle,
+        };
     }
 
     /// The types inside [`KafkaManagementNode`].
     pub mod kafka_management_node {
         /// The contents of `roles.kafka_management_node.script_actions`.
-        pub type ScriptActions = super::head_node::ScriptActions;
-    }
-}
-
-/// The types inside [`Metastores`].
-pub mod metastores {
-    /// The contents of `metastores.ambari`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Ambari {
-        /// Required.
-        #[tf(required)]
-        pub database_name: String,
-        /// Required. Sensitive.
-        #[tf(required, sensitive)]
-        pub password: String,
-        /// Required.
-        #[tf(required)]
-        pub server: String,
-        /// Required.
-        #[tf(required)]
-        pub username: String,
-    }
-
-    /// The contents of `metastores.hive`.
-    pub type Hive = Ambari;
-
-    /// The contents of `metastores.oozie`.
-    pub type Oozie = Ambari;
-}
-
-/// The types inside [`PrivateLinkConfiguration`].
-pub mod private_link_configuration {
-    /// The contents of `private_link_configuration.ip_configuration`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct IpConfiguration {
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-        /// Optional.
-        pub primary: Option<bool>,
-        /// Optional.
-        pub private_ip_address: Option<String>,
-        /// Optional.
-        pub private_ip_allocation_method: Option<String>,
-        /// Optional.
-        pub subnet_id: Option<String>,
+        pub use super::super::super::hdinsight_hadoop_cluster::roles::head_node::{
+            ScriptActions, ScriptActionsBuilder, ScriptActionsHandle,
+        };
     }
 }

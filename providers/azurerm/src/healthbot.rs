@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `azurerm_healthbot` resource. Needs the feature `healthbot`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/healthbot).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_healthbot", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_healthbot",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Healthbot {
     /// Required.
@@ -37,15 +41,4 @@ pub struct Healthbot {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_healthcare_dicom_service` resource. Needs the feature `healthcare`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/healthcare_dicom_service).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_healthcare_dicom_service",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct HealthcareDicomService {
@@ -58,7 +59,8 @@ pub struct HealthcareDicomService {
 }
 
 /// The contents of `cors`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Cors {
     /// Optional.
@@ -74,7 +76,8 @@ pub struct Cors {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -91,7 +94,8 @@ pub struct Identity {
 }
 
 /// The contents of `storage`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Storage {
     /// Required.
@@ -102,22 +106,8 @@ pub struct Storage {
     pub storage_account_id: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `authentication`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Authentication {
     /// Read-only.
@@ -129,7 +119,7 @@ pub struct Authentication {
 }
 
 /// The contents of `private_endpoint`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PrivateEndpoint {
     /// Read-only.
@@ -139,3 +129,6 @@ pub struct PrivateEndpoint {
     #[tf(computed)]
     pub name: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `azurerm_healthcare_workspace` resource. Needs the feature `healthcare`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/healthcare_workspace).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_healthcare_workspace",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct HealthcareWorkspace {
@@ -36,22 +37,8 @@ pub struct HealthcareWorkspace {
     pub private_endpoint_connection: Set<PrivateEndpointConnection>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `private_endpoint_connection`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PrivateEndpointConnection {
     /// Read-only.
@@ -61,3 +48,6 @@ pub struct PrivateEndpointConnection {
     #[tf(computed)]
     pub name: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

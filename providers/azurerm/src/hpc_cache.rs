@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_hpc_cache` resource. Deprecated. Needs the feature `storage`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/hpc_cache).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_hpc_cache", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_hpc_cache",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct HpcCache {
     /// Required.
@@ -69,7 +73,8 @@ pub struct HpcCache {
 }
 
 /// The contents of `default_access_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DefaultAccessPolicy {
     /// 1 to 3 blocks.
@@ -78,7 +83,8 @@ pub struct DefaultAccessPolicy {
 }
 
 /// The contents of `directory_active_directory`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DirectoryActiveDirectory {
     /// Required.
@@ -104,7 +110,8 @@ pub struct DirectoryActiveDirectory {
 }
 
 /// The contents of `directory_flat_file`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DirectoryFlatFile {
     /// Required.
@@ -116,7 +123,8 @@ pub struct DirectoryFlatFile {
 }
 
 /// The contents of `directory_ldap`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DirectoryLdap {
     /// Required.
@@ -137,7 +145,8 @@ pub struct DirectoryLdap {
 }
 
 /// The contents of `dns`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Dns {
     /// Required.
@@ -148,7 +157,8 @@ pub struct Dns {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -165,25 +175,15 @@ pub struct Identity {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`DefaultAccessPolicy`].
 pub mod default_access_policy {
     use iac_core::Number;
 
     /// The contents of `default_access_policy.access_rule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AccessRule {
         /// Required.
@@ -210,7 +210,8 @@ pub mod default_access_policy {
 /// The types inside [`DirectoryLdap`].
 pub mod directory_ldap {
     /// The contents of `directory_ldap.bind`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Bind {
         /// Required.

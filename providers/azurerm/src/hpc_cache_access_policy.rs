@@ -2,15 +2,14 @@
 
 //! [`HpcCacheAccessPolicy`] and the types inside it.
 
-use iac_core::Number;
-
 /// The `azurerm_hpc_cache_access_policy` resource. Deprecated. Needs the feature `storage`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/hpc_cache_access_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_hpc_cache_access_policy",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct HpcCacheAccessPolicy {
@@ -32,39 +31,9 @@ pub struct HpcCacheAccessPolicy {
 }
 
 /// The contents of `access_rule`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AccessRule {
-    /// Required.
-    #[tf(required)]
-    pub access: String,
-    /// Required.
-    #[tf(required)]
-    pub scope: String,
-    /// Optional.
-    pub anonymous_gid: Option<Number>,
-    /// Optional.
-    pub anonymous_uid: Option<Number>,
-    /// Optional.
-    pub filter: Option<String>,
-    /// Optional.
-    pub root_squash_enabled: Option<bool>,
-    /// Optional.
-    pub submount_access_enabled: Option<bool>,
-    /// Optional.
-    pub suid_enabled: Option<bool>,
-}
+pub use super::hpc_cache::default_access_policy::{
+    AccessRule, AccessRuleBuilder, AccessRuleHandle,
+};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_hpc_cache_nfs_target` resource. Deprecated. Needs the feature `storage`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/hpc_cache_nfs_target).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_hpc_cache_nfs_target",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct HpcCacheNfsTarget {
@@ -45,7 +46,8 @@ pub struct HpcCacheNfsTarget {
 }
 
 /// The contents of `namespace_junction`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NamespaceJunction {
     /// Required.
@@ -61,15 +63,4 @@ pub struct NamespaceJunction {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

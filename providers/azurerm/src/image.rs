@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `azurerm_image` resource. Needs the feature `compute`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/image).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_image", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "azurerm_image", provider = super::AzurermProvider, default)]
 #[non_exhaustive]
 pub struct Image {
     /// Required.
@@ -43,7 +43,8 @@ pub struct Image {
 }
 
 /// The contents of `data_disk`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DataDisk {
     /// Required.
@@ -64,7 +65,8 @@ pub struct DataDisk {
 }
 
 /// The contents of `os_disk`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OsDisk {
     /// Required.
@@ -87,15 +89,4 @@ pub struct OsDisk {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

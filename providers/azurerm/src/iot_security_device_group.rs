@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `azurerm_iot_security_device_group` resource. Needs the feature `securitycenter`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/iot_security_device_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_iot_security_device_group",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct IotSecurityDeviceGroup {
@@ -35,7 +36,8 @@ pub struct IotSecurityDeviceGroup {
 }
 
 /// The contents of `allow_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AllowRule {
     /// Optional.
@@ -49,7 +51,8 @@ pub struct AllowRule {
 }
 
 /// The contents of `range_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RangeRule {
     /// Required.
@@ -67,15 +70,4 @@ pub struct RangeRule {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

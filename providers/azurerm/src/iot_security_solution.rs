@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `azurerm_iot_security_solution` resource. Needs the feature `securitycenter`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/iot_security_solution).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_iot_security_solution",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct IotSecuritySolution {
@@ -60,7 +61,8 @@ pub struct IotSecuritySolution {
 }
 
 /// The contents of `additional_workspace`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AdditionalWorkspace {
     /// Required.
@@ -72,7 +74,8 @@ pub struct AdditionalWorkspace {
 }
 
 /// The contents of `recommendations_enabled`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RecommendationsEnabled {
     /// Optional.
@@ -110,15 +113,4 @@ pub struct RecommendationsEnabled {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

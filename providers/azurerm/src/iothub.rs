@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_iothub` resource. Needs the feature `iot`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/iothub).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_iothub", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_iothub",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Iothub {
     /// Required.
@@ -92,7 +96,8 @@ pub struct Iothub {
 }
 
 /// The contents of `sku`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Sku {
     /// Required.
@@ -104,7 +109,8 @@ pub struct Sku {
 }
 
 /// The contents of `endpoint`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Endpoint {
     /// Optional.
@@ -138,7 +144,8 @@ pub struct Endpoint {
 }
 
 /// The contents of `enrichment`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Enrichment {
     /// Optional.
@@ -150,7 +157,8 @@ pub struct Enrichment {
 }
 
 /// The contents of `route`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Route {
     /// Optional.
@@ -166,7 +174,8 @@ pub struct Route {
 }
 
 /// The contents of `cloud_to_device`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CloudToDevice {
     /// Optional.
@@ -179,7 +188,8 @@ pub struct CloudToDevice {
 }
 
 /// The contents of `fallback_route`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FallbackRoute {
     /// Optional.
@@ -193,7 +203,8 @@ pub struct FallbackRoute {
 }
 
 /// The contents of `file_upload`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FileUpload {
     /// Required. Sensitive.
@@ -219,7 +230,8 @@ pub struct FileUpload {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -236,7 +248,8 @@ pub struct Identity {
 }
 
 /// The contents of `network_rule_set`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkRuleSet {
     /// Optional.
@@ -248,22 +261,8 @@ pub struct NetworkRuleSet {
     pub ip_rule: Vec<network_rule_set::IpRule>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `shared_access_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SharedAccessPolicy {
     /// Read-only.
@@ -280,12 +279,16 @@ pub struct SharedAccessPolicy {
     pub secondary_key: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`CloudToDevice`].
 pub mod cloud_to_device {
     use iac_core::Number;
 
     /// The contents of `cloud_to_device.feedback`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Feedback {
         /// Optional.
@@ -300,7 +303,8 @@ pub mod cloud_to_device {
 /// The types inside [`NetworkRuleSet`].
 pub mod network_rule_set {
     /// The contents of `network_rule_set.ip_rule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct IpRule {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_iothub_device_update_instance` resource. Needs the feature `iot`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/iothub_device_update_instance).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_iothub_device_update_instance",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct IothubDeviceUpdateInstance {
@@ -39,7 +40,8 @@ pub struct IothubDeviceUpdateInstance {
 }
 
 /// The contents of `diagnostic_storage_account`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DiagnosticStorageAccount {
     /// Required. Sensitive.
@@ -51,15 +53,4 @@ pub struct DiagnosticStorageAccount {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `azurerm_iothub_dps` resource. Needs the feature `iot`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/iothub_dps).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_iothub_dps", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_iothub_dps",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct IothubDps {
     /// Required.
@@ -54,20 +58,9 @@ pub struct IothubDps {
     pub service_operations_host_name: String,
 }
 
-/// The contents of `sku`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Sku {
-    /// Required.
-    #[tf(required)]
-    pub capacity: Number,
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-}
-
 /// The contents of `ip_filter_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IpFilterRule {
     /// Required.
@@ -84,7 +77,8 @@ pub struct IpFilterRule {
 }
 
 /// The contents of `linked_hub`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LinkedHub {
     /// Required. Sensitive.
@@ -102,16 +96,8 @@ pub struct LinkedHub {
     pub hostname: String,
 }
 
+/// The contents of `sku`.
+pub use super::iothub::{Sku, SkuBuilder, SkuHandle};
+
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,8 +5,12 @@
 /// The `azurerm_iothub_route` resource. Needs the feature `iot`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/iothub_route).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_iothub_route", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_iothub_route",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct IothubRoute {
     /// Required.
@@ -38,15 +42,4 @@ pub struct IothubRoute {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

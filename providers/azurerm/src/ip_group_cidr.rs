@@ -5,8 +5,12 @@
 /// The `azurerm_ip_group_cidr` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/ip_group_cidr).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_ip_group_cidr", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_ip_group_cidr",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct IpGroupCidr {
     /// Required.
@@ -24,13 +28,4 @@ pub struct IpGroupCidr {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::timeouts::create_delete_read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_key_vault` resource. Needs the feature `keyvault`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_key_vault", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_key_vault",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct KeyVault {
     /// Required.
@@ -66,7 +70,8 @@ pub struct KeyVault {
 }
 
 /// The contents of `access_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AccessPolicy {
     /// Optional.
@@ -86,7 +91,8 @@ pub struct AccessPolicy {
 }
 
 /// The contents of `contact`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Contact {
     /// Required.
@@ -99,7 +105,8 @@ pub struct Contact {
 }
 
 /// The contents of `network_acls`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkAcls {
     /// Required.
@@ -115,15 +122,4 @@ pub struct NetworkAcls {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_key_vault_certificate` resource. Needs the feature `keyvault`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_certificate).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_key_vault_certificate",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct KeyVaultCertificate {
@@ -67,7 +68,8 @@ pub struct KeyVaultCertificate {
 }
 
 /// The contents of `certificate`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Certificate {
     /// Required. Sensitive.
@@ -79,7 +81,8 @@ pub struct Certificate {
 }
 
 /// The contents of `certificate_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CertificatePolicy {
     /// A required block.
@@ -99,22 +102,8 @@ pub struct CertificatePolicy {
     pub x509_certificate_properties: Option<certificate_policy::X509CertificateProperties>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `certificate_attribute`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CertificateAttribute {
     /// Read-only.
@@ -137,12 +126,16 @@ pub struct CertificateAttribute {
     pub updated: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`CertificatePolicy`].
 pub mod certificate_policy {
     use iac_core::{Number, Set};
 
     /// The contents of `certificate_policy.issuer_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct IssuerParameters {
         /// Required.
@@ -151,7 +144,8 @@ pub mod certificate_policy {
     }
 
     /// The contents of `certificate_policy.key_properties`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct KeyProperties {
         /// Required.
@@ -170,7 +164,8 @@ pub mod certificate_policy {
     }
 
     /// The contents of `certificate_policy.secret_properties`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SecretProperties {
         /// Required.
@@ -179,7 +174,8 @@ pub mod certificate_policy {
     }
 
     /// The contents of `certificate_policy.lifetime_action`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LifetimeAction {
         /// A required block.
@@ -191,7 +187,8 @@ pub mod certificate_policy {
     }
 
     /// The contents of `certificate_policy.x509_certificate_properties`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct X509CertificateProperties {
         /// Required.
@@ -215,7 +212,8 @@ pub mod certificate_policy {
         use iac_core::Number;
 
         /// The contents of `certificate_policy.lifetime_action.action`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Action {
             /// Required.
@@ -224,7 +222,8 @@ pub mod certificate_policy {
         }
 
         /// The contents of `certificate_policy.lifetime_action.trigger`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Trigger {
             /// Optional.
@@ -239,7 +238,8 @@ pub mod certificate_policy {
         use iac_core::Set;
 
         /// The contents of `certificate_policy.x509_certificate_properties.subject_alternative_names`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SubjectAlternativeNames {
             /// Optional.

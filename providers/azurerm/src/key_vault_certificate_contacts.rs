@@ -5,10 +5,11 @@
 /// The `azurerm_key_vault_certificate_contacts` resource. Needs the feature `keyvault`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_certificate_contacts).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_key_vault_certificate_contacts",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct KeyVaultCertificateContacts {
@@ -27,28 +28,7 @@ pub struct KeyVaultCertificateContacts {
 }
 
 /// The contents of `contact`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Contact {
-    /// Required.
-    #[tf(required)]
-    pub email: String,
-    /// Optional.
-    pub name: Option<String>,
-    /// Optional.
-    pub phone: Option<String>,
-}
+pub use super::key_vault::{Contact, ContactBuilder, ContactHandle};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `azurerm_key_vault_key` resource. Needs the feature `keyvault`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_key).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_key_vault_key", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_key_vault_key",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct KeyVaultKey {
     /// Required.
@@ -75,7 +79,8 @@ pub struct KeyVaultKey {
 }
 
 /// The contents of `rotation_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RotationPolicy {
     /// Optional.
@@ -88,23 +93,13 @@ pub struct RotationPolicy {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`RotationPolicy`].
 pub mod rotation_policy {
     /// The contents of `rotation_policy.automatic`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Automatic {
         /// Optional.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_key_vault_managed_hardware_security_module` resource. Needs the feature `keyvault`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_managed_hardware_security_module).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_key_vault_managed_hardware_security_module",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct KeyVaultManagedHardwareSecurityModule {
@@ -62,7 +63,8 @@ pub struct KeyVaultManagedHardwareSecurityModule {
 }
 
 /// The contents of `network_acls`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkAcls {
     /// Required.
@@ -74,15 +76,4 @@ pub struct NetworkAcls {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,10 +5,11 @@
 /// The `azurerm_key_vault_managed_hardware_security_module_role_assignment` resource. Needs the feature `keyvault`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/key_vault_managed_hardware_security_module_role_assignment).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_key_vault_managed_hardware_security_module_role_assignment",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct KeyVaultManagedHardwareSecurityModuleRoleAssignment {
@@ -39,13 +40,4 @@ pub struct KeyVaultManagedHardwareSecurityModuleRoleAssignment {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::timeouts::create_delete_read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

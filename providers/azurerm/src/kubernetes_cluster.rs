@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_kubernetes_cluster` resource. Needs the feature `aks`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_kubernetes_cluster",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct KubernetesCluster {
@@ -207,7 +208,8 @@ pub struct KubernetesCluster {
 }
 
 /// The contents of `default_node_pool`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DefaultNodePool {
     /// Required.
@@ -292,7 +294,8 @@ pub struct DefaultNodePool {
 }
 
 /// The contents of `aci_connector_linux`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AciConnectorLinux {
     /// Required.
@@ -304,7 +307,8 @@ pub struct AciConnectorLinux {
 }
 
 /// The contents of `api_server_access_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ApiServerAccessProfile {
     /// Optional.
@@ -316,7 +320,8 @@ pub struct ApiServerAccessProfile {
 }
 
 /// The contents of `auto_scaler_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AutoScalerProfile {
     /// Optional.
@@ -362,7 +367,8 @@ pub struct AutoScalerProfile {
 }
 
 /// The contents of `azure_active_directory_role_based_access_control`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AzureActiveDirectoryRoleBasedAccessControl {
     /// Optional.
@@ -374,7 +380,8 @@ pub struct AzureActiveDirectoryRoleBasedAccessControl {
 }
 
 /// The contents of `bootstrap_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BootstrapProfile {
     /// Optional.
@@ -384,7 +391,8 @@ pub struct BootstrapProfile {
 }
 
 /// The contents of `confidential_computing`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ConfidentialComputing {
     /// Required.
@@ -393,7 +401,8 @@ pub struct ConfidentialComputing {
 }
 
 /// The contents of `http_proxy_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HttpProxyConfig {
     /// Optional.
@@ -408,7 +417,8 @@ pub struct HttpProxyConfig {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -425,7 +435,8 @@ pub struct Identity {
 }
 
 /// The contents of `ingress_application_gateway`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IngressApplicationGateway {
     /// Optional.
@@ -446,7 +457,8 @@ pub struct IngressApplicationGateway {
 }
 
 /// The contents of `key_management_service`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct KeyManagementService {
     /// Required.
@@ -457,7 +469,8 @@ pub struct KeyManagementService {
 }
 
 /// The contents of `key_vault_secrets_provider`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct KeyVaultSecretsProvider {
     /// Optional.
@@ -470,7 +483,8 @@ pub struct KeyVaultSecretsProvider {
 }
 
 /// The contents of `kubelet_identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct KubeletIdentity {
     /// Optional; computed when unset.
@@ -482,7 +496,8 @@ pub struct KubeletIdentity {
 }
 
 /// The contents of `linux_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LinuxProfile {
     /// Required.
@@ -494,7 +509,8 @@ pub struct LinuxProfile {
 }
 
 /// The contents of `maintenance_window`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MaintenanceWindow {
     /// Any number of blocks.
@@ -506,7 +522,8 @@ pub struct MaintenanceWindow {
 }
 
 /// The contents of `maintenance_window_auto_upgrade`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MaintenanceWindowAutoUpgrade {
     /// Required.
@@ -536,7 +553,8 @@ pub struct MaintenanceWindowAutoUpgrade {
 }
 
 /// The contents of `microsoft_defender`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MicrosoftDefender {
     /// Required.
@@ -545,7 +563,8 @@ pub struct MicrosoftDefender {
 }
 
 /// The contents of `monitor_metrics`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MonitorMetrics {
     /// Optional.
@@ -555,7 +574,8 @@ pub struct MonitorMetrics {
 }
 
 /// The contents of `network_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkProfile {
     /// Required.
@@ -597,7 +617,8 @@ pub struct NetworkProfile {
 }
 
 /// The contents of `node_provisioning_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NodeProvisioningProfile {
     /// Optional.
@@ -607,7 +628,8 @@ pub struct NodeProvisioningProfile {
 }
 
 /// The contents of `oms_agent`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OmsAgent {
     /// Required.
@@ -621,7 +643,8 @@ pub struct OmsAgent {
 }
 
 /// The contents of `service_mesh_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ServiceMeshProfile {
     /// Required.
@@ -640,7 +663,8 @@ pub struct ServiceMeshProfile {
 }
 
 /// The contents of `service_principal`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ServicePrincipal {
     /// Required.
@@ -652,7 +676,8 @@ pub struct ServicePrincipal {
 }
 
 /// The contents of `storage_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StorageProfile {
     /// Optional.
@@ -665,22 +690,9 @@ pub struct StorageProfile {
     pub snapshot_controller_enabled: Option<bool>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `upgrade_override`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct UpgradeOverride {
     /// Required.
@@ -691,7 +703,8 @@ pub struct UpgradeOverride {
 }
 
 /// The contents of `web_app_routing`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct WebAppRouting {
     /// Required.
@@ -705,7 +718,8 @@ pub struct WebAppRouting {
 }
 
 /// The contents of `windows_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct WindowsProfile {
     /// Required. Sensitive.
@@ -722,7 +736,8 @@ pub struct WindowsProfile {
 }
 
 /// The contents of `workload_autoscaler_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct WorkloadAutoscalerProfile {
     /// Optional.
@@ -732,7 +747,7 @@ pub struct WorkloadAutoscalerProfile {
 }
 
 /// The contents of `kube_admin_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct KubeAdminConfig {
     /// Read-only.
@@ -756,19 +771,30 @@ pub struct KubeAdminConfig {
 }
 
 /// The contents of `maintenance_window_node_os`.
-pub type MaintenanceWindowNodeOs = MaintenanceWindowAutoUpgrade;
+pub use self::{
+    MaintenanceWindowAutoUpgrade as MaintenanceWindowNodeOs,
+    MaintenanceWindowAutoUpgradeBuilder as MaintenanceWindowNodeOsBuilder,
+    MaintenanceWindowAutoUpgradeHandle as MaintenanceWindowNodeOsHandle,
+};
 
 pub use maintenance_window_auto_upgrade as maintenance_window_node_os;
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The contents of `kube_config`.
-pub type KubeConfig = KubeAdminConfig;
+pub use self::{
+    KubeAdminConfig as KubeConfig, KubeAdminConfigBuilder as KubeConfigBuilder,
+    KubeAdminConfigHandle as KubeConfigHandle,
+};
 
 /// The types inside [`DefaultNodePool`].
 pub mod default_node_pool {
     use iac_core::{Map, Number, Set};
 
     /// The contents of `default_node_pool.kubelet_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct KubeletConfig {
         /// Optional.
@@ -797,7 +823,8 @@ pub mod default_node_pool {
     }
 
     /// The contents of `default_node_pool.linux_os_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LinuxOsConfig {
         /// Optional.
@@ -815,7 +842,8 @@ pub mod default_node_pool {
     }
 
     /// The contents of `default_node_pool.node_network_profile`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NodeNetworkProfile {
         /// Optional.
@@ -828,7 +856,8 @@ pub mod default_node_pool {
     }
 
     /// The contents of `default_node_pool.upgrade_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct UpgradeSettings {
         /// Required.
@@ -847,7 +876,8 @@ pub mod default_node_pool {
         use iac_core::Number;
 
         /// The contents of `default_node_pool.linux_os_config.sysctl_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SysctlConfig {
             /// Optional.
@@ -916,7 +946,8 @@ pub mod default_node_pool {
         use iac_core::Number;
 
         /// The contents of `default_node_pool.node_network_profile.allowed_host_ports`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AllowedHostPorts {
             /// Optional.
@@ -932,7 +963,7 @@ pub mod default_node_pool {
 /// The types inside [`AciConnectorLinux`].
 pub mod aci_connector_linux {
     /// The contents of `aci_connector_linux.connector_identity`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ConnectorIdentity {
         /// Read-only.
@@ -950,19 +981,27 @@ pub mod aci_connector_linux {
 /// The types inside [`IngressApplicationGateway`].
 pub mod ingress_application_gateway {
     /// The contents of `ingress_application_gateway.ingress_application_gateway_identity`.
-    pub type IngressApplicationGatewayIdentity = super::aci_connector_linux::ConnectorIdentity;
+    pub use super::aci_connector_linux::{
+        ConnectorIdentity as IngressApplicationGatewayIdentity,
+        ConnectorIdentityBuilder as IngressApplicationGatewayIdentityBuilder,
+        ConnectorIdentityHandle as IngressApplicationGatewayIdentityHandle,
+    };
 }
 
 /// The types inside [`KeyVaultSecretsProvider`].
 pub mod key_vault_secrets_provider {
     /// The contents of `key_vault_secrets_provider.secret_identity`.
-    pub type SecretIdentity = super::aci_connector_linux::ConnectorIdentity;
+    pub use super::aci_connector_linux::{
+        ConnectorIdentity as SecretIdentity, ConnectorIdentityBuilder as SecretIdentityBuilder,
+        ConnectorIdentityHandle as SecretIdentityHandle,
+    };
 }
 
 /// The types inside [`LinuxProfile`].
 pub mod linux_profile {
     /// The contents of `linux_profile.ssh_key`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SshKey {
         /// Required.
@@ -976,7 +1015,8 @@ pub mod maintenance_window {
     use iac_core::{Number, Set};
 
     /// The contents of `maintenance_window.allowed`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Allowed {
         /// Required.
@@ -988,7 +1028,8 @@ pub mod maintenance_window {
     }
 
     /// The contents of `maintenance_window.not_allowed`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NotAllowed {
         /// Required.
@@ -1003,7 +1044,7 @@ pub mod maintenance_window {
 /// The types inside [`MaintenanceWindowAutoUpgrade`].
 pub mod maintenance_window_auto_upgrade {
     /// The contents of `maintenance_window_auto_upgrade.not_allowed`.
-    pub type NotAllowed = super::maintenance_window::NotAllowed;
+    pub use super::maintenance_window::{NotAllowed, NotAllowedBuilder, NotAllowedHandle};
 }
 
 /// The types inside [`NetworkProfile`].
@@ -1011,7 +1052,8 @@ pub mod network_profile {
     use iac_core::{Number, Set};
 
     /// The contents of `network_profile.advanced_networking`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AdvancedNetworking {
         /// Optional.
@@ -1021,7 +1063,8 @@ pub mod network_profile {
     }
 
     /// The contents of `network_profile.load_balancer_profile`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LoadBalancerProfile {
         /// Optional.
@@ -1044,7 +1087,8 @@ pub mod network_profile {
     }
 
     /// The contents of `network_profile.nat_gateway_profile`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NatGatewayProfile {
         /// Optional.
@@ -1060,13 +1104,17 @@ pub mod network_profile {
 /// The types inside [`OmsAgent`].
 pub mod oms_agent {
     /// The contents of `oms_agent.oms_agent_identity`.
-    pub type OmsAgentIdentity = super::aci_connector_linux::ConnectorIdentity;
+    pub use super::aci_connector_linux::{
+        ConnectorIdentity as OmsAgentIdentity, ConnectorIdentityBuilder as OmsAgentIdentityBuilder,
+        ConnectorIdentityHandle as OmsAgentIdentityHandle,
+    };
 }
 
 /// The types inside [`ServiceMeshProfile`].
 pub mod service_mesh_profile {
     /// The contents of `service_mesh_profile.certificate_authority`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CertificateAuthority {
         /// Required.
@@ -1090,13 +1138,18 @@ pub mod service_mesh_profile {
 /// The types inside [`WebAppRouting`].
 pub mod web_app_routing {
     /// The contents of `web_app_routing.web_app_routing_identity`.
-    pub type WebAppRoutingIdentity = super::aci_connector_linux::ConnectorIdentity;
+    pub use super::aci_connector_linux::{
+        ConnectorIdentity as WebAppRoutingIdentity,
+        ConnectorIdentityBuilder as WebAppRoutingIdentityBuilder,
+        ConnectorIdentityHandle as WebAppRoutingIdentityHandle,
+    };
 }
 
 /// The types inside [`WindowsProfile`].
 pub mod windows_profile {
     /// The contents of `windows_profile.gmsa`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Gmsa {
         /// Required.

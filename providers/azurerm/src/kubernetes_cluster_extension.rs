@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_kubernetes_cluster_extension` resource. Needs the feature `aks`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_extension).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_kubernetes_cluster_extension",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct KubernetesClusterExtension {
@@ -53,7 +54,8 @@ pub struct KubernetesClusterExtension {
 }
 
 /// The contents of `plan`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Plan {
     /// Required.
@@ -71,22 +73,8 @@ pub struct Plan {
     pub version: Option<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `aks_assigned_identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AksAssignedIdentity {
     /// Read-only.
@@ -99,3 +87,6 @@ pub struct AksAssignedIdentity {
     #[tf(computed)]
     pub r#type: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_kubernetes_cluster_node_pool` resource. Needs the feature `aks`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_cluster_node_pool).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_kubernetes_cluster_node_pool",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct KubernetesClusterNodePool {
@@ -118,37 +119,9 @@ pub struct KubernetesClusterNodePool {
     pub node_image_version: String,
 }
 
-/// The contents of `kubelet_config`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct KubeletConfig {
-    /// Optional.
-    pub allowed_unsafe_sysctls: Option<Set<String>>,
-    /// Optional; computed when unset.
-    pub container_log_max_files: Option<Number>,
-    /// Optional; computed when unset. Deprecated.
-    #[tf(deprecated)]
-    pub container_log_max_line: Option<Number>,
-    /// Optional.
-    pub container_log_max_size_mb: Option<Number>,
-    /// Optional.
-    pub cpu_cfs_quota_enabled: Option<bool>,
-    /// Optional.
-    pub cpu_cfs_quota_period: Option<String>,
-    /// Optional.
-    pub cpu_manager_policy: Option<String>,
-    /// Optional.
-    pub image_gc_high_threshold: Option<Number>,
-    /// Optional.
-    pub image_gc_low_threshold: Option<Number>,
-    /// Optional.
-    pub pod_max_pid: Option<Number>,
-    /// Optional.
-    pub topology_manager_policy: Option<String>,
-}
-
 /// The contents of `linux_os_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LinuxOsConfig {
     /// Optional.
@@ -166,7 +139,8 @@ pub struct LinuxOsConfig {
 }
 
 /// The contents of `node_network_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NodeNetworkProfile {
     /// Optional.
@@ -178,22 +152,9 @@ pub struct NodeNetworkProfile {
     pub allowed_host_ports: Vec<node_network_profile::AllowedHostPorts>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `upgrade_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct UpgradeSettings {
     /// Optional.
@@ -209,95 +170,34 @@ pub struct UpgradeSettings {
 }
 
 /// The contents of `windows_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct WindowsProfile {
     /// Optional.
     pub outbound_nat_enabled: Option<bool>,
 }
 
+/// The contents of `kubelet_config`.
+pub use super::kubernetes_cluster::default_node_pool::{
+    KubeletConfig, KubeletConfigBuilder, KubeletConfigHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`LinuxOsConfig`].
 pub mod linux_os_config {
-    use iac_core::Number;
-
     /// The contents of `linux_os_config.sysctl_config`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct SysctlConfig {
-        /// Optional.
-        pub fs_aio_max_nr: Option<Number>,
-        /// Optional.
-        pub fs_file_max: Option<Number>,
-        /// Optional.
-        pub fs_inotify_max_user_watches: Option<Number>,
-        /// Optional.
-        pub fs_nr_open: Option<Number>,
-        /// Optional.
-        pub kernel_threads_max: Option<Number>,
-        /// Optional.
-        pub net_core_netdev_max_backlog: Option<Number>,
-        /// Optional.
-        pub net_core_optmem_max: Option<Number>,
-        /// Optional.
-        pub net_core_rmem_default: Option<Number>,
-        /// Optional.
-        pub net_core_rmem_max: Option<Number>,
-        /// Optional.
-        pub net_core_somaxconn: Option<Number>,
-        /// Optional.
-        pub net_core_wmem_default: Option<Number>,
-        /// Optional.
-        pub net_core_wmem_max: Option<Number>,
-        /// Optional.
-        pub net_ipv4_ip_local_port_range_max: Option<Number>,
-        /// Optional.
-        pub net_ipv4_ip_local_port_range_min: Option<Number>,
-        /// Optional.
-        pub net_ipv4_neigh_default_gc_thresh1: Option<Number>,
-        /// Optional.
-        pub net_ipv4_neigh_default_gc_thresh2: Option<Number>,
-        /// Optional.
-        pub net_ipv4_neigh_default_gc_thresh3: Option<Number>,
-        /// Optional.
-        pub net_ipv4_tcp_fin_timeout: Option<Number>,
-        /// Optional.
-        pub net_ipv4_tcp_keepalive_intvl: Option<Number>,
-        /// Optional.
-        pub net_ipv4_tcp_keepalive_probes: Option<Number>,
-        /// Optional.
-        pub net_ipv4_tcp_keepalive_time: Option<Number>,
-        /// Optional.
-        pub net_ipv4_tcp_max_syn_backlog: Option<Number>,
-        /// Optional.
-        pub net_ipv4_tcp_max_tw_buckets: Option<Number>,
-        /// Optional.
-        pub net_ipv4_tcp_tw_reuse: Option<bool>,
-        /// Optional.
-        pub net_netfilter_nf_conntrack_buckets: Option<Number>,
-        /// Optional.
-        pub net_netfilter_nf_conntrack_max: Option<Number>,
-        /// Optional.
-        pub vm_max_map_count: Option<Number>,
-        /// Optional.
-        pub vm_swappiness: Option<Number>,
-        /// Optional.
-        pub vm_vfs_cache_pressure: Option<Number>,
-    }
+    pub use super::super::kubernetes_cluster::default_node_pool::linux_os_config::{
+        SysctlConfig, SysctlConfigBuilder, SysctlConfigHandle,
+    };
 }
 
 /// The types inside [`NodeNetworkProfile`].
 pub mod node_network_profile {
-    use iac_core::Number;
-
     /// The contents of `node_network_profile.allowed_host_ports`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct AllowedHostPorts {
-        /// Optional.
-        pub port_end: Option<Number>,
-        /// Optional.
-        pub port_start: Option<Number>,
-        /// Optional.
-        pub protocol: Option<String>,
-    }
+    pub use super::super::kubernetes_cluster::default_node_pool::node_network_profile::{
+        AllowedHostPorts, AllowedHostPortsBuilder, AllowedHostPortsHandle,
+    };
 }

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_kubernetes_fleet_update_run` resource. Needs the feature `aks`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_fleet_update_run).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_kubernetes_fleet_update_run",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct KubernetesFleetUpdateRun {
@@ -37,7 +38,8 @@ pub struct KubernetesFleetUpdateRun {
 }
 
 /// The contents of `managed_cluster_update`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ManagedClusterUpdate {
     /// A required block.
@@ -49,7 +51,8 @@ pub struct ManagedClusterUpdate {
 }
 
 /// The contents of `stage`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Stage {
     /// 1 or more blocks.
@@ -63,23 +66,13 @@ pub struct Stage {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`ManagedClusterUpdate`].
 pub mod managed_cluster_update {
     /// The contents of `managed_cluster_update.upgrade`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Upgrade {
         /// Required.
@@ -90,7 +83,8 @@ pub mod managed_cluster_update {
     }
 
     /// The contents of `managed_cluster_update.node_image_selection`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NodeImageSelection {
         /// Required.
@@ -102,7 +96,8 @@ pub mod managed_cluster_update {
 /// The types inside [`Stage`].
 pub mod stage {
     /// The contents of `stage.group`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Group {
         /// Required.

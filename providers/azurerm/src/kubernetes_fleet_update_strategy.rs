@@ -2,15 +2,14 @@
 
 //! [`KubernetesFleetUpdateStrategy`] and the types inside it.
 
-use iac_core::Number;
-
 /// The `azurerm_kubernetes_fleet_update_strategy` resource. Needs the feature `aks`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_fleet_update_strategy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_kubernetes_fleet_update_strategy",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct KubernetesFleetUpdateStrategy {
@@ -32,41 +31,9 @@ pub struct KubernetesFleetUpdateStrategy {
 }
 
 /// The contents of `stage`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Stage {
-    /// 1 or more blocks.
-    #[tf(required, block)]
-    pub group: Vec<stage::Group>,
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Optional.
-    pub after_stage_wait_in_seconds: Option<Number>,
-}
+pub use super::kubernetes_fleet_update_run::{Stage, StageBuilder, StageHandle};
+
+pub use super::kubernetes_fleet_update_run::stage;
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
-/// The types inside [`Stage`].
-pub mod stage {
-    /// The contents of `stage.group`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Group {
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-    }
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_kubernetes_flux_configuration` resource. Needs the feature `aks`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kubernetes_flux_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_kubernetes_flux_configuration",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct KubernetesFluxConfiguration {
@@ -48,7 +49,8 @@ pub struct KubernetesFluxConfiguration {
 }
 
 /// The contents of `kustomizations`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Kustomizations {
     /// Required.
@@ -76,7 +78,8 @@ pub struct Kustomizations {
 }
 
 /// The contents of `blob_storage`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BlobStorage {
     /// Required.
@@ -103,7 +106,8 @@ pub struct BlobStorage {
 }
 
 /// The contents of `bucket`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Bucket {
     /// Required.
@@ -128,7 +132,8 @@ pub struct Bucket {
 }
 
 /// The contents of `git_repository`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct GitRepository {
     /// Required.
@@ -164,25 +169,15 @@ pub struct GitRepository {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Kustomizations`].
 pub mod kustomizations {
     use iac_core::Map;
 
     /// The contents of `kustomizations.post_build`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PostBuild {
         /// Optional.
@@ -195,7 +190,8 @@ pub mod kustomizations {
     /// The types inside [`PostBuild`].
     pub mod post_build {
         /// The contents of `kustomizations.post_build.substitute_from`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SubstituteFrom {
             /// Required.
@@ -213,7 +209,8 @@ pub mod kustomizations {
 /// The types inside [`BlobStorage`].
 pub mod blob_storage {
     /// The contents of `blob_storage.managed_identity`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ManagedIdentity {
         /// Required.
@@ -222,7 +219,8 @@ pub mod blob_storage {
     }
 
     /// The contents of `blob_storage.service_principal`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ServicePrincipal {
         /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_kusto_cluster` resource. Needs the feature `kusto`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kusto_cluster).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_kusto_cluster", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_kusto_cluster",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct KustoCluster {
     /// Required.
@@ -79,7 +83,8 @@ pub struct KustoCluster {
 }
 
 /// The contents of `sku`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Sku {
     /// Required.
@@ -90,7 +95,8 @@ pub struct Sku {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -107,7 +113,8 @@ pub struct Identity {
 }
 
 /// The contents of `language_extension`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LanguageExtension {
     /// Required.
@@ -119,7 +126,8 @@ pub struct LanguageExtension {
 }
 
 /// The contents of `optimized_auto_scale`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OptimizedAutoScale {
     /// Required.
@@ -130,22 +138,9 @@ pub struct OptimizedAutoScale {
     pub minimum_instances: Number,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `virtual_network_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VirtualNetworkConfiguration {
     /// Required.
@@ -160,4 +155,10 @@ pub struct VirtualNetworkConfiguration {
 }
 
 /// The contents of `language_extensions`.
-pub type LanguageExtensions = LanguageExtension;
+pub use self::{
+    LanguageExtension as LanguageExtensions, LanguageExtensionBuilder as LanguageExtensionsBuilder,
+    LanguageExtensionHandle as LanguageExtensionsHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

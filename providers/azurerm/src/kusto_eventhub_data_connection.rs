@@ -5,10 +5,11 @@
 /// The `azurerm_kusto_eventhub_data_connection` resource. Needs the feature `kusto`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kusto_eventhub_data_connection).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_kusto_eventhub_data_connection",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct KustoEventhubDataConnection {
@@ -58,15 +59,4 @@ pub struct KustoEventhubDataConnection {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,8 +5,12 @@
 /// The `azurerm_kusto_script` resource. Needs the feature `kusto`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/kusto_script).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_kusto_script", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_kusto_script",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct KustoScript {
     /// Required.
@@ -40,15 +44,4 @@ pub struct KustoScript {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,8 @@ use iac_core::{Map, Set};
 /// The `azurerm_lb` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_lb", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "azurerm_lb", provider = super::AzurermProvider, default)]
 #[non_exhaustive]
 pub struct Lb {
     /// Required.
@@ -50,7 +50,8 @@ pub struct Lb {
 }
 
 /// The contents of `frontend_ip_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FrontendIpConfiguration {
     /// Required.
@@ -87,15 +88,4 @@ pub struct FrontendIpConfiguration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

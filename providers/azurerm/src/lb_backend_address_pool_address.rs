@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_lb_backend_address_pool_address` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_backend_address_pool_address).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_lb_backend_address_pool_address",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LbBackendAddressPoolAddress {
@@ -37,22 +38,8 @@ pub struct LbBackendAddressPoolAddress {
     pub inbound_nat_rule_port_mapping: Vec<InboundNatRulePortMapping>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `inbound_nat_rule_port_mapping`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct InboundNatRulePortMapping {
     /// Read-only.
@@ -65,3 +52,6 @@ pub struct InboundNatRulePortMapping {
     #[tf(computed)]
     pub inbound_nat_rule_name: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `azurerm_lb_nat_pool` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_nat_pool).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_lb_nat_pool", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_lb_nat_pool",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LbNatPool {
     /// Required.
@@ -53,15 +57,4 @@ pub struct LbNatPool {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

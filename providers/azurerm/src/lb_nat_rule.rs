@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `azurerm_lb_nat_rule` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lb_nat_rule).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_lb_nat_rule", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_lb_nat_rule",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LbNatRule {
     /// Required.
@@ -64,15 +68,4 @@ pub struct LbNatRule {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

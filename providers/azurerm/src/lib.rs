@@ -18,6 +18,8 @@ pub mod ephemeral;
 
 pub mod func;
 
+mod timeouts;
+
 #[cfg(feature = "activedirectory")]
 pub mod aadb2c_directory;
 #[cfg(feature = "activedirectory")]

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `azurerm_lighthouse_definition` resource. Needs the feature `lighthouse`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/lighthouse_definition).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_lighthouse_definition",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LighthouseDefinition {
@@ -45,7 +46,8 @@ pub struct LighthouseDefinition {
 }
 
 /// The contents of `authorization`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Authorization {
     /// Required.
@@ -61,7 +63,8 @@ pub struct Authorization {
 }
 
 /// The contents of `eligible_authorization`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EligibleAuthorization {
     /// Required.
@@ -78,7 +81,8 @@ pub struct EligibleAuthorization {
 }
 
 /// The contents of `plan`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Plan {
     /// Required.
@@ -96,23 +100,13 @@ pub struct Plan {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`EligibleAuthorization`].
 pub mod eligible_authorization {
     /// The contents of `eligible_authorization.just_in_time_access_policy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct JustInTimeAccessPolicy {
         /// Optional.
@@ -127,7 +121,8 @@ pub mod eligible_authorization {
     /// The types inside [`JustInTimeAccessPolicy`].
     pub mod just_in_time_access_policy {
         /// The contents of `eligible_authorization.just_in_time_access_policy.approver`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Approver {
             /// Required.

@@ -2,15 +2,16 @@
 
 //! [`LinuxVirtualMachine`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
+use iac_core::{Map, Number};
 
 /// The `azurerm_linux_virtual_machine` resource. Needs the feature `compute`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_linux_virtual_machine",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LinuxVirtualMachine {
@@ -157,7 +158,8 @@ pub struct LinuxVirtualMachine {
 }
 
 /// The contents of `os_disk`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OsDisk {
     /// Required.
@@ -186,7 +188,8 @@ pub struct OsDisk {
 }
 
 /// The contents of `additional_capabilities`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AdditionalCapabilities {
     /// Optional.
@@ -196,7 +199,8 @@ pub struct AdditionalCapabilities {
 }
 
 /// The contents of `admin_ssh_key`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AdminSshKey {
     /// Required.
@@ -208,7 +212,8 @@ pub struct AdminSshKey {
 }
 
 /// The contents of `boot_diagnostics`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BootDiagnostics {
     /// Optional.
@@ -216,7 +221,8 @@ pub struct BootDiagnostics {
 }
 
 /// The contents of `gallery_application`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct GalleryApplication {
     /// Required.
@@ -234,25 +240,9 @@ pub struct GalleryApplication {
     pub treat_failure_as_deployment_failure_enabled: Option<bool>,
 }
 
-/// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub identity_ids: Option<Set<String>>,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub tenant_id: String,
-}
-
 /// The contents of `os_image_notification`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OsImageNotification {
     /// Optional.
@@ -260,7 +250,8 @@ pub struct OsImageNotification {
 }
 
 /// The contents of `plan`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Plan {
     /// Required.
@@ -275,7 +266,8 @@ pub struct Plan {
 }
 
 /// The contents of `secret`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Secret {
     /// 1 or more blocks.
@@ -287,7 +279,8 @@ pub struct Secret {
 }
 
 /// The contents of `source_image_reference`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SourceImageReference {
     /// Required.
@@ -305,7 +298,8 @@ pub struct SourceImageReference {
 }
 
 /// The contents of `termination_notification`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TerminationNotification {
     /// Required.
@@ -315,24 +309,17 @@ pub struct TerminationNotification {
     pub timeout: Option<String>,
 }
 
+/// The contents of `identity`.
+pub use super::disk_encryption_set::{Identity, IdentityBuilder, IdentityHandle};
+
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`OsDisk`].
 pub mod os_disk {
     /// The contents of `os_disk.diff_disk_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DiffDiskSettings {
         /// Required.
@@ -346,7 +333,8 @@ pub mod os_disk {
 /// The types inside [`Secret`].
 pub mod secret {
     /// The contents of `secret.certificate`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Certificate {
         /// Required.

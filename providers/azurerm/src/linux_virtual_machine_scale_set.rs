@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_linux_virtual_machine_scale_set` resource. Needs the feature `compute`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/linux_virtual_machine_scale_set).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_linux_virtual_machine_scale_set",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LinuxVirtualMachineScaleSet {
@@ -159,7 +160,8 @@ pub struct LinuxVirtualMachineScaleSet {
 }
 
 /// The contents of `network_interface`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkInterface {
     /// 1 or more blocks.
@@ -185,7 +187,8 @@ pub struct NetworkInterface {
 }
 
 /// The contents of `os_disk`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OsDisk {
     /// Required.
@@ -210,27 +213,17 @@ pub struct OsDisk {
 }
 
 /// The contents of `additional_capabilities`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AdditionalCapabilities {
     /// Optional.
     pub ultra_ssd_enabled: Option<bool>,
 }
 
-/// The contents of `admin_ssh_key`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AdminSshKey {
-    /// Required.
-    #[tf(required)]
-    pub public_key: String,
-    /// Required.
-    #[tf(required)]
-    pub username: String,
-}
-
 /// The contents of `automatic_instance_repair`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AutomaticInstanceRepair {
     /// Required.
@@ -243,7 +236,8 @@ pub struct AutomaticInstanceRepair {
 }
 
 /// The contents of `automatic_os_upgrade_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AutomaticOsUpgradePolicy {
     /// Required.
@@ -254,16 +248,9 @@ pub struct AutomaticOsUpgradePolicy {
     pub enable_automatic_os_upgrade: bool,
 }
 
-/// The contents of `boot_diagnostics`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct BootDiagnostics {
-    /// Optional.
-    pub storage_account_uri: Option<String>,
-}
-
 /// The contents of `data_disk`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DataDisk {
     /// Required.
@@ -293,7 +280,8 @@ pub struct DataDisk {
 }
 
 /// The contents of `extension`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Extension {
     /// Required.
@@ -327,7 +315,8 @@ pub struct Extension {
 }
 
 /// The contents of `gallery_application`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct GalleryApplication {
     /// Required.
@@ -341,40 +330,9 @@ pub struct GalleryApplication {
     pub tag: Option<String>,
 }
 
-/// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub identity_ids: Option<Set<String>>,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub tenant_id: String,
-}
-
-/// The contents of `plan`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Plan {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub product: String,
-    /// Required.
-    #[tf(required)]
-    pub publisher: String,
-}
-
 /// The contents of `rolling_upgrade_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RollingUpgradePolicy {
     /// Required.
@@ -398,7 +356,8 @@ pub struct RollingUpgradePolicy {
 }
 
 /// The contents of `scale_in`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ScaleIn {
     /// Optional.
@@ -407,38 +366,9 @@ pub struct ScaleIn {
     pub rule: Option<String>,
 }
 
-/// The contents of `secret`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Secret {
-    /// 1 or more blocks.
-    #[tf(required, block, set)]
-    pub certificate: Vec<secret::Certificate>,
-    /// Required.
-    #[tf(required)]
-    pub key_vault_id: String,
-}
-
-/// The contents of `source_image_reference`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct SourceImageReference {
-    /// Required.
-    #[tf(required)]
-    pub offer: String,
-    /// Required.
-    #[tf(required)]
-    pub publisher: String,
-    /// Required.
-    #[tf(required)]
-    pub sku: String,
-    /// Required.
-    #[tf(required)]
-    pub version: String,
-}
-
 /// The contents of `spot_restore`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SpotRestore {
     /// Optional.
@@ -447,37 +377,45 @@ pub struct SpotRestore {
     pub timeout: Option<String>,
 }
 
+/// The contents of `admin_ssh_key`.
+pub use super::linux_virtual_machine::{AdminSshKey, AdminSshKeyBuilder, AdminSshKeyHandle};
+
+/// The contents of `boot_diagnostics`.
+pub use super::linux_virtual_machine::{
+    BootDiagnostics, BootDiagnosticsBuilder, BootDiagnosticsHandle,
+};
+
+/// The contents of `identity`.
+pub use super::disk_encryption_set::{Identity, IdentityBuilder, IdentityHandle};
+
+/// The contents of `plan`.
+pub use super::linux_virtual_machine::{Plan, PlanBuilder, PlanHandle};
+
+/// The contents of `secret`.
+pub use super::linux_virtual_machine::{Secret, SecretBuilder, SecretHandle};
+
+pub use super::linux_virtual_machine::secret;
+
+/// The contents of `source_image_reference`.
+pub use super::linux_virtual_machine::{
+    SourceImageReference, SourceImageReferenceBuilder, SourceImageReferenceHandle,
+};
+
 /// The contents of `termination_notification`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct TerminationNotification {
-    /// Required.
-    #[tf(required)]
-    pub enabled: bool,
-    /// Optional.
-    pub timeout: Option<String>,
-}
+pub use super::linux_virtual_machine::{
+    TerminationNotification, TerminationNotificationBuilder, TerminationNotificationHandle,
+};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`NetworkInterface`].
 pub mod network_interface {
     use iac_core::Set;
 
     /// The contents of `network_interface.ip_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct IpConfiguration {
         /// Required.
@@ -507,7 +445,8 @@ pub mod network_interface {
         use iac_core::Number;
 
         /// The contents of `network_interface.ip_configuration.public_ip_address`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct PublicIpAddress {
             /// Required.
@@ -529,7 +468,8 @@ pub mod network_interface {
         /// The types inside [`PublicIpAddress`].
         pub mod public_ip_address {
             /// The contents of `network_interface.ip_configuration.public_ip_address.ip_tag`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct IpTag {
                 /// Required.
@@ -546,21 +486,16 @@ pub mod network_interface {
 /// The types inside [`OsDisk`].
 pub mod os_disk {
     /// The contents of `os_disk.diff_disk_settings`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct DiffDiskSettings {
-        /// Required.
-        #[tf(required)]
-        pub option: String,
-        /// Optional.
-        pub placement: Option<String>,
-    }
+    pub use super::super::linux_virtual_machine::os_disk::{
+        DiffDiskSettings, DiffDiskSettingsBuilder, DiffDiskSettingsHandle,
+    };
 }
 
 /// The types inside [`Extension`].
 pub mod extension {
     /// The contents of `extension.protected_settings_from_key_vault`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ProtectedSettingsFromKeyVault {
         /// Required.
@@ -569,17 +504,5 @@ pub mod extension {
         /// Required.
         #[tf(required)]
         pub source_vault_id: String,
-    }
-}
-
-/// The types inside [`Secret`].
-pub mod secret {
-    /// The contents of `secret.certificate`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Certificate {
-        /// Required.
-        #[tf(required)]
-        pub url: String,
     }
 }

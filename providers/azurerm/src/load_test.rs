@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `azurerm_load_test` resource. Needs the feature `loadtesting`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/load_test).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_load_test", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_load_test",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LoadTest {
     /// Required.
@@ -42,7 +46,8 @@ pub struct LoadTest {
 }
 
 /// The contents of `encryption`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Encryption {
     /// A required block.
@@ -54,7 +59,8 @@ pub struct Encryption {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -71,23 +77,13 @@ pub struct Identity {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Encryption`].
 pub mod encryption {
     /// The contents of `encryption.identity`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Identity {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `azurerm_log_analytics_workspace_table_custom_log` resource. Needs the feature `monitor`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/log_analytics_workspace_table_custom_log).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_log_analytics_workspace_table_custom_log",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LogAnalyticsWorkspaceTableCustomLog {
@@ -48,7 +49,8 @@ pub struct LogAnalyticsWorkspaceTableCustomLog {
 }
 
 /// The contents of `column`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Column {
     /// Required.
@@ -63,22 +65,8 @@ pub struct Column {
     pub display_name: Option<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `standard_column`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct StandardColumn {
     /// Read-only.
@@ -94,3 +82,6 @@ pub struct StandardColumn {
     #[tf(computed)]
     pub r#type: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_logic_app_integration_account_agreement` resource. Needs the feature `logic`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/logic_app_integration_account_agreement).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_logic_app_integration_account_agreement",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LogicAppIntegrationAccountAgreement {
@@ -52,7 +53,8 @@ pub struct LogicAppIntegrationAccountAgreement {
 }
 
 /// The contents of `guest_identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct GuestIdentity {
     /// Required.
@@ -63,19 +65,11 @@ pub struct GuestIdentity {
     pub value: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `host_identity`.
-pub type HostIdentity = GuestIdentity;
+pub use self::{
+    GuestIdentity as HostIdentity, GuestIdentityBuilder as HostIdentityBuilder,
+    GuestIdentityHandle as HostIdentityHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

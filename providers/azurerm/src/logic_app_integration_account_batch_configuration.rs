@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_logic_app_integration_account_batch_configuration` resource. Needs the feature `logic`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/logic_app_integration_account_batch_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_logic_app_integration_account_batch_configuration",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LogicAppIntegrationAccountBatchConfiguration {
@@ -40,7 +41,8 @@ pub struct LogicAppIntegrationAccountBatchConfiguration {
 }
 
 /// The contents of `release_criteria`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ReleaseCriteria {
     /// Optional.
@@ -53,25 +55,15 @@ pub struct ReleaseCriteria {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`ReleaseCriteria`].
 pub mod release_criteria {
     use iac_core::Number;
 
     /// The contents of `release_criteria.recurrence`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Recurrence {
         /// Required.
@@ -96,7 +88,8 @@ pub mod release_criteria {
         use iac_core::{Number, Set};
 
         /// The contents of `release_criteria.recurrence.schedule`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Schedule {
             /// Optional.
@@ -117,7 +110,8 @@ pub mod release_criteria {
             use iac_core::Number;
 
             /// The contents of `release_criteria.recurrence.schedule.monthly`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Monthly {
                 /// Required.

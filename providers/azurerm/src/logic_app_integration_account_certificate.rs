@@ -5,10 +5,11 @@
 /// The `azurerm_logic_app_integration_account_certificate` resource. Needs the feature `logic`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/logic_app_integration_account_certificate).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_logic_app_integration_account_certificate",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LogicAppIntegrationAccountCertificate {
@@ -37,7 +38,8 @@ pub struct LogicAppIntegrationAccountCertificate {
 }
 
 /// The contents of `key_vault_key`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct KeyVaultKey {
     /// Required.
@@ -51,15 +53,4 @@ pub struct KeyVaultKey {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

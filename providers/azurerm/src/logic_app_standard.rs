@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_logic_app_standard` resource. Needs the feature `logic`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/logic_app_standard).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_logic_app_standard",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LogicAppStandard {
@@ -100,7 +101,8 @@ pub struct LogicAppStandard {
 }
 
 /// The contents of `connection_string`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ConnectionString {
     /// Required.
@@ -115,7 +117,8 @@ pub struct ConnectionString {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -132,7 +135,8 @@ pub struct Identity {
 }
 
 /// The contents of `site_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SiteConfig {
     /// Optional.
@@ -190,22 +194,8 @@ pub struct SiteConfig {
     pub auto_swap_slot_name: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `site_credential`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SiteCredential {
     /// Read-only.
@@ -216,12 +206,16 @@ pub struct SiteCredential {
     pub username: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`SiteConfig`].
 pub mod site_config {
     use iac_core::{Number, Set};
 
     /// The contents of `site_config.cors`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Cors {
         /// Optional.
@@ -231,7 +225,8 @@ pub mod site_config {
     }
 
     /// The contents of `site_config.ip_restriction`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct IpRestriction {
         /// Optional.
@@ -254,14 +249,18 @@ pub mod site_config {
     }
 
     /// The contents of `site_config.scm_ip_restriction`.
-    pub type ScmIpRestriction = IpRestriction;
+    pub use self::{
+        IpRestriction as ScmIpRestriction, IpRestrictionBuilder as ScmIpRestrictionBuilder,
+        IpRestrictionHandle as ScmIpRestrictionHandle,
+    };
 
     pub use ip_restriction as scm_ip_restriction;
 
     /// The types inside [`IpRestriction`].
     pub mod ip_restriction {
         /// The contents of `site_config.ip_restriction.headers`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Headers {
             /// Optional.

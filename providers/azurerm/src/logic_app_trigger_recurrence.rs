@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `azurerm_logic_app_trigger_recurrence` resource. Needs the feature `logic`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/logic_app_trigger_recurrence).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_logic_app_trigger_recurrence",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LogicAppTriggerRecurrence {
@@ -42,7 +43,8 @@ pub struct LogicAppTriggerRecurrence {
 }
 
 /// The contents of `schedule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Schedule {
     /// Optional.
@@ -54,15 +56,4 @@ pub struct Schedule {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -2,15 +2,16 @@
 
 //! [`LogicAppWorkflow`] and the types inside it.
 
-use iac_core::{Map, Set};
+use iac_core::Map;
 
 /// The `azurerm_logic_app_workflow` resource. Needs the feature `logic`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/logic_app_workflow).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_logic_app_workflow",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LogicAppWorkflow {
@@ -69,7 +70,8 @@ pub struct LogicAppWorkflow {
 }
 
 /// The contents of `access_control`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AccessControl {
     /// An optional block.
@@ -87,42 +89,18 @@ pub struct AccessControl {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub identity_ids: Option<Set<String>>,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub tenant_id: String,
-}
+pub use super::logic_app_standard::{Identity, IdentityBuilder, IdentityHandle};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`AccessControl`].
 pub mod access_control {
     use iac_core::Set;
 
     /// The contents of `access_control.action`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Action {
         /// Required.
@@ -131,7 +109,8 @@ pub mod access_control {
     }
 
     /// The contents of `access_control.trigger`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Trigger {
         /// Optional.
@@ -142,15 +121,21 @@ pub mod access_control {
     }
 
     /// The contents of `access_control.content`.
-    pub type Content = Action;
+    pub use self::{
+        Action as Content, ActionBuilder as ContentBuilder, ActionHandle as ContentHandle,
+    };
 
     /// The contents of `access_control.workflow_management`.
-    pub type WorkflowManagement = Action;
+    pub use self::{
+        Action as WorkflowManagement, ActionBuilder as WorkflowManagementBuilder,
+        ActionHandle as WorkflowManagementHandle,
+    };
 
     /// The types inside [`Trigger`].
     pub mod trigger {
         /// The contents of `access_control.trigger.open_authentication_policy`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct OpenAuthenticationPolicy {
             /// 1 or more blocks.
@@ -164,7 +149,8 @@ pub mod access_control {
         /// The types inside [`OpenAuthenticationPolicy`].
         pub mod open_authentication_policy {
             /// The contents of `access_control.trigger.open_authentication_policy.claim`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Claim {
                 /// Required.

@@ -2,15 +2,16 @@
 
 //! [`MachineLearningWorkspace`] and the types inside it.
 
-use iac_core::{Map, Set};
+use iac_core::Map;
 
 /// The `azurerm_machine_learning_workspace` resource. Needs the feature `machinelearning`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/machine_learning_workspace).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_machine_learning_workspace",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MachineLearningWorkspace {
@@ -85,39 +86,9 @@ pub struct MachineLearningWorkspace {
     pub workspace_id: String,
 }
 
-/// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub identity_ids: Option<Set<String>>,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub tenant_id: String,
-}
-
-/// The contents of `encryption`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Encryption {
-    /// Required.
-    #[tf(required)]
-    pub key_id: String,
-    /// Required.
-    #[tf(required)]
-    pub key_vault_id: String,
-    /// Optional.
-    pub user_assigned_identity_id: Option<String>,
-}
-
 /// The contents of `feature_store`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FeatureStore {
     /// Optional.
@@ -129,7 +100,8 @@ pub struct FeatureStore {
 }
 
 /// The contents of `managed_network`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ManagedNetwork {
     /// Optional; computed when unset.
@@ -139,7 +111,8 @@ pub struct ManagedNetwork {
 }
 
 /// The contents of `serverless_compute`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ServerlessCompute {
     /// Optional.
@@ -148,16 +121,11 @@ pub struct ServerlessCompute {
     pub subnet_id: Option<String>,
 }
 
+/// The contents of `identity`.
+pub use super::ai_foundry::{Identity, IdentityBuilder, IdentityHandle};
+
+/// The contents of `encryption`.
+pub use super::ai_foundry::{Encryption, EncryptionBuilder, EncryptionHandle};
+
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,10 +5,11 @@
 /// The `azurerm_machine_learning_workspace_network_outbound_rule_private_endpoint` resource. Needs the feature `machinelearning`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/machine_learning_workspace_network_outbound_rule_private_endpoint).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_machine_learning_workspace_network_outbound_rule_private_endpoint",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MachineLearningWorkspaceNetworkOutboundRulePrivateEndpoint {
@@ -35,13 +36,4 @@ pub struct MachineLearningWorkspaceNetworkOutboundRulePrivateEndpoint {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::timeouts::create_delete_read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

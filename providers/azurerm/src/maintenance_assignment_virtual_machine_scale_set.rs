@@ -5,10 +5,11 @@
 /// The `azurerm_maintenance_assignment_virtual_machine_scale_set` resource. Needs the feature `maintenance`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/maintenance_assignment_virtual_machine_scale_set).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_maintenance_assignment_virtual_machine_scale_set",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MaintenanceAssignmentVirtualMachineScaleSet {
@@ -30,13 +31,4 @@ pub struct MaintenanceAssignmentVirtualMachineScaleSet {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::timeouts::create_delete_read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

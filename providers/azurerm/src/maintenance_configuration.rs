@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_maintenance_configuration` resource. Needs the feature `maintenance`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/maintenance_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_maintenance_configuration",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MaintenanceConfiguration {
@@ -49,7 +50,8 @@ pub struct MaintenanceConfiguration {
 }
 
 /// The contents of `install_patches`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct InstallPatches {
     /// Optional.
@@ -62,22 +64,9 @@ pub struct InstallPatches {
     pub windows: Vec<install_patches::Windows>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `window`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Window {
     /// Required.
@@ -94,10 +83,14 @@ pub struct Window {
     pub recur_every: Option<String>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`InstallPatches`].
 pub mod install_patches {
     /// The contents of `install_patches.linux`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Linux {
         /// Optional.
@@ -109,7 +102,8 @@ pub mod install_patches {
     }
 
     /// The contents of `install_patches.windows`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Windows {
         /// Optional.

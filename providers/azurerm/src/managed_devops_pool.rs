@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_managed_devops_pool` resource. Needs the feature `devcenter`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_devops_pool).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_managed_devops_pool",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ManagedDevopsPool {
@@ -57,7 +58,8 @@ pub struct ManagedDevopsPool {
 }
 
 /// The contents of `azure_devops_organization`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AzureDevopsOrganization {
     /// 1 or more blocks.
@@ -69,7 +71,8 @@ pub struct AzureDevopsOrganization {
 }
 
 /// The contents of `virtual_machine_scale_set_fabric`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VirtualMachineScaleSetFabric {
     /// 1 or more blocks.
@@ -91,7 +94,8 @@ pub struct VirtualMachineScaleSetFabric {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -103,7 +107,8 @@ pub struct Identity {
 }
 
 /// The contents of `stateful_agent`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StatefulAgent {
     /// Optional.
@@ -119,7 +124,8 @@ pub struct StatefulAgent {
 }
 
 /// The contents of `stateless_agent`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StatelessAgent {
     /// An optional block.
@@ -131,25 +137,15 @@ pub struct StatelessAgent {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`AzureDevopsOrganization`].
 pub mod azure_devops_organization {
     use iac_core::Number;
 
     /// The contents of `azure_devops_organization.organization`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Organization {
         /// Required.
@@ -163,7 +159,8 @@ pub mod azure_devops_organization {
     }
 
     /// The contents of `azure_devops_organization.permission`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Permission {
         /// Required.
@@ -177,7 +174,8 @@ pub mod azure_devops_organization {
     /// The types inside [`Permission`].
     pub mod permission {
         /// The contents of `azure_devops_organization.permission.administrator_account`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AdministratorAccount {
             /// Optional.
@@ -193,7 +191,8 @@ pub mod virtual_machine_scale_set_fabric {
     use iac_core::Number;
 
     /// The contents of `virtual_machine_scale_set_fabric.image`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Image {
         /// Optional.
@@ -207,7 +206,8 @@ pub mod virtual_machine_scale_set_fabric {
     }
 
     /// The contents of `virtual_machine_scale_set_fabric.security`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Security {
         /// Optional.
@@ -218,7 +218,8 @@ pub mod virtual_machine_scale_set_fabric {
     }
 
     /// The contents of `virtual_machine_scale_set_fabric.storage`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Storage {
         /// Required.
@@ -235,7 +236,8 @@ pub mod virtual_machine_scale_set_fabric {
     /// The types inside [`Security`].
     pub mod security {
         /// The contents of `virtual_machine_scale_set_fabric.security.key_vault_management`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct KeyVaultManagement {
             /// Required.
@@ -256,7 +258,8 @@ pub mod stateful_agent {
     use iac_core::Number;
 
     /// The contents of `stateful_agent.automatic_resource_prediction`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AutomaticResourcePrediction {
         /// Optional.
@@ -264,7 +267,8 @@ pub mod stateful_agent {
     }
 
     /// The contents of `stateful_agent.manual_resource_prediction`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ManualResourcePrediction {
         /// Optional.
@@ -299,7 +303,8 @@ pub mod stateful_agent {
         use iac_core::Number;
 
         /// The contents of `stateful_agent.manual_resource_prediction.friday_schedule`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct FridaySchedule {
             /// Required.
@@ -311,32 +316,55 @@ pub mod stateful_agent {
         }
 
         /// The contents of `stateful_agent.manual_resource_prediction.monday_schedule`.
-        pub type MondaySchedule = FridaySchedule;
+        pub use self::{
+            FridaySchedule as MondaySchedule, FridayScheduleBuilder as MondayScheduleBuilder,
+            FridayScheduleHandle as MondayScheduleHandle,
+        };
 
         /// The contents of `stateful_agent.manual_resource_prediction.saturday_schedule`.
-        pub type SaturdaySchedule = FridaySchedule;
+        pub use self::{
+            FridaySchedule as SaturdaySchedule, FridayScheduleBuilder as SaturdayScheduleBuilder,
+            FridayScheduleHandle as SaturdayScheduleHandle,
+        };
 
         /// The contents of `stateful_agent.manual_resource_prediction.sunday_schedule`.
-        pub type SundaySchedule = FridaySchedule;
+        pub use self::{
+            FridaySchedule as SundaySchedule, FridayScheduleBuilder as SundayScheduleBuilder,
+            FridayScheduleHandle as SundayScheduleHandle,
+        };
 
         /// The contents of `stateful_agent.manual_resource_prediction.thursday_schedule`.
-        pub type ThursdaySchedule = FridaySchedule;
+        pub use self::{
+            FridaySchedule as ThursdaySchedule, FridayScheduleBuilder as ThursdayScheduleBuilder,
+            FridayScheduleHandle as ThursdayScheduleHandle,
+        };
 
         /// The contents of `stateful_agent.manual_resource_prediction.tuesday_schedule`.
-        pub type TuesdaySchedule = FridaySchedule;
+        pub use self::{
+            FridaySchedule as TuesdaySchedule, FridayScheduleBuilder as TuesdayScheduleBuilder,
+            FridayScheduleHandle as TuesdayScheduleHandle,
+        };
 
         /// The contents of `stateful_agent.manual_resource_prediction.wednesday_schedule`.
-        pub type WednesdaySchedule = FridaySchedule;
+        pub use self::{
+            FridaySchedule as WednesdaySchedule, FridayScheduleBuilder as WednesdayScheduleBuilder,
+            FridayScheduleHandle as WednesdayScheduleHandle,
+        };
     }
 }
 
 /// The types inside [`StatelessAgent`].
 pub mod stateless_agent {
     /// The contents of `stateless_agent.automatic_resource_prediction`.
-    pub type AutomaticResourcePrediction = super::stateful_agent::AutomaticResourcePrediction;
+    pub use super::stateful_agent::{
+        AutomaticResourcePrediction, AutomaticResourcePredictionBuilder,
+        AutomaticResourcePredictionHandle,
+    };
 
     /// The contents of `stateless_agent.manual_resource_prediction`.
-    pub type ManualResourcePrediction = super::stateful_agent::ManualResourcePrediction;
+    pub use super::stateful_agent::{
+        ManualResourcePrediction, ManualResourcePredictionBuilder, ManualResourcePredictionHandle,
+    };
 
     pub use super::stateful_agent::manual_resource_prediction;
 }

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `azurerm_managed_disk` resource. Needs the feature `compute`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_disk).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_managed_disk", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_managed_disk",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ManagedDisk {
     /// Required.
@@ -96,7 +100,8 @@ pub struct ManagedDisk {
 }
 
 /// The contents of `encryption_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EncryptionSettings {
     /// A required block.
@@ -108,23 +113,13 @@ pub struct EncryptionSettings {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`EncryptionSettings`].
 pub mod encryption_settings {
     /// The contents of `encryption_settings.disk_encryption_key`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DiskEncryptionKey {
         /// Required.
@@ -136,7 +131,8 @@ pub mod encryption_settings {
     }
 
     /// The contents of `encryption_settings.key_encryption_key`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct KeyEncryptionKey {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_managed_lustre_file_system` resource. Needs the feature `storage`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_lustre_file_system).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_managed_lustre_file_system",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ManagedLustreFileSystem {
@@ -64,7 +65,8 @@ pub struct ManagedLustreFileSystem {
 }
 
 /// The contents of `maintenance_window`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MaintenanceWindow {
     /// Required.
@@ -76,7 +78,8 @@ pub struct MaintenanceWindow {
 }
 
 /// The contents of `encryption_key`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EncryptionKey {
     /// Required.
@@ -88,7 +91,8 @@ pub struct EncryptionKey {
 }
 
 /// The contents of `hsm_setting`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HsmSetting {
     /// Required.
@@ -102,7 +106,8 @@ pub struct HsmSetting {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -114,7 +119,8 @@ pub struct Identity {
 }
 
 /// The contents of `root_squash`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RootSquash {
     /// Required.
@@ -130,15 +136,4 @@ pub struct RootSquash {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_managed_redis` resource. Needs the feature `redis`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/managed_redis).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_managed_redis", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_managed_redis",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ManagedRedis {
     /// Required.
@@ -50,7 +54,8 @@ pub struct ManagedRedis {
 }
 
 /// The contents of `customer_managed_key`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CustomerManagedKey {
     /// Required.
@@ -62,7 +67,8 @@ pub struct CustomerManagedKey {
 }
 
 /// The contents of `default_database`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DefaultDatabase {
     /// Optional.
@@ -97,7 +103,8 @@ pub struct DefaultDatabase {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -114,23 +121,13 @@ pub struct Identity {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`DefaultDatabase`].
 pub mod default_database {
     /// The contents of `default_database.module`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Module {
         /// Required.

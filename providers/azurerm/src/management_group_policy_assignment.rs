@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `azurerm_management_group_policy_assignment` resource. Needs the feature `policy`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/management_group_policy_assignment).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_management_group_policy_assignment",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ManagementGroupPolicyAssignment {
@@ -58,7 +59,8 @@ pub struct ManagementGroupPolicyAssignment {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -75,7 +77,8 @@ pub struct Identity {
 }
 
 /// The contents of `non_compliance_message`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NonComplianceMessage {
     /// Required.
@@ -86,7 +89,8 @@ pub struct NonComplianceMessage {
 }
 
 /// The contents of `overrides`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Overrides {
     /// Required.
@@ -98,7 +102,8 @@ pub struct Overrides {
 }
 
 /// The contents of `resource_selectors`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ResourceSelectors {
     /// 1 or more blocks.
@@ -109,23 +114,13 @@ pub struct ResourceSelectors {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Overrides`].
 pub mod overrides {
     /// The contents of `overrides.selectors`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Selectors {
         /// Optional.
@@ -140,7 +135,8 @@ pub mod overrides {
 /// The types inside [`ResourceSelectors`].
 pub mod resource_selectors {
     /// The contents of `resource_selectors.selectors`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Selectors {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `azurerm_management_group_policy_set_definition` resource. Needs the feature `policy`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/management_group_policy_set_definition).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_management_group_policy_set_definition",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ManagementGroupPolicySetDefinition {
@@ -47,7 +48,8 @@ pub struct ManagementGroupPolicySetDefinition {
 }
 
 /// The contents of `policy_definition_reference`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PolicyDefinitionReference {
     /// Required.
@@ -64,7 +66,8 @@ pub struct PolicyDefinitionReference {
 }
 
 /// The contents of `policy_definition_group`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PolicyDefinitionGroup {
     /// Required.
@@ -81,15 +84,4 @@ pub struct PolicyDefinitionGroup {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

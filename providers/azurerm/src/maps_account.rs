@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `azurerm_maps_account` resource. Needs the feature `maps`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/maps_account).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_maps_account", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_maps_account",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct MapsAccount {
     /// Required.
@@ -54,7 +58,8 @@ pub struct MapsAccount {
 }
 
 /// The contents of `cors`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Cors {
     /// Required.
@@ -63,7 +68,8 @@ pub struct Cors {
 }
 
 /// The contents of `data_store`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DataStore {
     /// Required.
@@ -74,7 +80,8 @@ pub struct DataStore {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -91,15 +98,4 @@ pub struct Identity {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

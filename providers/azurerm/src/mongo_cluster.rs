@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_mongo_cluster` resource. Needs the feature `mongocluster`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/mongo_cluster).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_mongo_cluster", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_mongo_cluster",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct MongoCluster {
     /// Required.
@@ -74,7 +78,8 @@ pub struct MongoCluster {
 }
 
 /// The contents of `customer_managed_key`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CustomerManagedKey {
     /// Required.
@@ -86,7 +91,8 @@ pub struct CustomerManagedKey {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -98,7 +104,8 @@ pub struct Identity {
 }
 
 /// The contents of `restore`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Restore {
     /// Required.
@@ -109,22 +116,8 @@ pub struct Restore {
     pub source_id: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `connection_strings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ConnectionStrings {
     /// Read-only.
@@ -137,3 +130,6 @@ pub struct ConnectionStrings {
     #[tf(computed)]
     pub value: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

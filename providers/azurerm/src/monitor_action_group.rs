@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_monitor_action_group` resource. Needs the feature `monitor`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/monitor_action_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_monitor_action_group",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MonitorActionGroup {
@@ -71,7 +72,8 @@ pub struct MonitorActionGroup {
 }
 
 /// The contents of `arm_role_receiver`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ArmRoleReceiver {
     /// Required.
@@ -85,7 +87,8 @@ pub struct ArmRoleReceiver {
 }
 
 /// The contents of `automation_runbook_receiver`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AutomationRunbookReceiver {
     /// Required.
@@ -111,7 +114,8 @@ pub struct AutomationRunbookReceiver {
 }
 
 /// The contents of `azure_app_push_receiver`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AzureAppPushReceiver {
     /// Required.
@@ -123,7 +127,8 @@ pub struct AzureAppPushReceiver {
 }
 
 /// The contents of `azure_function_receiver`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AzureFunctionReceiver {
     /// Required.
@@ -143,7 +148,8 @@ pub struct AzureFunctionReceiver {
 }
 
 /// The contents of `email_receiver`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EmailReceiver {
     /// Required.
@@ -157,7 +163,8 @@ pub struct EmailReceiver {
 }
 
 /// The contents of `event_hub_receiver`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EventHubReceiver {
     /// Required.
@@ -178,7 +185,8 @@ pub struct EventHubReceiver {
 }
 
 /// The contents of `itsm_receiver`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ItsmReceiver {
     /// Required.
@@ -199,7 +207,8 @@ pub struct ItsmReceiver {
 }
 
 /// The contents of `logic_app_receiver`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LogicAppReceiver {
     /// Required.
@@ -216,7 +225,8 @@ pub struct LogicAppReceiver {
 }
 
 /// The contents of `sms_receiver`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SmsReceiver {
     /// Required.
@@ -230,22 +240,9 @@ pub struct SmsReceiver {
     pub phone_number: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `webhook_receiver`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct WebhookReceiver {
     /// Required.
@@ -261,13 +258,20 @@ pub struct WebhookReceiver {
     pub aad_auth: Option<webhook_receiver::AadAuth>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The contents of `voice_receiver`.
-pub type VoiceReceiver = SmsReceiver;
+pub use self::{
+    SmsReceiver as VoiceReceiver, SmsReceiverBuilder as VoiceReceiverBuilder,
+    SmsReceiverHandle as VoiceReceiverHandle,
+};
 
 /// The types inside [`WebhookReceiver`].
 pub mod webhook_receiver {
     /// The contents of `webhook_receiver.aad_auth`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AadAuth {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `azurerm_monitor_activity_log_alert` resource. Needs the feature `monitor`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/monitor_activity_log_alert).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_monitor_activity_log_alert",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MonitorActivityLogAlert {
@@ -47,7 +48,8 @@ pub struct MonitorActivityLogAlert {
 }
 
 /// The contents of `criteria`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Criteria {
     /// Required.
@@ -100,7 +102,8 @@ pub struct Criteria {
 }
 
 /// The contents of `action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Action {
     /// Required.
@@ -111,25 +114,15 @@ pub struct Action {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Criteria`].
 pub mod criteria {
     use iac_core::Set;
 
     /// The contents of `criteria.resource_health`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ResourceHealth {
         /// Optional.
@@ -141,7 +134,8 @@ pub mod criteria {
     }
 
     /// The contents of `criteria.service_health`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ServiceHealth {
         /// Optional.

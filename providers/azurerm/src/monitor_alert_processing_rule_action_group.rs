@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_monitor_alert_processing_rule_action_group` resource. Needs the feature `monitor`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/monitor_alert_processing_rule_action_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_monitor_alert_processing_rule_action_group",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MonitorAlertProcessingRuleActionGroup {
@@ -47,7 +48,8 @@ pub struct MonitorAlertProcessingRuleActionGroup {
 }
 
 /// The contents of `condition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Condition {
     /// An optional block.
@@ -86,7 +88,8 @@ pub struct Condition {
 }
 
 /// The contents of `schedule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Schedule {
     /// Optional.
@@ -101,23 +104,13 @@ pub struct Schedule {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Condition`].
 pub mod condition {
     /// The contents of `condition.alert_context`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AlertContext {
         /// Required.
@@ -129,40 +122,71 @@ pub mod condition {
     }
 
     /// The contents of `condition.alert_rule_id`.
-    pub type AlertRuleId = AlertContext;
+    pub use self::{
+        AlertContext as AlertRuleId, AlertContextBuilder as AlertRuleIdBuilder,
+        AlertContextHandle as AlertRuleIdHandle,
+    };
 
     /// The contents of `condition.alert_rule_name`.
-    pub type AlertRuleName = AlertContext;
+    pub use self::{
+        AlertContext as AlertRuleName, AlertContextBuilder as AlertRuleNameBuilder,
+        AlertContextHandle as AlertRuleNameHandle,
+    };
 
     /// The contents of `condition.description`.
-    pub type Description = AlertContext;
+    pub use self::{
+        AlertContext as Description, AlertContextBuilder as DescriptionBuilder,
+        AlertContextHandle as DescriptionHandle,
+    };
 
     /// The contents of `condition.monitor_condition`.
-    pub type MonitorCondition = AlertContext;
+    pub use self::{
+        AlertContext as MonitorCondition, AlertContextBuilder as MonitorConditionBuilder,
+        AlertContextHandle as MonitorConditionHandle,
+    };
 
     /// The contents of `condition.monitor_service`.
-    pub type MonitorService = AlertContext;
+    pub use self::{
+        AlertContext as MonitorService, AlertContextBuilder as MonitorServiceBuilder,
+        AlertContextHandle as MonitorServiceHandle,
+    };
 
     /// The contents of `condition.severity`.
-    pub type Severity = AlertContext;
+    pub use self::{
+        AlertContext as Severity, AlertContextBuilder as SeverityBuilder,
+        AlertContextHandle as SeverityHandle,
+    };
 
     /// The contents of `condition.signal_type`.
-    pub type SignalType = AlertContext;
+    pub use self::{
+        AlertContext as SignalType, AlertContextBuilder as SignalTypeBuilder,
+        AlertContextHandle as SignalTypeHandle,
+    };
 
     /// The contents of `condition.target_resource`.
-    pub type TargetResource = AlertContext;
+    pub use self::{
+        AlertContext as TargetResource, AlertContextBuilder as TargetResourceBuilder,
+        AlertContextHandle as TargetResourceHandle,
+    };
 
     /// The contents of `condition.target_resource_group`.
-    pub type TargetResourceGroup = AlertContext;
+    pub use self::{
+        AlertContext as TargetResourceGroup, AlertContextBuilder as TargetResourceGroupBuilder,
+        AlertContextHandle as TargetResourceGroupHandle,
+    };
 
     /// The contents of `condition.target_resource_type`.
-    pub type TargetResourceType = AlertContext;
+    pub use self::{
+        AlertContext as TargetResourceType, AlertContextBuilder as TargetResourceTypeBuilder,
+        AlertContextHandle as TargetResourceTypeHandle,
+    };
 }
 
 /// The types inside [`Schedule`].
 pub mod schedule {
     /// The contents of `schedule.recurrence`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Recurrence {
         /// Any number of blocks.
@@ -181,7 +205,8 @@ pub mod schedule {
         use iac_core::Number;
 
         /// The contents of `schedule.recurrence.daily`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Daily {
             /// Required.
@@ -193,7 +218,8 @@ pub mod schedule {
         }
 
         /// The contents of `schedule.recurrence.monthly`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Monthly {
             /// Required.
@@ -206,7 +232,8 @@ pub mod schedule {
         }
 
         /// The contents of `schedule.recurrence.weekly`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Weekly {
             /// Required.

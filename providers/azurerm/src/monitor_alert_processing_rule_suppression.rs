@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_monitor_alert_processing_rule_suppression` resource. Needs the feature `monitor`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/monitor_alert_processing_rule_suppression).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_monitor_alert_processing_rule_suppression",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MonitorAlertProcessingRuleSuppression {
@@ -44,175 +45,18 @@ pub struct MonitorAlertProcessingRuleSuppression {
 }
 
 /// The contents of `condition`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Condition {
-    /// An optional block.
-    #[tf(block, list)]
-    pub alert_context: Option<condition::AlertContext>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub alert_rule_id: Option<condition::AlertRuleId>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub alert_rule_name: Option<condition::AlertRuleName>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub description: Option<condition::Description>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub monitor_condition: Option<condition::MonitorCondition>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub monitor_service: Option<condition::MonitorService>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub severity: Option<condition::Severity>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub signal_type: Option<condition::SignalType>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub target_resource: Option<condition::TargetResource>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub target_resource_group: Option<condition::TargetResourceGroup>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub target_resource_type: Option<condition::TargetResourceType>,
-}
+pub use super::monitor_alert_processing_rule_action_group::{
+    Condition, ConditionBuilder, ConditionHandle,
+};
+
+pub use super::monitor_alert_processing_rule_action_group::condition;
 
 /// The contents of `schedule`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Schedule {
-    /// Optional.
-    pub effective_from: Option<String>,
-    /// Optional.
-    pub effective_until: Option<String>,
-    /// Optional.
-    pub time_zone: Option<String>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub recurrence: Option<schedule::Recurrence>,
-}
+pub use super::monitor_alert_processing_rule_action_group::{
+    Schedule, ScheduleBuilder, ScheduleHandle,
+};
+
+pub use super::monitor_alert_processing_rule_action_group::schedule;
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
-/// The types inside [`Condition`].
-pub mod condition {
-    /// The contents of `condition.alert_context`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct AlertContext {
-        /// Required.
-        #[tf(required)]
-        pub operator: String,
-        /// Required.
-        #[tf(required)]
-        pub values: Vec<String>,
-    }
-
-    /// The contents of `condition.alert_rule_id`.
-    pub type AlertRuleId = AlertContext;
-
-    /// The contents of `condition.alert_rule_name`.
-    pub type AlertRuleName = AlertContext;
-
-    /// The contents of `condition.description`.
-    pub type Description = AlertContext;
-
-    /// The contents of `condition.monitor_condition`.
-    pub type MonitorCondition = AlertContext;
-
-    /// The contents of `condition.monitor_service`.
-    pub type MonitorService = AlertContext;
-
-    /// The contents of `condition.severity`.
-    pub type Severity = AlertContext;
-
-    /// The contents of `condition.signal_type`.
-    pub type SignalType = AlertContext;
-
-    /// The contents of `condition.target_resource`.
-    pub type TargetResource = AlertContext;
-
-    /// The contents of `condition.target_resource_group`.
-    pub type TargetResourceGroup = AlertContext;
-
-    /// The contents of `condition.target_resource_type`.
-    pub type TargetResourceType = AlertContext;
-}
-
-/// The types inside [`Schedule`].
-pub mod schedule {
-    /// The contents of `schedule.recurrence`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Recurrence {
-        /// Any number of blocks.
-        #[tf(block)]
-        pub daily: Vec<recurrence::Daily>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub monthly: Vec<recurrence::Monthly>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub weekly: Vec<recurrence::Weekly>,
-    }
-
-    /// The types inside [`Recurrence`].
-    pub mod recurrence {
-        use iac_core::Number;
-
-        /// The contents of `schedule.recurrence.daily`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Daily {
-            /// Required.
-            #[tf(required)]
-            pub end_time: String,
-            /// Required.
-            #[tf(required)]
-            pub start_time: String,
-        }
-
-        /// The contents of `schedule.recurrence.monthly`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Monthly {
-            /// Required.
-            #[tf(required)]
-            pub days_of_month: Vec<Number>,
-            /// Optional.
-            pub end_time: Option<String>,
-            /// Optional.
-            pub start_time: Option<String>,
-        }
-
-        /// The contents of `schedule.recurrence.weekly`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Weekly {
-            /// Required.
-            #[tf(required)]
-            pub days_of_week: Vec<String>,
-            /// Optional.
-            pub end_time: Option<String>,
-            /// Optional.
-            pub start_time: Option<String>,
-        }
-    }
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_monitor_autoscale_setting` resource. Needs the feature `monitor`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/monitor_autoscale_setting).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_monitor_autoscale_setting",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MonitorAutoscaleSetting {
@@ -48,7 +49,8 @@ pub struct MonitorAutoscaleSetting {
 }
 
 /// The contents of `profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Profile {
     /// A required block.
@@ -69,7 +71,8 @@ pub struct Profile {
 }
 
 /// The contents of `notification`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Notification {
     /// An optional block.
@@ -81,7 +84,8 @@ pub struct Notification {
 }
 
 /// The contents of `predictive`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Predictive {
     /// Required.
@@ -92,25 +96,15 @@ pub struct Predictive {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Profile`].
 pub mod profile {
     use iac_core::Number;
 
     /// The contents of `profile.capacity`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Capacity {
         /// Required.
@@ -125,7 +119,8 @@ pub mod profile {
     }
 
     /// The contents of `profile.fixed_date`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FixedDate {
         /// Required.
@@ -139,7 +134,8 @@ pub mod profile {
     }
 
     /// The contents of `profile.recurrence`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Recurrence {
         /// Required.
@@ -156,7 +152,8 @@ pub mod profile {
     }
 
     /// The contents of `profile.rule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Rule {
         /// A required block.
@@ -172,7 +169,8 @@ pub mod profile {
         use iac_core::Number;
 
         /// The contents of `profile.rule.metric_trigger`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct MetricTrigger {
             /// Required.
@@ -209,7 +207,8 @@ pub mod profile {
         }
 
         /// The contents of `profile.rule.scale_action`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ScaleAction {
             /// Required.
@@ -229,7 +228,8 @@ pub mod profile {
         /// The types inside [`MetricTrigger`].
         pub mod metric_trigger {
             /// The contents of `profile.rule.metric_trigger.dimensions`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Dimensions {
                 /// Required.
@@ -251,7 +251,8 @@ pub mod notification {
     use iac_core::Map;
 
     /// The contents of `notification.email`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Email {
         /// Optional.
@@ -263,7 +264,8 @@ pub mod notification {
     }
 
     /// The contents of `notification.webhook`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Webhook {
         /// Required.

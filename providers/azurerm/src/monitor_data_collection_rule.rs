@@ -2,15 +2,16 @@
 
 //! [`MonitorDataCollectionRule`] and the types inside it.
 
-use iac_core::{Map, Set};
+use iac_core::Map;
 
 /// The `azurerm_monitor_data_collection_rule` resource. Needs the feature `monitor`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/monitor_data_collection_rule).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_monitor_data_collection_rule",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MonitorDataCollectionRule {
@@ -58,7 +59,8 @@ pub struct MonitorDataCollectionRule {
 }
 
 /// The contents of `data_flow`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DataFlow {
     /// Required.
@@ -76,7 +78,8 @@ pub struct DataFlow {
 }
 
 /// The contents of `destinations`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Destinations {
     /// An optional block.
@@ -106,7 +109,8 @@ pub struct Destinations {
 }
 
 /// The contents of `data_sources`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DataSources {
     /// An optional block.
@@ -141,25 +145,9 @@ pub struct DataSources {
     pub windows_firewall_log: Vec<data_sources::WindowsFirewallLog>,
 }
 
-/// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub identity_ids: Option<Set<String>>,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub tenant_id: String,
-}
-
 /// The contents of `stream_declaration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StreamDeclaration {
     /// 1 or more blocks.
@@ -170,24 +158,17 @@ pub struct StreamDeclaration {
     pub stream_name: String,
 }
 
+/// The contents of `identity`.
+pub use super::application_insights_workbook::{Identity, IdentityBuilder, IdentityHandle};
+
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Destinations`].
 pub mod destinations {
     /// The contents of `destinations.azure_monitor_metrics`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AzureMonitorMetrics {
         /// Required.
@@ -196,7 +177,8 @@ pub mod destinations {
     }
 
     /// The contents of `destinations.event_hub`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EventHub {
         /// Required.
@@ -208,7 +190,8 @@ pub mod destinations {
     }
 
     /// The contents of `destinations.log_analytics`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LogAnalytics {
         /// Required.
@@ -220,7 +203,8 @@ pub mod destinations {
     }
 
     /// The contents of `destinations.monitor_account`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MonitorAccount {
         /// Required.
@@ -232,7 +216,8 @@ pub mod destinations {
     }
 
     /// The contents of `destinations.storage_blob`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct StorageBlob {
         /// Required.
@@ -247,7 +232,8 @@ pub mod destinations {
     }
 
     /// The contents of `destinations.storage_table_direct`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct StorageTableDirect {
         /// Required.
@@ -262,10 +248,16 @@ pub mod destinations {
     }
 
     /// The contents of `destinations.event_hub_direct`.
-    pub type EventHubDirect = EventHub;
+    pub use self::{
+        EventHub as EventHubDirect, EventHubBuilder as EventHubDirectBuilder,
+        EventHubHandle as EventHubDirectHandle,
+    };
 
     /// The contents of `destinations.storage_blob_direct`.
-    pub type StorageBlobDirect = StorageBlob;
+    pub use self::{
+        StorageBlob as StorageBlobDirect, StorageBlobBuilder as StorageBlobDirectBuilder,
+        StorageBlobHandle as StorageBlobDirectHandle,
+    };
 }
 
 /// The types inside [`DataSources`].
@@ -273,7 +265,8 @@ pub mod data_sources {
     use iac_core::Number;
 
     /// The contents of `data_sources.data_import`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DataImport {
         /// 1 or more blocks.
@@ -282,7 +275,8 @@ pub mod data_sources {
     }
 
     /// The contents of `data_sources.extension`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Extension {
         /// Required.
@@ -301,7 +295,8 @@ pub mod data_sources {
     }
 
     /// The contents of `data_sources.iis_log`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct IisLog {
         /// Required.
@@ -315,7 +310,8 @@ pub mod data_sources {
     }
 
     /// The contents of `data_sources.log_file`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LogFile {
         /// Required.
@@ -336,7 +332,8 @@ pub mod data_sources {
     }
 
     /// The contents of `data_sources.performance_counter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PerformanceCounter {
         /// Required.
@@ -354,7 +351,8 @@ pub mod data_sources {
     }
 
     /// The contents of `data_sources.platform_telemetry`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PlatformTelemetry {
         /// Required.
@@ -366,7 +364,8 @@ pub mod data_sources {
     }
 
     /// The contents of `data_sources.prometheus_forwarder`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PrometheusForwarder {
         /// Required.
@@ -381,7 +380,8 @@ pub mod data_sources {
     }
 
     /// The contents of `data_sources.syslog`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Syslog {
         /// Required.
@@ -399,7 +399,8 @@ pub mod data_sources {
     }
 
     /// The contents of `data_sources.windows_event_log`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct WindowsEventLog {
         /// Required.
@@ -414,12 +415,17 @@ pub mod data_sources {
     }
 
     /// The contents of `data_sources.windows_firewall_log`.
-    pub type WindowsFirewallLog = PlatformTelemetry;
+    pub use self::{
+        PlatformTelemetry as WindowsFirewallLog,
+        PlatformTelemetryBuilder as WindowsFirewallLogBuilder,
+        PlatformTelemetryHandle as WindowsFirewallLogHandle,
+    };
 
     /// The types inside [`DataImport`].
     pub mod data_import {
         /// The contents of `data_sources.data_import.event_hub_data_source`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct EventHubDataSource {
             /// Required.
@@ -436,7 +442,8 @@ pub mod data_sources {
     /// The types inside [`LogFile`].
     pub mod log_file {
         /// The contents of `data_sources.log_file.settings`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Settings {
             /// A required block.
@@ -447,7 +454,8 @@ pub mod data_sources {
         /// The types inside [`Settings`].
         pub mod settings {
             /// The contents of `data_sources.log_file.settings.text`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Text {
                 /// Required.
@@ -460,7 +468,8 @@ pub mod data_sources {
     /// The types inside [`PrometheusForwarder`].
     pub mod prometheus_forwarder {
         /// The contents of `data_sources.prometheus_forwarder.label_include_filter`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct LabelIncludeFilter {
             /// Required.
@@ -476,7 +485,8 @@ pub mod data_sources {
 /// The types inside [`StreamDeclaration`].
 pub mod stream_declaration {
     /// The contents of `stream_declaration.column`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Column {
         /// Required.

@@ -5,10 +5,11 @@
 /// The `azurerm_monitor_diagnostic_setting` resource. Needs the feature `monitor`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/monitor_diagnostic_setting).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_monitor_diagnostic_setting",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MonitorDiagnosticSetting {
@@ -48,7 +49,8 @@ pub struct MonitorDiagnosticSetting {
 }
 
 /// The contents of `enabled_log`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EnabledLog {
     /// Optional.
@@ -61,7 +63,8 @@ pub struct EnabledLog {
 }
 
 /// The contents of `enabled_metric`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EnabledMetric {
     /// Required.
@@ -70,7 +73,8 @@ pub struct EnabledMetric {
 }
 
 /// The contents of `metric`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Metric {
     /// Required.
@@ -84,25 +88,15 @@ pub struct Metric {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`EnabledLog`].
 pub mod enabled_log {
     use iac_core::Number;
 
     /// The contents of `enabled_log.retention_policy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RetentionPolicy {
         /// Required.
@@ -116,5 +110,5 @@ pub mod enabled_log {
 /// The types inside [`Metric`].
 pub mod metric {
     /// The contents of `metric.retention_policy`.
-    pub type RetentionPolicy = super::enabled_log::RetentionPolicy;
+    pub use super::enabled_log::{RetentionPolicy, RetentionPolicyBuilder, RetentionPolicyHandle};
 }

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_monitor_metric_alert` resource. Needs the feature `monitor`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/monitor_metric_alert).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_monitor_metric_alert",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MonitorMetricAlert {
@@ -62,19 +63,9 @@ pub struct MonitorMetricAlert {
     pub id: String,
 }
 
-/// The contents of `action`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Action {
-    /// Required.
-    #[tf(required)]
-    pub action_group_id: String,
-    /// Optional.
-    pub webhook_properties: Option<Map<String>>,
-}
-
 /// The contents of `application_insights_web_test_location_availability_criteria`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ApplicationInsightsWebTestLocationAvailabilityCriteria {
     /// Required.
@@ -89,7 +80,8 @@ pub struct ApplicationInsightsWebTestLocationAvailabilityCriteria {
 }
 
 /// The contents of `criteria`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Criteria {
     /// Required.
@@ -115,7 +107,8 @@ pub struct Criteria {
 }
 
 /// The contents of `dynamic_criteria`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DynamicCriteria {
     /// Required.
@@ -146,24 +139,17 @@ pub struct DynamicCriteria {
     pub dimension: Vec<dynamic_criteria::Dimension>,
 }
 
+/// The contents of `action`.
+pub use super::monitor_activity_log_alert::{Action, ActionBuilder, ActionHandle};
+
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Criteria`].
 pub mod criteria {
     /// The contents of `criteria.dimension`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Dimension {
         /// Required.
@@ -181,5 +167,5 @@ pub mod criteria {
 /// The types inside [`DynamicCriteria`].
 pub mod dynamic_criteria {
     /// The contents of `dynamic_criteria.dimension`.
-    pub type Dimension = super::criteria::Dimension;
+    pub use super::criteria::{Dimension, DimensionBuilder, DimensionHandle};
 }

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_monitor_scheduled_query_rules_alert` resource. Needs the feature `monitor`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/monitor_scheduled_query_rules_alert).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_monitor_scheduled_query_rules_alert",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MonitorScheduledQueryRulesAlert {
@@ -66,7 +67,8 @@ pub struct MonitorScheduledQueryRulesAlert {
 }
 
 /// The contents of `action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Action {
     /// Required.
@@ -79,7 +81,8 @@ pub struct Action {
 }
 
 /// The contents of `trigger`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Trigger {
     /// Required.
@@ -94,25 +97,15 @@ pub struct Trigger {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Trigger`].
 pub mod trigger {
     use iac_core::Number;
 
     /// The contents of `trigger.metric_trigger`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MetricTrigger {
         /// Required.

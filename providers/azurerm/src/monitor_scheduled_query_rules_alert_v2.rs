@@ -2,15 +2,16 @@
 
 //! [`MonitorScheduledQueryRulesAlertV2`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
+use iac_core::{Map, Number};
 
 /// The `azurerm_monitor_scheduled_query_rules_alert_v2` resource. Needs the feature `monitor`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/monitor_scheduled_query_rules_alert_v2).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_monitor_scheduled_query_rules_alert_v2",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MonitorScheduledQueryRulesAlertV2 {
@@ -82,7 +83,8 @@ pub struct MonitorScheduledQueryRulesAlertV2 {
 }
 
 /// The contents of `criteria`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Criteria {
     /// Required.
@@ -110,7 +112,8 @@ pub struct Criteria {
 }
 
 /// The contents of `action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Action {
     /// Optional.
@@ -122,57 +125,18 @@ pub struct Action {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub identity_ids: Option<Set<String>>,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub tenant_id: String,
-}
+pub use super::application_insights_workbook::{Identity, IdentityBuilder, IdentityHandle};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Criteria`].
 pub mod criteria {
     use iac_core::Number;
 
-    /// The contents of `criteria.dimension`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Dimension {
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-        /// Required.
-        #[tf(required)]
-        pub operator: String,
-        /// Required.
-        #[tf(required)]
-        pub values: Vec<String>,
-    }
-
     /// The contents of `criteria.failing_periods`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FailingPeriods {
         /// Required.
@@ -182,4 +146,9 @@ pub mod criteria {
         #[tf(required)]
         pub number_of_evaluation_periods: Number,
     }
+
+    /// The contents of `criteria.dimension`.
+    pub use super::super::monitor_metric_alert::criteria::{
+        Dimension, DimensionBuilder, DimensionHandle,
+    };
 }

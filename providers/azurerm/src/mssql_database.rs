@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_mssql_database` resource. Needs the feature `mssql`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/mssql_database).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_mssql_database", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_mssql_database",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct MssqlDatabase {
     /// Required.
@@ -97,7 +101,8 @@ pub struct MssqlDatabase {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -109,7 +114,8 @@ pub struct Identity {
 }
 
 /// The contents of `import`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Import {
     /// Required.
@@ -135,7 +141,8 @@ pub struct Import {
 }
 
 /// The contents of `long_term_retention_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LongTermRetentionPolicy {
     /// Optional.
@@ -151,7 +158,8 @@ pub struct LongTermRetentionPolicy {
 }
 
 /// The contents of `short_term_retention_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ShortTermRetentionPolicy {
     /// Required.
@@ -162,7 +170,8 @@ pub struct ShortTermRetentionPolicy {
 }
 
 /// The contents of `threat_detection_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ThreatDetectionPolicy {
     /// Optional.
@@ -183,15 +192,4 @@ pub struct ThreatDetectionPolicy {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_mssql_elasticpool` resource. Needs the feature `mssql`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/mssql_elasticpool).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_mssql_elasticpool",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MssqlElasticpool {
@@ -57,7 +58,8 @@ pub struct MssqlElasticpool {
 }
 
 /// The contents of `per_database_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PerDatabaseSettings {
     /// Required.
@@ -69,7 +71,8 @@ pub struct PerDatabaseSettings {
 }
 
 /// The contents of `sku`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Sku {
     /// Required.
@@ -86,15 +89,4 @@ pub struct Sku {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

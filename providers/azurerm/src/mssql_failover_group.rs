@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_mssql_failover_group` resource. Needs the feature `mssql`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/mssql_failover_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_mssql_failover_group",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MssqlFailoverGroup {
@@ -41,7 +42,8 @@ pub struct MssqlFailoverGroup {
 }
 
 /// The contents of `partner_server`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PartnerServer {
     /// Required.
@@ -56,7 +58,8 @@ pub struct PartnerServer {
 }
 
 /// The contents of `read_write_endpoint_failover_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ReadWriteEndpointFailoverPolicy {
     /// Required.
@@ -67,15 +70,4 @@ pub struct ReadWriteEndpointFailoverPolicy {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

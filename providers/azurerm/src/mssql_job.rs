@@ -5,8 +5,12 @@
 /// The `azurerm_mssql_job` resource. Needs the feature `mssql`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/mssql_job).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_mssql_job", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_mssql_job",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct MssqlJob {
     /// Required.
@@ -26,15 +30,4 @@ pub struct MssqlJob {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `azurerm_mssql_job_step` resource. Needs the feature `mssql`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/mssql_job_step).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_mssql_job_step", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_mssql_job_step",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct MssqlJobStep {
     /// Required.
@@ -50,7 +54,8 @@ pub struct MssqlJobStep {
 }
 
 /// The contents of `output_target`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OutputTarget {
     /// Required.
@@ -66,15 +71,4 @@ pub struct OutputTarget {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_mssql_managed_database` resource. Needs the feature `mssql`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/mssql_managed_database).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_mssql_managed_database",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MssqlManagedDatabase {
@@ -39,7 +40,8 @@ pub struct MssqlManagedDatabase {
 }
 
 /// The contents of `long_term_retention_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LongTermRetentionPolicy {
     /// Optional. Deprecated.
@@ -56,7 +58,8 @@ pub struct LongTermRetentionPolicy {
 }
 
 /// The contents of `point_in_time_restore`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PointInTimeRestore {
     /// Required.
@@ -68,15 +71,4 @@ pub struct PointInTimeRestore {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_mssql_managed_instance` resource. Needs the feature `mssql`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/mssql_managed_instance).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_mssql_managed_instance",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MssqlManagedInstance {
@@ -92,7 +93,8 @@ pub struct MssqlManagedInstance {
 }
 
 /// The contents of `azure_active_directory_administrator`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AzureActiveDirectoryAdministrator {
     /// Required.
@@ -111,7 +113,8 @@ pub struct AzureActiveDirectoryAdministrator {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -128,15 +131,4 @@ pub struct Identity {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -2,15 +2,14 @@
 
 //! [`MssqlManagedInstanceFailoverGroup`] and the types inside it.
 
-use iac_core::Number;
-
 /// The `azurerm_mssql_managed_instance_failover_group` resource. Needs the feature `mssql`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/mssql_managed_instance_failover_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_mssql_managed_instance_failover_group",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MssqlManagedInstanceFailoverGroup {
@@ -47,33 +46,8 @@ pub struct MssqlManagedInstanceFailoverGroup {
     pub role: String,
 }
 
-/// The contents of `read_write_endpoint_failover_policy`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ReadWriteEndpointFailoverPolicy {
-    /// Required.
-    #[tf(required)]
-    pub mode: String,
-    /// Optional.
-    pub grace_minutes: Option<Number>,
-}
-
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `partner_region`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PartnerRegion {
     /// Read-only.
@@ -83,3 +57,12 @@ pub struct PartnerRegion {
     #[tf(computed)]
     pub role: String,
 }
+
+/// The contents of `read_write_endpoint_failover_policy`.
+pub use super::mssql_failover_group::{
+    ReadWriteEndpointFailoverPolicy, ReadWriteEndpointFailoverPolicyBuilder,
+    ReadWriteEndpointFailoverPolicyHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

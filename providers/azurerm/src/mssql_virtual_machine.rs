@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_mssql_virtual_machine` resource. Needs the feature `mssql`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/mssql_virtual_machine).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_mssql_virtual_machine",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MssqlVirtualMachine {
@@ -65,7 +66,8 @@ pub struct MssqlVirtualMachine {
 }
 
 /// The contents of `assessment`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Assessment {
     /// Optional.
@@ -78,7 +80,8 @@ pub struct Assessment {
 }
 
 /// The contents of `auto_backup`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AutoBackup {
     /// Required.
@@ -104,7 +107,8 @@ pub struct AutoBackup {
 }
 
 /// The contents of `auto_patching`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AutoPatching {
     /// Required.
@@ -119,7 +123,8 @@ pub struct AutoPatching {
 }
 
 /// The contents of `key_vault_credential`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct KeyVaultCredential {
     /// Required. Sensitive.
@@ -137,7 +142,8 @@ pub struct KeyVaultCredential {
 }
 
 /// The contents of `sql_instance`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SqlInstance {
     /// Optional.
@@ -157,7 +163,8 @@ pub struct SqlInstance {
 }
 
 /// The contents of `storage_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StorageConfiguration {
     /// Required.
@@ -179,22 +186,9 @@ pub struct StorageConfiguration {
     pub temp_db_settings: Option<storage_configuration::TempDbSettings>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `wsfc_domain_credential`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct WsfcDomainCredential {
     /// Required. Sensitive.
@@ -208,12 +202,16 @@ pub struct WsfcDomainCredential {
     pub sql_service_account_password: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`Assessment`].
 pub mod assessment {
     use iac_core::Number;
 
     /// The contents of `assessment.schedule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Schedule {
         /// Required.
@@ -234,7 +232,8 @@ pub mod auto_backup {
     use iac_core::{Number, Set};
 
     /// The contents of `auto_backup.manual_schedule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ManualSchedule {
         /// Required.
@@ -259,7 +258,8 @@ pub mod storage_configuration {
     use iac_core::Number;
 
     /// The contents of `storage_configuration.data_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DataSettings {
         /// Required.
@@ -271,7 +271,8 @@ pub mod storage_configuration {
     }
 
     /// The contents of `storage_configuration.temp_db_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TempDbSettings {
         /// Required.
@@ -293,5 +294,8 @@ pub mod storage_configuration {
     }
 
     /// The contents of `storage_configuration.log_settings`.
-    pub type LogSettings = DataSettings;
+    pub use self::{
+        DataSettings as LogSettings, DataSettingsBuilder as LogSettingsBuilder,
+        DataSettingsHandle as LogSettingsHandle,
+    };
 }

@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `azurerm_mssql_virtual_machine_availability_group_listener` resource. Needs the feature `mssql`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/mssql_virtual_machine_availability_group_listener).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_mssql_virtual_machine_availability_group_listener",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MssqlVirtualMachineAvailabilityGroupListener {
@@ -42,7 +43,8 @@ pub struct MssqlVirtualMachineAvailabilityGroupListener {
 }
 
 /// The contents of `replica`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Replica {
     /// Required.
@@ -63,7 +65,8 @@ pub struct Replica {
 }
 
 /// The contents of `load_balancer_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LoadBalancerConfiguration {
     /// Required.
@@ -84,7 +87,8 @@ pub struct LoadBalancerConfiguration {
 }
 
 /// The contents of `multi_subnet_ip_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MultiSubnetIpConfiguration {
     /// Required.
@@ -99,13 +103,4 @@ pub struct MultiSubnetIpConfiguration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::timeouts::create_delete_read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

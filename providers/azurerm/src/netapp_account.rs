@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `azurerm_netapp_account` resource. Needs the feature `netapp`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/netapp_account).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_netapp_account", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_netapp_account",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct NetappAccount {
     /// Required.
@@ -37,7 +41,8 @@ pub struct NetappAccount {
 }
 
 /// The contents of `active_directory`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ActiveDirectory {
     /// Required.
@@ -77,7 +82,8 @@ pub struct ActiveDirectory {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -94,15 +100,4 @@ pub struct Identity {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

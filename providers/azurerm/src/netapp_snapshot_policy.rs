@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_netapp_snapshot_policy` resource. Needs the feature `netapp`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/netapp_snapshot_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_netapp_snapshot_policy",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetappSnapshotPolicy {
@@ -52,7 +53,8 @@ pub struct NetappSnapshotPolicy {
 }
 
 /// The contents of `daily_schedule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DailySchedule {
     /// Required.
@@ -67,7 +69,8 @@ pub struct DailySchedule {
 }
 
 /// The contents of `hourly_schedule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HourlySchedule {
     /// Required.
@@ -79,7 +82,8 @@ pub struct HourlySchedule {
 }
 
 /// The contents of `monthly_schedule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MonthlySchedule {
     /// Required.
@@ -96,22 +100,9 @@ pub struct MonthlySchedule {
     pub snapshots_to_keep: Number,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `weekly_schedule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct WeeklySchedule {
     /// Required.
@@ -127,3 +118,6 @@ pub struct WeeklySchedule {
     #[tf(required)]
     pub snapshots_to_keep: Number,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_netapp_volume` resource. Needs the feature `netapp`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/netapp_volume).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_netapp_volume", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_netapp_volume",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct NetappVolume {
     /// Required.
@@ -104,7 +108,8 @@ pub struct NetappVolume {
 }
 
 /// The contents of `cool_access`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CoolAccess {
     /// Required.
@@ -119,7 +124,8 @@ pub struct CoolAccess {
 }
 
 /// The contents of `data_protection_advanced_ransomware`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DataProtectionAdvancedRansomware {
     /// Required.
@@ -128,7 +134,8 @@ pub struct DataProtectionAdvancedRansomware {
 }
 
 /// The contents of `data_protection_backup_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DataProtectionBackupPolicy {
     /// Required.
@@ -142,7 +149,8 @@ pub struct DataProtectionBackupPolicy {
 }
 
 /// The contents of `data_protection_replication`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DataProtectionReplication {
     /// Required.
@@ -159,7 +167,8 @@ pub struct DataProtectionReplication {
 }
 
 /// The contents of `data_protection_snapshot_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DataProtectionSnapshotPolicy {
     /// Required.
@@ -168,7 +177,8 @@ pub struct DataProtectionSnapshotPolicy {
 }
 
 /// The contents of `export_policy_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ExportPolicyRule {
     /// Required.
@@ -203,15 +213,4 @@ pub struct ExportPolicyRule {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

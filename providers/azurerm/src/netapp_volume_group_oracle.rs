@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_netapp_volume_group_oracle` resource. Needs the feature `netapp`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/netapp_volume_group_oracle).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_netapp_volume_group_oracle",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetappVolumeGroupOracle {
@@ -44,7 +45,8 @@ pub struct NetappVolumeGroupOracle {
 }
 
 /// The contents of `volume`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Volume {
     /// Required.
@@ -110,25 +112,15 @@ pub struct Volume {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Volume`].
 pub mod volume {
     use iac_core::Number;
 
     /// The contents of `volume.export_policy_rule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ExportPolicyRule {
         /// Required.
@@ -152,28 +144,14 @@ pub mod volume {
     }
 
     /// The contents of `volume.data_protection_replication`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct DataProtectionReplication {
-        /// Required.
-        #[tf(required)]
-        pub remote_volume_location: String,
-        /// Required.
-        #[tf(required)]
-        pub remote_volume_resource_id: String,
-        /// Required.
-        #[tf(required)]
-        pub replication_frequency: String,
-        /// Optional.
-        pub endpoint_type: Option<String>,
-    }
+    pub use super::super::netapp_volume::{
+        DataProtectionReplication, DataProtectionReplicationBuilder,
+        DataProtectionReplicationHandle,
+    };
 
     /// The contents of `volume.data_protection_snapshot_policy`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct DataProtectionSnapshotPolicy {
-        /// Required.
-        #[tf(required)]
-        pub snapshot_policy_id: String,
-    }
+    pub use super::super::netapp_volume::{
+        DataProtectionSnapshotPolicy, DataProtectionSnapshotPolicyBuilder,
+        DataProtectionSnapshotPolicyHandle,
+    };
 }

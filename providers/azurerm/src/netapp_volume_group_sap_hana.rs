@@ -2,15 +2,14 @@
 
 //! [`NetappVolumeGroupSapHana`] and the types inside it.
 
-use iac_core::{Map, Number};
-
 /// The `azurerm_netapp_volume_group_sap_hana` resource. Needs the feature `netapp`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/netapp_volume_group_sap_hana).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_netapp_volume_group_sap_hana",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetappVolumeGroupSapHana {
@@ -44,136 +43,9 @@ pub struct NetappVolumeGroupSapHana {
 }
 
 /// The contents of `volume`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Volume {
-    /// Required.
-    #[tf(required)]
-    pub capacity_pool_id: String,
-    /// 1 to 5 blocks.
-    #[tf(required, block, max_items = 5)]
-    pub export_policy_rule: Vec<volume::ExportPolicyRule>,
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub protocols: Vec<String>,
-    /// Required.
-    #[tf(required)]
-    pub security_style: String,
-    /// Required.
-    #[tf(required)]
-    pub service_level: String,
-    /// Required.
-    #[tf(required)]
-    pub snapshot_directory_visible: bool,
-    /// Required.
-    #[tf(required)]
-    pub storage_quota_in_gb: Number,
-    /// Required.
-    #[tf(required)]
-    pub subnet_id: String,
-    /// Required.
-    #[tf(required)]
-    pub throughput_in_mibps: Number,
-    /// Required.
-    #[tf(required)]
-    pub volume_path: String,
-    /// Required.
-    #[tf(required)]
-    pub volume_spec_name: String,
-    /// Optional; computed when unset.
-    pub encryption_key_source: Option<String>,
-    /// Optional; computed when unset.
-    pub key_vault_private_endpoint_id: Option<String>,
-    /// Optional; computed when unset.
-    pub network_features: Option<String>,
-    /// Optional.
-    pub proximity_placement_group_id: Option<String>,
-    /// Optional.
-    pub tags: Option<Map<String>>,
-    /// Optional.
-    pub zone: Option<String>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub data_protection_replication: Option<volume::DataProtectionReplication>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub data_protection_snapshot_policy: Option<volume::DataProtectionSnapshotPolicy>,
-    /// Read-only.
-    #[tf(computed)]
-    pub id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub mount_ip_addresses: Vec<String>,
-}
+pub use super::netapp_volume_group_oracle::{Volume, VolumeBuilder, VolumeHandle};
+
+pub use super::netapp_volume_group_oracle::volume;
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
-/// The types inside [`Volume`].
-pub mod volume {
-    use iac_core::Number;
-
-    /// The contents of `volume.export_policy_rule`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ExportPolicyRule {
-        /// Required.
-        #[tf(required)]
-        pub allowed_clients: String,
-        /// Required.
-        #[tf(required)]
-        pub nfsv3_enabled: bool,
-        /// Required.
-        #[tf(required)]
-        pub nfsv41_enabled: bool,
-        /// Required.
-        #[tf(required)]
-        pub rule_index: Number,
-        /// Optional.
-        pub root_access_enabled: Option<bool>,
-        /// Optional.
-        pub unix_read_only: Option<bool>,
-        /// Optional.
-        pub unix_read_write: Option<bool>,
-    }
-
-    /// The contents of `volume.data_protection_replication`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct DataProtectionReplication {
-        /// Required.
-        #[tf(required)]
-        pub remote_volume_location: String,
-        /// Required.
-        #[tf(required)]
-        pub remote_volume_resource_id: String,
-        /// Required.
-        #[tf(required)]
-        pub replication_frequency: String,
-        /// Optional.
-        pub endpoint_type: Option<String>,
-    }
-
-    /// The contents of `volume.data_protection_snapshot_policy`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct DataProtectionSnapshotPolicy {
-        /// Required.
-        #[tf(required)]
-        pub snapshot_policy_id: String,
-    }
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_network_connection_monitor` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_connection_monitor).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_network_connection_monitor",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetworkConnectionMonitor {
@@ -47,7 +48,8 @@ pub struct NetworkConnectionMonitor {
 }
 
 /// The contents of `endpoint`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Endpoint {
     /// Required.
@@ -71,7 +73,8 @@ pub struct Endpoint {
 }
 
 /// The contents of `test_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TestConfiguration {
     /// Required.
@@ -99,7 +102,8 @@ pub struct TestConfiguration {
 }
 
 /// The contents of `test_group`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TestGroup {
     /// Required.
@@ -119,23 +123,13 @@ pub struct TestGroup {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Endpoint`].
 pub mod endpoint {
     /// The contents of `endpoint.filter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Filter {
         /// Optional.
@@ -148,7 +142,8 @@ pub mod endpoint {
     /// The types inside [`Filter`].
     pub mod filter {
         /// The contents of `endpoint.filter.item`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Item {
             /// Optional.
@@ -164,7 +159,8 @@ pub mod test_configuration {
     use iac_core::{Number, Set};
 
     /// The contents of `test_configuration.http_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HttpConfiguration {
         /// Optional.
@@ -183,7 +179,8 @@ pub mod test_configuration {
     }
 
     /// The contents of `test_configuration.icmp_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct IcmpConfiguration {
         /// Optional.
@@ -191,7 +188,8 @@ pub mod test_configuration {
     }
 
     /// The contents of `test_configuration.success_threshold`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SuccessThreshold {
         /// Optional.
@@ -201,7 +199,8 @@ pub mod test_configuration {
     }
 
     /// The contents of `test_configuration.tcp_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TcpConfiguration {
         /// Required.
@@ -216,7 +215,8 @@ pub mod test_configuration {
     /// The types inside [`HttpConfiguration`].
     pub mod http_configuration {
         /// The contents of `test_configuration.http_configuration.request_header`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct RequestHeader {
             /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `azurerm_network_function_collector_policy` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_function_collector_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_network_function_collector_policy",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetworkFunctionCollectorPolicy {
@@ -40,7 +41,8 @@ pub struct NetworkFunctionCollectorPolicy {
 }
 
 /// The contents of `ipfx_emission`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IpfxEmission {
     /// Required.
@@ -49,7 +51,8 @@ pub struct IpfxEmission {
 }
 
 /// The contents of `ipfx_ingestion`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IpfxIngestion {
     /// Required.
@@ -58,15 +61,4 @@ pub struct IpfxIngestion {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_network_manager` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_manager).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_network_manager",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetworkManager {
@@ -44,7 +45,8 @@ pub struct NetworkManager {
 }
 
 /// The contents of `scope`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Scope {
     /// Optional.
@@ -53,22 +55,8 @@ pub struct Scope {
     pub subscription_ids: Option<Vec<String>>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `cross_tenant_scopes`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CrossTenantScopes {
     /// Read-only.
@@ -81,3 +69,6 @@ pub struct CrossTenantScopes {
     #[tf(computed)]
     pub tenant_id: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_network_manager_admin_rule` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_manager_admin_rule).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_network_manager_admin_rule",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetworkManagerAdminRule {
@@ -53,7 +54,8 @@ pub struct NetworkManagerAdminRule {
 }
 
 /// The contents of `destination`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Destination {
     /// Required.
@@ -64,19 +66,10 @@ pub struct Destination {
     pub address_prefix_type: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `source`.
-pub type Source = Destination;
+pub use self::{
+    Destination as Source, DestinationBuilder as SourceBuilder, DestinationHandle as SourceHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,10 +5,11 @@
 /// The `azurerm_network_manager_connectivity_configuration` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_manager_connectivity_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_network_manager_connectivity_configuration",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetworkManagerConnectivityConfiguration {
@@ -42,7 +43,8 @@ pub struct NetworkManagerConnectivityConfiguration {
 }
 
 /// The contents of `applies_to_group`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AppliesToGroup {
     /// Required.
@@ -58,7 +60,8 @@ pub struct AppliesToGroup {
 }
 
 /// The contents of `hub`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Hub {
     /// Required.
@@ -70,15 +73,4 @@ pub struct Hub {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,10 +5,11 @@
 /// The `azurerm_network_manager_verifier_workspace_reachability_analysis_intent` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_manager_verifier_workspace_reachability_analysis_intent).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_network_manager_verifier_workspace_reachability_analysis_intent",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetworkManagerVerifierWorkspaceReachabilityAnalysisIntent {
@@ -38,7 +39,8 @@ pub struct NetworkManagerVerifierWorkspaceReachabilityAnalysisIntent {
 }
 
 /// The contents of `ip_traffic`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IpTraffic {
     /// Required.
@@ -59,13 +61,4 @@ pub struct IpTraffic {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::timeouts::create_delete_read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

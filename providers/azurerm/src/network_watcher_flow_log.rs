@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_network_watcher_flow_log` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/network_watcher_flow_log).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_network_watcher_flow_log",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetworkWatcherFlowLog {
@@ -55,7 +56,8 @@ pub struct NetworkWatcherFlowLog {
 }
 
 /// The contents of `retention_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RetentionPolicy {
     /// Required.
@@ -66,22 +68,9 @@ pub struct RetentionPolicy {
     pub enabled: bool,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `traffic_analytics`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TrafficAnalytics {
     /// Required.
@@ -99,3 +88,6 @@ pub struct TrafficAnalytics {
     /// Optional.
     pub interval_in_minutes: Option<Number>,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

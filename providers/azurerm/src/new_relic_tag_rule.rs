@@ -5,10 +5,11 @@
 /// The `azurerm_new_relic_tag_rule` resource. Needs the feature `newrelic`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/new_relic_tag_rule).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_new_relic_tag_rule",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NewRelicTagRule {
@@ -38,7 +39,8 @@ pub struct NewRelicTagRule {
 }
 
 /// The contents of `log_tag_filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LogTagFilter {
     /// Required.
@@ -52,19 +54,11 @@ pub struct LogTagFilter {
     pub value: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `metric_tag_filter`.
-pub type MetricTagFilter = LogTagFilter;
+pub use self::{
+    LogTagFilter as MetricTagFilter, LogTagFilterBuilder as MetricTagFilterBuilder,
+    LogTagFilterHandle as MetricTagFilterHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

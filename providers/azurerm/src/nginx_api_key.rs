@@ -5,8 +5,12 @@
 /// The `azurerm_nginx_api_key` resource. Needs the feature `nginx`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/nginx_api_key).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_nginx_api_key", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_nginx_api_key",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct NginxApiKey {
     /// Required.
@@ -33,15 +37,4 @@ pub struct NginxApiKey {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

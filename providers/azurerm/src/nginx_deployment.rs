@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_nginx_deployment` resource. Needs the feature `nginx`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/nginx_deployment).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_nginx_deployment",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NginxDeployment {
@@ -79,7 +80,8 @@ pub struct NginxDeployment {
 }
 
 /// The contents of `auto_scale_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AutoScaleProfile {
     /// Required.
@@ -94,7 +96,8 @@ pub struct AutoScaleProfile {
 }
 
 /// The contents of `frontend_private`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FrontendPrivate {
     /// Required.
@@ -109,7 +112,8 @@ pub struct FrontendPrivate {
 }
 
 /// The contents of `frontend_public`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FrontendPublic {
     /// Optional.
@@ -117,7 +121,8 @@ pub struct FrontendPublic {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -134,7 +139,8 @@ pub struct Identity {
 }
 
 /// The contents of `logging_storage_account`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LoggingStorageAccount {
     /// Optional.
@@ -144,7 +150,8 @@ pub struct LoggingStorageAccount {
 }
 
 /// The contents of `network_interface`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkInterface {
     /// Required.
@@ -152,22 +159,9 @@ pub struct NetworkInterface {
     pub subnet_id: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `web_application_firewall`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct WebApplicationFirewall {
     /// Required.
@@ -178,10 +172,13 @@ pub struct WebApplicationFirewall {
     pub status: Vec<web_application_firewall::Status>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`WebApplicationFirewall`].
 pub mod web_application_firewall {
     /// The contents of `web_application_firewall.status`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Status {
         /// Read-only.
@@ -201,7 +198,7 @@ pub mod web_application_firewall {
     /// The types inside [`Status`].
     pub mod status {
         /// The contents of `web_application_firewall.status.attack_signatures_package`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct AttackSignaturesPackage {
             /// Read-only.
@@ -213,7 +210,7 @@ pub mod web_application_firewall {
         }
 
         /// The contents of `web_application_firewall.status.component_versions`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct ComponentVersions {
             /// Read-only.
@@ -225,9 +222,17 @@ pub mod web_application_firewall {
         }
 
         /// The contents of `web_application_firewall.status.bot_signatures_package`.
-        pub type BotSignaturesPackage = AttackSignaturesPackage;
+        pub use self::{
+            AttackSignaturesPackage as BotSignaturesPackage,
+            AttackSignaturesPackageBuilder as BotSignaturesPackageBuilder,
+            AttackSignaturesPackageHandle as BotSignaturesPackageHandle,
+        };
 
         /// The contents of `web_application_firewall.status.threat_campaigns_package`.
-        pub type ThreatCampaignsPackage = AttackSignaturesPackage;
+        pub use self::{
+            AttackSignaturesPackage as ThreatCampaignsPackage,
+            AttackSignaturesPackageBuilder as ThreatCampaignsPackageBuilder,
+            AttackSignaturesPackageHandle as ThreatCampaignsPackageHandle,
+        };
     }
 }

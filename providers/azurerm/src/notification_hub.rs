@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_notification_hub` resource. Needs the feature `notificationhubs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/notification_hub).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_notification_hub",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NotificationHub {
@@ -46,7 +47,8 @@ pub struct NotificationHub {
 }
 
 /// The contents of `apns_credential`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ApnsCredential {
     /// Required.
@@ -67,7 +69,8 @@ pub struct ApnsCredential {
 }
 
 /// The contents of `browser_credential`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BrowserCredential {
     /// Required.
@@ -82,7 +85,8 @@ pub struct BrowserCredential {
 }
 
 /// The contents of `gcm_credential`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct GcmCredential {
     /// Required. Sensitive.
@@ -91,15 +95,4 @@ pub struct GcmCredential {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_oracle_cloud_vm_cluster` resource. Needs the feature `oracle`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/oracle_cloud_vm_cluster).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_oracle_cloud_vm_cluster",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OracleCloudVmCluster {
@@ -104,7 +105,8 @@ pub struct OracleCloudVmCluster {
 }
 
 /// The contents of `data_collection_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DataCollectionOptions {
     /// Optional; computed when unset.
@@ -116,7 +118,8 @@ pub struct DataCollectionOptions {
 }
 
 /// The contents of `file_system_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FileSystemConfiguration {
     /// Optional.
@@ -126,15 +129,4 @@ pub struct FileSystemConfiguration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_oracle_exadata_infrastructure` resource. Needs the feature `oracle`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/oracle_exadata_infrastructure).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_oracle_exadata_infrastructure",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OracleExadataInfrastructure {
@@ -58,7 +59,8 @@ pub struct OracleExadataInfrastructure {
 }
 
 /// The contents of `maintenance_window`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MaintenanceWindow {
     /// Optional; computed when unset.
@@ -78,15 +80,4 @@ pub struct MaintenanceWindow {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_oracle_exascale_database_storage_vault` resource. Needs the feature `oracle`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/oracle_exascale_database_storage_vault).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_oracle_exascale_database_storage_vault",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OracleExascaleDatabaseStorageVault {
@@ -50,7 +51,8 @@ pub struct OracleExascaleDatabaseStorageVault {
 }
 
 /// The contents of `high_capacity_database_storage`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HighCapacityDatabaseStorage {
     /// Required.
@@ -62,15 +64,4 @@ pub struct HighCapacityDatabaseStorage {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_orbital_contact_profile` resource. Deprecated. Needs the feature `orbital`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/orbital_contact_profile).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_orbital_contact_profile",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OrbitalContactProfile {
@@ -50,7 +51,8 @@ pub struct OrbitalContactProfile {
 }
 
 /// The contents of `links`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Links {
     /// 1 or more blocks.
@@ -68,25 +70,15 @@ pub struct Links {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Links`].
 pub mod links {
     use iac_core::Number;
 
     /// The contents of `links.channels`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Channels {
         /// Required.
@@ -110,7 +102,8 @@ pub mod links {
     /// The types inside [`Channels`].
     pub mod channels {
         /// The contents of `links.channels.end_point`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct EndPoint {
             /// Required.

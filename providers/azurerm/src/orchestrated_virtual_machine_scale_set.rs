@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_orchestrated_virtual_machine_scale_set` resource. Needs the feature `compute`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/orchestrated_virtual_machine_scale_set).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_orchestrated_virtual_machine_scale_set",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OrchestratedVirtualMachineScaleSet {
@@ -121,37 +122,9 @@ pub struct OrchestratedVirtualMachineScaleSet {
     pub unique_id: String,
 }
 
-/// The contents of `additional_capabilities`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AdditionalCapabilities {
-    /// Optional.
-    pub ultra_ssd_enabled: Option<bool>,
-}
-
-/// The contents of `automatic_instance_repair`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AutomaticInstanceRepair {
-    /// Required.
-    #[tf(required)]
-    pub enabled: bool,
-    /// Optional; computed when unset.
-    pub action: Option<String>,
-    /// Optional; computed when unset.
-    pub grace_period: Option<String>,
-}
-
-/// The contents of `boot_diagnostics`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct BootDiagnostics {
-    /// Optional.
-    pub storage_account_uri: Option<String>,
-}
-
 /// The contents of `data_disk`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DataDisk {
     /// Required.
@@ -177,7 +150,8 @@ pub struct DataDisk {
 }
 
 /// The contents of `extension`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Extension {
     /// Required.
@@ -211,7 +185,8 @@ pub struct Extension {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -223,7 +198,8 @@ pub struct Identity {
 }
 
 /// The contents of `network_interface`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkInterface {
     /// 1 or more blocks.
@@ -249,7 +225,8 @@ pub struct NetworkInterface {
 }
 
 /// The contents of `os_disk`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OsDisk {
     /// Required.
@@ -270,7 +247,8 @@ pub struct OsDisk {
 }
 
 /// The contents of `os_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OsProfile {
     /// Optional. Sensitive.
@@ -284,23 +262,9 @@ pub struct OsProfile {
     pub windows_configuration: Option<os_profile::WindowsConfiguration>,
 }
 
-/// The contents of `plan`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Plan {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub product: String,
-    /// Required.
-    #[tf(required)]
-    pub publisher: String,
-}
-
 /// The contents of `priority_mix`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PriorityMix {
     /// Optional.
@@ -309,32 +273,9 @@ pub struct PriorityMix {
     pub regular_percentage_above_base: Option<Number>,
 }
 
-/// The contents of `rolling_upgrade_policy`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct RollingUpgradePolicy {
-    /// Required.
-    #[tf(required)]
-    pub max_batch_instance_percent: Number,
-    /// Required.
-    #[tf(required)]
-    pub max_unhealthy_instance_percent: Number,
-    /// Required.
-    #[tf(required)]
-    pub max_unhealthy_upgraded_instance_percent: Number,
-    /// Required.
-    #[tf(required)]
-    pub pause_time_between_batches: String,
-    /// Optional.
-    pub cross_zone_upgrades_enabled: Option<bool>,
-    /// Optional.
-    pub maximum_surge_instances_enabled: Option<bool>,
-    /// Optional.
-    pub prioritize_unhealthy_instances_enabled: Option<bool>,
-}
-
 /// The contents of `sku_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SkuProfile {
     /// Required.
@@ -345,62 +286,49 @@ pub struct SkuProfile {
     pub vm_sizes: Set<String>,
 }
 
+/// The contents of `additional_capabilities`.
+pub use super::linux_virtual_machine_scale_set::{
+    AdditionalCapabilities, AdditionalCapabilitiesBuilder, AdditionalCapabilitiesHandle,
+};
+
+/// The contents of `automatic_instance_repair`.
+pub use super::linux_virtual_machine_scale_set::{
+    AutomaticInstanceRepair, AutomaticInstanceRepairBuilder, AutomaticInstanceRepairHandle,
+};
+
+/// The contents of `boot_diagnostics`.
+pub use super::linux_virtual_machine::{
+    BootDiagnostics, BootDiagnosticsBuilder, BootDiagnosticsHandle,
+};
+
+/// The contents of `plan`.
+pub use super::linux_virtual_machine::{Plan, PlanBuilder, PlanHandle};
+
+/// The contents of `rolling_upgrade_policy`.
+pub use super::linux_virtual_machine_scale_set::{
+    RollingUpgradePolicy, RollingUpgradePolicyBuilder, RollingUpgradePolicyHandle,
+};
+
 /// The contents of `source_image_reference`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct SourceImageReference {
-    /// Required.
-    #[tf(required)]
-    pub offer: String,
-    /// Required.
-    #[tf(required)]
-    pub publisher: String,
-    /// Required.
-    #[tf(required)]
-    pub sku: String,
-    /// Required.
-    #[tf(required)]
-    pub version: String,
-}
+pub use super::linux_virtual_machine::{
+    SourceImageReference, SourceImageReferenceBuilder, SourceImageReferenceHandle,
+};
 
 /// The contents of `termination_notification`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct TerminationNotification {
-    /// Required.
-    #[tf(required)]
-    pub enabled: bool,
-    /// Optional.
-    pub timeout: Option<String>,
-}
+pub use super::linux_virtual_machine::{
+    TerminationNotification, TerminationNotificationBuilder, TerminationNotificationHandle,
+};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Extension`].
 pub mod extension {
     /// The contents of `extension.protected_settings_from_key_vault`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ProtectedSettingsFromKeyVault {
-        /// Required.
-        #[tf(required)]
-        pub secret_url: String,
-        /// Required.
-        #[tf(required)]
-        pub source_vault_id: String,
-    }
+    pub use super::super::linux_virtual_machine_scale_set::extension::{
+        ProtectedSettingsFromKeyVault, ProtectedSettingsFromKeyVaultBuilder,
+        ProtectedSettingsFromKeyVaultHandle,
+    };
 }
 
 /// The types inside [`NetworkInterface`].
@@ -408,7 +336,8 @@ pub mod network_interface {
     use iac_core::Set;
 
     /// The contents of `network_interface.ip_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct IpConfiguration {
         /// Required.
@@ -436,7 +365,8 @@ pub mod network_interface {
         use iac_core::Number;
 
         /// The contents of `network_interface.ip_configuration.public_ip_address`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct PublicIpAddress {
             /// Required.
@@ -460,16 +390,9 @@ pub mod network_interface {
         /// The types inside [`PublicIpAddress`].
         pub mod public_ip_address {
             /// The contents of `network_interface.ip_configuration.public_ip_address.ip_tag`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct IpTag {
-                /// Required.
-                #[tf(required)]
-                pub tag: String,
-                /// Required.
-                #[tf(required)]
-                pub r#type: String,
-            }
+            pub use super::super::super::super::linux_virtual_machine_scale_set::network_interface::ip_configuration::public_ip_address::{
+                IpTag, IpTagBuilder, IpTagHandle,
+            };
         }
     }
 }
@@ -477,21 +400,16 @@ pub mod network_interface {
 /// The types inside [`OsDisk`].
 pub mod os_disk {
     /// The contents of `os_disk.diff_disk_settings`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct DiffDiskSettings {
-        /// Required.
-        #[tf(required)]
-        pub option: String,
-        /// Optional.
-        pub placement: Option<String>,
-    }
+    pub use super::super::linux_virtual_machine::os_disk::{
+        DiffDiskSettings, DiffDiskSettingsBuilder, DiffDiskSettingsHandle,
+    };
 }
 
 /// The types inside [`OsProfile`].
 pub mod os_profile {
     /// The contents of `os_profile.linux_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LinuxConfiguration {
         /// Required.
@@ -519,7 +437,8 @@ pub mod os_profile {
     }
 
     /// The contents of `os_profile.windows_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct WindowsConfiguration {
         /// Required. Sensitive.
@@ -556,46 +475,21 @@ pub mod os_profile {
     /// The types inside [`LinuxConfiguration`].
     pub mod linux_configuration {
         /// The contents of `os_profile.linux_configuration.admin_ssh_key`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct AdminSshKey {
-            /// Required.
-            #[tf(required)]
-            pub public_key: String,
-            /// Required.
-            #[tf(required)]
-            pub username: String,
-        }
+        pub use super::super::super::linux_virtual_machine::{
+            AdminSshKey, AdminSshKeyBuilder, AdminSshKeyHandle,
+        };
 
         /// The contents of `os_profile.linux_configuration.secret`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Secret {
-            /// 1 or more blocks.
-            #[tf(required, block, set)]
-            pub certificate: Vec<secret::Certificate>,
-            /// Required.
-            #[tf(required)]
-            pub key_vault_id: String,
-        }
+        pub use super::super::super::linux_virtual_machine::{Secret, SecretBuilder, SecretHandle};
 
-        /// The types inside [`Secret`].
-        pub mod secret {
-            /// The contents of `os_profile.linux_configuration.secret.certificate`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct Certificate {
-                /// Required.
-                #[tf(required)]
-                pub url: String,
-            }
-        }
+        pub use super::super::super::linux_virtual_machine::secret;
     }
 
     /// The types inside [`WindowsConfiguration`].
     pub mod windows_configuration {
         /// The contents of `os_profile.windows_configuration.additional_unattend_content`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AdditionalUnattendContent {
             /// Required. Sensitive.
@@ -607,7 +501,8 @@ pub mod os_profile {
         }
 
         /// The contents of `os_profile.windows_configuration.secret`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Secret {
             /// 1 or more blocks.
@@ -619,7 +514,8 @@ pub mod os_profile {
         }
 
         /// The contents of `os_profile.windows_configuration.winrm_listener`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct WinrmListener {
             /// Required.
@@ -632,7 +528,8 @@ pub mod os_profile {
         /// The types inside [`Secret`].
         pub mod secret {
             /// The contents of `os_profile.windows_configuration.secret.certificate`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Certificate {
                 /// Required.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_palo_alto_next_generation_firewall_virtual_hub_local_rulestack` resource. Needs the feature `paloalto`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/palo_alto_next_generation_firewall_virtual_hub_local_rulestack).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_palo_alto_next_generation_firewall_virtual_hub_local_rulestack",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PaloAltoNextGenerationFirewallVirtualHubLocalRulestack {
@@ -47,7 +48,8 @@ pub struct PaloAltoNextGenerationFirewallVirtualHubLocalRulestack {
 }
 
 /// The contents of `network_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkProfile {
     /// Required.
@@ -81,7 +83,8 @@ pub struct NetworkProfile {
 }
 
 /// The contents of `destination_nat`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DestinationNat {
     /// Required.
@@ -99,7 +102,8 @@ pub struct DestinationNat {
 }
 
 /// The contents of `dns_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DnsSettings {
     /// Optional.
@@ -112,25 +116,15 @@ pub struct DnsSettings {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`DestinationNat`].
 pub mod destination_nat {
     use iac_core::Number;
 
     /// The contents of `destination_nat.backend_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct BackendConfig {
         /// Required.
@@ -142,7 +136,8 @@ pub mod destination_nat {
     }
 
     /// The contents of `destination_nat.frontend_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FrontendConfig {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_palo_alto_next_generation_firewall_virtual_hub_panorama` resource. Needs the feature `paloalto`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/palo_alto_next_generation_firewall_virtual_hub_panorama).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_palo_alto_next_generation_firewall_virtual_hub_panorama",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PaloAltoNextGenerationFirewallVirtualHubPanorama {
@@ -52,87 +53,8 @@ pub struct PaloAltoNextGenerationFirewallVirtualHubPanorama {
     pub panorama: Vec<Panorama>,
 }
 
-/// The contents of `network_profile`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct NetworkProfile {
-    /// Required.
-    #[tf(required)]
-    pub network_virtual_appliance_id: String,
-    /// Required.
-    #[tf(required)]
-    pub public_ip_address_ids: Vec<String>,
-    /// Required.
-    #[tf(required)]
-    pub virtual_hub_id: String,
-    /// Optional.
-    pub egress_nat_ip_address_ids: Option<Vec<String>>,
-    /// Optional.
-    pub trusted_address_ranges: Option<Vec<String>>,
-    /// Read-only.
-    #[tf(computed)]
-    pub egress_nat_ip_addresses: Vec<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub ip_of_trust_for_user_defined_routes: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub public_ip_addresses: Vec<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub trusted_subnet_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub untrusted_subnet_id: String,
-}
-
-/// The contents of `destination_nat`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct DestinationNat {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub protocol: String,
-    /// An optional block.
-    #[tf(block, list)]
-    pub backend_config: Option<destination_nat::BackendConfig>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub frontend_config: Option<destination_nat::FrontendConfig>,
-}
-
-/// The contents of `dns_settings`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct DnsSettings {
-    /// Optional.
-    pub dns_servers: Option<Vec<String>>,
-    /// Optional.
-    pub use_azure_dns: Option<bool>,
-    /// Read-only.
-    #[tf(computed)]
-    pub azure_dns_servers: Vec<String>,
-}
-
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `panorama`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Panorama {
     /// Read-only.
@@ -158,31 +80,22 @@ pub struct Panorama {
     pub virtual_machine_ssh_key: String,
 }
 
-/// The types inside [`DestinationNat`].
-pub mod destination_nat {
-    use iac_core::Number;
+/// The contents of `network_profile`.
+pub use super::palo_alto_next_generation_firewall_virtual_hub_local_rulestack::{
+    NetworkProfile, NetworkProfileBuilder, NetworkProfileHandle,
+};
 
-    /// The contents of `destination_nat.backend_config`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct BackendConfig {
-        /// Required.
-        #[tf(required)]
-        pub port: Number,
-        /// Required.
-        #[tf(required)]
-        pub public_ip_address: String,
-    }
+/// The contents of `destination_nat`.
+pub use super::palo_alto_next_generation_firewall_virtual_hub_local_rulestack::{
+    DestinationNat, DestinationNatBuilder, DestinationNatHandle,
+};
 
-    /// The contents of `destination_nat.frontend_config`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct FrontendConfig {
-        /// Required.
-        #[tf(required)]
-        pub port: Number,
-        /// Required.
-        #[tf(required)]
-        pub public_ip_address_id: String,
-    }
-}
+pub use super::palo_alto_next_generation_firewall_virtual_hub_local_rulestack::destination_nat;
+
+/// The contents of `dns_settings`.
+pub use super::palo_alto_next_generation_firewall_virtual_hub_local_rulestack::{
+    DnsSettings, DnsSettingsBuilder, DnsSettingsHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_palo_alto_next_generation_firewall_virtual_network_local_rulestack` resource. Needs the feature `paloalto`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/palo_alto_next_generation_firewall_virtual_network_local_rulestack).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_palo_alto_next_generation_firewall_virtual_network_local_rulestack",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PaloAltoNextGenerationFirewallVirtualNetworkLocalRulestack {
@@ -47,7 +48,8 @@ pub struct PaloAltoNextGenerationFirewallVirtualNetworkLocalRulestack {
 }
 
 /// The contents of `network_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkProfile {
     /// Required.
@@ -69,54 +71,25 @@ pub struct NetworkProfile {
 }
 
 /// The contents of `destination_nat`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct DestinationNat {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub protocol: String,
-    /// An optional block.
-    #[tf(block, list)]
-    pub backend_config: Option<destination_nat::BackendConfig>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub frontend_config: Option<destination_nat::FrontendConfig>,
-}
+pub use super::palo_alto_next_generation_firewall_virtual_hub_local_rulestack::{
+    DestinationNat, DestinationNatBuilder, DestinationNatHandle,
+};
+
+pub use super::palo_alto_next_generation_firewall_virtual_hub_local_rulestack::destination_nat;
 
 /// The contents of `dns_settings`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct DnsSettings {
-    /// Optional.
-    pub dns_servers: Option<Vec<String>>,
-    /// Optional.
-    pub use_azure_dns: Option<bool>,
-    /// Read-only.
-    #[tf(computed)]
-    pub azure_dns_servers: Vec<String>,
-}
+pub use super::palo_alto_next_generation_firewall_virtual_hub_local_rulestack::{
+    DnsSettings, DnsSettingsBuilder, DnsSettingsHandle,
+};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`NetworkProfile`].
 pub mod network_profile {
     /// The contents of `network_profile.vnet_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VnetConfiguration {
         /// Required.
@@ -129,34 +102,5 @@ pub mod network_profile {
         /// Read-only.
         #[tf(computed)]
         pub ip_of_trust_for_user_defined_routes: String,
-    }
-}
-
-/// The types inside [`DestinationNat`].
-pub mod destination_nat {
-    use iac_core::Number;
-
-    /// The contents of `destination_nat.backend_config`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct BackendConfig {
-        /// Required.
-        #[tf(required)]
-        pub port: Number,
-        /// Required.
-        #[tf(required)]
-        pub public_ip_address: String,
-    }
-
-    /// The contents of `destination_nat.frontend_config`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct FrontendConfig {
-        /// Required.
-        #[tf(required)]
-        pub port: Number,
-        /// Required.
-        #[tf(required)]
-        pub public_ip_address_id: String,
     }
 }

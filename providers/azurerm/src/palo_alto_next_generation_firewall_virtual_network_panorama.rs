@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_palo_alto_next_generation_firewall_virtual_network_panorama` resource. Needs the feature `paloalto`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/palo_alto_next_generation_firewall_virtual_network_panorama).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_palo_alto_next_generation_firewall_virtual_network_panorama",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PaloAltoNextGenerationFirewallVirtualNetworkPanorama {
@@ -53,143 +54,28 @@ pub struct PaloAltoNextGenerationFirewallVirtualNetworkPanorama {
 }
 
 /// The contents of `network_profile`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct NetworkProfile {
-    /// Required.
-    #[tf(required)]
-    pub public_ip_address_ids: Vec<String>,
-    /// A required block.
-    #[tf(required, block, list)]
-    pub vnet_configuration: network_profile::VnetConfiguration,
-    /// Optional.
-    pub egress_nat_ip_address_ids: Option<Vec<String>>,
-    /// Optional.
-    pub trusted_address_ranges: Option<Vec<String>>,
-    /// Read-only.
-    #[tf(computed)]
-    pub egress_nat_ip_addresses: Vec<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub public_ip_addresses: Vec<String>,
-}
+pub use super::palo_alto_next_generation_firewall_virtual_network_local_rulestack::{
+    NetworkProfile, NetworkProfileBuilder, NetworkProfileHandle,
+};
+
+pub use super::palo_alto_next_generation_firewall_virtual_network_local_rulestack::network_profile;
 
 /// The contents of `destination_nat`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct DestinationNat {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub protocol: String,
-    /// An optional block.
-    #[tf(block, list)]
-    pub backend_config: Option<destination_nat::BackendConfig>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub frontend_config: Option<destination_nat::FrontendConfig>,
-}
+pub use super::palo_alto_next_generation_firewall_virtual_hub_local_rulestack::{
+    DestinationNat, DestinationNatBuilder, DestinationNatHandle,
+};
+
+pub use super::palo_alto_next_generation_firewall_virtual_hub_local_rulestack::destination_nat;
 
 /// The contents of `dns_settings`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct DnsSettings {
-    /// Optional.
-    pub dns_servers: Option<Vec<String>>,
-    /// Optional.
-    pub use_azure_dns: Option<bool>,
-    /// Read-only.
-    #[tf(computed)]
-    pub azure_dns_servers: Vec<String>,
-}
+pub use super::palo_alto_next_generation_firewall_virtual_hub_local_rulestack::{
+    DnsSettings, DnsSettingsBuilder, DnsSettingsHandle,
+};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `panorama`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Panorama {
-    /// Read-only.
-    #[tf(computed)]
-    pub device_group_name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub host_name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub panorama_server_1: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub panorama_server_2: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub template_name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub virtual_machine_ssh_key: String,
-}
-
-/// The types inside [`NetworkProfile`].
-pub mod network_profile {
-    /// The contents of `network_profile.vnet_configuration`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct VnetConfiguration {
-        /// Required.
-        #[tf(required)]
-        pub virtual_network_id: String,
-        /// Optional.
-        pub trusted_subnet_id: Option<String>,
-        /// Optional.
-        pub untrusted_subnet_id: Option<String>,
-        /// Read-only.
-        #[tf(computed)]
-        pub ip_of_trust_for_user_defined_routes: String,
-    }
-}
-
-/// The types inside [`DestinationNat`].
-pub mod destination_nat {
-    use iac_core::Number;
-
-    /// The contents of `destination_nat.backend_config`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct BackendConfig {
-        /// Required.
-        #[tf(required)]
-        pub port: Number,
-        /// Required.
-        #[tf(required)]
-        pub public_ip_address: String,
-    }
-
-    /// The contents of `destination_nat.frontend_config`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct FrontendConfig {
-        /// Required.
-        #[tf(required)]
-        pub port: Number,
-        /// Required.
-        #[tf(required)]
-        pub public_ip_address_id: String,
-    }
-}
+pub use super::palo_alto_next_generation_firewall_virtual_hub_panorama::{
+    Panorama, PanoramaBuilder, PanoramaHandle,
+};

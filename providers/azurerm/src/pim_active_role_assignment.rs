@@ -5,10 +5,11 @@
 /// The `azurerm_pim_active_role_assignment` resource. Needs the feature `authorization`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/pim_active_role_assignment).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_pim_active_role_assignment",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PimActiveRoleAssignment {
@@ -41,7 +42,8 @@ pub struct PimActiveRoleAssignment {
 }
 
 /// The contents of `schedule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Schedule {
     /// Optional; computed when unset.
@@ -52,7 +54,8 @@ pub struct Schedule {
 }
 
 /// The contents of `ticket`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Ticket {
     /// Optional.
@@ -62,23 +65,15 @@ pub struct Ticket {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::timeouts::create_delete_read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Schedule`].
 pub mod schedule {
     use iac_core::Number;
 
     /// The contents of `schedule.expiration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Expiration {
         /// Optional; computed when unset.

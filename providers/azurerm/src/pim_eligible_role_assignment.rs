@@ -5,10 +5,11 @@
 /// The `azurerm_pim_eligible_role_assignment` resource. Needs the feature `authorization`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/pim_eligible_role_assignment).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_pim_eligible_role_assignment",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PimEligibleRoleAssignment {
@@ -45,51 +46,12 @@ pub struct PimEligibleRoleAssignment {
 }
 
 /// The contents of `schedule`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Schedule {
-    /// Optional; computed when unset.
-    pub start_date_time: Option<String>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub expiration: Option<schedule::Expiration>,
-}
+pub use super::pim_active_role_assignment::{Schedule, ScheduleBuilder, ScheduleHandle};
+
+pub use super::pim_active_role_assignment::schedule;
 
 /// The contents of `ticket`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Ticket {
-    /// Optional.
-    pub number: Option<String>,
-    /// Optional.
-    pub system: Option<String>,
-}
+pub use super::pim_active_role_assignment::{Ticket, TicketBuilder, TicketHandle};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-}
-
-/// The types inside [`Schedule`].
-pub mod schedule {
-    use iac_core::Number;
-
-    /// The contents of `schedule.expiration`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Expiration {
-        /// Optional; computed when unset.
-        pub duration_days: Option<Number>,
-        /// Optional; computed when unset.
-        pub duration_hours: Option<Number>,
-        /// Optional; computed when unset.
-        pub end_date_time: Option<String>,
-    }
-}
+pub use super::timeouts::create_delete_read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_point_to_site_vpn_gateway` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/point_to_site_vpn_gateway).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_point_to_site_vpn_gateway",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PointToSiteVpnGateway {
@@ -50,7 +51,8 @@ pub struct PointToSiteVpnGateway {
 }
 
 /// The contents of `connection_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ConnectionConfiguration {
     /// Required.
@@ -67,25 +69,15 @@ pub struct ConnectionConfiguration {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`ConnectionConfiguration`].
 pub mod connection_configuration {
     use iac_core::Set;
 
     /// The contents of `connection_configuration.vpn_client_address_pool`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VpnClientAddressPool {
         /// Required.
@@ -94,7 +86,8 @@ pub mod connection_configuration {
     }
 
     /// The contents of `connection_configuration.route`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Route {
         /// Required.
@@ -114,7 +107,8 @@ pub mod connection_configuration {
         use iac_core::Set;
 
         /// The contents of `connection_configuration.route.propagated_route_table`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct PropagatedRouteTable {
             /// Required.

@@ -2,15 +2,14 @@
 
 //! [`PolicySetDefinition`] and the types inside it.
 
-use iac_core::Set;
-
 /// The `azurerm_policy_set_definition` resource. Needs the feature `policy`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/policy_set_definition).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_policy_set_definition",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PolicySetDefinition {
@@ -47,49 +46,14 @@ pub struct PolicySetDefinition {
 }
 
 /// The contents of `policy_definition_reference`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct PolicyDefinitionReference {
-    /// Required.
-    #[tf(required)]
-    pub policy_definition_id: String,
-    /// Optional.
-    pub parameter_values: Option<String>,
-    /// Optional.
-    pub policy_group_names: Option<Set<String>>,
-    /// Optional; computed when unset.
-    pub reference_id: Option<String>,
-    /// Optional; computed when unset.
-    pub version: Option<String>,
-}
+pub use super::management_group_policy_set_definition::{
+    PolicyDefinitionReference, PolicyDefinitionReferenceBuilder, PolicyDefinitionReferenceHandle,
+};
 
 /// The contents of `policy_definition_group`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct PolicyDefinitionGroup {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Optional.
-    pub additional_metadata_resource_id: Option<String>,
-    /// Optional.
-    pub category: Option<String>,
-    /// Optional.
-    pub description: Option<String>,
-    /// Optional.
-    pub display_name: Option<String>,
-}
+pub use super::management_group_policy_set_definition::{
+    PolicyDefinitionGroup, PolicyDefinitionGroupBuilder, PolicyDefinitionGroupHandle,
+};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

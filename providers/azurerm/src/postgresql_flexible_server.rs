@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_postgresql_flexible_server` resource. Needs the feature `postgresql`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/postgresql_flexible_server).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_postgresql_flexible_server",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PostgresqlFlexibleServer {
@@ -95,7 +96,8 @@ pub struct PostgresqlFlexibleServer {
 }
 
 /// The contents of `authentication`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Authentication {
     /// Optional.
@@ -107,7 +109,8 @@ pub struct Authentication {
 }
 
 /// The contents of `cluster`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Cluster {
     /// Required.
@@ -118,7 +121,8 @@ pub struct Cluster {
 }
 
 /// The contents of `customer_managed_key`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CustomerManagedKey {
     /// Required.
@@ -133,7 +137,8 @@ pub struct CustomerManagedKey {
 }
 
 /// The contents of `high_availability`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HighAvailability {
     /// Required.
@@ -144,7 +149,8 @@ pub struct HighAvailability {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -161,7 +167,8 @@ pub struct Identity {
 }
 
 /// The contents of `maintenance_window`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MaintenanceWindow {
     /// Optional.
@@ -173,15 +180,4 @@ pub struct MaintenanceWindow {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_private_dns_resolver_forwarding_rule` resource. Needs the feature `dns`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_dns_resolver_forwarding_rule).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_private_dns_resolver_forwarding_rule",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PrivateDnsResolverForwardingRule {
@@ -39,7 +40,8 @@ pub struct PrivateDnsResolverForwardingRule {
 }
 
 /// The contents of `target_dns_servers`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TargetDnsServers {
     /// Required.
@@ -50,15 +52,4 @@ pub struct TargetDnsServers {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_private_dns_srv_record` resource. Needs the feature `dns`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_dns_srv_record).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_private_dns_srv_record",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PrivateDnsSrvRecord {
@@ -43,33 +44,7 @@ pub struct PrivateDnsSrvRecord {
 }
 
 /// The contents of `record`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Record {
-    /// Required.
-    #[tf(required)]
-    pub port: Number,
-    /// Required.
-    #[tf(required)]
-    pub priority: Number,
-    /// Required.
-    #[tf(required)]
-    pub target: String,
-    /// Required.
-    #[tf(required)]
-    pub weight: Number,
-}
+pub use super::dns_srv_record::{Record, RecordBuilder, RecordHandle};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

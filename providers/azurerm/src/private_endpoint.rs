@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_private_endpoint` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/private_endpoint).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_private_endpoint",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PrivateEndpoint {
@@ -57,7 +58,8 @@ pub struct PrivateEndpoint {
 }
 
 /// The contents of `private_service_connection`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PrivateServiceConnection {
     /// Required.
@@ -80,7 +82,8 @@ pub struct PrivateServiceConnection {
 }
 
 /// The contents of `ip_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IpConfiguration {
     /// Required.
@@ -96,7 +99,8 @@ pub struct IpConfiguration {
 }
 
 /// The contents of `private_dns_zone_group`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PrivateDnsZoneGroup {
     /// Required.
@@ -110,22 +114,8 @@ pub struct PrivateDnsZoneGroup {
     pub id: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `custom_dns_configs`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CustomDnsConfigs {
     /// Read-only.
@@ -137,7 +127,7 @@ pub struct CustomDnsConfigs {
 }
 
 /// The contents of `network_interface`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct NetworkInterface {
     /// Read-only.
@@ -149,7 +139,7 @@ pub struct NetworkInterface {
 }
 
 /// The contents of `private_dns_zone_configs`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PrivateDnsZoneConfigs {
     /// Read-only.
@@ -166,12 +156,15 @@ pub struct PrivateDnsZoneConfigs {
     pub record_sets: Vec<private_dns_zone_configs::RecordSets>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`PrivateDnsZoneConfigs`].
 pub mod private_dns_zone_configs {
     use iac_core::Number;
 
     /// The contents of `private_dns_zone_configs.record_sets`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct RecordSets {
         /// Read-only.

@@ -5,8 +5,8 @@
 /// The configuration of `hashicorp/azurerm`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs).
-#[derive(iac_core::Provider, Default)]
-#[tf(source = "hashicorp/azurerm", version = "~> 4.74")]
+#[derive(iac_core::Provider)]
+#[tf(source = "hashicorp/azurerm", version = "~> 4.74", default)]
 #[non_exhaustive]
 pub struct AzurermProvider {
     /// Optional.
@@ -79,7 +79,8 @@ pub struct AzurermProvider {
 }
 
 /// The contents of `enhanced_validation`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EnhancedValidation {
     /// Optional.
@@ -89,7 +90,8 @@ pub struct EnhancedValidation {
 }
 
 /// The contents of `features`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Features {
     /// Any number of blocks.
@@ -154,7 +156,8 @@ pub struct Features {
 /// The types inside [`Features`].
 pub mod features {
     /// The contents of `features.api_management`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ApiManagement {
         /// Optional.
@@ -164,7 +167,8 @@ pub mod features {
     }
 
     /// The contents of `features.application_insights`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ApplicationInsights {
         /// Optional.
@@ -172,7 +176,8 @@ pub mod features {
     }
 
     /// The contents of `features.cognitive_account`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CognitiveAccount {
         /// Optional.
@@ -180,7 +185,8 @@ pub mod features {
     }
 
     /// The contents of `features.databricks_workspace`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DatabricksWorkspace {
         /// Optional.
@@ -188,7 +194,8 @@ pub mod features {
     }
 
     /// The contents of `features.key_vault`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct KeyVault {
         /// Optional.
@@ -216,7 +223,8 @@ pub mod features {
     }
 
     /// The contents of `features.log_analytics_workspace`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LogAnalyticsWorkspace {
         /// Optional.
@@ -224,7 +232,8 @@ pub mod features {
     }
 
     /// The contents of `features.machine_learning`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MachineLearning {
         /// Optional.
@@ -232,7 +241,8 @@ pub mod features {
     }
 
     /// The contents of `features.managed_disk`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ManagedDisk {
         /// Optional.
@@ -240,7 +250,8 @@ pub mod features {
     }
 
     /// The contents of `features.netapp`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Netapp {
         /// Optional.
@@ -250,7 +261,8 @@ pub mod features {
     }
 
     /// The contents of `features.postgresql_flexible_server`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PostgresqlFlexibleServer {
         /// Optional.
@@ -258,7 +270,8 @@ pub mod features {
     }
 
     /// The contents of `features.recovery_service`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RecoveryService {
         /// Optional.
@@ -270,7 +283,8 @@ pub mod features {
     }
 
     /// The contents of `features.recovery_services_vaults`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RecoveryServicesVaults {
         /// Optional.
@@ -278,7 +292,8 @@ pub mod features {
     }
 
     /// The contents of `features.resource_group`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ResourceGroup {
         /// Optional.
@@ -286,7 +301,8 @@ pub mod features {
     }
 
     /// The contents of `features.storage`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Storage {
         /// Optional.
@@ -294,7 +310,8 @@ pub mod features {
     }
 
     /// The contents of `features.subscription`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Subscription {
         /// Optional.
@@ -302,7 +319,8 @@ pub mod features {
     }
 
     /// The contents of `features.template_deployment`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TemplateDeployment {
         /// Required.
@@ -311,7 +329,8 @@ pub mod features {
     }
 
     /// The contents of `features.virtual_machine`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VirtualMachine {
         /// Optional.
@@ -326,7 +345,8 @@ pub mod features {
     }
 
     /// The contents of `features.virtual_machine_scale_set`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VirtualMachineScaleSet {
         /// Optional.
@@ -340,5 +360,8 @@ pub mod features {
     }
 
     /// The contents of `features.app_configuration`.
-    pub type AppConfiguration = ApiManagement;
+    pub use self::{
+        ApiManagement as AppConfiguration, ApiManagementBuilder as AppConfigurationBuilder,
+        ApiManagementHandle as AppConfigurationHandle,
+    };
 }

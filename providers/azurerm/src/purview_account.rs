@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `azurerm_purview_account` resource. Needs the feature `purview`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/purview_account).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_purview_account",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PurviewAccount {
@@ -64,7 +65,8 @@ pub struct PurviewAccount {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -80,22 +82,8 @@ pub struct Identity {
     pub tenant_id: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `managed_resources`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ManagedResources {
     /// Read-only.
@@ -108,3 +96,6 @@ pub struct ManagedResources {
     #[tf(computed)]
     pub storage_account_id: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

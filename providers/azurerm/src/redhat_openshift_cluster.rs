@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_redhat_openshift_cluster` resource. Needs the feature `redhatopenshift`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redhat_openshift_cluster).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_redhat_openshift_cluster",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct RedhatOpenshiftCluster {
@@ -58,7 +59,8 @@ pub struct RedhatOpenshiftCluster {
 }
 
 /// The contents of `api_server_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ApiServerProfile {
     /// Required.
@@ -73,7 +75,8 @@ pub struct ApiServerProfile {
 }
 
 /// The contents of `cluster_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ClusterProfile {
     /// Required.
@@ -95,7 +98,8 @@ pub struct ClusterProfile {
 }
 
 /// The contents of `ingress_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IngressProfile {
     /// Required.
@@ -110,7 +114,8 @@ pub struct IngressProfile {
 }
 
 /// The contents of `main_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MainProfile {
     /// Required.
@@ -126,7 +131,8 @@ pub struct MainProfile {
 }
 
 /// The contents of `network_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkProfile {
     /// Required.
@@ -142,7 +148,8 @@ pub struct NetworkProfile {
 }
 
 /// The contents of `service_principal`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ServicePrincipal {
     /// Required.
@@ -154,7 +161,8 @@ pub struct ServicePrincipal {
 }
 
 /// The contents of `worker_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct WorkerProfile {
     /// Required.
@@ -176,15 +184,4 @@ pub struct WorkerProfile {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

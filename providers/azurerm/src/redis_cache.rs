@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_redis_cache` resource. Needs the feature `redis`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_cache).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_redis_cache", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_redis_cache",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct RedisCache {
     /// Required.
@@ -93,25 +97,9 @@ pub struct RedisCache {
     pub ssl_port: Number,
 }
 
-/// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub identity_ids: Option<Set<String>>,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub tenant_id: String,
-}
-
 /// The contents of `patch_schedule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PatchSchedule {
     /// Required.
@@ -124,7 +112,8 @@ pub struct PatchSchedule {
 }
 
 /// The contents of `redis_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RedisConfiguration {
     /// Optional.
@@ -167,16 +156,8 @@ pub struct RedisConfiguration {
     pub maxclients: Number,
 }
 
+/// The contents of `identity`.
+pub use super::managed_redis::{Identity, IdentityBuilder, IdentityHandle};
+
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `azurerm_redis_enterprise_database` resource. Deprecated. Needs the feature `redis`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/redis_enterprise_database).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_redis_enterprise_database",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct RedisEnterpriseDatabase {
@@ -49,29 +50,7 @@ pub struct RedisEnterpriseDatabase {
 }
 
 /// The contents of `module`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Module {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Optional.
-    pub args: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub version: String,
-}
+pub use super::managed_redis::default_database::{Module, ModuleBuilder, ModuleHandle};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

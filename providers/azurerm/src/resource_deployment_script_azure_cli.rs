@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `azurerm_resource_deployment_script_azure_cli` resource. Needs the feature `management`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/resource_deployment_script_azure_cli).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_resource_deployment_script_azure_cli",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ResourceDeploymentScriptAzureCli {
@@ -69,7 +70,8 @@ pub struct ResourceDeploymentScriptAzureCli {
 }
 
 /// The contents of `container`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Container {
     /// Optional.
@@ -77,7 +79,8 @@ pub struct Container {
 }
 
 /// The contents of `environment_variable`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EnvironmentVariable {
     /// Required.
@@ -91,7 +94,8 @@ pub struct EnvironmentVariable {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -103,7 +107,8 @@ pub struct Identity {
 }
 
 /// The contents of `storage_account`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StorageAccount {
     /// Required. Sensitive.
@@ -115,15 +120,4 @@ pub struct StorageAccount {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -2,15 +2,16 @@
 
 //! [`ResourceDeploymentScriptAzurePowerShell`] and the types inside it.
 
-use iac_core::{Map, Set};
+use iac_core::Map;
 
 /// The `azurerm_resource_deployment_script_azure_power_shell` resource. Needs the feature `management`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/resource_deployment_script_azure_power_shell).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_resource_deployment_script_azure_power_shell",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ResourceDeploymentScriptAzurePowerShell {
@@ -69,61 +70,22 @@ pub struct ResourceDeploymentScriptAzurePowerShell {
 }
 
 /// The contents of `container`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Container {
-    /// Optional.
-    pub container_group_name: Option<String>,
-}
+pub use super::resource_deployment_script_azure_cli::{
+    Container, ContainerBuilder, ContainerHandle,
+};
 
 /// The contents of `environment_variable`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct EnvironmentVariable {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Optional. Sensitive.
-    #[tf(sensitive)]
-    pub secure_value: Option<String>,
-    /// Optional.
-    pub value: Option<String>,
-}
+pub use super::resource_deployment_script_azure_cli::{
+    EnvironmentVariable, EnvironmentVariableBuilder, EnvironmentVariableHandle,
+};
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Required.
-    #[tf(required)]
-    pub identity_ids: Set<String>,
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-}
+pub use super::resource_deployment_script_azure_cli::{Identity, IdentityBuilder, IdentityHandle};
 
 /// The contents of `storage_account`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct StorageAccount {
-    /// Required. Sensitive.
-    #[tf(required, sensitive)]
-    pub key: String,
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-}
+pub use super::resource_deployment_script_azure_cli::{
+    StorageAccount, StorageAccountBuilder, StorageAccountHandle,
+};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

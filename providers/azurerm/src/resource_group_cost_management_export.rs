@@ -5,10 +5,11 @@
 /// The `azurerm_resource_group_cost_management_export` resource. Needs the feature `costmanagement`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/resource_group_cost_management_export).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_resource_group_cost_management_export",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ResourceGroupCostManagementExport {
@@ -46,39 +47,14 @@ pub struct ResourceGroupCostManagementExport {
 }
 
 /// The contents of `export_data_options`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ExportDataOptions {
-    /// Required.
-    #[tf(required)]
-    pub time_frame: String,
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-}
+pub use super::billing_account_cost_management_export::{
+    ExportDataOptions, ExportDataOptionsBuilder, ExportDataOptionsHandle,
+};
 
 /// The contents of `export_data_storage_location`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ExportDataStorageLocation {
-    /// Required.
-    #[tf(required)]
-    pub container_id: String,
-    /// Required.
-    #[tf(required)]
-    pub root_folder_path: String,
-}
+pub use super::billing_account_cost_management_export::{
+    ExportDataStorageLocation, ExportDataStorageLocationBuilder, ExportDataStorageLocationHandle,
+};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

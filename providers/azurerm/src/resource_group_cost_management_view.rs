@@ -5,10 +5,11 @@
 /// The `azurerm_resource_group_cost_management_view` resource. Needs the feature `costmanagement`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/resource_group_cost_management_view).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_resource_group_cost_management_view",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ResourceGroupCostManagementView {
@@ -51,7 +52,8 @@ pub struct ResourceGroupCostManagementView {
 }
 
 /// The contents of `dataset`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Dataset {
     /// 1 or more blocks.
@@ -69,7 +71,8 @@ pub struct Dataset {
 }
 
 /// The contents of `kpi`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Kpi {
     /// Required.
@@ -78,7 +81,8 @@ pub struct Kpi {
 }
 
 /// The contents of `pivot`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Pivot {
     /// Required.
@@ -90,23 +94,13 @@ pub struct Pivot {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Dataset`].
 pub mod dataset {
     /// The contents of `dataset.aggregation`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Aggregation {
         /// Required.
@@ -118,7 +112,8 @@ pub mod dataset {
     }
 
     /// The contents of `dataset.sorting`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Sorting {
         /// Required.
@@ -130,5 +125,7 @@ pub mod dataset {
     }
 
     /// The contents of `dataset.grouping`.
-    pub type Grouping = super::Pivot;
+    pub use super::{
+        Pivot as Grouping, PivotBuilder as GroupingBuilder, PivotHandle as GroupingHandle,
+    };
 }

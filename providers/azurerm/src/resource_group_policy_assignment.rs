@@ -2,15 +2,14 @@
 
 //! [`ResourceGroupPolicyAssignment`] and the types inside it.
 
-use iac_core::Set;
-
 /// The `azurerm_resource_group_policy_assignment` resource. Needs the feature `policy`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/resource_group_policy_assignment).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_resource_group_policy_assignment",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ResourceGroupPolicyAssignment {
@@ -58,97 +57,24 @@ pub struct ResourceGroupPolicyAssignment {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub identity_ids: Option<Set<String>>,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub tenant_id: String,
-}
+pub use super::management_group_policy_assignment::{Identity, IdentityBuilder, IdentityHandle};
 
 /// The contents of `non_compliance_message`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct NonComplianceMessage {
-    /// Required.
-    #[tf(required)]
-    pub content: String,
-    /// Optional.
-    pub policy_definition_reference_id: Option<String>,
-}
+pub use super::management_group_policy_assignment::{
+    NonComplianceMessage, NonComplianceMessageBuilder, NonComplianceMessageHandle,
+};
 
 /// The contents of `overrides`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Overrides {
-    /// Required.
-    #[tf(required)]
-    pub value: String,
-    /// Any number of blocks.
-    #[tf(block)]
-    pub selectors: Vec<overrides::Selectors>,
-}
+pub use super::management_group_policy_assignment::{Overrides, OverridesBuilder, OverridesHandle};
+
+pub use super::management_group_policy_assignment::overrides;
 
 /// The contents of `resource_selectors`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ResourceSelectors {
-    /// 1 or more blocks.
-    #[tf(required, block)]
-    pub selectors: Vec<resource_selectors::Selectors>,
-    /// Optional.
-    pub name: Option<String>,
-}
+pub use super::management_group_policy_assignment::{
+    ResourceSelectors, ResourceSelectorsBuilder, ResourceSelectorsHandle,
+};
+
+pub use super::management_group_policy_assignment::resource_selectors;
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
-/// The types inside [`Overrides`].
-pub mod overrides {
-    /// The contents of `overrides.selectors`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Selectors {
-        /// Optional.
-        pub r#in: Option<Vec<String>>,
-        /// Optional.
-        pub kind: Option<String>,
-        /// Optional.
-        pub not_in: Option<Vec<String>>,
-    }
-}
-
-/// The types inside [`ResourceSelectors`].
-pub mod resource_selectors {
-    /// The contents of `resource_selectors.selectors`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Selectors {
-        /// Required.
-        #[tf(required)]
-        pub kind: String,
-        /// Optional.
-        pub r#in: Option<Vec<String>>,
-        /// Optional.
-        pub not_in: Option<Vec<String>>,
-    }
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

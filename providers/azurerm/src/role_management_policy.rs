@@ -5,10 +5,11 @@
 /// The `azurerm_role_management_policy` resource. Needs the feature `authorization`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/role_management_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_role_management_policy",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct RoleManagementPolicy {
@@ -45,7 +46,8 @@ pub struct RoleManagementPolicy {
 }
 
 /// The contents of `activation_rules`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ActivationRules {
     /// Optional; computed when unset.
@@ -66,7 +68,8 @@ pub struct ActivationRules {
 }
 
 /// The contents of `active_assignment_rules`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ActiveAssignmentRules {
     /// Optional; computed when unset.
@@ -82,7 +85,8 @@ pub struct ActiveAssignmentRules {
 }
 
 /// The contents of `eligible_assignment_rules`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EligibleAssignmentRules {
     /// Optional; computed when unset.
@@ -92,7 +96,8 @@ pub struct EligibleAssignmentRules {
 }
 
 /// The contents of `notification_rules`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NotificationRules {
     /// An optional block.
@@ -107,23 +112,13 @@ pub struct NotificationRules {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`ActivationRules`].
 pub mod activation_rules {
     /// The contents of `activation_rules.approval_stage`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ApprovalStage {
         /// 1 or more blocks.
@@ -134,7 +129,8 @@ pub mod activation_rules {
     /// The types inside [`ApprovalStage`].
     pub mod approval_stage {
         /// The contents of `activation_rules.approval_stage.primary_approver`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct PrimaryApprover {
             /// Required.
@@ -150,7 +146,8 @@ pub mod activation_rules {
 /// The types inside [`NotificationRules`].
 pub mod notification_rules {
     /// The contents of `notification_rules.active_assignments`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ActiveAssignments {
         /// An optional block.
@@ -165,12 +162,20 @@ pub mod notification_rules {
     }
 
     /// The contents of `notification_rules.eligible_activations`.
-    pub type EligibleActivations = ActiveAssignments;
+    pub use self::{
+        ActiveAssignments as EligibleActivations,
+        ActiveAssignmentsBuilder as EligibleActivationsBuilder,
+        ActiveAssignmentsHandle as EligibleActivationsHandle,
+    };
 
     pub use active_assignments as eligible_activations;
 
     /// The contents of `notification_rules.eligible_assignments`.
-    pub type EligibleAssignments = ActiveAssignments;
+    pub use self::{
+        ActiveAssignments as EligibleAssignments,
+        ActiveAssignmentsBuilder as EligibleAssignmentsBuilder,
+        ActiveAssignmentsHandle as EligibleAssignmentsHandle,
+    };
 
     pub use active_assignments as eligible_assignments;
 
@@ -179,7 +184,8 @@ pub mod notification_rules {
         use iac_core::Set;
 
         /// The contents of `notification_rules.active_assignments.admin_notifications`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AdminNotifications {
             /// Required.
@@ -193,9 +199,17 @@ pub mod notification_rules {
         }
 
         /// The contents of `notification_rules.active_assignments.approver_notifications`.
-        pub type ApproverNotifications = AdminNotifications;
+        pub use self::{
+            AdminNotifications as ApproverNotifications,
+            AdminNotificationsBuilder as ApproverNotificationsBuilder,
+            AdminNotificationsHandle as ApproverNotificationsHandle,
+        };
 
         /// The contents of `notification_rules.active_assignments.assignee_notifications`.
-        pub type AssigneeNotifications = AdminNotifications;
+        pub use self::{
+            AdminNotifications as AssigneeNotifications,
+            AdminNotificationsBuilder as AssigneeNotificationsBuilder,
+            AdminNotificationsHandle as AssigneeNotificationsHandle,
+        };
     }
 }

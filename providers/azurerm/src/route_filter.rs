@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `azurerm_route_filter` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/route_filter).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_route_filter", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_route_filter",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct RouteFilter {
     /// Required.
@@ -34,7 +38,8 @@ pub struct RouteFilter {
 }
 
 /// The contents of `rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Rule {
     /// Optional.
@@ -48,15 +53,4 @@ pub struct Rule {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

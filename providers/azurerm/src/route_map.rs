@@ -5,8 +5,12 @@
 /// The `azurerm_route_map` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/route_map).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_route_map", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_route_map",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct RouteMap {
     /// Required.
@@ -27,7 +31,8 @@ pub struct RouteMap {
 }
 
 /// The contents of `rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Rule {
     /// Required.
@@ -44,23 +49,13 @@ pub struct Rule {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Rule`].
 pub mod rule {
     /// The contents of `rule.action`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Action {
         /// Required.
@@ -72,7 +67,8 @@ pub mod rule {
     }
 
     /// The contents of `rule.match_criterion`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MatchCriterion {
         /// Required.
@@ -89,7 +85,8 @@ pub mod rule {
     /// The types inside [`Action`].
     pub mod action {
         /// The contents of `rule.action.parameter`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Parameter {
             /// Optional.

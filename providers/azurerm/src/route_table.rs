@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `azurerm_route_table` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/route_table).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_route_table", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_route_table",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct RouteTable {
     /// Required.
@@ -39,7 +43,8 @@ pub struct RouteTable {
 }
 
 /// The contents of `route`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Route {
     /// Optional.
@@ -53,15 +58,4 @@ pub struct Route {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_search_service` resource. Needs the feature `search`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/search_service).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_search_service", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_search_service",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SearchService {
     /// Required.
@@ -72,7 +76,8 @@ pub struct SearchService {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -88,22 +93,8 @@ pub struct Identity {
     pub tenant_id: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `query_keys`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct QueryKeys {
     /// Read-only.
@@ -113,3 +104,6 @@ pub struct QueryKeys {
     #[tf(computed)]
     pub name: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

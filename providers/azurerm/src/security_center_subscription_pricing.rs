@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_security_center_subscription_pricing` resource. Needs the feature `securitycenter`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/security_center_subscription_pricing).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_security_center_subscription_pricing",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SecurityCenterSubscriptionPricing {
@@ -33,7 +34,8 @@ pub struct SecurityCenterSubscriptionPricing {
 }
 
 /// The contents of `extension`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Extension {
     /// Required.
@@ -44,15 +46,4 @@ pub struct Extension {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

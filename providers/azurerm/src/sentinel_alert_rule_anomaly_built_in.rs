@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_sentinel_alert_rule_anomaly_built_in` resource. Needs the feature `sentinel`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/sentinel_alert_rule_anomaly_built_in).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_sentinel_alert_rule_anomaly_built_in",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SentinelAlertRuleAnomalyBuiltIn {
@@ -71,22 +72,8 @@ pub struct SentinelAlertRuleAnomalyBuiltIn {
     pub threshold_observation: Vec<ThresholdObservation>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `multi_select_observation`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct MultiSelectObservation {
     /// Read-only.
@@ -104,7 +91,7 @@ pub struct MultiSelectObservation {
 }
 
 /// The contents of `prioritized_exclude_observation`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PrioritizedExcludeObservation {
     /// Read-only.
@@ -122,7 +109,7 @@ pub struct PrioritizedExcludeObservation {
 }
 
 /// The contents of `required_data_connector`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RequiredDataConnector {
     /// Read-only.
@@ -134,7 +121,7 @@ pub struct RequiredDataConnector {
 }
 
 /// The contents of `single_select_observation`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SingleSelectObservation {
     /// Read-only.
@@ -152,7 +139,7 @@ pub struct SingleSelectObservation {
 }
 
 /// The contents of `threshold_observation`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ThresholdObservation {
     /// Read-only.
@@ -171,3 +158,6 @@ pub struct ThresholdObservation {
     #[tf(computed)]
     pub value: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_sentinel_alert_rule_anomaly_duplicate` resource. Needs the feature `sentinel`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/sentinel_alert_rule_anomaly_duplicate).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_sentinel_alert_rule_anomaly_duplicate",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SentinelAlertRuleAnomalyDuplicate {
@@ -80,7 +81,8 @@ pub struct SentinelAlertRuleAnomalyDuplicate {
 }
 
 /// The contents of `multi_select_observation`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MultiSelectObservation {
     /// Required.
@@ -98,7 +100,8 @@ pub struct MultiSelectObservation {
 }
 
 /// The contents of `prioritized_exclude_observation`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PrioritizedExcludeObservation {
     /// Required.
@@ -114,7 +117,8 @@ pub struct PrioritizedExcludeObservation {
 }
 
 /// The contents of `single_select_observation`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SingleSelectObservation {
     /// Required.
@@ -132,7 +136,8 @@ pub struct SingleSelectObservation {
 }
 
 /// The contents of `threshold_observation`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ThresholdObservation {
     /// Required.
@@ -153,27 +158,9 @@ pub struct ThresholdObservation {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `required_data_connector`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct RequiredDataConnector {
-    /// Read-only.
-    #[tf(computed)]
-    pub connector_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub data_types: Vec<String>,
-}
+pub use super::sentinel_alert_rule_anomaly_built_in::{
+    RequiredDataConnector, RequiredDataConnectorBuilder, RequiredDataConnectorHandle,
+};

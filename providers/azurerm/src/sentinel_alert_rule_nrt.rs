@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `azurerm_sentinel_alert_rule_nrt` resource. Needs the feature `sentinel`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/sentinel_alert_rule_nrt).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_sentinel_alert_rule_nrt",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SentinelAlertRuleNrt {
@@ -71,7 +72,8 @@ pub struct SentinelAlertRuleNrt {
 }
 
 /// The contents of `event_grouping`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EventGrouping {
     /// Required.
@@ -80,7 +82,8 @@ pub struct EventGrouping {
 }
 
 /// The contents of `alert_details_override`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AlertDetailsOverride {
     /// Optional.
@@ -97,7 +100,8 @@ pub struct AlertDetailsOverride {
 }
 
 /// The contents of `entity_mapping`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EntityMapping {
     /// Required.
@@ -109,7 +113,8 @@ pub struct EntityMapping {
 }
 
 /// The contents of `incident`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Incident {
     /// Required.
@@ -121,7 +126,8 @@ pub struct Incident {
 }
 
 /// The contents of `sentinel_entity_mapping`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SentinelEntityMapping {
     /// Required.
@@ -130,23 +136,13 @@ pub struct SentinelEntityMapping {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`AlertDetailsOverride`].
 pub mod alert_details_override {
     /// The contents of `alert_details_override.dynamic_property`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DynamicProperty {
         /// Required.
@@ -161,7 +157,8 @@ pub mod alert_details_override {
 /// The types inside [`EntityMapping`].
 pub mod entity_mapping {
     /// The contents of `entity_mapping.field_mapping`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldMapping {
         /// Required.
@@ -176,7 +173,8 @@ pub mod entity_mapping {
 /// The types inside [`Incident`].
 pub mod incident {
     /// The contents of `incident.grouping`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Grouping {
         /// Optional.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_sentinel_alert_rule_scheduled` resource. Needs the feature `sentinel`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/sentinel_alert_rule_scheduled).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_sentinel_alert_rule_scheduled",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SentinelAlertRuleScheduled {
@@ -79,127 +80,33 @@ pub struct SentinelAlertRuleScheduled {
 }
 
 /// The contents of `alert_details_override`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AlertDetailsOverride {
-    /// Optional.
-    pub description_format: Option<String>,
-    /// Optional.
-    pub display_name_format: Option<String>,
-    /// Optional.
-    pub severity_column_name: Option<String>,
-    /// Optional.
-    pub tactics_column_name: Option<String>,
-    /// Any number of blocks.
-    #[tf(block)]
-    pub dynamic_property: Vec<alert_details_override::DynamicProperty>,
-}
+pub use super::sentinel_alert_rule_nrt::{
+    AlertDetailsOverride, AlertDetailsOverrideBuilder, AlertDetailsOverrideHandle,
+};
+
+pub use super::sentinel_alert_rule_nrt::alert_details_override;
 
 /// The contents of `entity_mapping`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct EntityMapping {
-    /// Required.
-    #[tf(required)]
-    pub entity_type: String,
-    /// 1 to 3 blocks.
-    #[tf(required, block, max_items = 3)]
-    pub field_mapping: Vec<entity_mapping::FieldMapping>,
-}
+pub use super::sentinel_alert_rule_nrt::{
+    EntityMapping, EntityMappingBuilder, EntityMappingHandle,
+};
+
+pub use super::sentinel_alert_rule_nrt::entity_mapping;
 
 /// The contents of `event_grouping`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct EventGrouping {
-    /// Required.
-    #[tf(required)]
-    pub aggregation_method: String,
-}
+pub use super::sentinel_alert_rule_nrt::{
+    EventGrouping, EventGroupingBuilder, EventGroupingHandle,
+};
 
 /// The contents of `incident`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Incident {
-    /// Required.
-    #[tf(required)]
-    pub create_incident_enabled: bool,
-    /// A required block.
-    #[tf(required, block, list)]
-    pub grouping: incident::Grouping,
-}
+pub use super::sentinel_alert_rule_nrt::{Incident, IncidentBuilder, IncidentHandle};
+
+pub use super::sentinel_alert_rule_nrt::incident;
 
 /// The contents of `sentinel_entity_mapping`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct SentinelEntityMapping {
-    /// Required.
-    #[tf(required)]
-    pub column_name: String,
-}
+pub use super::sentinel_alert_rule_nrt::{
+    SentinelEntityMapping, SentinelEntityMappingBuilder, SentinelEntityMappingHandle,
+};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
-/// The types inside [`AlertDetailsOverride`].
-pub mod alert_details_override {
-    /// The contents of `alert_details_override.dynamic_property`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct DynamicProperty {
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-        /// Required.
-        #[tf(required)]
-        pub value: String,
-    }
-}
-
-/// The types inside [`EntityMapping`].
-pub mod entity_mapping {
-    /// The contents of `entity_mapping.field_mapping`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct FieldMapping {
-        /// Required.
-        #[tf(required)]
-        pub column_name: String,
-        /// Required.
-        #[tf(required)]
-        pub identifier: String,
-    }
-}
-
-/// The types inside [`Incident`].
-pub mod incident {
-    /// The contents of `incident.grouping`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Grouping {
-        /// Optional.
-        pub by_alert_details: Option<Vec<String>>,
-        /// Optional.
-        pub by_custom_details: Option<Vec<String>>,
-        /// Optional.
-        pub by_entities: Option<Vec<String>>,
-        /// Optional.
-        pub enabled: Option<bool>,
-        /// Optional.
-        pub entity_matching_method: Option<String>,
-        /// Optional.
-        pub lookback_duration: Option<String>,
-        /// Optional.
-        pub reopen_closed_incidents: Option<bool>,
-    }
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

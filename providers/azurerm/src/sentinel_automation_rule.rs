@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_sentinel_automation_rule` resource. Needs the feature `sentinel`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/sentinel_automation_rule).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_sentinel_automation_rule",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SentinelAutomationRule {
@@ -54,7 +55,8 @@ pub struct SentinelAutomationRule {
 }
 
 /// The contents of `action_incident`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ActionIncident {
     /// Required.
@@ -75,7 +77,8 @@ pub struct ActionIncident {
 }
 
 /// The contents of `action_incident_task`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ActionIncidentTask {
     /// Required.
@@ -89,7 +92,8 @@ pub struct ActionIncidentTask {
 }
 
 /// The contents of `action_playbook`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ActionPlaybook {
     /// Required.
@@ -103,15 +107,4 @@ pub struct ActionPlaybook {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

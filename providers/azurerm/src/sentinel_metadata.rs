@@ -5,10 +5,11 @@
 /// The `azurerm_sentinel_metadata` resource. Needs the feature `sentinel`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/sentinel_metadata).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_sentinel_metadata",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SentinelMetadata {
@@ -72,7 +73,8 @@ pub struct SentinelMetadata {
 }
 
 /// The contents of `author`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Author {
     /// Optional.
@@ -84,7 +86,8 @@ pub struct Author {
 }
 
 /// The contents of `category`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Category {
     /// Optional.
@@ -94,7 +97,8 @@ pub struct Category {
 }
 
 /// The contents of `source`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Source {
     /// Required.
@@ -107,7 +111,8 @@ pub struct Source {
 }
 
 /// The contents of `support`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Support {
     /// Required.
@@ -122,15 +127,4 @@ pub struct Support {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

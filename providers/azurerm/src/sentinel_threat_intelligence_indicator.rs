@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_sentinel_threat_intelligence_indicator` resource. Needs the feature `sentinel`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/sentinel_threat_intelligence_indicator).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_sentinel_threat_intelligence_indicator",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SentinelThreatIntelligenceIndicator {
@@ -96,7 +97,8 @@ pub struct SentinelThreatIntelligenceIndicator {
 }
 
 /// The contents of `external_reference`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ExternalReference {
     /// Optional.
@@ -113,7 +115,8 @@ pub struct ExternalReference {
 }
 
 /// The contents of `granular_marking`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct GranularMarking {
     /// Optional.
@@ -125,29 +128,16 @@ pub struct GranularMarking {
 }
 
 /// The contents of `kill_chain_phase`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct KillChainPhase {
     /// Optional.
     pub name: Option<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `parsed_pattern`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ParsedPattern {
     /// Read-only.
@@ -158,10 +148,13 @@ pub struct ParsedPattern {
     pub pattern_type_values: Vec<parsed_pattern::PatternTypeValues>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`ParsedPattern`].
 pub mod parsed_pattern {
     /// The contents of `parsed_pattern.pattern_type_values`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct PatternTypeValues {
         /// Read-only.

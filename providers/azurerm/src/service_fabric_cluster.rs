@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_service_fabric_cluster` resource. Needs the feature `servicefabric`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/service_fabric_cluster).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_service_fabric_cluster",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ServiceFabricCluster {
@@ -90,7 +91,8 @@ pub struct ServiceFabricCluster {
 }
 
 /// The contents of `node_type`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NodeType {
     /// Required.
@@ -129,7 +131,8 @@ pub struct NodeType {
 }
 
 /// The contents of `azure_active_directory`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AzureActiveDirectory {
     /// Required.
@@ -144,7 +147,8 @@ pub struct AzureActiveDirectory {
 }
 
 /// The contents of `certificate`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Certificate {
     /// Required.
@@ -158,7 +162,8 @@ pub struct Certificate {
 }
 
 /// The contents of `certificate_common_names`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CertificateCommonNames {
     /// 1 or more blocks.
@@ -170,7 +175,8 @@ pub struct CertificateCommonNames {
 }
 
 /// The contents of `client_certificate_common_name`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ClientCertificateCommonName {
     /// Required.
@@ -184,7 +190,8 @@ pub struct ClientCertificateCommonName {
 }
 
 /// The contents of `client_certificate_thumbprint`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ClientCertificateThumbprint {
     /// Required.
@@ -196,7 +203,8 @@ pub struct ClientCertificateThumbprint {
 }
 
 /// The contents of `diagnostics_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DiagnosticsConfig {
     /// Required.
@@ -217,7 +225,8 @@ pub struct DiagnosticsConfig {
 }
 
 /// The contents of `fabric_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FabricSettings {
     /// Required.
@@ -227,22 +236,9 @@ pub struct FabricSettings {
     pub parameters: Option<Map<String>>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `upgrade_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct UpgradePolicy {
     /// Optional.
@@ -268,19 +264,30 @@ pub struct UpgradePolicy {
 }
 
 /// The contents of `reverse_proxy_certificate`.
-pub type ReverseProxyCertificate = Certificate;
+pub use self::{
+    Certificate as ReverseProxyCertificate, CertificateBuilder as ReverseProxyCertificateBuilder,
+    CertificateHandle as ReverseProxyCertificateHandle,
+};
 
 /// The contents of `reverse_proxy_certificate_common_names`.
-pub type ReverseProxyCertificateCommonNames = CertificateCommonNames;
+pub use self::{
+    CertificateCommonNames as ReverseProxyCertificateCommonNames,
+    CertificateCommonNamesBuilder as ReverseProxyCertificateCommonNamesBuilder,
+    CertificateCommonNamesHandle as ReverseProxyCertificateCommonNamesHandle,
+};
 
 pub use certificate_common_names as reverse_proxy_certificate_common_names;
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`NodeType`].
 pub mod node_type {
     use iac_core::Number;
 
     /// The contents of `node_type.application_ports`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ApplicationPorts {
         /// Required.
@@ -292,13 +299,17 @@ pub mod node_type {
     }
 
     /// The contents of `node_type.ephemeral_ports`.
-    pub type EphemeralPorts = ApplicationPorts;
+    pub use self::{
+        ApplicationPorts as EphemeralPorts, ApplicationPortsBuilder as EphemeralPortsBuilder,
+        ApplicationPortsHandle as EphemeralPortsHandle,
+    };
 }
 
 /// The types inside [`CertificateCommonNames`].
 pub mod certificate_common_names {
     /// The contents of `certificate_common_names.common_names`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CommonNames {
         /// Required.
@@ -314,7 +325,8 @@ pub mod upgrade_policy {
     use iac_core::Number;
 
     /// The contents of `upgrade_policy.delta_health_policy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DeltaHealthPolicy {
         /// Optional.
@@ -326,7 +338,8 @@ pub mod upgrade_policy {
     }
 
     /// The contents of `upgrade_policy.health_policy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HealthPolicy {
         /// Optional.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_service_fabric_managed_cluster` resource. Needs the feature `servicefabric`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/service_fabric_managed_cluster).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_service_fabric_managed_cluster",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ServiceFabricManagedCluster {
@@ -69,7 +70,8 @@ pub struct ServiceFabricManagedCluster {
 }
 
 /// The contents of `lb_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LbRule {
     /// Required.
@@ -89,7 +91,8 @@ pub struct LbRule {
 }
 
 /// The contents of `authentication`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Authentication {
     /// An optional block.
@@ -101,7 +104,8 @@ pub struct Authentication {
 }
 
 /// The contents of `custom_fabric_setting`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CustomFabricSetting {
     /// Required.
@@ -116,7 +120,8 @@ pub struct CustomFabricSetting {
 }
 
 /// The contents of `node_type`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NodeType {
     /// Required.
@@ -170,23 +175,13 @@ pub struct NodeType {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Authentication`].
 pub mod authentication {
     /// The contents of `authentication.active_directory`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ActiveDirectory {
         /// Required.
@@ -201,7 +196,8 @@ pub mod authentication {
     }
 
     /// The contents of `authentication.certificate`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Certificate {
         /// Required.
@@ -218,7 +214,8 @@ pub mod authentication {
 /// The types inside [`NodeType`].
 pub mod node_type {
     /// The contents of `node_type.vm_secrets`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VmSecrets {
         /// 1 or more blocks.
@@ -232,7 +229,8 @@ pub mod node_type {
     /// The types inside [`VmSecrets`].
     pub mod vm_secrets {
         /// The contents of `node_type.vm_secrets.certificates`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Certificates {
             /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `azurerm_service_plan` resource. Needs the feature `appservice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/service_plan).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_service_plan", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_service_plan",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ServicePlan {
     /// Required.
@@ -55,15 +59,4 @@ pub struct ServicePlan {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_servicebus_namespace` resource. Needs the feature `servicebus`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/servicebus_namespace).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_servicebus_namespace",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ServicebusNamespace {
@@ -71,7 +72,8 @@ pub struct ServicebusNamespace {
 }
 
 /// The contents of `customer_managed_key`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CustomerManagedKey {
     /// Required.
@@ -85,7 +87,8 @@ pub struct CustomerManagedKey {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -102,7 +105,8 @@ pub struct Identity {
 }
 
 /// The contents of `network_rule_set`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkRuleSet {
     /// Optional.
@@ -119,23 +123,13 @@ pub struct NetworkRuleSet {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`NetworkRuleSet`].
 pub mod network_rule_set {
     /// The contents of `network_rule_set.network_rules`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NetworkRules {
         /// Required.

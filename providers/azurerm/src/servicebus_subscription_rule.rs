@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_servicebus_subscription_rule` resource. Needs the feature `servicebus`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/servicebus_subscription_rule).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_servicebus_subscription_rule",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ServicebusSubscriptionRule {
@@ -42,7 +43,8 @@ pub struct ServicebusSubscriptionRule {
 }
 
 /// The contents of `correlation_filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CorrelationFilter {
     /// Optional.
@@ -66,15 +68,4 @@ pub struct CorrelationFilter {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

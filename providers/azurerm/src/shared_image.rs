@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_shared_image` resource. Needs the feature `compute`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/shared_image).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_shared_image", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_shared_image",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SharedImage {
     /// Required.
@@ -83,7 +87,8 @@ pub struct SharedImage {
 }
 
 /// The contents of `identifier`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identifier {
     /// Required.
@@ -98,7 +103,8 @@ pub struct Identifier {
 }
 
 /// The contents of `purchase_plan`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PurchasePlan {
     /// Required.
@@ -111,15 +117,4 @@ pub struct PurchasePlan {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

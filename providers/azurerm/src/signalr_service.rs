@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_signalr_service` resource. Needs the feature `signalr`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/signalr_service).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_signalr_service",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SignalrService {
@@ -94,7 +95,8 @@ pub struct SignalrService {
 }
 
 /// The contents of `sku`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Sku {
     /// Required.
@@ -106,7 +108,8 @@ pub struct Sku {
 }
 
 /// The contents of `cors`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Cors {
     /// Required.
@@ -115,7 +118,8 @@ pub struct Cors {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Identity {
     /// Required.
@@ -132,7 +136,8 @@ pub struct Identity {
 }
 
 /// The contents of `live_trace`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LiveTrace {
     /// Optional.
@@ -145,22 +150,9 @@ pub struct LiveTrace {
     pub messaging_logs_enabled: Option<bool>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `upstream_endpoint`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct UpstreamEndpoint {
     /// Required.
@@ -178,3 +170,6 @@ pub struct UpstreamEndpoint {
     /// Optional.
     pub user_assigned_identity_id: Option<String>,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `azurerm_signalr_service_network_acl` resource. Needs the feature `signalr`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/signalr_service_network_acl).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_signalr_service_network_acl",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SignalrServiceNetworkAcl {
@@ -35,7 +36,8 @@ pub struct SignalrServiceNetworkAcl {
 }
 
 /// The contents of `public_network`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PublicNetwork {
     /// Optional.
@@ -45,7 +47,8 @@ pub struct PublicNetwork {
 }
 
 /// The contents of `private_endpoint`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PrivateEndpoint {
     /// Required.
@@ -58,15 +61,4 @@ pub struct PrivateEndpoint {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

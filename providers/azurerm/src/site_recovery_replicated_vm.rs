@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `azurerm_site_recovery_replicated_vm` resource. Needs the feature `backup`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/site_recovery_replicated_vm).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_site_recovery_replicated_vm",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SiteRecoveryReplicatedVm {
@@ -84,7 +85,8 @@ pub struct SiteRecoveryReplicatedVm {
 }
 
 /// The contents of `managed_disk`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ManagedDisk {
     /// Optional.
@@ -105,7 +107,8 @@ pub struct ManagedDisk {
 }
 
 /// The contents of `network_interface`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkInterface {
     /// Optional.
@@ -127,7 +130,8 @@ pub struct NetworkInterface {
 }
 
 /// The contents of `unmanaged_disk`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct UnmanagedDisk {
     /// Optional.
@@ -139,23 +143,13 @@ pub struct UnmanagedDisk {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`ManagedDisk`].
 pub mod managed_disk {
     /// The contents of `managed_disk.target_disk_encryption`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TargetDiskEncryption {
         /// Optional.
@@ -169,7 +163,8 @@ pub mod managed_disk {
     /// The types inside [`TargetDiskEncryption`].
     pub mod target_disk_encryption {
         /// The contents of `managed_disk.target_disk_encryption.disk_encryption_key`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct DiskEncryptionKey {
             /// Optional.
@@ -179,7 +174,8 @@ pub mod managed_disk {
         }
 
         /// The contents of `managed_disk.target_disk_encryption.key_encryption_key`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct KeyEncryptionKey {
             /// Optional.

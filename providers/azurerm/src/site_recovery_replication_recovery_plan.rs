@@ -5,10 +5,11 @@
 /// The `azurerm_site_recovery_replication_recovery_plan` resource. Needs the feature `backup`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/site_recovery_replication_recovery_plan).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_site_recovery_replication_recovery_plan",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SiteRecoveryReplicationRecoveryPlan {
@@ -45,7 +46,8 @@ pub struct SiteRecoveryReplicationRecoveryPlan {
 }
 
 /// The contents of `boot_recovery_group`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BootRecoveryGroup {
     /// Optional.
@@ -59,7 +61,8 @@ pub struct BootRecoveryGroup {
 }
 
 /// The contents of `failover_recovery_group`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FailoverRecoveryGroup {
     /// Any number of blocks.
@@ -71,7 +74,8 @@ pub struct FailoverRecoveryGroup {
 }
 
 /// The contents of `azure_to_azure_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AzureToAzureSettings {
     /// Optional.
@@ -84,31 +88,25 @@ pub struct AzureToAzureSettings {
     pub recovery_zone: Option<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `shutdown_recovery_group`.
-pub type ShutdownRecoveryGroup = FailoverRecoveryGroup;
+pub use self::{
+    FailoverRecoveryGroup as ShutdownRecoveryGroup,
+    FailoverRecoveryGroupBuilder as ShutdownRecoveryGroupBuilder,
+    FailoverRecoveryGroupHandle as ShutdownRecoveryGroupHandle,
+};
 
 pub use failover_recovery_group as shutdown_recovery_group;
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`BootRecoveryGroup`].
 pub mod boot_recovery_group {
     use iac_core::Set;
 
     /// The contents of `boot_recovery_group.post_action`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PostAction {
         /// Required.
@@ -134,14 +132,20 @@ pub mod boot_recovery_group {
     }
 
     /// The contents of `boot_recovery_group.pre_action`.
-    pub type PreAction = PostAction;
+    pub use self::{
+        PostAction as PreAction, PostActionBuilder as PreActionBuilder,
+        PostActionHandle as PreActionHandle,
+    };
 }
 
 /// The types inside [`FailoverRecoveryGroup`].
 pub mod failover_recovery_group {
     /// The contents of `failover_recovery_group.post_action`.
-    pub type PostAction = super::boot_recovery_group::PostAction;
+    pub use super::boot_recovery_group::{PostAction, PostActionBuilder, PostActionHandle};
 
     /// The contents of `failover_recovery_group.pre_action`.
-    pub type PreAction = super::boot_recovery_group::PostAction;
+    pub use super::boot_recovery_group::{
+        PostAction as PreAction, PostActionBuilder as PreActionBuilder,
+        PostActionHandle as PreActionHandle,
+    };
 }

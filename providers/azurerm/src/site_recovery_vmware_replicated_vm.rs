@@ -5,10 +5,11 @@
 /// The `azurerm_site_recovery_vmware_replicated_vm` resource. Needs the feature `backup`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/site_recovery_vmware_replicated_vm).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_site_recovery_vmware_replicated_vm",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SiteRecoveryVmwareReplicatedVm {
@@ -75,7 +76,8 @@ pub struct SiteRecoveryVmwareReplicatedVm {
 }
 
 /// The contents of `managed_disk`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ManagedDisk {
     /// Required.
@@ -91,7 +93,8 @@ pub struct ManagedDisk {
 }
 
 /// The contents of `network_interface`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkInterface {
     /// Required.
@@ -109,15 +112,4 @@ pub struct NetworkInterface {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

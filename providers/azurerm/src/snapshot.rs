@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `azurerm_snapshot` resource. Needs the feature `compute`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/snapshot).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_snapshot", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_snapshot",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Snapshot {
     /// Required.
@@ -56,54 +60,11 @@ pub struct Snapshot {
 }
 
 /// The contents of `encryption_settings`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct EncryptionSettings {
-    /// A required block.
-    #[tf(required, block, list)]
-    pub disk_encryption_key: encryption_settings::DiskEncryptionKey,
-    /// An optional block.
-    #[tf(block, list)]
-    pub key_encryption_key: Option<encryption_settings::KeyEncryptionKey>,
-}
+pub use super::managed_disk::{
+    EncryptionSettings, EncryptionSettingsBuilder, EncryptionSettingsHandle,
+};
+
+pub use super::managed_disk::encryption_settings;
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
-/// The types inside [`EncryptionSettings`].
-pub mod encryption_settings {
-    /// The contents of `encryption_settings.disk_encryption_key`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct DiskEncryptionKey {
-        /// Required.
-        #[tf(required)]
-        pub secret_url: String,
-        /// Required.
-        #[tf(required)]
-        pub source_vault_id: String,
-    }
-
-    /// The contents of `encryption_settings.key_encryption_key`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct KeyEncryptionKey {
-        /// Required.
-        #[tf(required)]
-        pub key_url: String,
-        /// Required.
-        #[tf(required)]
-        pub source_vault_id: String,
-    }
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

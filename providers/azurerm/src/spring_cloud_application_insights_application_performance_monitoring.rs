@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_spring_cloud_application_insights_application_performance_monitoring` resource. Needs the feature `springcloud`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/spring_cloud_application_insights_application_performance_monitoring).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_spring_cloud_application_insights_application_performance_monitoring",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SpringCloudApplicationInsightsApplicationPerformanceMonitoring {
@@ -41,15 +42,4 @@ pub struct SpringCloudApplicationInsightsApplicationPerformanceMonitoring {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

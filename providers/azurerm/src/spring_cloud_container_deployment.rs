@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_spring_cloud_container_deployment` resource. Needs the feature `springcloud`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/spring_cloud_container_deployment).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_spring_cloud_container_deployment",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SpringCloudContainerDeployment {
@@ -52,25 +53,7 @@ pub struct SpringCloudContainerDeployment {
 }
 
 /// The contents of `quota`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Quota {
-    /// Optional; computed when unset.
-    pub cpu: Option<String>,
-    /// Optional; computed when unset.
-    pub memory: Option<String>,
-}
+pub use super::spring_cloud_build_deployment::{Quota, QuotaBuilder, QuotaHandle};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_spring_cloud_customized_accelerator` resource. Needs the feature `springcloud`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/spring_cloud_customized_accelerator).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_spring_cloud_customized_accelerator",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SpringCloudCustomizedAccelerator {
@@ -42,7 +43,8 @@ pub struct SpringCloudCustomizedAccelerator {
 }
 
 /// The contents of `git_repository`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct GitRepository {
     /// Required.
@@ -69,23 +71,13 @@ pub struct GitRepository {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`GitRepository`].
 pub mod git_repository {
     /// The contents of `git_repository.basic_auth`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct BasicAuth {
         /// Required. Sensitive.
@@ -97,7 +89,8 @@ pub mod git_repository {
     }
 
     /// The contents of `git_repository.ssh_auth`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SshAuth {
         /// Required. Sensitive.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_spring_cloud_gateway` resource. Needs the feature `springcloud`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/spring_cloud_gateway).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_spring_cloud_gateway",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SpringCloudGateway {
@@ -68,7 +69,8 @@ pub struct SpringCloudGateway {
 }
 
 /// The contents of `api_metadata`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ApiMetadata {
     /// Optional.
@@ -84,7 +86,8 @@ pub struct ApiMetadata {
 }
 
 /// The contents of `client_authorization`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ClientAuthorization {
     /// Optional.
@@ -94,7 +97,8 @@ pub struct ClientAuthorization {
 }
 
 /// The contents of `cors`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Cors {
     /// Optional.
@@ -114,7 +118,8 @@ pub struct Cors {
 }
 
 /// The contents of `local_response_cache_per_instance`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LocalResponseCachePerInstance {
     /// Optional.
@@ -124,7 +129,8 @@ pub struct LocalResponseCachePerInstance {
 }
 
 /// The contents of `quota`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Quota {
     /// Optional.
@@ -133,33 +139,15 @@ pub struct Quota {
     pub memory: Option<String>,
 }
 
+/// The contents of `local_response_cache_per_route`.
+pub use self::{
+    LocalResponseCachePerInstance as LocalResponseCachePerRoute,
+    LocalResponseCachePerInstanceBuilder as LocalResponseCachePerRouteBuilder,
+    LocalResponseCachePerInstanceHandle as LocalResponseCachePerRouteHandle,
+};
+
 /// The contents of `sso`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Sso {
-    /// Optional.
-    pub client_id: Option<String>,
-    /// Optional.
-    pub client_secret: Option<String>,
-    /// Optional.
-    pub issuer_uri: Option<String>,
-    /// Optional.
-    pub scope: Option<Set<String>>,
-}
+pub use super::spring_cloud_api_portal::{Sso, SsoBuilder, SsoHandle};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
-/// The contents of `local_response_cache_per_route`.
-pub type LocalResponseCachePerRoute = LocalResponseCachePerInstance;
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

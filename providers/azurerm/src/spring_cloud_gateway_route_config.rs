@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `azurerm_spring_cloud_gateway_route_config` resource. Needs the feature `springcloud`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/spring_cloud_gateway_route_config).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_spring_cloud_gateway_route_config",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SpringCloudGatewayRouteConfig {
@@ -46,7 +47,8 @@ pub struct SpringCloudGatewayRouteConfig {
 }
 
 /// The contents of `open_api`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OpenApi {
     /// Optional.
@@ -54,7 +56,8 @@ pub struct OpenApi {
 }
 
 /// The contents of `route`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Route {
     /// Required.
@@ -79,15 +82,4 @@ pub struct Route {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

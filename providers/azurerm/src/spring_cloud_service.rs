@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_spring_cloud_service` resource. Needs the feature `springcloud`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/spring_cloud_service).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_spring_cloud_service",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SpringCloudService {
@@ -75,7 +76,8 @@ pub struct SpringCloudService {
 }
 
 /// The contents of `config_server_git_setting`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ConfigServerGitSetting {
     /// Required.
@@ -97,7 +99,8 @@ pub struct ConfigServerGitSetting {
 }
 
 /// The contents of `container_registry`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ContainerRegistry {
     /// Required.
@@ -115,7 +118,8 @@ pub struct ContainerRegistry {
 }
 
 /// The contents of `default_build_service`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DefaultBuildService {
     /// Optional.
@@ -123,7 +127,8 @@ pub struct DefaultBuildService {
 }
 
 /// The contents of `marketplace`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Marketplace {
     /// Required.
@@ -138,7 +143,8 @@ pub struct Marketplace {
 }
 
 /// The contents of `network`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Network {
     /// Required.
@@ -160,22 +166,9 @@ pub struct Network {
     pub service_runtime_network_resource_group: Option<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `trace`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Trace {
     /// Optional.
@@ -185,7 +178,7 @@ pub struct Trace {
 }
 
 /// The contents of `required_network_traffic_rules`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RequiredNetworkTrafficRules {
     /// Read-only.
@@ -205,10 +198,14 @@ pub struct RequiredNetworkTrafficRules {
     pub protocol: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`ConfigServerGitSetting`].
 pub mod config_server_git_setting {
     /// The contents of `config_server_git_setting.http_basic_auth`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HttpBasicAuth {
         /// Required. Sensitive.
@@ -220,7 +217,8 @@ pub mod config_server_git_setting {
     }
 
     /// The contents of `config_server_git_setting.repository`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Repository {
         /// Required.
@@ -244,7 +242,8 @@ pub mod config_server_git_setting {
     }
 
     /// The contents of `config_server_git_setting.ssh_auth`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SshAuth {
         /// Required. Sensitive.
@@ -262,9 +261,9 @@ pub mod config_server_git_setting {
     /// The types inside [`Repository`].
     pub mod repository {
         /// The contents of `config_server_git_setting.repository.http_basic_auth`.
-        pub type HttpBasicAuth = super::HttpBasicAuth;
+        pub use super::{HttpBasicAuth, HttpBasicAuthBuilder, HttpBasicAuthHandle};
 
         /// The contents of `config_server_git_setting.repository.ssh_auth`.
-        pub type SshAuth = super::SshAuth;
+        pub use super::{SshAuth, SshAuthBuilder, SshAuthHandle};
     }
 }

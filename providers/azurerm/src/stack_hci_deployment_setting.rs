@@ -5,10 +5,11 @@
 /// The `azurerm_stack_hci_deployment_setting` resource. Needs the feature `stackhci`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/stack_hci_deployment_setting).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_stack_hci_deployment_setting",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct StackHciDeploymentSetting {
@@ -33,7 +34,8 @@ pub struct StackHciDeploymentSetting {
 }
 
 /// The contents of `scale_unit`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ScaleUnit {
     /// Required.
@@ -95,21 +97,13 @@ pub struct ScaleUnit {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::timeouts::create_delete_read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`ScaleUnit`].
 pub mod scale_unit {
     /// The contents of `scale_unit.cluster`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Cluster {
         /// Required.
@@ -130,7 +124,8 @@ pub mod scale_unit {
     }
 
     /// The contents of `scale_unit.host_network`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HostNetwork {
         /// 1 or more blocks.
@@ -146,7 +141,8 @@ pub mod scale_unit {
     }
 
     /// The contents of `scale_unit.infrastructure_network`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct InfrastructureNetwork {
         /// Required.
@@ -166,7 +162,8 @@ pub mod scale_unit {
     }
 
     /// The contents of `scale_unit.optional_service`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct OptionalService {
         /// Required.
@@ -175,7 +172,8 @@ pub mod scale_unit {
     }
 
     /// The contents of `scale_unit.physical_node`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PhysicalNode {
         /// Required.
@@ -187,7 +185,8 @@ pub mod scale_unit {
     }
 
     /// The contents of `scale_unit.storage`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Storage {
         /// Required.
@@ -198,7 +197,8 @@ pub mod scale_unit {
     /// The types inside [`HostNetwork`].
     pub mod host_network {
         /// The contents of `scale_unit.host_network.intent`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Intent {
             /// Required.
@@ -229,7 +229,8 @@ pub mod scale_unit {
         }
 
         /// The contents of `scale_unit.host_network.storage_network`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct StorageNetwork {
             /// Required.
@@ -246,7 +247,8 @@ pub mod scale_unit {
         /// The types inside [`Intent`].
         pub mod intent {
             /// The contents of `scale_unit.host_network.intent.adapter_property_override`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct AdapterPropertyOverride {
                 /// Optional.
@@ -258,7 +260,8 @@ pub mod scale_unit {
             }
 
             /// The contents of `scale_unit.host_network.intent.qos_policy_override`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct QosPolicyOverride {
                 /// Optional.
@@ -270,7 +273,8 @@ pub mod scale_unit {
             }
 
             /// The contents of `scale_unit.host_network.intent.virtual_switch_configuration_override`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct VirtualSwitchConfigurationOverride {
                 /// Optional.
@@ -284,7 +288,8 @@ pub mod scale_unit {
     /// The types inside [`InfrastructureNetwork`].
     pub mod infrastructure_network {
         /// The contents of `scale_unit.infrastructure_network.ip_pool`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct IpPool {
             /// Required.

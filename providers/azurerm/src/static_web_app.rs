@@ -2,13 +2,17 @@
 
 //! [`StaticWebApp`] and the types inside it.
 
-use iac_core::{Map, Set};
+use iac_core::Map;
 
 /// The `azurerm_static_web_app` resource. Needs the feature `appservice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/static_web_app).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_static_web_app", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_static_web_app",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct StaticWebApp {
     /// Required.
@@ -62,7 +66,8 @@ pub struct StaticWebApp {
 }
 
 /// The contents of `basic_auth`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BasicAuth {
     /// Required.
@@ -74,32 +79,7 @@ pub struct BasicAuth {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub identity_ids: Option<Set<String>>,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub tenant_id: String,
-}
+pub use super::app_service::{Identity, IdentityBuilder, IdentityHandle};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

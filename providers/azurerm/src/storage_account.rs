@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_storage_account` resource. Needs the feature `storage`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_storage_account",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct StorageAccount {
@@ -334,7 +335,8 @@ pub struct StorageAccount {
 }
 
 /// The contents of `azure_files_authentication`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AzureFilesAuthentication {
     /// Required.
@@ -348,7 +350,8 @@ pub struct AzureFilesAuthentication {
 }
 
 /// The contents of `blob_properties`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BlobProperties {
     /// Optional.
@@ -376,7 +379,8 @@ pub struct BlobProperties {
 }
 
 /// The contents of `custom_domain`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CustomDomain {
     /// Required.
@@ -387,7 +391,8 @@ pub struct CustomDomain {
 }
 
 /// The contents of `customer_managed_key`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CustomerManagedKey {
     /// Required.
@@ -400,25 +405,9 @@ pub struct CustomerManagedKey {
     pub managed_hsm_key_id: Option<String>,
 }
 
-/// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub identity_ids: Option<Set<String>>,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub tenant_id: String,
-}
-
 /// The contents of `immutability_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ImmutabilityPolicy {
     /// Required.
@@ -433,7 +422,8 @@ pub struct ImmutabilityPolicy {
 }
 
 /// The contents of `network_rules`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkRules {
     /// Required.
@@ -451,7 +441,8 @@ pub struct NetworkRules {
 }
 
 /// The contents of `queue_properties`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct QueueProperties {
     /// Up to 5 blocks.
@@ -469,7 +460,8 @@ pub struct QueueProperties {
 }
 
 /// The contents of `routing`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Routing {
     /// Optional.
@@ -481,7 +473,8 @@ pub struct Routing {
 }
 
 /// The contents of `sas_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SasPolicy {
     /// Required.
@@ -492,7 +485,8 @@ pub struct SasPolicy {
 }
 
 /// The contents of `share_properties`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ShareProperties {
     /// Up to 5 blocks.
@@ -507,7 +501,8 @@ pub struct ShareProperties {
 }
 
 /// The contents of `static_website`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StaticWebsite {
     /// Optional.
@@ -516,24 +511,17 @@ pub struct StaticWebsite {
     pub index_document: Option<String>,
 }
 
+/// The contents of `identity`.
+pub use super::hpc_cache::{Identity, IdentityBuilder, IdentityHandle};
+
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`AzureFilesAuthentication`].
 pub mod azure_files_authentication {
     /// The contents of `azure_files_authentication.active_directory`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ActiveDirectory {
         /// Required.
@@ -558,7 +546,8 @@ pub mod blob_properties {
     use iac_core::Number;
 
     /// The contents of `blob_properties.container_delete_retention_policy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ContainerDeleteRetentionPolicy {
         /// Optional.
@@ -566,7 +555,8 @@ pub mod blob_properties {
     }
 
     /// The contents of `blob_properties.cors_rule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CorsRule {
         /// Required.
@@ -587,7 +577,8 @@ pub mod blob_properties {
     }
 
     /// The contents of `blob_properties.delete_retention_policy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DeleteRetentionPolicy {
         /// Optional.
@@ -597,7 +588,8 @@ pub mod blob_properties {
     }
 
     /// The contents of `blob_properties.restore_policy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RestorePolicy {
         /// Required.
@@ -609,7 +601,8 @@ pub mod blob_properties {
 /// The types inside [`NetworkRules`].
 pub mod network_rules {
     /// The contents of `network_rules.private_link_access`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PrivateLinkAccess {
         /// Required.
@@ -625,7 +618,8 @@ pub mod queue_properties {
     use iac_core::Number;
 
     /// The contents of `queue_properties.hour_metrics`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HourMetrics {
         /// Required.
@@ -641,7 +635,8 @@ pub mod queue_properties {
     }
 
     /// The contents of `queue_properties.logging`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Logging {
         /// Required.
@@ -661,10 +656,13 @@ pub mod queue_properties {
     }
 
     /// The contents of `queue_properties.cors_rule`.
-    pub type CorsRule = super::blob_properties::CorsRule;
+    pub use super::blob_properties::{CorsRule, CorsRuleBuilder, CorsRuleHandle};
 
     /// The contents of `queue_properties.minute_metrics`.
-    pub type MinuteMetrics = HourMetrics;
+    pub use self::{
+        HourMetrics as MinuteMetrics, HourMetricsBuilder as MinuteMetricsBuilder,
+        HourMetricsHandle as MinuteMetricsHandle,
+    };
 }
 
 /// The types inside [`ShareProperties`].
@@ -672,7 +670,8 @@ pub mod share_properties {
     use iac_core::Set;
 
     /// The contents of `share_properties.smb`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Smb {
         /// Optional.
@@ -688,8 +687,12 @@ pub mod share_properties {
     }
 
     /// The contents of `share_properties.cors_rule`.
-    pub type CorsRule = super::blob_properties::CorsRule;
+    pub use super::blob_properties::{CorsRule, CorsRuleBuilder, CorsRuleHandle};
 
     /// The contents of `share_properties.retention_policy`.
-    pub type RetentionPolicy = super::blob_properties::ContainerDeleteRetentionPolicy;
+    pub use super::blob_properties::{
+        ContainerDeleteRetentionPolicy as RetentionPolicy,
+        ContainerDeleteRetentionPolicyBuilder as RetentionPolicyBuilder,
+        ContainerDeleteRetentionPolicyHandle as RetentionPolicyHandle,
+    };
 }

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `azurerm_storage_account_network_rules` resource. Needs the feature `storage`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account_network_rules).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_storage_account_network_rules",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct StorageAccountNetworkRules {
@@ -38,26 +39,9 @@ pub struct StorageAccountNetworkRules {
 }
 
 /// The contents of `private_link_access`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct PrivateLinkAccess {
-    /// Required.
-    #[tf(required)]
-    pub endpoint_resource_id: String,
-    /// Optional; computed when unset.
-    pub endpoint_tenant_id: Option<String>,
-}
+pub use super::storage_account::network_rules::{
+    PrivateLinkAccess, PrivateLinkAccessBuilder, PrivateLinkAccessHandle,
+};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

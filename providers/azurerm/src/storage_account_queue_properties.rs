@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_storage_account_queue_properties` resource. Needs the feature `storage`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_account_queue_properties).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_storage_account_queue_properties",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct StorageAccountQueueProperties {
@@ -37,29 +38,9 @@ pub struct StorageAccountQueueProperties {
     pub id: String,
 }
 
-/// The contents of `cors_rule`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct CorsRule {
-    /// Required.
-    #[tf(required)]
-    pub allowed_headers: Vec<String>,
-    /// Required.
-    #[tf(required)]
-    pub allowed_methods: Vec<String>,
-    /// Required.
-    #[tf(required)]
-    pub allowed_origins: Vec<String>,
-    /// Required.
-    #[tf(required)]
-    pub exposed_headers: Vec<String>,
-    /// Required.
-    #[tf(required)]
-    pub max_age_in_seconds: Number,
-}
-
 /// The contents of `hour_metrics`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HourMetrics {
     /// Required.
@@ -71,39 +52,17 @@ pub struct HourMetrics {
     pub retention_policy_days: Option<Number>,
 }
 
-/// The contents of `logging`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Logging {
-    /// Required.
-    #[tf(required)]
-    pub delete: bool,
-    /// Required.
-    #[tf(required)]
-    pub read: bool,
-    /// Required.
-    #[tf(required)]
-    pub version: String,
-    /// Required.
-    #[tf(required)]
-    pub write: bool,
-    /// Optional.
-    pub retention_policy_days: Option<Number>,
-}
+/// The contents of `cors_rule`.
+pub use super::storage_account::blob_properties::{CorsRule, CorsRuleBuilder, CorsRuleHandle};
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+/// The contents of `logging`.
+pub use super::storage_account::queue_properties::{Logging, LoggingBuilder, LoggingHandle};
 
 /// The contents of `minute_metrics`.
-pub type MinuteMetrics = HourMetrics;
+pub use self::{
+    HourMetrics as MinuteMetrics, HourMetricsBuilder as MinuteMetricsBuilder,
+    HourMetricsHandle as MinuteMetricsHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_storage_data_lake_gen2_filesystem` resource. Needs the feature `storage`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_data_lake_gen2_filesystem).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_storage_data_lake_gen2_filesystem",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct StorageDataLakeGen2Filesystem {
@@ -40,7 +41,8 @@ pub struct StorageDataLakeGen2Filesystem {
 }
 
 /// The contents of `ace`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Ace {
     /// Required.
@@ -56,15 +58,4 @@ pub struct Ace {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,10 +5,11 @@
 /// The `azurerm_storage_data_lake_gen2_path` resource. Needs the feature `storage`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_data_lake_gen2_path).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_storage_data_lake_gen2_path",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct StorageDataLakeGen2Path {
@@ -40,31 +41,7 @@ pub struct StorageDataLakeGen2Path {
 }
 
 /// The contents of `ace`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Ace {
-    /// Required.
-    #[tf(required)]
-    pub permissions: String,
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub id: Option<String>,
-    /// Optional.
-    pub scope: Option<String>,
-}
+pub use super::storage_data_lake_gen2_filesystem::{Ace, AceBuilder, AceHandle};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,10 +5,11 @@
 /// The `azurerm_storage_management_policy` resource. Needs the feature `storage`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_management_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_storage_management_policy",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct StorageManagementPolicy {
@@ -27,7 +28,8 @@ pub struct StorageManagementPolicy {
 }
 
 /// The contents of `rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Rule {
     /// A required block.
@@ -45,25 +47,15 @@ pub struct Rule {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Rule`].
 pub mod rule {
     use iac_core::Set;
 
     /// The contents of `rule.actions`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Actions {
         /// An optional block.
@@ -78,7 +70,8 @@ pub mod rule {
     }
 
     /// The contents of `rule.filters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Filters {
         /// Required.
@@ -96,7 +89,8 @@ pub mod rule {
         use iac_core::Number;
 
         /// The contents of `rule.actions.base_blob`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct BaseBlob {
             /// Optional.
@@ -130,7 +124,8 @@ pub mod rule {
         }
 
         /// The contents of `rule.actions.snapshot`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Snapshot {
             /// Optional.
@@ -146,7 +141,8 @@ pub mod rule {
         }
 
         /// The contents of `rule.actions.version`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Version {
             /// Optional.
@@ -165,7 +161,8 @@ pub mod rule {
     /// The types inside [`Filters`].
     pub mod filters {
         /// The contents of `rule.filters.match_blob_index_tag`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct MatchBlobIndexTag {
             /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `azurerm_storage_share` resource. Needs the feature `storage`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_share).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_storage_share", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_storage_share",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct StorageShare {
     /// Required.
@@ -49,7 +53,8 @@ pub struct StorageShare {
 }
 
 /// The contents of `acl`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Acl {
     /// Required.
@@ -61,23 +66,13 @@ pub struct Acl {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Acl`].
 pub mod acl {
     /// The contents of `acl.access_policy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AccessPolicy {
         /// Required.

@@ -5,8 +5,12 @@
 /// The `azurerm_storage_table` resource. Needs the feature `storage`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/storage_table).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_storage_table", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_storage_table",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct StorageTable {
     /// Required.
@@ -30,7 +34,8 @@ pub struct StorageTable {
 }
 
 /// The contents of `acl`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Acl {
     /// Required.
@@ -42,23 +47,13 @@ pub struct Acl {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Acl`].
 pub mod acl {
     /// The contents of `acl.access_policy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AccessPolicy {
         /// Required.

@@ -5,10 +5,11 @@
 /// The `azurerm_stream_analytics_function_javascript_uda` resource. Needs the feature `streamanalytics`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/stream_analytics_function_javascript_uda).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_stream_analytics_function_javascript_uda",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct StreamAnalyticsFunctionJavascriptUda {
@@ -36,7 +37,8 @@ pub struct StreamAnalyticsFunctionJavascriptUda {
 }
 
 /// The contents of `input`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Input {
     /// Required.
@@ -47,7 +49,8 @@ pub struct Input {
 }
 
 /// The contents of `output`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Output {
     /// Required.
@@ -56,15 +59,4 @@ pub struct Output {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,10 +5,11 @@
 /// The `azurerm_stream_analytics_function_javascript_udf` resource. Needs the feature `streamanalytics`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/stream_analytics_function_javascript_udf).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_stream_analytics_function_javascript_udf",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct StreamAnalyticsFunctionJavascriptUdf {
@@ -39,35 +40,10 @@ pub struct StreamAnalyticsFunctionJavascriptUdf {
 }
 
 /// The contents of `input`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Input {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub configuration_parameter: Option<bool>,
-}
+pub use super::stream_analytics_function_javascript_uda::{Input, InputBuilder, InputHandle};
 
 /// The contents of `output`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Output {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-}
+pub use super::stream_analytics_function_javascript_uda::{Output, OutputBuilder, OutputHandle};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

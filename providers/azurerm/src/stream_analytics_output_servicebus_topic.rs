@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_stream_analytics_output_servicebus_topic` resource. Needs the feature `streamanalytics`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/stream_analytics_output_servicebus_topic).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_stream_analytics_output_servicebus_topic",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct StreamAnalyticsOutputServicebusTopic {
@@ -52,30 +53,9 @@ pub struct StreamAnalyticsOutputServicebusTopic {
 }
 
 /// The contents of `serialization`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Serialization {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub encoding: Option<String>,
-    /// Optional.
-    pub field_delimiter: Option<String>,
-    /// Optional.
-    pub format: Option<String>,
-}
+pub use super::stream_analytics_output_blob::{
+    Serialization, SerializationBuilder, SerializationHandle,
+};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

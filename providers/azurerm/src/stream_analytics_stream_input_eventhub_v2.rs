@@ -5,10 +5,11 @@
 /// The `azurerm_stream_analytics_stream_input_eventhub_v2` resource. Needs the feature `streamanalytics`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/stream_analytics_stream_input_eventhub_v2).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_stream_analytics_stream_input_eventhub_v2",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct StreamAnalyticsStreamInputEventhubV2 {
@@ -47,28 +48,9 @@ pub struct StreamAnalyticsStreamInputEventhubV2 {
 }
 
 /// The contents of `serialization`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Serialization {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub encoding: Option<String>,
-    /// Optional.
-    pub field_delimiter: Option<String>,
-}
+pub use super::stream_analytics_reference_input_blob::{
+    Serialization, SerializationBuilder, SerializationHandle,
+};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

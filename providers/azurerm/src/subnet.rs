@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `azurerm_subnet` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subnet).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_subnet", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_subnet",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Subnet {
     /// Required.
@@ -49,7 +53,8 @@ pub struct Subnet {
 }
 
 /// The contents of `delegation`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Delegation {
     /// Required.
@@ -61,7 +66,8 @@ pub struct Delegation {
 }
 
 /// The contents of `ip_address_pool`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IpAddressPool {
     /// Required.
@@ -76,25 +82,15 @@ pub struct IpAddressPool {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Delegation`].
 pub mod delegation {
     use iac_core::Set;
 
     /// The contents of `delegation.service_delegation`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ServiceDelegation {
         /// Required.

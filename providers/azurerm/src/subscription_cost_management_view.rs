@@ -5,10 +5,11 @@
 /// The `azurerm_subscription_cost_management_view` resource. Needs the feature `costmanagement`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/subscription_cost_management_view).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_subscription_cost_management_view",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SubscriptionCostManagementView {
@@ -51,84 +52,15 @@ pub struct SubscriptionCostManagementView {
 }
 
 /// The contents of `dataset`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Dataset {
-    /// 1 or more blocks.
-    #[tf(required, block, set)]
-    pub aggregation: Vec<dataset::Aggregation>,
-    /// Required.
-    #[tf(required)]
-    pub granularity: String,
-    /// Any number of blocks.
-    #[tf(block)]
-    pub grouping: Vec<dataset::Grouping>,
-    /// Any number of blocks.
-    #[tf(block)]
-    pub sorting: Vec<dataset::Sorting>,
-}
+pub use super::resource_group_cost_management_view::{Dataset, DatasetBuilder, DatasetHandle};
+
+pub use super::resource_group_cost_management_view::dataset;
 
 /// The contents of `kpi`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Kpi {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-}
+pub use super::resource_group_cost_management_view::{Kpi, KpiBuilder, KpiHandle};
 
 /// The contents of `pivot`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Pivot {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-}
+pub use super::resource_group_cost_management_view::{Pivot, PivotBuilder, PivotHandle};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
-/// The types inside [`Dataset`].
-pub mod dataset {
-    /// The contents of `dataset.aggregation`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Aggregation {
-        /// Required.
-        #[tf(required)]
-        pub column_name: String,
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-    }
-
-    /// The contents of `dataset.sorting`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Sorting {
-        /// Required.
-        #[tf(required)]
-        pub direction: String,
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-    }
-
-    /// The contents of `dataset.grouping`.
-    pub type Grouping = super::Pivot;
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

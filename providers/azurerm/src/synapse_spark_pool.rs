@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_synapse_spark_pool` resource. Needs the feature `synapse`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/synapse_spark_pool).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_synapse_spark_pool",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SynapseSparkPool {
@@ -70,7 +71,8 @@ pub struct SynapseSparkPool {
 }
 
 /// The contents of `auto_pause`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AutoPause {
     /// Required.
@@ -79,7 +81,8 @@ pub struct AutoPause {
 }
 
 /// The contents of `auto_scale`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AutoScale {
     /// Required.
@@ -91,7 +94,8 @@ pub struct AutoScale {
 }
 
 /// The contents of `library_requirement`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LibraryRequirement {
     /// Required.
@@ -102,19 +106,11 @@ pub struct LibraryRequirement {
     pub filename: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `spark_config`.
-pub type SparkConfig = LibraryRequirement;
+pub use self::{
+    LibraryRequirement as SparkConfig, LibraryRequirementBuilder as SparkConfigBuilder,
+    LibraryRequirementHandle as SparkConfigHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

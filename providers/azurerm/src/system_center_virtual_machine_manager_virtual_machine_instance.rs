@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_system_center_virtual_machine_manager_virtual_machine_instance` resource. Needs the feature `systemcenter`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/system_center_virtual_machine_manager_virtual_machine_instance).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_system_center_virtual_machine_manager_virtual_machine_instance",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SystemCenterVirtualMachineManagerVirtualMachineInstance {
@@ -46,7 +47,8 @@ pub struct SystemCenterVirtualMachineManagerVirtualMachineInstance {
 }
 
 /// The contents of `infrastructure`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Infrastructure {
     /// Optional.
@@ -62,7 +64,8 @@ pub struct Infrastructure {
 }
 
 /// The contents of `hardware`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Hardware {
     /// Optional.
@@ -78,7 +81,8 @@ pub struct Hardware {
 }
 
 /// The contents of `network_interface`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkInterface {
     /// Required.
@@ -95,7 +99,8 @@ pub struct NetworkInterface {
 }
 
 /// The contents of `operating_system`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OperatingSystem {
     /// Optional. Sensitive.
@@ -106,7 +111,8 @@ pub struct OperatingSystem {
 }
 
 /// The contents of `storage_disk`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StorageDisk {
     /// Optional.
@@ -128,15 +134,4 @@ pub struct StorageDisk {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

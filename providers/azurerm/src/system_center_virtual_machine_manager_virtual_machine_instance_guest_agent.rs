@@ -5,10 +5,11 @@
 /// The `azurerm_system_center_virtual_machine_manager_virtual_machine_instance_guest_agent` resource. Needs the feature `systemcenter`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/system_center_virtual_machine_manager_virtual_machine_instance_guest_agent).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_system_center_virtual_machine_manager_virtual_machine_instance_guest_agent",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SystemCenterVirtualMachineManagerVirtualMachineInstanceGuestAgent {
@@ -32,13 +33,4 @@ pub struct SystemCenterVirtualMachineManagerVirtualMachineInstanceGuestAgent {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::timeouts::create_delete_read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

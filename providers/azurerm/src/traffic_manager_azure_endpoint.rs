@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_traffic_manager_azure_endpoint` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/traffic_manager_azure_endpoint).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_traffic_manager_azure_endpoint",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct TrafficManagerAzureEndpoint {
@@ -48,7 +49,8 @@ pub struct TrafficManagerAzureEndpoint {
 }
 
 /// The contents of `custom_header`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CustomHeader {
     /// Required.
@@ -60,7 +62,8 @@ pub struct CustomHeader {
 }
 
 /// The contents of `subnet`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Subnet {
     /// Required.
@@ -73,15 +76,4 @@ pub struct Subnet {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_traffic_manager_nested_endpoint` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/traffic_manager_nested_endpoint).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_traffic_manager_nested_endpoint",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct TrafficManagerNestedEndpoint {
@@ -55,40 +56,12 @@ pub struct TrafficManagerNestedEndpoint {
 }
 
 /// The contents of `custom_header`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct CustomHeader {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub value: String,
-}
+pub use super::traffic_manager_azure_endpoint::{
+    CustomHeader, CustomHeaderBuilder, CustomHeaderHandle,
+};
 
 /// The contents of `subnet`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Subnet {
-    /// Required.
-    #[tf(required)]
-    pub first: String,
-    /// Optional.
-    pub last: Option<String>,
-    /// Optional.
-    pub scope: Option<Number>,
-}
+pub use super::traffic_manager_azure_endpoint::{Subnet, SubnetBuilder, SubnetHandle};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_traffic_manager_profile` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/traffic_manager_profile).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_traffic_manager_profile",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct TrafficManagerProfile {
@@ -49,7 +50,8 @@ pub struct TrafficManagerProfile {
 }
 
 /// The contents of `dns_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DnsConfig {
     /// Required.
@@ -61,7 +63,8 @@ pub struct DnsConfig {
 }
 
 /// The contents of `monitor_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MonitorConfig {
     /// Required.
@@ -86,30 +89,12 @@ pub struct MonitorConfig {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`MonitorConfig`].
 pub mod monitor_config {
     /// The contents of `monitor_config.custom_header`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct CustomHeader {
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-        /// Required.
-        #[tf(required)]
-        pub value: String,
-    }
+    pub use super::super::traffic_manager_azure_endpoint::{
+        CustomHeader, CustomHeaderBuilder, CustomHeaderHandle,
+    };
 }

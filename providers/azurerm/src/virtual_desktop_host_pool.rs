@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_virtual_desktop_host_pool` resource. Needs the feature `virtualdesktop`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_desktop_host_pool).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_virtual_desktop_host_pool",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VirtualDesktopHostPool {
@@ -63,7 +64,8 @@ pub struct VirtualDesktopHostPool {
 }
 
 /// The contents of `scheduled_agent_updates`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ScheduledAgentUpdates {
     /// Optional.
@@ -78,25 +80,15 @@ pub struct ScheduledAgentUpdates {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`ScheduledAgentUpdates`].
 pub mod scheduled_agent_updates {
     use iac_core::Number;
 
     /// The contents of `scheduled_agent_updates.schedule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Schedule {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_virtual_desktop_scaling_plan` resource. Needs the feature `virtualdesktop`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_desktop_scaling_plan).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_virtual_desktop_scaling_plan",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VirtualDesktopScalingPlan {
@@ -49,7 +50,8 @@ pub struct VirtualDesktopScalingPlan {
 }
 
 /// The contents of `schedule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Schedule {
     /// Required.
@@ -107,7 +109,8 @@ pub struct Schedule {
 }
 
 /// The contents of `host_pool`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HostPool {
     /// Required.
@@ -119,15 +122,4 @@ pub struct HostPool {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

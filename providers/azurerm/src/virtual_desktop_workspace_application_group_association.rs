@@ -5,10 +5,11 @@
 /// The `azurerm_virtual_desktop_workspace_application_group_association` resource. Needs the feature `virtualdesktop`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_desktop_workspace_application_group_association).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_virtual_desktop_workspace_application_group_association",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VirtualDesktopWorkspaceApplicationGroupAssociation {
@@ -27,13 +28,4 @@ pub struct VirtualDesktopWorkspaceApplicationGroupAssociation {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::timeouts::create_delete_read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_virtual_hub_bgp_connection` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_hub_bgp_connection).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_virtual_hub_bgp_connection",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VirtualHubBgpConnection {
@@ -37,13 +38,4 @@ pub struct VirtualHubBgpConnection {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::timeouts::create_delete_read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,10 +5,11 @@
 /// The `azurerm_virtual_hub_connection` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_hub_connection).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_virtual_hub_connection",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VirtualHubConnection {
@@ -35,7 +36,8 @@ pub struct VirtualHubConnection {
 }
 
 /// The contents of `routing`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Routing {
     /// Optional; computed when unset.
@@ -57,35 +59,15 @@ pub struct Routing {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Routing`].
 pub mod routing {
     use iac_core::Set;
 
-    /// The contents of `routing.propagated_route_table`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct PropagatedRouteTable {
-        /// Optional; computed when unset.
-        pub labels: Option<Set<String>>,
-        /// Optional; computed when unset.
-        pub route_table_ids: Option<Vec<String>>,
-    }
-
     /// The contents of `routing.static_vnet_route`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct StaticVnetRoute {
         /// Optional.
@@ -95,4 +77,9 @@ pub mod routing {
         /// Optional.
         pub next_hop_ip_address: Option<String>,
     }
+
+    /// The contents of `routing.propagated_route_table`.
+    pub use super::super::express_route_connection::routing::{
+        PropagatedRouteTable, PropagatedRouteTableBuilder, PropagatedRouteTableHandle,
+    };
 }

@@ -5,8 +5,12 @@
 /// The `azurerm_virtual_hub_ip` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_hub_ip).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_virtual_hub_ip", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_virtual_hub_ip",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct VirtualHubIp {
     /// Required.
@@ -34,15 +38,4 @@ pub struct VirtualHubIp {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

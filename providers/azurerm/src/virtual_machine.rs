@@ -2,15 +2,16 @@
 
 //! [`VirtualMachine`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
+use iac_core::{Map, Number};
 
 /// The `azurerm_virtual_machine` resource. Needs the feature `compute`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_virtual_machine",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VirtualMachine {
@@ -87,7 +88,8 @@ pub struct VirtualMachine {
 }
 
 /// The contents of `storage_os_disk`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StorageOsDisk {
     /// Required.
@@ -115,7 +117,8 @@ pub struct StorageOsDisk {
 }
 
 /// The contents of `additional_capabilities`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AdditionalCapabilities {
     /// Required.
@@ -124,7 +127,8 @@ pub struct AdditionalCapabilities {
 }
 
 /// The contents of `boot_diagnostics`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BootDiagnostics {
     /// Required.
@@ -135,25 +139,9 @@ pub struct BootDiagnostics {
     pub storage_uri: String,
 }
 
-/// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub identity_ids: Option<Set<String>>,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub tenant_id: String,
-}
-
 /// The contents of `os_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OsProfile {
     /// Required.
@@ -170,7 +158,8 @@ pub struct OsProfile {
 }
 
 /// The contents of `os_profile_linux_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OsProfileLinuxConfig {
     /// Required.
@@ -182,7 +171,8 @@ pub struct OsProfileLinuxConfig {
 }
 
 /// The contents of `os_profile_secrets`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OsProfileSecrets {
     /// Required.
@@ -194,7 +184,8 @@ pub struct OsProfileSecrets {
 }
 
 /// The contents of `os_profile_windows_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OsProfileWindowsConfig {
     /// Optional.
@@ -211,23 +202,9 @@ pub struct OsProfileWindowsConfig {
     pub winrm: Vec<os_profile_windows_config::Winrm>,
 }
 
-/// The contents of `plan`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Plan {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub product: String,
-    /// Required.
-    #[tf(required)]
-    pub publisher: String,
-}
-
 /// The contents of `storage_data_disk`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StorageDataDisk {
     /// Required.
@@ -254,7 +231,8 @@ pub struct StorageDataDisk {
 }
 
 /// The contents of `storage_image_reference`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StorageImageReference {
     /// Optional.
@@ -269,24 +247,20 @@ pub struct StorageImageReference {
     pub version: Option<String>,
 }
 
+/// The contents of `identity`.
+pub use super::disk_encryption_set::{Identity, IdentityBuilder, IdentityHandle};
+
+/// The contents of `plan`.
+pub use super::linux_virtual_machine::{Plan, PlanBuilder, PlanHandle};
+
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`OsProfileLinuxConfig`].
 pub mod os_profile_linux_config {
     /// The contents of `os_profile_linux_config.ssh_keys`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SshKeys {
         /// Required.
@@ -301,7 +275,8 @@ pub mod os_profile_linux_config {
 /// The types inside [`OsProfileSecrets`].
 pub mod os_profile_secrets {
     /// The contents of `os_profile_secrets.vault_certificates`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VaultCertificates {
         /// Required.
@@ -315,7 +290,8 @@ pub mod os_profile_secrets {
 /// The types inside [`OsProfileWindowsConfig`].
 pub mod os_profile_windows_config {
     /// The contents of `os_profile_windows_config.additional_unattend_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AdditionalUnattendConfig {
         /// Required.
@@ -333,7 +309,8 @@ pub mod os_profile_windows_config {
     }
 
     /// The contents of `os_profile_windows_config.winrm`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Winrm {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_virtual_machine_extension` resource. Needs the feature `compute`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_extension).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_virtual_machine_extension",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VirtualMachineExtension {
@@ -56,27 +57,10 @@ pub struct VirtualMachineExtension {
 }
 
 /// The contents of `protected_settings_from_key_vault`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ProtectedSettingsFromKeyVault {
-    /// Required.
-    #[tf(required)]
-    pub secret_url: String,
-    /// Required.
-    #[tf(required)]
-    pub source_vault_id: String,
-}
+pub use super::linux_virtual_machine_scale_set::extension::{
+    ProtectedSettingsFromKeyVault, ProtectedSettingsFromKeyVaultBuilder,
+    ProtectedSettingsFromKeyVaultHandle,
+};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

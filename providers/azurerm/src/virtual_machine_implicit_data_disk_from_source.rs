@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_virtual_machine_implicit_data_disk_from_source` resource. Needs the feature `compute`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_implicit_data_disk_from_source).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_virtual_machine_implicit_data_disk_from_source",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VirtualMachineImplicitDataDiskFromSource {
@@ -45,15 +46,4 @@ pub struct VirtualMachineImplicitDataDiskFromSource {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

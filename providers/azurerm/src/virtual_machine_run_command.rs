@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_virtual_machine_run_command` resource. Needs the feature `compute`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_run_command).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_virtual_machine_run_command",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VirtualMachineRunCommand {
@@ -61,7 +62,8 @@ pub struct VirtualMachineRunCommand {
 }
 
 /// The contents of `source`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Source {
     /// Optional.
@@ -76,7 +78,8 @@ pub struct Source {
 }
 
 /// The contents of `error_blob_managed_identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ErrorBlobManagedIdentity {
     /// Optional. Sensitive.
@@ -88,7 +91,8 @@ pub struct ErrorBlobManagedIdentity {
 }
 
 /// The contents of `parameter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Parameter {
     /// Required.
@@ -100,7 +104,8 @@ pub struct Parameter {
 }
 
 /// The contents of `protected_parameter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ProtectedParameter {
     /// Required. Sensitive.
@@ -111,22 +116,8 @@ pub struct ProtectedParameter {
     pub value: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `instance_view`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct InstanceView {
     /// Read-only.
@@ -153,10 +144,21 @@ pub struct InstanceView {
 }
 
 /// The contents of `output_blob_managed_identity`.
-pub type OutputBlobManagedIdentity = ErrorBlobManagedIdentity;
+pub use self::{
+    ErrorBlobManagedIdentity as OutputBlobManagedIdentity,
+    ErrorBlobManagedIdentityBuilder as OutputBlobManagedIdentityBuilder,
+    ErrorBlobManagedIdentityHandle as OutputBlobManagedIdentityHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Source`].
 pub mod source {
     /// The contents of `source.script_uri_managed_identity`.
-    pub type ScriptUriManagedIdentity = super::ErrorBlobManagedIdentity;
+    pub use super::{
+        ErrorBlobManagedIdentity as ScriptUriManagedIdentity,
+        ErrorBlobManagedIdentityBuilder as ScriptUriManagedIdentityBuilder,
+        ErrorBlobManagedIdentityHandle as ScriptUriManagedIdentityHandle,
+    };
 }

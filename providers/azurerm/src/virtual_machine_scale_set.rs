@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_virtual_machine_scale_set` resource. Deprecated. Needs the feature `compute`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_scale_set).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_virtual_machine_scale_set",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VirtualMachineScaleSet {
@@ -97,7 +98,8 @@ pub struct VirtualMachineScaleSet {
 }
 
 /// The contents of `network_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkProfile {
     /// 1 or more blocks.
@@ -121,7 +123,8 @@ pub struct NetworkProfile {
 }
 
 /// The contents of `os_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OsProfile {
     /// Required.
@@ -138,7 +141,8 @@ pub struct OsProfile {
 }
 
 /// The contents of `sku`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Sku {
     /// Required.
@@ -152,7 +156,8 @@ pub struct Sku {
 }
 
 /// The contents of `storage_profile_os_disk`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StorageProfileOsDisk {
     /// Required.
@@ -173,7 +178,8 @@ pub struct StorageProfileOsDisk {
 }
 
 /// The contents of `boot_diagnostics`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BootDiagnostics {
     /// Required.
@@ -184,7 +190,8 @@ pub struct BootDiagnostics {
 }
 
 /// The contents of `extension`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Extension {
     /// Required.
@@ -210,25 +217,9 @@ pub struct Extension {
     pub settings: Option<String>,
 }
 
-/// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub identity_ids: Option<Set<String>>,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub tenant_id: String,
-}
-
 /// The contents of `os_profile_linux_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OsProfileLinuxConfig {
     /// Optional.
@@ -238,20 +229,9 @@ pub struct OsProfileLinuxConfig {
     pub ssh_keys: Vec<os_profile_linux_config::SshKeys>,
 }
 
-/// The contents of `os_profile_secrets`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct OsProfileSecrets {
-    /// Required.
-    #[tf(required)]
-    pub source_vault_id: String,
-    /// Any number of blocks.
-    #[tf(block)]
-    pub vault_certificates: Vec<os_profile_secrets::VaultCertificates>,
-}
-
 /// The contents of `os_profile_windows_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OsProfileWindowsConfig {
     /// Optional.
@@ -266,23 +246,9 @@ pub struct OsProfileWindowsConfig {
     pub winrm: Vec<os_profile_windows_config::Winrm>,
 }
 
-/// The contents of `plan`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Plan {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub product: String,
-    /// Required.
-    #[tf(required)]
-    pub publisher: String,
-}
-
 /// The contents of `rolling_upgrade_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RollingUpgradePolicy {
     /// Optional.
@@ -296,7 +262,8 @@ pub struct RollingUpgradePolicy {
 }
 
 /// The contents of `storage_profile_data_disk`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StorageProfileDataDisk {
     /// Required.
@@ -314,7 +281,8 @@ pub struct StorageProfileDataDisk {
 }
 
 /// The contents of `storage_profile_image_reference`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StorageProfileImageReference {
     /// Optional.
@@ -329,26 +297,29 @@ pub struct StorageProfileImageReference {
     pub version: Option<String>,
 }
 
+/// The contents of `identity`.
+pub use super::disk_encryption_set::{Identity, IdentityBuilder, IdentityHandle};
+
+/// The contents of `os_profile_secrets`.
+pub use super::virtual_machine::{
+    OsProfileSecrets, OsProfileSecretsBuilder, OsProfileSecretsHandle,
+};
+
+pub use super::virtual_machine::os_profile_secrets;
+
+/// The contents of `plan`.
+pub use super::linux_virtual_machine::{Plan, PlanBuilder, PlanHandle};
+
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`NetworkProfile`].
 pub mod network_profile {
     use iac_core::Set;
 
     /// The contents of `network_profile.ip_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct IpConfiguration {
         /// Required.
@@ -374,7 +345,8 @@ pub mod network_profile {
     }
 
     /// The contents of `network_profile.dns_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DnsSettings {
         /// Required.
@@ -387,7 +359,8 @@ pub mod network_profile {
         use iac_core::Number;
 
         /// The contents of `network_profile.ip_configuration.public_ip_address_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct PublicIpAddressConfiguration {
             /// Required.
@@ -406,7 +379,8 @@ pub mod network_profile {
 /// The types inside [`OsProfileLinuxConfig`].
 pub mod os_profile_linux_config {
     /// The contents of `os_profile_linux_config.ssh_keys`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SshKeys {
         /// Required.
@@ -417,48 +391,15 @@ pub mod os_profile_linux_config {
     }
 }
 
-/// The types inside [`OsProfileSecrets`].
-pub mod os_profile_secrets {
-    /// The contents of `os_profile_secrets.vault_certificates`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct VaultCertificates {
-        /// Required.
-        #[tf(required)]
-        pub certificate_url: String,
-        /// Optional.
-        pub certificate_store: Option<String>,
-    }
-}
-
 /// The types inside [`OsProfileWindowsConfig`].
 pub mod os_profile_windows_config {
     /// The contents of `os_profile_windows_config.additional_unattend_config`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct AdditionalUnattendConfig {
-        /// Required.
-        #[tf(required)]
-        pub component: String,
-        /// Required. Sensitive.
-        #[tf(required, sensitive)]
-        pub content: String,
-        /// Required.
-        #[tf(required)]
-        pub pass: String,
-        /// Required.
-        #[tf(required)]
-        pub setting_name: String,
-    }
+    pub use super::super::virtual_machine::os_profile_windows_config::{
+        AdditionalUnattendConfig, AdditionalUnattendConfigBuilder, AdditionalUnattendConfigHandle,
+    };
 
     /// The contents of `os_profile_windows_config.winrm`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Winrm {
-        /// Required.
-        #[tf(required)]
-        pub protocol: String,
-        /// Optional.
-        pub certificate_url: Option<String>,
-    }
+    pub use super::super::virtual_machine::os_profile_windows_config::{
+        Winrm, WinrmBuilder, WinrmHandle,
+    };
 }

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_virtual_machine_scale_set_packet_capture` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_machine_scale_set_packet_capture).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_virtual_machine_scale_set_packet_capture",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VirtualMachineScaleSetPacketCapture {
@@ -46,38 +47,9 @@ pub struct VirtualMachineScaleSetPacketCapture {
     pub id: String,
 }
 
-/// The contents of `storage_location`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct StorageLocation {
-    /// Optional.
-    pub file_path: Option<String>,
-    /// Optional.
-    pub storage_account_id: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub storage_path: String,
-}
-
-/// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Required.
-    #[tf(required)]
-    pub protocol: String,
-    /// Optional.
-    pub local_ip_address: Option<String>,
-    /// Optional.
-    pub local_port: Option<String>,
-    /// Optional.
-    pub remote_ip_address: Option<String>,
-    /// Optional.
-    pub remote_port: Option<String>,
-}
-
 /// The contents of `machine_scope`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MachineScope {
     /// Optional.
@@ -86,14 +58,13 @@ pub struct MachineScope {
     pub include_instance_ids: Option<Vec<String>>,
 }
 
+/// The contents of `storage_location`.
+pub use super::network_packet_capture::{
+    StorageLocation, StorageLocationBuilder, StorageLocationHandle,
+};
+
+/// The contents of `filter`.
+pub use super::network_packet_capture::{Filter, FilterBuilder, FilterHandle};
+
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::timeouts::create_delete_read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

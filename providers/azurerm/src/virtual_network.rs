@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_virtual_network` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_virtual_network",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VirtualNetwork {
@@ -61,7 +62,8 @@ pub struct VirtualNetwork {
 }
 
 /// The contents of `subnet`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Subnet {
     /// Optional.
@@ -90,7 +92,8 @@ pub struct Subnet {
 }
 
 /// The contents of `ddos_protection_plan`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DdosProtectionPlan {
     /// Required.
@@ -102,7 +105,8 @@ pub struct DdosProtectionPlan {
 }
 
 /// The contents of `encryption`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Encryption {
     /// Required.
@@ -111,38 +115,16 @@ pub struct Encryption {
 }
 
 /// The contents of `ip_address_pool`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct IpAddressPool {
-    /// Required.
-    #[tf(required)]
-    pub id: String,
-    /// Required.
-    #[tf(required)]
-    pub number_of_ip_addresses: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub allocated_ip_address_prefixes: Vec<String>,
-}
+pub use super::subnet::{IpAddressPool, IpAddressPoolBuilder, IpAddressPoolHandle};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Subnet`].
 pub mod subnet {
     /// The contents of `subnet.delegation`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Delegation {
         /// Optional.
@@ -157,7 +139,8 @@ pub mod subnet {
         use iac_core::Set;
 
         /// The contents of `subnet.delegation.service_delegation`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ServiceDelegation {
             /// Optional.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_virtual_network_gateway` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network_gateway).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_virtual_network_gateway",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VirtualNetworkGateway {
@@ -82,7 +83,8 @@ pub struct VirtualNetworkGateway {
 }
 
 /// The contents of `ip_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IpConfiguration {
     /// Required.
@@ -97,7 +99,8 @@ pub struct IpConfiguration {
 }
 
 /// The contents of `bgp_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BgpSettings {
     /// Optional.
@@ -110,7 +113,8 @@ pub struct BgpSettings {
 }
 
 /// The contents of `custom_route`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CustomRoute {
     /// Optional.
@@ -118,7 +122,8 @@ pub struct CustomRoute {
 }
 
 /// The contents of `policy_group`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PolicyGroup {
     /// Required.
@@ -133,22 +138,9 @@ pub struct PolicyGroup {
     pub priority: Option<Number>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `vpn_client_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VpnClientConfiguration {
     /// Required.
@@ -187,10 +179,14 @@ pub struct VpnClientConfiguration {
         Vec<vpn_client_configuration::VirtualNetworkGatewayClientConnection>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`BgpSettings`].
 pub mod bgp_settings {
     /// The contents of `bgp_settings.peering_addresses`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PeeringAddresses {
         /// Optional.
@@ -209,7 +205,8 @@ pub mod bgp_settings {
 /// The types inside [`PolicyGroup`].
 pub mod policy_group {
     /// The contents of `policy_group.policy_member`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PolicyMember {
         /// Required.
@@ -229,7 +226,8 @@ pub mod vpn_client_configuration {
     use iac_core::Number;
 
     /// The contents of `vpn_client_configuration.ipsec_policy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct IpsecPolicy {
         /// Required.
@@ -259,7 +257,8 @@ pub mod vpn_client_configuration {
     }
 
     /// The contents of `vpn_client_configuration.radius_server`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RadiusServer {
         /// Required.
@@ -274,7 +273,8 @@ pub mod vpn_client_configuration {
     }
 
     /// The contents of `vpn_client_configuration.revoked_certificate`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RevokedCertificate {
         /// Required.
@@ -286,7 +286,8 @@ pub mod vpn_client_configuration {
     }
 
     /// The contents of `vpn_client_configuration.root_certificate`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RootCertificate {
         /// Required.
@@ -298,7 +299,8 @@ pub mod vpn_client_configuration {
     }
 
     /// The contents of `vpn_client_configuration.virtual_network_gateway_client_connection`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VirtualNetworkGatewayClientConnection {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_virtual_network_gateway_connection` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network_gateway_connection).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_virtual_network_gateway_connection",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VirtualNetworkGatewayConnection {
@@ -86,7 +87,8 @@ pub struct VirtualNetworkGatewayConnection {
 }
 
 /// The contents of `custom_bgp_addresses`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CustomBgpAddresses {
     /// Required.
@@ -97,7 +99,8 @@ pub struct CustomBgpAddresses {
 }
 
 /// The contents of `ipsec_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IpsecPolicy {
     /// Required.
@@ -124,22 +127,9 @@ pub struct IpsecPolicy {
     pub sa_lifetime: Option<Number>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `traffic_selector_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TrafficSelectorPolicy {
     /// Required.
@@ -149,3 +139,6 @@ pub struct TrafficSelectorPolicy {
     #[tf(required)]
     pub remote_address_cidrs: Vec<String>,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

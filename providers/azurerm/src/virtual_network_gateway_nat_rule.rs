@@ -5,10 +5,11 @@
 /// The `azurerm_virtual_network_gateway_nat_rule` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/virtual_network_gateway_nat_rule).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_virtual_network_gateway_nat_rule",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VirtualNetworkGatewayNatRule {
@@ -42,7 +43,8 @@ pub struct VirtualNetworkGatewayNatRule {
 }
 
 /// The contents of `external_mapping`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ExternalMapping {
     /// Required.
@@ -52,19 +54,11 @@ pub struct ExternalMapping {
     pub port_range: Option<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `internal_mapping`.
-pub type InternalMapping = ExternalMapping;
+pub use self::{
+    ExternalMapping as InternalMapping, ExternalMappingBuilder as InternalMappingBuilder,
+    ExternalMappingHandle as InternalMappingHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

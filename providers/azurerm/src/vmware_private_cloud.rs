@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_vmware_private_cloud` resource. Needs the feature `vmware`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/vmware_private_cloud).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_vmware_private_cloud",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VmwarePrivateCloud {
@@ -78,7 +79,8 @@ pub struct VmwarePrivateCloud {
 }
 
 /// The contents of `management_cluster`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ManagementCluster {
     /// Required.
@@ -92,22 +94,8 @@ pub struct ManagementCluster {
     pub id: Number,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `circuit`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Circuit {
     /// Read-only.
@@ -123,3 +111,6 @@ pub struct Circuit {
     #[tf(computed)]
     pub secondary_subnet_cidr: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_voice_services_communications_gateway_test_line` resource. Needs the feature `voiceservices`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/voice_services_communications_gateway_test_line).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_voice_services_communications_gateway_test_line",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VoiceServicesCommunicationsGatewayTestLine {
@@ -40,15 +41,4 @@ pub struct VoiceServicesCommunicationsGatewayTestLine {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `azurerm_vpn_gateway` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/vpn_gateway).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_vpn_gateway", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_vpn_gateway",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct VpnGateway {
     /// Required.
@@ -46,7 +50,8 @@ pub struct VpnGateway {
 }
 
 /// The contents of `bgp_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BgpSettings {
     /// Required.
@@ -66,22 +71,8 @@ pub struct BgpSettings {
     pub bgp_peering_address: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `ip_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct IpConfiguration {
     /// Read-only.
@@ -95,12 +86,16 @@ pub struct IpConfiguration {
     pub public_ip_address: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`BgpSettings`].
 pub mod bgp_settings {
     use iac_core::Set;
 
     /// The contents of `bgp_settings.instance_0_bgp_peering_address`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Instance0BgpPeeringAddress {
         /// Required.
@@ -118,5 +113,9 @@ pub mod bgp_settings {
     }
 
     /// The contents of `bgp_settings.instance_1_bgp_peering_address`.
-    pub type Instance1BgpPeeringAddress = Instance0BgpPeeringAddress;
+    pub use self::{
+        Instance0BgpPeeringAddress as Instance1BgpPeeringAddress,
+        Instance0BgpPeeringAddressBuilder as Instance1BgpPeeringAddressBuilder,
+        Instance0BgpPeeringAddressHandle as Instance1BgpPeeringAddressHandle,
+    };
 }

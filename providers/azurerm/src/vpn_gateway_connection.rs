@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `azurerm_vpn_gateway_connection` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/vpn_gateway_connection).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_vpn_gateway_connection",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VpnGatewayConnection {
@@ -43,7 +44,8 @@ pub struct VpnGatewayConnection {
 }
 
 /// The contents of `vpn_link`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VpnLink {
     /// Required.
@@ -85,7 +87,8 @@ pub struct VpnLink {
 }
 
 /// The contents of `routing`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Routing {
     /// Required.
@@ -100,22 +103,9 @@ pub struct Routing {
     pub propagated_route_table: Option<routing::PropagatedRouteTable>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `traffic_selector_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TrafficSelectorPolicy {
     /// Required.
@@ -126,12 +116,16 @@ pub struct TrafficSelectorPolicy {
     pub remote_address_ranges: Set<String>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`VpnLink`].
 pub mod vpn_link {
     use iac_core::Number;
 
     /// The contents of `vpn_link.custom_bgp_address`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CustomBgpAddress {
         /// Required.
@@ -143,7 +137,8 @@ pub mod vpn_link {
     }
 
     /// The contents of `vpn_link.ipsec_policy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct IpsecPolicy {
         /// Required.
@@ -178,7 +173,8 @@ pub mod routing {
     use iac_core::Set;
 
     /// The contents of `routing.propagated_route_table`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PropagatedRouteTable {
         /// Required.

@@ -5,10 +5,11 @@
 /// The `azurerm_vpn_gateway_nat_rule` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/vpn_gateway_nat_rule).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_vpn_gateway_nat_rule",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VpnGatewayNatRule {
@@ -39,29 +40,15 @@ pub struct VpnGatewayNatRule {
 }
 
 /// The contents of `external_mapping`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ExternalMapping {
-    /// Required.
-    #[tf(required)]
-    pub address_space: String,
-    /// Optional.
-    pub port_range: Option<String>,
-}
-
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::virtual_network_gateway_nat_rule::{
+    ExternalMapping, ExternalMappingBuilder, ExternalMappingHandle,
+};
 
 /// The contents of `internal_mapping`.
-pub type InternalMapping = ExternalMapping;
+pub use super::virtual_network_gateway_nat_rule::{
+    ExternalMapping as InternalMapping, ExternalMappingBuilder as InternalMappingBuilder,
+    ExternalMappingHandle as InternalMappingHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_vpn_server_configuration` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/vpn_server_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_vpn_server_configuration",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VpnServerConfiguration {
@@ -54,7 +55,8 @@ pub struct VpnServerConfiguration {
 }
 
 /// The contents of `azure_active_directory_authentication`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AzureActiveDirectoryAuthentication {
     /// Required.
@@ -69,7 +71,8 @@ pub struct AzureActiveDirectoryAuthentication {
 }
 
 /// The contents of `client_revoked_certificate`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ClientRevokedCertificate {
     /// Required.
@@ -81,7 +84,8 @@ pub struct ClientRevokedCertificate {
 }
 
 /// The contents of `client_root_certificate`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ClientRootCertificate {
     /// Required.
@@ -93,7 +97,8 @@ pub struct ClientRootCertificate {
 }
 
 /// The contents of `ipsec_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IpsecPolicy {
     /// Required.
@@ -123,7 +128,8 @@ pub struct IpsecPolicy {
 }
 
 /// The contents of `radius`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Radius {
     /// Any number of blocks.
@@ -138,25 +144,15 @@ pub struct Radius {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Radius`].
 pub mod radius {
     use iac_core::Number;
 
     /// The contents of `radius.server`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Server {
         /// Required.
@@ -171,8 +167,16 @@ pub mod radius {
     }
 
     /// The contents of `radius.client_root_certificate`.
-    pub type ClientRootCertificate = super::ClientRevokedCertificate;
+    pub use super::{
+        ClientRevokedCertificate as ClientRootCertificate,
+        ClientRevokedCertificateBuilder as ClientRootCertificateBuilder,
+        ClientRevokedCertificateHandle as ClientRootCertificateHandle,
+    };
 
     /// The contents of `radius.server_root_certificate`.
-    pub type ServerRootCertificate = super::ClientRootCertificate;
+    pub use super::{
+        ClientRootCertificate as ServerRootCertificate,
+        ClientRootCertificateBuilder as ServerRootCertificateBuilder,
+        ClientRootCertificateHandle as ServerRootCertificateHandle,
+    };
 }

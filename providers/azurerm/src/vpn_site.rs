@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_vpn_site` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/vpn_site).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_vpn_site", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_vpn_site",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct VpnSite {
     /// Required.
@@ -46,7 +50,8 @@ pub struct VpnSite {
 }
 
 /// The contents of `link`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Link {
     /// Required.
@@ -69,7 +74,8 @@ pub struct Link {
 }
 
 /// The contents of `o365_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct O365Policy {
     /// An optional block.
@@ -78,25 +84,15 @@ pub struct O365Policy {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Link`].
 pub mod link {
     use iac_core::Number;
 
     /// The contents of `link.bgp`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Bgp {
         /// Required.
@@ -111,7 +107,8 @@ pub mod link {
 /// The types inside [`O365Policy`].
 pub mod o365_policy {
     /// The contents of `o365_policy.traffic_category`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TrafficCategory {
         /// Optional.

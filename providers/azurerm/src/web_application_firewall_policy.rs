@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_web_application_firewall_policy` resource. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/web_application_firewall_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_web_application_firewall_policy",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct WebApplicationFirewallPolicy {
@@ -49,7 +50,8 @@ pub struct WebApplicationFirewallPolicy {
 }
 
 /// The contents of `managed_rules`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ManagedRules {
     /// 1 or more blocks.
@@ -61,7 +63,8 @@ pub struct ManagedRules {
 }
 
 /// The contents of `custom_rules`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CustomRules {
     /// Required.
@@ -89,7 +92,8 @@ pub struct CustomRules {
 }
 
 /// The contents of `policy_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PolicySettings {
     /// Optional.
@@ -116,23 +120,13 @@ pub struct PolicySettings {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`ManagedRules`].
 pub mod managed_rules {
     /// The contents of `managed_rules.managed_rule_set`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ManagedRuleSet {
         /// Required.
@@ -146,7 +140,8 @@ pub mod managed_rules {
     }
 
     /// The contents of `managed_rules.exclusion`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Exclusion {
         /// Required.
@@ -166,7 +161,8 @@ pub mod managed_rules {
     /// The types inside [`ManagedRuleSet`].
     pub mod managed_rule_set {
         /// The contents of `managed_rules.managed_rule_set.rule_group_override`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct RuleGroupOverride {
             /// Required.
@@ -180,7 +176,8 @@ pub mod managed_rules {
         /// The types inside [`RuleGroupOverride`].
         pub mod rule_group_override {
             /// The contents of `managed_rules.managed_rule_set.rule_group_override.rule`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Rule {
                 /// Required.
@@ -197,7 +194,8 @@ pub mod managed_rules {
     /// The types inside [`Exclusion`].
     pub mod exclusion {
         /// The contents of `managed_rules.exclusion.excluded_rule_set`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ExcludedRuleSet {
             /// Optional.
@@ -212,7 +210,8 @@ pub mod managed_rules {
         /// The types inside [`ExcludedRuleSet`].
         pub mod excluded_rule_set {
             /// The contents of `managed_rules.exclusion.excluded_rule_set.rule_group`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct RuleGroup {
                 /// Required.
@@ -230,7 +229,8 @@ pub mod custom_rules {
     use iac_core::Set;
 
     /// The contents of `custom_rules.match_conditions`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MatchConditions {
         /// 1 or more blocks.
@@ -250,7 +250,8 @@ pub mod custom_rules {
     /// The types inside [`MatchConditions`].
     pub mod match_conditions {
         /// The contents of `custom_rules.match_conditions.match_variables`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct MatchVariables {
             /// Required.
@@ -265,7 +266,8 @@ pub mod custom_rules {
 /// The types inside [`PolicySettings`].
 pub mod policy_settings {
     /// The contents of `policy_settings.log_scrubbing`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LogScrubbing {
         /// Optional.
@@ -278,7 +280,8 @@ pub mod policy_settings {
     /// The types inside [`LogScrubbing`].
     pub mod log_scrubbing {
         /// The contents of `policy_settings.log_scrubbing.rule`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Rule {
             /// Required.

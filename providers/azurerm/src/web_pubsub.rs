@@ -2,13 +2,17 @@
 
 //! [`WebPubsub`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
+use iac_core::{Map, Number};
 
 /// The `azurerm_web_pubsub` resource. Needs the feature `signalr`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/web_pubsub).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_web_pubsub", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_web_pubsub",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct WebPubsub {
     /// Required.
@@ -77,46 +81,10 @@ pub struct WebPubsub {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub identity_ids: Option<Set<String>>,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub tenant_id: String,
-}
+pub use super::signalr_service::{Identity, IdentityBuilder, IdentityHandle};
 
 /// The contents of `live_trace`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct LiveTrace {
-    /// Optional.
-    pub connectivity_logs_enabled: Option<bool>,
-    /// Optional.
-    pub enabled: Option<bool>,
-    /// Optional.
-    pub http_request_logs_enabled: Option<bool>,
-    /// Optional.
-    pub messaging_logs_enabled: Option<bool>,
-}
+pub use super::signalr_service::{LiveTrace, LiveTraceBuilder, LiveTraceHandle};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `azurerm_web_pubsub_hub` resource. Needs the feature `signalr`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/web_pubsub_hub).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "azurerm_web_pubsub_hub", provider = super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "azurerm_web_pubsub_hub",
+    provider = super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct WebPubsubHub {
     /// Required.
@@ -34,7 +38,8 @@ pub struct WebPubsubHub {
 }
 
 /// The contents of `event_handler`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EventHandler {
     /// Required.
@@ -50,7 +55,8 @@ pub struct EventHandler {
 }
 
 /// The contents of `event_listener`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EventListener {
     /// Required.
@@ -66,23 +72,13 @@ pub struct EventListener {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`EventHandler`].
 pub mod event_handler {
     /// The contents of `event_handler.auth`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Auth {
         /// Required.

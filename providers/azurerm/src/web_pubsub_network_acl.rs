@@ -2,15 +2,14 @@
 
 //! [`WebPubsubNetworkAcl`] and the types inside it.
 
-use iac_core::Set;
-
 /// The `azurerm_web_pubsub_network_acl` resource. Needs the feature `signalr`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/web_pubsub_network_acl).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_web_pubsub_network_acl",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct WebPubsubNetworkAcl {
@@ -34,38 +33,14 @@ pub struct WebPubsubNetworkAcl {
 }
 
 /// The contents of `public_network`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct PublicNetwork {
-    /// Optional.
-    pub allowed_request_types: Option<Set<String>>,
-    /// Optional.
-    pub denied_request_types: Option<Set<String>>,
-}
+pub use super::signalr_service_network_acl::{
+    PublicNetwork, PublicNetworkBuilder, PublicNetworkHandle,
+};
 
 /// The contents of `private_endpoint`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct PrivateEndpoint {
-    /// Required.
-    #[tf(required)]
-    pub id: String,
-    /// Optional.
-    pub allowed_request_types: Option<Set<String>>,
-    /// Optional.
-    pub denied_request_types: Option<Set<String>>,
-}
+pub use super::signalr_service_network_acl::{
+    PrivateEndpoint, PrivateEndpointBuilder, PrivateEndpointHandle,
+};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -2,15 +2,16 @@
 
 //! [`WindowsVirtualMachine`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
+use iac_core::{Map, Number};
 
 /// The `azurerm_windows_virtual_machine` resource. Needs the feature `compute`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/windows_virtual_machine).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_windows_virtual_machine",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct WindowsVirtualMachine {
@@ -166,126 +167,9 @@ pub struct WindowsVirtualMachine {
     pub virtual_machine_id: String,
 }
 
-/// The contents of `os_disk`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct OsDisk {
-    /// Required.
-    #[tf(required)]
-    pub caching: String,
-    /// Optional.
-    pub disk_encryption_set_id: Option<String>,
-    /// Optional; computed when unset.
-    pub disk_size_gb: Option<Number>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Optional.
-    pub secure_vm_disk_encryption_set_id: Option<String>,
-    /// Optional.
-    pub security_encryption_type: Option<String>,
-    /// Optional; computed when unset.
-    pub storage_account_type: Option<String>,
-    /// Optional.
-    pub write_accelerator_enabled: Option<bool>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub diff_disk_settings: Option<os_disk::DiffDiskSettings>,
-    /// Read-only.
-    #[tf(computed)]
-    pub id: String,
-}
-
-/// The contents of `additional_capabilities`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AdditionalCapabilities {
-    /// Optional.
-    pub hibernation_enabled: Option<bool>,
-    /// Optional.
-    pub ultra_ssd_enabled: Option<bool>,
-}
-
-/// The contents of `additional_unattend_content`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AdditionalUnattendContent {
-    /// Required. Sensitive.
-    #[tf(required, sensitive)]
-    pub content: String,
-    /// Required.
-    #[tf(required)]
-    pub setting: String,
-}
-
-/// The contents of `boot_diagnostics`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct BootDiagnostics {
-    /// Optional.
-    pub storage_account_uri: Option<String>,
-}
-
-/// The contents of `gallery_application`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct GalleryApplication {
-    /// Required.
-    #[tf(required)]
-    pub version_id: String,
-    /// Optional.
-    pub automatic_upgrade_enabled: Option<bool>,
-    /// Optional.
-    pub configuration_blob_uri: Option<String>,
-    /// Optional.
-    pub order: Option<Number>,
-    /// Optional.
-    pub tag: Option<String>,
-    /// Optional.
-    pub treat_failure_as_deployment_failure_enabled: Option<bool>,
-}
-
-/// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub identity_ids: Option<Set<String>>,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub tenant_id: String,
-}
-
-/// The contents of `os_image_notification`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct OsImageNotification {
-    /// Optional.
-    pub timeout: Option<String>,
-}
-
-/// The contents of `plan`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Plan {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub product: String,
-    /// Required.
-    #[tf(required)]
-    pub publisher: String,
-}
-
 /// The contents of `secret`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Secret {
     /// 1 or more blocks.
@@ -296,85 +180,64 @@ pub struct Secret {
     pub key_vault_id: String,
 }
 
+/// The contents of `os_disk`.
+pub use super::linux_virtual_machine::{OsDisk, OsDiskBuilder, OsDiskHandle};
+
+pub use super::linux_virtual_machine::os_disk;
+
+/// The contents of `additional_capabilities`.
+pub use super::linux_virtual_machine::{
+    AdditionalCapabilities, AdditionalCapabilitiesBuilder, AdditionalCapabilitiesHandle,
+};
+
+/// The contents of `additional_unattend_content`.
+pub use super::orchestrated_virtual_machine_scale_set::os_profile::windows_configuration::{
+    AdditionalUnattendContent, AdditionalUnattendContentBuilder, AdditionalUnattendContentHandle,
+};
+
+/// The contents of `boot_diagnostics`.
+pub use super::linux_virtual_machine::{
+    BootDiagnostics, BootDiagnosticsBuilder, BootDiagnosticsHandle,
+};
+
+/// The contents of `gallery_application`.
+pub use super::linux_virtual_machine::{
+    GalleryApplication, GalleryApplicationBuilder, GalleryApplicationHandle,
+};
+
+/// The contents of `identity`.
+pub use super::disk_encryption_set::{Identity, IdentityBuilder, IdentityHandle};
+
+/// The contents of `os_image_notification`.
+pub use super::linux_virtual_machine::{
+    OsImageNotification, OsImageNotificationBuilder, OsImageNotificationHandle,
+};
+
+/// The contents of `plan`.
+pub use super::linux_virtual_machine::{Plan, PlanBuilder, PlanHandle};
+
 /// The contents of `source_image_reference`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct SourceImageReference {
-    /// Required.
-    #[tf(required)]
-    pub offer: String,
-    /// Required.
-    #[tf(required)]
-    pub publisher: String,
-    /// Required.
-    #[tf(required)]
-    pub sku: String,
-    /// Required.
-    #[tf(required)]
-    pub version: String,
-}
+pub use super::linux_virtual_machine::{
+    SourceImageReference, SourceImageReferenceBuilder, SourceImageReferenceHandle,
+};
 
 /// The contents of `termination_notification`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct TerminationNotification {
-    /// Required.
-    #[tf(required)]
-    pub enabled: bool,
-    /// Optional.
-    pub timeout: Option<String>,
-}
+pub use super::linux_virtual_machine::{
+    TerminationNotification, TerminationNotificationBuilder, TerminationNotificationHandle,
+};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `winrm_listener`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct WinrmListener {
-    /// Required.
-    #[tf(required)]
-    pub protocol: String,
-    /// Optional.
-    pub certificate_url: Option<String>,
-}
-
-/// The types inside [`OsDisk`].
-pub mod os_disk {
-    /// The contents of `os_disk.diff_disk_settings`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct DiffDiskSettings {
-        /// Required.
-        #[tf(required)]
-        pub option: String,
-        /// Optional.
-        pub placement: Option<String>,
-    }
-}
+pub use super::orchestrated_virtual_machine_scale_set::os_profile::windows_configuration::{
+    WinrmListener, WinrmListenerBuilder, WinrmListenerHandle,
+};
 
 /// The types inside [`Secret`].
 pub mod secret {
     /// The contents of `secret.certificate`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Certificate {
-        /// Required.
-        #[tf(required)]
-        pub store: String,
-        /// Required.
-        #[tf(required)]
-        pub url: String,
-    }
+    pub use super::super::orchestrated_virtual_machine_scale_set::os_profile::windows_configuration::secret::{
+        Certificate, CertificateBuilder, CertificateHandle,
+    };
 }

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_windows_virtual_machine_scale_set` resource. Needs the feature `compute`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/windows_virtual_machine_scale_set).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_windows_virtual_machine_scale_set",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct WindowsVirtualMachineScaleSet {
@@ -167,441 +168,93 @@ pub struct WindowsVirtualMachineScaleSet {
 }
 
 /// The contents of `network_interface`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct NetworkInterface {
-    /// 1 or more blocks.
-    #[tf(required, block)]
-    pub ip_configuration: Vec<network_interface::IpConfiguration>,
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Optional.
-    pub auxiliary_mode: Option<String>,
-    /// Optional.
-    pub auxiliary_sku: Option<String>,
-    /// Optional.
-    pub dns_servers: Option<Vec<String>>,
-    /// Optional.
-    pub enable_accelerated_networking: Option<bool>,
-    /// Optional.
-    pub enable_ip_forwarding: Option<bool>,
-    /// Optional.
-    pub network_security_group_id: Option<String>,
-    /// Optional.
-    pub primary: Option<bool>,
-}
+pub use super::linux_virtual_machine_scale_set::{
+    NetworkInterface, NetworkInterfaceBuilder, NetworkInterfaceHandle,
+};
+
+pub use super::linux_virtual_machine_scale_set::network_interface;
 
 /// The contents of `os_disk`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct OsDisk {
-    /// Required.
-    #[tf(required)]
-    pub caching: String,
-    /// Required.
-    #[tf(required)]
-    pub storage_account_type: String,
-    /// Optional.
-    pub disk_encryption_set_id: Option<String>,
-    /// Optional; computed when unset.
-    pub disk_size_gb: Option<Number>,
-    /// Optional.
-    pub secure_vm_disk_encryption_set_id: Option<String>,
-    /// Optional.
-    pub security_encryption_type: Option<String>,
-    /// Optional.
-    pub write_accelerator_enabled: Option<bool>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub diff_disk_settings: Option<os_disk::DiffDiskSettings>,
-}
+pub use super::linux_virtual_machine_scale_set::{OsDisk, OsDiskBuilder, OsDiskHandle};
+
+pub use super::linux_virtual_machine_scale_set::os_disk;
 
 /// The contents of `additional_capabilities`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AdditionalCapabilities {
-    /// Optional.
-    pub ultra_ssd_enabled: Option<bool>,
-}
+pub use super::linux_virtual_machine_scale_set::{
+    AdditionalCapabilities, AdditionalCapabilitiesBuilder, AdditionalCapabilitiesHandle,
+};
 
 /// The contents of `additional_unattend_content`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AdditionalUnattendContent {
-    /// Required. Sensitive.
-    #[tf(required, sensitive)]
-    pub content: String,
-    /// Required.
-    #[tf(required)]
-    pub setting: String,
-}
+pub use super::orchestrated_virtual_machine_scale_set::os_profile::windows_configuration::{
+    AdditionalUnattendContent, AdditionalUnattendContentBuilder, AdditionalUnattendContentHandle,
+};
 
 /// The contents of `automatic_instance_repair`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AutomaticInstanceRepair {
-    /// Required.
-    #[tf(required)]
-    pub enabled: bool,
-    /// Optional; computed when unset.
-    pub action: Option<String>,
-    /// Optional; computed when unset.
-    pub grace_period: Option<String>,
-}
+pub use super::linux_virtual_machine_scale_set::{
+    AutomaticInstanceRepair, AutomaticInstanceRepairBuilder, AutomaticInstanceRepairHandle,
+};
 
 /// The contents of `automatic_os_upgrade_policy`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AutomaticOsUpgradePolicy {
-    /// Required.
-    #[tf(required)]
-    pub disable_automatic_rollback: bool,
-    /// Required.
-    #[tf(required)]
-    pub enable_automatic_os_upgrade: bool,
-}
+pub use super::linux_virtual_machine_scale_set::{
+    AutomaticOsUpgradePolicy, AutomaticOsUpgradePolicyBuilder, AutomaticOsUpgradePolicyHandle,
+};
 
 /// The contents of `boot_diagnostics`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct BootDiagnostics {
-    /// Optional.
-    pub storage_account_uri: Option<String>,
-}
+pub use super::linux_virtual_machine::{
+    BootDiagnostics, BootDiagnosticsBuilder, BootDiagnosticsHandle,
+};
 
 /// The contents of `data_disk`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct DataDisk {
-    /// Required.
-    #[tf(required)]
-    pub caching: String,
-    /// Required.
-    #[tf(required)]
-    pub disk_size_gb: Number,
-    /// Required.
-    #[tf(required)]
-    pub lun: Number,
-    /// Required.
-    #[tf(required)]
-    pub storage_account_type: String,
-    /// Optional.
-    pub create_option: Option<String>,
-    /// Optional.
-    pub disk_encryption_set_id: Option<String>,
-    /// Optional.
-    pub name: Option<String>,
-    /// Optional; computed when unset.
-    pub ultra_ssd_disk_iops_read_write: Option<Number>,
-    /// Optional; computed when unset.
-    pub ultra_ssd_disk_mbps_read_write: Option<Number>,
-    /// Optional.
-    pub write_accelerator_enabled: Option<bool>,
-}
+pub use super::linux_virtual_machine_scale_set::{DataDisk, DataDiskBuilder, DataDiskHandle};
 
 /// The contents of `extension`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Extension {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub publisher: String,
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Required.
-    #[tf(required)]
-    pub type_handler_version: String,
-    /// Optional.
-    pub auto_upgrade_minor_version: Option<bool>,
-    /// Optional.
-    pub automatic_upgrade_enabled: Option<bool>,
-    /// Optional.
-    pub force_update_tag: Option<String>,
-    /// Optional. Sensitive.
-    #[tf(sensitive)]
-    pub protected_settings: Option<String>,
-    /// Optional.
-    pub provision_after_extensions: Option<Vec<String>>,
-    /// Optional.
-    pub settings: Option<String>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub protected_settings_from_key_vault: Option<extension::ProtectedSettingsFromKeyVault>,
-}
+pub use super::linux_virtual_machine_scale_set::{Extension, ExtensionBuilder, ExtensionHandle};
+
+pub use super::linux_virtual_machine_scale_set::extension;
 
 /// The contents of `gallery_application`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct GalleryApplication {
-    /// Required.
-    #[tf(required)]
-    pub version_id: String,
-    /// Optional.
-    pub configuration_blob_uri: Option<String>,
-    /// Optional.
-    pub order: Option<Number>,
-    /// Optional.
-    pub tag: Option<String>,
-}
+pub use super::linux_virtual_machine_scale_set::{
+    GalleryApplication, GalleryApplicationBuilder, GalleryApplicationHandle,
+};
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub identity_ids: Option<Set<String>>,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub tenant_id: String,
-}
+pub use super::disk_encryption_set::{Identity, IdentityBuilder, IdentityHandle};
 
 /// The contents of `plan`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Plan {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub product: String,
-    /// Required.
-    #[tf(required)]
-    pub publisher: String,
-}
+pub use super::linux_virtual_machine::{Plan, PlanBuilder, PlanHandle};
 
 /// The contents of `rolling_upgrade_policy`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct RollingUpgradePolicy {
-    /// Required.
-    #[tf(required)]
-    pub max_batch_instance_percent: Number,
-    /// Required.
-    #[tf(required)]
-    pub max_unhealthy_instance_percent: Number,
-    /// Required.
-    #[tf(required)]
-    pub max_unhealthy_upgraded_instance_percent: Number,
-    /// Required.
-    #[tf(required)]
-    pub pause_time_between_batches: String,
-    /// Optional.
-    pub cross_zone_upgrades_enabled: Option<bool>,
-    /// Optional.
-    pub maximum_surge_instances_enabled: Option<bool>,
-    /// Optional.
-    pub prioritize_unhealthy_instances_enabled: Option<bool>,
-}
+pub use super::linux_virtual_machine_scale_set::{
+    RollingUpgradePolicy, RollingUpgradePolicyBuilder, RollingUpgradePolicyHandle,
+};
 
 /// The contents of `scale_in`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ScaleIn {
-    /// Optional.
-    pub force_deletion_enabled: Option<bool>,
-    /// Optional.
-    pub rule: Option<String>,
-}
+pub use super::linux_virtual_machine_scale_set::{ScaleIn, ScaleInBuilder, ScaleInHandle};
 
 /// The contents of `secret`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Secret {
-    /// 1 or more blocks.
-    #[tf(required, block, set)]
-    pub certificate: Vec<secret::Certificate>,
-    /// Required.
-    #[tf(required)]
-    pub key_vault_id: String,
-}
+pub use super::windows_virtual_machine::{Secret, SecretBuilder, SecretHandle};
+
+pub use super::windows_virtual_machine::secret;
 
 /// The contents of `source_image_reference`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct SourceImageReference {
-    /// Required.
-    #[tf(required)]
-    pub offer: String,
-    /// Required.
-    #[tf(required)]
-    pub publisher: String,
-    /// Required.
-    #[tf(required)]
-    pub sku: String,
-    /// Required.
-    #[tf(required)]
-    pub version: String,
-}
+pub use super::linux_virtual_machine::{
+    SourceImageReference, SourceImageReferenceBuilder, SourceImageReferenceHandle,
+};
 
 /// The contents of `spot_restore`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct SpotRestore {
-    /// Optional.
-    pub enabled: Option<bool>,
-    /// Optional.
-    pub timeout: Option<String>,
-}
+pub use super::linux_virtual_machine_scale_set::{
+    SpotRestore, SpotRestoreBuilder, SpotRestoreHandle,
+};
 
 /// The contents of `termination_notification`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct TerminationNotification {
-    /// Required.
-    #[tf(required)]
-    pub enabled: bool,
-    /// Optional.
-    pub timeout: Option<String>,
-}
+pub use super::linux_virtual_machine::{
+    TerminationNotification, TerminationNotificationBuilder, TerminationNotificationHandle,
+};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `winrm_listener`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct WinrmListener {
-    /// Required.
-    #[tf(required)]
-    pub protocol: String,
-    /// Optional.
-    pub certificate_url: Option<String>,
-}
-
-/// The types inside [`NetworkInterface`].
-pub mod network_interface {
-    use iac_core::Set;
-
-    /// The contents of `network_interface.ip_configuration`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct IpConfiguration {
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-        /// Optional.
-        pub application_gateway_backend_address_pool_ids: Option<Set<String>>,
-        /// Optional.
-        pub application_security_group_ids: Option<Set<String>>,
-        /// Optional.
-        pub load_balancer_backend_address_pool_ids: Option<Set<String>>,
-        /// Optional.
-        pub load_balancer_inbound_nat_rules_ids: Option<Set<String>>,
-        /// Optional.
-        pub primary: Option<bool>,
-        /// Optional.
-        pub subnet_id: Option<String>,
-        /// Optional.
-        pub version: Option<String>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub public_ip_address: Vec<ip_configuration::PublicIpAddress>,
-    }
-
-    /// The types inside [`IpConfiguration`].
-    pub mod ip_configuration {
-        use iac_core::Number;
-
-        /// The contents of `network_interface.ip_configuration.public_ip_address`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct PublicIpAddress {
-            /// Required.
-            #[tf(required)]
-            pub name: String,
-            /// Optional.
-            pub domain_name_label: Option<String>,
-            /// Optional; computed when unset.
-            pub idle_timeout_in_minutes: Option<Number>,
-            /// Optional.
-            pub public_ip_prefix_id: Option<String>,
-            /// Optional.
-            pub version: Option<String>,
-            /// Any number of blocks.
-            #[tf(block)]
-            pub ip_tag: Vec<public_ip_address::IpTag>,
-        }
-
-        /// The types inside [`PublicIpAddress`].
-        pub mod public_ip_address {
-            /// The contents of `network_interface.ip_configuration.public_ip_address.ip_tag`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct IpTag {
-                /// Required.
-                #[tf(required)]
-                pub tag: String,
-                /// Required.
-                #[tf(required)]
-                pub r#type: String,
-            }
-        }
-    }
-}
-
-/// The types inside [`OsDisk`].
-pub mod os_disk {
-    /// The contents of `os_disk.diff_disk_settings`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct DiffDiskSettings {
-        /// Required.
-        #[tf(required)]
-        pub option: String,
-        /// Optional.
-        pub placement: Option<String>,
-    }
-}
-
-/// The types inside [`Extension`].
-pub mod extension {
-    /// The contents of `extension.protected_settings_from_key_vault`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ProtectedSettingsFromKeyVault {
-        /// Required.
-        #[tf(required)]
-        pub secret_url: String,
-        /// Required.
-        #[tf(required)]
-        pub source_vault_id: String,
-    }
-}
-
-/// The types inside [`Secret`].
-pub mod secret {
-    /// The contents of `secret.certificate`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Certificate {
-        /// Required.
-        #[tf(required)]
-        pub store: String,
-        /// Required.
-        #[tf(required)]
-        pub url: String,
-    }
-}
+pub use super::orchestrated_virtual_machine_scale_set::os_profile::windows_configuration::{
+    WinrmListener, WinrmListenerBuilder, WinrmListenerHandle,
+};

@@ -2,15 +2,16 @@
 
 //! [`WindowsWebAppSlot`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
+use iac_core::{Map, Number};
 
 /// The `azurerm_windows_web_app_slot` resource. Needs the feature `appservice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/windows_web_app_slot).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_windows_web_app_slot",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct WindowsWebAppSlot {
@@ -114,7 +115,8 @@ pub struct WindowsWebAppSlot {
 }
 
 /// The contents of `site_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SiteConfig {
     /// Optional.
@@ -204,856 +206,89 @@ pub struct SiteConfig {
 }
 
 /// The contents of `auth_settings`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AuthSettings {
-    /// Required.
-    #[tf(required)]
-    pub enabled: bool,
-    /// Optional.
-    pub additional_login_parameters: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub allowed_external_redirect_urls: Option<Vec<String>>,
-    /// Optional; computed when unset.
-    pub default_provider: Option<String>,
-    /// Optional.
-    pub issuer: Option<String>,
-    /// Optional; computed when unset.
-    pub runtime_version: Option<String>,
-    /// Optional.
-    pub token_refresh_extension_hours: Option<Number>,
-    /// Optional.
-    pub token_store_enabled: Option<bool>,
-    /// Optional; computed when unset.
-    pub unauthenticated_client_action: Option<String>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub active_directory: Option<auth_settings::ActiveDirectory>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub facebook: Option<auth_settings::Facebook>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub github: Option<auth_settings::Github>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub google: Option<auth_settings::Google>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub microsoft: Option<auth_settings::Microsoft>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub twitter: Option<auth_settings::Twitter>,
-}
+pub use super::function_app_flex_consumption::{
+    AuthSettings, AuthSettingsBuilder, AuthSettingsHandle,
+};
+
+pub use super::function_app_flex_consumption::auth_settings;
 
 /// The contents of `auth_settings_v2`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AuthSettingsV2 {
-    /// A required block.
-    #[tf(required, block, list)]
-    pub login: auth_settings_v2::Login,
-    /// Optional.
-    pub auth_enabled: Option<bool>,
-    /// Optional.
-    pub config_file_path: Option<String>,
-    /// Optional.
-    pub default_provider: Option<String>,
-    /// Optional.
-    pub excluded_paths: Option<Vec<String>>,
-    /// Optional.
-    pub forward_proxy_convention: Option<String>,
-    /// Optional.
-    pub forward_proxy_custom_host_header_name: Option<String>,
-    /// Optional.
-    pub forward_proxy_custom_scheme_header_name: Option<String>,
-    /// Optional.
-    pub http_route_api_prefix: Option<String>,
-    /// Optional.
-    pub require_authentication: Option<bool>,
-    /// Optional.
-    pub require_https: Option<bool>,
-    /// Optional.
-    pub runtime_version: Option<String>,
-    /// Optional.
-    pub unauthenticated_action: Option<String>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub active_directory_v2: Option<auth_settings_v2::ActiveDirectoryV2>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub apple_v2: Option<auth_settings_v2::AppleV2>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub azure_static_web_app_v2: Option<auth_settings_v2::AzureStaticWebAppV2>,
-    /// Any number of blocks.
-    #[tf(block)]
-    pub custom_oidc_v2: Vec<auth_settings_v2::CustomOidcV2>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub facebook_v2: Option<auth_settings_v2::FacebookV2>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub github_v2: Option<auth_settings_v2::GithubV2>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub google_v2: Option<auth_settings_v2::GoogleV2>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub microsoft_v2: Option<auth_settings_v2::MicrosoftV2>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub twitter_v2: Option<auth_settings_v2::TwitterV2>,
-}
+pub use super::function_app_flex_consumption::{
+    AuthSettingsV2, AuthSettingsV2Builder, AuthSettingsV2Handle,
+};
+
+pub use super::function_app_flex_consumption::auth_settings_v2;
 
 /// The contents of `backup`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Backup {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// A required block.
-    #[tf(required, block, list)]
-    pub schedule: backup::Schedule,
-    /// Required. Sensitive.
-    #[tf(required, sensitive)]
-    pub storage_account_url: String,
-    /// Optional.
-    pub enabled: Option<bool>,
-}
+pub use super::linux_function_app::{Backup, BackupBuilder, BackupHandle};
+
+pub use super::linux_function_app::backup;
 
 /// The contents of `connection_string`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ConnectionString {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Required. Sensitive.
-    #[tf(required, sensitive)]
-    pub value: String,
-}
+pub use super::app_service::{ConnectionString, ConnectionStringBuilder, ConnectionStringHandle};
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub identity_ids: Option<Set<String>>,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub tenant_id: String,
-}
+pub use super::app_service::{Identity, IdentityBuilder, IdentityHandle};
 
 /// The contents of `logs`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Logs {
-    /// Optional.
-    pub detailed_error_messages: Option<bool>,
-    /// Optional.
-    pub failed_request_tracing: Option<bool>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub application_logs: Option<logs::ApplicationLogs>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub http_logs: Option<logs::HttpLogs>,
-}
+pub use super::linux_web_app::{Logs, LogsBuilder, LogsHandle};
+
+pub use super::linux_web_app::logs;
 
 /// The contents of `storage_account`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct StorageAccount {
-    /// Required. Sensitive.
-    #[tf(required, sensitive)]
-    pub access_key: String,
-    /// Required.
-    #[tf(required)]
-    pub account_name: String,
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub share_name: String,
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub mount_path: Option<String>,
-}
+pub use super::app_service::{StorageAccount, StorageAccountBuilder, StorageAccountHandle};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `site_credential`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct SiteCredential {
-    /// Read-only.
-    #[tf(computed)]
-    pub name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub password: String,
-}
+pub use super::function_app_flex_consumption::{
+    SiteCredential, SiteCredentialBuilder, SiteCredentialHandle,
+};
 
 /// The types inside [`SiteConfig`].
 pub mod site_config {
-    use iac_core::{Number, Set};
-
     /// The contents of `site_config.application_stack`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ApplicationStack {
-        /// Optional; computed when unset.
-        pub current_stack: Option<String>,
-        /// Optional.
-        pub docker_image_name: Option<String>,
-        /// Optional. Sensitive.
-        #[tf(sensitive)]
-        pub docker_registry_password: Option<String>,
-        /// Optional.
-        pub docker_registry_url: Option<String>,
-        /// Optional.
-        pub docker_registry_username: Option<String>,
-        /// Optional.
-        pub dotnet_core_version: Option<String>,
-        /// Optional; computed when unset.
-        pub dotnet_version: Option<String>,
-        /// Optional. Deprecated.
-        #[tf(deprecated)]
-        pub java_container: Option<String>,
-        /// Optional. Deprecated.
-        #[tf(deprecated)]
-        pub java_container_version: Option<String>,
-        /// Optional; computed when unset.
-        pub java_embedded_server_enabled: Option<bool>,
-        /// Optional.
-        pub java_version: Option<String>,
-        /// Optional.
-        pub node_version: Option<String>,
-        /// Optional; computed when unset.
-        pub php_version: Option<String>,
-        /// Optional.
-        pub python: Option<bool>,
-        /// Optional.
-        pub tomcat_version: Option<String>,
-    }
+    pub use super::super::windows_web_app::site_config::{
+        ApplicationStack, ApplicationStackBuilder, ApplicationStackHandle,
+    };
 
     /// The contents of `site_config.auto_heal_setting`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct AutoHealSetting {
-        /// A required block.
-        #[tf(required, block, list)]
-        pub action: auto_heal_setting::Action,
-        /// A required block.
-        #[tf(required, block, list)]
-        pub trigger: auto_heal_setting::Trigger,
-    }
+    pub use super::super::windows_web_app::site_config::{
+        AutoHealSetting, AutoHealSettingBuilder, AutoHealSettingHandle,
+    };
+
+    pub use super::super::windows_web_app::site_config::auto_heal_setting;
 
     /// The contents of `site_config.cors`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Cors {
-        /// Optional.
-        pub allowed_origins: Option<Set<String>>,
-        /// Optional.
-        pub support_credentials: Option<bool>,
-    }
+    pub use super::super::function_app_flex_consumption::site_config::{
+        Cors, CorsBuilder, CorsHandle,
+    };
 
     /// The contents of `site_config.handler_mapping`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct HandlerMapping {
-        /// Required.
-        #[tf(required)]
-        pub extension: String,
-        /// Required.
-        #[tf(required)]
-        pub script_processor_path: String,
-        /// Optional.
-        pub arguments: Option<String>,
-    }
+    pub use super::super::windows_web_app::site_config::{
+        HandlerMapping, HandlerMappingBuilder, HandlerMappingHandle,
+    };
 
     /// The contents of `site_config.ip_restriction`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct IpRestriction {
-        /// Optional.
-        pub action: Option<String>,
-        /// Optional.
-        pub description: Option<String>,
-        /// Optional.
-        #[tf(object)]
-        pub headers: Option<Vec<ip_restriction::Headers>>,
-        /// Optional.
-        pub ip_address: Option<String>,
-        /// Optional; computed when unset.
-        pub name: Option<String>,
-        /// Optional.
-        pub priority: Option<Number>,
-        /// Optional.
-        pub service_tag: Option<String>,
-        /// Optional.
-        pub virtual_network_subnet_id: Option<String>,
-    }
+    pub use super::super::function_app_flex_consumption::site_config::{
+        IpRestriction, IpRestrictionBuilder, IpRestrictionHandle,
+    };
 
-    /// The contents of `site_config.virtual_application`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct VirtualApplication {
-        /// Required.
-        #[tf(required)]
-        pub physical_path: String,
-        /// Required.
-        #[tf(required)]
-        pub preload: bool,
-        /// Required.
-        #[tf(required)]
-        pub virtual_path: String,
-        /// Any number of blocks.
-        #[tf(block, set)]
-        pub virtual_directory: Vec<virtual_application::VirtualDirectory>,
-    }
+    pub use super::super::function_app_flex_consumption::site_config::ip_restriction;
 
     /// The contents of `site_config.scm_ip_restriction`.
-    pub type ScmIpRestriction = IpRestriction;
+    pub use super::super::function_app_flex_consumption::site_config::{
+        IpRestriction as ScmIpRestriction, IpRestrictionBuilder as ScmIpRestrictionBuilder,
+        IpRestrictionHandle as ScmIpRestrictionHandle,
+    };
 
-    pub use ip_restriction as scm_ip_restriction;
+    pub use super::super::function_app_flex_consumption::site_config::ip_restriction as scm_ip_restriction;
 
-    /// The types inside [`AutoHealSetting`].
-    pub mod auto_heal_setting {
-        use iac_core::Number;
+    /// The contents of `site_config.virtual_application`.
+    pub use super::super::windows_web_app::site_config::{
+        VirtualApplication, VirtualApplicationBuilder, VirtualApplicationHandle,
+    };
 
-        /// The contents of `site_config.auto_heal_setting.action`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Action {
-            /// Required.
-            #[tf(required)]
-            pub action_type: String,
-            /// Optional; computed when unset.
-            pub minimum_process_execution_time: Option<String>,
-            /// An optional block.
-            #[tf(block, list)]
-            pub custom_action: Option<action::CustomAction>,
-        }
-
-        /// The contents of `site_config.auto_heal_setting.trigger`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Trigger {
-            /// Optional.
-            pub private_memory_kb: Option<Number>,
-            /// An optional block.
-            #[tf(block, list)]
-            pub requests: Option<trigger::Requests>,
-            /// An optional block.
-            #[tf(block, list)]
-            pub slow_request: Option<trigger::SlowRequest>,
-            /// Any number of blocks.
-            #[tf(block)]
-            pub slow_request_with_path: Vec<trigger::SlowRequestWithPath>,
-            /// Any number of blocks.
-            #[tf(block, set)]
-            pub status_code: Vec<trigger::StatusCode>,
-        }
-
-        /// The types inside [`Action`].
-        pub mod action {
-            /// The contents of `site_config.auto_heal_setting.action.custom_action`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct CustomAction {
-                /// Required.
-                #[tf(required)]
-                pub executable: String,
-                /// Optional.
-                pub parameters: Option<String>,
-            }
-        }
-
-        /// The types inside [`Trigger`].
-        pub mod trigger {
-            use iac_core::Number;
-
-            /// The contents of `site_config.auto_heal_setting.trigger.requests`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct Requests {
-                /// Required.
-                #[tf(required)]
-                pub count: Number,
-                /// Required.
-                #[tf(required)]
-                pub interval: String,
-            }
-
-            /// The contents of `site_config.auto_heal_setting.trigger.slow_request`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct SlowRequest {
-                /// Required.
-                #[tf(required)]
-                pub count: Number,
-                /// Required.
-                #[tf(required)]
-                pub interval: String,
-                /// Required.
-                #[tf(required)]
-                pub time_taken: String,
-            }
-
-            /// The contents of `site_config.auto_heal_setting.trigger.slow_request_with_path`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct SlowRequestWithPath {
-                /// Required.
-                #[tf(required)]
-                pub count: Number,
-                /// Required.
-                #[tf(required)]
-                pub interval: String,
-                /// Required.
-                #[tf(required)]
-                pub time_taken: String,
-                /// Optional.
-                pub path: Option<String>,
-            }
-
-            /// The contents of `site_config.auto_heal_setting.trigger.status_code`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct StatusCode {
-                /// Required.
-                #[tf(required)]
-                pub count: Number,
-                /// Required.
-                #[tf(required)]
-                pub interval: String,
-                /// Required.
-                #[tf(required)]
-                pub status_code_range: String,
-                /// Optional.
-                pub path: Option<String>,
-                /// Optional.
-                pub sub_status: Option<Number>,
-                /// Optional.
-                pub win32_status_code: Option<Number>,
-            }
-        }
-    }
-
-    /// The types inside [`IpRestriction`].
-    pub mod ip_restriction {
-        /// The contents of `site_config.ip_restriction.headers`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Headers {
-            /// Optional.
-            pub x_azure_fdid: Option<Vec<String>>,
-            /// Optional.
-            pub x_fd_health_probe: Option<Vec<String>>,
-            /// Optional.
-            pub x_forwarded_for: Option<Vec<String>>,
-            /// Optional.
-            pub x_forwarded_host: Option<Vec<String>>,
-        }
-    }
-
-    /// The types inside [`VirtualApplication`].
-    pub mod virtual_application {
-        /// The contents of `site_config.virtual_application.virtual_directory`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct VirtualDirectory {
-            /// Optional.
-            pub physical_path: Option<String>,
-            /// Optional.
-            pub virtual_path: Option<String>,
-        }
-    }
-}
-
-/// The types inside [`AuthSettings`].
-pub mod auth_settings {
-    /// The contents of `auth_settings.active_directory`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ActiveDirectory {
-        /// Required.
-        #[tf(required)]
-        pub client_id: String,
-        /// Optional.
-        pub allowed_audiences: Option<Vec<String>>,
-        /// Optional. Sensitive.
-        #[tf(sensitive)]
-        pub client_secret: Option<String>,
-        /// Optional.
-        pub client_secret_setting_name: Option<String>,
-    }
-
-    /// The contents of `auth_settings.facebook`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Facebook {
-        /// Required.
-        #[tf(required)]
-        pub app_id: String,
-        /// Optional. Sensitive.
-        #[tf(sensitive)]
-        pub app_secret: Option<String>,
-        /// Optional.
-        pub app_secret_setting_name: Option<String>,
-        /// Optional.
-        pub oauth_scopes: Option<Vec<String>>,
-    }
-
-    /// The contents of `auth_settings.github`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Github {
-        /// Required.
-        #[tf(required)]
-        pub client_id: String,
-        /// Optional. Sensitive.
-        #[tf(sensitive)]
-        pub client_secret: Option<String>,
-        /// Optional.
-        pub client_secret_setting_name: Option<String>,
-        /// Optional.
-        pub oauth_scopes: Option<Vec<String>>,
-    }
-
-    /// The contents of `auth_settings.twitter`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Twitter {
-        /// Required.
-        #[tf(required)]
-        pub consumer_key: String,
-        /// Optional. Sensitive.
-        #[tf(sensitive)]
-        pub consumer_secret: Option<String>,
-        /// Optional.
-        pub consumer_secret_setting_name: Option<String>,
-    }
-
-    /// The contents of `auth_settings.google`.
-    pub type Google = Github;
-
-    /// The contents of `auth_settings.microsoft`.
-    pub type Microsoft = Github;
-}
-
-/// The types inside [`AuthSettingsV2`].
-pub mod auth_settings_v2 {
-    use iac_core::{Map, Number};
-
-    /// The contents of `auth_settings_v2.login`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Login {
-        /// Optional.
-        pub allowed_external_redirect_urls: Option<Vec<String>>,
-        /// Optional.
-        pub cookie_expiration_convention: Option<String>,
-        /// Optional.
-        pub cookie_expiration_time: Option<String>,
-        /// Optional.
-        pub logout_endpoint: Option<String>,
-        /// Optional.
-        pub nonce_expiration_time: Option<String>,
-        /// Optional.
-        pub preserve_url_fragments_for_logins: Option<bool>,
-        /// Optional.
-        pub token_refresh_extension_time: Option<Number>,
-        /// Optional.
-        pub token_store_enabled: Option<bool>,
-        /// Optional.
-        pub token_store_path: Option<String>,
-        /// Optional.
-        pub token_store_sas_setting_name: Option<String>,
-        /// Optional.
-        pub validate_nonce: Option<bool>,
-    }
-
-    /// The contents of `auth_settings_v2.active_directory_v2`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ActiveDirectoryV2 {
-        /// Required.
-        #[tf(required)]
-        pub client_id: String,
-        /// Required.
-        #[tf(required)]
-        pub tenant_auth_endpoint: String,
-        /// Optional.
-        pub allowed_applications: Option<Vec<String>>,
-        /// Optional.
-        pub allowed_audiences: Option<Vec<String>>,
-        /// Optional.
-        pub allowed_groups: Option<Vec<String>>,
-        /// Optional.
-        pub allowed_identities: Option<Vec<String>>,
-        /// Optional.
-        pub client_secret_certificate_thumbprint: Option<String>,
-        /// Optional.
-        pub client_secret_setting_name: Option<String>,
-        /// Optional.
-        pub jwt_allowed_client_applications: Option<Vec<String>>,
-        /// Optional.
-        pub jwt_allowed_groups: Option<Vec<String>>,
-        /// Optional.
-        pub login_parameters: Option<Map<String>>,
-        /// Optional.
-        pub www_authentication_disabled: Option<bool>,
-    }
-
-    /// The contents of `auth_settings_v2.apple_v2`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct AppleV2 {
-        /// Required.
-        #[tf(required)]
-        pub client_id: String,
-        /// Required.
-        #[tf(required)]
-        pub client_secret_setting_name: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub login_scopes: Vec<String>,
-    }
-
-    /// The contents of `auth_settings_v2.azure_static_web_app_v2`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct AzureStaticWebAppV2 {
-        /// Required.
-        #[tf(required)]
-        pub client_id: String,
-    }
-
-    /// The contents of `auth_settings_v2.custom_oidc_v2`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct CustomOidcV2 {
-        /// Required.
-        #[tf(required)]
-        pub client_id: String,
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-        /// Required.
-        #[tf(required)]
-        pub openid_configuration_endpoint: String,
-        /// Optional.
-        pub name_claim_type: Option<String>,
-        /// Optional.
-        pub scopes: Option<Vec<String>>,
-        /// Read-only.
-        #[tf(computed)]
-        pub authorisation_endpoint: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub certification_uri: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub client_credential_method: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub client_secret_setting_name: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub issuer_endpoint: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub token_endpoint: String,
-    }
-
-    /// The contents of `auth_settings_v2.facebook_v2`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct FacebookV2 {
-        /// Required.
-        #[tf(required)]
-        pub app_id: String,
-        /// Required.
-        #[tf(required)]
-        pub app_secret_setting_name: String,
-        /// Optional; computed when unset.
-        pub graph_api_version: Option<String>,
-        /// Optional.
-        pub login_scopes: Option<Vec<String>>,
-    }
-
-    /// The contents of `auth_settings_v2.github_v2`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct GithubV2 {
-        /// Required.
-        #[tf(required)]
-        pub client_id: String,
-        /// Required.
-        #[tf(required)]
-        pub client_secret_setting_name: String,
-        /// Optional.
-        pub login_scopes: Option<Vec<String>>,
-    }
-
-    /// The contents of `auth_settings_v2.google_v2`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct GoogleV2 {
-        /// Required.
-        #[tf(required)]
-        pub client_id: String,
-        /// Required.
-        #[tf(required)]
-        pub client_secret_setting_name: String,
-        /// Optional.
-        pub allowed_audiences: Option<Vec<String>>,
-        /// Optional.
-        pub login_scopes: Option<Vec<String>>,
-    }
-
-    /// The contents of `auth_settings_v2.twitter_v2`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct TwitterV2 {
-        /// Required.
-        #[tf(required)]
-        pub consumer_key: String,
-        /// Required.
-        #[tf(required)]
-        pub consumer_secret_setting_name: String,
-    }
-
-    /// The contents of `auth_settings_v2.microsoft_v2`.
-    pub type MicrosoftV2 = GoogleV2;
-}
-
-/// The types inside [`Backup`].
-pub mod backup {
-    use iac_core::Number;
-
-    /// The contents of `backup.schedule`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Schedule {
-        /// Required.
-        #[tf(required)]
-        pub frequency_interval: Number,
-        /// Required.
-        #[tf(required)]
-        pub frequency_unit: String,
-        /// Optional.
-        pub keep_at_least_one_backup: Option<bool>,
-        /// Optional.
-        pub retention_period_days: Option<Number>,
-        /// Optional; computed when unset.
-        pub start_time: Option<String>,
-        /// Read-only.
-        #[tf(computed)]
-        pub last_execution_time: String,
-    }
-}
-
-/// The types inside [`Logs`].
-pub mod logs {
-    /// The contents of `logs.application_logs`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ApplicationLogs {
-        /// Required.
-        #[tf(required)]
-        pub file_system_level: String,
-        /// An optional block.
-        #[tf(block, list)]
-        pub azure_blob_storage: Option<application_logs::AzureBlobStorage>,
-    }
-
-    /// The contents of `logs.http_logs`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct HttpLogs {
-        /// An optional block.
-        #[tf(block, list)]
-        pub azure_blob_storage: Option<http_logs::AzureBlobStorage>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub file_system: Option<http_logs::FileSystem>,
-    }
-
-    /// The types inside [`ApplicationLogs`].
-    pub mod application_logs {
-        use iac_core::Number;
-
-        /// The contents of `logs.application_logs.azure_blob_storage`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct AzureBlobStorage {
-            /// Required.
-            #[tf(required)]
-            pub level: String,
-            /// Required.
-            #[tf(required)]
-            pub retention_in_days: Number,
-            /// Required.
-            #[tf(required)]
-            pub sas_url: String,
-        }
-    }
-
-    /// The types inside [`HttpLogs`].
-    pub mod http_logs {
-        use iac_core::Number;
-
-        /// The contents of `logs.http_logs.azure_blob_storage`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct AzureBlobStorage {
-            /// Required. Sensitive.
-            #[tf(required, sensitive)]
-            pub sas_url: String,
-            /// Optional.
-            pub retention_in_days: Option<Number>,
-        }
-
-        /// The contents of `logs.http_logs.file_system`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct FileSystem {
-            /// Required.
-            #[tf(required)]
-            pub retention_in_days: Number,
-            /// Required.
-            #[tf(required)]
-            pub retention_in_mb: Number,
-        }
-    }
+    pub use super::super::windows_web_app::site_config::virtual_application;
 }

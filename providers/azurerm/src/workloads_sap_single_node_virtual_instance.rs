@@ -2,15 +2,16 @@
 
 //! [`WorkloadsSapSingleNodeVirtualInstance`] and the types inside it.
 
-use iac_core::{Map, Set};
+use iac_core::Map;
 
 /// The `azurerm_workloads_sap_single_node_virtual_instance` resource. Needs the feature `workloads`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/workloads_sap_single_node_virtual_instance).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_workloads_sap_single_node_virtual_instance",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct WorkloadsSapSingleNodeVirtualInstance {
@@ -56,7 +57,8 @@ pub struct WorkloadsSapSingleNodeVirtualInstance {
 }
 
 /// The contents of `single_server_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SingleServerConfiguration {
     /// Required.
@@ -82,37 +84,20 @@ pub struct SingleServerConfiguration {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Required.
-    #[tf(required)]
-    pub identity_ids: Set<String>,
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-}
+pub use super::workloads_sap_discovery_virtual_instance::{
+    Identity, IdentityBuilder, IdentityHandle,
+};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`SingleServerConfiguration`].
 pub mod single_server_configuration {
     use iac_core::Number;
 
     /// The contents of `single_server_configuration.virtual_machine_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VirtualMachineConfiguration {
         /// A required block.
@@ -127,7 +112,8 @@ pub mod single_server_configuration {
     }
 
     /// The contents of `single_server_configuration.disk_volume_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DiskVolumeConfiguration {
         /// Required.
@@ -145,7 +131,8 @@ pub mod single_server_configuration {
     }
 
     /// The contents of `single_server_configuration.virtual_machine_resource_names`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VirtualMachineResourceNames {
         /// Optional.
@@ -164,7 +151,8 @@ pub mod single_server_configuration {
     /// The types inside [`VirtualMachineConfiguration`].
     pub mod virtual_machine_configuration {
         /// The contents of `single_server_configuration.virtual_machine_configuration.image`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Image {
             /// Required.
@@ -182,7 +170,8 @@ pub mod single_server_configuration {
         }
 
         /// The contents of `single_server_configuration.virtual_machine_configuration.os_profile`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct OsProfile {
             /// Required.
@@ -200,7 +189,8 @@ pub mod single_server_configuration {
     /// The types inside [`VirtualMachineResourceNames`].
     pub mod virtual_machine_resource_names {
         /// The contents of `single_server_configuration.virtual_machine_resource_names.data_disk`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct DataDisk {
             /// Required.

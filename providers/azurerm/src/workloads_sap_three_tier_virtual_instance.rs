@@ -2,15 +2,16 @@
 
 //! [`WorkloadsSapThreeTierVirtualInstance`] and the types inside it.
 
-use iac_core::{Map, Set};
+use iac_core::Map;
 
 /// The `azurerm_workloads_sap_three_tier_virtual_instance` resource. Needs the feature `workloads`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/resources/workloads_sap_three_tier_virtual_instance).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "azurerm_workloads_sap_three_tier_virtual_instance",
-    provider = super::AzurermProvider
+    provider = super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct WorkloadsSapThreeTierVirtualInstance {
@@ -56,7 +57,8 @@ pub struct WorkloadsSapThreeTierVirtualInstance {
 }
 
 /// The contents of `three_tier_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ThreeTierConfiguration {
     /// Required.
@@ -84,37 +86,20 @@ pub struct ThreeTierConfiguration {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Required.
-    #[tf(required)]
-    pub identity_ids: Set<String>,
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-}
+pub use super::workloads_sap_discovery_virtual_instance::{
+    Identity, IdentityBuilder, IdentityHandle,
+};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`ThreeTierConfiguration`].
 pub mod three_tier_configuration {
     use iac_core::Number;
 
     /// The contents of `three_tier_configuration.application_server_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ApplicationServerConfiguration {
         /// Required.
@@ -130,7 +115,8 @@ pub mod three_tier_configuration {
     }
 
     /// The contents of `three_tier_configuration.database_server_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DatabaseServerConfiguration {
         /// Required.
@@ -151,7 +137,8 @@ pub mod three_tier_configuration {
     }
 
     /// The contents of `three_tier_configuration.resource_names`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ResourceNames {
         /// An optional block.
@@ -169,7 +156,8 @@ pub mod three_tier_configuration {
     }
 
     /// The contents of `three_tier_configuration.transport_create_and_mount`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TransportCreateAndMount {
         /// Optional.
@@ -179,97 +167,46 @@ pub mod three_tier_configuration {
     }
 
     /// The contents of `three_tier_configuration.central_server_configuration`.
-    pub type CentralServerConfiguration = ApplicationServerConfiguration;
+    pub use self::{
+        ApplicationServerConfiguration as CentralServerConfiguration,
+        ApplicationServerConfigurationBuilder as CentralServerConfigurationBuilder,
+        ApplicationServerConfigurationHandle as CentralServerConfigurationHandle,
+    };
 
     pub use application_server_configuration as central_server_configuration;
 
     /// The types inside [`ApplicationServerConfiguration`].
     pub mod application_server_configuration {
         /// The contents of `three_tier_configuration.application_server_configuration.virtual_machine_configuration`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct VirtualMachineConfiguration {
-            /// A required block.
-            #[tf(required, block, list)]
-            pub image: virtual_machine_configuration::Image,
-            /// A required block.
-            #[tf(required, block, list)]
-            pub os_profile: virtual_machine_configuration::OsProfile,
-            /// Required.
-            #[tf(required)]
-            pub virtual_machine_size: String,
-        }
+        pub use super::super::super::workloads_sap_single_node_virtual_instance::single_server_configuration::{
+            VirtualMachineConfiguration, VirtualMachineConfigurationBuilder,
+            VirtualMachineConfigurationHandle,
+        };
 
-        /// The types inside [`VirtualMachineConfiguration`].
-        pub mod virtual_machine_configuration {
-            /// The contents of `three_tier_configuration.application_server_configuration.virtual_machine_configuration.image`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct Image {
-                /// Required.
-                #[tf(required)]
-                pub offer: String,
-                /// Required.
-                #[tf(required)]
-                pub publisher: String,
-                /// Required.
-                #[tf(required)]
-                pub sku: String,
-                /// Required.
-                #[tf(required)]
-                pub version: String,
-            }
-
-            /// The contents of `three_tier_configuration.application_server_configuration.virtual_machine_configuration.os_profile`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct OsProfile {
-                /// Required.
-                #[tf(required)]
-                pub admin_username: String,
-                /// Required. Sensitive.
-                #[tf(required, sensitive)]
-                pub ssh_private_key: String,
-                /// Required.
-                #[tf(required)]
-                pub ssh_public_key: String,
-            }
-        }
+        pub use super::super::super::workloads_sap_single_node_virtual_instance::single_server_configuration::virtual_machine_configuration;
     }
 
     /// The types inside [`DatabaseServerConfiguration`].
     pub mod database_server_configuration {
-        use iac_core::Number;
+        /// The contents of `three_tier_configuration.database_server_configuration.virtual_machine_configuration`.
+        pub use super::super::super::workloads_sap_single_node_virtual_instance::single_server_configuration::{
+            VirtualMachineConfiguration, VirtualMachineConfigurationBuilder,
+            VirtualMachineConfigurationHandle,
+        };
+
+        pub use super::super::super::workloads_sap_single_node_virtual_instance::single_server_configuration::virtual_machine_configuration;
 
         /// The contents of `three_tier_configuration.database_server_configuration.disk_volume_configuration`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct DiskVolumeConfiguration {
-            /// Required.
-            #[tf(required)]
-            pub number_of_disks: Number,
-            /// Required.
-            #[tf(required)]
-            pub size_in_gb: Number,
-            /// Required.
-            #[tf(required)]
-            pub sku_name: String,
-            /// Required.
-            #[tf(required)]
-            pub volume_name: String,
-        }
-
-        /// The contents of `three_tier_configuration.database_server_configuration.virtual_machine_configuration`.
-        pub type VirtualMachineConfiguration =
-            super::application_server_configuration::VirtualMachineConfiguration;
-
-        pub use super::application_server_configuration::virtual_machine_configuration;
+        pub use super::super::super::workloads_sap_single_node_virtual_instance::single_server_configuration::{
+            DiskVolumeConfiguration, DiskVolumeConfigurationBuilder, DiskVolumeConfigurationHandle,
+        };
     }
 
     /// The types inside [`ResourceNames`].
     pub mod resource_names {
         /// The contents of `three_tier_configuration.resource_names.application_server`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ApplicationServer {
             /// Optional.
@@ -280,7 +217,8 @@ pub mod three_tier_configuration {
         }
 
         /// The contents of `three_tier_configuration.resource_names.central_server`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CentralServer {
             /// Optional.
@@ -294,7 +232,8 @@ pub mod three_tier_configuration {
         }
 
         /// The contents of `three_tier_configuration.resource_names.shared_storage`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SharedStorage {
             /// Optional.
@@ -304,14 +243,18 @@ pub mod three_tier_configuration {
         }
 
         /// The contents of `three_tier_configuration.resource_names.database_server`.
-        pub type DatabaseServer = CentralServer;
+        pub use self::{
+            CentralServer as DatabaseServer, CentralServerBuilder as DatabaseServerBuilder,
+            CentralServerHandle as DatabaseServerHandle,
+        };
 
         pub use central_server as database_server;
 
         /// The types inside [`ApplicationServer`].
         pub mod application_server {
             /// The contents of `three_tier_configuration.resource_names.application_server.virtual_machine`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct VirtualMachine {
                 /// Optional.
@@ -324,14 +267,17 @@ pub mod three_tier_configuration {
                 pub virtual_machine_name: Option<String>,
                 /// Any number of blocks.
                 #[tf(block, set)]
-                pub data_disk: Vec<super::super::super::deeply_nested::DataDisk>,
+                pub data_disk: Vec<
+                    super::super::super::super::workloads_sap_single_node_virtual_instance::single_server_configuration::virtual_machine_resource_names::DataDisk,
+                >,
             }
         }
 
         /// The types inside [`CentralServer`].
         pub mod central_server {
             /// The contents of `three_tier_configuration.resource_names.central_server.load_balancer`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct LoadBalancer {
                 /// Optional.
@@ -345,22 +291,9 @@ pub mod three_tier_configuration {
             }
 
             /// The contents of `three_tier_configuration.resource_names.central_server.virtual_machine`.
-            pub type VirtualMachine = super::application_server::VirtualMachine;
+            pub use super::application_server::{
+                VirtualMachine, VirtualMachineBuilder, VirtualMachineHandle,
+            };
         }
-    }
-}
-
-/// Types more than four levels deep. Their names may change with the schema.
-pub mod deeply_nested {
-    /// The contents of `three_tier_configuration.resource_names.application_server.virtual_machine.data_disk`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct DataDisk {
-        /// Required.
-        #[tf(required)]
-        pub names: Vec<String>,
-        /// Required.
-        #[tf(required)]
-        pub volume_name: String,
     }
 }

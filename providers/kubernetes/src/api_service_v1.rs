@@ -2,15 +2,14 @@
 
 //! [`ApiServiceV1`] and the types inside it.
 
-use iac_core::{Map, Number};
-
 /// The `kubernetes_api_service_v1` resource. Needs the feature `apiregistration`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/api_service_v1).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "kubernetes_api_service_v1",
-    provider = super::KubernetesProvider
+    provider = super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ApiServiceV1 {
@@ -26,68 +25,9 @@ pub struct ApiServiceV1 {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub generate_name: Option<String>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
+pub use super::api_service::{Metadata, MetadataBuilder, MetadataHandle};
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Spec {
-    /// Required.
-    #[tf(required)]
-    pub group: String,
-    /// Required.
-    #[tf(required)]
-    pub group_priority_minimum: Number,
-    /// Required.
-    #[tf(required)]
-    pub version: String,
-    /// Required.
-    #[tf(required)]
-    pub version_priority: Number,
-    /// Optional.
-    pub ca_bundle: Option<String>,
-    /// Optional.
-    pub insecure_skip_tls_verify: Option<bool>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub service: Option<spec::Service>,
-}
+pub use super::api_service::{Spec, SpecBuilder, SpecHandle};
 
-/// The types inside [`Spec`].
-pub mod spec {
-    use iac_core::Number;
-
-    /// The contents of `spec.service`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Service {
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-        /// Required.
-        #[tf(required)]
-        pub namespace: String,
-        /// Optional.
-        pub port: Option<Number>,
-    }
-}
+pub use super::api_service::spec;

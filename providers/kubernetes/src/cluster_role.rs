@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `kubernetes_cluster_role` resource. Deprecated. Needs the feature `rbac`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/cluster_role).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "kubernetes_cluster_role",
-    provider = super::KubernetesProvider
+    provider = super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ClusterRole {
@@ -29,7 +30,8 @@ pub struct ClusterRole {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Metadata {
     /// Optional.
@@ -52,7 +54,8 @@ pub struct Metadata {
 }
 
 /// The contents of `aggregation_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AggregationRule {
     /// Any number of blocks.
@@ -61,7 +64,8 @@ pub struct AggregationRule {
 }
 
 /// The contents of `rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Rule {
     /// Required.
@@ -82,7 +86,8 @@ pub mod aggregation_rule {
     use iac_core::Map;
 
     /// The contents of `aggregation_rule.cluster_role_selectors`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ClusterRoleSelectors {
         /// Optional.
@@ -97,7 +102,8 @@ pub mod aggregation_rule {
         use iac_core::Set;
 
         /// The contents of `aggregation_rule.cluster_role_selectors.match_expressions`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct MatchExpressions {
             /// Optional.

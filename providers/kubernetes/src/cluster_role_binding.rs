@@ -2,15 +2,14 @@
 
 //! [`ClusterRoleBinding`] and the types inside it.
 
-use iac_core::{Map, Number};
-
 /// The `kubernetes_cluster_role_binding` resource. Deprecated. Needs the feature `rbac`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/cluster_role_binding).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "kubernetes_cluster_role_binding",
-    provider = super::KubernetesProvider
+    provider = super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ClusterRoleBinding {
@@ -28,31 +27,9 @@ pub struct ClusterRoleBinding {
     pub id: String,
 }
 
-/// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub generate_name: Option<String>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
-
 /// The contents of `role_ref`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RoleRef {
     /// Required.
@@ -67,7 +44,8 @@ pub struct RoleRef {
 }
 
 /// The contents of `subject`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Subject {
     /// Required.
@@ -81,3 +59,6 @@ pub struct Subject {
     /// Optional.
     pub namespace: Option<String>,
 }
+
+/// The contents of `metadata`.
+pub use super::cluster_role::{Metadata, MetadataBuilder, MetadataHandle};

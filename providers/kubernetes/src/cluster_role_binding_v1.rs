@@ -2,15 +2,14 @@
 
 //! [`ClusterRoleBindingV1`] and the types inside it.
 
-use iac_core::{Map, Number};
-
 /// The `kubernetes_cluster_role_binding_v1` resource. Needs the feature `rbac`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/cluster_role_binding_v1).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "kubernetes_cluster_role_binding_v1",
-    provider = super::KubernetesProvider
+    provider = super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ClusterRoleBindingV1 {
@@ -29,55 +28,10 @@ pub struct ClusterRoleBindingV1 {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub generate_name: Option<String>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
+pub use super::cluster_role::{Metadata, MetadataBuilder, MetadataHandle};
 
 /// The contents of `role_ref`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct RoleRef {
-    /// Required.
-    #[tf(required)]
-    pub api_group: String,
-    /// Required.
-    #[tf(required)]
-    pub kind: String,
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-}
+pub use super::cluster_role_binding::{RoleRef, RoleRefBuilder, RoleRefHandle};
 
 /// The contents of `subject`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Subject {
-    /// Required.
-    #[tf(required)]
-    pub kind: String,
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Optional; computed when unset.
-    pub api_group: Option<String>,
-    /// Optional.
-    pub namespace: Option<String>,
-}
+pub use super::cluster_role_binding::{Subject, SubjectBuilder, SubjectHandle};

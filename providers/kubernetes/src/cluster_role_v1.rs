@@ -2,15 +2,14 @@
 
 //! [`ClusterRoleV1`] and the types inside it.
 
-use iac_core::{Map, Number};
-
 /// The `kubernetes_cluster_role_v1` resource. Needs the feature `rbac`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/cluster_role_v1).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "kubernetes_cluster_role_v1",
-    provider = super::KubernetesProvider
+    provider = super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ClusterRoleV1 {
@@ -29,83 +28,12 @@ pub struct ClusterRoleV1 {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub generate_name: Option<String>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
+pub use super::cluster_role::{Metadata, MetadataBuilder, MetadataHandle};
 
 /// The contents of `aggregation_rule`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AggregationRule {
-    /// Any number of blocks.
-    #[tf(block)]
-    pub cluster_role_selectors: Vec<aggregation_rule::ClusterRoleSelectors>,
-}
+pub use super::cluster_role::{AggregationRule, AggregationRuleBuilder, AggregationRuleHandle};
+
+pub use super::cluster_role::aggregation_rule;
 
 /// The contents of `rule`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Rule {
-    /// Required.
-    #[tf(required)]
-    pub verbs: Vec<String>,
-    /// Optional.
-    pub api_groups: Option<Vec<String>>,
-    /// Optional.
-    pub non_resource_urls: Option<Vec<String>>,
-    /// Optional.
-    pub resource_names: Option<Vec<String>>,
-    /// Optional.
-    pub resources: Option<Vec<String>>,
-}
-
-/// The types inside [`AggregationRule`].
-pub mod aggregation_rule {
-    use iac_core::Map;
-
-    /// The contents of `aggregation_rule.cluster_role_selectors`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ClusterRoleSelectors {
-        /// Optional.
-        pub match_labels: Option<Map<String>>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub match_expressions: Vec<cluster_role_selectors::MatchExpressions>,
-    }
-
-    /// The types inside [`ClusterRoleSelectors`].
-    pub mod cluster_role_selectors {
-        use iac_core::Set;
-
-        /// The contents of `aggregation_rule.cluster_role_selectors.match_expressions`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct MatchExpressions {
-            /// Optional.
-            pub key: Option<String>,
-            /// Optional.
-            pub operator: Option<String>,
-            /// Optional.
-            pub values: Option<Set<String>>,
-        }
-    }
-}
+pub use super::cluster_role::{Rule, RuleBuilder, RuleHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `kubernetes_cron_job` resource. Deprecated. Needs the feature `batch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/cron_job).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "kubernetes_cron_job", provider = super::KubernetesProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "kubernetes_cron_job",
+    provider = super::KubernetesProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CronJob {
     /// A required block.
@@ -26,7 +30,8 @@ pub struct CronJob {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Metadata {
     /// Optional.
@@ -51,7 +56,8 @@ pub struct Metadata {
 }
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Spec {
     /// A required block.
@@ -73,17 +79,13 @@ pub struct Spec {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Spec`].
 pub mod spec {
     /// The contents of `spec.job_template`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct JobTemplate {
         /// A required block.
@@ -99,7 +101,8 @@ pub mod spec {
         use iac_core::Number;
 
         /// The contents of `spec.job_template.spec`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Spec {
             /// A required block.
@@ -132,14 +135,15 @@ pub mod spec {
         }
 
         /// The contents of `spec.job_template.metadata`.
-        pub type Metadata = super::super::Metadata;
+        pub use super::super::{Metadata, MetadataBuilder, MetadataHandle};
 
         /// The types inside [`Spec`].
         pub mod spec {
             use iac_core::Map;
 
             /// The contents of `spec.job_template.spec.template`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Template {
                 /// A required block.
@@ -151,7 +155,8 @@ pub mod spec {
             }
 
             /// The contents of `spec.job_template.spec.pod_failure_policy`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct PodFailurePolicy {
                 /// 1 or more blocks.
@@ -160,7 +165,8 @@ pub mod spec {
             }
 
             /// The contents of `spec.job_template.spec.selector`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Selector {
                 /// Optional.
@@ -178,7 +184,8 @@ pub mod deeply_nested {
     use iac_core::{Map, Number, Set};
 
     /// The contents of `spec.job_template.spec.template.metadata`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Metadata {
         /// Optional.
@@ -201,7 +208,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Spec {
         /// Optional.
@@ -279,7 +287,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.pod_failure_policy.rule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Rule {
         /// Optional.
@@ -293,7 +302,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.selector.match_expressions`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MatchExpressions {
         /// Optional.
@@ -305,7 +315,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.affinity`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Affinity {
         /// An optional block.
@@ -320,7 +331,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.container`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Container {
         /// Required.
@@ -384,7 +396,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.dns_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DnsConfig {
         /// Optional.
@@ -397,7 +410,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.host_aliases`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HostAliases {
         /// Required.
@@ -409,7 +423,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.image_pull_secrets`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ImagePullSecrets {
         /// Required.
@@ -418,7 +433,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.readiness_gate`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ReadinessGate {
         /// Required.
@@ -427,7 +443,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.security_context`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SecurityContext {
         /// Optional.
@@ -457,7 +474,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.toleration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Toleration {
         /// Optional.
@@ -473,7 +491,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.topology_spread_constraint`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TopologySpreadConstraint {
         /// Optional.
@@ -496,7 +515,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Volume {
         /// Optional.
@@ -585,7 +605,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.pod_failure_policy.rule.on_exit_codes`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct OnExitCodes {
         /// Required.
@@ -598,7 +619,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.pod_failure_policy.rule.on_pod_condition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct OnPodCondition {
         /// Optional.
@@ -608,7 +630,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.affinity.node_affinity`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NodeAffinity {
         /// Any number of blocks.
@@ -622,7 +645,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.affinity.pod_affinity`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PodAffinity {
         /// Any number of blocks.
@@ -636,7 +660,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.container.env`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Env {
         /// Required.
@@ -650,7 +675,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.container.env_from`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EnvFrom {
         /// Optional.
@@ -664,7 +690,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.container.lifecycle`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Lifecycle {
         /// Any number of blocks.
@@ -676,7 +703,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.container.liveness_probe`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LivenessProbe {
         /// Optional.
@@ -704,7 +732,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.container.port`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Port {
         /// Required.
@@ -721,7 +750,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.container.resources`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Resources {
         /// Optional; computed when unset.
@@ -731,7 +761,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.container.security_context`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SecurityContext2 {
         /// Optional.
@@ -758,7 +789,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.container.volume_device`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VolumeDevice {
         /// Required.
@@ -770,7 +802,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.container.volume_mount`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VolumeMount {
         /// Required.
@@ -790,7 +823,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.dns_config.option`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Option_ {
         /// Required.
@@ -801,7 +835,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.security_context.se_linux_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SeLinuxOptions {
         /// Optional.
@@ -815,7 +850,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.security_context.seccomp_profile`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SeccompProfile {
         /// Optional.
@@ -825,7 +861,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.security_context.sysctl`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Sysctl {
         /// Required.
@@ -837,7 +874,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.security_context.windows_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct WindowsOptions {
         /// Optional.
@@ -851,7 +889,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.aws_elastic_block_store`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AwsElasticBlockStore {
         /// Required.
@@ -866,7 +905,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.azure_disk`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AzureDisk {
         /// Required.
@@ -887,7 +927,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.azure_file`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AzureFile {
         /// Required.
@@ -903,7 +944,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.ceph_fs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CephFs {
         /// Required.
@@ -923,7 +965,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.cinder`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Cinder {
         /// Required.
@@ -936,7 +979,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.config_map`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ConfigMap {
         /// Optional.
@@ -951,7 +995,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.csi`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Csi {
         /// Required.
@@ -969,7 +1014,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.downward_api`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DownwardApi {
         /// Optional.
@@ -980,7 +1026,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.empty_dir`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EmptyDir {
         /// Optional.
@@ -990,7 +1037,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.ephemeral`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Ephemeral {
         /// A required block.
@@ -999,7 +1047,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.fc`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Fc {
         /// Required.
@@ -1015,7 +1064,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.flex_volume`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FlexVolume {
         /// Required.
@@ -1033,7 +1083,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.flocker`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Flocker {
         /// Optional.
@@ -1043,7 +1094,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.gce_persistent_disk`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct GcePersistentDisk {
         /// Required.
@@ -1058,7 +1110,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.git_repo`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct GitRepo {
         /// Optional.
@@ -1070,7 +1123,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.glusterfs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Glusterfs {
         /// Required.
@@ -1084,7 +1138,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.host_path`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HostPath {
         /// Optional.
@@ -1094,7 +1149,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.iscsi`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Iscsi {
         /// Required.
@@ -1114,7 +1170,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.local`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Local {
         /// Optional.
@@ -1122,7 +1179,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.nfs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Nfs {
         /// Required.
@@ -1136,7 +1194,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.persistent_volume_claim`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PersistentVolumeClaim {
         /// Optional.
@@ -1146,7 +1205,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.photon_persistent_disk`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PhotonPersistentDisk {
         /// Required.
@@ -1157,7 +1217,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.projected`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Projected {
         /// 1 or more blocks.
@@ -1168,7 +1229,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.quobyte`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Quobyte {
         /// Required.
@@ -1186,7 +1248,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.rbd`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Rbd {
         /// Required.
@@ -1211,7 +1274,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.secret`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Secret {
         /// Optional.
@@ -1226,7 +1290,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.vsphere_volume`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VsphereVolume {
         /// Required.
@@ -1237,7 +1302,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.affinity.node_affinity.preferred_during_scheduling_ignored_during_execution`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PreferredDuringSchedulingIgnoredDuringExecution {
         /// A required block.
@@ -1249,7 +1315,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.affinity.node_affinity.required_during_scheduling_ignored_during_execution`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RequiredDuringSchedulingIgnoredDuringExecution {
         /// Any number of blocks.
@@ -1258,7 +1325,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.affinity.pod_affinity.preferred_during_scheduling_ignored_during_execution`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PreferredDuringSchedulingIgnoredDuringExecution2 {
         /// A required block.
@@ -1270,7 +1338,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.affinity.pod_affinity.required_during_scheduling_ignored_during_execution`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RequiredDuringSchedulingIgnoredDuringExecution2 {
         /// Required.
@@ -1287,7 +1356,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.container.env.value_from`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ValueFrom {
         /// An optional block.
@@ -1305,7 +1375,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.container.env_from.config_map_ref`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ConfigMapRef {
         /// Required.
@@ -1316,7 +1387,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.container.lifecycle.post_start`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PostStart {
         /// An optional block.
@@ -1331,7 +1403,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.container.liveness_probe.exec`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Exec {
         /// Optional.
@@ -1339,7 +1412,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.container.liveness_probe.grpc`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Grpc {
         /// Required.
@@ -1350,7 +1424,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.container.liveness_probe.http_get`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HttpGet {
         /// Optional.
@@ -1367,7 +1442,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.container.liveness_probe.tcp_socket`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TcpSocket {
         /// Required.
@@ -1376,7 +1452,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.container.security_context.capabilities`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Capabilities {
         /// Optional.
@@ -1386,7 +1463,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.ceph_fs.secret_ref`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SecretRef {
         /// Optional.
@@ -1396,7 +1474,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.config_map.items`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Items {
         /// Optional.
@@ -1408,7 +1487,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.csi.node_publish_secret_ref`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NodePublishSecretRef {
         /// Optional.
@@ -1416,7 +1496,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.downward_api.items`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Items2 {
         /// A required block.
@@ -1433,7 +1514,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.ephemeral.volume_claim_template`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VolumeClaimTemplate {
         /// A required block.
@@ -1445,7 +1527,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.projected.sources`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Sources {
         /// Any number of blocks.
@@ -1463,7 +1546,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.affinity.node_affinity.preferred_during_scheduling_ignored_during_execution.preference`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Preference {
         /// Any number of blocks.
@@ -1475,7 +1559,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.container.env.value_from.config_map_key_ref`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ConfigMapKeyRef {
         /// Optional.
@@ -1487,7 +1572,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.container.env.value_from.field_ref`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldRef {
         /// Optional.
@@ -1497,7 +1583,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.container.env.value_from.resource_field_ref`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ResourceFieldRef {
         /// Required.
@@ -1510,7 +1597,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.container.liveness_probe.http_get.http_header`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HttpHeader {
         /// Optional.
@@ -1520,7 +1608,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.downward_api.items.resource_field_ref`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ResourceFieldRef2 {
         /// Required.
@@ -1534,7 +1623,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.ephemeral.volume_claim_template.spec`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Spec2 {
         /// Required.
@@ -1555,7 +1645,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.ephemeral.volume_claim_template.metadata`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Metadata2 {
         /// Optional.
@@ -1565,7 +1656,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.projected.sources.config_map`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ConfigMap2 {
         /// Optional.
@@ -1578,7 +1670,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.projected.sources.downward_api`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DownwardApi2 {
         /// Any number of blocks.
@@ -1587,7 +1680,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.projected.sources.service_account_token`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ServiceAccountToken {
         /// Required.
@@ -1600,7 +1694,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.affinity.node_affinity.preferred_during_scheduling_ignored_during_execution.preference.match_fields`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MatchFields {
         /// Required.
@@ -1614,7 +1709,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.ephemeral.volume_claim_template.spec.resources`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Resources2 {
         /// Optional.
@@ -1624,7 +1720,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.job_template.spec.template.spec.volume.projected.sources.downward_api.items`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Items3 {
         /// Required.

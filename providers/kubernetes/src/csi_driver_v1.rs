@@ -2,15 +2,14 @@
 
 //! [`CsiDriverV1`] and the types inside it.
 
-use iac_core::{Map, Number};
-
 /// The `kubernetes_csi_driver_v1` resource. Needs the feature `storage`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/csi_driver_v1).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "kubernetes_csi_driver_v1",
-    provider = super::KubernetesProvider
+    provider = super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CsiDriverV1 {
@@ -26,37 +25,7 @@ pub struct CsiDriverV1 {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub generate_name: Option<String>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
+pub use super::csi_driver::{Metadata, MetadataBuilder, MetadataHandle};
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Spec {
-    /// Required.
-    #[tf(required)]
-    pub attach_required: bool,
-    /// Optional.
-    pub pod_info_on_mount: Option<bool>,
-    /// Optional.
-    pub volume_lifecycle_modes: Option<Vec<String>>,
-}
+pub use super::csi_driver::{Spec, SpecBuilder, SpecHandle};

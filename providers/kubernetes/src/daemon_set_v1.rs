@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `kubernetes_daemon_set_v1` resource. Needs the feature `apps`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/daemon_set_v1).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "kubernetes_daemon_set_v1",
-    provider = super::KubernetesProvider
+    provider = super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DaemonSetV1 {
@@ -31,7 +32,8 @@ pub struct DaemonSetV1 {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Metadata {
     /// Optional.
@@ -56,7 +58,8 @@ pub struct Metadata {
 }
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Spec {
     /// A required block.
@@ -75,23 +78,15 @@ pub struct Spec {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Spec`].
 pub mod spec {
     use iac_core::Map;
 
     /// The contents of `spec.template`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Template {
         /// A required block.
@@ -103,7 +98,8 @@ pub mod spec {
     }
 
     /// The contents of `spec.selector`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Selector {
         /// Optional.
@@ -114,7 +110,8 @@ pub mod spec {
     }
 
     /// The contents of `spec.strategy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Strategy {
         /// Optional.
@@ -129,7 +126,8 @@ pub mod spec {
         use iac_core::{Map, Number};
 
         /// The contents of `spec.template.spec`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Spec {
             /// Optional.
@@ -207,14 +205,15 @@ pub mod spec {
         }
 
         /// The contents of `spec.template.metadata`.
-        pub type Metadata = super::super::Metadata;
+        pub use super::super::{Metadata, MetadataBuilder, MetadataHandle};
 
         /// The types inside [`Spec`].
         pub mod spec {
             use iac_core::{Number, Set};
 
             /// The contents of `spec.template.spec.affinity`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Affinity {
                 /// An optional block.
@@ -229,7 +228,8 @@ pub mod spec {
             }
 
             /// The contents of `spec.template.spec.container`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Container {
                 /// Required.
@@ -293,7 +293,8 @@ pub mod spec {
             }
 
             /// The contents of `spec.template.spec.dns_config`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct DnsConfig {
                 /// Optional.
@@ -306,7 +307,8 @@ pub mod spec {
             }
 
             /// The contents of `spec.template.spec.host_aliases`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct HostAliases {
                 /// Required.
@@ -318,7 +320,8 @@ pub mod spec {
             }
 
             /// The contents of `spec.template.spec.image_pull_secrets`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct ImagePullSecrets {
                 /// Required.
@@ -327,7 +330,8 @@ pub mod spec {
             }
 
             /// The contents of `spec.template.spec.readiness_gate`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct ReadinessGate {
                 /// Required.
@@ -336,7 +340,8 @@ pub mod spec {
             }
 
             /// The contents of `spec.template.spec.security_context`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct SecurityContext {
                 /// Optional.
@@ -366,7 +371,8 @@ pub mod spec {
             }
 
             /// The contents of `spec.template.spec.toleration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Toleration {
                 /// Optional.
@@ -382,7 +388,8 @@ pub mod spec {
             }
 
             /// The contents of `spec.template.spec.topology_spread_constraint`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct TopologySpreadConstraint {
                 /// Optional.
@@ -405,7 +412,8 @@ pub mod spec {
             }
 
             /// The contents of `spec.template.spec.volume`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Volume {
                 /// Optional.
@@ -498,10 +506,16 @@ pub mod spec {
             }
 
             /// The contents of `spec.template.spec.init_container`.
-            pub type InitContainer = Container;
+            pub use self::{
+                Container as InitContainer, ContainerBuilder as InitContainerBuilder,
+                ContainerHandle as InitContainerHandle,
+            };
 
             /// The contents of `spec.template.spec.os`.
-            pub type Os = ImagePullSecrets;
+            pub use self::{
+                ImagePullSecrets as Os, ImagePullSecretsBuilder as OsBuilder,
+                ImagePullSecretsHandle as OsHandle,
+            };
         }
     }
 
@@ -510,7 +524,8 @@ pub mod spec {
         use iac_core::Set;
 
         /// The contents of `spec.selector.match_expressions`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct MatchExpressions {
             /// Optional.
@@ -525,7 +540,8 @@ pub mod spec {
     /// The types inside [`Strategy`].
     pub mod strategy {
         /// The contents of `spec.strategy.rolling_update`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct RollingUpdate {
             /// Optional.
@@ -541,7 +557,8 @@ pub mod deeply_nested {
     use iac_core::{Map, Number, Set};
 
     /// The contents of `spec.template.spec.affinity.node_affinity`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NodeAffinity {
         /// Any number of blocks.
@@ -555,7 +572,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.affinity.pod_affinity`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PodAffinity {
         /// Any number of blocks.
@@ -569,7 +587,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.container.env`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Env {
         /// Required.
@@ -583,7 +602,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.container.env_from`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EnvFrom {
         /// Optional.
@@ -597,7 +617,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.container.lifecycle`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Lifecycle {
         /// Any number of blocks.
@@ -609,7 +630,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.container.liveness_probe`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct LivenessProbe {
         /// Optional.
@@ -637,7 +659,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.container.port`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Port {
         /// Required.
@@ -654,7 +677,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.container.resources`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Resources {
         /// Optional; computed when unset.
@@ -664,7 +688,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.container.security_context`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SecurityContext {
         /// Optional.
@@ -691,7 +716,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.container.volume_device`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VolumeDevice {
         /// Required.
@@ -703,7 +729,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.container.volume_mount`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VolumeMount {
         /// Required.
@@ -723,7 +750,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.dns_config.option`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Option_ {
         /// Required.
@@ -734,7 +762,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.security_context.se_linux_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SeLinuxOptions {
         /// Optional.
@@ -748,7 +777,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.security_context.seccomp_profile`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SeccompProfile {
         /// Optional.
@@ -758,7 +788,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.security_context.sysctl`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Sysctl {
         /// Required.
@@ -770,7 +801,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.security_context.windows_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct WindowsOptions {
         /// Optional.
@@ -784,7 +816,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.aws_elastic_block_store`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AwsElasticBlockStore {
         /// Required.
@@ -799,7 +832,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.azure_disk`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AzureDisk {
         /// Required.
@@ -820,7 +854,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.azure_file`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AzureFile {
         /// Required.
@@ -836,7 +871,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.ceph_fs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CephFs {
         /// Required.
@@ -856,7 +892,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.cinder`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Cinder {
         /// Required.
@@ -869,7 +906,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.config_map`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ConfigMap {
         /// Optional.
@@ -884,7 +922,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.csi`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Csi {
         /// Required.
@@ -902,7 +941,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.downward_api`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DownwardApi {
         /// Optional.
@@ -913,7 +953,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.empty_dir`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EmptyDir {
         /// Optional.
@@ -923,7 +964,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.ephemeral`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Ephemeral {
         /// A required block.
@@ -932,7 +974,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.fc`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Fc {
         /// Required.
@@ -948,7 +991,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.flex_volume`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FlexVolume {
         /// Required.
@@ -966,7 +1010,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.flocker`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Flocker {
         /// Optional.
@@ -976,7 +1021,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.gce_persistent_disk`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct GcePersistentDisk {
         /// Required.
@@ -991,7 +1037,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.git_repo`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct GitRepo {
         /// Optional.
@@ -1003,7 +1050,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.glusterfs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Glusterfs {
         /// Required.
@@ -1017,7 +1065,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.host_path`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HostPath {
         /// Optional.
@@ -1027,7 +1076,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.iscsi`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Iscsi {
         /// Required.
@@ -1047,7 +1097,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.local`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Local {
         /// Optional.
@@ -1055,7 +1106,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.nfs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Nfs {
         /// Required.
@@ -1069,7 +1121,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.persistent_volume_claim`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PersistentVolumeClaim {
         /// Optional.
@@ -1079,7 +1132,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.photon_persistent_disk`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PhotonPersistentDisk {
         /// Required.
@@ -1090,7 +1144,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.projected`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Projected {
         /// 1 or more blocks.
@@ -1101,7 +1156,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.quobyte`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Quobyte {
         /// Required.
@@ -1119,7 +1175,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.rbd`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Rbd {
         /// Required.
@@ -1144,7 +1201,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.secret`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Secret {
         /// Optional.
@@ -1159,7 +1217,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.vsphere_volume`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VsphereVolume {
         /// Required.
@@ -1170,7 +1229,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.affinity.node_affinity.preferred_during_scheduling_ignored_during_execution`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PreferredDuringSchedulingIgnoredDuringExecution {
         /// A required block.
@@ -1182,7 +1242,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.affinity.node_affinity.required_during_scheduling_ignored_during_execution`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RequiredDuringSchedulingIgnoredDuringExecution {
         /// Any number of blocks.
@@ -1191,7 +1252,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.affinity.pod_affinity.preferred_during_scheduling_ignored_during_execution`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PreferredDuringSchedulingIgnoredDuringExecution2 {
         /// A required block.
@@ -1203,7 +1265,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.affinity.pod_affinity.required_during_scheduling_ignored_during_execution`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RequiredDuringSchedulingIgnoredDuringExecution2 {
         /// Required.
@@ -1220,7 +1283,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.container.env.value_from`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ValueFrom {
         /// An optional block.
@@ -1238,7 +1302,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.container.env_from.config_map_ref`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ConfigMapRef {
         /// Required.
@@ -1249,7 +1314,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.container.lifecycle.post_start`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PostStart {
         /// An optional block.
@@ -1264,7 +1330,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.container.liveness_probe.exec`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Exec {
         /// Optional.
@@ -1272,7 +1339,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.container.liveness_probe.grpc`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Grpc {
         /// Required.
@@ -1283,7 +1351,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.container.liveness_probe.http_get`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HttpGet {
         /// Optional.
@@ -1300,7 +1369,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.container.liveness_probe.tcp_socket`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TcpSocket {
         /// Required.
@@ -1309,7 +1379,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.container.security_context.capabilities`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Capabilities {
         /// Optional.
@@ -1319,7 +1390,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.ceph_fs.secret_ref`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SecretRef {
         /// Optional.
@@ -1329,7 +1401,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.config_map.items`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Items {
         /// Optional.
@@ -1341,7 +1414,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.csi.node_publish_secret_ref`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NodePublishSecretRef {
         /// Optional.
@@ -1349,7 +1423,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.downward_api.items`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Items2 {
         /// A required block.
@@ -1366,7 +1441,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.ephemeral.volume_claim_template`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct VolumeClaimTemplate {
         /// A required block.
@@ -1378,7 +1454,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.projected.sources`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Sources {
         /// Any number of blocks.
@@ -1396,7 +1473,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.affinity.node_affinity.preferred_during_scheduling_ignored_during_execution.preference`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Preference {
         /// Any number of blocks.
@@ -1408,7 +1486,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.container.env.value_from.config_map_key_ref`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ConfigMapKeyRef {
         /// Optional.
@@ -1420,7 +1499,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.container.env.value_from.field_ref`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldRef {
         /// Optional.
@@ -1430,7 +1510,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.container.env.value_from.resource_field_ref`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ResourceFieldRef {
         /// Required.
@@ -1443,7 +1524,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.container.liveness_probe.http_get.http_header`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HttpHeader {
         /// Optional.
@@ -1453,7 +1535,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.downward_api.items.resource_field_ref`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ResourceFieldRef2 {
         /// Required.
@@ -1467,7 +1550,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.ephemeral.volume_claim_template.spec`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Spec {
         /// Required.
@@ -1488,7 +1572,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.ephemeral.volume_claim_template.metadata`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Metadata {
         /// Optional.
@@ -1498,7 +1583,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.projected.sources.config_map`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ConfigMap2 {
         /// Optional.
@@ -1511,7 +1597,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.projected.sources.downward_api`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DownwardApi2 {
         /// Any number of blocks.
@@ -1520,7 +1607,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.projected.sources.service_account_token`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ServiceAccountToken {
         /// Required.
@@ -1533,7 +1621,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.affinity.node_affinity.preferred_during_scheduling_ignored_during_execution.preference.match_fields`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MatchFields {
         /// Required.
@@ -1547,7 +1636,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.ephemeral.volume_claim_template.spec.resources`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Resources2 {
         /// Optional.
@@ -1557,7 +1647,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.template.spec.volume.projected.sources.downward_api.items`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Items3 {
         /// Required.

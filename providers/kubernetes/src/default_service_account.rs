@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `kubernetes_default_service_account` resource. Deprecated. Needs the feature `core`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/default_service_account).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "kubernetes_default_service_account",
-    provider = super::KubernetesProvider
+    provider = super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DefaultServiceAccount {
@@ -37,7 +38,8 @@ pub struct DefaultServiceAccount {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Metadata {
     /// Optional.
@@ -60,20 +62,19 @@ pub struct Metadata {
 }
 
 /// The contents of `image_pull_secret`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ImagePullSecret {
     /// Optional.
     pub name: Option<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
-
 /// The contents of `secret`.
-pub type Secret = ImagePullSecret;
+pub use self::{
+    ImagePullSecret as Secret, ImagePullSecretBuilder as SecretBuilder,
+    ImagePullSecretHandle as SecretHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

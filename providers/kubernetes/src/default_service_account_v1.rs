@@ -2,15 +2,14 @@
 
 //! [`DefaultServiceAccountV1`] and the types inside it.
 
-use iac_core::{Map, Number};
-
 /// The `kubernetes_default_service_account_v1` resource. Needs the feature `core`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/default_service_account_v1).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "kubernetes_default_service_account_v1",
-    provider = super::KubernetesProvider
+    provider = super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DefaultServiceAccountV1 {
@@ -37,43 +36,18 @@ pub struct DefaultServiceAccountV1 {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional.
-    pub name: Option<String>,
-    /// Optional.
-    pub namespace: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
+pub use super::default_service_account::{Metadata, MetadataBuilder, MetadataHandle};
 
 /// The contents of `image_pull_secret`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ImagePullSecret {
-    /// Optional.
-    pub name: Option<String>,
-}
-
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
+pub use super::default_service_account::{
+    ImagePullSecret, ImagePullSecretBuilder, ImagePullSecretHandle,
+};
 
 /// The contents of `secret`.
-pub type Secret = ImagePullSecret;
+pub use super::default_service_account::{
+    ImagePullSecret as Secret, ImagePullSecretBuilder as SecretBuilder,
+    ImagePullSecretHandle as SecretHandle,
+};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

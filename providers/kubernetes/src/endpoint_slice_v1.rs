@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `kubernetes_endpoint_slice_v1` resource. Needs the feature `discovery`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/endpoint_slice_v1).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "kubernetes_endpoint_slice_v1",
-    provider = super::KubernetesProvider
+    provider = super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct EndpointSliceV1 {
@@ -32,7 +33,8 @@ pub struct EndpointSliceV1 {
 }
 
 /// The contents of `endpoint`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Endpoint {
     /// Required.
@@ -53,7 +55,8 @@ pub struct Endpoint {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Metadata {
     /// Optional.
@@ -78,7 +81,8 @@ pub struct Metadata {
 }
 
 /// The contents of `port`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Port {
     /// Required.
@@ -96,7 +100,8 @@ pub struct Port {
 /// The types inside [`Endpoint`].
 pub mod endpoint {
     /// The contents of `endpoint.condition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Condition {
         /// Optional.
@@ -108,7 +113,8 @@ pub mod endpoint {
     }
 
     /// The contents of `endpoint.target_ref`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TargetRef {
         /// Required.

@@ -2,15 +2,14 @@
 
 //! [`Endpoints`] and the types inside it.
 
-use iac_core::{Map, Number};
-
 /// The `kubernetes_endpoints` resource. Deprecated. Needs the feature `core`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/endpoints).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "kubernetes_endpoints",
-    provider = super::KubernetesProvider
+    provider = super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Endpoints {
@@ -25,33 +24,9 @@ pub struct Endpoints {
     pub id: String,
 }
 
-/// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub generate_name: Option<String>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Optional.
-    pub namespace: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
-
 /// The contents of `subset`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Subset {
     /// Any number of blocks.
@@ -65,12 +40,16 @@ pub struct Subset {
     pub port: Vec<subset::Port>,
 }
 
+/// The contents of `metadata`.
+pub use super::config_map::{Metadata, MetadataBuilder, MetadataHandle};
+
 /// The types inside [`Subset`].
 pub mod subset {
     use iac_core::Number;
 
     /// The contents of `subset.address`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Address {
         /// Required.
@@ -83,7 +62,8 @@ pub mod subset {
     }
 
     /// The contents of `subset.port`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Port {
         /// Required.
@@ -96,5 +76,8 @@ pub mod subset {
     }
 
     /// The contents of `subset.not_ready_address`.
-    pub type NotReadyAddress = Address;
+    pub use self::{
+        Address as NotReadyAddress, AddressBuilder as NotReadyAddressBuilder,
+        AddressHandle as NotReadyAddressHandle,
+    };
 }

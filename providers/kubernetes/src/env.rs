@@ -5,8 +5,12 @@
 /// The `kubernetes_env` resource.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/env).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "kubernetes_env", provider = super::KubernetesProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "kubernetes_env",
+    provider = super::KubernetesProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Env {
     /// Required.
@@ -35,7 +39,8 @@ pub struct Env {
 }
 
 /// The contents of `env`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Env_ {
     /// Required.
@@ -49,20 +54,13 @@ pub struct Env_ {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Optional.
-    pub namespace: Option<String>,
-}
+pub use super::annotations::{Metadata, MetadataBuilder, MetadataHandle};
 
 /// The types inside [`Env_`].
 pub mod env {
     /// The contents of `env.value_from`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ValueFrom {
         /// An optional block.
@@ -82,7 +80,8 @@ pub mod env {
     /// The types inside [`ValueFrom`].
     pub mod value_from {
         /// The contents of `env.value_from.config_map_key_ref`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ConfigMapKeyRef {
             /// Optional.
@@ -94,7 +93,8 @@ pub mod env {
         }
 
         /// The contents of `env.value_from.field_ref`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct FieldRef {
             /// Optional.
@@ -104,7 +104,8 @@ pub mod env {
         }
 
         /// The contents of `env.value_from.resource_field_ref`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ResourceFieldRef {
             /// Required.
@@ -117,6 +118,9 @@ pub mod env {
         }
 
         /// The contents of `env.value_from.secret_key_ref`.
-        pub type SecretKeyRef = ConfigMapKeyRef;
+        pub use self::{
+            ConfigMapKeyRef as SecretKeyRef, ConfigMapKeyRefBuilder as SecretKeyRefBuilder,
+            ConfigMapKeyRefHandle as SecretKeyRefHandle,
+        };
     }
 }

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `kubernetes_horizontal_pod_autoscaler` resource. Deprecated. Needs the feature `autoscaling`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/horizontal_pod_autoscaler).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "kubernetes_horizontal_pod_autoscaler",
-    provider = super::KubernetesProvider
+    provider = super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct HorizontalPodAutoscaler {
@@ -26,7 +27,8 @@ pub struct HorizontalPodAutoscaler {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Metadata {
     /// Optional.
@@ -51,7 +53,8 @@ pub struct Metadata {
 }
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Spec {
     /// Required.
@@ -75,7 +78,8 @@ pub struct Spec {
 /// The types inside [`Spec`].
 pub mod spec {
     /// The contents of `spec.scale_target_ref`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ScaleTargetRef {
         /// Required.
@@ -89,7 +93,8 @@ pub mod spec {
     }
 
     /// The contents of `spec.behavior`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Behavior {
         /// Any number of blocks.
@@ -101,7 +106,8 @@ pub mod spec {
     }
 
     /// The contents of `spec.metric`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Metric {
         /// Required.
@@ -129,7 +135,8 @@ pub mod spec {
         use iac_core::Number;
 
         /// The contents of `spec.behavior.scale_down`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ScaleDown {
             /// 1 or more blocks.
@@ -142,7 +149,10 @@ pub mod spec {
         }
 
         /// The contents of `spec.behavior.scale_up`.
-        pub type ScaleUp = ScaleDown;
+        pub use self::{
+            ScaleDown as ScaleUp, ScaleDownBuilder as ScaleUpBuilder,
+            ScaleDownHandle as ScaleUpHandle,
+        };
 
         pub use scale_down as scale_up;
 
@@ -151,7 +161,8 @@ pub mod spec {
             use iac_core::Number;
 
             /// The contents of `spec.behavior.scale_down.policy`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Policy {
                 /// Required.
@@ -170,7 +181,8 @@ pub mod spec {
     /// The types inside [`Metric`].
     pub mod metric {
         /// The contents of `spec.metric.container_resource`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ContainerResource {
             /// Required.
@@ -185,7 +197,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.metric.external`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct External {
             /// A required block.
@@ -197,7 +210,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.metric.object`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Object {
             /// A required block.
@@ -212,7 +226,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.metric.resource`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Resource {
             /// Required.
@@ -224,7 +239,9 @@ pub mod spec {
         }
 
         /// The contents of `spec.metric.pods`.
-        pub type Pods = External;
+        pub use self::{
+            External as Pods, ExternalBuilder as PodsBuilder, ExternalHandle as PodsHandle,
+        };
 
         pub use external as pods;
 
@@ -233,7 +250,8 @@ pub mod spec {
             use iac_core::Number;
 
             /// The contents of `spec.metric.container_resource.target`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Target {
                 /// Required.
@@ -251,7 +269,8 @@ pub mod spec {
         /// The types inside [`External`].
         pub mod external {
             /// The contents of `spec.metric.external.metric`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Metric {
                 /// Required.
@@ -263,13 +282,14 @@ pub mod spec {
             }
 
             /// The contents of `spec.metric.external.target`.
-            pub type Target = super::container_resource::Target;
+            pub use super::container_resource::{Target, TargetBuilder, TargetHandle};
         }
 
         /// The types inside [`Object`].
         pub mod object {
             /// The contents of `spec.metric.object.described_object`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct DescribedObject {
                 /// Required.
@@ -284,16 +304,16 @@ pub mod spec {
             }
 
             /// The contents of `spec.metric.object.metric`.
-            pub type Metric = super::external::Metric;
+            pub use super::external::{Metric, MetricBuilder, MetricHandle};
 
             /// The contents of `spec.metric.object.target`.
-            pub type Target = super::container_resource::Target;
+            pub use super::container_resource::{Target, TargetBuilder, TargetHandle};
         }
 
         /// The types inside [`Resource`].
         pub mod resource {
             /// The contents of `spec.metric.resource.target`.
-            pub type Target = super::container_resource::Target;
+            pub use super::container_resource::{Target, TargetBuilder, TargetHandle};
         }
     }
 }
@@ -303,7 +323,8 @@ pub mod deeply_nested {
     use iac_core::{Map, Set};
 
     /// The contents of `spec.metric.external.metric.selector`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Selector {
         /// Optional.
@@ -314,7 +335,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.metric.external.metric.selector.match_expressions`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MatchExpressions {
         /// Optional.

@@ -2,15 +2,16 @@
 
 //! [`HorizontalPodAutoscalerV1`] and the types inside it.
 
-use iac_core::{Map, Number};
+use iac_core::Number;
 
 /// The `kubernetes_horizontal_pod_autoscaler_v1` resource. Needs the feature `autoscaling`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/horizontal_pod_autoscaler_v1).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "kubernetes_horizontal_pod_autoscaler_v1",
-    provider = super::KubernetesProvider
+    provider = super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct HorizontalPodAutoscalerV1 {
@@ -25,33 +26,9 @@ pub struct HorizontalPodAutoscalerV1 {
     pub id: String,
 }
 
-/// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub generate_name: Option<String>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Optional.
-    pub namespace: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
-
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Spec {
     /// Required.
@@ -66,19 +43,13 @@ pub struct Spec {
     pub target_cpu_utilization_percentage: Option<Number>,
 }
 
+/// The contents of `metadata`.
+pub use super::horizontal_pod_autoscaler::{Metadata, MetadataBuilder, MetadataHandle};
+
 /// The types inside [`Spec`].
 pub mod spec {
     /// The contents of `spec.scale_target_ref`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ScaleTargetRef {
-        /// Required.
-        #[tf(required)]
-        pub kind: String,
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-        /// Optional.
-        pub api_version: Option<String>,
-    }
+    pub use super::super::horizontal_pod_autoscaler::spec::{
+        ScaleTargetRef, ScaleTargetRefBuilder, ScaleTargetRefHandle,
+    };
 }

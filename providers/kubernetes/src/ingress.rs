@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `kubernetes_ingress` resource. Deprecated. Needs the feature `networking`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/ingress).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "kubernetes_ingress", provider = super::KubernetesProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "kubernetes_ingress",
+    provider = super::KubernetesProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Ingress {
     /// A required block.
@@ -28,7 +32,8 @@ pub struct Ingress {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Metadata {
     /// Optional.
@@ -53,7 +58,8 @@ pub struct Metadata {
 }
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Spec {
     /// Optional.
@@ -70,7 +76,7 @@ pub struct Spec {
 }
 
 /// The contents of `status`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Status {
     /// Read-only.
@@ -81,7 +87,8 @@ pub struct Status {
 /// The types inside [`Spec`].
 pub mod spec {
     /// The contents of `spec.backend`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Backend {
         /// Optional.
@@ -91,7 +98,8 @@ pub mod spec {
     }
 
     /// The contents of `spec.rule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Rule {
         /// A required block.
@@ -102,7 +110,8 @@ pub mod spec {
     }
 
     /// The contents of `spec.tls`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Tls {
         /// Optional.
@@ -114,7 +123,8 @@ pub mod spec {
     /// The types inside [`Rule`].
     pub mod rule {
         /// The contents of `spec.rule.http`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Http {
             /// 1 or more blocks.
@@ -125,7 +135,8 @@ pub mod spec {
         /// The types inside [`Http`].
         pub mod http {
             /// The contents of `spec.rule.http.path`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Path {
                 /// Optional.
@@ -141,7 +152,7 @@ pub mod spec {
 /// The types inside [`Status`].
 pub mod status {
     /// The contents of `status.load_balancer`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct LoadBalancer {
         /// Read-only.
@@ -152,7 +163,7 @@ pub mod status {
     /// The types inside [`LoadBalancer`].
     pub mod load_balancer {
         /// The contents of `status.load_balancer.ingress`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Ingress {
             /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `kubernetes_ingress_class` resource. Deprecated. Needs the feature `networking`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/ingress_class).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "kubernetes_ingress_class",
-    provider = super::KubernetesProvider
+    provider = super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct IngressClass {
@@ -26,7 +27,8 @@ pub struct IngressClass {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Metadata {
     /// Optional.
@@ -49,7 +51,8 @@ pub struct Metadata {
 }
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Spec {
     /// Optional.
@@ -62,7 +65,8 @@ pub struct Spec {
 /// The types inside [`Spec`].
 pub mod spec {
     /// The contents of `spec.parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Parameters {
         /// Required.

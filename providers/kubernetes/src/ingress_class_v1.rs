@@ -2,15 +2,14 @@
 
 //! [`IngressClassV1`] and the types inside it.
 
-use iac_core::{Map, Number};
-
 /// The `kubernetes_ingress_class_v1` resource. Needs the feature `networking`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/ingress_class_v1).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "kubernetes_ingress_class_v1",
-    provider = super::KubernetesProvider
+    provider = super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct IngressClassV1 {
@@ -26,56 +25,9 @@ pub struct IngressClassV1 {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub generate_name: Option<String>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
+pub use super::ingress_class::{Metadata, MetadataBuilder, MetadataHandle};
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Spec {
-    /// Optional.
-    pub controller: Option<String>,
-    /// Any number of blocks.
-    #[tf(block)]
-    pub parameters: Vec<spec::Parameters>,
-}
+pub use super::ingress_class::{Spec, SpecBuilder, SpecHandle};
 
-/// The types inside [`Spec`].
-pub mod spec {
-    /// The contents of `spec.parameters`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Parameters {
-        /// Required.
-        #[tf(required)]
-        pub kind: String,
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-        /// Optional.
-        pub api_group: Option<String>,
-        /// Optional.
-        pub namespace: Option<String>,
-        /// Optional; computed when unset.
-        pub scope: Option<String>,
-    }
-}
+pub use super::ingress_class::spec;

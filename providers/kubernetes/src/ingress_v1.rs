@@ -2,15 +2,14 @@
 
 //! [`IngressV1`] and the types inside it.
 
-use iac_core::{Map, Number};
-
 /// The `kubernetes_ingress_v1` resource. Needs the feature `networking`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/ingress_v1).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "kubernetes_ingress_v1",
-    provider = super::KubernetesProvider
+    provider = super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct IngressV1 {
@@ -33,33 +32,9 @@ pub struct IngressV1 {
     pub status: Vec<Status>,
 }
 
-/// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub generate_name: Option<String>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Optional.
-    pub namespace: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
-
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Spec {
     /// Optional; computed when unset.
@@ -75,29 +50,22 @@ pub struct Spec {
     pub tls: Vec<spec::Tls>,
 }
 
+/// The contents of `metadata`.
+pub use super::ingress::{Metadata, MetadataBuilder, MetadataHandle};
+
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `status`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Status {
-    /// Read-only.
-    #[tf(computed, object)]
-    pub load_balancer: Vec<status::LoadBalancer>,
-}
+pub use super::ingress::{Status, StatusBuilder, StatusHandle};
+
+pub use super::ingress::status;
 
 /// The types inside [`Spec`].
 pub mod spec {
     /// The contents of `spec.default_backend`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DefaultBackend {
         /// An optional block.
@@ -109,7 +77,8 @@ pub mod spec {
     }
 
     /// The contents of `spec.rule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Rule {
         /// Optional.
@@ -120,19 +89,13 @@ pub mod spec {
     }
 
     /// The contents of `spec.tls`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Tls {
-        /// Optional.
-        pub hosts: Option<Vec<String>>,
-        /// Optional.
-        pub secret_name: Option<String>,
-    }
+    pub use super::super::ingress::spec::{Tls, TlsBuilder, TlsHandle};
 
     /// The types inside [`DefaultBackend`].
     pub mod default_backend {
         /// The contents of `spec.default_backend.resource`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Resource {
             /// Required.
@@ -147,7 +110,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.default_backend.service`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Service {
             /// Required.
@@ -163,7 +127,8 @@ pub mod spec {
             use iac_core::Number;
 
             /// The contents of `spec.default_backend.service.port`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Port {
                 /// Optional.
@@ -177,7 +142,8 @@ pub mod spec {
     /// The types inside [`Rule`].
     pub mod rule {
         /// The contents of `spec.rule.http`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Http {
             /// 1 or more blocks.
@@ -188,7 +154,8 @@ pub mod spec {
         /// The types inside [`Http`].
         pub mod http {
             /// The contents of `spec.rule.http.path`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Path {
                 /// Optional.
@@ -199,33 +166,6 @@ pub mod spec {
                 #[tf(block, list)]
                 pub backend: Option<super::super::DefaultBackend>,
             }
-        }
-    }
-}
-
-/// The types inside [`Status`].
-pub mod status {
-    /// The contents of `status.load_balancer`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct LoadBalancer {
-        /// Read-only.
-        #[tf(computed, object)]
-        pub ingress: Vec<load_balancer::Ingress>,
-    }
-
-    /// The types inside [`LoadBalancer`].
-    pub mod load_balancer {
-        /// The contents of `status.load_balancer.ingress`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Ingress {
-            /// Read-only.
-            #[tf(computed)]
-            pub hostname: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub ip: String,
         }
     }
 }

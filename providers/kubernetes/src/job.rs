@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `kubernetes_job` resource. Deprecated. Needs the feature `batch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/job).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "kubernetes_job", provider = super::KubernetesProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "kubernetes_job",
+    provider = super::KubernetesProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Job {
     /// A required block.
@@ -28,7 +32,8 @@ pub struct Job {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Metadata {
     /// Optional.
@@ -53,7 +58,8 @@ pub struct Metadata {
 }
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Spec {
     /// A required block.
@@ -86,23 +92,15 @@ pub struct Spec {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Spec`].
 pub mod spec {
     use iac_core::Map;
 
     /// The contents of `spec.template`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Template {
         /// A required block.
@@ -114,7 +112,8 @@ pub mod spec {
     }
 
     /// The contents of `spec.pod_failure_policy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PodFailurePolicy {
         /// 1 or more blocks.
@@ -123,7 +122,8 @@ pub mod spec {
     }
 
     /// The contents of `spec.selector`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Selector {
         /// Optional.
@@ -137,31 +137,9 @@ pub mod spec {
     pub mod template {
         use iac_core::{Map, Number};
 
-        /// The contents of `spec.template.metadata`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Metadata {
-            /// Optional.
-            pub annotations: Option<Map<String>>,
-            /// Optional.
-            pub generate_name: Option<String>,
-            /// Optional.
-            pub labels: Option<Map<String>>,
-            /// Optional; computed when unset.
-            pub name: Option<String>,
-            /// Read-only.
-            #[tf(computed)]
-            pub generation: Number,
-            /// Read-only.
-            #[tf(computed)]
-            pub resource_version: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub uid: String,
-        }
-
         /// The contents of `spec.template.spec`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Spec {
             /// Optional.
@@ -238,306 +216,83 @@ pub mod spec {
             pub volume: Vec<spec::Volume>,
         }
 
+        /// The contents of `spec.template.metadata`.
+        pub use super::super::super::cron_job::deeply_nested::{
+            Metadata, MetadataBuilder, MetadataHandle,
+        };
+
         /// The types inside [`Spec`].
         pub mod spec {
-            use iac_core::{Number, Set};
-
             /// The contents of `spec.template.spec.affinity`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct Affinity {
-                /// An optional block.
-                #[tf(block, list)]
-                pub node_affinity: Option<super::super::super::deeply_nested::NodeAffinity>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub pod_affinity: Option<super::super::super::deeply_nested::PodAffinity>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub pod_anti_affinity: Option<super::super::super::deeply_nested::PodAffinity>,
-            }
+            pub use super::super::super::super::cron_job::deeply_nested::{
+                Affinity, AffinityBuilder, AffinityHandle,
+            };
 
             /// The contents of `spec.template.spec.container`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct Container {
-                /// Required.
-                #[tf(required)]
-                pub name: String,
-                /// Optional.
-                pub args: Option<Vec<String>>,
-                /// Optional.
-                pub command: Option<Vec<String>>,
-                /// Optional.
-                pub image: Option<String>,
-                /// Optional; computed when unset.
-                pub image_pull_policy: Option<String>,
-                /// Optional; computed when unset.
-                pub restart_policy: Option<String>,
-                /// Optional.
-                pub stdin: Option<bool>,
-                /// Optional.
-                pub stdin_once: Option<bool>,
-                /// Optional.
-                pub termination_message_path: Option<String>,
-                /// Optional; computed when unset.
-                pub termination_message_policy: Option<String>,
-                /// Optional.
-                pub tty: Option<bool>,
-                /// Optional.
-                pub working_dir: Option<String>,
-                /// Any number of blocks.
-                #[tf(block)]
-                pub env: Vec<super::super::super::deeply_nested::Env>,
-                /// Any number of blocks.
-                #[tf(block)]
-                pub env_from: Vec<super::super::super::deeply_nested::EnvFrom>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub lifecycle: Option<super::super::super::deeply_nested::Lifecycle>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub liveness_probe: Option<super::super::super::deeply_nested::LivenessProbe>,
-                /// Any number of blocks.
-                #[tf(block)]
-                pub port: Vec<super::super::super::deeply_nested::Port>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub readiness_probe: Option<super::super::super::deeply_nested::LivenessProbe>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub resources: Option<super::super::super::deeply_nested::Resources>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub security_context: Option<super::super::super::deeply_nested::SecurityContext>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub startup_probe: Option<super::super::super::deeply_nested::LivenessProbe>,
-                /// Any number of blocks.
-                #[tf(block)]
-                pub volume_device: Vec<super::super::super::deeply_nested::VolumeDevice>,
-                /// Any number of blocks.
-                #[tf(block)]
-                pub volume_mount: Vec<super::super::super::deeply_nested::VolumeMount>,
-            }
+            pub use super::super::super::super::cron_job::deeply_nested::{
+                Container, ContainerBuilder, ContainerHandle,
+            };
 
             /// The contents of `spec.template.spec.dns_config`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct DnsConfig {
-                /// Optional.
-                pub nameservers: Option<Vec<String>>,
-                /// Optional.
-                pub searches: Option<Vec<String>>,
-                /// Any number of blocks.
-                #[tf(block)]
-                pub option: Vec<super::super::super::deeply_nested::Option_>,
-            }
+            pub use super::super::super::super::cron_job::deeply_nested::{
+                DnsConfig, DnsConfigBuilder, DnsConfigHandle,
+            };
 
             /// The contents of `spec.template.spec.host_aliases`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct HostAliases {
-                /// Required.
-                #[tf(required)]
-                pub hostnames: Vec<String>,
-                /// Required.
-                #[tf(required)]
-                pub ip: String,
-            }
+            pub use super::super::super::super::cron_job::deeply_nested::{
+                HostAliases, HostAliasesBuilder, HostAliasesHandle,
+            };
 
             /// The contents of `spec.template.spec.image_pull_secrets`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct ImagePullSecrets {
-                /// Required.
-                #[tf(required)]
-                pub name: String,
-            }
-
-            /// The contents of `spec.template.spec.readiness_gate`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct ReadinessGate {
-                /// Required.
-                #[tf(required)]
-                pub condition_type: String,
-            }
-
-            /// The contents of `spec.template.spec.security_context`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct SecurityContext {
-                /// Optional.
-                pub fs_group: Option<String>,
-                /// Optional.
-                pub fs_group_change_policy: Option<String>,
-                /// Optional.
-                pub run_as_group: Option<String>,
-                /// Optional.
-                pub run_as_non_root: Option<bool>,
-                /// Optional.
-                pub run_as_user: Option<String>,
-                /// Optional.
-                pub supplemental_groups: Option<Set<Number>>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub se_linux_options: Option<super::super::super::deeply_nested::SeLinuxOptions>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub seccomp_profile: Option<super::super::super::deeply_nested::SeccompProfile>,
-                /// Any number of blocks.
-                #[tf(block)]
-                pub sysctl: Vec<super::super::super::deeply_nested::Sysctl>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub windows_options: Option<super::super::super::deeply_nested::WindowsOptions>,
-            }
-
-            /// The contents of `spec.template.spec.toleration`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct Toleration {
-                /// Optional.
-                pub effect: Option<String>,
-                /// Optional.
-                pub key: Option<String>,
-                /// Optional.
-                pub operator: Option<String>,
-                /// Optional.
-                pub toleration_seconds: Option<String>,
-                /// Optional.
-                pub value: Option<String>,
-            }
-
-            /// The contents of `spec.template.spec.topology_spread_constraint`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct TopologySpreadConstraint {
-                /// Optional.
-                pub match_label_keys: Option<Set<String>>,
-                /// Optional.
-                pub max_skew: Option<Number>,
-                /// Optional.
-                pub min_domains: Option<Number>,
-                /// Optional.
-                pub node_affinity_policy: Option<String>,
-                /// Optional.
-                pub node_taints_policy: Option<String>,
-                /// Optional.
-                pub topology_key: Option<String>,
-                /// Optional.
-                pub when_unsatisfiable: Option<String>,
-                /// Any number of blocks.
-                #[tf(block)]
-                pub label_selector: Vec<super::super::Selector>,
-            }
-
-            /// The contents of `spec.template.spec.volume`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct Volume {
-                /// Optional.
-                pub name: Option<String>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub aws_elastic_block_store:
-                    Option<super::super::super::deeply_nested::AwsElasticBlockStore>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub azure_disk: Option<super::super::super::deeply_nested::AzureDisk>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub azure_file: Option<super::super::super::deeply_nested::AzureFile>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub ceph_fs: Option<super::super::super::deeply_nested::CephFs>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub cinder: Option<super::super::super::deeply_nested::Cinder>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub config_map: Option<super::super::super::deeply_nested::ConfigMap>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub csi: Option<super::super::super::deeply_nested::Csi>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub downward_api: Option<super::super::super::deeply_nested::DownwardApi>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub empty_dir: Option<super::super::super::deeply_nested::EmptyDir>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub ephemeral: Option<super::super::super::deeply_nested::Ephemeral>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub fc: Option<super::super::super::deeply_nested::Fc>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub flex_volume: Option<super::super::super::deeply_nested::FlexVolume>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub flocker: Option<super::super::super::deeply_nested::Flocker>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub gce_persistent_disk:
-                    Option<super::super::super::deeply_nested::GcePersistentDisk>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub git_repo: Option<super::super::super::deeply_nested::GitRepo>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub glusterfs: Option<super::super::super::deeply_nested::Glusterfs>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub host_path: Option<super::super::super::deeply_nested::HostPath>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub iscsi: Option<super::super::super::deeply_nested::Iscsi>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub local: Option<super::super::super::deeply_nested::Local>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub nfs: Option<super::super::super::deeply_nested::Nfs>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub persistent_volume_claim:
-                    Option<super::super::super::deeply_nested::PersistentVolumeClaim>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub photon_persistent_disk:
-                    Option<super::super::super::deeply_nested::PhotonPersistentDisk>,
-                /// Any number of blocks.
-                #[tf(block)]
-                pub projected: Vec<super::super::super::deeply_nested::Projected>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub quobyte: Option<super::super::super::deeply_nested::Quobyte>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub rbd: Option<super::super::super::deeply_nested::Rbd>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub secret: Option<super::super::super::deeply_nested::Secret>,
-                /// An optional block.
-                #[tf(block, list)]
-                pub vsphere_volume: Option<super::super::super::deeply_nested::VsphereVolume>,
-            }
+            pub use super::super::super::super::cron_job::deeply_nested::{
+                ImagePullSecrets, ImagePullSecretsBuilder, ImagePullSecretsHandle,
+            };
 
             /// The contents of `spec.template.spec.init_container`.
-            pub type InitContainer = Container;
+            pub use super::super::super::super::cron_job::deeply_nested::{
+                Container as InitContainer, ContainerBuilder as InitContainerBuilder,
+                ContainerHandle as InitContainerHandle,
+            };
 
             /// The contents of `spec.template.spec.os`.
-            pub type Os = ImagePullSecrets;
+            pub use super::super::super::super::cron_job::deeply_nested::{
+                ImagePullSecrets as Os, ImagePullSecretsBuilder as OsBuilder,
+                ImagePullSecretsHandle as OsHandle,
+            };
+
+            /// The contents of `spec.template.spec.readiness_gate`.
+            pub use super::super::super::super::cron_job::deeply_nested::{
+                ReadinessGate, ReadinessGateBuilder, ReadinessGateHandle,
+            };
+
+            /// The contents of `spec.template.spec.security_context`.
+            pub use super::super::super::super::cron_job::deeply_nested::{
+                SecurityContext, SecurityContextBuilder, SecurityContextHandle,
+            };
+
+            /// The contents of `spec.template.spec.toleration`.
+            pub use super::super::super::super::cron_job::deeply_nested::{
+                Toleration, TolerationBuilder, TolerationHandle,
+            };
+
+            /// The contents of `spec.template.spec.topology_spread_constraint`.
+            pub use super::super::super::super::cron_job::deeply_nested::{
+                TopologySpreadConstraint, TopologySpreadConstraintBuilder,
+                TopologySpreadConstraintHandle,
+            };
+
+            /// The contents of `spec.template.spec.volume`.
+            pub use super::super::super::super::cron_job::deeply_nested::{
+                Volume, VolumeBuilder, VolumeHandle,
+            };
         }
     }
 
     /// The types inside [`PodFailurePolicy`].
     pub mod pod_failure_policy {
         /// The contents of `spec.pod_failure_policy.rule`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Rule {
             /// Optional.
@@ -552,1085 +307,23 @@ pub mod spec {
 
         /// The types inside [`Rule`].
         pub mod rule {
-            use iac_core::Number;
-
             /// The contents of `spec.pod_failure_policy.rule.on_exit_codes`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct OnExitCodes {
-                /// Required.
-                #[tf(required)]
-                pub values: Vec<Number>,
-                /// Optional.
-                pub container_name: Option<String>,
-                /// Optional.
-                pub operator: Option<String>,
-            }
+            pub use super::super::super::super::cron_job::deeply_nested::{
+                OnExitCodes, OnExitCodesBuilder, OnExitCodesHandle,
+            };
 
             /// The contents of `spec.pod_failure_policy.rule.on_pod_condition`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct OnPodCondition {
-                /// Optional.
-                pub status: Option<String>,
-                /// Optional.
-                pub r#type: Option<String>,
-            }
+            pub use super::super::super::super::cron_job::deeply_nested::{
+                OnPodCondition, OnPodConditionBuilder, OnPodConditionHandle,
+            };
         }
     }
 
     /// The types inside [`Selector`].
     pub mod selector {
-        use iac_core::Set;
-
         /// The contents of `spec.selector.match_expressions`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct MatchExpressions {
-            /// Optional.
-            pub key: Option<String>,
-            /// Optional.
-            pub operator: Option<String>,
-            /// Optional.
-            pub values: Option<Set<String>>,
-        }
-    }
-}
-
-/// Types more than four levels deep. Their names may change with the schema.
-pub mod deeply_nested {
-    use iac_core::{Map, Number, Set};
-
-    /// The contents of `spec.template.spec.affinity.node_affinity`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct NodeAffinity {
-        /// Any number of blocks.
-        #[tf(block)]
-        pub preferred_during_scheduling_ignored_during_execution:
-            Vec<PreferredDuringSchedulingIgnoredDuringExecution>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub required_during_scheduling_ignored_during_execution:
-            Option<RequiredDuringSchedulingIgnoredDuringExecution>,
-    }
-
-    /// The contents of `spec.template.spec.affinity.pod_affinity`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct PodAffinity {
-        /// Any number of blocks.
-        #[tf(block)]
-        pub preferred_during_scheduling_ignored_during_execution:
-            Vec<PreferredDuringSchedulingIgnoredDuringExecution2>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub required_during_scheduling_ignored_during_execution:
-            Vec<RequiredDuringSchedulingIgnoredDuringExecution2>,
-    }
-
-    /// The contents of `spec.template.spec.container.env`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Env {
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-        /// Optional.
-        pub value: Option<String>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub value_from: Option<ValueFrom>,
-    }
-
-    /// The contents of `spec.template.spec.container.env_from`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct EnvFrom {
-        /// Optional.
-        pub prefix: Option<String>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub config_map_ref: Option<ConfigMapRef>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub secret_ref: Option<ConfigMapRef>,
-    }
-
-    /// The contents of `spec.template.spec.container.lifecycle`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Lifecycle {
-        /// Any number of blocks.
-        #[tf(block)]
-        pub post_start: Vec<PostStart>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub pre_stop: Vec<PostStart>,
-    }
-
-    /// The contents of `spec.template.spec.container.liveness_probe`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct LivenessProbe {
-        /// Optional.
-        pub failure_threshold: Option<Number>,
-        /// Optional.
-        pub initial_delay_seconds: Option<Number>,
-        /// Optional.
-        pub period_seconds: Option<Number>,
-        /// Optional.
-        pub success_threshold: Option<Number>,
-        /// Optional.
-        pub timeout_seconds: Option<Number>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub exec: Option<Exec>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub grpc: Vec<Grpc>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub http_get: Option<HttpGet>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub tcp_socket: Vec<TcpSocket>,
-    }
-
-    /// The contents of `spec.template.spec.container.port`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Port {
-        /// Required.
-        #[tf(required)]
-        pub container_port: Number,
-        /// Optional.
-        pub host_ip: Option<String>,
-        /// Optional.
-        pub host_port: Option<Number>,
-        /// Optional.
-        pub name: Option<String>,
-        /// Optional.
-        pub protocol: Option<String>,
-    }
-
-    /// The contents of `spec.template.spec.container.resources`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Resources {
-        /// Optional; computed when unset.
-        pub limits: Option<Map<String>>,
-        /// Optional; computed when unset.
-        pub requests: Option<Map<String>>,
-    }
-
-    /// The contents of `spec.template.spec.container.security_context`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct SecurityContext {
-        /// Optional.
-        pub allow_privilege_escalation: Option<bool>,
-        /// Optional.
-        pub privileged: Option<bool>,
-        /// Optional.
-        pub read_only_root_filesystem: Option<bool>,
-        /// Optional.
-        pub run_as_group: Option<String>,
-        /// Optional.
-        pub run_as_non_root: Option<bool>,
-        /// Optional.
-        pub run_as_user: Option<String>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub capabilities: Option<Capabilities>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub se_linux_options: Option<SeLinuxOptions>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub seccomp_profile: Option<SeccompProfile>,
-    }
-
-    /// The contents of `spec.template.spec.container.volume_device`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct VolumeDevice {
-        /// Required.
-        #[tf(required)]
-        pub device_path: String,
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-    }
-
-    /// The contents of `spec.template.spec.container.volume_mount`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct VolumeMount {
-        /// Required.
-        #[tf(required)]
-        pub mount_path: String,
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-        /// Optional.
-        pub mount_propagation: Option<String>,
-        /// Optional.
-        pub read_only: Option<bool>,
-        /// Optional.
-        pub sub_path: Option<String>,
-        /// Optional.
-        pub sub_path_expr: Option<String>,
-    }
-
-    /// The contents of `spec.template.spec.dns_config.option`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Option_ {
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-        /// Optional.
-        pub value: Option<String>,
-    }
-
-    /// The contents of `spec.template.spec.security_context.se_linux_options`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct SeLinuxOptions {
-        /// Optional.
-        pub level: Option<String>,
-        /// Optional.
-        pub role: Option<String>,
-        /// Optional.
-        pub r#type: Option<String>,
-        /// Optional.
-        pub user: Option<String>,
-    }
-
-    /// The contents of `spec.template.spec.security_context.seccomp_profile`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct SeccompProfile {
-        /// Optional.
-        pub localhost_profile: Option<String>,
-        /// Optional.
-        pub r#type: Option<String>,
-    }
-
-    /// The contents of `spec.template.spec.security_context.sysctl`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Sysctl {
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-        /// Required.
-        #[tf(required)]
-        pub value: String,
-    }
-
-    /// The contents of `spec.template.spec.security_context.windows_options`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct WindowsOptions {
-        /// Optional.
-        pub gmsa_credential_spec: Option<String>,
-        /// Optional.
-        pub gmsa_credential_spec_name: Option<String>,
-        /// Optional.
-        pub host_process: Option<bool>,
-        /// Optional.
-        pub run_as_username: Option<String>,
-    }
-
-    /// The contents of `spec.template.spec.volume.aws_elastic_block_store`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct AwsElasticBlockStore {
-        /// Required.
-        #[tf(required)]
-        pub volume_id: String,
-        /// Optional.
-        pub fs_type: Option<String>,
-        /// Optional.
-        pub partition: Option<Number>,
-        /// Optional.
-        pub read_only: Option<bool>,
-    }
-
-    /// The contents of `spec.template.spec.volume.azure_disk`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct AzureDisk {
-        /// Required.
-        #[tf(required)]
-        pub caching_mode: String,
-        /// Required.
-        #[tf(required)]
-        pub data_disk_uri: String,
-        /// Required.
-        #[tf(required)]
-        pub disk_name: String,
-        /// Optional.
-        pub fs_type: Option<String>,
-        /// Optional; computed when unset.
-        pub kind: Option<String>,
-        /// Optional.
-        pub read_only: Option<bool>,
-    }
-
-    /// The contents of `spec.template.spec.volume.azure_file`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct AzureFile {
-        /// Required.
-        #[tf(required)]
-        pub secret_name: String,
-        /// Required.
-        #[tf(required)]
-        pub share_name: String,
-        /// Optional.
-        pub read_only: Option<bool>,
-        /// Optional.
-        pub secret_namespace: Option<String>,
-    }
-
-    /// The contents of `spec.template.spec.volume.ceph_fs`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct CephFs {
-        /// Required.
-        #[tf(required)]
-        pub monitors: Set<String>,
-        /// Optional.
-        pub path: Option<String>,
-        /// Optional.
-        pub read_only: Option<bool>,
-        /// Optional.
-        pub secret_file: Option<String>,
-        /// Optional.
-        pub user: Option<String>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub secret_ref: Option<SecretRef>,
-    }
-
-    /// The contents of `spec.template.spec.volume.cinder`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Cinder {
-        /// Required.
-        #[tf(required)]
-        pub volume_id: String,
-        /// Optional.
-        pub fs_type: Option<String>,
-        /// Optional.
-        pub read_only: Option<bool>,
-    }
-
-    /// The contents of `spec.template.spec.volume.config_map`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ConfigMap {
-        /// Optional.
-        pub default_mode: Option<String>,
-        /// Optional.
-        pub name: Option<String>,
-        /// Optional.
-        pub optional: Option<bool>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub items: Vec<Items>,
-    }
-
-    /// The contents of `spec.template.spec.volume.csi`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Csi {
-        /// Required.
-        #[tf(required)]
-        pub driver: String,
-        /// Optional.
-        pub fs_type: Option<String>,
-        /// Optional.
-        pub read_only: Option<bool>,
-        /// Optional.
-        pub volume_attributes: Option<Map<String>>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub node_publish_secret_ref: Option<NodePublishSecretRef>,
-    }
-
-    /// The contents of `spec.template.spec.volume.downward_api`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct DownwardApi {
-        /// Optional.
-        pub default_mode: Option<String>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub items: Vec<Items2>,
-    }
-
-    /// The contents of `spec.template.spec.volume.empty_dir`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct EmptyDir {
-        /// Optional.
-        pub medium: Option<String>,
-        /// Optional.
-        pub size_limit: Option<String>,
-    }
-
-    /// The contents of `spec.template.spec.volume.ephemeral`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Ephemeral {
-        /// A required block.
-        #[tf(required, block, list)]
-        pub volume_claim_template: VolumeClaimTemplate,
-    }
-
-    /// The contents of `spec.template.spec.volume.fc`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Fc {
-        /// Required.
-        #[tf(required)]
-        pub lun: Number,
-        /// Required.
-        #[tf(required)]
-        pub target_ww_ns: Set<String>,
-        /// Optional.
-        pub fs_type: Option<String>,
-        /// Optional.
-        pub read_only: Option<bool>,
-    }
-
-    /// The contents of `spec.template.spec.volume.flex_volume`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct FlexVolume {
-        /// Required.
-        #[tf(required)]
-        pub driver: String,
-        /// Optional.
-        pub fs_type: Option<String>,
-        /// Optional.
-        pub options: Option<Map<String>>,
-        /// Optional.
-        pub read_only: Option<bool>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub secret_ref: Option<SecretRef>,
-    }
-
-    /// The contents of `spec.template.spec.volume.flocker`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Flocker {
-        /// Optional.
-        pub dataset_name: Option<String>,
-        /// Optional.
-        pub dataset_uuid: Option<String>,
-    }
-
-    /// The contents of `spec.template.spec.volume.gce_persistent_disk`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct GcePersistentDisk {
-        /// Required.
-        #[tf(required)]
-        pub pd_name: String,
-        /// Optional.
-        pub fs_type: Option<String>,
-        /// Optional.
-        pub partition: Option<Number>,
-        /// Optional.
-        pub read_only: Option<bool>,
-    }
-
-    /// The contents of `spec.template.spec.volume.git_repo`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct GitRepo {
-        /// Optional.
-        pub directory: Option<String>,
-        /// Optional.
-        pub repository: Option<String>,
-        /// Optional.
-        pub revision: Option<String>,
-    }
-
-    /// The contents of `spec.template.spec.volume.glusterfs`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Glusterfs {
-        /// Required.
-        #[tf(required)]
-        pub endpoints_name: String,
-        /// Required.
-        #[tf(required)]
-        pub path: String,
-        /// Optional.
-        pub read_only: Option<bool>,
-    }
-
-    /// The contents of `spec.template.spec.volume.host_path`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct HostPath {
-        /// Optional.
-        pub path: Option<String>,
-        /// Optional.
-        pub r#type: Option<String>,
-    }
-
-    /// The contents of `spec.template.spec.volume.iscsi`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Iscsi {
-        /// Required.
-        #[tf(required)]
-        pub iqn: String,
-        /// Required.
-        #[tf(required)]
-        pub target_portal: String,
-        /// Optional.
-        pub fs_type: Option<String>,
-        /// Optional.
-        pub iscsi_interface: Option<String>,
-        /// Optional.
-        pub lun: Option<Number>,
-        /// Optional.
-        pub read_only: Option<bool>,
-    }
-
-    /// The contents of `spec.template.spec.volume.local`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Local {
-        /// Optional.
-        pub path: Option<String>,
-    }
-
-    /// The contents of `spec.template.spec.volume.nfs`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Nfs {
-        /// Required.
-        #[tf(required)]
-        pub path: String,
-        /// Required.
-        #[tf(required)]
-        pub server: String,
-        /// Optional.
-        pub read_only: Option<bool>,
-    }
-
-    /// The contents of `spec.template.spec.volume.persistent_volume_claim`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct PersistentVolumeClaim {
-        /// Optional.
-        pub claim_name: Option<String>,
-        /// Optional.
-        pub read_only: Option<bool>,
-    }
-
-    /// The contents of `spec.template.spec.volume.photon_persistent_disk`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct PhotonPersistentDisk {
-        /// Required.
-        #[tf(required)]
-        pub pd_id: String,
-        /// Optional.
-        pub fs_type: Option<String>,
-    }
-
-    /// The contents of `spec.template.spec.volume.projected`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Projected {
-        /// 1 or more blocks.
-        #[tf(required, block)]
-        pub sources: Vec<Sources>,
-        /// Optional.
-        pub default_mode: Option<String>,
-    }
-
-    /// The contents of `spec.template.spec.volume.quobyte`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Quobyte {
-        /// Required.
-        #[tf(required)]
-        pub registry: String,
-        /// Required.
-        #[tf(required)]
-        pub volume: String,
-        /// Optional.
-        pub group: Option<String>,
-        /// Optional.
-        pub read_only: Option<bool>,
-        /// Optional.
-        pub user: Option<String>,
-    }
-
-    /// The contents of `spec.template.spec.volume.rbd`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Rbd {
-        /// Required.
-        #[tf(required)]
-        pub ceph_monitors: Set<String>,
-        /// Required.
-        #[tf(required)]
-        pub rbd_image: String,
-        /// Optional.
-        pub fs_type: Option<String>,
-        /// Optional; computed when unset.
-        pub keyring: Option<String>,
-        /// Optional.
-        pub rados_user: Option<String>,
-        /// Optional.
-        pub rbd_pool: Option<String>,
-        /// Optional.
-        pub read_only: Option<bool>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub secret_ref: Option<SecretRef>,
-    }
-
-    /// The contents of `spec.template.spec.volume.secret`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Secret {
-        /// Optional.
-        pub default_mode: Option<String>,
-        /// Optional.
-        pub optional: Option<bool>,
-        /// Optional.
-        pub secret_name: Option<String>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub items: Vec<Items>,
-    }
-
-    /// The contents of `spec.template.spec.volume.vsphere_volume`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct VsphereVolume {
-        /// Required.
-        #[tf(required)]
-        pub volume_path: String,
-        /// Optional.
-        pub fs_type: Option<String>,
-    }
-
-    /// The contents of `spec.template.spec.affinity.node_affinity.preferred_during_scheduling_ignored_during_execution`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct PreferredDuringSchedulingIgnoredDuringExecution {
-        /// A required block.
-        #[tf(required, block, list)]
-        pub preference: Preference,
-        /// Required.
-        #[tf(required)]
-        pub weight: Number,
-    }
-
-    /// The contents of `spec.template.spec.affinity.node_affinity.required_during_scheduling_ignored_during_execution`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct RequiredDuringSchedulingIgnoredDuringExecution {
-        /// Any number of blocks.
-        #[tf(block)]
-        pub node_selector_term: Vec<Preference>,
-    }
-
-    /// The contents of `spec.template.spec.affinity.pod_affinity.preferred_during_scheduling_ignored_during_execution`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct PreferredDuringSchedulingIgnoredDuringExecution2 {
-        /// A required block.
-        #[tf(required, block, list)]
-        pub pod_affinity_term: RequiredDuringSchedulingIgnoredDuringExecution2,
-        /// Required.
-        #[tf(required)]
-        pub weight: Number,
-    }
-
-    /// The contents of `spec.template.spec.affinity.pod_affinity.required_during_scheduling_ignored_during_execution`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct RequiredDuringSchedulingIgnoredDuringExecution2 {
-        /// Required.
-        #[tf(required)]
-        pub topology_key: String,
-        /// Optional.
-        pub namespaces: Option<Set<String>>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub label_selector: Vec<super::spec::Selector>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub namespace_selector: Vec<super::spec::Selector>,
-    }
-
-    /// The contents of `spec.template.spec.container.env.value_from`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ValueFrom {
-        /// An optional block.
-        #[tf(block, list)]
-        pub config_map_key_ref: Option<ConfigMapKeyRef>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub field_ref: Option<FieldRef>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub resource_field_ref: Option<ResourceFieldRef>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub secret_key_ref: Option<ConfigMapKeyRef>,
-    }
-
-    /// The contents of `spec.template.spec.container.env_from.config_map_ref`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ConfigMapRef {
-        /// Required.
-        #[tf(required)]
-        pub name: String,
-        /// Optional.
-        pub optional: Option<bool>,
-    }
-
-    /// The contents of `spec.template.spec.container.lifecycle.post_start`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct PostStart {
-        /// An optional block.
-        #[tf(block, list)]
-        pub exec: Option<Exec>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub http_get: Option<HttpGet>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub tcp_socket: Vec<TcpSocket>,
-    }
-
-    /// The contents of `spec.template.spec.container.liveness_probe.exec`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Exec {
-        /// Optional.
-        pub command: Option<Vec<String>>,
-    }
-
-    /// The contents of `spec.template.spec.container.liveness_probe.grpc`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Grpc {
-        /// Required.
-        #[tf(required)]
-        pub port: Number,
-        /// Optional.
-        pub service: Option<String>,
-    }
-
-    /// The contents of `spec.template.spec.container.liveness_probe.http_get`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct HttpGet {
-        /// Optional.
-        pub host: Option<String>,
-        /// Optional.
-        pub path: Option<String>,
-        /// Optional.
-        pub port: Option<String>,
-        /// Optional.
-        pub scheme: Option<String>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub http_header: Vec<HttpHeader>,
-    }
-
-    /// The contents of `spec.template.spec.container.liveness_probe.tcp_socket`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct TcpSocket {
-        /// Required.
-        #[tf(required)]
-        pub port: String,
-    }
-
-    /// The contents of `spec.template.spec.container.security_context.capabilities`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Capabilities {
-        /// Optional.
-        pub add: Option<Vec<String>>,
-        /// Optional.
-        pub drop: Option<Vec<String>>,
-    }
-
-    /// The contents of `spec.template.spec.volume.ceph_fs.secret_ref`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct SecretRef {
-        /// Optional.
-        pub name: Option<String>,
-        /// Optional; computed when unset.
-        pub namespace: Option<String>,
-    }
-
-    /// The contents of `spec.template.spec.volume.config_map.items`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Items {
-        /// Optional.
-        pub key: Option<String>,
-        /// Optional.
-        pub mode: Option<String>,
-        /// Optional.
-        pub path: Option<String>,
-    }
-
-    /// The contents of `spec.template.spec.volume.csi.node_publish_secret_ref`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct NodePublishSecretRef {
-        /// Optional.
-        pub name: Option<String>,
-    }
-
-    /// The contents of `spec.template.spec.volume.downward_api.items`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Items2 {
-        /// A required block.
-        #[tf(required, block, list)]
-        pub field_ref: FieldRef,
-        /// Required.
-        #[tf(required)]
-        pub path: String,
-        /// Optional.
-        pub mode: Option<String>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub resource_field_ref: Option<ResourceFieldRef2>,
-    }
-
-    /// The contents of `spec.template.spec.volume.ephemeral.volume_claim_template`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct VolumeClaimTemplate {
-        /// A required block.
-        #[tf(required, block, list)]
-        pub spec: Spec,
-        /// An optional block.
-        #[tf(block, list)]
-        pub metadata: Option<Metadata>,
-    }
-
-    /// The contents of `spec.template.spec.volume.projected.sources`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Sources {
-        /// Any number of blocks.
-        #[tf(block)]
-        pub config_map: Vec<ConfigMap2>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub downward_api: Option<DownwardApi2>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub secret: Vec<ConfigMap2>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub service_account_token: Option<ServiceAccountToken>,
-    }
-
-    /// The contents of `spec.template.spec.affinity.node_affinity.preferred_during_scheduling_ignored_during_execution.preference`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Preference {
-        /// Any number of blocks.
-        #[tf(block)]
-        pub match_expressions: Vec<super::spec::selector::MatchExpressions>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub match_fields: Vec<MatchFields>,
-    }
-
-    /// The contents of `spec.template.spec.container.env.value_from.config_map_key_ref`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ConfigMapKeyRef {
-        /// Optional.
-        pub key: Option<String>,
-        /// Optional.
-        pub name: Option<String>,
-        /// Optional.
-        pub optional: Option<bool>,
-    }
-
-    /// The contents of `spec.template.spec.container.env.value_from.field_ref`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct FieldRef {
-        /// Optional.
-        pub api_version: Option<String>,
-        /// Optional.
-        pub field_path: Option<String>,
-    }
-
-    /// The contents of `spec.template.spec.container.env.value_from.resource_field_ref`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ResourceFieldRef {
-        /// Required.
-        #[tf(required)]
-        pub resource: String,
-        /// Optional.
-        pub container_name: Option<String>,
-        /// Optional.
-        pub divisor: Option<String>,
-    }
-
-    /// The contents of `spec.template.spec.container.liveness_probe.http_get.http_header`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct HttpHeader {
-        /// Optional.
-        pub name: Option<String>,
-        /// Optional.
-        pub value: Option<String>,
-    }
-
-    /// The contents of `spec.template.spec.volume.downward_api.items.resource_field_ref`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ResourceFieldRef2 {
-        /// Required.
-        #[tf(required)]
-        pub container_name: String,
-        /// Required.
-        #[tf(required)]
-        pub resource: String,
-        /// Optional.
-        pub divisor: Option<String>,
-    }
-
-    /// The contents of `spec.template.spec.volume.ephemeral.volume_claim_template.spec`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Spec {
-        /// Required.
-        #[tf(required)]
-        pub access_modes: Set<String>,
-        /// A required block.
-        #[tf(required, block, list)]
-        pub resources: Resources2,
-        /// Optional; computed when unset.
-        pub storage_class_name: Option<String>,
-        /// Optional; computed when unset.
-        pub volume_mode: Option<String>,
-        /// Optional; computed when unset.
-        pub volume_name: Option<String>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub selector: Option<super::spec::Selector>,
-    }
-
-    /// The contents of `spec.template.spec.volume.ephemeral.volume_claim_template.metadata`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Metadata {
-        /// Optional.
-        pub annotations: Option<Map<String>>,
-        /// Optional.
-        pub labels: Option<Map<String>>,
-    }
-
-    /// The contents of `spec.template.spec.volume.projected.sources.config_map`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ConfigMap2 {
-        /// Optional.
-        pub name: Option<String>,
-        /// Optional.
-        pub optional: Option<bool>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub items: Vec<Items>,
-    }
-
-    /// The contents of `spec.template.spec.volume.projected.sources.downward_api`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct DownwardApi2 {
-        /// Any number of blocks.
-        #[tf(block)]
-        pub items: Vec<Items3>,
-    }
-
-    /// The contents of `spec.template.spec.volume.projected.sources.service_account_token`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ServiceAccountToken {
-        /// Required.
-        #[tf(required)]
-        pub path: String,
-        /// Optional.
-        pub audience: Option<String>,
-        /// Optional.
-        pub expiration_seconds: Option<Number>,
-    }
-
-    /// The contents of `spec.template.spec.affinity.node_affinity.preferred_during_scheduling_ignored_during_execution.preference.match_fields`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct MatchFields {
-        /// Required.
-        #[tf(required)]
-        pub key: String,
-        /// Required.
-        #[tf(required)]
-        pub operator: String,
-        /// Optional.
-        pub values: Option<Set<String>>,
-    }
-
-    /// The contents of `spec.template.spec.volume.ephemeral.volume_claim_template.spec.resources`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Resources2 {
-        /// Optional.
-        pub limits: Option<Map<String>>,
-        /// Optional.
-        pub requests: Option<Map<String>>,
-    }
-
-    /// The contents of `spec.template.spec.volume.projected.sources.downward_api.items`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Items3 {
-        /// Required.
-        #[tf(required)]
-        pub path: String,
-        /// Optional.
-        pub mode: Option<String>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub field_ref: Option<FieldRef>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub resource_field_ref: Option<ResourceFieldRef2>,
+        pub use super::super::super::cron_job::deeply_nested::{
+            MatchExpressions, MatchExpressionsBuilder, MatchExpressionsHandle,
+        };
     }
 }

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `kubernetes_labels` resource.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/labels).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "kubernetes_labels", provider = super::KubernetesProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "kubernetes_labels",
+    provider = super::KubernetesProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Labels {
     /// Required.
@@ -33,12 +37,4 @@ pub struct Labels {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Optional.
-    pub namespace: Option<String>,
-}
+pub use super::annotations::{Metadata, MetadataBuilder, MetadataHandle};

@@ -18,6 +18,8 @@ pub mod ephemeral;
 
 pub mod func;
 
+mod timeouts;
+
 pub mod annotations;
 pub use annotations::{Annotations, AnnotationsBuilder, AnnotationsHandle};
 

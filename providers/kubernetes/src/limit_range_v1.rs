@@ -2,15 +2,14 @@
 
 //! [`LimitRangeV1`] and the types inside it.
 
-use iac_core::{Map, Number};
-
 /// The `kubernetes_limit_range_v1` resource. Needs the feature `core`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/limit_range_v1).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "kubernetes_limit_range_v1",
-    provider = super::KubernetesProvider
+    provider = super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LimitRangeV1 {
@@ -26,58 +25,9 @@ pub struct LimitRangeV1 {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub generate_name: Option<String>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Optional.
-    pub namespace: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
+pub use super::config_map::{Metadata, MetadataBuilder, MetadataHandle};
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Spec {
-    /// Any number of blocks.
-    #[tf(block)]
-    pub limit: Vec<spec::Limit>,
-}
+pub use super::limit_range::{Spec, SpecBuilder, SpecHandle};
 
-/// The types inside [`Spec`].
-pub mod spec {
-    use iac_core::Map;
-
-    /// The contents of `spec.limit`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Limit {
-        /// Optional.
-        pub default: Option<Map<String>>,
-        /// Optional; computed when unset.
-        pub default_request: Option<Map<String>>,
-        /// Optional.
-        pub max: Option<Map<String>>,
-        /// Optional.
-        pub max_limit_request_ratio: Option<Map<String>>,
-        /// Optional.
-        pub min: Option<Map<String>>,
-        /// Optional.
-        pub r#type: Option<String>,
-    }
-}
+pub use super::limit_range::spec;

@@ -7,8 +7,12 @@ use iac_core::{Any, Map};
 /// The `kubernetes_manifest` resource.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/manifest).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "kubernetes_manifest", provider = super::KubernetesProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "kubernetes_manifest",
+    provider = super::KubernetesProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Manifest {
     /// Required.
@@ -33,7 +37,8 @@ pub struct Manifest {
 }
 
 /// The contents of `wait_for`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct WaitFor {
     /// Optional.
@@ -41,7 +46,8 @@ pub struct WaitFor {
 }
 
 /// The contents of `field_manager`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FieldManager {
     /// Optional.
@@ -50,20 +56,9 @@ pub struct FieldManager {
     pub name: Option<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `wait`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Wait {
     /// Optional.
@@ -75,10 +70,14 @@ pub struct Wait {
     pub condition: Vec<wait::Condition>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`Wait`].
 pub mod wait {
     /// The contents of `wait.condition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Condition {
         /// Optional.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `kubernetes_mutating_webhook_configuration` resource. Deprecated. Needs the feature `admissionregistration`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/mutating_webhook_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "kubernetes_mutating_webhook_configuration",
-    provider = super::KubernetesProvider
+    provider = super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MutatingWebhookConfiguration {
@@ -26,7 +27,8 @@ pub struct MutatingWebhookConfiguration {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Metadata {
     /// Optional.
@@ -49,7 +51,8 @@ pub struct Metadata {
 }
 
 /// The contents of `webhook`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Webhook {
     /// A required block.
@@ -86,7 +89,8 @@ pub mod webhook {
     use iac_core::Map;
 
     /// The contents of `webhook.client_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ClientConfig {
         /// Optional.
@@ -99,7 +103,8 @@ pub mod webhook {
     }
 
     /// The contents of `webhook.namespace_selector`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NamespaceSelector {
         /// Optional.
@@ -110,7 +115,8 @@ pub mod webhook {
     }
 
     /// The contents of `webhook.rule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Rule {
         /// Required.
@@ -130,7 +136,10 @@ pub mod webhook {
     }
 
     /// The contents of `webhook.object_selector`.
-    pub type ObjectSelector = NamespaceSelector;
+    pub use self::{
+        NamespaceSelector as ObjectSelector, NamespaceSelectorBuilder as ObjectSelectorBuilder,
+        NamespaceSelectorHandle as ObjectSelectorHandle,
+    };
 
     pub use namespace_selector as object_selector;
 
@@ -139,7 +148,8 @@ pub mod webhook {
         use iac_core::Number;
 
         /// The contents of `webhook.client_config.service`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Service {
             /// Required.
@@ -160,7 +170,8 @@ pub mod webhook {
         use iac_core::Set;
 
         /// The contents of `webhook.namespace_selector.match_expressions`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct MatchExpressions {
             /// Optional.

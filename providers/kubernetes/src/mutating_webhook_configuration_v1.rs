@@ -2,15 +2,14 @@
 
 //! [`MutatingWebhookConfigurationV1`] and the types inside it.
 
-use iac_core::{Map, Number};
-
 /// The `kubernetes_mutating_webhook_configuration_v1` resource. Needs the feature `admissionregistration`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/mutating_webhook_configuration_v1).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "kubernetes_mutating_webhook_configuration_v1",
-    provider = super::KubernetesProvider
+    provider = super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MutatingWebhookConfigurationV1 {
@@ -26,149 +25,9 @@ pub struct MutatingWebhookConfigurationV1 {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub generate_name: Option<String>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
+pub use super::mutating_webhook_configuration::{Metadata, MetadataBuilder, MetadataHandle};
 
 /// The contents of `webhook`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Webhook {
-    /// A required block.
-    #[tf(required, block, list)]
-    pub client_config: webhook::ClientConfig,
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Optional.
-    pub admission_review_versions: Option<Vec<String>>,
-    /// Optional.
-    pub failure_policy: Option<String>,
-    /// Optional.
-    pub match_policy: Option<String>,
-    /// Optional.
-    pub reinvocation_policy: Option<String>,
-    /// Optional.
-    pub side_effects: Option<String>,
-    /// Optional.
-    pub timeout_seconds: Option<Number>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub namespace_selector: Option<webhook::NamespaceSelector>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub object_selector: Option<webhook::ObjectSelector>,
-    /// Any number of blocks.
-    #[tf(block)]
-    pub rule: Vec<webhook::Rule>,
-}
+pub use super::mutating_webhook_configuration::{Webhook, WebhookBuilder, WebhookHandle};
 
-/// The types inside [`Webhook`].
-pub mod webhook {
-    use iac_core::Map;
-
-    /// The contents of `webhook.client_config`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ClientConfig {
-        /// Optional.
-        pub ca_bundle: Option<String>,
-        /// Optional.
-        pub url: Option<String>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub service: Option<client_config::Service>,
-    }
-
-    /// The contents of `webhook.namespace_selector`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct NamespaceSelector {
-        /// Optional.
-        pub match_labels: Option<Map<String>>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub match_expressions: Vec<namespace_selector::MatchExpressions>,
-    }
-
-    /// The contents of `webhook.rule`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Rule {
-        /// Required.
-        #[tf(required)]
-        pub api_groups: Vec<String>,
-        /// Required.
-        #[tf(required)]
-        pub api_versions: Vec<String>,
-        /// Required.
-        #[tf(required)]
-        pub operations: Vec<String>,
-        /// Required.
-        #[tf(required)]
-        pub resources: Vec<String>,
-        /// Optional.
-        pub scope: Option<String>,
-    }
-
-    /// The contents of `webhook.object_selector`.
-    pub type ObjectSelector = NamespaceSelector;
-
-    pub use namespace_selector as object_selector;
-
-    /// The types inside [`ClientConfig`].
-    pub mod client_config {
-        use iac_core::Number;
-
-        /// The contents of `webhook.client_config.service`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Service {
-            /// Required.
-            #[tf(required)]
-            pub name: String,
-            /// Required.
-            #[tf(required)]
-            pub namespace: String,
-            /// Optional.
-            pub path: Option<String>,
-            /// Optional.
-            pub port: Option<Number>,
-        }
-    }
-
-    /// The types inside [`NamespaceSelector`].
-    pub mod namespace_selector {
-        use iac_core::Set;
-
-        /// The contents of `webhook.namespace_selector.match_expressions`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct MatchExpressions {
-            /// Optional.
-            pub key: Option<String>,
-            /// Optional.
-            pub operator: Option<String>,
-            /// Optional.
-            pub values: Option<Set<String>>,
-        }
-    }
-}
+pub use super::mutating_webhook_configuration::webhook;

@@ -2,15 +2,14 @@
 
 //! [`NamespaceV1`] and the types inside it.
 
-use iac_core::{Map, Number};
-
 /// The `kubernetes_namespace_v1` resource. Needs the feature `core`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/namespace_v1).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "kubernetes_namespace_v1",
-    provider = super::KubernetesProvider
+    provider = super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NamespaceV1 {
@@ -28,32 +27,7 @@ pub struct NamespaceV1 {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub generate_name: Option<String>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
+pub use super::namespace::{Metadata, MetadataBuilder, MetadataHandle};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -2,15 +2,14 @@
 
 //! [`NetworkPolicy`] and the types inside it.
 
-use iac_core::{Map, Number};
-
 /// The `kubernetes_network_policy` resource. Deprecated. Needs the feature `networking`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/network_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "kubernetes_network_policy",
-    provider = super::KubernetesProvider
+    provider = super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetworkPolicy {
@@ -25,33 +24,9 @@ pub struct NetworkPolicy {
     pub id: String,
 }
 
-/// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub generate_name: Option<String>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Optional.
-    pub namespace: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
-
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Spec {
     /// A required block.
@@ -68,12 +43,16 @@ pub struct Spec {
     pub ingress: Vec<spec::Ingress>,
 }
 
+/// The contents of `metadata`.
+pub use super::ingress::{Metadata, MetadataBuilder, MetadataHandle};
+
 /// The types inside [`Spec`].
 pub mod spec {
     use iac_core::Map;
 
     /// The contents of `spec.pod_selector`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PodSelector {
         /// Optional.
@@ -84,7 +63,8 @@ pub mod spec {
     }
 
     /// The contents of `spec.egress`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Egress {
         /// Any number of blocks.
@@ -96,7 +76,8 @@ pub mod spec {
     }
 
     /// The contents of `spec.ingress`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Ingress {
         /// Any number of blocks.
@@ -112,7 +93,8 @@ pub mod spec {
         use iac_core::Set;
 
         /// The contents of `spec.pod_selector.match_expressions`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct MatchExpressions {
             /// Optional.
@@ -129,7 +111,8 @@ pub mod spec {
         use iac_core::Number;
 
         /// The contents of `spec.egress.ports`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Ports {
             /// Optional.
@@ -141,7 +124,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.egress.to`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct To {
             /// An optional block.
@@ -158,7 +142,8 @@ pub mod spec {
         /// The types inside [`To`].
         pub mod to {
             /// The contents of `spec.egress.to.ip_block`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct IpBlock {
                 /// Optional.
@@ -168,21 +153,24 @@ pub mod spec {
             }
 
             /// The contents of `spec.egress.to.namespace_selector`.
-            pub type NamespaceSelector = super::super::PodSelector;
+            pub use super::super::{
+                PodSelector as NamespaceSelector, PodSelectorBuilder as NamespaceSelectorBuilder,
+                PodSelectorHandle as NamespaceSelectorHandle,
+            };
 
             /// The contents of `spec.egress.to.pod_selector`.
-            pub type PodSelector = super::super::PodSelector;
+            pub use super::super::{PodSelector, PodSelectorBuilder, PodSelectorHandle};
         }
     }
 
     /// The types inside [`Ingress`].
     pub mod ingress {
         /// The contents of `spec.ingress.from`.
-        pub type From = super::egress::To;
+        pub use super::egress::{To as From, ToBuilder as FromBuilder, ToHandle as FromHandle};
 
         pub use super::egress::to as from;
 
         /// The contents of `spec.ingress.ports`.
-        pub type Ports = super::egress::Ports;
+        pub use super::egress::{Ports, PortsBuilder, PortsHandle};
     }
 }

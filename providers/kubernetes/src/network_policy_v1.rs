@@ -2,15 +2,14 @@
 
 //! [`NetworkPolicyV1`] and the types inside it.
 
-use iac_core::{Map, Number};
-
 /// The `kubernetes_network_policy_v1` resource. Needs the feature `networking`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/network_policy_v1).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "kubernetes_network_policy_v1",
-    provider = super::KubernetesProvider
+    provider = super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetworkPolicyV1 {
@@ -26,163 +25,9 @@ pub struct NetworkPolicyV1 {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub generate_name: Option<String>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Optional.
-    pub namespace: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
+pub use super::ingress::{Metadata, MetadataBuilder, MetadataHandle};
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Spec {
-    /// A required block.
-    #[tf(required, block, list)]
-    pub pod_selector: spec::PodSelector,
-    /// Required.
-    #[tf(required)]
-    pub policy_types: Vec<String>,
-    /// Any number of blocks.
-    #[tf(block)]
-    pub egress: Vec<spec::Egress>,
-    /// Any number of blocks.
-    #[tf(block)]
-    pub ingress: Vec<spec::Ingress>,
-}
+pub use super::network_policy::{Spec, SpecBuilder, SpecHandle};
 
-/// The types inside [`Spec`].
-pub mod spec {
-    use iac_core::Map;
-
-    /// The contents of `spec.pod_selector`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct PodSelector {
-        /// Optional.
-        pub match_labels: Option<Map<String>>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub match_expressions: Vec<pod_selector::MatchExpressions>,
-    }
-
-    /// The contents of `spec.egress`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Egress {
-        /// Any number of blocks.
-        #[tf(block)]
-        pub ports: Vec<egress::Ports>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub to: Vec<egress::To>,
-    }
-
-    /// The contents of `spec.ingress`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Ingress {
-        /// Any number of blocks.
-        #[tf(block)]
-        pub from: Vec<ingress::From>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub ports: Vec<ingress::Ports>,
-    }
-
-    /// The types inside [`PodSelector`].
-    pub mod pod_selector {
-        use iac_core::Set;
-
-        /// The contents of `spec.pod_selector.match_expressions`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct MatchExpressions {
-            /// Optional.
-            pub key: Option<String>,
-            /// Optional.
-            pub operator: Option<String>,
-            /// Optional.
-            pub values: Option<Set<String>>,
-        }
-    }
-
-    /// The types inside [`Egress`].
-    pub mod egress {
-        use iac_core::Number;
-
-        /// The contents of `spec.egress.ports`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Ports {
-            /// Optional.
-            pub end_port: Option<Number>,
-            /// Optional.
-            pub port: Option<String>,
-            /// Optional.
-            pub protocol: Option<String>,
-        }
-
-        /// The contents of `spec.egress.to`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct To {
-            /// An optional block.
-            #[tf(block, list)]
-            pub ip_block: Option<to::IpBlock>,
-            /// An optional block.
-            #[tf(block, list)]
-            pub namespace_selector: Option<to::NamespaceSelector>,
-            /// An optional block.
-            #[tf(block, list)]
-            pub pod_selector: Option<to::PodSelector>,
-        }
-
-        /// The types inside [`To`].
-        pub mod to {
-            /// The contents of `spec.egress.to.ip_block`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct IpBlock {
-                /// Optional.
-                pub cidr: Option<String>,
-                /// Optional.
-                pub except: Option<Vec<String>>,
-            }
-
-            /// The contents of `spec.egress.to.namespace_selector`.
-            pub type NamespaceSelector = super::super::PodSelector;
-
-            /// The contents of `spec.egress.to.pod_selector`.
-            pub type PodSelector = super::super::PodSelector;
-        }
-    }
-
-    /// The types inside [`Ingress`].
-    pub mod ingress {
-        /// The contents of `spec.ingress.from`.
-        pub type From = super::egress::To;
-
-        pub use super::egress::to as from;
-
-        /// The contents of `spec.ingress.ports`.
-        pub type Ports = super::egress::Ports;
-    }
-}
+pub use super::network_policy::spec;

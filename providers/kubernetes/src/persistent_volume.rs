@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `kubernetes_persistent_volume` resource. Deprecated. Needs the feature `core`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/persistent_volume).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "kubernetes_persistent_volume",
-    provider = super::KubernetesProvider
+    provider = super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PersistentVolume {
@@ -29,7 +30,8 @@ pub struct PersistentVolume {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Metadata {
     /// Optional.
@@ -50,7 +52,8 @@ pub struct Metadata {
 }
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Spec {
     /// Required.
@@ -79,17 +82,13 @@ pub struct Spec {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Spec`].
 pub mod spec {
     /// The contents of `spec.persistent_volume_source`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct PersistentVolumeSource {
         /// An optional block.
@@ -152,7 +151,8 @@ pub mod spec {
     }
 
     /// The contents of `spec.claim_ref`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ClaimRef {
         /// Required.
@@ -163,7 +163,8 @@ pub mod spec {
     }
 
     /// The contents of `spec.node_affinity`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NodeAffinity {
         /// An optional block.
@@ -176,7 +177,8 @@ pub mod spec {
         use iac_core::{Map, Number, Set};
 
         /// The contents of `spec.persistent_volume_source.aws_elastic_block_store`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AwsElasticBlockStore {
             /// Required.
@@ -191,7 +193,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.persistent_volume_source.azure_disk`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AzureDisk {
             /// Required.
@@ -212,7 +215,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.persistent_volume_source.azure_file`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct AzureFile {
             /// Required.
@@ -228,7 +232,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.persistent_volume_source.ceph_fs`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct CephFs {
             /// Required.
@@ -248,7 +253,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.persistent_volume_source.cinder`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Cinder {
             /// Required.
@@ -261,7 +267,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.persistent_volume_source.csi`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Csi {
             /// Required.
@@ -291,7 +298,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.persistent_volume_source.fc`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Fc {
             /// Required.
@@ -307,7 +315,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.persistent_volume_source.flex_volume`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct FlexVolume {
             /// Required.
@@ -325,7 +334,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.persistent_volume_source.flocker`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Flocker {
             /// Optional.
@@ -335,7 +345,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.persistent_volume_source.gce_persistent_disk`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct GcePersistentDisk {
             /// Required.
@@ -350,7 +361,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.persistent_volume_source.glusterfs`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Glusterfs {
             /// Required.
@@ -364,7 +376,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.persistent_volume_source.host_path`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct HostPath {
             /// Optional.
@@ -374,7 +387,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.persistent_volume_source.iscsi`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Iscsi {
             /// Required.
@@ -394,7 +408,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.persistent_volume_source.local`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Local {
             /// Optional.
@@ -402,7 +417,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.persistent_volume_source.nfs`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Nfs {
             /// Required.
@@ -416,7 +432,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.persistent_volume_source.photon_persistent_disk`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct PhotonPersistentDisk {
             /// Required.
@@ -427,7 +444,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.persistent_volume_source.quobyte`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Quobyte {
             /// Required.
@@ -445,7 +463,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.persistent_volume_source.rbd`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Rbd {
             /// Required.
@@ -470,7 +489,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.persistent_volume_source.vsphere_volume`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct VsphereVolume {
             /// Required.
@@ -483,7 +503,8 @@ pub mod spec {
         /// The types inside [`CephFs`].
         pub mod ceph_fs {
             /// The contents of `spec.persistent_volume_source.ceph_fs.secret_ref`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct SecretRef {
                 /// Optional.
@@ -496,35 +517,50 @@ pub mod spec {
         /// The types inside [`Csi`].
         pub mod csi {
             /// The contents of `spec.persistent_volume_source.csi.controller_expand_secret_ref`.
-            pub type ControllerExpandSecretRef = super::ceph_fs::SecretRef;
+            pub use super::ceph_fs::{
+                SecretRef as ControllerExpandSecretRef,
+                SecretRefBuilder as ControllerExpandSecretRefBuilder,
+                SecretRefHandle as ControllerExpandSecretRefHandle,
+            };
 
             /// The contents of `spec.persistent_volume_source.csi.controller_publish_secret_ref`.
-            pub type ControllerPublishSecretRef = super::ceph_fs::SecretRef;
+            pub use super::ceph_fs::{
+                SecretRef as ControllerPublishSecretRef,
+                SecretRefBuilder as ControllerPublishSecretRefBuilder,
+                SecretRefHandle as ControllerPublishSecretRefHandle,
+            };
 
             /// The contents of `spec.persistent_volume_source.csi.node_publish_secret_ref`.
-            pub type NodePublishSecretRef = super::ceph_fs::SecretRef;
+            pub use super::ceph_fs::{
+                SecretRef as NodePublishSecretRef, SecretRefBuilder as NodePublishSecretRefBuilder,
+                SecretRefHandle as NodePublishSecretRefHandle,
+            };
 
             /// The contents of `spec.persistent_volume_source.csi.node_stage_secret_ref`.
-            pub type NodeStageSecretRef = super::ceph_fs::SecretRef;
+            pub use super::ceph_fs::{
+                SecretRef as NodeStageSecretRef, SecretRefBuilder as NodeStageSecretRefBuilder,
+                SecretRefHandle as NodeStageSecretRefHandle,
+            };
         }
 
         /// The types inside [`FlexVolume`].
         pub mod flex_volume {
             /// The contents of `spec.persistent_volume_source.flex_volume.secret_ref`.
-            pub type SecretRef = super::ceph_fs::SecretRef;
+            pub use super::ceph_fs::{SecretRef, SecretRefBuilder, SecretRefHandle};
         }
 
         /// The types inside [`Rbd`].
         pub mod rbd {
             /// The contents of `spec.persistent_volume_source.rbd.secret_ref`.
-            pub type SecretRef = super::ceph_fs::SecretRef;
+            pub use super::ceph_fs::{SecretRef, SecretRefBuilder, SecretRefHandle};
         }
     }
 
     /// The types inside [`NodeAffinity`].
     pub mod node_affinity {
         /// The contents of `spec.node_affinity.required`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Required {
             /// 1 or more blocks.
@@ -535,7 +571,8 @@ pub mod spec {
         /// The types inside [`Required`].
         pub mod required {
             /// The contents of `spec.node_affinity.required.node_selector_term`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct NodeSelectorTerm {
                 /// Any number of blocks.
@@ -554,7 +591,8 @@ pub mod deeply_nested {
     use iac_core::Set;
 
     /// The contents of `spec.node_affinity.required.node_selector_term.match_expressions`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MatchExpressions {
         /// Required.

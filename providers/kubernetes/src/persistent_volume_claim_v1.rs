@@ -2,15 +2,14 @@
 
 //! [`PersistentVolumeClaimV1`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
-
 /// The `kubernetes_persistent_volume_claim_v1` resource. Needs the feature `core`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/persistent_volume_claim_v1).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "kubernetes_persistent_volume_claim_v1",
-    provider = super::KubernetesProvider
+    provider = super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PersistentVolumeClaimV1 {
@@ -31,98 +30,12 @@ pub struct PersistentVolumeClaimV1 {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub generate_name: Option<String>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Optional.
-    pub namespace: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
+pub use super::config_map::{Metadata, MetadataBuilder, MetadataHandle};
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Spec {
-    /// Required.
-    #[tf(required)]
-    pub access_modes: Set<String>,
-    /// A required block.
-    #[tf(required, block, list)]
-    pub resources: spec::Resources,
-    /// Optional; computed when unset.
-    pub storage_class_name: Option<String>,
-    /// Optional; computed when unset.
-    pub volume_mode: Option<String>,
-    /// Optional; computed when unset.
-    pub volume_name: Option<String>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub selector: Option<spec::Selector>,
-}
+pub use super::persistent_volume_claim::{Spec, SpecBuilder, SpecHandle};
+
+pub use super::persistent_volume_claim::spec;
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
-
-/// The types inside [`Spec`].
-pub mod spec {
-    use iac_core::Map;
-
-    /// The contents of `spec.resources`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Resources {
-        /// Optional.
-        pub limits: Option<Map<String>>,
-        /// Optional.
-        pub requests: Option<Map<String>>,
-    }
-
-    /// The contents of `spec.selector`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Selector {
-        /// Optional.
-        pub match_labels: Option<Map<String>>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub match_expressions: Vec<selector::MatchExpressions>,
-    }
-
-    /// The types inside [`Selector`].
-    pub mod selector {
-        use iac_core::Set;
-
-        /// The contents of `spec.selector.match_expressions`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct MatchExpressions {
-            /// Optional.
-            pub key: Option<String>,
-            /// Optional.
-            pub operator: Option<String>,
-            /// Optional.
-            pub values: Option<Set<String>>,
-        }
-    }
-}
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

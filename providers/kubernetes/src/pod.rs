@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `kubernetes_pod` resource. Deprecated. Needs the feature `core`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/pod).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "kubernetes_pod", provider = super::KubernetesProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "kubernetes_pod",
+    provider = super::KubernetesProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Pod {
     /// A required block.
@@ -27,33 +31,9 @@ pub struct Pod {
     pub id: String,
 }
 
-/// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub generate_name: Option<String>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Optional.
-    pub namespace: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
-
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Spec {
     /// Optional.
@@ -130,22 +110,19 @@ pub struct Spec {
     pub volume: Vec<spec::Volume>,
 }
 
+/// The contents of `metadata`.
+pub use super::config_map::{Metadata, MetadataBuilder, MetadataHandle};
+
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Spec`].
 pub mod spec {
     use iac_core::{Number, Set};
 
     /// The contents of `spec.affinity`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Affinity {
         /// An optional block.
@@ -160,7 +137,8 @@ pub mod spec {
     }
 
     /// The contents of `spec.container`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Container {
         /// Required.
@@ -224,7 +202,8 @@ pub mod spec {
     }
 
     /// The contents of `spec.dns_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DnsConfig {
         /// Optional.
@@ -237,7 +216,8 @@ pub mod spec {
     }
 
     /// The contents of `spec.host_aliases`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HostAliases {
         /// Required.
@@ -249,7 +229,8 @@ pub mod spec {
     }
 
     /// The contents of `spec.image_pull_secrets`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ImagePullSecrets {
         /// Required.
@@ -258,7 +239,8 @@ pub mod spec {
     }
 
     /// The contents of `spec.readiness_gate`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ReadinessGate {
         /// Required.
@@ -267,7 +249,8 @@ pub mod spec {
     }
 
     /// The contents of `spec.security_context`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SecurityContext {
         /// Optional.
@@ -297,7 +280,8 @@ pub mod spec {
     }
 
     /// The contents of `spec.toleration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Toleration {
         /// Optional.
@@ -313,7 +297,8 @@ pub mod spec {
     }
 
     /// The contents of `spec.topology_spread_constraint`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct TopologySpreadConstraint {
         /// Optional.
@@ -336,7 +321,8 @@ pub mod spec {
     }
 
     /// The contents of `spec.volume`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Volume {
         /// Optional.
@@ -425,17 +411,24 @@ pub mod spec {
     }
 
     /// The contents of `spec.init_container`.
-    pub type InitContainer = Container;
+    pub use self::{
+        Container as InitContainer, ContainerBuilder as InitContainerBuilder,
+        ContainerHandle as InitContainerHandle,
+    };
 
     pub use container as init_container;
 
     /// The contents of `spec.os`.
-    pub type Os = ImagePullSecrets;
+    pub use self::{
+        ImagePullSecrets as Os, ImagePullSecretsBuilder as OsBuilder,
+        ImagePullSecretsHandle as OsHandle,
+    };
 
     /// The types inside [`Affinity`].
     pub mod affinity {
         /// The contents of `spec.affinity.node_affinity`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct NodeAffinity {
             /// Any number of blocks.
@@ -449,7 +442,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.affinity.pod_affinity`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct PodAffinity {
             /// Any number of blocks.
@@ -463,7 +457,10 @@ pub mod spec {
         }
 
         /// The contents of `spec.affinity.pod_anti_affinity`.
-        pub type PodAntiAffinity = PodAffinity;
+        pub use self::{
+            PodAffinity as PodAntiAffinity, PodAffinityBuilder as PodAntiAffinityBuilder,
+            PodAffinityHandle as PodAntiAffinityHandle,
+        };
 
         pub use pod_affinity as pod_anti_affinity;
 
@@ -472,7 +469,8 @@ pub mod spec {
             use iac_core::Number;
 
             /// The contents of `spec.affinity.node_affinity.preferred_during_scheduling_ignored_during_execution`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct PreferredDuringSchedulingIgnoredDuringExecution {
                 /// A required block.
@@ -484,7 +482,8 @@ pub mod spec {
             }
 
             /// The contents of `spec.affinity.node_affinity.required_during_scheduling_ignored_during_execution`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct RequiredDuringSchedulingIgnoredDuringExecution {
                 /// Any number of blocks.
@@ -498,7 +497,8 @@ pub mod spec {
             use iac_core::{Number, Set};
 
             /// The contents of `spec.affinity.pod_affinity.preferred_during_scheduling_ignored_during_execution`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct PreferredDuringSchedulingIgnoredDuringExecution {
                 /// A required block.
@@ -510,7 +510,8 @@ pub mod spec {
             }
 
             /// The contents of `spec.affinity.pod_affinity.required_during_scheduling_ignored_during_execution`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct RequiredDuringSchedulingIgnoredDuringExecution {
                 /// Required.
@@ -534,7 +535,8 @@ pub mod spec {
         use iac_core::{Map, Number};
 
         /// The contents of `spec.container.env`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Env {
             /// Required.
@@ -548,7 +550,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.container.env_from`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct EnvFrom {
             /// Optional.
@@ -562,7 +565,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.container.lifecycle`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Lifecycle {
             /// Any number of blocks.
@@ -574,7 +578,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.container.liveness_probe`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct LivenessProbe {
             /// Optional.
@@ -602,7 +607,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.container.port`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Port {
             /// Required.
@@ -619,7 +625,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.container.resources`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Resources {
             /// Optional; computed when unset.
@@ -629,7 +636,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.container.security_context`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SecurityContext {
             /// Optional.
@@ -656,7 +664,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.container.volume_device`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct VolumeDevice {
             /// Required.
@@ -668,7 +677,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.container.volume_mount`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct VolumeMount {
             /// Required.
@@ -688,19 +698,26 @@ pub mod spec {
         }
 
         /// The contents of `spec.container.readiness_probe`.
-        pub type ReadinessProbe = LivenessProbe;
+        pub use self::{
+            LivenessProbe as ReadinessProbe, LivenessProbeBuilder as ReadinessProbeBuilder,
+            LivenessProbeHandle as ReadinessProbeHandle,
+        };
 
         pub use liveness_probe as readiness_probe;
 
         /// The contents of `spec.container.startup_probe`.
-        pub type StartupProbe = LivenessProbe;
+        pub use self::{
+            LivenessProbe as StartupProbe, LivenessProbeBuilder as StartupProbeBuilder,
+            LivenessProbeHandle as StartupProbeHandle,
+        };
 
         pub use liveness_probe as startup_probe;
 
         /// The types inside [`Env`].
         pub mod env {
             /// The contents of `spec.container.env.value_from`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct ValueFrom {
                 /// An optional block.
@@ -722,7 +739,8 @@ pub mod spec {
         /// The types inside [`EnvFrom`].
         pub mod env_from {
             /// The contents of `spec.container.env_from.config_map_ref`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct ConfigMapRef {
                 /// Required.
@@ -733,13 +751,17 @@ pub mod spec {
             }
 
             /// The contents of `spec.container.env_from.secret_ref`.
-            pub type SecretRef = ConfigMapRef;
+            pub use self::{
+                ConfigMapRef as SecretRef, ConfigMapRefBuilder as SecretRefBuilder,
+                ConfigMapRefHandle as SecretRefHandle,
+            };
         }
 
         /// The types inside [`Lifecycle`].
         pub mod lifecycle {
             /// The contents of `spec.container.lifecycle.post_start`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct PostStart {
                 /// An optional block.
@@ -754,7 +776,10 @@ pub mod spec {
             }
 
             /// The contents of `spec.container.lifecycle.pre_stop`.
-            pub type PreStop = PostStart;
+            pub use self::{
+                PostStart as PreStop, PostStartBuilder as PreStopBuilder,
+                PostStartHandle as PreStopHandle,
+            };
         }
 
         /// The types inside [`LivenessProbe`].
@@ -762,7 +787,8 @@ pub mod spec {
             use iac_core::Number;
 
             /// The contents of `spec.container.liveness_probe.exec`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Exec {
                 /// Optional.
@@ -770,7 +796,8 @@ pub mod spec {
             }
 
             /// The contents of `spec.container.liveness_probe.grpc`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Grpc {
                 /// Required.
@@ -781,7 +808,8 @@ pub mod spec {
             }
 
             /// The contents of `spec.container.liveness_probe.http_get`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct HttpGet {
                 /// Optional.
@@ -798,7 +826,8 @@ pub mod spec {
             }
 
             /// The contents of `spec.container.liveness_probe.tcp_socket`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct TcpSocket {
                 /// Required.
@@ -810,7 +839,8 @@ pub mod spec {
         /// The types inside [`SecurityContext`].
         pub mod security_context {
             /// The contents of `spec.container.security_context.capabilities`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Capabilities {
                 /// Optional.
@@ -820,17 +850,22 @@ pub mod spec {
             }
 
             /// The contents of `spec.container.security_context.se_linux_options`.
-            pub type SeLinuxOptions = super::super::security_context::SeLinuxOptions;
+            pub use super::super::security_context::{
+                SeLinuxOptions, SeLinuxOptionsBuilder, SeLinuxOptionsHandle,
+            };
 
             /// The contents of `spec.container.security_context.seccomp_profile`.
-            pub type SeccompProfile = super::super::security_context::SeccompProfile;
+            pub use super::super::security_context::{
+                SeccompProfile, SeccompProfileBuilder, SeccompProfileHandle,
+            };
         }
     }
 
     /// The types inside [`DnsConfig`].
     pub mod dns_config {
         /// The contents of `spec.dns_config.option`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Option_ {
             /// Required.
@@ -844,7 +879,8 @@ pub mod spec {
     /// The types inside [`SecurityContext`].
     pub mod security_context {
         /// The contents of `spec.security_context.se_linux_options`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SeLinuxOptions {
             /// Optional.
@@ -858,7 +894,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.security_context.seccomp_profile`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct SeccompProfile {
             /// Optional.
@@ -868,7 +905,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.security_context.sysctl`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Sysctl {
             /// Required.
@@ -880,7 +918,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.security_context.windows_options`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct WindowsOptions {
             /// Optional.
@@ -899,7 +938,8 @@ pub mod spec {
         use iac_core::Map;
 
         /// The contents of `spec.topology_spread_constraint.label_selector`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct LabelSelector {
             /// Optional.
@@ -911,113 +951,20 @@ pub mod spec {
 
         /// The types inside [`LabelSelector`].
         pub mod label_selector {
-            use iac_core::Set;
-
             /// The contents of `spec.topology_spread_constraint.label_selector.match_expressions`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct MatchExpressions {
-                /// Optional.
-                pub key: Option<String>,
-                /// Optional.
-                pub operator: Option<String>,
-                /// Optional.
-                pub values: Option<Set<String>>,
-            }
+            pub use super::super::super::super::persistent_volume_claim::spec::selector::{
+                MatchExpressions, MatchExpressionsBuilder, MatchExpressionsHandle,
+            };
         }
     }
 
     /// The types inside [`Volume`].
     pub mod volume {
-        use iac_core::{Map, Number, Set};
-
-        /// The contents of `spec.volume.aws_elastic_block_store`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct AwsElasticBlockStore {
-            /// Required.
-            #[tf(required)]
-            pub volume_id: String,
-            /// Optional.
-            pub fs_type: Option<String>,
-            /// Optional.
-            pub partition: Option<Number>,
-            /// Optional.
-            pub read_only: Option<bool>,
-        }
-
-        /// The contents of `spec.volume.azure_disk`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct AzureDisk {
-            /// Required.
-            #[tf(required)]
-            pub caching_mode: String,
-            /// Required.
-            #[tf(required)]
-            pub data_disk_uri: String,
-            /// Required.
-            #[tf(required)]
-            pub disk_name: String,
-            /// Optional.
-            pub fs_type: Option<String>,
-            /// Optional; computed when unset.
-            pub kind: Option<String>,
-            /// Optional.
-            pub read_only: Option<bool>,
-        }
-
-        /// The contents of `spec.volume.azure_file`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct AzureFile {
-            /// Required.
-            #[tf(required)]
-            pub secret_name: String,
-            /// Required.
-            #[tf(required)]
-            pub share_name: String,
-            /// Optional.
-            pub read_only: Option<bool>,
-            /// Optional.
-            pub secret_namespace: Option<String>,
-        }
-
-        /// The contents of `spec.volume.ceph_fs`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct CephFs {
-            /// Required.
-            #[tf(required)]
-            pub monitors: Set<String>,
-            /// Optional.
-            pub path: Option<String>,
-            /// Optional.
-            pub read_only: Option<bool>,
-            /// Optional.
-            pub secret_file: Option<String>,
-            /// Optional.
-            pub user: Option<String>,
-            /// An optional block.
-            #[tf(block, list)]
-            pub secret_ref: Option<ceph_fs::SecretRef>,
-        }
-
-        /// The contents of `spec.volume.cinder`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Cinder {
-            /// Required.
-            #[tf(required)]
-            pub volume_id: String,
-            /// Optional.
-            pub fs_type: Option<String>,
-            /// Optional.
-            pub read_only: Option<bool>,
-        }
+        use iac_core::Map;
 
         /// The contents of `spec.volume.config_map`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ConfigMap {
             /// Optional.
@@ -1032,7 +979,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.volume.csi`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Csi {
             /// Required.
@@ -1050,7 +998,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.volume.downward_api`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct DownwardApi {
             /// Optional.
@@ -1061,7 +1010,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.volume.empty_dir`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct EmptyDir {
             /// Optional.
@@ -1071,7 +1021,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.volume.ephemeral`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Ephemeral {
             /// A required block.
@@ -1079,67 +1030,9 @@ pub mod spec {
             pub volume_claim_template: ephemeral::VolumeClaimTemplate,
         }
 
-        /// The contents of `spec.volume.fc`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Fc {
-            /// Required.
-            #[tf(required)]
-            pub lun: Number,
-            /// Required.
-            #[tf(required)]
-            pub target_ww_ns: Set<String>,
-            /// Optional.
-            pub fs_type: Option<String>,
-            /// Optional.
-            pub read_only: Option<bool>,
-        }
-
-        /// The contents of `spec.volume.flex_volume`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct FlexVolume {
-            /// Required.
-            #[tf(required)]
-            pub driver: String,
-            /// Optional.
-            pub fs_type: Option<String>,
-            /// Optional.
-            pub options: Option<Map<String>>,
-            /// Optional.
-            pub read_only: Option<bool>,
-            /// An optional block.
-            #[tf(block, list)]
-            pub secret_ref: Option<flex_volume::SecretRef>,
-        }
-
-        /// The contents of `spec.volume.flocker`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Flocker {
-            /// Optional.
-            pub dataset_name: Option<String>,
-            /// Optional.
-            pub dataset_uuid: Option<String>,
-        }
-
-        /// The contents of `spec.volume.gce_persistent_disk`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct GcePersistentDisk {
-            /// Required.
-            #[tf(required)]
-            pub pd_name: String,
-            /// Optional.
-            pub fs_type: Option<String>,
-            /// Optional.
-            pub partition: Option<Number>,
-            /// Optional.
-            pub read_only: Option<bool>,
-        }
-
         /// The contents of `spec.volume.git_repo`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct GitRepo {
             /// Optional.
@@ -1150,74 +1043,9 @@ pub mod spec {
             pub revision: Option<String>,
         }
 
-        /// The contents of `spec.volume.glusterfs`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Glusterfs {
-            /// Required.
-            #[tf(required)]
-            pub endpoints_name: String,
-            /// Required.
-            #[tf(required)]
-            pub path: String,
-            /// Optional.
-            pub read_only: Option<bool>,
-        }
-
-        /// The contents of `spec.volume.host_path`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct HostPath {
-            /// Optional.
-            pub path: Option<String>,
-            /// Optional.
-            pub r#type: Option<String>,
-        }
-
-        /// The contents of `spec.volume.iscsi`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Iscsi {
-            /// Required.
-            #[tf(required)]
-            pub iqn: String,
-            /// Required.
-            #[tf(required)]
-            pub target_portal: String,
-            /// Optional.
-            pub fs_type: Option<String>,
-            /// Optional.
-            pub iscsi_interface: Option<String>,
-            /// Optional.
-            pub lun: Option<Number>,
-            /// Optional.
-            pub read_only: Option<bool>,
-        }
-
-        /// The contents of `spec.volume.local`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Local {
-            /// Optional.
-            pub path: Option<String>,
-        }
-
-        /// The contents of `spec.volume.nfs`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Nfs {
-            /// Required.
-            #[tf(required)]
-            pub path: String,
-            /// Required.
-            #[tf(required)]
-            pub server: String,
-            /// Optional.
-            pub read_only: Option<bool>,
-        }
-
         /// The contents of `spec.volume.persistent_volume_claim`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct PersistentVolumeClaim {
             /// Optional.
@@ -1226,19 +1054,9 @@ pub mod spec {
             pub read_only: Option<bool>,
         }
 
-        /// The contents of `spec.volume.photon_persistent_disk`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct PhotonPersistentDisk {
-            /// Required.
-            #[tf(required)]
-            pub pd_id: String,
-            /// Optional.
-            pub fs_type: Option<String>,
-        }
-
         /// The contents of `spec.volume.projected`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Projected {
             /// 1 or more blocks.
@@ -1248,51 +1066,9 @@ pub mod spec {
             pub default_mode: Option<String>,
         }
 
-        /// The contents of `spec.volume.quobyte`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Quobyte {
-            /// Required.
-            #[tf(required)]
-            pub registry: String,
-            /// Required.
-            #[tf(required)]
-            pub volume: String,
-            /// Optional.
-            pub group: Option<String>,
-            /// Optional.
-            pub read_only: Option<bool>,
-            /// Optional.
-            pub user: Option<String>,
-        }
-
-        /// The contents of `spec.volume.rbd`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Rbd {
-            /// Required.
-            #[tf(required)]
-            pub ceph_monitors: Set<String>,
-            /// Required.
-            #[tf(required)]
-            pub rbd_image: String,
-            /// Optional.
-            pub fs_type: Option<String>,
-            /// Optional; computed when unset.
-            pub keyring: Option<String>,
-            /// Optional.
-            pub rados_user: Option<String>,
-            /// Optional.
-            pub rbd_pool: Option<String>,
-            /// Optional.
-            pub read_only: Option<bool>,
-            /// An optional block.
-            #[tf(block, list)]
-            pub secret_ref: Option<rbd::SecretRef>,
-        }
-
         /// The contents of `spec.volume.secret`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Secret {
             /// Optional.
@@ -1306,34 +1082,107 @@ pub mod spec {
             pub items: Vec<secret::Items>,
         }
 
-        /// The contents of `spec.volume.vsphere_volume`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct VsphereVolume {
-            /// Required.
-            #[tf(required)]
-            pub volume_path: String,
-            /// Optional.
-            pub fs_type: Option<String>,
-        }
+        /// The contents of `spec.volume.aws_elastic_block_store`.
+        pub use super::super::super::persistent_volume::spec::persistent_volume_source::{
+            AwsElasticBlockStore, AwsElasticBlockStoreBuilder, AwsElasticBlockStoreHandle,
+        };
 
-        /// The types inside [`CephFs`].
-        pub mod ceph_fs {
-            /// The contents of `spec.volume.ceph_fs.secret_ref`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct SecretRef {
-                /// Optional.
-                pub name: Option<String>,
-                /// Optional; computed when unset.
-                pub namespace: Option<String>,
-            }
-        }
+        /// The contents of `spec.volume.azure_disk`.
+        pub use super::super::super::persistent_volume::spec::persistent_volume_source::{
+            AzureDisk, AzureDiskBuilder, AzureDiskHandle,
+        };
+
+        /// The contents of `spec.volume.azure_file`.
+        pub use super::super::super::persistent_volume::spec::persistent_volume_source::{
+            AzureFile, AzureFileBuilder, AzureFileHandle,
+        };
+
+        /// The contents of `spec.volume.ceph_fs`.
+        pub use super::super::super::persistent_volume::spec::persistent_volume_source::{
+            CephFs, CephFsBuilder, CephFsHandle,
+        };
+
+        pub use super::super::super::persistent_volume::spec::persistent_volume_source::ceph_fs;
+
+        /// The contents of `spec.volume.cinder`.
+        pub use super::super::super::persistent_volume::spec::persistent_volume_source::{
+            Cinder, CinderBuilder, CinderHandle,
+        };
+
+        /// The contents of `spec.volume.fc`.
+        pub use super::super::super::persistent_volume::spec::persistent_volume_source::{
+            Fc, FcBuilder, FcHandle,
+        };
+
+        /// The contents of `spec.volume.flex_volume`.
+        pub use super::super::super::persistent_volume::spec::persistent_volume_source::{
+            FlexVolume, FlexVolumeBuilder, FlexVolumeHandle,
+        };
+
+        pub use super::super::super::persistent_volume::spec::persistent_volume_source::flex_volume;
+
+        /// The contents of `spec.volume.flocker`.
+        pub use super::super::super::persistent_volume::spec::persistent_volume_source::{
+            Flocker, FlockerBuilder, FlockerHandle,
+        };
+
+        /// The contents of `spec.volume.gce_persistent_disk`.
+        pub use super::super::super::persistent_volume::spec::persistent_volume_source::{
+            GcePersistentDisk, GcePersistentDiskBuilder, GcePersistentDiskHandle,
+        };
+
+        /// The contents of `spec.volume.glusterfs`.
+        pub use super::super::super::persistent_volume::spec::persistent_volume_source::{
+            Glusterfs, GlusterfsBuilder, GlusterfsHandle,
+        };
+
+        /// The contents of `spec.volume.host_path`.
+        pub use super::super::super::persistent_volume::spec::persistent_volume_source::{
+            HostPath, HostPathBuilder, HostPathHandle,
+        };
+
+        /// The contents of `spec.volume.iscsi`.
+        pub use super::super::super::persistent_volume::spec::persistent_volume_source::{
+            Iscsi, IscsiBuilder, IscsiHandle,
+        };
+
+        /// The contents of `spec.volume.local`.
+        pub use super::super::super::persistent_volume::spec::persistent_volume_source::{
+            Local, LocalBuilder, LocalHandle,
+        };
+
+        /// The contents of `spec.volume.nfs`.
+        pub use super::super::super::persistent_volume::spec::persistent_volume_source::{
+            Nfs, NfsBuilder, NfsHandle,
+        };
+
+        /// The contents of `spec.volume.photon_persistent_disk`.
+        pub use super::super::super::persistent_volume::spec::persistent_volume_source::{
+            PhotonPersistentDisk, PhotonPersistentDiskBuilder, PhotonPersistentDiskHandle,
+        };
+
+        /// The contents of `spec.volume.quobyte`.
+        pub use super::super::super::persistent_volume::spec::persistent_volume_source::{
+            Quobyte, QuobyteBuilder, QuobyteHandle,
+        };
+
+        /// The contents of `spec.volume.rbd`.
+        pub use super::super::super::persistent_volume::spec::persistent_volume_source::{
+            Rbd, RbdBuilder, RbdHandle,
+        };
+
+        pub use super::super::super::persistent_volume::spec::persistent_volume_source::rbd;
+
+        /// The contents of `spec.volume.vsphere_volume`.
+        pub use super::super::super::persistent_volume::spec::persistent_volume_source::{
+            VsphereVolume, VsphereVolumeBuilder, VsphereVolumeHandle,
+        };
 
         /// The types inside [`ConfigMap`].
         pub mod config_map {
             /// The contents of `spec.volume.config_map.items`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Items {
                 /// Optional.
@@ -1348,7 +1197,8 @@ pub mod spec {
         /// The types inside [`Csi`].
         pub mod csi {
             /// The contents of `spec.volume.csi.node_publish_secret_ref`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct NodePublishSecretRef {
                 /// Optional.
@@ -1359,7 +1209,8 @@ pub mod spec {
         /// The types inside [`DownwardApi`].
         pub mod downward_api {
             /// The contents of `spec.volume.downward_api.items`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Items {
                 /// A required block.
@@ -1380,28 +1231,24 @@ pub mod spec {
         /// The types inside [`Ephemeral`].
         pub mod ephemeral {
             /// The contents of `spec.volume.ephemeral.volume_claim_template`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct VolumeClaimTemplate {
                 /// A required block.
                 #[tf(required, block, list)]
-                pub spec: super::super::super::deeply_nested::Spec,
+                pub spec: super::super::super::super::persistent_volume_claim::Spec,
                 /// An optional block.
                 #[tf(block, list)]
                 pub metadata: Option<super::super::super::deeply_nested::Metadata>,
             }
         }
 
-        /// The types inside [`FlexVolume`].
-        pub mod flex_volume {
-            /// The contents of `spec.volume.flex_volume.secret_ref`.
-            pub type SecretRef = super::ceph_fs::SecretRef;
-        }
-
         /// The types inside [`Projected`].
         pub mod projected {
             /// The contents of `spec.volume.projected.sources`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Sources {
                 /// Any number of blocks.
@@ -1420,16 +1267,10 @@ pub mod spec {
             }
         }
 
-        /// The types inside [`Rbd`].
-        pub mod rbd {
-            /// The contents of `spec.volume.rbd.secret_ref`.
-            pub type SecretRef = super::ceph_fs::SecretRef;
-        }
-
         /// The types inside [`Secret`].
         pub mod secret {
             /// The contents of `spec.volume.secret.items`.
-            pub type Items = super::config_map::Items;
+            pub use super::config_map::{Items, ItemsBuilder, ItemsHandle};
         }
     }
 }
@@ -1439,20 +1280,22 @@ pub mod deeply_nested {
     use iac_core::{Map, Number, Set};
 
     /// The contents of `spec.affinity.node_affinity.preferred_during_scheduling_ignored_during_execution.preference`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Preference {
         /// Any number of blocks.
         #[tf(block)]
         pub match_expressions:
-            Vec<super::spec::topology_spread_constraint::label_selector::MatchExpressions>,
+            Vec<super::super::persistent_volume_claim::spec::selector::MatchExpressions>,
         /// Any number of blocks.
         #[tf(block)]
         pub match_fields: Vec<MatchFields>,
     }
 
     /// The contents of `spec.container.env.value_from.config_map_key_ref`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ConfigMapKeyRef {
         /// Optional.
@@ -1464,7 +1307,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.container.env.value_from.field_ref`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct FieldRef {
         /// Optional.
@@ -1474,7 +1318,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.container.env.value_from.resource_field_ref`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ResourceFieldRef {
         /// Required.
@@ -1487,7 +1332,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.container.liveness_probe.http_get.http_header`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HttpHeader {
         /// Optional.
@@ -1497,7 +1343,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.volume.downward_api.items.resource_field_ref`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ResourceFieldRef2 {
         /// Required.
@@ -1510,29 +1357,9 @@ pub mod deeply_nested {
         pub divisor: Option<String>,
     }
 
-    /// The contents of `spec.volume.ephemeral.volume_claim_template.spec`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Spec {
-        /// Required.
-        #[tf(required)]
-        pub access_modes: Set<String>,
-        /// A required block.
-        #[tf(required, block, list)]
-        pub resources: Resources,
-        /// Optional; computed when unset.
-        pub storage_class_name: Option<String>,
-        /// Optional; computed when unset.
-        pub volume_mode: Option<String>,
-        /// Optional; computed when unset.
-        pub volume_name: Option<String>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub selector: Option<super::spec::topology_spread_constraint::LabelSelector>,
-    }
-
     /// The contents of `spec.volume.ephemeral.volume_claim_template.metadata`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Metadata {
         /// Optional.
@@ -1542,7 +1369,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.volume.projected.sources.config_map`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ConfigMap {
         /// Optional.
@@ -1555,7 +1383,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.volume.projected.sources.downward_api`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct DownwardApi {
         /// Any number of blocks.
@@ -1564,7 +1393,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.volume.projected.sources.service_account_token`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ServiceAccountToken {
         /// Required.
@@ -1577,7 +1407,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.affinity.node_affinity.preferred_during_scheduling_ignored_during_execution.preference.match_fields`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MatchFields {
         /// Required.
@@ -1590,18 +1421,9 @@ pub mod deeply_nested {
         pub values: Option<Set<String>>,
     }
 
-    /// The contents of `spec.volume.ephemeral.volume_claim_template.spec.resources`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Resources {
-        /// Optional.
-        pub limits: Option<Map<String>>,
-        /// Optional.
-        pub requests: Option<Map<String>>,
-    }
-
     /// The contents of `spec.volume.projected.sources.downward_api.items`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Items {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `kubernetes_pod_disruption_budget` resource. Deprecated. Needs the feature `policy`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/pod_disruption_budget).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "kubernetes_pod_disruption_budget",
-    provider = super::KubernetesProvider
+    provider = super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PodDisruptionBudget {
@@ -26,7 +27,8 @@ pub struct PodDisruptionBudget {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Metadata {
     /// Optional.
@@ -51,7 +53,8 @@ pub struct Metadata {
 }
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Spec {
     /// A required block.
@@ -68,7 +71,8 @@ pub mod spec {
     use iac_core::Map;
 
     /// The contents of `spec.selector`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Selector {
         /// Optional.
@@ -83,7 +87,8 @@ pub mod spec {
         use iac_core::Set;
 
         /// The contents of `spec.selector.match_expressions`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct MatchExpressions {
             /// Optional.

@@ -2,15 +2,14 @@
 
 //! [`PodDisruptionBudgetV1`] and the types inside it.
 
-use iac_core::{Map, Number};
-
 /// The `kubernetes_pod_disruption_budget_v1` resource. Needs the feature `policy`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/pod_disruption_budget_v1).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "kubernetes_pod_disruption_budget_v1",
-    provider = super::KubernetesProvider
+    provider = super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PodDisruptionBudgetV1 {
@@ -26,72 +25,9 @@ pub struct PodDisruptionBudgetV1 {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub generate_name: Option<String>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Optional.
-    pub namespace: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
+pub use super::pod_disruption_budget::{Metadata, MetadataBuilder, MetadataHandle};
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Spec {
-    /// A required block.
-    #[tf(required, block, list)]
-    pub selector: spec::Selector,
-    /// Optional.
-    pub max_unavailable: Option<String>,
-    /// Optional.
-    pub min_available: Option<String>,
-}
+pub use super::pod_disruption_budget::{Spec, SpecBuilder, SpecHandle};
 
-/// The types inside [`Spec`].
-pub mod spec {
-    use iac_core::Map;
-
-    /// The contents of `spec.selector`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Selector {
-        /// Optional.
-        pub match_labels: Option<Map<String>>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub match_expressions: Vec<selector::MatchExpressions>,
-    }
-
-    /// The types inside [`Selector`].
-    pub mod selector {
-        use iac_core::Set;
-
-        /// The contents of `spec.selector.match_expressions`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct MatchExpressions {
-            /// Optional.
-            pub key: Option<String>,
-            /// Optional.
-            pub operator: Option<String>,
-            /// Optional.
-            pub values: Option<Set<String>>,
-        }
-    }
-}
+pub use super::pod_disruption_budget::spec;

@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The configuration of `hashicorp/kubernetes`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs).
-#[derive(iac_core::Provider, Default)]
-#[tf(source = "hashicorp/kubernetes", version = "~> 3.1")]
+#[derive(iac_core::Provider)]
+#[tf(source = "hashicorp/kubernetes", version = "~> 3.1", default)]
 #[non_exhaustive]
 pub struct KubernetesProvider {
     /// Optional.
@@ -54,7 +54,8 @@ pub struct KubernetesProvider {
 }
 
 /// The contents of `exec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Exec {
     /// Required.
@@ -70,7 +71,8 @@ pub struct Exec {
 }
 
 /// The contents of `experiments`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Experiments {
     /// Optional. Deprecated.

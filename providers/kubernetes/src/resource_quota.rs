@@ -2,15 +2,16 @@
 
 //! [`ResourceQuota`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
+use iac_core::{Map, Set};
 
 /// The `kubernetes_resource_quota` resource. Deprecated. Needs the feature `core`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/resource_quota).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "kubernetes_resource_quota",
-    provider = super::KubernetesProvider
+    provider = super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ResourceQuota {
@@ -28,33 +29,9 @@ pub struct ResourceQuota {
     pub id: String,
 }
 
-/// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub generate_name: Option<String>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Optional.
-    pub namespace: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
-
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Spec {
     /// Optional.
@@ -66,20 +43,17 @@ pub struct Spec {
     pub scope_selector: Option<spec::ScopeSelector>,
 }
 
+/// The contents of `metadata`.
+pub use super::config_map::{Metadata, MetadataBuilder, MetadataHandle};
+
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Spec`].
 pub mod spec {
     /// The contents of `spec.scope_selector`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ScopeSelector {
         /// Any number of blocks.
@@ -92,7 +66,8 @@ pub mod spec {
         use iac_core::Set;
 
         /// The contents of `spec.scope_selector.match_expression`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct MatchExpression {
             /// Required.

@@ -2,15 +2,14 @@
 
 //! [`ResourceQuotaV1`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
-
 /// The `kubernetes_resource_quota_v1` resource. Needs the feature `core`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/resource_quota_v1).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "kubernetes_resource_quota_v1",
-    provider = super::KubernetesProvider
+    provider = super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ResourceQuotaV1 {
@@ -29,80 +28,12 @@ pub struct ResourceQuotaV1 {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub generate_name: Option<String>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Optional.
-    pub namespace: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
+pub use super::config_map::{Metadata, MetadataBuilder, MetadataHandle};
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Spec {
-    /// Optional.
-    pub hard: Option<Map<String>>,
-    /// Optional.
-    pub scopes: Option<Set<String>>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub scope_selector: Option<spec::ScopeSelector>,
-}
+pub use super::resource_quota::{Spec, SpecBuilder, SpecHandle};
+
+pub use super::resource_quota::spec;
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
-/// The types inside [`Spec`].
-pub mod spec {
-    /// The contents of `spec.scope_selector`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ScopeSelector {
-        /// Any number of blocks.
-        #[tf(block)]
-        pub match_expression: Vec<scope_selector::MatchExpression>,
-    }
-
-    /// The types inside [`ScopeSelector`].
-    pub mod scope_selector {
-        use iac_core::Set;
-
-        /// The contents of `spec.scope_selector.match_expression`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct MatchExpression {
-            /// Required.
-            #[tf(required)]
-            pub operator: String,
-            /// Required.
-            #[tf(required)]
-            pub scope_name: String,
-            /// Optional.
-            pub values: Option<Set<String>>,
-        }
-    }
-}
+pub use super::timeouts::create_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

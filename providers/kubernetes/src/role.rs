@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `kubernetes_role` resource. Deprecated. Needs the feature `rbac`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/role).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "kubernetes_role", provider = super::KubernetesProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "kubernetes_role",
+    provider = super::KubernetesProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Role {
     /// A required block.
@@ -23,7 +27,8 @@ pub struct Role {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Metadata {
     /// Optional.
@@ -48,7 +53,8 @@ pub struct Metadata {
 }
 
 /// The contents of `rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Rule {
     /// Required.

@@ -2,13 +2,15 @@
 
 //! [`RoleV1`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
-
 /// The `kubernetes_role_v1` resource. Needs the feature `rbac`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/role_v1).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "kubernetes_role_v1", provider = super::KubernetesProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "kubernetes_role_v1",
+    provider = super::KubernetesProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct RoleV1 {
     /// A required block.
@@ -23,43 +25,7 @@ pub struct RoleV1 {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub generate_name: Option<String>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Optional.
-    pub namespace: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
+pub use super::role::{Metadata, MetadataBuilder, MetadataHandle};
 
 /// The contents of `rule`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Rule {
-    /// Required.
-    #[tf(required)]
-    pub api_groups: Set<String>,
-    /// Required.
-    #[tf(required)]
-    pub resources: Set<String>,
-    /// Required.
-    #[tf(required)]
-    pub verbs: Set<String>,
-    /// Optional.
-    pub resource_names: Option<Set<String>>,
-}
+pub use super::role::{Rule, RuleBuilder, RuleHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `kubernetes_secret` resource. Deprecated. Needs the feature `core`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/secret).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "kubernetes_secret", provider = super::KubernetesProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "kubernetes_secret",
+    provider = super::KubernetesProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Secret {
     /// A required block.
@@ -45,34 +49,7 @@ pub struct Secret {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub generate_name: Option<String>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Optional.
-    pub namespace: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
+pub use super::config_map::{Metadata, MetadataBuilder, MetadataHandle};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `kubernetes_secret_v1_data` resource. Needs the feature `core`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/secret_v1_data).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "kubernetes_secret_v1_data",
-    provider = super::KubernetesProvider
+    provider = super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SecretV1Data {
@@ -30,12 +31,4 @@ pub struct SecretV1Data {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Optional.
-    pub namespace: Option<String>,
-}
+pub use super::config_map_v1_data::{Metadata, MetadataBuilder, MetadataHandle};

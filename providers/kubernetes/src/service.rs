@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `kubernetes_service` resource. Deprecated. Needs the feature `core`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/service).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "kubernetes_service", provider = super::KubernetesProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "kubernetes_service",
+    provider = super::KubernetesProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Service {
     /// A required block.
@@ -30,33 +34,9 @@ pub struct Service {
     pub status: Vec<Status>,
 }
 
-/// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub generate_name: Option<String>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Optional.
-    pub namespace: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
-
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Spec {
     /// Optional.
@@ -101,16 +81,8 @@ pub struct Spec {
     pub session_affinity_config: Option<spec::SessionAffinityConfig>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
-
 /// The contents of `status`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Status {
     /// Read-only.
@@ -118,12 +90,19 @@ pub struct Status {
     pub load_balancer: Vec<status::LoadBalancer>,
 }
 
+/// The contents of `metadata`.
+pub use super::config_map::{Metadata, MetadataBuilder, MetadataHandle};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`Spec`].
 pub mod spec {
     use iac_core::Number;
 
     /// The contents of `spec.port`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Port {
         /// Required.
@@ -142,7 +121,8 @@ pub mod spec {
     }
 
     /// The contents of `spec.session_affinity_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct SessionAffinityConfig {
         /// An optional block.
@@ -155,7 +135,8 @@ pub mod spec {
         use iac_core::Number;
 
         /// The contents of `spec.session_affinity_config.client_ip`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ClientIp {
             /// Optional; computed when unset.
@@ -167,7 +148,7 @@ pub mod spec {
 /// The types inside [`Status`].
 pub mod status {
     /// The contents of `status.load_balancer`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct LoadBalancer {
         /// Read-only.
@@ -178,7 +159,7 @@ pub mod status {
     /// The types inside [`LoadBalancer`].
     pub mod load_balancer {
         /// The contents of `status.load_balancer.ingress`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Ingress {
             /// Read-only.

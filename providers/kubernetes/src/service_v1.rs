@@ -2,15 +2,14 @@
 
 //! [`ServiceV1`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
-
 /// The `kubernetes_service_v1` resource. Needs the feature `core`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/service_v1).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "kubernetes_service_v1",
-    provider = super::KubernetesProvider
+    provider = super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ServiceV1 {
@@ -34,165 +33,17 @@ pub struct ServiceV1 {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub generate_name: Option<String>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Optional.
-    pub namespace: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
+pub use super::config_map::{Metadata, MetadataBuilder, MetadataHandle};
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Spec {
-    /// Optional.
-    pub allocate_load_balancer_node_ports: Option<bool>,
-    /// Optional; computed when unset.
-    pub cluster_ip: Option<String>,
-    /// Optional; computed when unset.
-    pub cluster_ips: Option<Vec<String>>,
-    /// Optional.
-    pub external_ips: Option<Set<String>>,
-    /// Optional.
-    pub external_name: Option<String>,
-    /// Optional; computed when unset.
-    pub external_traffic_policy: Option<String>,
-    /// Optional; computed when unset.
-    pub health_check_node_port: Option<Number>,
-    /// Optional; computed when unset.
-    pub internal_traffic_policy: Option<String>,
-    /// Optional; computed when unset.
-    pub ip_families: Option<Vec<String>>,
-    /// Optional; computed when unset.
-    pub ip_family_policy: Option<String>,
-    /// Optional.
-    pub load_balancer_class: Option<String>,
-    /// Optional.
-    pub load_balancer_ip: Option<String>,
-    /// Optional.
-    pub load_balancer_source_ranges: Option<Set<String>>,
-    /// Optional.
-    pub publish_not_ready_addresses: Option<bool>,
-    /// Optional.
-    pub selector: Option<Map<String>>,
-    /// Optional.
-    pub session_affinity: Option<String>,
-    /// Optional.
-    pub r#type: Option<String>,
-    /// Any number of blocks.
-    #[tf(block)]
-    pub port: Vec<spec::Port>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub session_affinity_config: Option<spec::SessionAffinityConfig>,
-}
+pub use super::service::{Spec, SpecBuilder, SpecHandle};
+
+pub use super::service::spec;
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-}
+pub use super::timeouts::create::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `status`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Status {
-    /// Read-only.
-    #[tf(computed, object)]
-    pub load_balancer: Vec<status::LoadBalancer>,
-}
+pub use super::service::{Status, StatusBuilder, StatusHandle};
 
-/// The types inside [`Spec`].
-pub mod spec {
-    use iac_core::Number;
-
-    /// The contents of `spec.port`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Port {
-        /// Required.
-        #[tf(required)]
-        pub port: Number,
-        /// Optional.
-        pub app_protocol: Option<String>,
-        /// Optional.
-        pub name: Option<String>,
-        /// Optional; computed when unset.
-        pub node_port: Option<Number>,
-        /// Optional.
-        pub protocol: Option<String>,
-        /// Optional; computed when unset.
-        pub target_port: Option<String>,
-    }
-
-    /// The contents of `spec.session_affinity_config`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct SessionAffinityConfig {
-        /// An optional block.
-        #[tf(block, list)]
-        pub client_ip: Option<session_affinity_config::ClientIp>,
-    }
-
-    /// The types inside [`SessionAffinityConfig`].
-    pub mod session_affinity_config {
-        use iac_core::Number;
-
-        /// The contents of `spec.session_affinity_config.client_ip`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct ClientIp {
-            /// Optional; computed when unset.
-            pub timeout_seconds: Option<Number>,
-        }
-    }
-}
-
-/// The types inside [`Status`].
-pub mod status {
-    /// The contents of `status.load_balancer`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct LoadBalancer {
-        /// Read-only.
-        #[tf(computed, object)]
-        pub ingress: Vec<load_balancer::Ingress>,
-    }
-
-    /// The types inside [`LoadBalancer`].
-    pub mod load_balancer {
-        /// The contents of `status.load_balancer.ingress`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Ingress {
-            /// Read-only.
-            #[tf(computed)]
-            pub hostname: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub ip: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub ip_mode: String,
-        }
-    }
-}
+pub use super::service::status;

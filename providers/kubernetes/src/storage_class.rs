@@ -2,15 +2,16 @@
 
 //! [`StorageClass`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
+use iac_core::{Map, Set};
 
 /// The `kubernetes_storage_class` resource. Deprecated. Needs the feature `storage`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/storage_class).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "kubernetes_storage_class",
-    provider = super::KubernetesProvider
+    provider = super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct StorageClass {
@@ -38,31 +39,9 @@ pub struct StorageClass {
     pub id: String,
 }
 
-/// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub generate_name: Option<String>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
-
 /// The contents of `allowed_topologies`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AllowedTopologies {
     /// Any number of blocks.
@@ -70,12 +49,16 @@ pub struct AllowedTopologies {
     pub match_label_expressions: Vec<allowed_topologies::MatchLabelExpressions>,
 }
 
+/// The contents of `metadata`.
+pub use super::csi_driver::{Metadata, MetadataBuilder, MetadataHandle};
+
 /// The types inside [`AllowedTopologies`].
 pub mod allowed_topologies {
     use iac_core::Set;
 
     /// The contents of `allowed_topologies.match_label_expressions`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MatchLabelExpressions {
         /// Optional.

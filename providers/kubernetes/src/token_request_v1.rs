@@ -2,15 +2,16 @@
 
 //! [`TokenRequestV1`] and the types inside it.
 
-use iac_core::{Map, Number};
+use iac_core::Number;
 
 /// The `kubernetes_token_request_v1` resource. Needs the feature `core`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/token_request_v1).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "kubernetes_token_request_v1",
-    provider = super::KubernetesProvider
+    provider = super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct TokenRequestV1 {
@@ -28,33 +29,9 @@ pub struct TokenRequestV1 {
     pub token: String,
 }
 
-/// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub generate_name: Option<String>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Optional.
-    pub namespace: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
-
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Spec {
     /// Optional; computed when unset.
@@ -66,10 +43,14 @@ pub struct Spec {
     pub bound_object_ref: Option<spec::BoundObjectRef>,
 }
 
+/// The contents of `metadata`.
+pub use super::config_map::{Metadata, MetadataBuilder, MetadataHandle};
+
 /// The types inside [`Spec`].
 pub mod spec {
     /// The contents of `spec.bound_object_ref`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct BoundObjectRef {
         /// Optional.

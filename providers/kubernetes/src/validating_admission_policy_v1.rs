@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `kubernetes_validating_admission_policy_v1` resource. Needs the feature `admissionregistration`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/validating_admission_policy_v1).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "kubernetes_validating_admission_policy_v1",
-    provider = super::KubernetesProvider
+    provider = super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ValidatingAdmissionPolicyV1 {
@@ -28,7 +29,8 @@ pub struct ValidatingAdmissionPolicyV1 {
 }
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Spec {
     /// Required.
@@ -55,7 +57,8 @@ pub struct Spec {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Metadata {
     /// Optional.
@@ -77,23 +80,13 @@ pub struct Metadata {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-    /// Optional.
-    pub read: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
+pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Spec`].
 pub mod spec {
     /// The contents of `spec.audit_annotations`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct AuditAnnotations {
         /// Required.
@@ -105,7 +98,8 @@ pub mod spec {
     }
 
     /// The contents of `spec.match_constraints`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MatchConstraints {
         /// Optional.
@@ -125,7 +119,8 @@ pub mod spec {
     }
 
     /// The contents of `spec.match_conditions`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct MatchConditions {
         /// Required.
@@ -137,7 +132,8 @@ pub mod spec {
     }
 
     /// The contents of `spec.param_kind`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ParamKind {
         /// Required.
@@ -149,7 +145,8 @@ pub mod spec {
     }
 
     /// The contents of `spec.validations`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Validations {
         /// Required.
@@ -165,7 +162,8 @@ pub mod spec {
     }
 
     /// The contents of `spec.variables`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Variables {
         /// Optional.
@@ -179,7 +177,8 @@ pub mod spec {
         use iac_core::Map;
 
         /// The contents of `spec.match_constraints.exclude_resource_rules`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ExcludeResourceRules {
             /// Required.
@@ -201,7 +200,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.match_constraints.namespace_selector`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct NamespaceSelector {
             /// Optional.
@@ -212,7 +212,8 @@ pub mod spec {
         }
 
         /// The contents of `spec.match_constraints.object_selector`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ObjectSelector {
             /// Optional.
@@ -221,12 +222,17 @@ pub mod spec {
         }
 
         /// The contents of `spec.match_constraints.resource_rules`.
-        pub type ResourceRules = ExcludeResourceRules;
+        pub use self::{
+            ExcludeResourceRules as ResourceRules,
+            ExcludeResourceRulesBuilder as ResourceRulesBuilder,
+            ExcludeResourceRulesHandle as ResourceRulesHandle,
+        };
 
         /// The types inside [`NamespaceSelector`].
         pub mod namespace_selector {
             /// The contents of `spec.match_constraints.namespace_selector.match_expressions`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct MatchExpressions {
                 /// Optional.
@@ -241,7 +247,11 @@ pub mod spec {
         /// The types inside [`ObjectSelector`].
         pub mod object_selector {
             /// The contents of `spec.match_constraints.object_selector.label_selector`.
-            pub type LabelSelector = super::NamespaceSelector;
+            pub use super::{
+                NamespaceSelector as LabelSelector,
+                NamespaceSelectorBuilder as LabelSelectorBuilder,
+                NamespaceSelectorHandle as LabelSelectorHandle,
+            };
         }
     }
 }

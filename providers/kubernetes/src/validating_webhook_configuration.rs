@@ -2,15 +2,16 @@
 
 //! [`ValidatingWebhookConfiguration`] and the types inside it.
 
-use iac_core::{Map, Number};
+use iac_core::Number;
 
 /// The `kubernetes_validating_webhook_configuration` resource. Deprecated. Needs the feature `admissionregistration`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/resources/validating_webhook_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "kubernetes_validating_webhook_configuration",
-    provider = super::KubernetesProvider
+    provider = super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ValidatingWebhookConfiguration {
@@ -25,31 +26,9 @@ pub struct ValidatingWebhookConfiguration {
     pub id: String,
 }
 
-/// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub generate_name: Option<String>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
-
 /// The contents of `webhook`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Webhook {
     /// A required block.
@@ -79,94 +58,35 @@ pub struct Webhook {
     pub rule: Vec<webhook::Rule>,
 }
 
+/// The contents of `metadata`.
+pub use super::mutating_webhook_configuration::{Metadata, MetadataBuilder, MetadataHandle};
+
 /// The types inside [`Webhook`].
 pub mod webhook {
-    use iac_core::Map;
-
     /// The contents of `webhook.client_config`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ClientConfig {
-        /// Optional.
-        pub ca_bundle: Option<String>,
-        /// Optional.
-        pub url: Option<String>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub service: Option<client_config::Service>,
-    }
+    pub use super::super::mutating_webhook_configuration::webhook::{
+        ClientConfig, ClientConfigBuilder, ClientConfigHandle,
+    };
+
+    pub use super::super::mutating_webhook_configuration::webhook::client_config;
 
     /// The contents of `webhook.namespace_selector`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct NamespaceSelector {
-        /// Optional.
-        pub match_labels: Option<Map<String>>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub match_expressions: Vec<namespace_selector::MatchExpressions>,
-    }
+    pub use super::super::mutating_webhook_configuration::webhook::{
+        NamespaceSelector, NamespaceSelectorBuilder, NamespaceSelectorHandle,
+    };
 
-    /// The contents of `webhook.rule`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Rule {
-        /// Required.
-        #[tf(required)]
-        pub api_groups: Vec<String>,
-        /// Required.
-        #[tf(required)]
-        pub api_versions: Vec<String>,
-        /// Required.
-        #[tf(required)]
-        pub operations: Vec<String>,
-        /// Required.
-        #[tf(required)]
-        pub resources: Vec<String>,
-        /// Optional.
-        pub scope: Option<String>,
-    }
+    pub use super::super::mutating_webhook_configuration::webhook::namespace_selector;
 
     /// The contents of `webhook.object_selector`.
-    pub type ObjectSelector = NamespaceSelector;
+    pub use super::super::mutating_webhook_configuration::webhook::{
+        NamespaceSelector as ObjectSelector, NamespaceSelectorBuilder as ObjectSelectorBuilder,
+        NamespaceSelectorHandle as ObjectSelectorHandle,
+    };
 
-    pub use namespace_selector as object_selector;
+    pub use super::super::mutating_webhook_configuration::webhook::namespace_selector as object_selector;
 
-    /// The types inside [`ClientConfig`].
-    pub mod client_config {
-        use iac_core::Number;
-
-        /// The contents of `webhook.client_config.service`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Service {
-            /// Required.
-            #[tf(required)]
-            pub name: String,
-            /// Required.
-            #[tf(required)]
-            pub namespace: String,
-            /// Optional.
-            pub path: Option<String>,
-            /// Optional.
-            pub port: Option<Number>,
-        }
-    }
-
-    /// The types inside [`NamespaceSelector`].
-    pub mod namespace_selector {
-        use iac_core::Set;
-
-        /// The contents of `webhook.namespace_selector.match_expressions`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct MatchExpressions {
-            /// Optional.
-            pub key: Option<String>,
-            /// Optional.
-            pub operator: Option<String>,
-            /// Optional.
-            pub values: Option<Set<String>>,
-        }
-    }
+    /// The contents of `webhook.rule`.
+    pub use super::super::mutating_webhook_configuration::webhook::{
+        Rule, RuleBuilder, RuleHandle,
+    };
 }

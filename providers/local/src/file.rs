@@ -5,8 +5,8 @@
 /// The `local_file` resource.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/local/2.9.0/docs/resources/file).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "local_file", provider = super::LocalProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "local_file", provider = super::LocalProvider, default)]
 #[non_exhaustive]
 pub struct File {
     /// Required.

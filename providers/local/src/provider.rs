@@ -5,7 +5,7 @@
 /// The configuration of `hashicorp/local`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/local/2.9.0/docs).
-#[derive(iac_core::Provider, Default)]
-#[tf(source = "hashicorp/local", version = "~> 2.9")]
+#[derive(iac_core::Provider)]
+#[tf(source = "hashicorp/local", version = "~> 2.9", default)]
 #[non_exhaustive]
 pub struct LocalProvider {}

@@ -5,8 +5,12 @@
 /// The `local_sensitive_file` resource.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/local/2.9.0/docs/resources/sensitive_file).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "local_sensitive_file", provider = super::LocalProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "local_sensitive_file",
+    provider = super::LocalProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SensitiveFile {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `nomad_acl_auth_method` resource.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/resources/acl_auth_method).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "nomad_acl_auth_method", provider = super::NomadProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "nomad_acl_auth_method",
+    provider = super::NomadProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AclAuthMethod {
     /// A required block.
@@ -36,7 +40,8 @@ pub struct AclAuthMethod {
 }
 
 /// The contents of `config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Config {
     /// Optional.
@@ -90,7 +95,8 @@ pub mod config {
     use iac_core::Map;
 
     /// The contents of `config.oidc_client_assertion`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct OidcClientAssertion {
         /// Required.
@@ -110,7 +116,8 @@ pub mod config {
     /// The types inside [`OidcClientAssertion`].
     pub mod oidc_client_assertion {
         /// The contents of `config.oidc_client_assertion.private_key`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct PrivateKey {
             /// Optional.

@@ -5,8 +5,12 @@
 /// The `nomad_acl_binding_rule` resource.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/resources/acl_binding_rule).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "nomad_acl_binding_rule", provider = super::NomadProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "nomad_acl_binding_rule",
+    provider = super::NomadProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AclBindingRule {
     /// Required.

@@ -5,8 +5,12 @@
 /// The `nomad_acl_policy` resource.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/resources/acl_policy).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "nomad_acl_policy", provider = super::NomadProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "nomad_acl_policy",
+    provider = super::NomadProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AclPolicy {
     /// Required.
@@ -26,7 +30,8 @@ pub struct AclPolicy {
 }
 
 /// The contents of `job_acl`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct JobAcl {
     /// Required.

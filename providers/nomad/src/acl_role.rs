@@ -5,8 +5,8 @@
 /// The `nomad_acl_role` resource.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/resources/acl_role).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "nomad_acl_role", provider = super::NomadProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "nomad_acl_role", provider = super::NomadProvider, default)]
 #[non_exhaustive]
 pub struct AclRole {
     /// Required.
@@ -23,7 +23,8 @@ pub struct AclRole {
 }
 
 /// The contents of `policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Policy {
     /// Required.

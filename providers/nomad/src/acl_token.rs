@@ -7,8 +7,8 @@ use iac_core::Set;
 /// The `nomad_acl_token` resource.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/resources/acl_token).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "nomad_acl_token", provider = super::NomadProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "nomad_acl_token", provider = super::NomadProvider, default)]
 #[non_exhaustive]
 pub struct AclToken {
     /// Required.
@@ -43,7 +43,8 @@ pub struct AclToken {
 }
 
 /// The contents of `role`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Role {
     /// Required.

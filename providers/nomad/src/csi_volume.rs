@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `nomad_csi_volume` resource.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/resources/csi_volume).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "nomad_csi_volume", provider = super::NomadProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "nomad_csi_volume",
+    provider = super::NomadProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CsiVolume {
     /// 1 or more blocks.
@@ -95,7 +99,8 @@ pub struct CsiVolume {
 }
 
 /// The contents of `capability`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Capability {
     /// Required.
@@ -107,7 +112,8 @@ pub struct Capability {
 }
 
 /// The contents of `mount_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MountOptions {
     /// Optional.
@@ -116,18 +122,9 @@ pub struct MountOptions {
     pub mount_flags: Option<Vec<String>>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
-
 /// The contents of `topology_request`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TopologyRequest {
     /// An optional block.
@@ -139,7 +136,7 @@ pub struct TopologyRequest {
 }
 
 /// The contents of `topologies`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Topologies {
     /// Read-only.
@@ -147,10 +144,14 @@ pub struct Topologies {
     pub segments: Map<String>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`TopologyRequest`].
 pub mod topology_request {
     /// The contents of `topology_request.preferred`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Preferred {
         /// 1 or more blocks.
@@ -159,7 +160,10 @@ pub mod topology_request {
     }
 
     /// The contents of `topology_request.required`.
-    pub type Required = Preferred;
+    pub use self::{
+        Preferred as Required, PreferredBuilder as RequiredBuilder,
+        PreferredHandle as RequiredHandle,
+    };
 
     pub use preferred as required;
 
@@ -168,7 +172,8 @@ pub mod topology_request {
         use iac_core::Map;
 
         /// The contents of `topology_request.preferred.topology`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Topology {
             /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `nomad_csi_volume_registration` resource.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/resources/csi_volume_registration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "nomad_csi_volume_registration",
-    provider = super::NomadProvider
+    provider = super::NomadProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CsiVolumeRegistration {
@@ -94,40 +95,9 @@ pub struct CsiVolumeRegistration {
     pub topologies: Vec<Topologies>,
 }
 
-/// The contents of `capability`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Capability {
-    /// Required.
-    #[tf(required)]
-    pub access_mode: String,
-    /// Required.
-    #[tf(required)]
-    pub attachment_mode: String,
-}
-
-/// The contents of `mount_options`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct MountOptions {
-    /// Optional.
-    pub fs_type: Option<String>,
-    /// Optional.
-    pub mount_flags: Option<Vec<String>>,
-}
-
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub delete: Option<String>,
-}
-
 /// The contents of `topology_request`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TopologyRequest {
     /// An optional block.
@@ -135,19 +105,23 @@ pub struct TopologyRequest {
     pub required: Option<topology_request::Required>,
 }
 
+/// The contents of `capability`.
+pub use super::csi_volume::{Capability, CapabilityBuilder, CapabilityHandle};
+
+/// The contents of `mount_options`.
+pub use super::csi_volume::{MountOptions, MountOptionsBuilder, MountOptionsHandle};
+
+/// The contents of `timeouts`.
+pub use super::timeouts::create_delete::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The contents of `topologies`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Topologies {
-    /// Read-only.
-    #[tf(computed)]
-    pub segments: Map<String>,
-}
+pub use super::csi_volume::{Topologies, TopologiesBuilder, TopologiesHandle};
 
 /// The types inside [`TopologyRequest`].
 pub mod topology_request {
     /// The contents of `topology_request.required`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Required {
         /// 1 or more blocks.
@@ -157,15 +131,9 @@ pub mod topology_request {
 
     /// The types inside [`Required`].
     pub mod required {
-        use iac_core::Map;
-
         /// The contents of `topology_request.required.topology`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Topology {
-            /// Required.
-            #[tf(required)]
-            pub segments: Map<String>,
-        }
+        pub use super::super::super::csi_volume::topology_request::preferred::{
+            Topology, TopologyBuilder, TopologyHandle,
+        };
     }
 }

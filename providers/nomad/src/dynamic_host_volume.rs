@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `nomad_dynamic_host_volume` resource.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/resources/dynamic_host_volume).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "nomad_dynamic_host_volume",
-    provider = super::NomadProvider
+    provider = super::NomadProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DynamicHostVolume {
@@ -61,20 +62,9 @@ pub struct DynamicHostVolume {
     pub state: String,
 }
 
-/// The contents of `capability`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Capability {
-    /// Required.
-    #[tf(required)]
-    pub access_mode: String,
-    /// Required.
-    #[tf(required)]
-    pub attachment_mode: String,
-}
-
 /// The contents of `constraint`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Constraint {
     /// Required.
@@ -85,3 +75,6 @@ pub struct Constraint {
     /// Optional.
     pub value: Option<String>,
 }
+
+/// The contents of `capability`.
+pub use super::csi_volume::{Capability, CapabilityBuilder, CapabilityHandle};

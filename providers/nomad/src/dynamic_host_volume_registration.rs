@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `nomad_dynamic_host_volume_registration` resource.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/resources/dynamic_host_volume_registration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "nomad_dynamic_host_volume_registration",
-    provider = super::NomadProvider
+    provider = super::NomadProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DynamicHostVolumeRegistration {
@@ -58,20 +59,8 @@ pub struct DynamicHostVolumeRegistration {
     pub state: String,
 }
 
-/// The contents of `capability`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Capability {
-    /// Required.
-    #[tf(required)]
-    pub access_mode: String,
-    /// Required.
-    #[tf(required)]
-    pub attachment_mode: String,
-}
-
 /// The contents of `constraint`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Constraint {
     /// Read-only.
@@ -84,3 +73,6 @@ pub struct Constraint {
     #[tf(computed)]
     pub value: String,
 }
+
+/// The contents of `capability`.
+pub use super::csi_volume::{Capability, CapabilityBuilder, CapabilityHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `nomad_external_volume` resource. Deprecated.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/resources/external_volume).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "nomad_external_volume", provider = super::NomadProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "nomad_external_volume",
+    provider = super::NomadProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ExternalVolume {
     /// 1 or more blocks.
@@ -79,75 +83,15 @@ pub struct ExternalVolume {
 }
 
 /// The contents of `capability`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Capability {
-    /// Required.
-    #[tf(required)]
-    pub access_mode: String,
-    /// Required.
-    #[tf(required)]
-    pub attachment_mode: String,
-}
+pub use super::csi_volume::{Capability, CapabilityBuilder, CapabilityHandle};
 
 /// The contents of `mount_options`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct MountOptions {
-    /// Optional.
-    pub fs_type: Option<String>,
-    /// Optional.
-    pub mount_flags: Option<Vec<String>>,
-}
+pub use super::csi_volume::{MountOptions, MountOptionsBuilder, MountOptionsHandle};
 
 /// The contents of `topology_request`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct TopologyRequest {
-    /// An optional block.
-    #[tf(block, list)]
-    pub preferred: Option<topology_request::Preferred>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub required: Option<topology_request::Required>,
-}
+pub use super::csi_volume::{TopologyRequest, TopologyRequestBuilder, TopologyRequestHandle};
+
+pub use super::csi_volume::topology_request;
 
 /// The contents of `topologies`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Topologies {
-    /// Read-only.
-    #[tf(computed)]
-    pub segments: Map<String>,
-}
-
-/// The types inside [`TopologyRequest`].
-pub mod topology_request {
-    /// The contents of `topology_request.preferred`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Preferred {
-        /// 1 or more blocks.
-        #[tf(required, block)]
-        pub topology: Vec<preferred::Topology>,
-    }
-
-    /// The contents of `topology_request.required`.
-    pub type Required = Preferred;
-
-    pub use preferred as required;
-
-    /// The types inside [`Preferred`].
-    pub mod preferred {
-        use iac_core::Map;
-
-        /// The contents of `topology_request.preferred.topology`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Topology {
-            /// Required.
-            #[tf(required)]
-            pub segments: Map<String>,
-        }
-    }
-}
+pub use super::csi_volume::{Topologies, TopologiesBuilder, TopologiesHandle};

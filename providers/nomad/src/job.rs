@@ -7,8 +7,8 @@ use iac_core::{Map, Number, Set};
 /// The `nomad_job` resource.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/resources/job).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "nomad_job", provider = super::NomadProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "nomad_job", provider = super::NomadProvider, default)]
 #[non_exhaustive]
 pub struct Job {
     /// Required.
@@ -76,7 +76,8 @@ pub struct Job {
 }
 
 /// The contents of `hcl2`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Hcl2 {
     /// Optional.
@@ -85,18 +86,8 @@ pub struct Hcl2 {
     pub vars: Option<Map<String>>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub create: Option<String>,
-    /// Optional.
-    pub update: Option<String>,
-}
-
 /// The contents of `task_groups`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct TaskGroups {
     /// Read-only.
@@ -116,12 +107,15 @@ pub struct TaskGroups {
     pub volumes: Vec<task_groups::Volumes>,
 }
 
+/// The contents of `timeouts`.
+pub use super::timeouts::create_update::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`TaskGroups`].
 pub mod task_groups {
     use iac_core::Map;
 
     /// The contents of `task_groups.task`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Task {
         /// Read-only.
@@ -139,7 +133,7 @@ pub mod task_groups {
     }
 
     /// The contents of `task_groups.volumes`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Volumes {
         /// Read-only.
@@ -159,7 +153,7 @@ pub mod task_groups {
     /// The types inside [`Task`].
     pub mod task {
         /// The contents of `task_groups.task.volume_mounts`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct VolumeMounts {
             /// Read-only.

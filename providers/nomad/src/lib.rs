@@ -14,6 +14,8 @@ pub use provider::{NomadProvider, NomadProviderBuilder, NomadProviderHandle};
 
 pub mod data;
 
+mod timeouts;
+
 pub mod acl_auth_method;
 pub use acl_auth_method::{AclAuthMethod, AclAuthMethodBuilder, AclAuthMethodHandle};
 

@@ -7,8 +7,8 @@ use iac_core::{Map, Set};
 /// The `nomad_namespace` resource.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/resources/namespace).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "nomad_namespace", provider = super::NomadProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "nomad_namespace", provider = super::NomadProvider, default)]
 #[non_exhaustive]
 pub struct Namespace {
     /// Required.
@@ -32,7 +32,8 @@ pub struct Namespace {
 }
 
 /// The contents of `capabilities`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Capabilities {
     /// Optional.
@@ -46,7 +47,8 @@ pub struct Capabilities {
 }
 
 /// The contents of `node_pool_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NodePoolConfig {
     /// Optional.

@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `nomad_node_pool` resource.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/resources/node_pool).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "nomad_node_pool", provider = super::NomadProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "nomad_node_pool", provider = super::NomadProvider, default)]
 #[non_exhaustive]
 pub struct NodePool {
     /// Required.
@@ -27,7 +27,8 @@ pub struct NodePool {
 }
 
 /// The contents of `scheduler_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SchedulerConfig {
     /// Optional.

@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The configuration of `hashicorp/nomad`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs).
-#[derive(iac_core::Provider, Default)]
-#[tf(source = "hashicorp/nomad", version = "~> 2.5")]
+#[derive(iac_core::Provider)]
+#[tf(source = "hashicorp/nomad", version = "~> 2.5", default)]
 #[non_exhaustive]
 pub struct NomadProvider {
     /// Required.
@@ -45,7 +45,8 @@ pub struct NomadProvider {
 }
 
 /// The contents of `auth_jwt`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AuthJwt {
     /// Required.
@@ -57,7 +58,8 @@ pub struct AuthJwt {
 }
 
 /// The contents of `headers`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Headers {
     /// Required.

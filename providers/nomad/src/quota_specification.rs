@@ -5,10 +5,11 @@
 /// The `nomad_quota_specification` resource.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/resources/quota_specification).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     resource = "nomad_quota_specification",
-    provider = super::NomadProvider
+    provider = super::NomadProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct QuotaSpecification {
@@ -26,7 +27,8 @@ pub struct QuotaSpecification {
 }
 
 /// The contents of `limits`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Limits {
     /// Required.
@@ -42,7 +44,8 @@ pub mod limits {
     use iac_core::Number;
 
     /// The contents of `limits.region_limit`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RegionLimit {
         /// Optional.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `nomad_scheduler_config` resource.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/resources/scheduler_config).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "nomad_scheduler_config", provider = super::NomadProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "nomad_scheduler_config",
+    provider = super::NomadProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SchedulerConfig {
     /// Optional.

@@ -5,8 +5,12 @@
 /// The `nomad_sentinel_policy` resource.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/resources/sentinel_policy).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "nomad_sentinel_policy", provider = super::NomadProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "nomad_sentinel_policy",
+    provider = super::NomadProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SentinelPolicy {
     /// Required.

@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `nomad_variable` resource.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/resources/variable).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "nomad_variable", provider = super::NomadProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "nomad_variable", provider = super::NomadProvider, default)]
 #[non_exhaustive]
 pub struct Variable {
     /// Required. Sensitive.

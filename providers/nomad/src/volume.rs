@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `nomad_volume` resource. Deprecated.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/resources/volume).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "nomad_volume", provider = super::NomadProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "nomad_volume", provider = super::NomadProvider, default)]
 #[non_exhaustive]
 pub struct Volume {
     /// Required.
@@ -84,67 +84,17 @@ pub struct Volume {
 }
 
 /// The contents of `capability`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Capability {
-    /// Required.
-    #[tf(required)]
-    pub access_mode: String,
-    /// Required.
-    #[tf(required)]
-    pub attachment_mode: String,
-}
+pub use super::csi_volume::{Capability, CapabilityBuilder, CapabilityHandle};
 
 /// The contents of `mount_options`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct MountOptions {
-    /// Optional.
-    pub fs_type: Option<String>,
-    /// Optional.
-    pub mount_flags: Option<Vec<String>>,
-}
+pub use super::csi_volume::{MountOptions, MountOptionsBuilder, MountOptionsHandle};
 
 /// The contents of `topology_request`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct TopologyRequest {
-    /// An optional block.
-    #[tf(block, list)]
-    pub required: Option<topology_request::Required>,
-}
+pub use super::csi_volume_registration::{
+    TopologyRequest, TopologyRequestBuilder, TopologyRequestHandle,
+};
+
+pub use super::csi_volume_registration::topology_request;
 
 /// The contents of `topologies`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Topologies {
-    /// Read-only.
-    #[tf(computed)]
-    pub segments: Map<String>,
-}
-
-/// The types inside [`TopologyRequest`].
-pub mod topology_request {
-    /// The contents of `topology_request.required`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Required {
-        /// 1 or more blocks.
-        #[tf(required, block)]
-        pub topology: Vec<required::Topology>,
-    }
-
-    /// The types inside [`Required`].
-    pub mod required {
-        use iac_core::Map;
-
-        /// The contents of `topology_request.required.topology`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Topology {
-            /// Required.
-            #[tf(required)]
-            pub segments: Map<String>,
-        }
-    }
-}
+pub use super::csi_volume::{Topologies, TopologiesBuilder, TopologiesHandle};

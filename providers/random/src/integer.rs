@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `random_integer` resource.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/random/3.9.0/docs/resources/integer).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "random_integer", provider = super::RandomProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "random_integer", provider = super::RandomProvider, default)]
 #[non_exhaustive]
 pub struct Integer {
     /// Required.

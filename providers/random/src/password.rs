@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `random_password` resource.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/random/3.9.0/docs/resources/password).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "random_password", provider = super::RandomProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    resource = "random_password",
+    provider = super::RandomProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Password {
     /// Required.

@@ -5,7 +5,7 @@
 /// The configuration of `hashicorp/random`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/random/3.9.0/docs).
-#[derive(iac_core::Provider, Default)]
-#[tf(source = "hashicorp/random", version = "~> 3.9")]
+#[derive(iac_core::Provider)]
+#[tf(source = "hashicorp/random", version = "~> 3.9", default)]
 #[non_exhaustive]
 pub struct RandomProvider {}

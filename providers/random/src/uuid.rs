@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `random_uuid` resource.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/random/3.9.0/docs/resources/uuid).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "random_uuid", provider = super::RandomProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "random_uuid", provider = super::RandomProvider, default)]
 #[non_exhaustive]
 pub struct Uuid {
     /// Optional.

@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `random_uuid7` resource.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/random/3.9.0/docs/resources/uuid7).
-#[derive(iac_core::Resource, Default)]
-#[tf(resource = "random_uuid7", provider = super::RandomProvider)]
+#[derive(iac_core::Resource)]
+#[tf(resource = "random_uuid7", provider = super::RandomProvider, default)]
 #[non_exhaustive]
 pub struct Uuid7 {
     /// Optional.

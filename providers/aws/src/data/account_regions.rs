@@ -5,8 +5,12 @@
 /// The `aws_account_regions` data source. Needs the feature `account`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/account_regions).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_account_regions", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_account_regions",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AccountRegions {
     /// Optional; computed when unset.
@@ -19,7 +23,7 @@ pub struct AccountRegions {
 }
 
 /// The contents of `regions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Regions {
     /// Read-only.

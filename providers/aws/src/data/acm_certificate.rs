@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_acm_certificate` data source. Needs the feature `acm`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/acm_certificate).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_acm_certificate", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_acm_certificate",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AcmCertificate {
     /// Optional; computed when unset.

@@ -5,8 +5,12 @@
 /// The `aws_acmpca_certificate` data source. Needs the feature `acmpca`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/acmpca_certificate).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_acmpca_certificate", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_acmpca_certificate",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AcmpcaCertificate {
     /// Required.

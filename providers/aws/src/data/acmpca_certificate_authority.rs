@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_acmpca_certificate_authority` data source. Needs the feature `acmpca`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/acmpca_certificate_authority).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_acmpca_certificate_authority",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AcmpcaCertificateAuthority {
@@ -59,7 +60,7 @@ pub struct AcmpcaCertificateAuthority {
 }
 
 /// The contents of `revocation_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RevocationConfiguration {
     /// Read-only.
@@ -75,7 +76,7 @@ pub mod revocation_configuration {
     use iac_core::Number;
 
     /// The contents of `revocation_configuration.crl_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CrlConfiguration {
         /// Read-only.
@@ -99,7 +100,7 @@ pub mod revocation_configuration {
     }
 
     /// The contents of `revocation_configuration.ocsp_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct OcspConfiguration {
         /// Read-only.

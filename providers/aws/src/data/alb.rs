@@ -7,8 +7,8 @@ use iac_core::{Map, Number, Set};
 /// The `aws_alb` data source. Needs the feature `elb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/alb).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_alb", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_alb", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct Alb {
     /// Optional; computed when unset.
@@ -119,16 +119,8 @@ pub struct Alb {
     pub zone_id: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `access_logs`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AccessLogs {
     /// Read-only.
@@ -143,7 +135,7 @@ pub struct AccessLogs {
 }
 
 /// The contents of `ipam_pools`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct IpamPools {
     /// Read-only.
@@ -152,7 +144,7 @@ pub struct IpamPools {
 }
 
 /// The contents of `subnet_mapping`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SubnetMapping {
     /// Read-only.
@@ -172,8 +164,17 @@ pub struct SubnetMapping {
     pub subnet_id: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The contents of `connection_logs`.
-pub type ConnectionLogs = AccessLogs;
+pub use self::{
+    AccessLogs as ConnectionLogs, AccessLogsBuilder as ConnectionLogsBuilder,
+    AccessLogsHandle as ConnectionLogsHandle,
+};
 
 /// The contents of `health_check_logs`.
-pub type HealthCheckLogs = AccessLogs;
+pub use self::{
+    AccessLogs as HealthCheckLogs, AccessLogsBuilder as HealthCheckLogsBuilder,
+    AccessLogsHandle as HealthCheckLogsHandle,
+};

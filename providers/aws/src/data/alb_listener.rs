@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_alb_listener` data source. Needs the feature `elb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/alb_listener).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_alb_listener", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_alb_listener",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AlbListener {
     /// Optional; computed when unset.
@@ -46,16 +50,8 @@ pub struct AlbListener {
     pub ssl_policy: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `default_action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DefaultAction {
     /// Read-only.
@@ -88,7 +84,7 @@ pub struct DefaultAction {
 }
 
 /// The contents of `mutual_authentication`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct MutualAuthentication {
     /// Read-only.
@@ -105,12 +101,15 @@ pub struct MutualAuthentication {
     pub trust_store_arn: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`DefaultAction`].
 pub mod default_action {
     use iac_core::{Map, Number, Set};
 
     /// The contents of `default_action.authenticate_cognito`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct AuthenticateCognito {
         /// Read-only.
@@ -140,7 +139,7 @@ pub mod default_action {
     }
 
     /// The contents of `default_action.authenticate_oidc`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct AuthenticateOidc {
         /// Read-only.
@@ -179,7 +178,7 @@ pub mod default_action {
     }
 
     /// The contents of `default_action.fixed_response`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FixedResponse {
         /// Read-only.
@@ -194,7 +193,7 @@ pub mod default_action {
     }
 
     /// The contents of `default_action.forward`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Forward {
         /// Read-only.
@@ -206,7 +205,7 @@ pub mod default_action {
     }
 
     /// The contents of `default_action.jwt_validation`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct JwtValidation {
         /// Read-only.
@@ -221,7 +220,7 @@ pub mod default_action {
     }
 
     /// The contents of `default_action.redirect`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Redirect {
         /// Read-only.
@@ -249,7 +248,7 @@ pub mod default_action {
         use iac_core::Number;
 
         /// The contents of `default_action.forward.stickiness`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Stickiness {
             /// Read-only.
@@ -261,7 +260,7 @@ pub mod default_action {
         }
 
         /// The contents of `default_action.forward.target_group`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct TargetGroup {
             /// Read-only.
@@ -278,7 +277,7 @@ pub mod default_action {
         use iac_core::Set;
 
         /// The contents of `default_action.jwt_validation.additional_claim`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct AdditionalClaim {
             /// Read-only.

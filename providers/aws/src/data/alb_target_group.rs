@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_alb_target_group` data source. Needs the feature `elb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/alb_target_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_alb_target_group", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_alb_target_group",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AlbTargetGroup {
     /// Optional; computed when unset.
@@ -82,16 +86,8 @@ pub struct AlbTargetGroup {
     pub vpc_id: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `health_check`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct HealthCheck {
     /// Read-only.
@@ -124,7 +120,7 @@ pub struct HealthCheck {
 }
 
 /// The contents of `stickiness`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Stickiness {
     /// Read-only.
@@ -140,3 +136,6 @@ pub struct Stickiness {
     #[tf(computed)]
     pub r#type: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

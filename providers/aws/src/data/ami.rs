@@ -7,8 +7,8 @@ use iac_core::{Map, Set};
 /// The `aws_ami` data source. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ami).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_ami", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_ami", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct Ami {
     /// Optional.
@@ -136,7 +136,8 @@ pub struct Ami {
 }
 
 /// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Filter {
     /// Required.
@@ -147,16 +148,8 @@ pub struct Filter {
     pub values: Set<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `block_device_mappings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct BlockDeviceMappings {
     /// Read-only.
@@ -174,7 +167,7 @@ pub struct BlockDeviceMappings {
 }
 
 /// The contents of `product_codes`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ProductCodes {
     /// Read-only.
@@ -184,3 +177,6 @@ pub struct ProductCodes {
     #[tf(computed)]
     pub product_code_type: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_api_gateway_api_keys` data source. Needs the feature `apigateway`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/api_gateway_api_keys).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_api_gateway_api_keys",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ApiGatewayApiKeys {
@@ -29,7 +30,7 @@ pub struct ApiGatewayApiKeys {
 }
 
 /// The contents of `items`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Items {
     /// Read-only.

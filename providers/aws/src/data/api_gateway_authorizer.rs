@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_api_gateway_authorizer` data source. Needs the feature `apigateway`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/api_gateway_authorizer).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_api_gateway_authorizer",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ApiGatewayAuthorizer {

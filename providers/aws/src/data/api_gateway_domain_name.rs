@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_api_gateway_domain_name` data source. Needs the feature `apigateway`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/api_gateway_domain_name).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_api_gateway_domain_name",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ApiGatewayDomainName {
@@ -70,7 +71,7 @@ pub struct ApiGatewayDomainName {
 }
 
 /// The contents of `endpoint_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct EndpointConfiguration {
     /// Read-only.

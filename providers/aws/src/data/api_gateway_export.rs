@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_api_gateway_export` data source. Needs the feature `apigateway`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/api_gateway_export).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_api_gateway_export", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_api_gateway_export",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ApiGatewayExport {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_api_gateway_rest_api` data source. Needs the feature `apigateway`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/api_gateway_rest_api).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_api_gateway_rest_api",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ApiGatewayRestApi {
@@ -53,7 +54,7 @@ pub struct ApiGatewayRestApi {
 }
 
 /// The contents of `endpoint_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct EndpointConfiguration {
     /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_apigatewayv2_api` data source. Needs the feature `apigatewayv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/apigatewayv2_api).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_apigatewayv2_api", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_apigatewayv2_api",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Apigatewayv2Api {
     /// Required.
@@ -59,7 +63,7 @@ pub struct Apigatewayv2Api {
 }
 
 /// The contents of `cors_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CorsConfiguration {
     /// Read-only.

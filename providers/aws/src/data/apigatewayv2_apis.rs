@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_apigatewayv2_apis` data source. Needs the feature `apigatewayv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/apigatewayv2_apis).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_apigatewayv2_apis", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_apigatewayv2_apis",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Apigatewayv2Apis {
     /// Optional; computed when unset.

@@ -5,8 +5,12 @@
 /// The `aws_apigatewayv2_export` data source. Needs the feature `apigatewayv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/apigatewayv2_export).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_apigatewayv2_export", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_apigatewayv2_export",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Apigatewayv2Export {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_apigatewayv2_vpc_link` data source. Needs the feature `apigatewayv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/apigatewayv2_vpc_link).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_apigatewayv2_vpc_link",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Apigatewayv2VpcLink {

@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_appconfig_configuration_profile` data source. Needs the feature `appconfig`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/appconfig_configuration_profile).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_appconfig_configuration_profile",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppconfigConfigurationProfile {
@@ -53,7 +54,7 @@ pub struct AppconfigConfigurationProfile {
 }
 
 /// The contents of `validator`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Validator {
     /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_appconfig_environment` data source. Needs the feature `appconfig`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/appconfig_environment).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_appconfig_environment",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppconfigEnvironment {
@@ -44,7 +45,7 @@ pub struct AppconfigEnvironment {
 }
 
 /// The contents of `monitor`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Monitor {
     /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_appconfig_environments` data source. Needs the feature `appconfig`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/appconfig_environments).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_appconfig_environments",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppconfigEnvironments {

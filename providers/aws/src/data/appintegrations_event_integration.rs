@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_appintegrations_event_integration` data source. Needs the feature `appintegrations`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/appintegrations_event_integration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_appintegrations_event_integration",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppintegrationsEventIntegration {
@@ -38,7 +39,7 @@ pub struct AppintegrationsEventIntegration {
 }
 
 /// The contents of `event_filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct EventFilter {
     /// Read-only.

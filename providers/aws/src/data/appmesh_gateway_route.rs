@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_appmesh_gateway_route` data source. Needs the feature `appmesh`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/appmesh_gateway_route).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_appmesh_gateway_route",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppmeshGatewayRoute {
@@ -49,7 +50,7 @@ pub struct AppmeshGatewayRoute {
 }
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Spec {
     /// Read-only.
@@ -69,7 +70,7 @@ pub struct Spec {
 /// The types inside [`Spec`].
 pub mod spec {
     /// The contents of `spec.grpc_route`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct GrpcRoute {
         /// Read-only.
@@ -81,7 +82,7 @@ pub mod spec {
     }
 
     /// The contents of `spec.http2_route`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Http2Route {
         /// Read-only.
@@ -93,7 +94,10 @@ pub mod spec {
     }
 
     /// The contents of `spec.http_route`.
-    pub type HttpRoute = Http2Route;
+    pub use self::{
+        Http2Route as HttpRoute, Http2RouteBuilder as HttpRouteBuilder,
+        Http2RouteHandle as HttpRouteHandle,
+    };
 
     pub use http2_route as http_route;
 
@@ -102,7 +106,7 @@ pub mod spec {
         use iac_core::Number;
 
         /// The contents of `spec.grpc_route.action`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Action {
             /// Read-only.
@@ -111,7 +115,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.grpc_route.match`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Match {
             /// Read-only.
@@ -127,7 +131,7 @@ pub mod spec {
             use iac_core::Number;
 
             /// The contents of `spec.grpc_route.action.target`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Target {
                 /// Read-only.
@@ -145,7 +149,7 @@ pub mod spec {
         use iac_core::{Number, Set};
 
         /// The contents of `spec.http2_route.action`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Action {
             /// Read-only.
@@ -157,7 +161,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.http2_route.match`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Match {
             /// Read-only.
@@ -183,7 +187,7 @@ pub mod spec {
         /// The types inside [`Action`].
         pub mod action {
             /// The contents of `spec.http2_route.action.rewrite`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Rewrite {
                 /// Read-only.
@@ -198,13 +202,13 @@ pub mod spec {
             }
 
             /// The contents of `spec.http2_route.action.target`.
-            pub type Target = super::super::grpc_route::action::Target;
+            pub use super::super::grpc_route::action::{Target, TargetBuilder, TargetHandle};
         }
 
         /// The types inside [`Match`].
         pub mod r#match {
             /// The contents of `spec.http2_route.match.header`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Header {
                 /// Read-only.
@@ -219,7 +223,7 @@ pub mod spec {
             }
 
             /// The contents of `spec.http2_route.match.hostname`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Hostname {
                 /// Read-only.
@@ -231,7 +235,7 @@ pub mod spec {
             }
 
             /// The contents of `spec.http2_route.match.path`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Path {
                 /// Read-only.
@@ -243,7 +247,7 @@ pub mod spec {
             }
 
             /// The contents of `spec.http2_route.match.query_parameter`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct QueryParameter {
                 /// Read-only.
@@ -262,7 +266,7 @@ pub mod deeply_nested {
     use iac_core::Number;
 
     /// The contents of `spec.grpc_route.action.target.virtual_service`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct VirtualService {
         /// Read-only.
@@ -271,7 +275,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.http2_route.action.rewrite.hostname`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Hostname {
         /// Read-only.
@@ -280,7 +284,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.http2_route.action.rewrite.path`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Path {
         /// Read-only.
@@ -289,7 +293,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.http2_route.action.rewrite.prefix`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Prefix {
         /// Read-only.
@@ -301,7 +305,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.http2_route.match.header.match`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Match {
         /// Read-only.
@@ -322,7 +326,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.http2_route.match.header.match.range`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Range {
         /// Read-only.

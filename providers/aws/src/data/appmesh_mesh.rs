@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_appmesh_mesh` data source. Needs the feature `appmesh`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/appmesh_mesh).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_appmesh_mesh", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_appmesh_mesh",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AppmeshMesh {
     /// Required.
@@ -40,7 +44,7 @@ pub struct AppmeshMesh {
 }
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Spec {
     /// Read-only.
@@ -54,7 +58,7 @@ pub struct Spec {
 /// The types inside [`Spec`].
 pub mod spec {
     /// The contents of `spec.egress_filter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct EgressFilter {
         /// Read-only.
@@ -63,7 +67,7 @@ pub mod spec {
     }
 
     /// The contents of `spec.service_discovery`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ServiceDiscovery {
         /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_appmesh_route` data source. Needs the feature `appmesh`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/appmesh_route).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_appmesh_route", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_appmesh_route",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AppmeshRoute {
     /// Required.
@@ -46,7 +50,7 @@ pub struct AppmeshRoute {
 }
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Spec {
     /// Read-only.
@@ -69,7 +73,7 @@ pub struct Spec {
 /// The types inside [`Spec`].
 pub mod spec {
     /// The contents of `spec.grpc_route`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct GrpcRoute {
         /// Read-only.
@@ -87,7 +91,7 @@ pub mod spec {
     }
 
     /// The contents of `spec.http2_route`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Http2Route {
         /// Read-only.
@@ -105,7 +109,7 @@ pub mod spec {
     }
 
     /// The contents of `spec.tcp_route`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct TcpRoute {
         /// Read-only.
@@ -120,7 +124,10 @@ pub mod spec {
     }
 
     /// The contents of `spec.http_route`.
-    pub type HttpRoute = Http2Route;
+    pub use self::{
+        Http2Route as HttpRoute, Http2RouteBuilder as HttpRouteBuilder,
+        Http2RouteHandle as HttpRouteHandle,
+    };
 
     pub use http2_route as http_route;
 
@@ -129,7 +136,7 @@ pub mod spec {
         use iac_core::{Number, Set};
 
         /// The contents of `spec.grpc_route.action`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Action {
             /// Read-only.
@@ -138,7 +145,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.grpc_route.match`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Match {
             /// Read-only.
@@ -159,7 +166,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.grpc_route.retry_policy`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct RetryPolicy {
             /// Read-only.
@@ -180,7 +187,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.grpc_route.timeout`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Timeout {
             /// Read-only.
@@ -196,7 +203,7 @@ pub mod spec {
             use iac_core::Number;
 
             /// The contents of `spec.grpc_route.action.weighted_target`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct WeightedTarget {
                 /// Read-only.
@@ -214,7 +221,7 @@ pub mod spec {
         /// The types inside [`Match`].
         pub mod r#match {
             /// The contents of `spec.grpc_route.match.metadata`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Metadata {
                 /// Read-only.
@@ -222,7 +229,8 @@ pub mod spec {
                 pub invert: bool,
                 /// Read-only.
                 #[tf(computed, object)]
-                pub r#match: Vec<super::super::super::deeply_nested::Match>,
+                pub r#match:
+                    Vec<super::super::super::super::appmesh_gateway_route::deeply_nested::Match>,
                 /// Read-only.
                 #[tf(computed)]
                 pub name: String,
@@ -234,7 +242,7 @@ pub mod spec {
             use iac_core::Number;
 
             /// The contents of `spec.grpc_route.retry_policy.per_retry_timeout`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct PerRetryTimeout {
                 /// Read-only.
@@ -249,10 +257,16 @@ pub mod spec {
         /// The types inside [`Timeout`].
         pub mod timeout {
             /// The contents of `spec.grpc_route.timeout.idle`.
-            pub type Idle = super::retry_policy::PerRetryTimeout;
+            pub use super::retry_policy::{
+                PerRetryTimeout as Idle, PerRetryTimeoutBuilder as IdleBuilder,
+                PerRetryTimeoutHandle as IdleHandle,
+            };
 
             /// The contents of `spec.grpc_route.timeout.per_request`.
-            pub type PerRequest = super::retry_policy::PerRetryTimeout;
+            pub use super::retry_policy::{
+                PerRetryTimeout as PerRequest, PerRetryTimeoutBuilder as PerRequestBuilder,
+                PerRetryTimeoutHandle as PerRequestHandle,
+            };
         }
     }
 
@@ -261,7 +275,7 @@ pub mod spec {
         use iac_core::{Number, Set};
 
         /// The contents of `spec.http2_route.match`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Match {
             /// Read-only.
@@ -288,7 +302,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.http2_route.retry_policy`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct RetryPolicy {
             /// Read-only.
@@ -306,49 +320,40 @@ pub mod spec {
         }
 
         /// The contents of `spec.http2_route.action`.
-        pub type Action = super::grpc_route::Action;
+        pub use super::grpc_route::{Action, ActionBuilder, ActionHandle};
 
         pub use super::grpc_route::action;
 
         /// The contents of `spec.http2_route.timeout`.
-        pub type Timeout = super::grpc_route::Timeout;
+        pub use super::grpc_route::{Timeout, TimeoutBuilder, TimeoutHandle};
 
         pub use super::grpc_route::timeout;
 
         /// The types inside [`Match`].
         pub mod r#match {
+            /// The contents of `spec.http2_route.match.header`.
+            pub use super::super::grpc_route::r#match::{
+                Metadata as Header, MetadataBuilder as HeaderBuilder,
+                MetadataHandle as HeaderHandle,
+            };
+
             /// The contents of `spec.http2_route.match.path`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct Path {
-                /// Read-only.
-                #[tf(computed)]
-                pub exact: String,
-                /// Read-only.
-                #[tf(computed)]
-                pub regex: String,
-            }
+            pub use super::super::super::super::appmesh_gateway_route::spec::http2_route::r#match::{
+                Path, PathBuilder, PathHandle,
+            };
 
             /// The contents of `spec.http2_route.match.query_parameter`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct QueryParameter {
-                /// Read-only.
-                #[tf(computed, object)]
-                pub r#match: Vec<super::super::super::deeply_nested::Match2>,
-                /// Read-only.
-                #[tf(computed)]
-                pub name: String,
-            }
-
-            /// The contents of `spec.http2_route.match.header`.
-            pub type Header = super::super::grpc_route::r#match::Metadata;
+            pub use super::super::super::super::appmesh_gateway_route::spec::http2_route::r#match::{
+                QueryParameter, QueryParameterBuilder, QueryParameterHandle,
+            };
         }
 
         /// The types inside [`RetryPolicy`].
         pub mod retry_policy {
             /// The contents of `spec.http2_route.retry_policy.per_retry_timeout`.
-            pub type PerRetryTimeout = super::super::grpc_route::retry_policy::PerRetryTimeout;
+            pub use super::super::grpc_route::retry_policy::{
+                PerRetryTimeout, PerRetryTimeoutBuilder, PerRetryTimeoutHandle,
+            };
         }
     }
 
@@ -357,7 +362,7 @@ pub mod spec {
         use iac_core::Number;
 
         /// The contents of `spec.tcp_route.match`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Match {
             /// Read-only.
@@ -366,7 +371,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.tcp_route.timeout`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Timeout {
             /// Read-only.
@@ -375,61 +380,17 @@ pub mod spec {
         }
 
         /// The contents of `spec.tcp_route.action`.
-        pub type Action = super::grpc_route::Action;
+        pub use super::grpc_route::{Action, ActionBuilder, ActionHandle};
 
         pub use super::grpc_route::action;
 
         /// The types inside [`Timeout`].
         pub mod timeout {
             /// The contents of `spec.tcp_route.timeout.idle`.
-            pub type Idle = super::super::grpc_route::retry_policy::PerRetryTimeout;
+            pub use super::super::grpc_route::retry_policy::{
+                PerRetryTimeout as Idle, PerRetryTimeoutBuilder as IdleBuilder,
+                PerRetryTimeoutHandle as IdleHandle,
+            };
         }
-    }
-}
-
-/// Types more than four levels deep. Their names may change with the schema.
-pub mod deeply_nested {
-    use iac_core::Number;
-
-    /// The contents of `spec.grpc_route.match.metadata.match`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Match {
-        /// Read-only.
-        #[tf(computed)]
-        pub exact: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub prefix: String,
-        /// Read-only.
-        #[tf(computed, object)]
-        pub range: Vec<Range>,
-        /// Read-only.
-        #[tf(computed)]
-        pub regex: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub suffix: String,
-    }
-
-    /// The contents of `spec.http2_route.match.query_parameter.match`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Match2 {
-        /// Read-only.
-        #[tf(computed)]
-        pub exact: String,
-    }
-
-    /// The contents of `spec.grpc_route.match.metadata.match.range`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Range {
-        /// Read-only.
-        #[tf(computed)]
-        pub end: Number,
-        /// Read-only.
-        #[tf(computed)]
-        pub start: Number,
     }
 }

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_appmesh_virtual_gateway` data source. Needs the feature `appmesh`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/appmesh_virtual_gateway).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_appmesh_virtual_gateway",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppmeshVirtualGateway {
@@ -47,7 +48,7 @@ pub struct AppmeshVirtualGateway {
 }
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Spec {
     /// Read-only.
@@ -64,7 +65,7 @@ pub struct Spec {
 /// The types inside [`Spec`].
 pub mod spec {
     /// The contents of `spec.backend_defaults`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct BackendDefaults {
         /// Read-only.
@@ -73,7 +74,7 @@ pub mod spec {
     }
 
     /// The contents of `spec.listener`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Listener {
         /// Read-only.
@@ -91,7 +92,7 @@ pub mod spec {
     }
 
     /// The contents of `spec.logging`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Logging {
         /// Read-only.
@@ -102,7 +103,7 @@ pub mod spec {
     /// The types inside [`BackendDefaults`].
     pub mod backend_defaults {
         /// The contents of `spec.backend_defaults.client_policy`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct ClientPolicy {
             /// Read-only.
@@ -115,7 +116,7 @@ pub mod spec {
             use iac_core::{Number, Set};
 
             /// The contents of `spec.backend_defaults.client_policy.tls`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Tls {
                 /// Read-only.
@@ -139,7 +140,7 @@ pub mod spec {
         use iac_core::Number;
 
         /// The contents of `spec.listener.connection_pool`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct ConnectionPool {
             /// Read-only.
@@ -154,7 +155,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.listener.health_check`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct HealthCheck {
             /// Read-only.
@@ -181,7 +182,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.listener.port_mapping`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct PortMapping {
             /// Read-only.
@@ -193,7 +194,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.listener.tls`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Tls {
             /// Read-only.
@@ -212,7 +213,7 @@ pub mod spec {
             use iac_core::Number;
 
             /// The contents of `spec.listener.connection_pool.grpc`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Grpc {
                 /// Read-only.
@@ -221,7 +222,7 @@ pub mod spec {
             }
 
             /// The contents of `spec.listener.connection_pool.http`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Http {
                 /// Read-only.
@@ -233,13 +234,13 @@ pub mod spec {
             }
 
             /// The contents of `spec.listener.connection_pool.http2`.
-            pub type Http2 = Grpc;
+            pub use self::{Grpc as Http2, GrpcBuilder as Http2Builder, GrpcHandle as Http2Handle};
         }
 
         /// The types inside [`Tls`].
         pub mod tls {
             /// The contents of `spec.listener.tls.certificate`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Certificate {
                 /// Read-only.
@@ -254,7 +255,7 @@ pub mod spec {
             }
 
             /// The contents of `spec.listener.tls.validation`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Validation {
                 /// Read-only.
@@ -271,7 +272,7 @@ pub mod spec {
     /// The types inside [`Logging`].
     pub mod logging {
         /// The contents of `spec.logging.access_log`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct AccessLog {
             /// Read-only.
@@ -282,7 +283,7 @@ pub mod spec {
         /// The types inside [`AccessLog`].
         pub mod access_log {
             /// The contents of `spec.logging.access_log.file`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct File {
                 /// Read-only.
@@ -301,7 +302,7 @@ pub mod deeply_nested {
     use iac_core::Set;
 
     /// The contents of `spec.backend_defaults.client_policy.tls.certificate`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Certificate {
         /// Read-only.
@@ -313,7 +314,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.backend_defaults.client_policy.tls.validation`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Validation {
         /// Read-only.
@@ -325,7 +326,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.listener.tls.certificate.acm`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Acm {
         /// Read-only.
@@ -334,7 +335,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.listener.tls.certificate.file`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct File {
         /// Read-only.
@@ -346,7 +347,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.listener.tls.certificate.sds`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Sds {
         /// Read-only.
@@ -355,7 +356,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.listener.tls.validation.subject_alternative_names`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SubjectAlternativeNames {
         /// Read-only.
@@ -364,7 +365,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.listener.tls.validation.trust`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Trust {
         /// Read-only.
@@ -376,7 +377,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.logging.access_log.file.format`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Format {
         /// Read-only.
@@ -388,7 +389,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.backend_defaults.client_policy.tls.validation.trust`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Trust2 {
         /// Read-only.
@@ -403,7 +404,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.listener.tls.validation.subject_alternative_names.match`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Match {
         /// Read-only.
@@ -412,7 +413,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.listener.tls.validation.trust.file`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct File2 {
         /// Read-only.
@@ -421,7 +422,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.logging.access_log.file.format.json`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Json {
         /// Read-only.
@@ -433,7 +434,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.backend_defaults.client_policy.tls.validation.trust.acm`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Acm2 {
         /// Read-only.

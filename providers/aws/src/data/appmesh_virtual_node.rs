@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_appmesh_virtual_node` data source. Needs the feature `appmesh`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/appmesh_virtual_node).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_appmesh_virtual_node",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppmeshVirtualNode {
@@ -46,7 +47,7 @@ pub struct AppmeshVirtualNode {
 }
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Spec {
     /// Read-only.
@@ -69,7 +70,7 @@ pub struct Spec {
 /// The types inside [`Spec`].
 pub mod spec {
     /// The contents of `spec.backend`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Backend {
         /// Read-only.
@@ -77,17 +78,8 @@ pub mod spec {
         pub virtual_service: Vec<backend::VirtualService>,
     }
 
-    /// The contents of `spec.backend_defaults`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct BackendDefaults {
-        /// Read-only.
-        #[tf(computed, object)]
-        pub client_policy: Vec<backend_defaults::ClientPolicy>,
-    }
-
     /// The contents of `spec.listener`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Listener {
         /// Read-only.
@@ -110,17 +102,8 @@ pub mod spec {
         pub tls: Vec<listener::Tls>,
     }
 
-    /// The contents of `spec.logging`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Logging {
-        /// Read-only.
-        #[tf(computed, object)]
-        pub access_log: Vec<logging::AccessLog>,
-    }
-
     /// The contents of `spec.service_discovery`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ServiceDiscovery {
         /// Read-only.
@@ -131,10 +114,22 @@ pub mod spec {
         pub dns: Vec<service_discovery::Dns>,
     }
 
+    /// The contents of `spec.backend_defaults`.
+    pub use super::super::appmesh_virtual_gateway::spec::{
+        BackendDefaults, BackendDefaultsBuilder, BackendDefaultsHandle,
+    };
+
+    pub use super::super::appmesh_virtual_gateway::spec::backend_defaults;
+
+    /// The contents of `spec.logging`.
+    pub use super::super::appmesh_virtual_gateway::spec::{Logging, LoggingBuilder, LoggingHandle};
+
+    pub use super::super::appmesh_virtual_gateway::spec::logging;
+
     /// The types inside [`Backend`].
     pub mod backend {
         /// The contents of `spec.backend.virtual_service`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct VirtualService {
             /// Read-only.
@@ -148,42 +143,9 @@ pub mod spec {
         /// The types inside [`VirtualService`].
         pub mod virtual_service {
             /// The contents of `spec.backend.virtual_service.client_policy`.
-            pub type ClientPolicy = super::super::backend_defaults::ClientPolicy;
-        }
-    }
-
-    /// The types inside [`BackendDefaults`].
-    pub mod backend_defaults {
-        /// The contents of `spec.backend_defaults.client_policy`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct ClientPolicy {
-            /// Read-only.
-            #[tf(computed, object)]
-            pub tls: Vec<client_policy::Tls>,
-        }
-
-        /// The types inside [`ClientPolicy`].
-        pub mod client_policy {
-            use iac_core::{Number, Set};
-
-            /// The contents of `spec.backend_defaults.client_policy.tls`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct Tls {
-                /// Read-only.
-                #[tf(computed, object)]
-                pub certificate: Vec<super::super::super::deeply_nested::Certificate>,
-                /// Read-only.
-                #[tf(computed)]
-                pub enforce: bool,
-                /// Read-only.
-                #[tf(computed)]
-                pub ports: Set<Number>,
-                /// Read-only.
-                #[tf(computed, object)]
-                pub validation: Vec<super::super::super::deeply_nested::Validation>,
-            }
+            pub use super::super::super::super::appmesh_virtual_gateway::spec::backend_defaults::{
+                ClientPolicy, ClientPolicyBuilder, ClientPolicyHandle,
+            };
         }
     }
 
@@ -192,7 +154,7 @@ pub mod spec {
         use iac_core::Number;
 
         /// The contents of `spec.listener.connection_pool`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct ConnectionPool {
             /// Read-only.
@@ -209,35 +171,8 @@ pub mod spec {
             pub tcp: Vec<connection_pool::Tcp>,
         }
 
-        /// The contents of `spec.listener.health_check`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct HealthCheck {
-            /// Read-only.
-            #[tf(computed)]
-            pub healthy_threshold: Number,
-            /// Read-only.
-            #[tf(computed)]
-            pub interval_millis: Number,
-            /// Read-only.
-            #[tf(computed)]
-            pub path: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub port: Number,
-            /// Read-only.
-            #[tf(computed)]
-            pub protocol: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub timeout_millis: Number,
-            /// Read-only.
-            #[tf(computed)]
-            pub unhealthy_threshold: Number,
-        }
-
         /// The contents of `spec.listener.outlier_detection`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct OutlierDetection {
             /// Read-only.
@@ -254,20 +189,8 @@ pub mod spec {
             pub max_server_errors: Number,
         }
 
-        /// The contents of `spec.listener.port_mapping`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct PortMapping {
-            /// Read-only.
-            #[tf(computed)]
-            pub port: Number,
-            /// Read-only.
-            #[tf(computed)]
-            pub protocol: String,
-        }
-
         /// The contents of `spec.listener.timeout`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Timeout {
             /// Read-only.
@@ -284,48 +207,29 @@ pub mod spec {
             pub tcp: Vec<timeout::Tcp>,
         }
 
+        /// The contents of `spec.listener.health_check`.
+        pub use super::super::super::appmesh_virtual_gateway::spec::listener::{
+            HealthCheck, HealthCheckBuilder, HealthCheckHandle,
+        };
+
+        /// The contents of `spec.listener.port_mapping`.
+        pub use super::super::super::appmesh_virtual_gateway::spec::listener::{
+            PortMapping, PortMappingBuilder, PortMappingHandle,
+        };
+
         /// The contents of `spec.listener.tls`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Tls {
-            /// Read-only.
-            #[tf(computed, object)]
-            pub certificate: Vec<tls::Certificate>,
-            /// Read-only.
-            #[tf(computed)]
-            pub mode: String,
-            /// Read-only.
-            #[tf(computed, object)]
-            pub validation: Vec<tls::Validation>,
-        }
+        pub use super::super::super::appmesh_virtual_gateway::spec::listener::{
+            Tls, TlsBuilder, TlsHandle,
+        };
+
+        pub use super::super::super::appmesh_virtual_gateway::spec::listener::tls;
 
         /// The types inside [`ConnectionPool`].
         pub mod connection_pool {
             use iac_core::Number;
 
-            /// The contents of `spec.listener.connection_pool.grpc`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct Grpc {
-                /// Read-only.
-                #[tf(computed)]
-                pub max_requests: Number,
-            }
-
-            /// The contents of `spec.listener.connection_pool.http`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct Http {
-                /// Read-only.
-                #[tf(computed)]
-                pub max_connections: Number,
-                /// Read-only.
-                #[tf(computed)]
-                pub max_pending_requests: Number,
-            }
-
             /// The contents of `spec.listener.connection_pool.tcp`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Tcp {
                 /// Read-only.
@@ -333,8 +237,20 @@ pub mod spec {
                 pub max_connections: Number,
             }
 
+            /// The contents of `spec.listener.connection_pool.grpc`.
+            pub use super::super::super::super::appmesh_virtual_gateway::spec::listener::connection_pool::{
+                Grpc, GrpcBuilder, GrpcHandle,
+            };
+
+            /// The contents of `spec.listener.connection_pool.http`.
+            pub use super::super::super::super::appmesh_virtual_gateway::spec::listener::connection_pool::{
+                Http, HttpBuilder, HttpHandle,
+            };
+
             /// The contents of `spec.listener.connection_pool.http2`.
-            pub type Http2 = Grpc;
+            pub use super::super::super::super::appmesh_virtual_gateway::spec::listener::connection_pool::{
+                Grpc as Http2, GrpcBuilder as Http2Builder, GrpcHandle as Http2Handle,
+            };
         }
 
         /// The types inside [`OutlierDetection`].
@@ -342,7 +258,7 @@ pub mod spec {
             use iac_core::Number;
 
             /// The contents of `spec.listener.outlier_detection.base_ejection_duration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct BaseEjectionDuration {
                 /// Read-only.
@@ -354,13 +270,16 @@ pub mod spec {
             }
 
             /// The contents of `spec.listener.outlier_detection.interval`.
-            pub type Interval = BaseEjectionDuration;
+            pub use self::{
+                BaseEjectionDuration as Interval, BaseEjectionDurationBuilder as IntervalBuilder,
+                BaseEjectionDurationHandle as IntervalHandle,
+            };
         }
 
         /// The types inside [`Timeout`].
         pub mod timeout {
             /// The contents of `spec.listener.timeout.grpc`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Grpc {
                 /// Read-only.
@@ -372,7 +291,7 @@ pub mod spec {
             }
 
             /// The contents of `spec.listener.timeout.tcp`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Tcp {
                 /// Read-only.
@@ -381,68 +300,10 @@ pub mod spec {
             }
 
             /// The contents of `spec.listener.timeout.http`.
-            pub type Http = Grpc;
+            pub use self::{Grpc as Http, GrpcBuilder as HttpBuilder, GrpcHandle as HttpHandle};
 
             /// The contents of `spec.listener.timeout.http2`.
-            pub type Http2 = Grpc;
-        }
-
-        /// The types inside [`Tls`].
-        pub mod tls {
-            /// The contents of `spec.listener.tls.certificate`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct Certificate {
-                /// Read-only.
-                #[tf(computed, object)]
-                pub acm: Vec<super::super::super::deeply_nested::Acm>,
-                /// Read-only.
-                #[tf(computed, object)]
-                pub file: Vec<super::super::super::deeply_nested::File>,
-                /// Read-only.
-                #[tf(computed, object)]
-                pub sds: Vec<super::super::super::deeply_nested::Sds>,
-            }
-
-            /// The contents of `spec.listener.tls.validation`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct Validation {
-                /// Read-only.
-                #[tf(computed, object)]
-                pub subject_alternative_names:
-                    Vec<super::super::super::deeply_nested::SubjectAlternativeNames>,
-                /// Read-only.
-                #[tf(computed, object)]
-                pub trust: Vec<super::super::super::deeply_nested::Trust>,
-            }
-        }
-    }
-
-    /// The types inside [`Logging`].
-    pub mod logging {
-        /// The contents of `spec.logging.access_log`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct AccessLog {
-            /// Read-only.
-            #[tf(computed, object)]
-            pub file: Vec<access_log::File>,
-        }
-
-        /// The types inside [`AccessLog`].
-        pub mod access_log {
-            /// The contents of `spec.logging.access_log.file`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct File {
-                /// Read-only.
-                #[tf(computed, object)]
-                pub format: Vec<super::super::super::deeply_nested::Format>,
-                /// Read-only.
-                #[tf(computed)]
-                pub path: String,
-            }
+            pub use self::{Grpc as Http2, GrpcBuilder as Http2Builder, GrpcHandle as Http2Handle};
         }
     }
 
@@ -451,7 +312,7 @@ pub mod spec {
         use iac_core::Map;
 
         /// The contents of `spec.service_discovery.aws_cloud_map`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct AwsCloudMap {
             /// Read-only.
@@ -466,7 +327,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.service_discovery.dns`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Dns {
             /// Read-only.
@@ -479,151 +340,5 @@ pub mod spec {
             #[tf(computed)]
             pub response_type: String,
         }
-    }
-}
-
-/// Types more than four levels deep. Their names may change with the schema.
-pub mod deeply_nested {
-    use iac_core::Set;
-
-    /// The contents of `spec.backend_defaults.client_policy.tls.certificate`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Certificate {
-        /// Read-only.
-        #[tf(computed, object)]
-        pub file: Vec<File>,
-        /// Read-only.
-        #[tf(computed, object)]
-        pub sds: Vec<Sds>,
-    }
-
-    /// The contents of `spec.backend_defaults.client_policy.tls.validation`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Validation {
-        /// Read-only.
-        #[tf(computed, object)]
-        pub subject_alternative_names: Vec<SubjectAlternativeNames>,
-        /// Read-only.
-        #[tf(computed, object)]
-        pub trust: Vec<Trust2>,
-    }
-
-    /// The contents of `spec.listener.tls.certificate.acm`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Acm {
-        /// Read-only.
-        #[tf(computed)]
-        pub certificate_arn: String,
-    }
-
-    /// The contents of `spec.listener.tls.certificate.file`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct File {
-        /// Read-only.
-        #[tf(computed)]
-        pub certificate_chain: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub private_key: String,
-    }
-
-    /// The contents of `spec.listener.tls.certificate.sds`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Sds {
-        /// Read-only.
-        #[tf(computed)]
-        pub secret_name: String,
-    }
-
-    /// The contents of `spec.listener.tls.validation.subject_alternative_names`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct SubjectAlternativeNames {
-        /// Read-only.
-        #[tf(computed, object)]
-        pub r#match: Vec<Match>,
-    }
-
-    /// The contents of `spec.listener.tls.validation.trust`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Trust {
-        /// Read-only.
-        #[tf(computed, object)]
-        pub file: Vec<File2>,
-        /// Read-only.
-        #[tf(computed, object)]
-        pub sds: Vec<Sds>,
-    }
-
-    /// The contents of `spec.logging.access_log.file.format`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Format {
-        /// Read-only.
-        #[tf(computed, object)]
-        pub json: Vec<Json>,
-        /// Read-only.
-        #[tf(computed)]
-        pub text: String,
-    }
-
-    /// The contents of `spec.backend_defaults.client_policy.tls.validation.trust`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Trust2 {
-        /// Read-only.
-        #[tf(computed, object)]
-        pub acm: Vec<Acm2>,
-        /// Read-only.
-        #[tf(computed, object)]
-        pub file: Vec<File2>,
-        /// Read-only.
-        #[tf(computed, object)]
-        pub sds: Vec<Sds>,
-    }
-
-    /// The contents of `spec.listener.tls.validation.subject_alternative_names.match`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Match {
-        /// Read-only.
-        #[tf(computed)]
-        pub exact: Set<String>,
-    }
-
-    /// The contents of `spec.listener.tls.validation.trust.file`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct File2 {
-        /// Read-only.
-        #[tf(computed)]
-        pub certificate_chain: String,
-    }
-
-    /// The contents of `spec.logging.access_log.file.format.json`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Json {
-        /// Read-only.
-        #[tf(computed)]
-        pub key: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub value: String,
-    }
-
-    /// The contents of `spec.backend_defaults.client_policy.tls.validation.trust.acm`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Acm2 {
-        /// Read-only.
-        #[tf(computed)]
-        pub certificate_authority_arns: Set<String>,
     }
 }

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_appmesh_virtual_router` data source. Needs the feature `appmesh`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/appmesh_virtual_router).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_appmesh_virtual_router",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppmeshVirtualRouter {
@@ -46,7 +47,7 @@ pub struct AppmeshVirtualRouter {
 }
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Spec {
     /// Read-only.
@@ -57,7 +58,7 @@ pub struct Spec {
 /// The types inside [`Spec`].
 pub mod spec {
     /// The contents of `spec.listener`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Listener {
         /// Read-only.
@@ -67,18 +68,9 @@ pub mod spec {
 
     /// The types inside [`Listener`].
     pub mod listener {
-        use iac_core::Number;
-
         /// The contents of `spec.listener.port_mapping`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct PortMapping {
-            /// Read-only.
-            #[tf(computed)]
-            pub port: Number,
-            /// Read-only.
-            #[tf(computed)]
-            pub protocol: String,
-        }
+        pub use super::super::super::appmesh_virtual_gateway::spec::listener::{
+            PortMapping, PortMappingBuilder, PortMappingHandle,
+        };
     }
 }

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_appmesh_virtual_service` data source. Needs the feature `appmesh`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/appmesh_virtual_service).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_appmesh_virtual_service",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppmeshVirtualService {
@@ -46,7 +47,7 @@ pub struct AppmeshVirtualService {
 }
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Spec {
     /// Read-only.
@@ -57,7 +58,7 @@ pub struct Spec {
 /// The types inside [`Spec`].
 pub mod spec {
     /// The contents of `spec.provider`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Provider {
         /// Read-only.
@@ -71,7 +72,7 @@ pub mod spec {
     /// The types inside [`Provider`].
     pub mod provider {
         /// The contents of `spec.provider.virtual_node`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct VirtualNode {
             /// Read-only.
@@ -80,7 +81,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.provider.virtual_router`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct VirtualRouter {
             /// Read-only.

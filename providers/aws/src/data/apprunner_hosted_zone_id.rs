@@ -5,10 +5,11 @@
 /// The `aws_apprunner_hosted_zone_id` data source. Needs the feature `apprunner`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/apprunner_hosted_zone_id).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_apprunner_hosted_zone_id",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ApprunnerHostedZoneId {

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_appstream_image` data source. Needs the feature `appstream`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/appstream_image).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_appstream_image", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_appstream_image",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AppstreamImage {
     /// Optional; computed when unset.
@@ -65,7 +69,7 @@ pub struct AppstreamImage {
 }
 
 /// The contents of `applications`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Applications {
     /// Read-only.
@@ -116,7 +120,7 @@ pub struct Applications {
 }
 
 /// The contents of `image_permissions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ImagePermissions {
     /// Read-only.
@@ -128,7 +132,7 @@ pub struct ImagePermissions {
 }
 
 /// The contents of `state_change_reason`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct StateChangeReason {
     /// Read-only.
@@ -142,7 +146,7 @@ pub struct StateChangeReason {
 /// The types inside [`Applications`].
 pub mod applications {
     /// The contents of `applications.icon_s3_location`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct IconS3Location {
         /// Read-only.

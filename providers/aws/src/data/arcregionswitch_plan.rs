@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_arcregionswitch_plan` data source. Needs the feature `arcregionswitch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/arcregionswitch_plan).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_arcregionswitch_plan",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ArcregionswitchPlan {

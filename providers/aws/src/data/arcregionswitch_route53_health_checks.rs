@@ -5,10 +5,11 @@
 /// The `aws_arcregionswitch_route53_health_checks` data source. Needs the feature `arcregionswitch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/arcregionswitch_route53_health_checks).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_arcregionswitch_route53_health_checks",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ArcregionswitchRoute53HealthChecks {
@@ -24,7 +25,7 @@ pub struct ArcregionswitchRoute53HealthChecks {
 }
 
 /// The contents of `health_checks`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct HealthChecks {
     /// Read-only.

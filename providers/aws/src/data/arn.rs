@@ -5,8 +5,8 @@
 /// The `aws_arn` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/arn).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_arn", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_arn", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct Arn {
     /// Required.

@@ -5,8 +5,12 @@
 /// The `aws_athena_named_query` data source. Needs the feature `athena`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/athena_named_query).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_athena_named_query", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_athena_named_query",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AthenaNamedQuery {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_auditmanager_control` data source. Needs the feature `auditmanager`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/auditmanager_control).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_auditmanager_control",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AuditmanagerControl {
@@ -49,7 +50,7 @@ pub struct AuditmanagerControl {
 }
 
 /// The contents of `control_mapping_sources`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ControlMappingSources {
     /// Read-only.
@@ -81,7 +82,7 @@ pub struct ControlMappingSources {
 /// The types inside [`ControlMappingSources`].
 pub mod control_mapping_sources {
     /// The contents of `control_mapping_sources.source_keyword`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SourceKeyword {
         /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_auditmanager_framework` data source. Needs the feature `auditmanager`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/auditmanager_framework).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_auditmanager_framework",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AuditmanagerFramework {
@@ -43,7 +44,7 @@ pub struct AuditmanagerFramework {
 }
 
 /// The contents of `control_sets`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ControlSets {
     /// Read-only.
@@ -60,7 +61,7 @@ pub struct ControlSets {
 /// The types inside [`ControlSets`].
 pub mod control_sets {
     /// The contents of `control_sets.controls`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Controls {
         /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::{Number, Set};
 /// The `aws_autoscaling_group` data source. Needs the feature `autoscaling`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/autoscaling_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_autoscaling_group", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_autoscaling_group",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AutoscalingGroup {
     /// Required.
@@ -108,7 +112,7 @@ pub struct AutoscalingGroup {
 }
 
 /// The contents of `instance_maintenance_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct InstanceMaintenancePolicy {
     /// Read-only.
@@ -120,7 +124,7 @@ pub struct InstanceMaintenancePolicy {
 }
 
 /// The contents of `launch_template`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct LaunchTemplate {
     /// Read-only.
@@ -135,7 +139,7 @@ pub struct LaunchTemplate {
 }
 
 /// The contents of `mixed_instances_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct MixedInstancesPolicy {
     /// Read-only.
@@ -147,7 +151,7 @@ pub struct MixedInstancesPolicy {
 }
 
 /// The contents of `tag`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Tag {
     /// Read-only.
@@ -162,7 +166,7 @@ pub struct Tag {
 }
 
 /// The contents of `traffic_source`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct TrafficSource {
     /// Read-only.
@@ -174,7 +178,7 @@ pub struct TrafficSource {
 }
 
 /// The contents of `warm_pool`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct WarmPool {
     /// Read-only.
@@ -196,7 +200,7 @@ pub mod mixed_instances_policy {
     use iac_core::Number;
 
     /// The contents of `mixed_instances_policy.instances_distribution`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct InstancesDistribution {
         /// Read-only.
@@ -220,7 +224,7 @@ pub mod mixed_instances_policy {
     }
 
     /// The contents of `mixed_instances_policy.launch_template`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct LaunchTemplate {
         /// Read-only.
@@ -234,7 +238,7 @@ pub mod mixed_instances_policy {
     /// The types inside [`LaunchTemplate`].
     pub mod launch_template {
         /// The contents of `mixed_instances_policy.launch_template.launch_template_specification`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct LaunchTemplateSpecification {
             /// Read-only.
@@ -249,7 +253,7 @@ pub mod mixed_instances_policy {
         }
 
         /// The contents of `mixed_instances_policy.launch_template.override`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Override {
             /// Read-only.
@@ -271,7 +275,7 @@ pub mod mixed_instances_policy {
             use iac_core::{Number, Set};
 
             /// The contents of `mixed_instances_policy.launch_template.override.instance_requirements`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct InstanceRequirements {
                 /// Read-only.
@@ -354,7 +358,10 @@ pub mod mixed_instances_policy {
             }
 
             /// The contents of `mixed_instances_policy.launch_template.override.launch_template_specification`.
-            pub type LaunchTemplateSpecification = super::LaunchTemplateSpecification;
+            pub use super::{
+                LaunchTemplateSpecification, LaunchTemplateSpecificationBuilder,
+                LaunchTemplateSpecificationHandle,
+            };
         }
     }
 }
@@ -362,7 +369,7 @@ pub mod mixed_instances_policy {
 /// The types inside [`WarmPool`].
 pub mod warm_pool {
     /// The contents of `warm_pool.instance_reuse_policy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct InstanceReusePolicy {
         /// Read-only.
@@ -376,7 +383,7 @@ pub mod deeply_nested {
     use iac_core::Number;
 
     /// The contents of `mixed_instances_policy.launch_template.override.instance_requirements.accelerator_count`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct AcceleratorCount {
         /// Read-only.

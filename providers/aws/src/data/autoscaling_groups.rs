@@ -5,8 +5,12 @@
 /// The `aws_autoscaling_groups` data source. Needs the feature `autoscaling`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/autoscaling_groups).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_autoscaling_groups", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_autoscaling_groups",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AutoscalingGroups {
     /// Optional; computed when unset.
@@ -24,7 +28,8 @@ pub struct AutoscalingGroups {
 }
 
 /// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Filter {
     /// Required.

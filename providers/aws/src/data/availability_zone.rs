@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_availability_zone` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/availability_zone).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_availability_zone", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_availability_zone",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AvailabilityZone {
     /// Optional.
@@ -56,7 +60,8 @@ pub struct AvailabilityZone {
 }
 
 /// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Filter {
     /// Required.
@@ -68,9 +73,4 @@ pub struct Filter {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

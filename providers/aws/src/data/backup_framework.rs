@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_backup_framework` data source. Needs the feature `backup`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/backup_framework).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_backup_framework", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_backup_framework",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct BackupFramework {
     /// Required.
@@ -41,7 +45,7 @@ pub struct BackupFramework {
 }
 
 /// The contents of `control`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Control {
     /// Read-only.
@@ -60,7 +64,7 @@ pub mod control {
     use iac_core::Map;
 
     /// The contents of `control.input_parameter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct InputParameter {
         /// Read-only.
@@ -72,7 +76,7 @@ pub mod control {
     }
 
     /// The contents of `control.scope`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Scope {
         /// Read-only.

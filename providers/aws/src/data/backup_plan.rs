@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_backup_plan` data source. Needs the feature `backup`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/backup_plan).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_backup_plan", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_backup_plan",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct BackupPlan {
     /// Required.
@@ -38,7 +42,7 @@ pub struct BackupPlan {
 }
 
 /// The contents of `rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Rule {
     /// Read-only.
@@ -80,7 +84,7 @@ pub struct Rule {
 }
 
 /// The contents of `scan_setting`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ScanSetting {
     /// Read-only.
@@ -99,7 +103,7 @@ pub mod rule {
     use iac_core::Number;
 
     /// The contents of `rule.copy_action`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CopyAction {
         /// Read-only.
@@ -111,7 +115,7 @@ pub mod rule {
     }
 
     /// The contents of `rule.lifecycle`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Lifecycle {
         /// Read-only.
@@ -126,7 +130,7 @@ pub mod rule {
     }
 
     /// The contents of `rule.scan_action`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ScanAction {
         /// Read-only.
@@ -140,6 +144,6 @@ pub mod rule {
     /// The types inside [`CopyAction`].
     pub mod copy_action {
         /// The contents of `rule.copy_action.lifecycle`.
-        pub type Lifecycle = super::Lifecycle;
+        pub use super::{Lifecycle, LifecycleBuilder, LifecycleHandle};
     }
 }

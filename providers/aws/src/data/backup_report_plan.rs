@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_backup_report_plan` data source. Needs the feature `backup`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/backup_report_plan).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_backup_report_plan", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_backup_report_plan",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct BackupReportPlan {
     /// Required.
@@ -41,7 +45,7 @@ pub struct BackupReportPlan {
 }
 
 /// The contents of `report_delivery_channel`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ReportDeliveryChannel {
     /// Read-only.
@@ -56,7 +60,7 @@ pub struct ReportDeliveryChannel {
 }
 
 /// The contents of `report_setting`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ReportSetting {
     /// Read-only.

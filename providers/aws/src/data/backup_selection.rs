@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_backup_selection` data source. Needs the feature `backup`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/backup_selection).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_backup_selection", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_backup_selection",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct BackupSelection {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_backup_vault` data source. Needs the feature `backup`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/backup_vault).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_backup_vault", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_backup_vault",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct BackupVault {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_batch_compute_environment` data source. Needs the feature `batch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/batch_compute_environment).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_batch_compute_environment",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct BatchComputeEnvironment {
@@ -50,7 +51,7 @@ pub struct BatchComputeEnvironment {
 }
 
 /// The contents of `update_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct UpdatePolicy {
     /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_batch_job_definition` data source. Needs the feature `batch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/batch_job_definition).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_batch_job_definition",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct BatchJobDefinition {
@@ -57,7 +58,7 @@ pub struct BatchJobDefinition {
 }
 
 /// The contents of `eks_properties`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct EksProperties {
     /// Read-only.
@@ -66,7 +67,7 @@ pub struct EksProperties {
 }
 
 /// The contents of `node_properties`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct NodeProperties {
     /// Read-only.
@@ -81,7 +82,7 @@ pub struct NodeProperties {
 }
 
 /// The contents of `retry_strategy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RetryStrategy {
     /// Read-only.
@@ -93,7 +94,7 @@ pub struct RetryStrategy {
 }
 
 /// The contents of `timeout`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Timeout {
     /// Read-only.
@@ -104,7 +105,7 @@ pub struct Timeout {
 /// The types inside [`EksProperties`].
 pub mod eks_properties {
     /// The contents of `eks_properties.pod_properties`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct PodProperties {
         /// Read-only.
@@ -141,7 +142,7 @@ pub mod eks_properties {
         use iac_core::Map;
 
         /// The contents of `eks_properties.pod_properties.containers`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Containers {
             /// Read-only.
@@ -174,7 +175,7 @@ pub mod eks_properties {
         }
 
         /// The contents of `eks_properties.pod_properties.image_pull_secrets`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct ImagePullSecrets {
             /// Read-only.
@@ -183,7 +184,7 @@ pub mod eks_properties {
         }
 
         /// The contents of `eks_properties.pod_properties.metadata`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Metadata {
             /// Read-only.
@@ -192,7 +193,7 @@ pub mod eks_properties {
         }
 
         /// The contents of `eks_properties.pod_properties.volumes`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Volumes {
             /// Read-only.
@@ -210,7 +211,10 @@ pub mod eks_properties {
         }
 
         /// The contents of `eks_properties.pod_properties.init_containers`.
-        pub type InitContainers = Containers;
+        pub use self::{
+            Containers as InitContainers, ContainersBuilder as InitContainersBuilder,
+            ContainersHandle as InitContainersHandle,
+        };
 
         pub use containers as init_containers;
 
@@ -219,7 +223,7 @@ pub mod eks_properties {
             use iac_core::{Map, Number};
 
             /// The contents of `eks_properties.pod_properties.containers.env`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Env {
                 /// Read-only.
@@ -231,7 +235,7 @@ pub mod eks_properties {
             }
 
             /// The contents of `eks_properties.pod_properties.containers.resources`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Resources {
                 /// Read-only.
@@ -243,7 +247,7 @@ pub mod eks_properties {
             }
 
             /// The contents of `eks_properties.pod_properties.containers.security_context`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct SecurityContext {
                 /// Read-only.
@@ -267,7 +271,7 @@ pub mod eks_properties {
             }
 
             /// The contents of `eks_properties.pod_properties.containers.volume_mounts`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct VolumeMounts {
                 /// Read-only.
@@ -285,7 +289,7 @@ pub mod eks_properties {
         /// The types inside [`Volumes`].
         pub mod volumes {
             /// The contents of `eks_properties.pod_properties.volumes.empty_dir`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct EmptyDir {
                 /// Read-only.
@@ -297,7 +301,7 @@ pub mod eks_properties {
             }
 
             /// The contents of `eks_properties.pod_properties.volumes.host_path`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct HostPath {
                 /// Read-only.
@@ -306,7 +310,7 @@ pub mod eks_properties {
             }
 
             /// The contents of `eks_properties.pod_properties.volumes.secret`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Secret {
                 /// Read-only.
@@ -323,7 +327,7 @@ pub mod eks_properties {
 /// The types inside [`NodeProperties`].
 pub mod node_properties {
     /// The contents of `node_properties.node_range_properties`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct NodeRangeProperties {
         /// Read-only.
@@ -337,7 +341,7 @@ pub mod node_properties {
     /// The types inside [`NodeRangeProperties`].
     pub mod node_range_properties {
         /// The contents of `node_properties.node_range_properties.container`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Container {
             /// Read-only.
@@ -407,7 +411,7 @@ pub mod node_properties {
             use iac_core::{Map, Number};
 
             /// The contents of `node_properties.node_range_properties.container.ephemeral_storage`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct EphemeralStorage {
                 /// Read-only.
@@ -416,7 +420,7 @@ pub mod node_properties {
             }
 
             /// The contents of `node_properties.node_range_properties.container.fargate_platform_configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct FargatePlatformConfiguration {
                 /// Read-only.
@@ -425,7 +429,7 @@ pub mod node_properties {
             }
 
             /// The contents of `node_properties.node_range_properties.container.linux_parameters`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct LinuxParameters {
                 /// Read-only.
@@ -449,7 +453,7 @@ pub mod node_properties {
             }
 
             /// The contents of `node_properties.node_range_properties.container.log_configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct LogConfiguration {
                 /// Read-only.
@@ -464,7 +468,7 @@ pub mod node_properties {
             }
 
             /// The contents of `node_properties.node_range_properties.container.mount_points`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct MountPoints {
                 /// Read-only.
@@ -479,7 +483,7 @@ pub mod node_properties {
             }
 
             /// The contents of `node_properties.node_range_properties.container.network_configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct NetworkConfiguration {
                 /// Read-only.
@@ -488,7 +492,7 @@ pub mod node_properties {
             }
 
             /// The contents of `node_properties.node_range_properties.container.resource_requirements`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct ResourceRequirements {
                 /// Read-only.
@@ -500,7 +504,7 @@ pub mod node_properties {
             }
 
             /// The contents of `node_properties.node_range_properties.container.runtime_platform`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct RuntimePlatform {
                 /// Read-only.
@@ -512,7 +516,7 @@ pub mod node_properties {
             }
 
             /// The contents of `node_properties.node_range_properties.container.secrets`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Secrets {
                 /// Read-only.
@@ -524,7 +528,7 @@ pub mod node_properties {
             }
 
             /// The contents of `node_properties.node_range_properties.container.ulimits`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Ulimits {
                 /// Read-only.
@@ -539,7 +543,7 @@ pub mod node_properties {
             }
 
             /// The contents of `node_properties.node_range_properties.container.volumes`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Volumes {
                 /// Read-only.
@@ -555,8 +559,10 @@ pub mod node_properties {
             }
 
             /// The contents of `node_properties.node_range_properties.container.environment`.
-            pub type Environment =
-                super::super::super::eks_properties::pod_properties::containers::Env;
+            pub use super::super::super::eks_properties::pod_properties::containers::{
+                Env as Environment, EnvBuilder as EnvironmentBuilder,
+                EnvHandle as EnvironmentHandle,
+            };
         }
     }
 }
@@ -564,7 +570,7 @@ pub mod node_properties {
 /// The types inside [`RetryStrategy`].
 pub mod retry_strategy {
     /// The contents of `retry_strategy.evaluate_on_exit`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct EvaluateOnExit {
         /// Read-only.
@@ -587,7 +593,7 @@ pub mod deeply_nested {
     use iac_core::Number;
 
     /// The contents of `node_properties.node_range_properties.container.linux_parameters.devices`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Devices {
         /// Read-only.
@@ -602,7 +608,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `node_properties.node_range_properties.container.linux_parameters.tmpfs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Tmpfs {
         /// Read-only.
@@ -617,7 +623,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `node_properties.node_range_properties.container.volumes.efs_volume_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct EfsVolumeConfiguration {
         /// Read-only.
@@ -638,7 +644,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `node_properties.node_range_properties.container.volumes.host`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Host {
         /// Read-only.
@@ -647,7 +653,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `node_properties.node_range_properties.container.volumes.efs_volume_configuration.authorization_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct AuthorizationConfig {
         /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_batch_job_queue` data source. Needs the feature `batch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/batch_job_queue).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_batch_job_queue", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_batch_job_queue",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct BatchJobQueue {
     /// Required.
@@ -47,7 +51,7 @@ pub struct BatchJobQueue {
 }
 
 /// The contents of `compute_environment_order`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ComputeEnvironmentOrder {
     /// Read-only.
@@ -59,7 +63,7 @@ pub struct ComputeEnvironmentOrder {
 }
 
 /// The contents of `job_state_time_limit_action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct JobStateTimeLimitAction {
     /// Read-only.

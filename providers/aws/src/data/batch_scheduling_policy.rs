@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_batch_scheduling_policy` data source. Needs the feature `batch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/batch_scheduling_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_batch_scheduling_policy",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct BatchSchedulingPolicy {
@@ -32,7 +33,7 @@ pub struct BatchSchedulingPolicy {
 }
 
 /// The contents of `fair_share_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct FairSharePolicy {
     /// Read-only.
@@ -51,7 +52,7 @@ pub mod fair_share_policy {
     use iac_core::Number;
 
     /// The contents of `fair_share_policy.share_distribution`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ShareDistribution {
         /// Read-only.

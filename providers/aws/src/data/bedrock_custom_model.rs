@@ -2,15 +2,16 @@
 
 //! [`BedrockCustomModel`] and the types inside it.
 
-use iac_core::{Map, Number};
+use iac_core::Map;
 
 /// The `aws_bedrock_custom_model` data source. Needs the feature `bedrock`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/bedrock_custom_model).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_bedrock_custom_model",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct BedrockCustomModel {
@@ -70,7 +71,7 @@ pub struct BedrockCustomModel {
 }
 
 /// The contents of `output_data_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct OutputDataConfig {
     /// Read-only.
@@ -78,17 +79,8 @@ pub struct OutputDataConfig {
     pub s3_uri: String,
 }
 
-/// The contents of `training_metrics`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct TrainingMetrics {
-    /// Read-only.
-    #[tf(computed)]
-    pub training_loss: Number,
-}
-
 /// The contents of `validation_data_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ValidationDataConfig {
     /// Read-only.
@@ -96,20 +88,27 @@ pub struct ValidationDataConfig {
     pub validator: Vec<validation_data_config::Validator>,
 }
 
-/// The contents of `validation_metrics`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ValidationMetrics {
-    /// Read-only.
-    #[tf(computed)]
-    pub validation_loss: Number,
-}
-
 /// The contents of `training_data_config`.
-pub type TrainingDataConfig = OutputDataConfig;
+pub use self::{
+    OutputDataConfig as TrainingDataConfig, OutputDataConfigBuilder as TrainingDataConfigBuilder,
+    OutputDataConfigHandle as TrainingDataConfigHandle,
+};
+
+/// The contents of `training_metrics`.
+pub use super::super::bedrock_custom_model::{
+    TrainingMetrics, TrainingMetricsBuilder, TrainingMetricsHandle,
+};
+
+/// The contents of `validation_metrics`.
+pub use super::super::bedrock_custom_model::{
+    ValidationMetrics, ValidationMetricsBuilder, ValidationMetricsHandle,
+};
 
 /// The types inside [`ValidationDataConfig`].
 pub mod validation_data_config {
     /// The contents of `validation_data_config.validator`.
-    pub type Validator = super::OutputDataConfig;
+    pub use super::{
+        OutputDataConfig as Validator, OutputDataConfigBuilder as ValidatorBuilder,
+        OutputDataConfigHandle as ValidatorHandle,
+    };
 }

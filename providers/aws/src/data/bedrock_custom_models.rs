@@ -5,10 +5,11 @@
 /// The `aws_bedrock_custom_models` data source. Needs the feature `bedrock`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/bedrock_custom_models).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_bedrock_custom_models",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct BedrockCustomModels {
@@ -23,7 +24,7 @@ pub struct BedrockCustomModels {
 }
 
 /// The contents of `model_summaries`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ModelSummaries {
     /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_bedrock_foundation_models` data source. Needs the feature `bedrock`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/bedrock_foundation_models).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_bedrock_foundation_models",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct BedrockFoundationModels {
@@ -33,7 +34,7 @@ pub struct BedrockFoundationModels {
 }
 
 /// The contents of `model_summaries`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ModelSummaries {
     /// Read-only.

@@ -5,10 +5,11 @@
 /// The `aws_bedrock_inference_profile` data source. Needs the feature `bedrock`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/bedrock_inference_profile).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_bedrock_inference_profile",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct BedrockInferenceProfile {
@@ -44,10 +45,4 @@ pub struct BedrockInferenceProfile {
 }
 
 /// The contents of `models`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Models {
-    /// Read-only.
-    #[tf(computed)]
-    pub model_arn: String,
-}
+pub use super::super::bedrock_inference_profile::{Models, ModelsBuilder, ModelsHandle};

@@ -5,10 +5,11 @@
 /// The `aws_bedrock_inference_profiles` data source. Needs the feature `bedrock`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/bedrock_inference_profiles).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_bedrock_inference_profiles",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct BedrockInferenceProfiles {
@@ -22,7 +23,7 @@ pub struct BedrockInferenceProfiles {
 }
 
 /// The contents of `inference_profile_summaries`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct InferenceProfileSummaries {
     /// Read-only.
@@ -57,11 +58,5 @@ pub struct InferenceProfileSummaries {
 /// The types inside [`InferenceProfileSummaries`].
 pub mod inference_profile_summaries {
     /// The contents of `inference_profile_summaries.models`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Models {
-        /// Read-only.
-        #[tf(computed)]
-        pub model_arn: String,
-    }
+    pub use super::super::super::bedrock_inference_profile::{Models, ModelsBuilder, ModelsHandle};
 }

@@ -5,10 +5,11 @@
 /// The `aws_bedrockagent_agent_versions` data source. Needs the feature `bedrockagent`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/bedrockagent_agent_versions).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_bedrockagent_agent_versions",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct BedrockagentAgentVersions {
@@ -23,7 +24,8 @@ pub struct BedrockagentAgentVersions {
 }
 
 /// The contents of `agent_version_summaries`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AgentVersionSummaries {
     /// Any number of blocks.
@@ -52,7 +54,7 @@ pub struct AgentVersionSummaries {
 /// The types inside [`AgentVersionSummaries`].
 pub mod agent_version_summaries {
     /// The contents of `agent_version_summaries.guardrail_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct GuardrailConfiguration {
         /// Read-only.

@@ -5,8 +5,12 @@
 /// The `aws_billing_views` data source. Needs the feature `billing`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/billing_views).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_billing_views", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_billing_views",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct BillingViews {
     /// Optional.
@@ -17,7 +21,7 @@ pub struct BillingViews {
 }
 
 /// The contents of `billing_view`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct BillingView {
     /// Read-only.

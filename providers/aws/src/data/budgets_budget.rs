@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_budgets_budget` data source. Needs the feature `budgets`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/budgets_budget).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_budgets_budget", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_budgets_budget",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct BudgetsBudget {
     /// Required.
@@ -67,7 +71,7 @@ pub struct BudgetsBudget {
 }
 
 /// The contents of `auto_adjust_data`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AutoAdjustData {
     /// Read-only.
@@ -82,7 +86,7 @@ pub struct AutoAdjustData {
 }
 
 /// The contents of `budget_limit`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct BudgetLimit {
     /// Read-only.
@@ -94,7 +98,7 @@ pub struct BudgetLimit {
 }
 
 /// The contents of `calculated_spend`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CalculatedSpend {
     /// Read-only.
@@ -103,7 +107,7 @@ pub struct CalculatedSpend {
 }
 
 /// The contents of `cost_filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CostFilter {
     /// Read-only.
@@ -115,7 +119,7 @@ pub struct CostFilter {
 }
 
 /// The contents of `cost_types`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CostTypes {
     /// Read-only.
@@ -154,7 +158,7 @@ pub struct CostTypes {
 }
 
 /// The contents of `notification`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Notification {
     /// Read-only.
@@ -178,7 +182,7 @@ pub struct Notification {
 }
 
 /// The contents of `planned_limit`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PlannedLimit {
     /// Read-only.
@@ -197,7 +201,7 @@ pub mod auto_adjust_data {
     use iac_core::Number;
 
     /// The contents of `auto_adjust_data.historical_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct HistoricalOptions {
         /// Read-only.
@@ -212,5 +216,8 @@ pub mod auto_adjust_data {
 /// The types inside [`CalculatedSpend`].
 pub mod calculated_spend {
     /// The contents of `calculated_spend.actual_spend`.
-    pub type ActualSpend = super::BudgetLimit;
+    pub use super::{
+        BudgetLimit as ActualSpend, BudgetLimitBuilder as ActualSpendBuilder,
+        BudgetLimitHandle as ActualSpendHandle,
+    };
 }

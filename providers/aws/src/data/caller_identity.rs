@@ -5,8 +5,12 @@
 /// The `aws_caller_identity` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/caller_identity).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_caller_identity", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_caller_identity",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CallerIdentity {
     /// Optional; computed when unset.

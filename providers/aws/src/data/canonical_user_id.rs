@@ -5,8 +5,12 @@
 /// The `aws_canonical_user_id` data source. Needs the feature `s3`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/canonical_user_id).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_canonical_user_id", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_canonical_user_id",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CanonicalUserId {
     /// Optional; computed when unset.

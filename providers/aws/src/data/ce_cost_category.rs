@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_ce_cost_category` data source. Needs the feature `ce`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ce_cost_category).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_ce_cost_category", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_ce_cost_category",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CeCostCategory {
     /// Required.
@@ -42,7 +46,7 @@ pub struct CeCostCategory {
 }
 
 /// The contents of `rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Rule {
     /// Read-only.
@@ -60,7 +64,7 @@ pub struct Rule {
 }
 
 /// The contents of `split_charge_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SplitChargeRule {
     /// Read-only.
@@ -82,7 +86,7 @@ pub mod rule {
     use iac_core::Set;
 
     /// The contents of `rule.inherited_value`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct InheritedValue {
         /// Read-only.
@@ -94,7 +98,7 @@ pub mod rule {
     }
 
     /// The contents of `rule.rule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Rule {
         /// Read-only.
@@ -122,7 +126,7 @@ pub mod rule {
         use iac_core::Set;
 
         /// The contents of `rule.rule.and`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct And {
             /// Read-only.
@@ -146,7 +150,7 @@ pub mod rule {
         }
 
         /// The contents of `rule.rule.cost_category`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct CostCategory {
             /// Read-only.
@@ -161,25 +165,31 @@ pub mod rule {
         }
 
         /// The contents of `rule.rule.dimension`.
-        pub type Dimension = CostCategory;
+        pub use self::{
+            CostCategory as Dimension, CostCategoryBuilder as DimensionBuilder,
+            CostCategoryHandle as DimensionHandle,
+        };
 
         /// The contents of `rule.rule.not`.
-        pub type Not = And;
+        pub use self::{And as Not, AndBuilder as NotBuilder, AndHandle as NotHandle};
 
         pub use and as not;
 
         /// The contents of `rule.rule.or`.
-        pub type Or = And;
+        pub use self::{And as Or, AndBuilder as OrBuilder, AndHandle as OrHandle};
 
         pub use and as or;
 
         /// The contents of `rule.rule.tags`.
-        pub type Tags = CostCategory;
+        pub use self::{
+            CostCategory as Tags, CostCategoryBuilder as TagsBuilder,
+            CostCategoryHandle as TagsHandle,
+        };
 
         /// The types inside [`And`].
         pub mod and {
             /// The contents of `rule.rule.and.and`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct And {
                 /// Read-only.
@@ -194,19 +204,25 @@ pub mod rule {
             }
 
             /// The contents of `rule.rule.and.cost_category`.
-            pub type CostCategory = super::CostCategory;
+            pub use super::{CostCategory, CostCategoryBuilder, CostCategoryHandle};
 
             /// The contents of `rule.rule.and.dimension`.
-            pub type Dimension = super::CostCategory;
+            pub use super::{
+                CostCategory as Dimension, CostCategoryBuilder as DimensionBuilder,
+                CostCategoryHandle as DimensionHandle,
+            };
 
             /// The contents of `rule.rule.and.not`.
-            pub type Not = And;
+            pub use self::{And as Not, AndBuilder as NotBuilder, AndHandle as NotHandle};
 
             /// The contents of `rule.rule.and.or`.
-            pub type Or = And;
+            pub use self::{And as Or, AndBuilder as OrBuilder, AndHandle as OrHandle};
 
             /// The contents of `rule.rule.and.tags`.
-            pub type Tags = super::CostCategory;
+            pub use super::{
+                CostCategory as Tags, CostCategoryBuilder as TagsBuilder,
+                CostCategoryHandle as TagsHandle,
+            };
         }
     }
 }
@@ -216,7 +232,7 @@ pub mod split_charge_rule {
     use iac_core::Set;
 
     /// The contents of `split_charge_rule.parameter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Parameter {
         /// Read-only.

@@ -7,8 +7,8 @@ use iac_core::Set;
 /// The `aws_ce_tags` data source. Needs the feature `ce`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ce_tags).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_ce_tags", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_ce_tags", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct CeTags {
     /// A required block.
@@ -32,7 +32,8 @@ pub struct CeTags {
 }
 
 /// The contents of `time_period`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TimePeriod {
     /// Required.
@@ -44,7 +45,8 @@ pub struct TimePeriod {
 }
 
 /// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Filter {
     /// Any number of blocks.
@@ -68,7 +70,8 @@ pub struct Filter {
 }
 
 /// The contents of `sort_by`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SortBy {
     /// Optional.
@@ -79,60 +82,40 @@ pub struct SortBy {
 
 /// The types inside [`Filter`].
 pub mod filter {
-    use iac_core::Set;
-
     /// The contents of `filter.and`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct And {
-        /// An optional block.
-        #[tf(block, list)]
-        pub cost_category: Option<and::CostCategory>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub dimension: Option<and::Dimension>,
-        /// An optional block.
-        #[tf(block, list)]
-        pub tags: Option<and::Tags>,
-    }
+    pub use super::super::super::ce_anomaly_subscription::threshold_expression::{
+        And, AndBuilder, AndHandle,
+    };
+
+    pub use super::super::super::ce_anomaly_subscription::threshold_expression::and;
 
     /// The contents of `filter.cost_category`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct CostCategory {
-        /// Optional.
-        pub key: Option<String>,
-        /// Optional.
-        pub match_options: Option<Set<String>>,
-        /// Optional.
-        pub values: Option<Set<String>>,
-    }
+    pub use super::super::super::ce_anomaly_subscription::threshold_expression::{
+        CostCategory, CostCategoryBuilder, CostCategoryHandle,
+    };
 
     /// The contents of `filter.dimension`.
-    pub type Dimension = CostCategory;
+    pub use super::super::super::ce_anomaly_subscription::threshold_expression::{
+        CostCategory as Dimension, CostCategoryBuilder as DimensionBuilder,
+        CostCategoryHandle as DimensionHandle,
+    };
 
     /// The contents of `filter.not`.
-    pub type Not = And;
+    pub use super::super::super::ce_anomaly_subscription::threshold_expression::{
+        And as Not, AndBuilder as NotBuilder, AndHandle as NotHandle,
+    };
 
-    pub use and as not;
+    pub use super::super::super::ce_anomaly_subscription::threshold_expression::and as not;
 
     /// The contents of `filter.or`.
-    pub type Or = And;
+    pub use super::super::super::ce_anomaly_subscription::threshold_expression::{
+        And as Or, AndBuilder as OrBuilder, AndHandle as OrHandle,
+    };
 
-    pub use and as or;
+    pub use super::super::super::ce_anomaly_subscription::threshold_expression::and as or;
 
     /// The contents of `filter.tags`.
-    pub type Tags = CostCategory;
-
-    /// The types inside [`And`].
-    pub mod and {
-        /// The contents of `filter.and.cost_category`.
-        pub type CostCategory = super::CostCategory;
-
-        /// The contents of `filter.and.dimension`.
-        pub type Dimension = super::CostCategory;
-
-        /// The contents of `filter.and.tags`.
-        pub type Tags = super::CostCategory;
-    }
+    pub use super::super::super::ce_anomaly_subscription::threshold_expression::{
+        CostCategory as Tags, CostCategoryBuilder as TagsBuilder, CostCategoryHandle as TagsHandle,
+    };
 }

@@ -5,10 +5,11 @@
 /// The `aws_chatbot_slack_workspace` data source. Needs the feature `chatbot`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/chatbot_slack_workspace).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_chatbot_slack_workspace",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ChatbotSlackWorkspace {

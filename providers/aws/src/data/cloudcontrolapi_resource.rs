@@ -5,10 +5,11 @@
 /// The `aws_cloudcontrolapi_resource` data source. Needs the feature `cloudcontrolapi`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/cloudcontrolapi_resource).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_cloudcontrolapi_resource",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudcontrolapiResource {

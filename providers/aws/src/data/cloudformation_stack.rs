@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_cloudformation_stack` data source. Needs the feature `cloudformation`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/cloudformation_stack).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_cloudformation_stack",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudformationStack {

@@ -5,8 +5,12 @@
 /// The `aws_cloudformation_type` data source. Needs the feature `cloudformation`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/cloudformation_type).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_cloudformation_type", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_cloudformation_type",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CloudformationType {
     /// Optional; computed when unset.
@@ -60,7 +64,7 @@ pub struct CloudformationType {
 }
 
 /// The contents of `logging_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct LoggingConfig {
     /// Read-only.

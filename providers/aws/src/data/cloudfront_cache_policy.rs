@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_cloudfront_cache_policy` data source. Needs the feature `cloudfront`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/cloudfront_cache_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_cloudfront_cache_policy",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudfrontCachePolicy {
@@ -43,7 +44,7 @@ pub struct CloudfrontCachePolicy {
 }
 
 /// The contents of `parameters_in_cache_key_and_forwarded_to_origin`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ParametersInCacheKeyAndForwardedToOrigin {
     /// Read-only.
@@ -67,7 +68,7 @@ pub struct ParametersInCacheKeyAndForwardedToOrigin {
 /// The types inside [`ParametersInCacheKeyAndForwardedToOrigin`].
 pub mod parameters_in_cache_key_and_forwarded_to_origin {
     /// The contents of `parameters_in_cache_key_and_forwarded_to_origin.cookies_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CookiesConfig {
         /// Read-only.
@@ -79,7 +80,7 @@ pub mod parameters_in_cache_key_and_forwarded_to_origin {
     }
 
     /// The contents of `parameters_in_cache_key_and_forwarded_to_origin.headers_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct HeadersConfig {
         /// Read-only.
@@ -91,7 +92,7 @@ pub mod parameters_in_cache_key_and_forwarded_to_origin {
     }
 
     /// The contents of `parameters_in_cache_key_and_forwarded_to_origin.query_strings_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct QueryStringsConfig {
         /// Read-only.
@@ -107,7 +108,7 @@ pub mod parameters_in_cache_key_and_forwarded_to_origin {
         use iac_core::Set;
 
         /// The contents of `parameters_in_cache_key_and_forwarded_to_origin.cookies_config.cookies`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Cookies {
             /// Read-only.
@@ -119,12 +120,17 @@ pub mod parameters_in_cache_key_and_forwarded_to_origin {
     /// The types inside [`HeadersConfig`].
     pub mod headers_config {
         /// The contents of `parameters_in_cache_key_and_forwarded_to_origin.headers_config.headers`.
-        pub type Headers = super::cookies_config::Cookies;
+        pub use super::cookies_config::{
+            Cookies as Headers, CookiesBuilder as HeadersBuilder, CookiesHandle as HeadersHandle,
+        };
     }
 
     /// The types inside [`QueryStringsConfig`].
     pub mod query_strings_config {
         /// The contents of `parameters_in_cache_key_and_forwarded_to_origin.query_strings_config.query_strings`.
-        pub type QueryStrings = super::cookies_config::Cookies;
+        pub use super::cookies_config::{
+            Cookies as QueryStrings, CookiesBuilder as QueryStringsBuilder,
+            CookiesHandle as QueryStringsHandle,
+        };
     }
 }

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_cloudfront_distribution_tenant` data source. Needs the feature `cloudfront`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/cloudfront_distribution_tenant).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_cloudfront_distribution_tenant",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudfrontDistributionTenant {
@@ -55,7 +56,7 @@ pub struct CloudfrontDistributionTenant {
 }
 
 /// The contents of `customizations`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Customizations {
     /// Read-only.
@@ -70,7 +71,7 @@ pub struct Customizations {
 }
 
 /// The contents of `domains`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Domains {
     /// Read-only.
@@ -82,7 +83,7 @@ pub struct Domains {
 }
 
 /// The contents of `managed_certificate_request`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ManagedCertificateRequest {
     /// Read-only.
@@ -97,7 +98,7 @@ pub struct ManagedCertificateRequest {
 }
 
 /// The contents of `parameters`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Parameters {
     /// Read-only.
@@ -113,7 +114,7 @@ pub mod customizations {
     use iac_core::Set;
 
     /// The contents of `customizations.certificate`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Certificate {
         /// Read-only.
@@ -122,7 +123,7 @@ pub mod customizations {
     }
 
     /// The contents of `customizations.geo_restriction`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct GeoRestriction {
         /// Read-only.
@@ -134,7 +135,7 @@ pub mod customizations {
     }
 
     /// The contents of `customizations.web_acl`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct WebAcl {
         /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_cloudfront_function` data source. Needs the feature `cloudfront`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/cloudfront_function).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_cloudfront_function", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_cloudfront_function",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CloudfrontFunction {
     /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_cloudfront_log_delivery_canonical_user_id` data source. Needs the feature `cloudfront`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/cloudfront_log_delivery_canonical_user_id).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_cloudfront_log_delivery_canonical_user_id",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudfrontLogDeliveryCanonicalUserId {

@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `aws_cloudfront_realtime_log_config` data source. Needs the feature `cloudfront`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/cloudfront_realtime_log_config).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_cloudfront_realtime_log_config",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudfrontRealtimeLogConfig {
@@ -34,7 +35,7 @@ pub struct CloudfrontRealtimeLogConfig {
 }
 
 /// The contents of `endpoint`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Endpoint {
     /// Read-only.
@@ -48,7 +49,7 @@ pub struct Endpoint {
 /// The types inside [`Endpoint`].
 pub mod endpoint {
     /// The contents of `endpoint.kinesis_stream_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct KinesisStreamConfig {
         /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `aws_cloudfront_response_headers_policy` data source. Needs the feature `cloudfront`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/cloudfront_response_headers_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_cloudfront_response_headers_policy",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudfrontResponseHeadersPolicy {
@@ -45,7 +46,7 @@ pub struct CloudfrontResponseHeadersPolicy {
 }
 
 /// The contents of `cors_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CorsConfig {
     /// Read-only.
@@ -72,7 +73,7 @@ pub struct CorsConfig {
 }
 
 /// The contents of `custom_headers_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CustomHeadersConfig {
     /// Read-only.
@@ -81,7 +82,7 @@ pub struct CustomHeadersConfig {
 }
 
 /// The contents of `remove_headers_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RemoveHeadersConfig {
     /// Read-only.
@@ -90,7 +91,7 @@ pub struct RemoveHeadersConfig {
 }
 
 /// The contents of `security_headers_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SecurityHeadersConfig {
     /// Read-only.
@@ -114,7 +115,7 @@ pub struct SecurityHeadersConfig {
 }
 
 /// The contents of `server_timing_headers_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ServerTimingHeadersConfig {
     /// Read-only.
@@ -130,7 +131,7 @@ pub mod cors_config {
     use iac_core::Set;
 
     /// The contents of `cors_config.access_control_allow_headers`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct AccessControlAllowHeaders {
         /// Read-only.
@@ -139,19 +140,31 @@ pub mod cors_config {
     }
 
     /// The contents of `cors_config.access_control_allow_methods`.
-    pub type AccessControlAllowMethods = AccessControlAllowHeaders;
+    pub use self::{
+        AccessControlAllowHeaders as AccessControlAllowMethods,
+        AccessControlAllowHeadersBuilder as AccessControlAllowMethodsBuilder,
+        AccessControlAllowHeadersHandle as AccessControlAllowMethodsHandle,
+    };
 
     /// The contents of `cors_config.access_control_allow_origins`.
-    pub type AccessControlAllowOrigins = AccessControlAllowHeaders;
+    pub use self::{
+        AccessControlAllowHeaders as AccessControlAllowOrigins,
+        AccessControlAllowHeadersBuilder as AccessControlAllowOriginsBuilder,
+        AccessControlAllowHeadersHandle as AccessControlAllowOriginsHandle,
+    };
 
     /// The contents of `cors_config.access_control_expose_headers`.
-    pub type AccessControlExposeHeaders = AccessControlAllowHeaders;
+    pub use self::{
+        AccessControlAllowHeaders as AccessControlExposeHeaders,
+        AccessControlAllowHeadersBuilder as AccessControlExposeHeadersBuilder,
+        AccessControlAllowHeadersHandle as AccessControlExposeHeadersHandle,
+    };
 }
 
 /// The types inside [`CustomHeadersConfig`].
 pub mod custom_headers_config {
     /// The contents of `custom_headers_config.items`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Items {
         /// Read-only.
@@ -169,7 +182,7 @@ pub mod custom_headers_config {
 /// The types inside [`RemoveHeadersConfig`].
 pub mod remove_headers_config {
     /// The contents of `remove_headers_config.items`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Items {
         /// Read-only.
@@ -183,7 +196,7 @@ pub mod security_headers_config {
     use iac_core::Number;
 
     /// The contents of `security_headers_config.content_security_policy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ContentSecurityPolicy {
         /// Read-only.
@@ -195,7 +208,7 @@ pub mod security_headers_config {
     }
 
     /// The contents of `security_headers_config.content_type_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ContentTypeOptions {
         /// Read-only.
@@ -204,7 +217,7 @@ pub mod security_headers_config {
     }
 
     /// The contents of `security_headers_config.frame_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FrameOptions {
         /// Read-only.
@@ -216,7 +229,7 @@ pub mod security_headers_config {
     }
 
     /// The contents of `security_headers_config.referrer_policy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ReferrerPolicy {
         /// Read-only.
@@ -228,7 +241,7 @@ pub mod security_headers_config {
     }
 
     /// The contents of `security_headers_config.strict_transport_security`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct StrictTransportSecurity {
         /// Read-only.
@@ -246,7 +259,7 @@ pub mod security_headers_config {
     }
 
     /// The contents of `security_headers_config.xss_protection`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct XssProtection {
         /// Read-only.

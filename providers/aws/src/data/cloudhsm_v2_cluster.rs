@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_cloudhsm_v2_cluster` data source. Needs the feature `cloudhsm`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/cloudhsm_v2_cluster).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_cloudhsm_v2_cluster", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_cloudhsm_v2_cluster",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CloudhsmV2Cluster {
     /// Required.
@@ -35,22 +39,6 @@ pub struct CloudhsmV2Cluster {
 }
 
 /// The contents of `cluster_certificates`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ClusterCertificates {
-    /// Read-only.
-    #[tf(computed)]
-    pub aws_hardware_certificate: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub cluster_certificate: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub cluster_csr: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub hsm_certificate: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub manufacturer_hardware_certificate: String,
-}
+pub use super::super::cloudhsm_v2_cluster::{
+    ClusterCertificates, ClusterCertificatesBuilder, ClusterCertificatesHandle,
+};

@@ -5,10 +5,11 @@
 /// The `aws_cloudtrail_service_account` data source. Deprecated. Needs the feature `cloudtrail`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/cloudtrail_service_account).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_cloudtrail_service_account",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudtrailServiceAccount {

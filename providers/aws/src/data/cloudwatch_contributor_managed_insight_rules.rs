@@ -5,10 +5,11 @@
 /// The `aws_cloudwatch_contributor_managed_insight_rules` data source. Needs the feature `cloudwatch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/cloudwatch_contributor_managed_insight_rules).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_cloudwatch_contributor_managed_insight_rules",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudwatchContributorManagedInsightRules {
@@ -23,7 +24,7 @@ pub struct CloudwatchContributorManagedInsightRules {
 }
 
 /// The contents of `managed_rules`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ManagedRules {
     /// Read-only.
@@ -40,7 +41,7 @@ pub struct ManagedRules {
 /// The types inside [`ManagedRules`].
 pub mod managed_rules {
     /// The contents of `managed_rules.rule_state`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct RuleState {
         /// Read-only.

@@ -5,10 +5,11 @@
 /// The `aws_cloudwatch_event_bus` data source. Needs the feature `eventbridge`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/cloudwatch_event_bus).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_cloudwatch_event_bus",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudwatchEventBus {
@@ -37,7 +38,7 @@ pub struct CloudwatchEventBus {
 }
 
 /// The contents of `dead_letter_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DeadLetterConfig {
     /// Read-only.
@@ -46,7 +47,7 @@ pub struct DeadLetterConfig {
 }
 
 /// The contents of `log_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct LogConfig {
     /// Read-only.

@@ -5,10 +5,11 @@
 /// The `aws_cloudwatch_event_buses` data source. Needs the feature `eventbridge`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/cloudwatch_event_buses).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_cloudwatch_event_buses",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudwatchEventBuses {
@@ -22,7 +23,7 @@ pub struct CloudwatchEventBuses {
 }
 
 /// The contents of `event_buses`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct EventBuses {
     /// Read-only.

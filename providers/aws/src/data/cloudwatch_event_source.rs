@@ -5,10 +5,11 @@
 /// The `aws_cloudwatch_event_source` data source. Needs the feature `eventbridge`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/cloudwatch_event_source).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_cloudwatch_event_source",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudwatchEventSource {

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_cloudwatch_log_data_protection_policy_document` data source. Needs the feature `cloudwatch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/cloudwatch_log_data_protection_policy_document).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_cloudwatch_log_data_protection_policy_document",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudwatchLogDataProtectionPolicyDocument {
@@ -35,7 +36,8 @@ pub struct CloudwatchLogDataProtectionPolicyDocument {
 }
 
 /// The contents of `statement`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Statement {
     /// Required.
@@ -49,7 +51,8 @@ pub struct Statement {
 }
 
 /// The contents of `configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Configuration {
     /// Up to 10 blocks.
@@ -60,7 +63,8 @@ pub struct Configuration {
 /// The types inside [`Statement`].
 pub mod statement {
     /// The contents of `statement.operation`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Operation {
         /// An optional block.
@@ -74,7 +78,8 @@ pub mod statement {
     /// The types inside [`Operation`].
     pub mod operation {
         /// The contents of `statement.operation.audit`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Audit {
             /// A required block.
@@ -83,7 +88,8 @@ pub mod statement {
         }
 
         /// The contents of `statement.operation.deidentify`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Deidentify {
             /// A required block.
@@ -94,7 +100,8 @@ pub mod statement {
         /// The types inside [`Audit`].
         pub mod audit {
             /// The contents of `statement.operation.audit.findings_destination`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct FindingsDestination {
                 /// An optional block.
@@ -112,7 +119,8 @@ pub mod statement {
         /// The types inside [`Deidentify`].
         pub mod deidentify {
             /// The contents of `statement.operation.deidentify.mask_config`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct MaskConfig {}
         }
@@ -122,7 +130,8 @@ pub mod statement {
 /// The types inside [`Configuration`].
 pub mod configuration {
     /// The contents of `configuration.custom_data_identifier`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CustomDataIdentifier {
         /// Required.
@@ -137,7 +146,8 @@ pub mod configuration {
 /// Types more than four levels deep. Their names may change with the schema.
 pub mod deeply_nested {
     /// The contents of `statement.operation.audit.findings_destination.cloudwatch_logs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct CloudwatchLogs {
         /// Required.
@@ -146,7 +156,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `statement.operation.audit.findings_destination.firehose`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Firehose {
         /// Required.
@@ -155,7 +166,8 @@ pub mod deeply_nested {
     }
 
     /// The contents of `statement.operation.audit.findings_destination.s3`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct S3 {
         /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_cloudwatch_log_group` data source. Needs the feature `cloudwatch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/cloudwatch_log_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_cloudwatch_log_group",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CloudwatchLogGroup {

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_codeartifact_authorization_token` data source. Needs the feature `codeartifact`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/codeartifact_authorization_token).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_codeartifact_authorization_token",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CodeartifactAuthorizationToken {

@@ -5,10 +5,11 @@
 /// The `aws_codeartifact_repository_endpoint` data source. Needs the feature `codeartifact`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/codeartifact_repository_endpoint).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_codeartifact_repository_endpoint",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CodeartifactRepositoryEndpoint {

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_codebuild_fleet` data source. Needs the feature `codebuild`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/codebuild_fleet).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_codebuild_fleet", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_codebuild_fleet",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CodebuildFleet {
     /// Required.
@@ -63,7 +67,7 @@ pub struct CodebuildFleet {
 }
 
 /// The contents of `compute_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ComputeConfiguration {
     /// Read-only.
@@ -84,7 +88,7 @@ pub struct ComputeConfiguration {
 }
 
 /// The contents of `scaling_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ScalingConfiguration {
     /// Read-only.
@@ -101,23 +105,8 @@ pub struct ScalingConfiguration {
     pub target_tracking_scaling_configs: Vec<scaling_configuration::TargetTrackingScalingConfigs>,
 }
 
-/// The contents of `status`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Status {
-    /// Read-only.
-    #[tf(computed)]
-    pub context: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub message: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub status_code: String,
-}
-
 /// The contents of `vpc_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct VpcConfig {
     /// Read-only.
@@ -131,12 +120,15 @@ pub struct VpcConfig {
     pub vpc_id: String,
 }
 
+/// The contents of `status`.
+pub use super::super::codebuild_fleet::{Status, StatusBuilder, StatusHandle};
+
 /// The types inside [`ScalingConfiguration`].
 pub mod scaling_configuration {
     use iac_core::Number;
 
     /// The contents of `scaling_configuration.target_tracking_scaling_configs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct TargetTrackingScalingConfigs {
         /// Read-only.

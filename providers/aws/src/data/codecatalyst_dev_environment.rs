@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_codecatalyst_dev_environment` data source. Needs the feature `codecatalyst`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/codecatalyst_dev_environment).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_codecatalyst_dev_environment",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CodecatalystDevEnvironment {
@@ -60,7 +61,7 @@ pub struct CodecatalystDevEnvironment {
 }
 
 /// The contents of `repositories`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Repositories {
     /// Read-only.
@@ -72,7 +73,7 @@ pub struct Repositories {
 }
 
 /// The contents of `ides`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Ides {
     /// Read-only.
@@ -84,7 +85,7 @@ pub struct Ides {
 }
 
 /// The contents of `persistent_storage`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PersistentStorage {
     /// Read-only.

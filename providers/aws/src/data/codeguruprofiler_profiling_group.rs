@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_codeguruprofiler_profiling_group` data source. Needs the feature `codeguruprofiler`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/codeguruprofiler_profiling_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_codeguruprofiler_profiling_group",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CodeguruprofilerProfilingGroup {
@@ -46,7 +47,7 @@ pub struct CodeguruprofilerProfilingGroup {
 }
 
 /// The contents of `agent_orchestration_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AgentOrchestrationConfig {
     /// Read-only.
@@ -55,7 +56,7 @@ pub struct AgentOrchestrationConfig {
 }
 
 /// The contents of `profiling_status`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ProfilingStatus {
     /// Read-only.
@@ -72,7 +73,7 @@ pub struct ProfilingStatus {
 /// The types inside [`ProfilingStatus`].
 pub mod profiling_status {
     /// The contents of `profiling_status.latest_aggregated_profile`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct LatestAggregatedProfile {
         /// Read-only.

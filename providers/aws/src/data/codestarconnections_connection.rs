@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_codestarconnections_connection` data source. Needs the feature `codestarconnections`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/codestarconnections_connection).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_codestarconnections_connection",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CodestarconnectionsConnection {

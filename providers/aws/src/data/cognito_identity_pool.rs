@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_cognito_identity_pool` data source. Needs the feature `cognito`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/cognito_identity_pool).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_cognito_identity_pool",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CognitoIdentityPool {
@@ -50,7 +51,7 @@ pub struct CognitoIdentityPool {
 }
 
 /// The contents of `cognito_identity_providers`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CognitoIdentityProviders {
     /// Read-only.

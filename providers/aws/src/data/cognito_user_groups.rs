@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_cognito_user_groups` data source. Needs the feature `cognito`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/cognito_user_groups).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_cognito_user_groups", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_cognito_user_groups",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CognitoUserGroups {
     /// Required.
@@ -25,7 +29,7 @@ pub struct CognitoUserGroups {
 }
 
 /// The contents of `groups`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Groups {
     /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_cognito_user_pool` data source. Needs the feature `cognito`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/cognito_user_pool).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_cognito_user_pool", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_cognito_user_pool",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CognitoUserPool {
     /// Required.
@@ -91,7 +95,7 @@ pub struct CognitoUserPool {
 }
 
 /// The contents of `account_recovery_setting`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AccountRecoverySetting {
     /// Read-only.
@@ -100,7 +104,7 @@ pub struct AccountRecoverySetting {
 }
 
 /// The contents of `admin_create_user_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AdminCreateUserConfig {
     /// Read-only.
@@ -115,7 +119,7 @@ pub struct AdminCreateUserConfig {
 }
 
 /// The contents of `device_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DeviceConfiguration {
     /// Read-only.
@@ -127,7 +131,7 @@ pub struct DeviceConfiguration {
 }
 
 /// The contents of `email_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct EmailConfiguration {
     /// Read-only.
@@ -148,7 +152,7 @@ pub struct EmailConfiguration {
 }
 
 /// The contents of `lambda_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct LambdaConfig {
     /// Read-only.
@@ -196,7 +200,7 @@ pub struct LambdaConfig {
 }
 
 /// The contents of `schema_attributes`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SchemaAttributes {
     /// Read-only.
@@ -223,7 +227,7 @@ pub struct SchemaAttributes {
 }
 
 /// The contents of `user_pool_add_ons`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct UserPoolAddOns {
     /// Read-only.
@@ -239,7 +243,7 @@ pub mod account_recovery_setting {
     use iac_core::Number;
 
     /// The contents of `account_recovery_setting.recovery_mechanism`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct RecoveryMechanism {
         /// Read-only.
@@ -254,7 +258,7 @@ pub mod account_recovery_setting {
 /// The types inside [`AdminCreateUserConfig`].
 pub mod admin_create_user_config {
     /// The contents of `admin_create_user_config.invite_message_template`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct InviteMessageTemplate {
         /// Read-only.
@@ -272,7 +276,7 @@ pub mod admin_create_user_config {
 /// The types inside [`LambdaConfig`].
 pub mod lambda_config {
     /// The contents of `lambda_config.custom_email_sender`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CustomEmailSender {
         /// Read-only.
@@ -284,16 +288,23 @@ pub mod lambda_config {
     }
 
     /// The contents of `lambda_config.custom_sms_sender`.
-    pub type CustomSmsSender = CustomEmailSender;
+    pub use self::{
+        CustomEmailSender as CustomSmsSender, CustomEmailSenderBuilder as CustomSmsSenderBuilder,
+        CustomEmailSenderHandle as CustomSmsSenderHandle,
+    };
 
     /// The contents of `lambda_config.pre_token_generation_config`.
-    pub type PreTokenGenerationConfig = CustomEmailSender;
+    pub use self::{
+        CustomEmailSender as PreTokenGenerationConfig,
+        CustomEmailSenderBuilder as PreTokenGenerationConfigBuilder,
+        CustomEmailSenderHandle as PreTokenGenerationConfigHandle,
+    };
 }
 
 /// The types inside [`SchemaAttributes`].
 pub mod schema_attributes {
     /// The contents of `schema_attributes.number_attribute_constraints`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct NumberAttributeConstraints {
         /// Read-only.
@@ -305,7 +316,7 @@ pub mod schema_attributes {
     }
 
     /// The contents of `schema_attributes.string_attribute_constraints`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct StringAttributeConstraints {
         /// Read-only.
@@ -320,7 +331,7 @@ pub mod schema_attributes {
 /// The types inside [`UserPoolAddOns`].
 pub mod user_pool_add_ons {
     /// The contents of `user_pool_add_ons.advanced_security_additional_flows`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct AdvancedSecurityAdditionalFlows {
         /// Read-only.

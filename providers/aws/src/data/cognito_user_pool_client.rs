@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `aws_cognito_user_pool_client` data source. Needs the feature `cognito`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/cognito_user_pool_client).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_cognito_user_pool_client",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CognitoUserPoolClient {
@@ -93,7 +94,7 @@ pub struct CognitoUserPoolClient {
 }
 
 /// The contents of `analytics_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AnalyticsConfiguration {
     /// Read-only.
@@ -114,7 +115,7 @@ pub struct AnalyticsConfiguration {
 }
 
 /// The contents of `refresh_token_rotation`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RefreshTokenRotation {
     /// Read-only.
@@ -126,7 +127,7 @@ pub struct RefreshTokenRotation {
 }
 
 /// The contents of `token_validity_units`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct TokenValidityUnits {
     /// Read-only.

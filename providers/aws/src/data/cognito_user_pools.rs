@@ -5,8 +5,12 @@
 /// The `aws_cognito_user_pools` data source. Needs the feature `cognito`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/cognito_user_pools).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_cognito_user_pools", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_cognito_user_pools",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CognitoUserPools {
     /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_connect_bot_association` data source. Needs the feature `connect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/connect_bot_association).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_connect_bot_association",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ConnectBotAssociation {
@@ -25,12 +26,4 @@ pub struct ConnectBotAssociation {
 }
 
 /// The contents of `lex_bot`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct LexBot {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Optional; computed when unset.
-    pub lex_region: Option<String>,
-}
+pub use super::super::connect_bot_association::{LexBot, LexBotBuilder, LexBotHandle};

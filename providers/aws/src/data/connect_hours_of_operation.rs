@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_connect_hours_of_operation` data source. Needs the feature `connect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/connect_hours_of_operation).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_connect_hours_of_operation",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ConnectHoursOfOperation {
@@ -42,7 +43,7 @@ pub struct ConnectHoursOfOperation {
 }
 
 /// The contents of `config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Config {
     /// Read-only.
@@ -61,7 +62,7 @@ pub mod config {
     use iac_core::Number;
 
     /// The contents of `config.end_time`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct EndTime {
         /// Read-only.
@@ -73,5 +74,7 @@ pub mod config {
     }
 
     /// The contents of `config.start_time`.
-    pub type StartTime = EndTime;
+    pub use self::{
+        EndTime as StartTime, EndTimeBuilder as StartTimeBuilder, EndTimeHandle as StartTimeHandle,
+    };
 }

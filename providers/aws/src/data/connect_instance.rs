@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_connect_instance` data source. Needs the feature `connect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/connect_instance).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_connect_instance", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_connect_instance",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ConnectInstance {
     /// Optional; computed when unset.

@@ -5,10 +5,11 @@
 /// The `aws_connect_instance_storage_config` data source. Needs the feature `connect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/connect_instance_storage_config).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_connect_instance_storage_config",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ConnectInstanceStorageConfig {
@@ -31,7 +32,7 @@ pub struct ConnectInstanceStorageConfig {
 }
 
 /// The contents of `storage_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct StorageConfig {
     /// Read-only.
@@ -56,7 +57,7 @@ pub mod storage_config {
     use iac_core::Number;
 
     /// The contents of `storage_config.kinesis_firehose_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct KinesisFirehoseConfig {
         /// Read-only.
@@ -65,7 +66,7 @@ pub mod storage_config {
     }
 
     /// The contents of `storage_config.kinesis_stream_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct KinesisStreamConfig {
         /// Read-only.
@@ -74,7 +75,7 @@ pub mod storage_config {
     }
 
     /// The contents of `storage_config.kinesis_video_stream_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct KinesisVideoStreamConfig {
         /// Read-only.
@@ -89,7 +90,7 @@ pub mod storage_config {
     }
 
     /// The contents of `storage_config.s3_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct S3Config {
         /// Read-only.
@@ -106,7 +107,7 @@ pub mod storage_config {
     /// The types inside [`KinesisVideoStreamConfig`].
     pub mod kinesis_video_stream_config {
         /// The contents of `storage_config.kinesis_video_stream_config.encryption_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct EncryptionConfig {
             /// Read-only.
@@ -121,6 +122,8 @@ pub mod storage_config {
     /// The types inside [`S3Config`].
     pub mod s3_config {
         /// The contents of `storage_config.s3_config.encryption_config`.
-        pub type EncryptionConfig = super::kinesis_video_stream_config::EncryptionConfig;
+        pub use super::kinesis_video_stream_config::{
+            EncryptionConfig, EncryptionConfigBuilder, EncryptionConfigHandle,
+        };
     }
 }

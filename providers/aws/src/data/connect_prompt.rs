@@ -5,8 +5,12 @@
 /// The `aws_connect_prompt` data source. Needs the feature `connect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/connect_prompt).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_connect_prompt", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_connect_prompt",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ConnectPrompt {
     /// Required.

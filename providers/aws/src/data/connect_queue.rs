@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_connect_queue` data source. Needs the feature `connect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/connect_queue).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_connect_queue", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_connect_queue",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ConnectQueue {
     /// Required.
@@ -45,7 +49,7 @@ pub struct ConnectQueue {
 }
 
 /// The contents of `outbound_caller_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct OutboundCallerConfig {
     /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_connect_quick_connect` data source. Needs the feature `connect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/connect_quick_connect).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_connect_quick_connect",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ConnectQuickConnect {
@@ -39,7 +40,7 @@ pub struct ConnectQuickConnect {
 }
 
 /// The contents of `quick_connect_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct QuickConnectConfig {
     /// Read-only.
@@ -59,7 +60,7 @@ pub struct QuickConnectConfig {
 /// The types inside [`QuickConnectConfig`].
 pub mod quick_connect_config {
     /// The contents of `quick_connect_config.phone_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct PhoneConfig {
         /// Read-only.
@@ -68,7 +69,7 @@ pub mod quick_connect_config {
     }
 
     /// The contents of `quick_connect_config.queue_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct QueueConfig {
         /// Read-only.
@@ -80,7 +81,7 @@ pub mod quick_connect_config {
     }
 
     /// The contents of `quick_connect_config.user_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct UserConfig {
         /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_connect_routing_profile` data source. Needs the feature `connect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/connect_routing_profile).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_connect_routing_profile",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ConnectRoutingProfile {
@@ -45,7 +46,7 @@ pub struct ConnectRoutingProfile {
 }
 
 /// The contents of `media_concurrencies`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct MediaConcurrencies {
     /// Read-only.
@@ -60,7 +61,7 @@ pub struct MediaConcurrencies {
 }
 
 /// The contents of `queue_configs`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct QueueConfigs {
     /// Read-only.
@@ -86,7 +87,7 @@ pub struct QueueConfigs {
 /// The types inside [`MediaConcurrencies`].
 pub mod media_concurrencies {
     /// The contents of `media_concurrencies.cross_channel_behavior`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CrossChannelBehavior {
         /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_connect_user` data source. Needs the feature `connect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/connect_user).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_connect_user", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_connect_user",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ConnectUser {
     /// Required.
@@ -48,7 +52,7 @@ pub struct ConnectUser {
 }
 
 /// The contents of `identity_info`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct IdentityInfo {
     /// Read-only.
@@ -66,7 +70,7 @@ pub struct IdentityInfo {
 }
 
 /// The contents of `phone_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PhoneConfig {
     /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_connect_user_hierarchy_group` data source. Needs the feature `connect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/connect_user_hierarchy_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_connect_user_hierarchy_group",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ConnectUserHierarchyGroup {
@@ -39,52 +40,8 @@ pub struct ConnectUserHierarchyGroup {
 }
 
 /// The contents of `hierarchy_path`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct HierarchyPath {
-    /// Read-only.
-    #[tf(computed, object)]
-    pub level_five: Vec<hierarchy_path::LevelFive>,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub level_four: Vec<hierarchy_path::LevelFour>,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub level_one: Vec<hierarchy_path::LevelOne>,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub level_three: Vec<hierarchy_path::LevelThree>,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub level_two: Vec<hierarchy_path::LevelTwo>,
-}
+pub use super::super::connect_user_hierarchy_group::{
+    HierarchyPath, HierarchyPathBuilder, HierarchyPathHandle,
+};
 
-/// The types inside [`HierarchyPath`].
-pub mod hierarchy_path {
-    /// The contents of `hierarchy_path.level_five`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct LevelFive {
-        /// Read-only.
-        #[tf(computed)]
-        pub arn: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub id: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub name: String,
-    }
-
-    /// The contents of `hierarchy_path.level_four`.
-    pub type LevelFour = LevelFive;
-
-    /// The contents of `hierarchy_path.level_one`.
-    pub type LevelOne = LevelFive;
-
-    /// The contents of `hierarchy_path.level_three`.
-    pub type LevelThree = LevelFive;
-
-    /// The contents of `hierarchy_path.level_two`.
-    pub type LevelTwo = LevelFive;
-}
+pub use super::super::connect_user_hierarchy_group::hierarchy_path;

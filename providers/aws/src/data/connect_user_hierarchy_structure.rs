@@ -5,10 +5,11 @@
 /// The `aws_connect_user_hierarchy_structure` data source. Needs the feature `connect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/connect_user_hierarchy_structure).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_connect_user_hierarchy_structure",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ConnectUserHierarchyStructure {
@@ -25,7 +26,7 @@ pub struct ConnectUserHierarchyStructure {
 }
 
 /// The contents of `hierarchy_structure`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct HierarchyStructure {
     /// Read-only.
@@ -48,29 +49,31 @@ pub struct HierarchyStructure {
 /// The types inside [`HierarchyStructure`].
 pub mod hierarchy_structure {
     /// The contents of `hierarchy_structure.level_five`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct LevelFive {
-        /// Read-only.
-        #[tf(computed)]
-        pub arn: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub id: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub name: String,
-    }
+    pub use super::super::super::connect_user_hierarchy_group::hierarchy_path::{
+        LevelFive, LevelFiveBuilder, LevelFiveHandle,
+    };
 
     /// The contents of `hierarchy_structure.level_four`.
-    pub type LevelFour = LevelFive;
+    pub use super::super::super::connect_user_hierarchy_group::hierarchy_path::{
+        LevelFive as LevelFour, LevelFiveBuilder as LevelFourBuilder,
+        LevelFiveHandle as LevelFourHandle,
+    };
 
     /// The contents of `hierarchy_structure.level_one`.
-    pub type LevelOne = LevelFive;
+    pub use super::super::super::connect_user_hierarchy_group::hierarchy_path::{
+        LevelFive as LevelOne, LevelFiveBuilder as LevelOneBuilder,
+        LevelFiveHandle as LevelOneHandle,
+    };
 
     /// The contents of `hierarchy_structure.level_three`.
-    pub type LevelThree = LevelFive;
+    pub use super::super::super::connect_user_hierarchy_group::hierarchy_path::{
+        LevelFive as LevelThree, LevelFiveBuilder as LevelThreeBuilder,
+        LevelFiveHandle as LevelThreeHandle,
+    };
 
     /// The contents of `hierarchy_structure.level_two`.
-    pub type LevelTwo = LevelFive;
+    pub use super::super::super::connect_user_hierarchy_group::hierarchy_path::{
+        LevelFive as LevelTwo, LevelFiveBuilder as LevelTwoBuilder,
+        LevelFiveHandle as LevelTwoHandle,
+    };
 }

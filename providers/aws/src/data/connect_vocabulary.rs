@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_connect_vocabulary` data source. Needs the feature `connect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/connect_vocabulary).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_connect_vocabulary", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_connect_vocabulary",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ConnectVocabulary {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_cur_report_definition` data source. Needs the feature `cur`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/cur_report_definition).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_cur_report_definition",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CurReportDefinition {

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_datapipeline_pipeline` data source. Needs the feature `datapipeline`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/datapipeline_pipeline).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_datapipeline_pipeline",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DatapipelinePipeline {

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_datapipeline_pipeline_definition` data source. Needs the feature `datapipeline`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/datapipeline_pipeline_definition).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_datapipeline_pipeline_definition",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DatapipelinePipelineDefinition {
@@ -33,7 +34,7 @@ pub struct DatapipelinePipelineDefinition {
 }
 
 /// The contents of `parameter_value`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ParameterValue {
     /// Read-only.
@@ -45,7 +46,7 @@ pub struct ParameterValue {
 }
 
 /// The contents of `parameter_object`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ParameterObject {
     /// Read-only.
@@ -57,7 +58,7 @@ pub struct ParameterObject {
 }
 
 /// The contents of `pipeline_object`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PipelineObject {
     /// Read-only.
@@ -74,7 +75,7 @@ pub struct PipelineObject {
 /// The types inside [`ParameterObject`].
 pub mod parameter_object {
     /// The contents of `parameter_object.attribute`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Attribute {
         /// Read-only.
@@ -89,7 +90,7 @@ pub mod parameter_object {
 /// The types inside [`PipelineObject`].
 pub mod pipeline_object {
     /// The contents of `pipeline_object.field`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Field {
         /// Read-only.

@@ -5,8 +5,12 @@
 /// The `aws_datazone_domain` data source. Needs the feature `datazone`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/datazone_domain).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_datazone_domain", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_datazone_domain",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DatazoneDomain {
     /// Optional; computed when unset.

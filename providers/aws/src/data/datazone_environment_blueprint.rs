@@ -5,10 +5,11 @@
 /// The `aws_datazone_environment_blueprint` data source. Needs the feature `datazone`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/datazone_environment_blueprint).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_datazone_environment_blueprint",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DatazoneEnvironmentBlueprint {

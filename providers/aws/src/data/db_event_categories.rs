@@ -5,8 +5,12 @@
 /// The `aws_db_event_categories` data source. Needs the feature `rds`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/db_event_categories).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_db_event_categories", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_db_event_categories",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DbEventCategories {
     /// Optional; computed when unset.

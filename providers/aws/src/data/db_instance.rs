@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_db_instance` data source. Needs the feature `rds`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/db_instance).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_db_instance", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_db_instance",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DbInstance {
     /// Optional; computed when unset.
@@ -148,16 +152,6 @@ pub struct DbInstance {
 }
 
 /// The contents of `master_user_secret`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct MasterUserSecret {
-    /// Read-only.
-    #[tf(computed)]
-    pub kms_key_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub secret_arn: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub secret_status: String,
-}
+pub use super::super::db_instance::{
+    MasterUserSecret, MasterUserSecretBuilder, MasterUserSecretHandle,
+};

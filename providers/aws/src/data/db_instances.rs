@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_db_instances` data source. Needs the feature `rds`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/db_instances).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_db_instances", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_db_instances",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DbInstances {
     /// Optional; computed when unset.
@@ -29,7 +33,8 @@ pub struct DbInstances {
 }
 
 /// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Filter {
     /// Required.

@@ -5,8 +5,12 @@
 /// The `aws_db_parameter_group` data source. Needs the feature `rds`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/db_parameter_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_db_parameter_group", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_db_parameter_group",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DbParameterGroup {
     /// Required.

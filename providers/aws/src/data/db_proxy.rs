@@ -7,8 +7,8 @@ use iac_core::{Number, Set};
 /// The `aws_db_proxy` data source. Needs the feature `rds`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/db_proxy).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_db_proxy", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_db_proxy", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct DbProxy {
     /// Required.
@@ -63,7 +63,7 @@ pub struct DbProxy {
 }
 
 /// The contents of `auth`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Auth {
     /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_db_snapshot` data source. Needs the feature `rds`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/db_snapshot).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_db_snapshot", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_db_snapshot",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DbSnapshot {
     /// Optional.

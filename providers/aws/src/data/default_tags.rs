@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_default_tags` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/default_tags).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_default_tags", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_default_tags",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DefaultTags {
     /// Optional; computed when unset.

@@ -5,10 +5,11 @@
 /// The `aws_devopsguru_notification_channel` data source. Needs the feature `devopsguru`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/devopsguru_notification_channel).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_devopsguru_notification_channel",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DevopsguruNotificationChannel {
@@ -26,7 +27,7 @@ pub struct DevopsguruNotificationChannel {
 }
 
 /// The contents of `filters`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Filters {
     /// Read-only.
@@ -38,7 +39,7 @@ pub struct Filters {
 }
 
 /// The contents of `sns`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Sns {
     /// Read-only.

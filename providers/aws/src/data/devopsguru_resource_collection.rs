@@ -5,10 +5,11 @@
 /// The `aws_devopsguru_resource_collection` data source. Needs the feature `devopsguru`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/devopsguru_resource_collection).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_devopsguru_resource_collection",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DevopsguruResourceCollection {
@@ -29,7 +30,7 @@ pub struct DevopsguruResourceCollection {
 }
 
 /// The contents of `cloudformation`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Cloudformation {
     /// Read-only.
@@ -38,7 +39,7 @@ pub struct Cloudformation {
 }
 
 /// The contents of `tags`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Tags {
     /// Read-only.

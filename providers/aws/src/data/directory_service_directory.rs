@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_directory_service_directory` data source. Needs the feature `directoryservice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/directory_service_directory).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_directory_service_directory",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DirectoryServiceDirectory {
@@ -68,7 +69,7 @@ pub struct DirectoryServiceDirectory {
 }
 
 /// The contents of `connect_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ConnectSettings {
     /// Read-only.
@@ -92,7 +93,7 @@ pub struct ConnectSettings {
 }
 
 /// The contents of `radius_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RadiusSettings {
     /// Read-only.
@@ -119,7 +120,7 @@ pub struct RadiusSettings {
 }
 
 /// The contents of `vpc_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct VpcSettings {
     /// Read-only.

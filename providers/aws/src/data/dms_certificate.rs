@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_dms_certificate` data source. Needs the feature `dms`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/dms_certificate).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_dms_certificate", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_dms_certificate",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DmsCertificate {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_dms_endpoint` data source. Needs the feature `dms`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/dms_endpoint).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_dms_endpoint", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_dms_endpoint",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DmsEndpoint {
     /// Required.
@@ -95,7 +99,7 @@ pub struct DmsEndpoint {
 }
 
 /// The contents of `elasticsearch_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ElasticsearchSettings {
     /// Read-only.
@@ -113,7 +117,7 @@ pub struct ElasticsearchSettings {
 }
 
 /// The contents of `kafka_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct KafkaSettings {
     /// Read-only.
@@ -176,7 +180,7 @@ pub struct KafkaSettings {
 }
 
 /// The contents of `kinesis_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct KinesisSettings {
     /// Read-only.
@@ -212,7 +216,7 @@ pub struct KinesisSettings {
 }
 
 /// The contents of `mongodb_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct MongodbSettings {
     /// Read-only.
@@ -239,7 +243,7 @@ pub struct MongodbSettings {
 }
 
 /// The contents of `mysql_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct MysqlSettings {
     /// Read-only.
@@ -275,7 +279,7 @@ pub struct MysqlSettings {
 }
 
 /// The contents of `postgres_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PostgresSettings {
     /// Read-only.
@@ -335,7 +339,7 @@ pub struct PostgresSettings {
 }
 
 /// The contents of `redis_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RedisSettings {
     /// Read-only.
@@ -362,7 +366,7 @@ pub struct RedisSettings {
 }
 
 /// The contents of `redshift_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RedshiftSettings {
     /// Read-only.
@@ -383,7 +387,7 @@ pub struct RedshiftSettings {
 }
 
 /// The contents of `s3_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct S3Settings {
     /// Read-only.

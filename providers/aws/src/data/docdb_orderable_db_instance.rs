@@ -5,10 +5,11 @@
 /// The `aws_docdb_orderable_db_instance` data source. Needs the feature `docdb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/docdb_orderable_db_instance).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_docdb_orderable_db_instance",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DocdbOrderableDbInstance {

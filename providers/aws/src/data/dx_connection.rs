@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_dx_connection` data source. Needs the feature `directconnect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/dx_connection).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_dx_connection", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_dx_connection",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DxConnection {
     /// Required.

@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_dx_gateway` data source. Needs the feature `directconnect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/dx_gateway).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_dx_gateway", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_dx_gateway", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct DxGateway {
     /// Required.

@@ -5,8 +5,12 @@
 /// The `aws_dx_location` data source. Needs the feature `directconnect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/dx_location).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_dx_location", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_dx_location",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DxLocation {
     /// Required.

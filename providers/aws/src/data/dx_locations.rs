@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_dx_locations` data source. Needs the feature `directconnect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/dx_locations).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_dx_locations", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_dx_locations",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DxLocations {
     /// Optional; computed when unset.

@@ -5,10 +5,11 @@
 /// The `aws_dx_router_configuration` data source. Needs the feature `directconnect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/dx_router_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_dx_router_configuration",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DxRouterConfiguration {
@@ -34,7 +35,7 @@ pub struct DxRouterConfiguration {
 }
 
 /// The contents of `router`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Router {
     /// Read-only.

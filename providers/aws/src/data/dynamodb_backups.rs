@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_dynamodb_backups` data source. Needs the feature `dynamodb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/dynamodb_backups).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_dynamodb_backups", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_dynamodb_backups",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DynamodbBackups {
     /// Optional.
@@ -27,7 +31,7 @@ pub struct DynamodbBackups {
 }
 
 /// The contents of `backup_summaries`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct BackupSummaries {
     /// Read-only.

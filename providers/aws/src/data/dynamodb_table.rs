@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_dynamodb_table` data source. Needs the feature `dynamodb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/dynamodb_table).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_dynamodb_table", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_dynamodb_table",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DynamodbTable {
     /// Required.
@@ -86,7 +90,7 @@ pub struct DynamodbTable {
 }
 
 /// The contents of `server_side_encryption`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ServerSideEncryption {
     /// Read-only.
@@ -98,7 +102,7 @@ pub struct ServerSideEncryption {
 }
 
 /// The contents of `attribute`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Attribute {
     /// Read-only.
@@ -110,7 +114,7 @@ pub struct Attribute {
 }
 
 /// The contents of `global_secondary_index`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct GlobalSecondaryIndex {
     /// Read-only.
@@ -146,7 +150,7 @@ pub struct GlobalSecondaryIndex {
 }
 
 /// The contents of `local_secondary_index`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct LocalSecondaryIndex {
     /// Read-only.
@@ -164,7 +168,7 @@ pub struct LocalSecondaryIndex {
 }
 
 /// The contents of `on_demand_throughput`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct OnDemandThroughput {
     /// Read-only.
@@ -176,7 +180,7 @@ pub struct OnDemandThroughput {
 }
 
 /// The contents of `point_in_time_recovery`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PointInTimeRecovery {
     /// Read-only.
@@ -188,7 +192,7 @@ pub struct PointInTimeRecovery {
 }
 
 /// The contents of `replica`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Replica {
     /// Read-only.
@@ -200,7 +204,7 @@ pub struct Replica {
 }
 
 /// The contents of `ttl`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Ttl {
     /// Read-only.
@@ -212,7 +216,7 @@ pub struct Ttl {
 }
 
 /// The contents of `warm_throughput`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct WarmThroughput {
     /// Read-only.
@@ -226,7 +230,7 @@ pub struct WarmThroughput {
 /// The types inside [`GlobalSecondaryIndex`].
 pub mod global_secondary_index {
     /// The contents of `global_secondary_index.key_schema`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct KeySchema {
         /// Read-only.
@@ -238,8 +242,8 @@ pub mod global_secondary_index {
     }
 
     /// The contents of `global_secondary_index.on_demand_throughput`.
-    pub type OnDemandThroughput = super::OnDemandThroughput;
+    pub use super::{OnDemandThroughput, OnDemandThroughputBuilder, OnDemandThroughputHandle};
 
     /// The contents of `global_secondary_index.warm_throughput`.
-    pub type WarmThroughput = super::WarmThroughput;
+    pub use super::{WarmThroughput, WarmThroughputBuilder, WarmThroughputHandle};
 }

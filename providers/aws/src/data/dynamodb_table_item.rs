@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_dynamodb_table_item` data source. Needs the feature `dynamodb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/dynamodb_table_item).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_dynamodb_table_item", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_dynamodb_table_item",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DynamodbTableItem {
     /// Required.

@@ -5,8 +5,12 @@
 /// The `aws_dynamodb_tables` data source. Needs the feature `dynamodb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/dynamodb_tables).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_dynamodb_tables", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_dynamodb_tables",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DynamodbTables {
     /// Optional; computed when unset.

@@ -5,8 +5,12 @@
 /// The `aws_ebs_default_kms_key` data source. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ebs_default_kms_key).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_ebs_default_kms_key", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_ebs_default_kms_key",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EbsDefaultKmsKey {
     /// Optional; computed when unset.
@@ -22,9 +26,4 @@ pub struct EbsDefaultKmsKey {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_ec2_client_vpn_endpoint` data source. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ec2_client_vpn_endpoint).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_ec2_client_vpn_endpoint",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Ec2ClientVpnEndpoint {
@@ -96,28 +97,8 @@ pub struct Ec2ClientVpnEndpoint {
     pub vpn_port: Number,
 }
 
-/// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub values: Set<String>,
-}
-
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `authentication_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AuthenticationOptions {
     /// Read-only.
@@ -138,7 +119,7 @@ pub struct AuthenticationOptions {
 }
 
 /// The contents of `client_connect_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ClientConnectOptions {
     /// Read-only.
@@ -150,7 +131,7 @@ pub struct ClientConnectOptions {
 }
 
 /// The contents of `client_login_banner_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ClientLoginBannerOptions {
     /// Read-only.
@@ -162,7 +143,7 @@ pub struct ClientLoginBannerOptions {
 }
 
 /// The contents of `client_route_enforcement_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ClientRouteEnforcementOptions {
     /// Read-only.
@@ -171,7 +152,7 @@ pub struct ClientRouteEnforcementOptions {
 }
 
 /// The contents of `connection_log_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ConnectionLogOptions {
     /// Read-only.
@@ -186,7 +167,7 @@ pub struct ConnectionLogOptions {
 }
 
 /// The contents of `transit_gateway_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct TransitGatewayConfiguration {
     /// Read-only.
@@ -202,3 +183,9 @@ pub struct TransitGatewayConfiguration {
     #[tf(computed)]
     pub transit_gateway_id: String,
 }
+
+/// The contents of `filter`.
+pub use super::ami::{Filter, FilterBuilder, FilterHandle};
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

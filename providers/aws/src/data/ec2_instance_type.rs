@@ -7,8 +7,12 @@ use iac_core::{Number, Set};
 /// The `aws_ec2_instance_type` data source. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ec2_instance_type).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_ec2_instance_type", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_ec2_instance_type",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Ec2InstanceType {
     /// Required.
@@ -209,16 +213,8 @@ pub struct Ec2InstanceType {
     pub valid_threads_per_core: Vec<Number>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `fpgas`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Fpgas {
     /// Read-only.
@@ -236,7 +232,7 @@ pub struct Fpgas {
 }
 
 /// The contents of `instance_disks`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct InstanceDisks {
     /// Read-only.
@@ -251,7 +247,7 @@ pub struct InstanceDisks {
 }
 
 /// The contents of `network_cards`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct NetworkCards {
     /// Read-only.
@@ -272,7 +268,7 @@ pub struct NetworkCards {
 }
 
 /// The contents of `neuron_devices`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct NeuronDevices {
     /// Read-only.
@@ -292,11 +288,20 @@ pub struct NeuronDevices {
     pub name: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The contents of `gpus`.
-pub type Gpus = Fpgas;
+pub use self::{Fpgas as Gpus, FpgasBuilder as GpusBuilder, FpgasHandle as GpusHandle};
 
 /// The contents of `inference_accelerators`.
-pub type InferenceAccelerators = Fpgas;
+pub use self::{
+    Fpgas as InferenceAccelerators, FpgasBuilder as InferenceAcceleratorsBuilder,
+    FpgasHandle as InferenceAcceleratorsHandle,
+};
 
 /// The contents of `media_accelerators`.
-pub type MediaAccelerators = Fpgas;
+pub use self::{
+    Fpgas as MediaAccelerators, FpgasBuilder as MediaAcceleratorsBuilder,
+    FpgasHandle as MediaAcceleratorsHandle,
+};

@@ -2,15 +2,16 @@
 
 //! [`Ec2NetworkInsightsPath`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
+use iac_core::{Map, Number};
 
 /// The `aws_ec2_network_insights_path` data source. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ec2_network_insights_path).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_ec2_network_insights_path",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Ec2NetworkInsightsPath {
@@ -60,20 +61,8 @@ pub struct Ec2NetworkInsightsPath {
     pub source_ip: String,
 }
 
-/// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub values: Set<String>,
-}
-
 /// The contents of `filter_at_destination`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct FilterAtDestination {
     /// Read-only.
@@ -90,8 +79,14 @@ pub struct FilterAtDestination {
     pub source_port_range: Vec<filter_at_destination::SourcePortRange>,
 }
 
+/// The contents of `filter`.
+pub use super::ami::{Filter, FilterBuilder, FilterHandle};
+
 /// The contents of `filter_at_source`.
-pub type FilterAtSource = FilterAtDestination;
+pub use self::{
+    FilterAtDestination as FilterAtSource, FilterAtDestinationBuilder as FilterAtSourceBuilder,
+    FilterAtDestinationHandle as FilterAtSourceHandle,
+};
 
 pub use filter_at_destination as filter_at_source;
 
@@ -100,7 +95,7 @@ pub mod filter_at_destination {
     use iac_core::Number;
 
     /// The contents of `filter_at_destination.destination_port_range`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DestinationPortRange {
         /// Read-only.
@@ -112,5 +107,9 @@ pub mod filter_at_destination {
     }
 
     /// The contents of `filter_at_destination.source_port_range`.
-    pub type SourcePortRange = DestinationPortRange;
+    pub use self::{
+        DestinationPortRange as SourcePortRange,
+        DestinationPortRangeBuilder as SourcePortRangeBuilder,
+        DestinationPortRangeHandle as SourcePortRangeHandle,
+    };
 }

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_ec2_public_ipv4_pool` data source. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ec2_public_ipv4_pool).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_ec2_public_ipv4_pool",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Ec2PublicIpv4Pool {
@@ -41,7 +42,7 @@ pub struct Ec2PublicIpv4Pool {
 }
 
 /// The contents of `pool_address_ranges`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PoolAddressRanges {
     /// Read-only.

@@ -5,10 +5,11 @@
 /// The `aws_ec2_serial_console_access` data source. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ec2_serial_console_access).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_ec2_serial_console_access",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Ec2SerialConsoleAccess {
@@ -25,9 +26,4 @@ pub struct Ec2SerialConsoleAccess {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

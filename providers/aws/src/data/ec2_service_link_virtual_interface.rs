@@ -2,15 +2,16 @@
 
 //! [`Ec2ServiceLinkVirtualInterface`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
+use iac_core::{Map, Number};
 
 /// The `aws_ec2_service_link_virtual_interface` data source. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ec2_service_link_virtual_interface).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_ec2_service_link_virtual_interface",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Ec2ServiceLinkVirtualInterface {
@@ -57,13 +58,4 @@ pub struct Ec2ServiceLinkVirtualInterface {
 }
 
 /// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub values: Set<String>,
-}
+pub use super::ami::{Filter, FilterBuilder, FilterHandle};

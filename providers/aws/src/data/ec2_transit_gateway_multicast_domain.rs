@@ -2,15 +2,16 @@
 
 //! [`Ec2TransitGatewayMulticastDomain`] and the types inside it.
 
-use iac_core::{Map, Set};
+use iac_core::Map;
 
 /// The `aws_ec2_transit_gateway_multicast_domain` data source. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ec2_transit_gateway_multicast_domain).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_ec2_transit_gateway_multicast_domain",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Ec2TransitGatewayMulticastDomain {
@@ -63,28 +64,8 @@ pub struct Ec2TransitGatewayMulticastDomain {
     pub transit_gateway_id: String,
 }
 
-/// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub values: Set<String>,
-}
-
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `associations`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Associations {
     /// Read-only.
@@ -96,7 +77,7 @@ pub struct Associations {
 }
 
 /// The contents of `members`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Members {
     /// Read-only.
@@ -107,5 +88,13 @@ pub struct Members {
     pub network_interface_id: String,
 }
 
+/// The contents of `filter`.
+pub use super::ami::{Filter, FilterBuilder, FilterHandle};
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The contents of `sources`.
-pub type Sources = Members;
+pub use self::{
+    Members as Sources, MembersBuilder as SourcesBuilder, MembersHandle as SourcesHandle,
+};

@@ -2,15 +2,14 @@
 
 //! [`Ec2TransitGatewayRouteTableRoutes`] and the types inside it.
 
-use iac_core::Set;
-
 /// The `aws_ec2_transit_gateway_route_table_routes` data source. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ec2_transit_gateway_route_table_routes).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_ec2_transit_gateway_route_table_routes",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Ec2TransitGatewayRouteTableRoutes {
@@ -29,20 +28,8 @@ pub struct Ec2TransitGatewayRouteTableRoutes {
     pub routes: Vec<Routes>,
 }
 
-/// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub values: Set<String>,
-}
-
 /// The contents of `routes`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Routes {
     /// Read-only.
@@ -61,3 +48,6 @@ pub struct Routes {
     #[tf(computed)]
     pub r#type: String,
 }
+
+/// The contents of `filter`.
+pub use super::ami::{Filter, FilterBuilder, FilterHandle};

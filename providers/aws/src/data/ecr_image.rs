@@ -7,8 +7,8 @@ use iac_core::Number;
 /// The `aws_ecr_image` data source. Needs the feature `ecr`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ecr_image).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_ecr_image", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_ecr_image", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct EcrImage {
     /// Required.

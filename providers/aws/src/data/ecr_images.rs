@@ -5,8 +5,8 @@
 /// The `aws_ecr_images` data source. Needs the feature `ecr`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ecr_images).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_ecr_images", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_ecr_images", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct EcrImages {
     /// Required.
@@ -22,7 +22,7 @@ pub struct EcrImages {
 }
 
 /// The contents of `image_ids`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ImageIds {
     /// Read-only.

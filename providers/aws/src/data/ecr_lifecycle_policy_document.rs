@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_ecr_lifecycle_policy_document` data source. Needs the feature `ecr`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ecr_lifecycle_policy_document).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_ecr_lifecycle_policy_document",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct EcrLifecyclePolicyDocument {
@@ -23,7 +24,8 @@ pub struct EcrLifecyclePolicyDocument {
 }
 
 /// The contents of `rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Rule {
     /// Required.
@@ -44,7 +46,8 @@ pub mod rule {
     use iac_core::Number;
 
     /// The contents of `rule.action`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Action {
         /// Required.
@@ -55,7 +58,8 @@ pub mod rule {
     }
 
     /// The contents of `rule.selection`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Selection {
         /// Required.

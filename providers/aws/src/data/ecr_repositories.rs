@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_ecr_repositories` data source. Needs the feature `ecr`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ecr_repositories).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_ecr_repositories", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_ecr_repositories",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EcrRepositories {
     /// Optional; computed when unset.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_ecr_repository` data source. Needs the feature `ecr`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ecr_repository).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_ecr_repository", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_ecr_repository",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EcrRepository {
     /// Required.
@@ -46,7 +50,7 @@ pub struct EcrRepository {
 }
 
 /// The contents of `encryption_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct EncryptionConfiguration {
     /// Read-only.
@@ -58,7 +62,7 @@ pub struct EncryptionConfiguration {
 }
 
 /// The contents of `image_scanning_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ImageScanningConfiguration {
     /// Read-only.
@@ -67,7 +71,7 @@ pub struct ImageScanningConfiguration {
 }
 
 /// The contents of `image_tag_mutability_exclusion_filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ImageTagMutabilityExclusionFilter {
     /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_ecr_repository_creation_template` data source. Needs the feature `ecr`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ecr_repository_creation_template).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_ecr_repository_creation_template",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct EcrRepositoryCreationTemplate {
@@ -53,25 +54,12 @@ pub struct EcrRepositoryCreationTemplate {
 }
 
 /// The contents of `encryption_configuration`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct EncryptionConfiguration {
-    /// Read-only.
-    #[tf(computed)]
-    pub encryption_type: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub kms_key: String,
-}
+pub use super::ecr_repository::{
+    EncryptionConfiguration, EncryptionConfigurationBuilder, EncryptionConfigurationHandle,
+};
 
 /// The contents of `image_tag_mutability_exclusion_filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ImageTagMutabilityExclusionFilter {
-    /// Read-only.
-    #[tf(computed)]
-    pub filter: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub filter_type: String,
-}
+pub use super::ecr_repository::{
+    ImageTagMutabilityExclusionFilter, ImageTagMutabilityExclusionFilterBuilder,
+    ImageTagMutabilityExclusionFilterHandle,
+};

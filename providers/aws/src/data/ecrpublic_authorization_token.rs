@@ -5,10 +5,11 @@
 /// The `aws_ecrpublic_authorization_token` data source. Needs the feature `ecrpublic`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ecrpublic_authorization_token).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_ecrpublic_authorization_token",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct EcrpublicAuthorizationToken {

@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_ecrpublic_images` data source. Needs the feature `ecrpublic`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ecrpublic_images).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_ecrpublic_images", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_ecrpublic_images",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EcrpublicImages {
     /// Required.
@@ -27,7 +31,8 @@ pub struct EcrpublicImages {
 }
 
 /// The contents of `image_ids`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ImageIds {
     /// Optional.
@@ -37,7 +42,7 @@ pub struct ImageIds {
 }
 
 /// The contents of `images`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Images {
     /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_ecs_cluster` data source. Needs the feature `ecs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ecs_cluster).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_ecs_cluster", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_ecs_cluster",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EcsCluster {
     /// Required.
@@ -44,7 +48,7 @@ pub struct EcsCluster {
 }
 
 /// The contents of `service_connect_defaults`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ServiceConnectDefaults {
     /// Read-only.
@@ -53,7 +57,7 @@ pub struct ServiceConnectDefaults {
 }
 
 /// The contents of `setting`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Setting {
     /// Read-only.

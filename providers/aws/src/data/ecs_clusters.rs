@@ -5,8 +5,12 @@
 /// The `aws_ecs_clusters` data source. Needs the feature `ecs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ecs_clusters).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_ecs_clusters", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_ecs_clusters",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EcsClusters {
     /// Optional; computed when unset.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_ecs_service` data source. Needs the feature `ecs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ecs_service).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_ecs_service", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_ecs_service",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EcsService {
     /// Required.
@@ -113,7 +117,7 @@ pub struct EcsService {
 }
 
 /// The contents of `capacity_provider_strategy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CapacityProviderStrategy {
     /// Read-only.
@@ -128,7 +132,7 @@ pub struct CapacityProviderStrategy {
 }
 
 /// The contents of `deployment_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DeploymentConfiguration {
     /// Read-only.
@@ -161,7 +165,7 @@ pub struct DeploymentConfiguration {
 }
 
 /// The contents of `deployment_controller`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DeploymentController {
     /// Read-only.
@@ -170,7 +174,7 @@ pub struct DeploymentController {
 }
 
 /// The contents of `deployments`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Deployments {
     /// Read-only.
@@ -200,7 +204,7 @@ pub struct Deployments {
 }
 
 /// The contents of `events`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Events {
     /// Read-only.
@@ -215,7 +219,7 @@ pub struct Events {
 }
 
 /// The contents of `load_balancer`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct LoadBalancer {
     /// Read-only.
@@ -236,7 +240,7 @@ pub struct LoadBalancer {
 }
 
 /// The contents of `network_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct NetworkConfiguration {
     /// Read-only.
@@ -251,7 +255,7 @@ pub struct NetworkConfiguration {
 }
 
 /// The contents of `ordered_placement_strategy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct OrderedPlacementStrategy {
     /// Read-only.
@@ -263,7 +267,7 @@ pub struct OrderedPlacementStrategy {
 }
 
 /// The contents of `placement_constraints`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PlacementConstraints {
     /// Read-only.
@@ -275,7 +279,7 @@ pub struct PlacementConstraints {
 }
 
 /// The contents of `service_registries`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ServiceRegistries {
     /// Read-only.
@@ -293,7 +297,7 @@ pub struct ServiceRegistries {
 }
 
 /// The contents of `task_sets`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct TaskSets {
     /// Read-only.
@@ -330,7 +334,7 @@ pub mod deployment_configuration {
     use iac_core::Number;
 
     /// The contents of `deployment_configuration.alarms`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Alarms {
         /// Read-only.
@@ -345,7 +349,7 @@ pub mod deployment_configuration {
     }
 
     /// The contents of `deployment_configuration.canary_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CanaryConfiguration {
         /// Read-only.
@@ -357,7 +361,7 @@ pub mod deployment_configuration {
     }
 
     /// The contents of `deployment_configuration.deployment_circuit_breaker`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DeploymentCircuitBreaker {
         /// Read-only.
@@ -369,7 +373,7 @@ pub mod deployment_configuration {
     }
 
     /// The contents of `deployment_configuration.lifecycle_hook`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct LifecycleHook {
         /// Read-only.
@@ -387,7 +391,7 @@ pub mod deployment_configuration {
     }
 
     /// The contents of `deployment_configuration.linear_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct LinearConfiguration {
         /// Read-only.
@@ -402,7 +406,7 @@ pub mod deployment_configuration {
 /// The types inside [`LoadBalancer`].
 pub mod load_balancer {
     /// The contents of `load_balancer.advanced_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct AdvancedConfiguration {
         /// Read-only.

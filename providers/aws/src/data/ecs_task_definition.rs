@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_ecs_task_definition` data source. Needs the feature `ecs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ecs_task_definition).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_ecs_task_definition", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_ecs_task_definition",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EcsTaskDefinition {
     /// Required.
@@ -81,7 +85,7 @@ pub struct EcsTaskDefinition {
 }
 
 /// The contents of `ephemeral_storage`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct EphemeralStorage {
     /// Read-only.
@@ -89,20 +93,8 @@ pub struct EphemeralStorage {
     pub size_in_gib: Number,
 }
 
-/// The contents of `placement_constraints`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct PlacementConstraints {
-    /// Read-only.
-    #[tf(computed)]
-    pub expression: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub r#type: String,
-}
-
 /// The contents of `proxy_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ProxyConfiguration {
     /// Read-only.
@@ -117,7 +109,7 @@ pub struct ProxyConfiguration {
 }
 
 /// The contents of `runtime_platform`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RuntimePlatform {
     /// Read-only.
@@ -129,7 +121,7 @@ pub struct RuntimePlatform {
 }
 
 /// The contents of `volume`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Volume {
     /// Read-only.
@@ -156,12 +148,17 @@ pub struct Volume {
     pub s3files_volume_configuration: Vec<volume::S3filesVolumeConfiguration>,
 }
 
+/// The contents of `placement_constraints`.
+pub use super::ecs_service::{
+    PlacementConstraints, PlacementConstraintsBuilder, PlacementConstraintsHandle,
+};
+
 /// The types inside [`Volume`].
 pub mod volume {
     use iac_core::{Map, Number};
 
     /// The contents of `volume.docker_volume_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DockerVolumeConfiguration {
         /// Read-only.
@@ -182,7 +179,7 @@ pub mod volume {
     }
 
     /// The contents of `volume.efs_volume_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct EfsVolumeConfiguration {
         /// Read-only.
@@ -203,7 +200,7 @@ pub mod volume {
     }
 
     /// The contents of `volume.fsx_windows_file_server_volume_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FsxWindowsFileServerVolumeConfiguration {
         /// Read-only.
@@ -219,7 +216,7 @@ pub mod volume {
     }
 
     /// The contents of `volume.s3files_volume_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct S3filesVolumeConfiguration {
         /// Read-only.
@@ -239,7 +236,7 @@ pub mod volume {
     /// The types inside [`EfsVolumeConfiguration`].
     pub mod efs_volume_configuration {
         /// The contents of `volume.efs_volume_configuration.authorization_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct AuthorizationConfig {
             /// Read-only.
@@ -254,7 +251,7 @@ pub mod volume {
     /// The types inside [`FsxWindowsFileServerVolumeConfiguration`].
     pub mod fsx_windows_file_server_volume_configuration {
         /// The contents of `volume.fsx_windows_file_server_volume_configuration.authorization_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct AuthorizationConfig {
             /// Read-only.

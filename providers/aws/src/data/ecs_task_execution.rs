@@ -2,13 +2,17 @@
 
 //! [`EcsTaskExecution`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
+use iac_core::{Map, Number};
 
 /// The `aws_ecs_task_execution` data source. Needs the feature `ecs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ecs_task_execution).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_ecs_task_execution", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_ecs_task_execution",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EcsTaskExecution {
     /// Required.
@@ -63,34 +67,9 @@ pub struct EcsTaskExecution {
     pub task_arns: Vec<String>,
 }
 
-/// The contents of `capacity_provider_strategy`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct CapacityProviderStrategy {
-    /// Required.
-    #[tf(required)]
-    pub capacity_provider: String,
-    /// Optional.
-    pub base: Option<Number>,
-    /// Optional.
-    pub weight: Option<Number>,
-}
-
-/// The contents of `network_configuration`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct NetworkConfiguration {
-    /// Required.
-    #[tf(required)]
-    pub subnets: Set<String>,
-    /// Optional.
-    pub assign_public_ip: Option<bool>,
-    /// Optional.
-    pub security_groups: Option<Set<String>>,
-}
-
 /// The contents of `overrides`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Overrides {
     /// Optional.
@@ -106,19 +85,9 @@ pub struct Overrides {
     pub container_overrides: Vec<overrides::ContainerOverrides>,
 }
 
-/// The contents of `placement_constraints`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct PlacementConstraints {
-    /// Required.
-    #[tf(required)]
-    pub r#type: String,
-    /// Optional.
-    pub expression: Option<String>,
-}
-
 /// The contents of `placement_strategy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PlacementStrategy {
     /// Required.
@@ -128,12 +97,28 @@ pub struct PlacementStrategy {
     pub field: Option<String>,
 }
 
+/// The contents of `capacity_provider_strategy`.
+pub use super::super::ecs_service::{
+    CapacityProviderStrategy, CapacityProviderStrategyBuilder, CapacityProviderStrategyHandle,
+};
+
+/// The contents of `network_configuration`.
+pub use super::super::ecs_service::{
+    NetworkConfiguration, NetworkConfigurationBuilder, NetworkConfigurationHandle,
+};
+
+/// The contents of `placement_constraints`.
+pub use super::super::ecs_service::{
+    PlacementConstraints, PlacementConstraintsBuilder, PlacementConstraintsHandle,
+};
+
 /// The types inside [`Overrides`].
 pub mod overrides {
     use iac_core::Number;
 
     /// The contents of `overrides.container_overrides`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ContainerOverrides {
         /// Required.
@@ -158,7 +143,8 @@ pub mod overrides {
     /// The types inside [`ContainerOverrides`].
     pub mod container_overrides {
         /// The contents of `overrides.container_overrides.environment`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct Environment {
             /// Required.
@@ -170,7 +156,8 @@ pub mod overrides {
         }
 
         /// The contents of `overrides.container_overrides.resource_requirements`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct ResourceRequirements {
             /// Required.

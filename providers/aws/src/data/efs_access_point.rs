@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_efs_access_point` data source. Needs the feature `efs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/efs_access_point).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_efs_access_point", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_efs_access_point",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EfsAccessPoint {
     /// Required.
@@ -41,7 +45,7 @@ pub struct EfsAccessPoint {
 }
 
 /// The contents of `posix_user`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PosixUser {
     /// Read-only.
@@ -56,7 +60,7 @@ pub struct PosixUser {
 }
 
 /// The contents of `root_directory`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RootDirectory {
     /// Read-only.
@@ -72,7 +76,7 @@ pub mod root_directory {
     use iac_core::Number;
 
     /// The contents of `root_directory.creation_info`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CreationInfo {
         /// Read-only.

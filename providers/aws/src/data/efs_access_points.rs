@@ -5,8 +5,12 @@
 /// The `aws_efs_access_points` data source. Needs the feature `efs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/efs_access_points).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_efs_access_points", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_efs_access_points",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EfsAccessPoints {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_efs_file_system` data source. Needs the feature `efs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/efs_file_system).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_efs_file_system", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_efs_file_system",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EfsFileSystem {
     /// Optional; computed when unset.
@@ -63,7 +67,7 @@ pub struct EfsFileSystem {
 }
 
 /// The contents of `lifecycle_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct LifecyclePolicy {
     /// Read-only.
@@ -78,7 +82,7 @@ pub struct LifecyclePolicy {
 }
 
 /// The contents of `protection`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Protection {
     /// Read-only.

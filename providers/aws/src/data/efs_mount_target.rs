@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_efs_mount_target` data source. Needs the feature `efs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/efs_mount_target).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_efs_mount_target", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_efs_mount_target",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EfsMountTarget {
     /// Optional.

@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_eks_access_entry` data source. Needs the feature `eks`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/eks_access_entry).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_eks_access_entry", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_eks_access_entry",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EksAccessEntry {
     /// Required.

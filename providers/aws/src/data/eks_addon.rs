@@ -7,8 +7,8 @@ use iac_core::{Map, Set};
 /// The `aws_eks_addon` data source. Needs the feature `eks`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/eks_addon).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_eks_addon", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_eks_addon", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct EksAddon {
     /// Required.
@@ -47,7 +47,7 @@ pub struct EksAddon {
 }
 
 /// The contents of `pod_identity_association`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PodIdentityAssociation {
     /// Read-only.

@@ -5,8 +5,12 @@
 /// The `aws_eks_addon_version` data source. Needs the feature `eks`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/eks_addon_version).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_eks_addon_version", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_eks_addon_version",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EksAddonVersion {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_eks_cluster` data source. Needs the feature `eks`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/eks_cluster).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_eks_cluster", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_eks_cluster",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EksCluster {
     /// Required.
@@ -89,7 +93,7 @@ pub struct EksCluster {
 }
 
 /// The contents of `access_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AccessConfig {
     /// Read-only.
@@ -100,17 +104,8 @@ pub struct AccessConfig {
     pub bootstrap_cluster_creator_admin_permissions: bool,
 }
 
-/// The contents of `certificate_authority`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct CertificateAuthority {
-    /// Read-only.
-    #[tf(computed)]
-    pub data: String,
-}
-
 /// The contents of `compute_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ComputeConfig {
     /// Read-only.
@@ -125,7 +120,7 @@ pub struct ComputeConfig {
 }
 
 /// The contents of `control_plane_scaling_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ControlPlaneScalingConfig {
     /// Read-only.
@@ -133,17 +128,8 @@ pub struct ControlPlaneScalingConfig {
     pub tier: String,
 }
 
-/// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Read-only.
-    #[tf(computed, object)]
-    pub oidc: Vec<identity::Oidc>,
-}
-
 /// The contents of `kubernetes_network_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct KubernetesNetworkConfig {
     /// Read-only.
@@ -161,7 +147,7 @@ pub struct KubernetesNetworkConfig {
 }
 
 /// The contents of `outpost_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct OutpostConfig {
     /// Read-only.
@@ -176,7 +162,7 @@ pub struct OutpostConfig {
 }
 
 /// The contents of `remote_network_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RemoteNetworkConfig {
     /// Read-only.
@@ -188,7 +174,7 @@ pub struct RemoteNetworkConfig {
 }
 
 /// The contents of `storage_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct StorageConfig {
     /// Read-only.
@@ -197,7 +183,7 @@ pub struct StorageConfig {
 }
 
 /// The contents of `upgrade_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct UpgradePolicy {
     /// Read-only.
@@ -206,7 +192,7 @@ pub struct UpgradePolicy {
 }
 
 /// The contents of `vpc_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct VpcConfig {
     /// Read-only.
@@ -233,7 +219,7 @@ pub struct VpcConfig {
 }
 
 /// The contents of `zonal_shift_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ZonalShiftConfig {
     /// Read-only.
@@ -241,28 +227,30 @@ pub struct ZonalShiftConfig {
     pub enabled: bool,
 }
 
-/// The types inside [`Identity`].
-pub mod identity {
-    /// The contents of `identity.oidc`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Oidc {
-        /// Read-only.
-        #[tf(computed)]
-        pub issuer: String,
-    }
-}
+/// The contents of `certificate_authority`.
+pub use super::super::eks_cluster::{
+    CertificateAuthority, CertificateAuthorityBuilder, CertificateAuthorityHandle,
+};
+
+/// The contents of `identity`.
+pub use super::super::eks_cluster::{Identity, IdentityBuilder, IdentityHandle};
+
+pub use super::super::eks_cluster::identity;
 
 /// The types inside [`KubernetesNetworkConfig`].
 pub mod kubernetes_network_config {
     /// The contents of `kubernetes_network_config.elastic_load_balancing`.
-    pub type ElasticLoadBalancing = super::ZonalShiftConfig;
+    pub use super::{
+        ZonalShiftConfig as ElasticLoadBalancing,
+        ZonalShiftConfigBuilder as ElasticLoadBalancingBuilder,
+        ZonalShiftConfigHandle as ElasticLoadBalancingHandle,
+    };
 }
 
 /// The types inside [`OutpostConfig`].
 pub mod outpost_config {
     /// The contents of `outpost_config.control_plane_placement`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ControlPlanePlacement {
         /// Read-only.
@@ -276,7 +264,7 @@ pub mod remote_network_config {
     use iac_core::Set;
 
     /// The contents of `remote_network_config.remote_node_networks`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct RemoteNodeNetworks {
         /// Read-only.
@@ -285,11 +273,18 @@ pub mod remote_network_config {
     }
 
     /// The contents of `remote_network_config.remote_pod_networks`.
-    pub type RemotePodNetworks = RemoteNodeNetworks;
+    pub use self::{
+        RemoteNodeNetworks as RemotePodNetworks,
+        RemoteNodeNetworksBuilder as RemotePodNetworksBuilder,
+        RemoteNodeNetworksHandle as RemotePodNetworksHandle,
+    };
 }
 
 /// The types inside [`StorageConfig`].
 pub mod storage_config {
     /// The contents of `storage_config.block_storage`.
-    pub type BlockStorage = super::ZonalShiftConfig;
+    pub use super::{
+        ZonalShiftConfig as BlockStorage, ZonalShiftConfigBuilder as BlockStorageBuilder,
+        ZonalShiftConfigHandle as BlockStorageHandle,
+    };
 }

@@ -5,8 +5,12 @@
 /// The `aws_eks_cluster_auth` data source. Needs the feature `eks`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/eks_cluster_auth).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_eks_cluster_auth", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_eks_cluster_auth",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EksClusterAuth {
     /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_eks_cluster_versions` data source. Needs the feature `eks`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/eks_cluster_versions).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_eks_cluster_versions",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct EksClusterVersions {
@@ -30,7 +31,7 @@ pub struct EksClusterVersions {
 }
 
 /// The contents of `cluster_versions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ClusterVersions {
     /// Read-only.

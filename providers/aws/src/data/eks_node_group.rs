@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_eks_node_group` data source. Needs the feature `eks`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/eks_node_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_eks_node_group", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_eks_node_group",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EksNodeGroup {
     /// Required.
@@ -77,7 +81,7 @@ pub struct EksNodeGroup {
 }
 
 /// The contents of `launch_template`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct LaunchTemplate {
     /// Read-only.
@@ -92,7 +96,7 @@ pub struct LaunchTemplate {
 }
 
 /// The contents of `remote_access`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RemoteAccess {
     /// Read-only.
@@ -103,20 +107,8 @@ pub struct RemoteAccess {
     pub source_security_group_ids: Set<String>,
 }
 
-/// The contents of `resources`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Resources {
-    /// Read-only.
-    #[tf(computed, object)]
-    pub autoscaling_groups: Vec<resources::AutoscalingGroups>,
-    /// Read-only.
-    #[tf(computed)]
-    pub remote_access_security_group_id: String,
-}
-
 /// The contents of `scaling_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ScalingConfig {
     /// Read-only.
@@ -131,7 +123,7 @@ pub struct ScalingConfig {
 }
 
 /// The contents of `taints`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Taints {
     /// Read-only.
@@ -146,7 +138,7 @@ pub struct Taints {
 }
 
 /// The contents of `update_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct UpdateConfig {
     /// Read-only.
@@ -160,14 +152,7 @@ pub struct UpdateConfig {
     pub update_strategy: String,
 }
 
-/// The types inside [`Resources`].
-pub mod resources {
-    /// The contents of `resources.autoscaling_groups`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct AutoscalingGroups {
-        /// Read-only.
-        #[tf(computed)]
-        pub name: String,
-    }
-}
+/// The contents of `resources`.
+pub use super::super::eks_node_group::{Resources, ResourcesBuilder, ResourcesHandle};
+
+pub use super::super::eks_node_group::resources;

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_elastic_beanstalk_application` data source. Needs the feature `elasticbeanstalk`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/elastic_beanstalk_application).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_elastic_beanstalk_application",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ElasticBeanstalkApplication {
@@ -33,7 +34,7 @@ pub struct ElasticBeanstalkApplication {
 }
 
 /// The contents of `appversion_lifecycle`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AppversionLifecycle {
     /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_elasticache_cluster` data source. Needs the feature `elasticache`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/elasticache_cluster).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_elasticache_cluster", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_elasticache_cluster",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ElasticacheCluster {
     /// Required.
@@ -88,29 +92,8 @@ pub struct ElasticacheCluster {
     pub subnet_group_name: String,
 }
 
-/// The contents of `cache_nodes`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct CacheNodes {
-    /// Read-only.
-    #[tf(computed)]
-    pub address: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub availability_zone: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub outpost_arn: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub port: Number,
-}
-
 /// The contents of `log_delivery_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct LogDeliveryConfiguration {
     /// Read-only.
@@ -126,3 +109,6 @@ pub struct LogDeliveryConfiguration {
     #[tf(computed)]
     pub log_type: String,
 }
+
+/// The contents of `cache_nodes`.
+pub use super::super::elasticache_cluster::{CacheNodes, CacheNodesBuilder, CacheNodesHandle};

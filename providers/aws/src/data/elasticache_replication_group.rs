@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `aws_elasticache_replication_group` data source. Needs the feature `elasticache`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/elasticache_replication_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_elasticache_replication_group",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ElasticacheReplicationGroup {
@@ -80,26 +81,8 @@ pub struct ElasticacheReplicationGroup {
     pub snapshot_window: String,
 }
 
-/// The contents of `log_delivery_configuration`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct LogDeliveryConfiguration {
-    /// Read-only.
-    #[tf(computed)]
-    pub destination: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub destination_type: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub log_format: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub log_type: String,
-}
-
 /// The contents of `node_group_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct NodeGroupConfiguration {
     /// Read-only.
@@ -124,3 +107,8 @@ pub struct NodeGroupConfiguration {
     #[tf(computed)]
     pub slots: String,
 }
+
+/// The contents of `log_delivery_configuration`.
+pub use super::elasticache_cluster::{
+    LogDeliveryConfiguration, LogDeliveryConfigurationBuilder, LogDeliveryConfigurationHandle,
+};

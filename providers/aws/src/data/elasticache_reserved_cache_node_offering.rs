@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_elasticache_reserved_cache_node_offering` data source. Needs the feature `elasticache`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/elasticache_reserved_cache_node_offering).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_elasticache_reserved_cache_node_offering",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ElasticacheReservedCacheNodeOffering {

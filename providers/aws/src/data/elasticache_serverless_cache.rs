@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_elasticache_serverless_cache` data source. Needs the feature `elasticache`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/elasticache_serverless_cache).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_elasticache_serverless_cache",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ElasticacheServerlessCache {
@@ -70,7 +71,7 @@ pub struct ElasticacheServerlessCache {
 }
 
 /// The contents of `cache_usage_limits`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CacheUsageLimits {
     /// Read-only.
@@ -82,26 +83,20 @@ pub struct CacheUsageLimits {
 }
 
 /// The contents of `endpoint`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Endpoint {
-    /// Read-only.
-    #[tf(computed)]
-    pub address: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub port: Number,
-}
+pub use super::super::elasticache_serverless_cache::{Endpoint, EndpointBuilder, EndpointHandle};
 
 /// The contents of `reader_endpoint`.
-pub type ReaderEndpoint = Endpoint;
+pub use super::super::elasticache_serverless_cache::{
+    Endpoint as ReaderEndpoint, EndpointBuilder as ReaderEndpointBuilder,
+    EndpointHandle as ReaderEndpointHandle,
+};
 
 /// The types inside [`CacheUsageLimits`].
 pub mod cache_usage_limits {
     use iac_core::Number;
 
     /// The contents of `cache_usage_limits.data_storage`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DataStorage {
         /// Read-only.
@@ -116,7 +111,7 @@ pub mod cache_usage_limits {
     }
 
     /// The contents of `cache_usage_limits.ecpu_per_second`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct EcpuPerSecond {
         /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::{Number, Set};
 /// The `aws_elasticache_user` data source. Needs the feature `elasticache`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/elasticache_user).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_elasticache_user", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_elasticache_user",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ElasticacheUser {
     /// Required.
@@ -35,7 +39,8 @@ pub struct ElasticacheUser {
 }
 
 /// The contents of `authentication_mode`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AuthenticationMode {
     /// Optional.

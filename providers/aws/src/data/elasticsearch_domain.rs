@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_elasticsearch_domain` data source. Needs the feature `elasticsearch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/elasticsearch_domain).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_elasticsearch_domain",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ElasticsearchDomain {
@@ -86,7 +87,7 @@ pub struct ElasticsearchDomain {
 }
 
 /// The contents of `advanced_security_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AdvancedSecurityOptions {
     /// Read-only.
@@ -98,7 +99,7 @@ pub struct AdvancedSecurityOptions {
 }
 
 /// The contents of `auto_tune_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AutoTuneOptions {
     /// Read-only.
@@ -113,7 +114,7 @@ pub struct AutoTuneOptions {
 }
 
 /// The contents of `cluster_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ClusterConfig {
     /// Read-only.
@@ -152,7 +153,7 @@ pub struct ClusterConfig {
 }
 
 /// The contents of `cognito_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CognitoOptions {
     /// Read-only.
@@ -170,7 +171,7 @@ pub struct CognitoOptions {
 }
 
 /// The contents of `ebs_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct EbsOptions {
     /// Read-only.
@@ -191,7 +192,7 @@ pub struct EbsOptions {
 }
 
 /// The contents of `encryption_at_rest`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct EncryptionAtRest {
     /// Read-only.
@@ -203,7 +204,7 @@ pub struct EncryptionAtRest {
 }
 
 /// The contents of `log_publishing_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct LogPublishingOptions {
     /// Read-only.
@@ -218,7 +219,7 @@ pub struct LogPublishingOptions {
 }
 
 /// The contents of `node_to_node_encryption`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct NodeToNodeEncryption {
     /// Read-only.
@@ -227,7 +228,7 @@ pub struct NodeToNodeEncryption {
 }
 
 /// The contents of `snapshot_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SnapshotOptions {
     /// Read-only.
@@ -236,7 +237,7 @@ pub struct SnapshotOptions {
 }
 
 /// The contents of `vpc_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct VpcOptions {
     /// Read-only.
@@ -256,7 +257,7 @@ pub struct VpcOptions {
 /// The types inside [`AutoTuneOptions`].
 pub mod auto_tune_options {
     /// The contents of `auto_tune_options.maintenance_schedule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct MaintenanceSchedule {
         /// Read-only.
@@ -275,7 +276,7 @@ pub mod auto_tune_options {
         use iac_core::Number;
 
         /// The contents of `auto_tune_options.maintenance_schedule.duration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Duration {
             /// Read-only.
@@ -293,7 +294,7 @@ pub mod cluster_config {
     use iac_core::Number;
 
     /// The contents of `cluster_config.zone_awareness_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ZoneAwarenessConfig {
         /// Read-only.
@@ -302,5 +303,9 @@ pub mod cluster_config {
     }
 
     /// The contents of `cluster_config.cold_storage_options`.
-    pub type ColdStorageOptions = super::NodeToNodeEncryption;
+    pub use super::{
+        NodeToNodeEncryption as ColdStorageOptions,
+        NodeToNodeEncryptionBuilder as ColdStorageOptionsBuilder,
+        NodeToNodeEncryptionHandle as ColdStorageOptionsHandle,
+    };
 }

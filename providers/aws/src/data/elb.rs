@@ -7,8 +7,8 @@ use iac_core::{Map, Number, Set};
 /// The `aws_elb` data source. Needs the feature `elb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/elb).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_elb", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_elb", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct Elb {
     /// Required.
@@ -77,7 +77,7 @@ pub struct Elb {
 }
 
 /// The contents of `access_logs`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AccessLogs {
     /// Read-only.
@@ -95,7 +95,7 @@ pub struct AccessLogs {
 }
 
 /// The contents of `health_check`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct HealthCheck {
     /// Read-only.
@@ -116,7 +116,7 @@ pub struct HealthCheck {
 }
 
 /// The contents of `listener`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Listener {
     /// Read-only.

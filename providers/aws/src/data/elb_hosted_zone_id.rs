@@ -5,8 +5,12 @@
 /// The `aws_elb_hosted_zone_id` data source. Needs the feature `elb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/elb_hosted_zone_id).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_elb_hosted_zone_id", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_elb_hosted_zone_id",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ElbHostedZoneId {
     /// Optional; computed when unset.

@@ -5,8 +5,12 @@
 /// The `aws_elb_service_account` data source. Needs the feature `elb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/elb_service_account).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_elb_service_account", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_elb_service_account",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ElbServiceAccount {
     /// Optional; computed when unset.

@@ -5,8 +5,12 @@
 /// The `aws_emr_release_labels` data source. Needs the feature `emr`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/emr_release_labels).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_emr_release_labels", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_emr_release_labels",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct EmrReleaseLabels {
     /// Optional; computed when unset.
@@ -22,7 +26,8 @@ pub struct EmrReleaseLabels {
 }
 
 /// The contents of `filters`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Filters {
     /// Optional.

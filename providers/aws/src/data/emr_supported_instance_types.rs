@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_emr_supported_instance_types` data source. Needs the feature `emr`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/emr_supported_instance_types).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_emr_supported_instance_types",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct EmrSupportedInstanceTypes {
@@ -28,7 +29,7 @@ pub struct EmrSupportedInstanceTypes {
 }
 
 /// The contents of `supported_instance_types`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SupportedInstanceTypes {
     /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_emrcontainers_virtual_cluster` data source. Needs the feature `emrcontainers`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/emrcontainers_virtual_cluster).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_emrcontainers_virtual_cluster",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct EmrcontainersVirtualCluster {
@@ -41,7 +42,7 @@ pub struct EmrcontainersVirtualCluster {
 }
 
 /// The contents of `container_provider`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ContainerProvider {
     /// Read-only.
@@ -58,7 +59,7 @@ pub struct ContainerProvider {
 /// The types inside [`ContainerProvider`].
 pub mod container_provider {
     /// The contents of `container_provider.info`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Info {
         /// Read-only.
@@ -69,7 +70,7 @@ pub mod container_provider {
     /// The types inside [`Info`].
     pub mod info {
         /// The contents of `container_provider.info.eks_info`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct EksInfo {
             /// Read-only.

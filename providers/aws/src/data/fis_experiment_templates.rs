@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_fis_experiment_templates` data source. Needs the feature `fis`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/fis_experiment_templates).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_fis_experiment_templates",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct FisExperimentTemplates {

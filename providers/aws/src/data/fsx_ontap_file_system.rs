@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_fsx_ontap_file_system` data source. Needs the feature `fsx`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/fsx_ontap_file_system).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_fsx_ontap_file_system",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct FsxOntapFileSystem {
@@ -87,7 +88,7 @@ pub struct FsxOntapFileSystem {
 }
 
 /// The contents of `disk_iops_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DiskIopsConfiguration {
     /// Read-only.
@@ -99,33 +100,6 @@ pub struct DiskIopsConfiguration {
 }
 
 /// The contents of `endpoints`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Endpoints {
-    /// Read-only.
-    #[tf(computed, object)]
-    pub intercluster: Vec<endpoints::Intercluster>,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub management: Vec<endpoints::Management>,
-}
+pub use super::super::fsx_ontap_file_system::{Endpoints, EndpointsBuilder, EndpointsHandle};
 
-/// The types inside [`Endpoints`].
-pub mod endpoints {
-    use iac_core::Set;
-
-    /// The contents of `endpoints.intercluster`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Intercluster {
-        /// Read-only.
-        #[tf(computed)]
-        pub dns_name: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub ip_addresses: Set<String>,
-    }
-
-    /// The contents of `endpoints.management`.
-    pub type Management = Intercluster;
-}
+pub use super::super::fsx_ontap_file_system::endpoints;

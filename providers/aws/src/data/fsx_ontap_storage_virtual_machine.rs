@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_fsx_ontap_storage_virtual_machine` data source. Needs the feature `fsx`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/fsx_ontap_storage_virtual_machine).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_fsx_ontap_storage_virtual_machine",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct FsxOntapStorageVirtualMachine {
@@ -56,7 +57,8 @@ pub struct FsxOntapStorageVirtualMachine {
 }
 
 /// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Filter {
     /// Required.
@@ -68,7 +70,7 @@ pub struct Filter {
 }
 
 /// The contents of `active_directory_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ActiveDirectoryConfiguration {
     /// Read-only.
@@ -80,26 +82,8 @@ pub struct ActiveDirectoryConfiguration {
         Vec<active_directory_configuration::SelfManagedActiveDirectoryConfiguration>,
 }
 
-/// The contents of `endpoints`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Endpoints {
-    /// Read-only.
-    #[tf(computed, object)]
-    pub iscsi: Vec<endpoints::Iscsi>,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub management: Vec<endpoints::Management>,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub nfs: Vec<endpoints::Nfs>,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub smb: Vec<endpoints::Smb>,
-}
-
 /// The contents of `lifecycle_transition_reason`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct LifecycleTransitionReason {
     /// Read-only.
@@ -107,12 +91,19 @@ pub struct LifecycleTransitionReason {
     pub message: String,
 }
 
+/// The contents of `endpoints`.
+pub use super::super::fsx_ontap_storage_virtual_machine::{
+    Endpoints, EndpointsBuilder, EndpointsHandle,
+};
+
+pub use super::super::fsx_ontap_storage_virtual_machine::endpoints;
+
 /// The types inside [`ActiveDirectoryConfiguration`].
 pub mod active_directory_configuration {
     use iac_core::Set;
 
     /// The contents of `active_directory_configuration.self_managed_active_directory_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SelfManagedActiveDirectoryConfiguration {
         /// Read-only.
@@ -131,30 +122,4 @@ pub mod active_directory_configuration {
         #[tf(computed)]
         pub username: String,
     }
-}
-
-/// The types inside [`Endpoints`].
-pub mod endpoints {
-    use iac_core::Set;
-
-    /// The contents of `endpoints.iscsi`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Iscsi {
-        /// Read-only.
-        #[tf(computed)]
-        pub dns_name: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub ip_addresses: Set<String>,
-    }
-
-    /// The contents of `endpoints.management`.
-    pub type Management = Iscsi;
-
-    /// The contents of `endpoints.nfs`.
-    pub type Nfs = Iscsi;
-
-    /// The contents of `endpoints.smb`.
-    pub type Smb = Iscsi;
 }

@@ -5,10 +5,11 @@
 /// The `aws_fsx_ontap_storage_virtual_machines` data source. Needs the feature `fsx`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/fsx_ontap_storage_virtual_machines).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_fsx_ontap_storage_virtual_machines",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct FsxOntapStorageVirtualMachines {
@@ -25,13 +26,4 @@ pub struct FsxOntapStorageVirtualMachines {
 }
 
 /// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub values: Vec<String>,
-}
+pub use super::fsx_ontap_storage_virtual_machine::{Filter, FilterBuilder, FilterHandle};

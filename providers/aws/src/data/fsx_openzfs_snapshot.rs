@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_fsx_openzfs_snapshot` data source. Needs the feature `fsx`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/fsx_openzfs_snapshot).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_fsx_openzfs_snapshot",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct FsxOpenzfsSnapshot {
@@ -44,13 +45,4 @@ pub struct FsxOpenzfsSnapshot {
 }
 
 /// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub values: Vec<String>,
-}
+pub use super::fsx_ontap_storage_virtual_machine::{Filter, FilterBuilder, FilterHandle};

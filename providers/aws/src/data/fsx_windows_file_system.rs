@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_fsx_windows_file_system` data source. Needs the feature `fsx`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/fsx_windows_file_system).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_fsx_windows_file_system",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct FsxWindowsFileSystem {
@@ -96,7 +97,7 @@ pub struct FsxWindowsFileSystem {
 }
 
 /// The contents of `audit_log_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AuditLogConfiguration {
     /// Read-only.
@@ -111,13 +112,6 @@ pub struct AuditLogConfiguration {
 }
 
 /// The contents of `disk_iops_configuration`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct DiskIopsConfiguration {
-    /// Read-only.
-    #[tf(computed)]
-    pub iops: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub mode: String,
-}
+pub use super::fsx_ontap_file_system::{
+    DiskIopsConfiguration, DiskIopsConfigurationBuilder, DiskIopsConfigurationHandle,
+};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_globalaccelerator_accelerator` data source. Needs the feature `globalaccelerator`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/globalaccelerator_accelerator).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_globalaccelerator_accelerator",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct GlobalacceleratorAccelerator {
@@ -48,7 +49,7 @@ pub struct GlobalacceleratorAccelerator {
 }
 
 /// The contents of `attributes`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Attributes {
     /// Read-only.
@@ -63,13 +64,4 @@ pub struct Attributes {
 }
 
 /// The contents of `ip_sets`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct IpSets {
-    /// Read-only.
-    #[tf(computed)]
-    pub ip_addresses: Vec<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub ip_family: String,
-}
+pub use super::super::globalaccelerator_accelerator::{IpSets, IpSetsBuilder, IpSetsHandle};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_globalaccelerator_custom_routing_accelerator` data source. Needs the feature `globalaccelerator`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/globalaccelerator_custom_routing_accelerator).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_globalaccelerator_custom_routing_accelerator",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct GlobalacceleratorCustomRoutingAccelerator {
@@ -43,28 +44,7 @@ pub struct GlobalacceleratorCustomRoutingAccelerator {
 }
 
 /// The contents of `attributes`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Attributes {
-    /// Read-only.
-    #[tf(computed)]
-    pub flow_logs_enabled: bool,
-    /// Read-only.
-    #[tf(computed)]
-    pub flow_logs_s3_bucket: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub flow_logs_s3_prefix: String,
-}
+pub use super::globalaccelerator_accelerator::{Attributes, AttributesBuilder, AttributesHandle};
 
 /// The contents of `ip_sets`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct IpSets {
-    /// Read-only.
-    #[tf(computed)]
-    pub ip_addresses: Vec<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub ip_family: String,
-}
+pub use super::super::globalaccelerator_accelerator::{IpSets, IpSetsBuilder, IpSetsHandle};

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_glue_catalog` data source. Needs the feature `glue`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/glue_catalog).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_glue_catalog", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_glue_catalog",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct GlueCatalog {
     /// Required.
@@ -58,7 +62,7 @@ pub struct GlueCatalog {
 }
 
 /// The contents of `catalog_properties`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CatalogProperties {
     /// Read-only.
@@ -73,7 +77,7 @@ pub struct CatalogProperties {
 }
 
 /// The contents of `create_database_default_permissions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CreateDatabaseDefaultPermissions {
     /// Read-only.
@@ -85,7 +89,7 @@ pub struct CreateDatabaseDefaultPermissions {
 }
 
 /// The contents of `federated_catalog`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct FederatedCatalog {
     /// Read-only.
@@ -100,7 +104,7 @@ pub struct FederatedCatalog {
 }
 
 /// The contents of `target_redshift_catalog`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct TargetRedshiftCatalog {
     /// Read-only.
@@ -109,7 +113,11 @@ pub struct TargetRedshiftCatalog {
 }
 
 /// The contents of `create_table_default_permissions`.
-pub type CreateTableDefaultPermissions = CreateDatabaseDefaultPermissions;
+pub use self::{
+    CreateDatabaseDefaultPermissions as CreateTableDefaultPermissions,
+    CreateDatabaseDefaultPermissionsBuilder as CreateTableDefaultPermissionsBuilder,
+    CreateDatabaseDefaultPermissionsHandle as CreateTableDefaultPermissionsHandle,
+};
 
 pub use create_database_default_permissions as create_table_default_permissions;
 
@@ -118,7 +126,7 @@ pub mod catalog_properties {
     use iac_core::Map;
 
     /// The contents of `catalog_properties.data_lake_access_properties`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DataLakeAccessProperties {
         /// Read-only.
@@ -148,7 +156,7 @@ pub mod catalog_properties {
     }
 
     /// The contents of `catalog_properties.iceberg_optimization_properties`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct IcebergOptimizationProperties {
         /// Read-only.
@@ -169,7 +177,7 @@ pub mod catalog_properties {
 /// The types inside [`CreateDatabaseDefaultPermissions`].
 pub mod create_database_default_permissions {
     /// The contents of `create_database_default_permissions.principal`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Principal {
         /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_glue_catalog_table` data source. Needs the feature `glue`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/glue_catalog_table).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_glue_catalog_table", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_glue_catalog_table",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct GlueCatalogTable {
     /// Required.
@@ -66,7 +70,7 @@ pub struct GlueCatalogTable {
 }
 
 /// The contents of `partition_index`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PartitionIndex {
     /// Read-only.
@@ -81,7 +85,7 @@ pub struct PartitionIndex {
 }
 
 /// The contents of `partition_keys`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PartitionKeys {
     /// Read-only.
@@ -99,7 +103,7 @@ pub struct PartitionKeys {
 }
 
 /// The contents of `storage_descriptor`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct StorageDescriptor {
     /// Read-only.
@@ -147,7 +151,7 @@ pub struct StorageDescriptor {
 }
 
 /// The contents of `target_table`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct TargetTable {
     /// Read-only.
@@ -169,7 +173,7 @@ pub mod storage_descriptor {
     use iac_core::{Map, Number};
 
     /// The contents of `storage_descriptor.schema_reference`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SchemaReference {
         /// Read-only.
@@ -184,7 +188,7 @@ pub mod storage_descriptor {
     }
 
     /// The contents of `storage_descriptor.ser_de_info`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SerDeInfo {
         /// Read-only.
@@ -199,7 +203,7 @@ pub mod storage_descriptor {
     }
 
     /// The contents of `storage_descriptor.skewed_info`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SkewedInfo {
         /// Read-only.
@@ -214,7 +218,7 @@ pub mod storage_descriptor {
     }
 
     /// The contents of `storage_descriptor.sort_columns`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SortColumns {
         /// Read-only.
@@ -226,12 +230,15 @@ pub mod storage_descriptor {
     }
 
     /// The contents of `storage_descriptor.columns`.
-    pub type Columns = super::PartitionKeys;
+    pub use super::{
+        PartitionKeys as Columns, PartitionKeysBuilder as ColumnsBuilder,
+        PartitionKeysHandle as ColumnsHandle,
+    };
 
     /// The types inside [`SchemaReference`].
     pub mod schema_reference {
         /// The contents of `storage_descriptor.schema_reference.schema_id`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct SchemaId {
             /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_glue_connection` data source. Needs the feature `glue`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/glue_connection).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_glue_connection", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_glue_connection",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct GlueConnection {
     /// Required.
@@ -51,7 +55,7 @@ pub struct GlueConnection {
 }
 
 /// The contents of `authentication_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AuthenticationConfiguration {
     /// Read-only.
@@ -76,7 +80,7 @@ pub struct AuthenticationConfiguration {
 }
 
 /// The contents of `physical_connection_requirements`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PhysicalConnectionRequirements {
     /// Read-only.
@@ -95,7 +99,7 @@ pub mod authentication_configuration {
     use iac_core::Map;
 
     /// The contents of `authentication_configuration.basic_authentication_credentials`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct BasicAuthenticationCredentials {
         /// Read-only.
@@ -107,7 +111,7 @@ pub mod authentication_configuration {
     }
 
     /// The contents of `authentication_configuration.oauth2_properties`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Oauth2Properties {
         /// Read-only.
@@ -133,7 +137,7 @@ pub mod authentication_configuration {
     /// The types inside [`Oauth2Properties`].
     pub mod oauth2_properties {
         /// The contents of `authentication_configuration.oauth2_properties.authorization_code_properties`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct AuthorizationCodeProperties {
             /// Read-only.
@@ -145,7 +149,7 @@ pub mod authentication_configuration {
         }
 
         /// The contents of `authentication_configuration.oauth2_properties.oauth2_client_application`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Oauth2ClientApplication {
             /// Read-only.
@@ -157,7 +161,7 @@ pub mod authentication_configuration {
         }
 
         /// The contents of `authentication_configuration.oauth2_properties.oauth2_credentials`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Oauth2Credentials {
             /// Read-only.

@@ -5,10 +5,11 @@
 /// The `aws_glue_data_catalog_encryption_settings` data source. Needs the feature `glue`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/glue_data_catalog_encryption_settings).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_glue_data_catalog_encryption_settings",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct GlueDataCatalogEncryptionSettings {
@@ -25,7 +26,7 @@ pub struct GlueDataCatalogEncryptionSettings {
 }
 
 /// The contents of `data_catalog_encryption_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DataCatalogEncryptionSettings {
     /// Read-only.
@@ -40,7 +41,7 @@ pub struct DataCatalogEncryptionSettings {
 /// The types inside [`DataCatalogEncryptionSettings`].
 pub mod data_catalog_encryption_settings {
     /// The contents of `data_catalog_encryption_settings.connection_password_encryption`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ConnectionPasswordEncryption {
         /// Read-only.
@@ -52,7 +53,7 @@ pub mod data_catalog_encryption_settings {
     }
 
     /// The contents of `data_catalog_encryption_settings.encryption_at_rest`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct EncryptionAtRest {
         /// Read-only.

@@ -5,8 +5,12 @@
 /// The `aws_glue_registry` data source. Needs the feature `glue`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/glue_registry).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_glue_registry", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_glue_registry",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct GlueRegistry {
     /// Required.

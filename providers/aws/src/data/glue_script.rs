@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_glue_script` data source. Needs the feature `glue`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/glue_script).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_glue_script", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_glue_script",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct GlueScript {
     /// 1 or more blocks.
@@ -32,7 +36,8 @@ pub struct GlueScript {
 }
 
 /// The contents of `dag_edge`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DagEdge {
     /// Required.
@@ -46,7 +51,8 @@ pub struct DagEdge {
 }
 
 /// The contents of `dag_node`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DagNode {
     /// 1 or more blocks.
@@ -65,7 +71,8 @@ pub struct DagNode {
 /// The types inside [`DagNode`].
 pub mod dag_node {
     /// The contents of `dag_node.args`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Args {
         /// Required.

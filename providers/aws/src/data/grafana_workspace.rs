@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_grafana_workspace` data source. Needs the feature `grafana`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/grafana_workspace).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_grafana_workspace", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_grafana_workspace",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct GrafanaWorkspace {
     /// Required.

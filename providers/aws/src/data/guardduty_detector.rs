@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_guardduty_detector` data source. Needs the feature `guardduty`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/guardduty_detector).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_guardduty_detector", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_guardduty_detector",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct GuarddutyDetector {
     /// Optional; computed when unset.
@@ -35,7 +39,7 @@ pub struct GuarddutyDetector {
 }
 
 /// The contents of `features`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Features {
     /// Read-only.
@@ -52,7 +56,7 @@ pub struct Features {
 /// The types inside [`Features`].
 pub mod features {
     /// The contents of `features.additional_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct AdditionalConfiguration {
         /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_iam_access_keys` data source. Needs the feature `iam`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/iam_access_keys).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_iam_access_keys", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_iam_access_keys",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct IamAccessKeys {
     /// Required.
@@ -22,7 +26,7 @@ pub struct IamAccessKeys {
 }
 
 /// The contents of `access_keys`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AccessKeys {
     /// Read-only.

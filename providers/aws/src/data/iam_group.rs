@@ -5,8 +5,8 @@
 /// The `aws_iam_group` data source. Needs the feature `iam`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/iam_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_iam_group", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_iam_group", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct IamGroup {
     /// Required.
@@ -29,7 +29,7 @@ pub struct IamGroup {
 }
 
 /// The contents of `users`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Users {
     /// Read-only.

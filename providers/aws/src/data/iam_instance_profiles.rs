@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_iam_instance_profiles` data source. Needs the feature `iam`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/iam_instance_profiles).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_iam_instance_profiles",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct IamInstanceProfiles {

@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `aws_iam_policy` data source. Needs the feature `iam`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/iam_policy).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_iam_policy", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_iam_policy", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct IamPolicy {
     /// Optional; computed when unset.

@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_iam_policy_document` data source. Needs the feature `iam`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/iam_policy_document).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_iam_policy_document", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_iam_policy_document",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct IamPolicyDocument {
     /// Optional; computed when unset.
@@ -39,7 +43,8 @@ pub struct IamPolicyDocument {
 }
 
 /// The contents of `statement`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Statement {
     /// Optional.
@@ -70,7 +75,8 @@ pub mod statement {
     use iac_core::Set;
 
     /// The contents of `statement.condition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Condition {
         /// Required.
@@ -85,7 +91,8 @@ pub mod statement {
     }
 
     /// The contents of `statement.not_principals`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct NotPrincipals {
         /// Required.
@@ -97,5 +104,8 @@ pub mod statement {
     }
 
     /// The contents of `statement.principals`.
-    pub type Principals = NotPrincipals;
+    pub use self::{
+        NotPrincipals as Principals, NotPrincipalsBuilder as PrincipalsBuilder,
+        NotPrincipalsHandle as PrincipalsHandle,
+    };
 }

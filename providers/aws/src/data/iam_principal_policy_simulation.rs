@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_iam_principal_policy_simulation` data source. Needs the feature `iam`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/iam_principal_policy_simulation).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_iam_principal_policy_simulation",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct IamPrincipalPolicySimulation {
@@ -49,7 +50,8 @@ pub struct IamPrincipalPolicySimulation {
 }
 
 /// The contents of `context`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Context {
     /// Required.
@@ -64,7 +66,7 @@ pub struct Context {
 }
 
 /// The contents of `results`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Results {
     /// Read-only.
@@ -93,7 +95,7 @@ pub struct Results {
 /// The types inside [`Results`].
 pub mod results {
     /// The contents of `results.matched_statements`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct MatchedStatements {
         /// Read-only.

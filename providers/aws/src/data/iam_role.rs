@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `aws_iam_role` data source. Needs the feature `iam`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/iam_role).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_iam_role", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_iam_role", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct IamRole {
     /// Required.
@@ -48,7 +48,7 @@ pub struct IamRole {
 }
 
 /// The contents of `role_last_used`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RoleLastUsed {
     /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_iam_role_policies` data source. Needs the feature `iam`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/iam_role_policies).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_iam_role_policies", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_iam_role_policies",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct IamRolePolicies {
     /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_iam_role_policy_attachments` data source. Needs the feature `iam`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/iam_role_policy_attachments).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_iam_role_policy_attachments",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct IamRolePolicyAttachments {
@@ -23,7 +24,7 @@ pub struct IamRolePolicyAttachments {
 }
 
 /// The contents of `attached_policies`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AttachedPolicies {
     /// Read-only.

@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_iam_user` data source. Needs the feature `iam`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/iam_user).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_iam_user", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_iam_user", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct IamUser {
     /// Required.

@@ -5,8 +5,12 @@
 /// The `aws_iam_user_ssh_key` data source. Needs the feature `iam`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/iam_user_ssh_key).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_iam_user_ssh_key", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_iam_user_ssh_key",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct IamUserSshKey {
     /// Required.

@@ -7,8 +7,8 @@ use iac_core::Set;
 /// The `aws_iam_users` data source. Needs the feature `iam`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/iam_users).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_iam_users", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_iam_users", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct IamUsers {
     /// Optional; computed when unset.

@@ -5,8 +5,12 @@
 /// The `aws_identitystore_group` data source. Needs the feature `identitystore`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/identitystore_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_identitystore_group", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_identitystore_group",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct IdentitystoreGroup {
     /// Required.
@@ -33,7 +37,8 @@ pub struct IdentitystoreGroup {
 }
 
 /// The contents of `alternate_identifier`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AlternateIdentifier {
     /// An optional block.
@@ -45,21 +50,13 @@ pub struct AlternateIdentifier {
 }
 
 /// The contents of `external_ids`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ExternalIds {
-    /// Read-only.
-    #[tf(computed)]
-    pub id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub issuer: String,
-}
+pub use super::super::identitystore_group::{ExternalIds, ExternalIdsBuilder, ExternalIdsHandle};
 
 /// The types inside [`AlternateIdentifier`].
 pub mod alternate_identifier {
     /// The contents of `alternate_identifier.external_id`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct ExternalId {
         /// Required.
@@ -71,7 +68,8 @@ pub mod alternate_identifier {
     }
 
     /// The contents of `alternate_identifier.unique_attribute`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct UniqueAttribute {
         /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_identitystore_group_memberships` data source. Needs the feature `identitystore`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/identitystore_group_memberships).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_identitystore_group_memberships",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct IdentitystoreGroupMemberships {
@@ -26,7 +27,7 @@ pub struct IdentitystoreGroupMemberships {
 }
 
 /// The contents of `group_memberships`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct GroupMemberships {
     /// Read-only.
@@ -46,7 +47,7 @@ pub struct GroupMemberships {
 /// The types inside [`GroupMemberships`].
 pub mod group_memberships {
     /// The contents of `group_memberships.member_id`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct MemberId {
         /// Read-only.

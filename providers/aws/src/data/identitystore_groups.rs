@@ -5,10 +5,11 @@
 /// The `aws_identitystore_groups` data source. Needs the feature `identitystore`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/identitystore_groups).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_identitystore_groups",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct IdentitystoreGroups {
@@ -23,7 +24,7 @@ pub struct IdentitystoreGroups {
 }
 
 /// The contents of `groups`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Groups {
     /// Read-only.
@@ -46,14 +47,7 @@ pub struct Groups {
 /// The types inside [`Groups`].
 pub mod groups {
     /// The contents of `groups.external_ids`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ExternalIds {
-        /// Read-only.
-        #[tf(computed)]
-        pub id: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub issuer: String,
-    }
+    pub use super::super::super::identitystore_group::{
+        ExternalIds, ExternalIdsBuilder, ExternalIdsHandle,
+    };
 }

@@ -5,8 +5,12 @@
 /// The `aws_identitystore_user` data source. Needs the feature `identitystore`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/identitystore_user).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_identitystore_user", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_identitystore_user",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct IdentitystoreUser {
     /// Required.
@@ -68,20 +72,8 @@ pub struct IdentitystoreUser {
     pub user_type: String,
 }
 
-/// The contents of `alternate_identifier`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AlternateIdentifier {
-    /// An optional block.
-    #[tf(block, list)]
-    pub external_id: Option<alternate_identifier::ExternalId>,
-    /// An optional block.
-    #[tf(block, list)]
-    pub unique_attribute: Option<alternate_identifier::UniqueAttribute>,
-}
-
 /// The contents of `addresses`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Addresses {
     /// Read-only.
@@ -111,7 +103,7 @@ pub struct Addresses {
 }
 
 /// The contents of `emails`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Emails {
     /// Read-only.
@@ -125,20 +117,8 @@ pub struct Emails {
     pub value: String,
 }
 
-/// The contents of `external_ids`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ExternalIds {
-    /// Read-only.
-    #[tf(computed)]
-    pub id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub issuer: String,
-}
-
 /// The contents of `name`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Name {
     /// Read-only.
@@ -161,32 +141,18 @@ pub struct Name {
     pub middle_name: String,
 }
 
+/// The contents of `alternate_identifier`.
+pub use super::identitystore_group::{
+    AlternateIdentifier, AlternateIdentifierBuilder, AlternateIdentifierHandle,
+};
+
+pub use super::identitystore_group::alternate_identifier;
+
+/// The contents of `external_ids`.
+pub use super::super::identitystore_group::{ExternalIds, ExternalIdsBuilder, ExternalIdsHandle};
+
 /// The contents of `phone_numbers`.
-pub type PhoneNumbers = Emails;
-
-/// The types inside [`AlternateIdentifier`].
-pub mod alternate_identifier {
-    /// The contents of `alternate_identifier.external_id`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ExternalId {
-        /// Required.
-        #[tf(required)]
-        pub id: String,
-        /// Required.
-        #[tf(required)]
-        pub issuer: String,
-    }
-
-    /// The contents of `alternate_identifier.unique_attribute`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct UniqueAttribute {
-        /// Required.
-        #[tf(required)]
-        pub attribute_path: String,
-        /// Required.
-        #[tf(required)]
-        pub attribute_value: String,
-    }
-}
+pub use self::{
+    Emails as PhoneNumbers, EmailsBuilder as PhoneNumbersBuilder,
+    EmailsHandle as PhoneNumbersHandle,
+};

@@ -5,8 +5,12 @@
 /// The `aws_identitystore_users` data source. Needs the feature `identitystore`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/identitystore_users).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_identitystore_users", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_identitystore_users",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct IdentitystoreUsers {
     /// Required.
@@ -20,7 +24,7 @@ pub struct IdentitystoreUsers {
 }
 
 /// The contents of `users`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Users {
     /// Read-only.
@@ -79,86 +83,22 @@ pub struct Users {
 /// The types inside [`Users`].
 pub mod users {
     /// The contents of `users.addresses`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Addresses {
-        /// Read-only.
-        #[tf(computed)]
-        pub country: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub formatted: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub locality: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub postal_code: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub primary: bool,
-        /// Read-only.
-        #[tf(computed)]
-        pub region: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub street_address: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub r#type: String,
-    }
+    pub use super::super::identitystore_user::{Addresses, AddressesBuilder, AddressesHandle};
 
     /// The contents of `users.emails`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Emails {
-        /// Read-only.
-        #[tf(computed)]
-        pub primary: bool,
-        /// Read-only.
-        #[tf(computed)]
-        pub r#type: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub value: String,
-    }
+    pub use super::super::identitystore_user::{Emails, EmailsBuilder, EmailsHandle};
 
     /// The contents of `users.external_ids`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ExternalIds {
-        /// Read-only.
-        #[tf(computed)]
-        pub id: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub issuer: String,
-    }
+    pub use super::super::super::identitystore_group::{
+        ExternalIds, ExternalIdsBuilder, ExternalIdsHandle,
+    };
 
     /// The contents of `users.name`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Name {
-        /// Read-only.
-        #[tf(computed)]
-        pub family_name: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub formatted: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub given_name: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub honorific_prefix: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub honorific_suffix: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub middle_name: String,
-    }
+    pub use super::super::identitystore_user::{Name, NameBuilder, NameHandle};
 
     /// The contents of `users.phone_numbers`.
-    pub type PhoneNumbers = Emails;
+    pub use super::super::identitystore_user::{
+        Emails as PhoneNumbers, EmailsBuilder as PhoneNumbersBuilder,
+        EmailsHandle as PhoneNumbersHandle,
+    };
 }

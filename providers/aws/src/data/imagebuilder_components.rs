@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_imagebuilder_components` data source. Needs the feature `imagebuilder`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/imagebuilder_components).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_imagebuilder_components",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ImagebuilderComponents {
@@ -32,7 +33,8 @@ pub struct ImagebuilderComponents {
 }
 
 /// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Filter {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_imagebuilder_container_recipe` data source. Needs the feature `imagebuilder`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/imagebuilder_container_recipe).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_imagebuilder_container_recipe",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ImagebuilderContainerRecipe {
@@ -71,7 +72,7 @@ pub struct ImagebuilderContainerRecipe {
 }
 
 /// The contents of `component`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Component {
     /// Read-only.
@@ -83,7 +84,7 @@ pub struct Component {
 }
 
 /// The contents of `instance_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct InstanceConfiguration {
     /// Read-only.
@@ -95,7 +96,7 @@ pub struct InstanceConfiguration {
 }
 
 /// The contents of `target_repository`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct TargetRepository {
     /// Read-only.
@@ -109,7 +110,7 @@ pub struct TargetRepository {
 /// The types inside [`Component`].
 pub mod component {
     /// The contents of `component.parameter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Parameter {
         /// Read-only.
@@ -124,7 +125,7 @@ pub mod component {
 /// The types inside [`InstanceConfiguration`].
 pub mod instance_configuration {
     /// The contents of `instance_configuration.block_device_mapping`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct BlockDeviceMapping {
         /// Read-only.
@@ -146,7 +147,7 @@ pub mod instance_configuration {
         use iac_core::Number;
 
         /// The contents of `instance_configuration.block_device_mapping.ebs`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Ebs {
             /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_imagebuilder_distribution_configuration` data source. Needs the feature `imagebuilder`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/imagebuilder_distribution_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_imagebuilder_distribution_configuration",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ImagebuilderDistributionConfiguration {
@@ -41,7 +42,7 @@ pub struct ImagebuilderDistributionConfiguration {
 }
 
 /// The contents of `distribution`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Distribution {
     /// Read-only.
@@ -75,7 +76,7 @@ pub mod distribution {
     use iac_core::{Map, Number, Set};
 
     /// The contents of `distribution.ami_distribution_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct AmiDistributionConfiguration {
         /// Read-only.
@@ -99,7 +100,7 @@ pub mod distribution {
     }
 
     /// The contents of `distribution.container_distribution_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ContainerDistributionConfiguration {
         /// Read-only.
@@ -114,7 +115,7 @@ pub mod distribution {
     }
 
     /// The contents of `distribution.fast_launch_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FastLaunchConfiguration {
         /// Read-only.
@@ -135,7 +136,7 @@ pub mod distribution {
     }
 
     /// The contents of `distribution.launch_template_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct LaunchTemplateConfiguration {
         /// Read-only.
@@ -150,7 +151,7 @@ pub mod distribution {
     }
 
     /// The contents of `distribution.s3_export_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct S3ExportConfiguration {
         /// Read-only.
@@ -168,7 +169,7 @@ pub mod distribution {
     }
 
     /// The contents of `distribution.ssm_parameter_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SsmParameterConfiguration {
         /// Read-only.
@@ -187,7 +188,7 @@ pub mod distribution {
         use iac_core::Set;
 
         /// The contents of `distribution.ami_distribution_configuration.launch_permission`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct LaunchPermission {
             /// Read-only.
@@ -208,16 +209,9 @@ pub mod distribution {
     /// The types inside [`ContainerDistributionConfiguration`].
     pub mod container_distribution_configuration {
         /// The contents of `distribution.container_distribution_configuration.target_repository`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct TargetRepository {
-            /// Read-only.
-            #[tf(computed)]
-            pub repository_name: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub service: String,
-        }
+        pub use super::super::super::imagebuilder_container_recipe::{
+            TargetRepository, TargetRepositoryBuilder, TargetRepositoryHandle,
+        };
     }
 
     /// The types inside [`FastLaunchConfiguration`].
@@ -225,7 +219,7 @@ pub mod distribution {
         use iac_core::Number;
 
         /// The contents of `distribution.fast_launch_configuration.launch_template`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct LaunchTemplate {
             /// Read-only.
@@ -240,7 +234,7 @@ pub mod distribution {
         }
 
         /// The contents of `distribution.fast_launch_configuration.snapshot_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct SnapshotConfiguration {
             /// Read-only.

@@ -2,13 +2,17 @@
 
 //! [`ImagebuilderImage`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
+use iac_core::{Map, Number};
 
 /// The `aws_imagebuilder_image` data source. Needs the feature `imagebuilder`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/imagebuilder_image).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_imagebuilder_image", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_imagebuilder_image",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ImagebuilderImage {
     /// Required.
@@ -65,7 +69,7 @@ pub struct ImagebuilderImage {
 }
 
 /// The contents of `image_scanning_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ImageScanningConfiguration {
     /// Read-only.
@@ -77,7 +81,7 @@ pub struct ImageScanningConfiguration {
 }
 
 /// The contents of `image_tests_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ImageTestsConfiguration {
     /// Read-only.
@@ -89,23 +93,18 @@ pub struct ImageTestsConfiguration {
 }
 
 /// The contents of `output_resources`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct OutputResources {
-    /// Read-only.
-    #[tf(computed, object)]
-    pub amis: Set<output_resources::Amis>,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub containers: Set<output_resources::Containers>,
-}
+pub use super::super::imagebuilder_image::{
+    OutputResources, OutputResourcesBuilder, OutputResourcesHandle,
+};
+
+pub use super::super::imagebuilder_image::output_resources;
 
 /// The types inside [`ImageScanningConfiguration`].
 pub mod image_scanning_configuration {
     use iac_core::Set;
 
     /// The contents of `image_scanning_configuration.ecr_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct EcrConfiguration {
         /// Read-only.
@@ -114,43 +113,5 @@ pub mod image_scanning_configuration {
         /// Read-only.
         #[tf(computed)]
         pub repository_name: String,
-    }
-}
-
-/// The types inside [`OutputResources`].
-pub mod output_resources {
-    use iac_core::Set;
-
-    /// The contents of `output_resources.amis`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Amis {
-        /// Read-only.
-        #[tf(computed)]
-        pub account_id: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub description: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub image: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub name: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub region: String,
-    }
-
-    /// The contents of `output_resources.containers`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Containers {
-        /// Read-only.
-        #[tf(computed)]
-        pub image_uris: Set<String>,
-        /// Read-only.
-        #[tf(computed)]
-        pub region: String,
     }
 }

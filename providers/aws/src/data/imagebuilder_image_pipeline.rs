@@ -2,15 +2,16 @@
 
 //! [`ImagebuilderImagePipeline`] and the types inside it.
 
-use iac_core::{Map, Number};
+use iac_core::Map;
 
 /// The `aws_imagebuilder_image_pipeline` data source. Needs the feature `imagebuilder`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/imagebuilder_image_pipeline).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_imagebuilder_image_pipeline",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ImagebuilderImagePipeline {
@@ -73,32 +74,8 @@ pub struct ImagebuilderImagePipeline {
     pub status: String,
 }
 
-/// The contents of `image_scanning_configuration`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ImageScanningConfiguration {
-    /// Read-only.
-    #[tf(computed, object)]
-    pub ecr_configuration: Vec<image_scanning_configuration::EcrConfiguration>,
-    /// Read-only.
-    #[tf(computed)]
-    pub image_scanning_enabled: bool,
-}
-
-/// The contents of `image_tests_configuration`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ImageTestsConfiguration {
-    /// Read-only.
-    #[tf(computed)]
-    pub image_tests_enabled: bool,
-    /// Read-only.
-    #[tf(computed)]
-    pub timeout_minutes: Number,
-}
-
 /// The contents of `schedule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Schedule {
     /// Read-only.
@@ -109,19 +86,14 @@ pub struct Schedule {
     pub schedule_expression: String,
 }
 
-/// The types inside [`ImageScanningConfiguration`].
-pub mod image_scanning_configuration {
-    use iac_core::Set;
+/// The contents of `image_scanning_configuration`.
+pub use super::imagebuilder_image::{
+    ImageScanningConfiguration, ImageScanningConfigurationBuilder, ImageScanningConfigurationHandle,
+};
 
-    /// The contents of `image_scanning_configuration.ecr_configuration`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct EcrConfiguration {
-        /// Read-only.
-        #[tf(computed)]
-        pub container_tags: Set<String>,
-        /// Read-only.
-        #[tf(computed)]
-        pub repository_name: String,
-    }
-}
+pub use super::imagebuilder_image::image_scanning_configuration;
+
+/// The contents of `image_tests_configuration`.
+pub use super::imagebuilder_image::{
+    ImageTestsConfiguration, ImageTestsConfigurationBuilder, ImageTestsConfigurationHandle,
+};

@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_imagebuilder_image_recipe` data source. Needs the feature `imagebuilder`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/imagebuilder_image_recipe).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_imagebuilder_image_recipe",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ImagebuilderImageRecipe {
@@ -62,7 +63,7 @@ pub struct ImagebuilderImageRecipe {
 }
 
 /// The contents of `block_device_mapping`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct BlockDeviceMapping {
     /// Read-only.
@@ -80,23 +81,16 @@ pub struct BlockDeviceMapping {
 }
 
 /// The contents of `component`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Component {
-    /// Read-only.
-    #[tf(computed)]
-    pub component_arn: String,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub parameter: Set<component::Parameter>,
-}
+pub use super::imagebuilder_container_recipe::{Component, ComponentBuilder, ComponentHandle};
+
+pub use super::imagebuilder_container_recipe::component;
 
 /// The types inside [`BlockDeviceMapping`].
 pub mod block_device_mapping {
     use iac_core::Number;
 
     /// The contents of `block_device_mapping.ebs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Ebs {
         /// Read-only.
@@ -123,20 +117,5 @@ pub mod block_device_mapping {
         /// Read-only.
         #[tf(computed)]
         pub volume_type: String,
-    }
-}
-
-/// The types inside [`Component`].
-pub mod component {
-    /// The contents of `component.parameter`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Parameter {
-        /// Read-only.
-        #[tf(computed)]
-        pub name: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub value: String,
     }
 }

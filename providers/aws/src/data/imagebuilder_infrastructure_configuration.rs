@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_imagebuilder_infrastructure_configuration` data source. Needs the feature `imagebuilder`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/imagebuilder_infrastructure_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_imagebuilder_infrastructure_configuration",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ImagebuilderInfrastructureConfiguration {
@@ -70,7 +71,7 @@ pub struct ImagebuilderInfrastructureConfiguration {
 }
 
 /// The contents of `instance_metadata_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct InstanceMetadataOptions {
     /// Read-only.
@@ -82,7 +83,7 @@ pub struct InstanceMetadataOptions {
 }
 
 /// The contents of `logging`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Logging {
     /// Read-only.
@@ -91,7 +92,7 @@ pub struct Logging {
 }
 
 /// The contents of `placement`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Placement {
     /// Read-only.
@@ -111,7 +112,7 @@ pub struct Placement {
 /// The types inside [`Logging`].
 pub mod logging {
     /// The contents of `logging.s3_logs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct S3Logs {
         /// Read-only.

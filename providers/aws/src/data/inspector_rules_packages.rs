@@ -5,10 +5,11 @@
 /// The `aws_inspector_rules_packages` data source. Needs the feature `inspector`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/inspector_rules_packages).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_inspector_rules_packages",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct InspectorRulesPackages {

@@ -7,8 +7,8 @@ use iac_core::{Map, Number, Set};
 /// The `aws_instance` data source. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/instance).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_instance", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_instance", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct Instance {
     /// Optional.
@@ -159,28 +159,8 @@ pub struct Instance {
     pub vpc_security_group_ids: Set<String>,
 }
 
-/// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub values: Set<String>,
-}
-
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `credit_specification`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CreditSpecification {
     /// Read-only.
@@ -189,7 +169,7 @@ pub struct CreditSpecification {
 }
 
 /// The contents of `ebs_block_device`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct EbsBlockDevice {
     /// Read-only.
@@ -228,7 +208,7 @@ pub struct EbsBlockDevice {
 }
 
 /// The contents of `enclave_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct EnclaveOptions {
     /// Read-only.
@@ -237,7 +217,7 @@ pub struct EnclaveOptions {
 }
 
 /// The contents of `ephemeral_block_device`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct EphemeralBlockDevice {
     /// Read-only.
@@ -252,7 +232,7 @@ pub struct EphemeralBlockDevice {
 }
 
 /// The contents of `maintenance_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct MaintenanceOptions {
     /// Read-only.
@@ -261,7 +241,7 @@ pub struct MaintenanceOptions {
 }
 
 /// The contents of `metadata_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct MetadataOptions {
     /// Read-only.
@@ -282,7 +262,7 @@ pub struct MetadataOptions {
 }
 
 /// The contents of `private_dns_name_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PrivateDnsNameOptions {
     /// Read-only.
@@ -297,7 +277,7 @@ pub struct PrivateDnsNameOptions {
 }
 
 /// The contents of `root_block_device`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RootBlockDevice {
     /// Read-only.
@@ -331,3 +311,9 @@ pub struct RootBlockDevice {
     #[tf(computed)]
     pub volume_type: String,
 }
+
+/// The contents of `filter`.
+pub use super::ami::{Filter, FilterBuilder, FilterHandle};
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

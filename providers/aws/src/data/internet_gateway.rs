@@ -2,13 +2,17 @@
 
 //! [`InternetGateway`] and the types inside it.
 
-use iac_core::{Map, Set};
+use iac_core::Map;
 
 /// The `aws_internet_gateway` data source. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/internet_gateway).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_internet_gateway", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_internet_gateway",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct InternetGateway {
     /// Optional; computed when unset.
@@ -36,28 +40,8 @@ pub struct InternetGateway {
     pub owner_id: String,
 }
 
-/// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub values: Set<String>,
-}
-
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `attachments`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Attachments {
     /// Read-only.
@@ -67,3 +51,9 @@ pub struct Attachments {
     #[tf(computed)]
     pub vpc_id: String,
 }
+
+/// The contents of `filter`.
+pub use super::ami::{Filter, FilterBuilder, FilterHandle};
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,8 +5,12 @@
 /// The `aws_iot_endpoint` data source. Needs the feature `iot`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/iot_endpoint).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_iot_endpoint", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_iot_endpoint",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct IotEndpoint {
     /// Optional.

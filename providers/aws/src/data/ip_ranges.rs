@@ -7,8 +7,8 @@ use iac_core::{Number, Set};
 /// The `aws_ip_ranges` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ip_ranges).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_ip_ranges", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_ip_ranges", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct IpRanges {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_ivs_stream_key` data source. Needs the feature `ivs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ivs_stream_key).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_ivs_stream_key", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_ivs_stream_key",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct IvsStreamKey {
     /// Required.

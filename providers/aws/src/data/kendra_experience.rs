@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_kendra_experience` data source. Needs the feature `kendra`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/kendra_experience).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_kendra_experience", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_kendra_experience",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct KendraExperience {
     /// Required.
@@ -54,7 +58,7 @@ pub struct KendraExperience {
 }
 
 /// The contents of `configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Configuration {
     /// Read-only.
@@ -66,23 +70,14 @@ pub struct Configuration {
 }
 
 /// The contents of `endpoints`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Endpoints {
-    /// Read-only.
-    #[tf(computed)]
-    pub endpoint: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub endpoint_type: String,
-}
+pub use super::super::kendra_experience::{Endpoints, EndpointsBuilder, EndpointsHandle};
 
 /// The types inside [`Configuration`].
 pub mod configuration {
     use iac_core::Set;
 
     /// The contents of `configuration.content_source_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ContentSourceConfiguration {
         /// Read-only.
@@ -97,7 +92,7 @@ pub mod configuration {
     }
 
     /// The contents of `configuration.user_identity_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct UserIdentityConfiguration {
         /// Read-only.

@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_kendra_faq` data source. Needs the feature `kendra`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/kendra_faq).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_kendra_faq", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_kendra_faq", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct KendraFaq {
     /// Required.
@@ -59,7 +59,7 @@ pub struct KendraFaq {
 }
 
 /// The contents of `s3_path`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct S3Path {
     /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_kendra_index` data source. Needs the feature `kendra`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/kendra_index).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_kendra_index", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_kendra_index",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct KendraIndex {
     /// Required.
@@ -69,7 +73,7 @@ pub struct KendraIndex {
 }
 
 /// The contents of `capacity_units`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CapacityUnits {
     /// Read-only.
@@ -81,7 +85,7 @@ pub struct CapacityUnits {
 }
 
 /// The contents of `document_metadata_configuration_updates`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DocumentMetadataConfigurationUpdates {
     /// Read-only.
@@ -98,20 +102,8 @@ pub struct DocumentMetadataConfigurationUpdates {
     pub r#type: String,
 }
 
-/// The contents of `index_statistics`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct IndexStatistics {
-    /// Read-only.
-    #[tf(computed, object)]
-    pub faq_statistics: Vec<index_statistics::FaqStatistics>,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub text_document_statistics: Vec<index_statistics::TextDocumentStatistics>,
-}
-
 /// The contents of `server_side_encryption_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ServerSideEncryptionConfiguration {
     /// Read-only.
@@ -120,7 +112,7 @@ pub struct ServerSideEncryptionConfiguration {
 }
 
 /// The contents of `user_group_resolution_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct UserGroupResolutionConfiguration {
     /// Read-only.
@@ -129,7 +121,7 @@ pub struct UserGroupResolutionConfiguration {
 }
 
 /// The contents of `user_token_configurations`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct UserTokenConfigurations {
     /// Read-only.
@@ -140,12 +132,19 @@ pub struct UserTokenConfigurations {
     pub jwt_token_type_configuration: Vec<user_token_configurations::JwtTokenTypeConfiguration>,
 }
 
+/// The contents of `index_statistics`.
+pub use super::super::kendra_index::{
+    IndexStatistics, IndexStatisticsBuilder, IndexStatisticsHandle,
+};
+
+pub use super::super::kendra_index::index_statistics;
+
 /// The types inside [`DocumentMetadataConfigurationUpdates`].
 pub mod document_metadata_configuration_updates {
     use iac_core::{Map, Number};
 
     /// The contents of `document_metadata_configuration_updates.relevance`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Relevance {
         /// Read-only.
@@ -166,7 +165,7 @@ pub mod document_metadata_configuration_updates {
     }
 
     /// The contents of `document_metadata_configuration_updates.search`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Search {
         /// Read-only.
@@ -184,36 +183,10 @@ pub mod document_metadata_configuration_updates {
     }
 }
 
-/// The types inside [`IndexStatistics`].
-pub mod index_statistics {
-    use iac_core::Number;
-
-    /// The contents of `index_statistics.faq_statistics`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct FaqStatistics {
-        /// Read-only.
-        #[tf(computed)]
-        pub indexed_question_answers_count: Number,
-    }
-
-    /// The contents of `index_statistics.text_document_statistics`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct TextDocumentStatistics {
-        /// Read-only.
-        #[tf(computed)]
-        pub indexed_text_bytes: Number,
-        /// Read-only.
-        #[tf(computed)]
-        pub indexed_text_documents_count: Number,
-    }
-}
-
 /// The types inside [`UserTokenConfigurations`].
 pub mod user_token_configurations {
     /// The contents of `user_token_configurations.json_token_type_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct JsonTokenTypeConfiguration {
         /// Read-only.
@@ -225,7 +198,7 @@ pub mod user_token_configurations {
     }
 
     /// The contents of `user_token_configurations.jwt_token_type_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct JwtTokenTypeConfiguration {
         /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_kendra_query_suggestions_block_list` data source. Needs the feature `kendra`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/kendra_query_suggestions_block_list).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_kendra_query_suggestions_block_list",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct KendraQuerySuggestionsBlockList {
@@ -62,7 +63,7 @@ pub struct KendraQuerySuggestionsBlockList {
 }
 
 /// The contents of `source_s3_path`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SourceS3Path {
     /// Read-only.

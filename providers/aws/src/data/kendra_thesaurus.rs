@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_kendra_thesaurus` data source. Needs the feature `kendra`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/kendra_thesaurus).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_kendra_thesaurus", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_kendra_thesaurus",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct KendraThesaurus {
     /// Required.
@@ -62,13 +66,6 @@ pub struct KendraThesaurus {
 }
 
 /// The contents of `source_s3_path`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct SourceS3Path {
-    /// Read-only.
-    #[tf(computed)]
-    pub bucket: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub key: String,
-}
+pub use super::kendra_query_suggestions_block_list::{
+    SourceS3Path, SourceS3PathBuilder, SourceS3PathHandle,
+};

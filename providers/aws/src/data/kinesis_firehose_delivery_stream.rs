@@ -5,10 +5,11 @@
 /// The `aws_kinesis_firehose_delivery_stream` data source. Needs the feature `kinesis`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/kinesis_firehose_delivery_stream).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_kinesis_firehose_delivery_stream",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct KinesisFirehoseDeliveryStream {

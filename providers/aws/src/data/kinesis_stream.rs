@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_kinesis_stream` data source. Needs the feature `kinesis`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/kinesis_stream).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_kinesis_stream", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_kinesis_stream",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct KinesisStream {
     /// Required.
@@ -56,7 +60,7 @@ pub struct KinesisStream {
 }
 
 /// The contents of `stream_mode_details`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct StreamModeDetails {
     /// Read-only.

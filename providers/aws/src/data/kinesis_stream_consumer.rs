@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_kinesis_stream_consumer` data source. Needs the feature `kinesis`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/kinesis_stream_consumer).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_kinesis_stream_consumer",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct KinesisStreamConsumer {

@@ -5,8 +5,8 @@
 /// The `aws_kms_alias` data source. Needs the feature `kms`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/kms_alias).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_kms_alias", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_kms_alias", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct KmsAlias {
     /// Required.

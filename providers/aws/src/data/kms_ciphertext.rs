@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_kms_ciphertext` data source. Needs the feature `kms`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/kms_ciphertext).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_kms_ciphertext", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_kms_ciphertext",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct KmsCiphertext {
     /// Required.

@@ -7,8 +7,8 @@ use iac_core::Number;
 /// The `aws_kms_key` data source. Needs the feature `kms`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/kms_key).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_kms_key", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_kms_key", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct KmsKey {
     /// Required.
@@ -83,7 +83,7 @@ pub struct KmsKey {
 }
 
 /// The contents of `multi_region_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct MultiRegionConfiguration {
     /// Read-only.
@@ -98,7 +98,7 @@ pub struct MultiRegionConfiguration {
 }
 
 /// The contents of `xks_key_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct XksKeyConfiguration {
     /// Read-only.
@@ -109,7 +109,7 @@ pub struct XksKeyConfiguration {
 /// The types inside [`MultiRegionConfiguration`].
 pub mod multi_region_configuration {
     /// The contents of `multi_region_configuration.primary_key`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct PrimaryKey {
         /// Read-only.
@@ -121,5 +121,8 @@ pub mod multi_region_configuration {
     }
 
     /// The contents of `multi_region_configuration.replica_keys`.
-    pub type ReplicaKeys = PrimaryKey;
+    pub use self::{
+        PrimaryKey as ReplicaKeys, PrimaryKeyBuilder as ReplicaKeysBuilder,
+        PrimaryKeyHandle as ReplicaKeysHandle,
+    };
 }

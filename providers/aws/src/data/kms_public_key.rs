@@ -5,8 +5,12 @@
 /// The `aws_kms_public_key` data source. Needs the feature `kms`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/kms_public_key).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_kms_public_key", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_kms_public_key",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct KmsPublicKey {
     /// Required.

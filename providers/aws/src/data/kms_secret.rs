@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_kms_secret` data source. Needs the feature `kms`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/kms_secret).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_kms_secret", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_kms_secret", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct KmsSecret {
     /// 1 or more blocks.
@@ -21,7 +21,8 @@ pub struct KmsSecret {
 }
 
 /// The contents of `secret`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Secret {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_lakeformation_data_lake_settings` data source. Needs the feature `lakeformation`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/lakeformation_data_lake_settings).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_lakeformation_data_lake_settings",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LakeformationDataLakeSettings {
@@ -53,7 +54,7 @@ pub struct LakeformationDataLakeSettings {
 }
 
 /// The contents of `create_database_default_permissions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CreateDatabaseDefaultPermissions {
     /// Read-only.
@@ -65,4 +66,8 @@ pub struct CreateDatabaseDefaultPermissions {
 }
 
 /// The contents of `create_table_default_permissions`.
-pub type CreateTableDefaultPermissions = CreateDatabaseDefaultPermissions;
+pub use self::{
+    CreateDatabaseDefaultPermissions as CreateTableDefaultPermissions,
+    CreateDatabaseDefaultPermissionsBuilder as CreateTableDefaultPermissionsBuilder,
+    CreateDatabaseDefaultPermissionsHandle as CreateTableDefaultPermissionsHandle,
+};

@@ -2,15 +2,14 @@
 
 //! [`LakeformationPermissions`] and the types inside it.
 
-use iac_core::Set;
-
 /// The `aws_lakeformation_permissions` data source. Needs the feature `lakeformation`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/lakeformation_permissions).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_lakeformation_permissions",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LakeformationPermissions {
@@ -55,121 +54,32 @@ pub struct LakeformationPermissions {
 }
 
 /// The contents of `data_cells_filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct DataCellsFilter {
-    /// Required.
-    #[tf(required)]
-    pub database_name: String,
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub table_catalog_id: String,
-    /// Required.
-    #[tf(required)]
-    pub table_name: String,
-}
+pub use super::super::lakeformation_permissions::{
+    DataCellsFilter, DataCellsFilterBuilder, DataCellsFilterHandle,
+};
 
 /// The contents of `data_location`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct DataLocation {
-    /// Required.
-    #[tf(required)]
-    pub arn: String,
-    /// Optional; computed when unset.
-    pub catalog_id: Option<String>,
-}
+pub use super::super::lakeformation_permissions::{
+    DataLocation, DataLocationBuilder, DataLocationHandle,
+};
 
 /// The contents of `database`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Database {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Optional; computed when unset.
-    pub catalog_id: Option<String>,
-}
+pub use super::super::lakeformation_permissions::{Database, DatabaseBuilder, DatabaseHandle};
 
 /// The contents of `lf_tag`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct LfTag {
-    /// Required.
-    #[tf(required)]
-    pub key: String,
-    /// Required.
-    #[tf(required)]
-    pub values: Set<String>,
-    /// Optional; computed when unset.
-    pub catalog_id: Option<String>,
-}
+pub use super::super::lakeformation_opt_in::resource_data::{LfTag, LfTagBuilder, LfTagHandle};
 
 /// The contents of `lf_tag_policy`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct LfTagPolicy {
-    /// 1 or more blocks.
-    #[tf(required, block, set)]
-    pub expression: Vec<lf_tag_policy::Expression>,
-    /// Required.
-    #[tf(required)]
-    pub resource_type: String,
-    /// Optional; computed when unset.
-    pub catalog_id: Option<String>,
-}
+pub use super::super::lakeformation_permissions::{
+    LfTagPolicy, LfTagPolicyBuilder, LfTagPolicyHandle,
+};
+
+pub use super::super::lakeformation_permissions::lf_tag_policy;
 
 /// The contents of `table`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Table {
-    /// Required.
-    #[tf(required)]
-    pub database_name: String,
-    /// Optional; computed when unset.
-    pub catalog_id: Option<String>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Optional.
-    pub wildcard: Option<bool>,
-}
+pub use super::super::lakeformation_permissions::{Table, TableBuilder, TableHandle};
 
 /// The contents of `table_with_columns`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct TableWithColumns {
-    /// Required.
-    #[tf(required)]
-    pub database_name: String,
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Optional; computed when unset.
-    pub catalog_id: Option<String>,
-    /// Optional.
-    pub column_names: Option<Set<String>>,
-    /// Optional.
-    pub excluded_column_names: Option<Set<String>>,
-    /// Optional.
-    pub wildcard: Option<bool>,
-}
-
-/// The types inside [`LfTagPolicy`].
-pub mod lf_tag_policy {
-    use iac_core::Set;
-
-    /// The contents of `lf_tag_policy.expression`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Expression {
-        /// Required.
-        #[tf(required)]
-        pub key: String,
-        /// Required.
-        #[tf(required)]
-        pub values: Set<String>,
-    }
-}
+pub use super::super::lakeformation_permissions::{
+    TableWithColumns, TableWithColumnsBuilder, TableWithColumnsHandle,
+};

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_lambda_code_signing_config` data source. Needs the feature `lambda`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/lambda_code_signing_config).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_lambda_code_signing_config",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LambdaCodeSigningConfig {
@@ -39,7 +40,7 @@ pub struct LambdaCodeSigningConfig {
 }
 
 /// The contents of `allowed_publishers`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AllowedPublishers {
     /// Read-only.
@@ -48,7 +49,7 @@ pub struct AllowedPublishers {
 }
 
 /// The contents of `policies`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Policies {
     /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_lambda_function` data source. Needs the feature `lambda`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/lambda_function).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_lambda_function", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_lambda_function",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LambdaFunction {
     /// Required.
@@ -130,7 +134,7 @@ pub struct LambdaFunction {
 }
 
 /// The contents of `capacity_provider_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CapacityProviderConfig {
     /// Read-only.
@@ -140,7 +144,7 @@ pub struct CapacityProviderConfig {
 }
 
 /// The contents of `dead_letter_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DeadLetterConfig {
     /// Read-only.
@@ -149,7 +153,7 @@ pub struct DeadLetterConfig {
 }
 
 /// The contents of `durable_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DurableConfig {
     /// Read-only.
@@ -161,7 +165,7 @@ pub struct DurableConfig {
 }
 
 /// The contents of `environment`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Environment {
     /// Read-only.
@@ -170,7 +174,7 @@ pub struct Environment {
 }
 
 /// The contents of `ephemeral_storage`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct EphemeralStorage {
     /// Read-only.
@@ -179,7 +183,7 @@ pub struct EphemeralStorage {
 }
 
 /// The contents of `file_system_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct FileSystemConfig {
     /// Read-only.
@@ -191,7 +195,7 @@ pub struct FileSystemConfig {
 }
 
 /// The contents of `logging_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct LoggingConfig {
     /// Read-only.
@@ -209,7 +213,7 @@ pub struct LoggingConfig {
 }
 
 /// The contents of `tenancy_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct TenancyConfig {
     /// Read-only.
@@ -218,7 +222,7 @@ pub struct TenancyConfig {
 }
 
 /// The contents of `tracing_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct TracingConfig {
     /// Read-only.
@@ -227,7 +231,7 @@ pub struct TracingConfig {
 }
 
 /// The contents of `vpc_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct VpcConfig {
     /// Read-only.
@@ -249,7 +253,7 @@ pub mod capacity_provider_config {
     use iac_core::Number;
 
     /// The contents of `capacity_provider_config.lambda_managed_instances_capacity_provider_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct LambdaManagedInstancesCapacityProviderConfig {
         /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_lambda_function_url` data source. Needs the feature `lambda`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/lambda_function_url).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_lambda_function_url", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_lambda_function_url",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LambdaFunctionUrl {
     /// Required.
@@ -47,7 +51,7 @@ pub struct LambdaFunctionUrl {
 }
 
 /// The contents of `cors`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Cors {
     /// Read-only.

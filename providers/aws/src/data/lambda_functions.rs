@@ -5,8 +5,12 @@
 /// The `aws_lambda_functions` data source. Needs the feature `lambda`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/lambda_functions).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_lambda_functions", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_lambda_functions",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LambdaFunctions {
     /// Optional; computed when unset.

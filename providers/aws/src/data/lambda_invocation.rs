@@ -5,8 +5,12 @@
 /// The `aws_lambda_invocation` data source. Needs the feature `lambda`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/lambda_invocation).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_lambda_invocation", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_lambda_invocation",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LambdaInvocation {
     /// Required.

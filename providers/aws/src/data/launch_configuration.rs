@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `aws_launch_configuration` data source. Needs the feature `autoscaling`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/launch_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_launch_configuration",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LaunchConfiguration {
@@ -72,7 +73,7 @@ pub struct LaunchConfiguration {
 }
 
 /// The contents of `ebs_block_device`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct EbsBlockDevice {
     /// Read-only.
@@ -105,7 +106,7 @@ pub struct EbsBlockDevice {
 }
 
 /// The contents of `ephemeral_block_device`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct EphemeralBlockDevice {
     /// Read-only.
@@ -117,7 +118,7 @@ pub struct EphemeralBlockDevice {
 }
 
 /// The contents of `metadata_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct MetadataOptions {
     /// Read-only.
@@ -132,7 +133,7 @@ pub struct MetadataOptions {
 }
 
 /// The contents of `root_block_device`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RootBlockDevice {
     /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_launch_template` data source. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/launch_template).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_launch_template", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_launch_template",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LaunchTemplate {
     /// Optional; computed when unset.
@@ -132,28 +136,8 @@ pub struct LaunchTemplate {
     pub vpc_security_group_ids: Set<String>,
 }
 
-/// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub values: Set<String>,
-}
-
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `block_device_mappings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct BlockDeviceMappings {
     /// Read-only.
@@ -171,7 +155,7 @@ pub struct BlockDeviceMappings {
 }
 
 /// The contents of `capacity_reservation_specification`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CapacityReservationSpecification {
     /// Read-only.
@@ -184,7 +168,7 @@ pub struct CapacityReservationSpecification {
 }
 
 /// The contents of `cpu_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CpuOptions {
     /// Read-only.
@@ -201,26 +185,8 @@ pub struct CpuOptions {
     pub threads_per_core: Number,
 }
 
-/// The contents of `credit_specification`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct CreditSpecification {
-    /// Read-only.
-    #[tf(computed)]
-    pub cpu_credits: String,
-}
-
-/// The contents of `enclave_options`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct EnclaveOptions {
-    /// Read-only.
-    #[tf(computed)]
-    pub enabled: bool,
-}
-
 /// The contents of `hibernation_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct HibernationOptions {
     /// Read-only.
@@ -229,7 +195,7 @@ pub struct HibernationOptions {
 }
 
 /// The contents of `iam_instance_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct IamInstanceProfile {
     /// Read-only.
@@ -241,7 +207,7 @@ pub struct IamInstanceProfile {
 }
 
 /// The contents of `instance_market_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct InstanceMarketOptions {
     /// Read-only.
@@ -253,7 +219,7 @@ pub struct InstanceMarketOptions {
 }
 
 /// The contents of `instance_requirements`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct InstanceRequirements {
     /// Read-only.
@@ -331,7 +297,7 @@ pub struct InstanceRequirements {
 }
 
 /// The contents of `license_specification`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct LicenseSpecification {
     /// Read-only.
@@ -339,38 +305,8 @@ pub struct LicenseSpecification {
     pub license_configuration_arn: String,
 }
 
-/// The contents of `maintenance_options`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct MaintenanceOptions {
-    /// Read-only.
-    #[tf(computed)]
-    pub auto_recovery: String,
-}
-
-/// The contents of `metadata_options`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct MetadataOptions {
-    /// Read-only.
-    #[tf(computed)]
-    pub http_endpoint: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub http_protocol_ipv6: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub http_put_response_hop_limit: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub http_tokens: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub instance_metadata_tags: String,
-}
-
 /// The contents of `network_interfaces`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct NetworkInterfaces {
     /// Read-only.
@@ -439,7 +375,7 @@ pub struct NetworkInterfaces {
 }
 
 /// The contents of `network_performance_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct NetworkPerformanceOptions {
     /// Read-only.
@@ -448,7 +384,7 @@ pub struct NetworkPerformanceOptions {
 }
 
 /// The contents of `placement`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Placement {
     /// Read-only.
@@ -480,23 +416,8 @@ pub struct Placement {
     pub tenancy: String,
 }
 
-/// The contents of `private_dns_name_options`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct PrivateDnsNameOptions {
-    /// Read-only.
-    #[tf(computed)]
-    pub enable_resource_name_dns_a_record: bool,
-    /// Read-only.
-    #[tf(computed)]
-    pub enable_resource_name_dns_aaaa_record: bool,
-    /// Read-only.
-    #[tf(computed)]
-    pub hostname_type: String,
-}
-
 /// The contents of `secondary_interfaces`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SecondaryInterfaces {
     /// Read-only.
@@ -523,7 +444,7 @@ pub struct SecondaryInterfaces {
 }
 
 /// The contents of `tag_specifications`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct TagSpecifications {
     /// Read-only.
@@ -534,15 +455,45 @@ pub struct TagSpecifications {
     pub tags: Map<String>,
 }
 
+/// The contents of `filter`.
+pub use super::ami::{Filter, FilterBuilder, FilterHandle};
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
+/// The contents of `credit_specification`.
+pub use super::instance::{
+    CreditSpecification, CreditSpecificationBuilder, CreditSpecificationHandle,
+};
+
+/// The contents of `enclave_options`.
+pub use super::instance::{EnclaveOptions, EnclaveOptionsBuilder, EnclaveOptionsHandle};
+
+/// The contents of `maintenance_options`.
+pub use super::instance::{
+    MaintenanceOptions, MaintenanceOptionsBuilder, MaintenanceOptionsHandle,
+};
+
+/// The contents of `metadata_options`.
+pub use super::instance::{MetadataOptions, MetadataOptionsBuilder, MetadataOptionsHandle};
+
 /// The contents of `monitoring`.
-pub type Monitoring = EnclaveOptions;
+pub use super::instance::{
+    EnclaveOptions as Monitoring, EnclaveOptionsBuilder as MonitoringBuilder,
+    EnclaveOptionsHandle as MonitoringHandle,
+};
+
+/// The contents of `private_dns_name_options`.
+pub use super::instance::{
+    PrivateDnsNameOptions, PrivateDnsNameOptionsBuilder, PrivateDnsNameOptionsHandle,
+};
 
 /// The types inside [`BlockDeviceMappings`].
 pub mod block_device_mappings {
     use iac_core::Number;
 
     /// The contents of `block_device_mappings.ebs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Ebs {
         /// Read-only.
@@ -578,7 +529,7 @@ pub mod block_device_mappings {
 /// The types inside [`CapacityReservationSpecification`].
 pub mod capacity_reservation_specification {
     /// The contents of `capacity_reservation_specification.capacity_reservation_target`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CapacityReservationTarget {
         /// Read-only.
@@ -595,7 +546,7 @@ pub mod instance_market_options {
     use iac_core::Number;
 
     /// The contents of `instance_market_options.spot_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SpotOptions {
         /// Read-only.
@@ -621,7 +572,7 @@ pub mod instance_requirements {
     use iac_core::Number;
 
     /// The contents of `instance_requirements.accelerator_count`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct AcceleratorCount {
         /// Read-only.
@@ -633,28 +584,57 @@ pub mod instance_requirements {
     }
 
     /// The contents of `instance_requirements.accelerator_total_memory_mib`.
-    pub type AcceleratorTotalMemoryMib = AcceleratorCount;
+    pub use self::{
+        AcceleratorCount as AcceleratorTotalMemoryMib,
+        AcceleratorCountBuilder as AcceleratorTotalMemoryMibBuilder,
+        AcceleratorCountHandle as AcceleratorTotalMemoryMibHandle,
+    };
 
     /// The contents of `instance_requirements.baseline_ebs_bandwidth_mbps`.
-    pub type BaselineEbsBandwidthMbps = AcceleratorCount;
+    pub use self::{
+        AcceleratorCount as BaselineEbsBandwidthMbps,
+        AcceleratorCountBuilder as BaselineEbsBandwidthMbpsBuilder,
+        AcceleratorCountHandle as BaselineEbsBandwidthMbpsHandle,
+    };
 
     /// The contents of `instance_requirements.memory_gib_per_vcpu`.
-    pub type MemoryGibPerVcpu = AcceleratorCount;
+    pub use self::{
+        AcceleratorCount as MemoryGibPerVcpu, AcceleratorCountBuilder as MemoryGibPerVcpuBuilder,
+        AcceleratorCountHandle as MemoryGibPerVcpuHandle,
+    };
 
     /// The contents of `instance_requirements.memory_mib`.
-    pub type MemoryMib = AcceleratorCount;
+    pub use self::{
+        AcceleratorCount as MemoryMib, AcceleratorCountBuilder as MemoryMibBuilder,
+        AcceleratorCountHandle as MemoryMibHandle,
+    };
 
     /// The contents of `instance_requirements.network_bandwidth_gbps`.
-    pub type NetworkBandwidthGbps = AcceleratorCount;
+    pub use self::{
+        AcceleratorCount as NetworkBandwidthGbps,
+        AcceleratorCountBuilder as NetworkBandwidthGbpsBuilder,
+        AcceleratorCountHandle as NetworkBandwidthGbpsHandle,
+    };
 
     /// The contents of `instance_requirements.network_interface_count`.
-    pub type NetworkInterfaceCount = AcceleratorCount;
+    pub use self::{
+        AcceleratorCount as NetworkInterfaceCount,
+        AcceleratorCountBuilder as NetworkInterfaceCountBuilder,
+        AcceleratorCountHandle as NetworkInterfaceCountHandle,
+    };
 
     /// The contents of `instance_requirements.total_local_storage_gb`.
-    pub type TotalLocalStorageGb = AcceleratorCount;
+    pub use self::{
+        AcceleratorCount as TotalLocalStorageGb,
+        AcceleratorCountBuilder as TotalLocalStorageGbBuilder,
+        AcceleratorCountHandle as TotalLocalStorageGbHandle,
+    };
 
     /// The contents of `instance_requirements.vcpu_count`.
-    pub type VcpuCount = AcceleratorCount;
+    pub use self::{
+        AcceleratorCount as VcpuCount, AcceleratorCountBuilder as VcpuCountBuilder,
+        AcceleratorCountHandle as VcpuCountHandle,
+    };
 }
 
 /// The types inside [`NetworkInterfaces`].
@@ -662,7 +642,7 @@ pub mod network_interfaces {
     use iac_core::Number;
 
     /// The contents of `network_interfaces.connection_tracking_specification`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ConnectionTrackingSpecification {
         /// Read-only.

@@ -7,8 +7,8 @@ use iac_core::{Map, Number, Set};
 /// The `aws_lb` data source. Needs the feature `elb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/lb).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_lb", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_lb", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct Lb {
     /// Optional; computed when unset.
@@ -120,60 +120,25 @@ pub struct Lb {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `access_logs`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AccessLogs {
-    /// Read-only.
-    #[tf(computed)]
-    pub bucket: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub enabled: bool,
-    /// Read-only.
-    #[tf(computed)]
-    pub prefix: String,
-}
-
-/// The contents of `ipam_pools`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct IpamPools {
-    /// Read-only.
-    #[tf(computed)]
-    pub ipv4_ipam_pool_id: String,
-}
-
-/// The contents of `subnet_mapping`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct SubnetMapping {
-    /// Read-only.
-    #[tf(computed)]
-    pub allocation_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub ipv6_address: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub outpost_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub private_ipv4_address: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub subnet_id: String,
-}
+pub use super::alb::{AccessLogs, AccessLogsBuilder, AccessLogsHandle};
 
 /// The contents of `connection_logs`.
-pub type ConnectionLogs = AccessLogs;
+pub use super::alb::{
+    AccessLogs as ConnectionLogs, AccessLogsBuilder as ConnectionLogsBuilder,
+    AccessLogsHandle as ConnectionLogsHandle,
+};
 
 /// The contents of `health_check_logs`.
-pub type HealthCheckLogs = AccessLogs;
+pub use super::alb::{
+    AccessLogs as HealthCheckLogs, AccessLogsBuilder as HealthCheckLogsBuilder,
+    AccessLogsHandle as HealthCheckLogsHandle,
+};
+
+/// The contents of `ipam_pools`.
+pub use super::alb::{IpamPools, IpamPoolsBuilder, IpamPoolsHandle};
+
+/// The contents of `subnet_mapping`.
+pub use super::alb::{SubnetMapping, SubnetMappingBuilder, SubnetMappingHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_lb_listener` data source. Needs the feature `elb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/lb_listener).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_lb_listener", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_lb_listener",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LbListener {
     /// Optional; computed when unset.
@@ -47,249 +51,14 @@ pub struct LbListener {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `default_action`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct DefaultAction {
-    /// Read-only.
-    #[tf(computed, object)]
-    pub authenticate_cognito: Vec<default_action::AuthenticateCognito>,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub authenticate_oidc: Vec<default_action::AuthenticateOidc>,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub fixed_response: Vec<default_action::FixedResponse>,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub forward: Vec<default_action::Forward>,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub jwt_validation: Vec<default_action::JwtValidation>,
-    /// Read-only.
-    #[tf(computed)]
-    pub order: Number,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub redirect: Vec<default_action::Redirect>,
-    /// Read-only.
-    #[tf(computed)]
-    pub target_group_arn: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub r#type: String,
-}
+pub use super::alb_listener::{DefaultAction, DefaultActionBuilder, DefaultActionHandle};
+
+pub use super::alb_listener::default_action;
 
 /// The contents of `mutual_authentication`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct MutualAuthentication {
-    /// Read-only.
-    #[tf(computed)]
-    pub advertise_trust_store_ca_names: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub ignore_client_certificate_expiry: bool,
-    /// Read-only.
-    #[tf(computed)]
-    pub mode: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub trust_store_arn: String,
-}
-
-/// The types inside [`DefaultAction`].
-pub mod default_action {
-    use iac_core::{Map, Number, Set};
-
-    /// The contents of `default_action.authenticate_cognito`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct AuthenticateCognito {
-        /// Read-only.
-        #[tf(computed)]
-        pub authentication_request_extra_params: Map<String>,
-        /// Read-only.
-        #[tf(computed)]
-        pub on_unauthenticated_request: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub scope: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub session_cookie_name: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub session_timeout: Number,
-        /// Read-only.
-        #[tf(computed)]
-        pub user_pool_arn: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub user_pool_client_id: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub user_pool_domain: String,
-    }
-
-    /// The contents of `default_action.authenticate_oidc`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct AuthenticateOidc {
-        /// Read-only.
-        #[tf(computed)]
-        pub authentication_request_extra_params: Map<String>,
-        /// Read-only.
-        #[tf(computed)]
-        pub authorization_endpoint: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub client_id: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub client_secret: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub issuer: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub on_unauthenticated_request: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub scope: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub session_cookie_name: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub session_timeout: Number,
-        /// Read-only.
-        #[tf(computed)]
-        pub token_endpoint: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub user_info_endpoint: String,
-    }
-
-    /// The contents of `default_action.fixed_response`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct FixedResponse {
-        /// Read-only.
-        #[tf(computed)]
-        pub content_type: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub message_body: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub status_code: String,
-    }
-
-    /// The contents of `default_action.forward`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Forward {
-        /// Read-only.
-        #[tf(computed, object)]
-        pub stickiness: Vec<forward::Stickiness>,
-        /// Read-only.
-        #[tf(computed, object)]
-        pub target_group: Set<forward::TargetGroup>,
-    }
-
-    /// The contents of `default_action.jwt_validation`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct JwtValidation {
-        /// Read-only.
-        #[tf(computed, object)]
-        pub additional_claim: Set<jwt_validation::AdditionalClaim>,
-        /// Read-only.
-        #[tf(computed)]
-        pub issuer: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub jwks_endpoint: String,
-    }
-
-    /// The contents of `default_action.redirect`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Redirect {
-        /// Read-only.
-        #[tf(computed)]
-        pub host: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub path: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub port: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub protocol: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub query: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub status_code: String,
-    }
-
-    /// The types inside [`Forward`].
-    pub mod forward {
-        use iac_core::Number;
-
-        /// The contents of `default_action.forward.stickiness`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Stickiness {
-            /// Read-only.
-            #[tf(computed)]
-            pub duration: Number,
-            /// Read-only.
-            #[tf(computed)]
-            pub enabled: bool,
-        }
-
-        /// The contents of `default_action.forward.target_group`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct TargetGroup {
-            /// Read-only.
-            #[tf(computed)]
-            pub arn: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub weight: Number,
-        }
-    }
-
-    /// The types inside [`JwtValidation`].
-    pub mod jwt_validation {
-        use iac_core::Set;
-
-        /// The contents of `default_action.jwt_validation.additional_claim`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct AdditionalClaim {
-            /// Read-only.
-            #[tf(computed)]
-            pub format: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub name: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub values: Set<String>,
-        }
-    }
-}
+pub use super::alb_listener::{
+    MutualAuthentication, MutualAuthenticationBuilder, MutualAuthenticationHandle,
+};

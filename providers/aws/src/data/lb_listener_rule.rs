@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_lb_listener_rule` data source. Needs the feature `elb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/lb_listener_rule).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_lb_listener_rule", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_lb_listener_rule",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LbListenerRule {
     /// Optional; computed when unset.
@@ -34,7 +38,8 @@ pub struct LbListenerRule {
 }
 
 /// The contents of `action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Action {
     /// Any number of blocks.
@@ -64,7 +69,8 @@ pub struct Action {
 }
 
 /// The contents of `condition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Condition {
     /// Any number of blocks.
@@ -88,7 +94,8 @@ pub struct Condition {
 }
 
 /// The contents of `transform`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Transform {
     /// Any number of blocks.
@@ -106,38 +113,8 @@ pub struct Transform {
 pub mod action {
     use iac_core::{Map, Number};
 
-    /// The contents of `action.authenticate_cognito`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct AuthenticateCognito {
-        /// Read-only.
-        #[tf(computed)]
-        pub authentication_request_extra_params: Map<String>,
-        /// Read-only.
-        #[tf(computed)]
-        pub on_unauthenticated_request: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub scope: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub session_cookie_name: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub session_timeout: Number,
-        /// Read-only.
-        #[tf(computed)]
-        pub user_pool_arn: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub user_pool_client_id: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub user_pool_domain: String,
-    }
-
     /// The contents of `action.authenticate_oidc`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct AuthenticateOidc {
         /// Read-only.
@@ -172,23 +149,9 @@ pub mod action {
         pub user_info_endpoint: String,
     }
 
-    /// The contents of `action.fixed_response`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct FixedResponse {
-        /// Read-only.
-        #[tf(computed)]
-        pub content_type: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub message_body: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub status_code: String,
-    }
-
     /// The contents of `action.forward`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Forward {
         /// Any number of blocks.
@@ -200,7 +163,8 @@ pub mod action {
     }
 
     /// The contents of `action.jwt_validation`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct JwtValidation {
         /// Any number of blocks.
@@ -214,77 +178,40 @@ pub mod action {
         pub jwks_endpoint: String,
     }
 
+    /// The contents of `action.authenticate_cognito`.
+    pub use super::super::alb_listener::default_action::{
+        AuthenticateCognito, AuthenticateCognitoBuilder, AuthenticateCognitoHandle,
+    };
+
+    /// The contents of `action.fixed_response`.
+    pub use super::super::alb_listener::default_action::{
+        FixedResponse, FixedResponseBuilder, FixedResponseHandle,
+    };
+
     /// The contents of `action.redirect`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Redirect {
-        /// Read-only.
-        #[tf(computed)]
-        pub host: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub path: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub port: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub protocol: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub query: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub status_code: String,
-    }
+    pub use super::super::alb_listener::default_action::{
+        Redirect, RedirectBuilder, RedirectHandle,
+    };
 
     /// The types inside [`Forward`].
     pub mod forward {
-        use iac_core::Number;
-
         /// The contents of `action.forward.stickiness`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Stickiness {
-            /// Read-only.
-            #[tf(computed)]
-            pub duration: Number,
-            /// Read-only.
-            #[tf(computed)]
-            pub enabled: bool,
-        }
+        pub use super::super::super::alb_listener::default_action::forward::{
+            Stickiness, StickinessBuilder, StickinessHandle,
+        };
 
         /// The contents of `action.forward.target_group`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct TargetGroup {
-            /// Read-only.
-            #[tf(computed)]
-            pub arn: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub weight: Number,
-        }
+        pub use super::super::super::alb_listener::default_action::forward::{
+            TargetGroup, TargetGroupBuilder, TargetGroupHandle,
+        };
     }
 
     /// The types inside [`JwtValidation`].
     pub mod jwt_validation {
-        use iac_core::Set;
-
         /// The contents of `action.jwt_validation.additional_claim`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct AdditionalClaim {
-            /// Read-only.
-            #[tf(computed)]
-            pub format: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub name: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub values: Set<String>,
-        }
+        pub use super::super::super::alb_listener::default_action::jwt_validation::{
+            AdditionalClaim, AdditionalClaimBuilder, AdditionalClaimHandle,
+        };
     }
 }
 
@@ -293,7 +220,7 @@ pub mod condition {
     use iac_core::Set;
 
     /// The contents of `condition.host_header`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct HostHeader {
         /// Read-only.
@@ -305,7 +232,7 @@ pub mod condition {
     }
 
     /// The contents of `condition.http_header`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct HttpHeader {
         /// Read-only.
@@ -320,7 +247,7 @@ pub mod condition {
     }
 
     /// The contents of `condition.http_request_method`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct HttpRequestMethod {
         /// Read-only.
@@ -329,7 +256,8 @@ pub mod condition {
     }
 
     /// The contents of `condition.query_string`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct QueryString {
         /// Any number of blocks.
@@ -338,15 +266,21 @@ pub mod condition {
     }
 
     /// The contents of `condition.path_pattern`.
-    pub type PathPattern = HostHeader;
+    pub use self::{
+        HostHeader as PathPattern, HostHeaderBuilder as PathPatternBuilder,
+        HostHeaderHandle as PathPatternHandle,
+    };
 
     /// The contents of `condition.source_ip`.
-    pub type SourceIp = HttpRequestMethod;
+    pub use self::{
+        HttpRequestMethod as SourceIp, HttpRequestMethodBuilder as SourceIpBuilder,
+        HttpRequestMethodHandle as SourceIpHandle,
+    };
 
     /// The types inside [`QueryString`].
     pub mod query_string {
         /// The contents of `condition.query_string.values`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Values {
             /// Read-only.
@@ -362,7 +296,8 @@ pub mod condition {
 /// The types inside [`Transform`].
 pub mod transform {
     /// The contents of `transform.host_header_rewrite_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct HostHeaderRewriteConfig {
         /// Any number of blocks.
@@ -371,14 +306,18 @@ pub mod transform {
     }
 
     /// The contents of `transform.url_rewrite_config`.
-    pub type UrlRewriteConfig = HostHeaderRewriteConfig;
+    pub use self::{
+        HostHeaderRewriteConfig as UrlRewriteConfig,
+        HostHeaderRewriteConfigBuilder as UrlRewriteConfigBuilder,
+        HostHeaderRewriteConfigHandle as UrlRewriteConfigHandle,
+    };
 
     pub use host_header_rewrite_config as url_rewrite_config;
 
     /// The types inside [`HostHeaderRewriteConfig`].
     pub mod host_header_rewrite_config {
         /// The contents of `transform.host_header_rewrite_config.rewrite`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Rewrite {
             /// Read-only.

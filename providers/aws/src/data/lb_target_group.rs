@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_lb_target_group` data source. Needs the feature `elb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/lb_target_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_lb_target_group", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_lb_target_group",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LbTargetGroup {
     /// Optional; computed when unset.
@@ -83,60 +87,10 @@ pub struct LbTargetGroup {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `health_check`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct HealthCheck {
-    /// Read-only.
-    #[tf(computed)]
-    pub enabled: bool,
-    /// Read-only.
-    #[tf(computed)]
-    pub healthy_threshold: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub interval: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub matcher: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub path: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub port: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub protocol: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub timeout: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub unhealthy_threshold: Number,
-}
+pub use super::alb_target_group::{HealthCheck, HealthCheckBuilder, HealthCheckHandle};
 
 /// The contents of `stickiness`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Stickiness {
-    /// Read-only.
-    #[tf(computed)]
-    pub cookie_duration: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub cookie_name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub enabled: bool,
-    /// Read-only.
-    #[tf(computed)]
-    pub r#type: String,
-}
+pub use super::alb_target_group::{Stickiness, StickinessBuilder, StickinessHandle};

@@ -7,8 +7,8 @@ use iac_core::{Map, Set};
 /// The `aws_lbs` data source. Needs the feature `elb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/lbs).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_lbs", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_lbs", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct Lbs {
     /// Optional; computed when unset.

@@ -7,8 +7,8 @@ use iac_core::Number;
 /// The `aws_lex_bot` data source. Needs the feature `lex`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/lex_bot).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_lex_bot", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_lex_bot", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct LexBot {
     /// Required.

@@ -5,8 +5,12 @@
 /// The `aws_lex_bot_alias` data source. Needs the feature `lex`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/lex_bot_alias).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_lex_bot_alias", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_lex_bot_alias",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LexBotAlias {
     /// Required.

@@ -5,8 +5,8 @@
 /// The `aws_lex_intent` data source. Needs the feature `lex`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/lex_intent).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_lex_intent", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_lex_intent", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct LexIntent {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_lex_slot_type` data source. Needs the feature `lex`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/lex_slot_type).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_lex_slot_type", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_lex_slot_type",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LexSlotType {
     /// Required.
@@ -41,7 +45,7 @@ pub struct LexSlotType {
 }
 
 /// The contents of `enumeration_value`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct EnumerationValue {
     /// Read-only.

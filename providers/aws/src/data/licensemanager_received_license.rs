@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `aws_licensemanager_received_license` data source. Needs the feature `licensemanager`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/licensemanager_received_license).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_licensemanager_received_license",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LicensemanagerReceivedLicense {
@@ -66,7 +67,7 @@ pub struct LicensemanagerReceivedLicense {
 }
 
 /// The contents of `consumption_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ConsumptionConfiguration {
     /// Read-only.
@@ -81,7 +82,7 @@ pub struct ConsumptionConfiguration {
 }
 
 /// The contents of `entitlements`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Entitlements {
     /// Read-only.
@@ -105,7 +106,7 @@ pub struct Entitlements {
 }
 
 /// The contents of `issuer`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Issuer {
     /// Read-only.
@@ -120,7 +121,7 @@ pub struct Issuer {
 }
 
 /// The contents of `license_metadata`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct LicenseMetadata {
     /// Read-only.
@@ -132,7 +133,7 @@ pub struct LicenseMetadata {
 }
 
 /// The contents of `received_metadata`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ReceivedMetadata {
     /// Read-only.
@@ -147,7 +148,7 @@ pub struct ReceivedMetadata {
 }
 
 /// The contents of `validity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Validity {
     /// Read-only.
@@ -163,7 +164,7 @@ pub mod consumption_configuration {
     use iac_core::Number;
 
     /// The contents of `consumption_configuration.borrow_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct BorrowConfiguration {
         /// Read-only.
@@ -175,7 +176,7 @@ pub mod consumption_configuration {
     }
 
     /// The contents of `consumption_configuration.provisional_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ProvisionalConfiguration {
         /// Read-only.

@@ -2,15 +2,14 @@
 
 //! [`LicensemanagerReceivedLicenses`] and the types inside it.
 
-use iac_core::Set;
-
 /// The `aws_licensemanager_received_licenses` data source. Needs the feature `licensemanager`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/licensemanager_received_licenses).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_licensemanager_received_licenses",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LicensemanagerReceivedLicenses {
@@ -27,13 +26,4 @@ pub struct LicensemanagerReceivedLicenses {
 }
 
 /// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub values: Set<String>,
-}
+pub use super::licensemanager_grants::{Filter, FilterBuilder, FilterHandle};

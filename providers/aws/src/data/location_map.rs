@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_location_map` data source. Needs the feature `location`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/location_map).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_location_map", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_location_map",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LocationMap {
     /// Required.
@@ -38,7 +42,7 @@ pub struct LocationMap {
 }
 
 /// The contents of `configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Configuration {
     /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_location_place_index` data source. Needs the feature `location`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/location_place_index).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_location_place_index",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LocationPlaceIndex {
@@ -44,7 +45,7 @@ pub struct LocationPlaceIndex {
 }
 
 /// The contents of `data_source_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DataSourceConfiguration {
     /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_location_tracker` data source. Needs the feature `location`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/location_tracker).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_location_tracker", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_location_tracker",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct LocationTracker {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_media_convert_queue` data source. Needs the feature `mediaconvert`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/media_convert_queue).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_media_convert_queue", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_media_convert_queue",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct MediaConvertQueue {
     /// Required.

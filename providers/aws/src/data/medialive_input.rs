@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_medialive_input` data source. Needs the feature `medialive`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/medialive_input).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_medialive_input", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_medialive_input",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct MedialiveInput {
     /// Required.
@@ -64,7 +68,7 @@ pub struct MedialiveInput {
 }
 
 /// The contents of `destinations`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Destinations {
     /// Read-only.
@@ -82,7 +86,7 @@ pub struct Destinations {
 }
 
 /// The contents of `input_devices`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct InputDevices {
     /// Read-only.
@@ -91,7 +95,7 @@ pub struct InputDevices {
 }
 
 /// The contents of `media_connect_flows`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct MediaConnectFlows {
     /// Read-only.
@@ -100,7 +104,7 @@ pub struct MediaConnectFlows {
 }
 
 /// The contents of `sources`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Sources {
     /// Read-only.
@@ -117,7 +121,7 @@ pub struct Sources {
 /// The types inside [`Destinations`].
 pub mod destinations {
     /// The contents of `destinations.vpc`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Vpc {
         /// Read-only.

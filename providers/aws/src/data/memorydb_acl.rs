@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_memorydb_acl` data source. Needs the feature `memorydb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/memorydb_acl).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_memorydb_acl", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_memorydb_acl",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct MemorydbAcl {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_memorydb_cluster` data source. Needs the feature `memorydb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/memorydb_cluster).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_memorydb_cluster", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_memorydb_cluster",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct MemorydbCluster {
     /// Required.
@@ -101,58 +105,11 @@ pub struct MemorydbCluster {
 }
 
 /// The contents of `cluster_endpoint`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ClusterEndpoint {
-    /// Read-only.
-    #[tf(computed)]
-    pub address: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub port: Number,
-}
+pub use super::super::memorydb_cluster::{
+    ClusterEndpoint, ClusterEndpointBuilder, ClusterEndpointHandle,
+};
 
 /// The contents of `shards`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Shards {
-    /// Read-only.
-    #[tf(computed)]
-    pub name: String,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub nodes: Set<shards::Nodes>,
-    /// Read-only.
-    #[tf(computed)]
-    pub num_nodes: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub slots: String,
-}
+pub use super::super::memorydb_cluster::{Shards, ShardsBuilder, ShardsHandle};
 
-/// The types inside [`Shards`].
-pub mod shards {
-    /// The contents of `shards.nodes`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Nodes {
-        /// Read-only.
-        #[tf(computed)]
-        pub availability_zone: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub create_time: String,
-        /// Read-only.
-        #[tf(computed, object)]
-        pub endpoint: Vec<nodes::Endpoint>,
-        /// Read-only.
-        #[tf(computed)]
-        pub name: String,
-    }
-
-    /// The types inside [`Nodes`].
-    pub mod nodes {
-        /// The contents of `shards.nodes.endpoint`.
-        pub type Endpoint = super::super::ClusterEndpoint;
-    }
-}
+pub use super::super::memorydb_cluster::shards;

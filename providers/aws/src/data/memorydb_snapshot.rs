@@ -2,13 +2,17 @@
 
 //! [`MemorydbSnapshot`] and the types inside it.
 
-use iac_core::{Map, Number};
+use iac_core::Map;
 
 /// The `aws_memorydb_snapshot` data source. Needs the feature `memorydb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/memorydb_snapshot).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_memorydb_snapshot", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_memorydb_snapshot",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct MemorydbSnapshot {
     /// Required.
@@ -38,49 +42,6 @@ pub struct MemorydbSnapshot {
 }
 
 /// The contents of `cluster_configuration`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ClusterConfiguration {
-    /// Read-only.
-    #[tf(computed)]
-    pub description: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub engine: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub engine_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub maintenance_window: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub node_type: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub num_shards: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub parameter_group_name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub port: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub snapshot_retention_limit: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub snapshot_window: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub subnet_group_name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub topic_arn: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub vpc_id: String,
-}
+pub use super::super::memorydb_snapshot::{
+    ClusterConfiguration, ClusterConfigurationBuilder, ClusterConfigurationHandle,
+};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_memorydb_user` data source. Needs the feature `memorydb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/memorydb_user).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_memorydb_user", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_memorydb_user",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct MemorydbUser {
     /// Required.
@@ -35,7 +39,7 @@ pub struct MemorydbUser {
 }
 
 /// The contents of `authentication_mode`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AuthenticationMode {
     /// Read-only.

@@ -7,8 +7,8 @@ use iac_core::{Map, Number, Set};
 /// The `aws_mq_broker` data source. Needs the feature `mq`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/mq_broker).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_mq_broker", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_mq_broker", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct MqBroker {
     /// Optional; computed when unset.
@@ -78,7 +78,7 @@ pub struct MqBroker {
 }
 
 /// The contents of `configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Configuration {
     /// Read-only.
@@ -90,7 +90,7 @@ pub struct Configuration {
 }
 
 /// The contents of `encryption_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct EncryptionOptions {
     /// Read-only.
@@ -101,23 +101,8 @@ pub struct EncryptionOptions {
     pub use_aws_owned_key: bool,
 }
 
-/// The contents of `instances`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Instances {
-    /// Read-only.
-    #[tf(computed)]
-    pub console_url: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub endpoints: Vec<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub ip_address: String,
-}
-
 /// The contents of `ldap_server_metadata`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct LdapServerMetadata {
     /// Read-only.
@@ -156,7 +141,7 @@ pub struct LdapServerMetadata {
 }
 
 /// The contents of `logs`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Logs {
     /// Read-only.
@@ -168,7 +153,7 @@ pub struct Logs {
 }
 
 /// The contents of `maintenance_window_start_time`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct MaintenanceWindowStartTime {
     /// Read-only.
@@ -183,7 +168,7 @@ pub struct MaintenanceWindowStartTime {
 }
 
 /// The contents of `user`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct User {
     /// Read-only.
@@ -199,3 +184,6 @@ pub struct User {
     #[tf(computed)]
     pub username: String,
 }
+
+/// The contents of `instances`.
+pub use super::super::mq_broker::{Instances, InstancesBuilder, InstancesHandle};

@@ -5,10 +5,11 @@
 /// The `aws_mq_broker_engine_types` data source. Needs the feature `mq`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/mq_broker_engine_types).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_mq_broker_engine_types",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MqBrokerEngineTypes {
@@ -24,7 +25,7 @@ pub struct MqBrokerEngineTypes {
 }
 
 /// The contents of `broker_engine_types`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct BrokerEngineTypes {
     /// Read-only.
@@ -38,7 +39,7 @@ pub struct BrokerEngineTypes {
 /// The types inside [`BrokerEngineTypes`].
 pub mod broker_engine_types {
     /// The contents of `broker_engine_types.engine_versions`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct EngineVersions {
         /// Read-only.

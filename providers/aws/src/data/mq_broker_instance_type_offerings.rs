@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_mq_broker_instance_type_offerings` data source. Needs the feature `mq`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/mq_broker_instance_type_offerings).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_mq_broker_instance_type_offerings",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MqBrokerInstanceTypeOfferings {
@@ -30,7 +31,7 @@ pub struct MqBrokerInstanceTypeOfferings {
 }
 
 /// The contents of `broker_instance_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct BrokerInstanceOptions {
     /// Read-only.
@@ -56,7 +57,7 @@ pub struct BrokerInstanceOptions {
 /// The types inside [`BrokerInstanceOptions`].
 pub mod broker_instance_options {
     /// The contents of `broker_instance_options.availability_zones`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct AvailabilityZones {
         /// Read-only.

@@ -5,10 +5,11 @@
 /// The `aws_msk_bootstrap_brokers` data source. Needs the feature `msk`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/msk_bootstrap_brokers).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_msk_bootstrap_brokers",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MskBootstrapBrokers {

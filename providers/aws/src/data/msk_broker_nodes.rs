@@ -7,8 +7,12 @@ use iac_core::{Number, Set};
 /// The `aws_msk_broker_nodes` data source. Needs the feature `msk`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/msk_broker_nodes).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_msk_broker_nodes", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_msk_broker_nodes",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct MskBrokerNodes {
     /// Required.
@@ -24,7 +28,7 @@ pub struct MskBrokerNodes {
 }
 
 /// The contents of `node_info_list`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct NodeInfoList {
     /// Read-only.

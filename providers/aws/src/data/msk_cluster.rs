@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_msk_cluster` data source. Needs the feature `msk`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/msk_cluster).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_msk_cluster", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_msk_cluster",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct MskCluster {
     /// Required.
@@ -65,7 +69,7 @@ pub struct MskCluster {
 }
 
 /// The contents of `broker_node_group_info`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct BrokerNodeGroupInfo {
     /// Read-only.
@@ -91,7 +95,7 @@ pub struct BrokerNodeGroupInfo {
 /// The types inside [`BrokerNodeGroupInfo`].
 pub mod broker_node_group_info {
     /// The contents of `broker_node_group_info.connectivity_info`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ConnectivityInfo {
         /// Read-only.
@@ -106,7 +110,7 @@ pub mod broker_node_group_info {
     }
 
     /// The contents of `broker_node_group_info.storage_info`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct StorageInfo {
         /// Read-only.
@@ -117,7 +121,7 @@ pub mod broker_node_group_info {
     /// The types inside [`ConnectivityInfo`].
     pub mod connectivity_info {
         /// The contents of `broker_node_group_info.connectivity_info.public_access`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct PublicAccess {
             /// Read-only.
@@ -126,7 +130,7 @@ pub mod broker_node_group_info {
         }
 
         /// The contents of `broker_node_group_info.connectivity_info.vpc_connectivity`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct VpcConnectivity {
             /// Read-only.
@@ -137,7 +141,7 @@ pub mod broker_node_group_info {
         /// The types inside [`VpcConnectivity`].
         pub mod vpc_connectivity {
             /// The contents of `broker_node_group_info.connectivity_info.vpc_connectivity.client_authentication`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct ClientAuthentication {
                 /// Read-only.
@@ -155,7 +159,7 @@ pub mod broker_node_group_info {
         use iac_core::Number;
 
         /// The contents of `broker_node_group_info.storage_info.ebs_storage_info`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct EbsStorageInfo {
             /// Read-only.
@@ -171,7 +175,7 @@ pub mod broker_node_group_info {
             use iac_core::Number;
 
             /// The contents of `broker_node_group_info.storage_info.ebs_storage_info.provisioned_throughput`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct ProvisionedThroughput {
                 /// Read-only.
@@ -188,7 +192,7 @@ pub mod broker_node_group_info {
 /// Types more than four levels deep. Their names may change with the schema.
 pub mod deeply_nested {
     /// The contents of `broker_node_group_info.connectivity_info.vpc_connectivity.client_authentication.sasl`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Sasl {
         /// Read-only.

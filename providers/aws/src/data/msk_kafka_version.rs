@@ -5,8 +5,12 @@
 /// The `aws_msk_kafka_version` data source. Needs the feature `msk`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/msk_kafka_version).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_msk_kafka_version", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_msk_kafka_version",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct MskKafkaVersion {
     /// Optional; computed when unset.

@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_msk_vpc_connection` data source. Needs the feature `msk`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/msk_vpc_connection).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_msk_vpc_connection", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_msk_vpc_connection",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct MskVpcConnection {
     /// Required.

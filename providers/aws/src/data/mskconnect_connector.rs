@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_mskconnect_connector` data source. Needs the feature `mskconnect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/mskconnect_connector).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_mskconnect_connector",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MskconnectConnector {

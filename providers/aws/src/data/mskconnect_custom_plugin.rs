@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_mskconnect_custom_plugin` data source. Needs the feature `mskconnect`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/mskconnect_custom_plugin).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_mskconnect_custom_plugin",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MskconnectCustomPlugin {

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_nat_gateway` data source. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/nat_gateway).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_nat_gateway", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_nat_gateway",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct NatGateway {
     /// Optional; computed when unset.
@@ -76,28 +80,8 @@ pub struct NatGateway {
     pub secondary_private_ip_addresses: Vec<String>,
 }
 
-/// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub values: Set<String>,
-}
-
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `availability_zone_address`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AvailabilityZoneAddress {
     /// Read-only.
@@ -111,29 +95,13 @@ pub struct AvailabilityZoneAddress {
     pub availability_zone_id: String,
 }
 
+/// The contents of `filter`.
+pub use super::ami::{Filter, FilterBuilder, FilterHandle};
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The contents of `regional_nat_gateway_address`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct RegionalNatGatewayAddress {
-    /// Read-only.
-    #[tf(computed)]
-    pub allocation_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub association_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub availability_zone: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub availability_zone_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub network_interface_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub public_ip: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub status: String,
-}
+pub use super::super::nat_gateway::{
+    RegionalNatGatewayAddress, RegionalNatGatewayAddressBuilder, RegionalNatGatewayAddressHandle,
+};

@@ -2,13 +2,17 @@
 
 //! [`NatGateways`] and the types inside it.
 
-use iac_core::{Map, Set};
+use iac_core::Map;
 
 /// The `aws_nat_gateways` data source. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/nat_gateways).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_nat_gateways", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_nat_gateways",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct NatGateways {
     /// Optional; computed when unset.
@@ -31,21 +35,7 @@ pub struct NatGateways {
 }
 
 /// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub values: Set<String>,
-}
+pub use super::ami::{Filter, FilterBuilder, FilterHandle};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_neptune_orderable_db_instance` data source. Needs the feature `neptune`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/neptune_orderable_db_instance).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_neptune_orderable_db_instance",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NeptuneOrderableDbInstance {

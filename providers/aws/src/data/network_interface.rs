@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_network_interface` data source. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/network_interface).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_network_interface", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_network_interface",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct NetworkInterface {
     /// Optional; computed when unset.
@@ -79,28 +83,8 @@ pub struct NetworkInterface {
     pub vpc_id: String,
 }
 
-/// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub values: Set<String>,
-}
-
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `association`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Association {
     /// Read-only.
@@ -127,7 +111,7 @@ pub struct Association {
 }
 
 /// The contents of `attachment`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Attachment {
     /// Read-only.
@@ -148,7 +132,7 @@ pub struct Attachment {
 }
 
 /// The contents of `ena_srd_specification`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct EnaSrdSpecification {
     /// Read-only.
@@ -159,10 +143,16 @@ pub struct EnaSrdSpecification {
     pub ena_srd_udp_specification: Vec<ena_srd_specification::EnaSrdUdpSpecification>,
 }
 
+/// The contents of `filter`.
+pub use super::ami::{Filter, FilterBuilder, FilterHandle};
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`EnaSrdSpecification`].
 pub mod ena_srd_specification {
     /// The contents of `ena_srd_specification.ena_srd_udp_specification`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct EnaSrdUdpSpecification {
         /// Read-only.

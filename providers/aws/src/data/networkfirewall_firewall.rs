@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_networkfirewall_firewall` data source. Needs the feature `networkfirewall`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/networkfirewall_firewall).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_networkfirewall_firewall",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetworkfirewallFirewall {
@@ -72,7 +73,7 @@ pub struct NetworkfirewallFirewall {
 }
 
 /// The contents of `availability_zone_mapping`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AvailabilityZoneMapping {
     /// Read-only.
@@ -81,7 +82,7 @@ pub struct AvailabilityZoneMapping {
 }
 
 /// The contents of `encryption_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct EncryptionConfiguration {
     /// Read-only.
@@ -93,7 +94,7 @@ pub struct EncryptionConfiguration {
 }
 
 /// The contents of `firewall_status`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct FirewallStatus {
     /// Read-only.
@@ -115,7 +116,7 @@ pub struct FirewallStatus {
 }
 
 /// The contents of `subnet_mapping`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SubnetMapping {
     /// Read-only.
@@ -128,7 +129,7 @@ pub mod firewall_status {
     use iac_core::Set;
 
     /// The contents of `firewall_status.capacity_usage_summary`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CapacityUsageSummary {
         /// Read-only.
@@ -137,7 +138,7 @@ pub mod firewall_status {
     }
 
     /// The contents of `firewall_status.sync_states`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SyncStates {
         /// Read-only.
@@ -149,7 +150,7 @@ pub mod firewall_status {
     }
 
     /// The contents of `firewall_status.transit_gateway_attachment_sync_states`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct TransitGatewayAttachmentSyncStates {
         /// Read-only.
@@ -168,7 +169,7 @@ pub mod firewall_status {
         use iac_core::{Number, Set};
 
         /// The contents of `firewall_status.capacity_usage_summary.cidrs`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Cidrs {
             /// Read-only.
@@ -187,7 +188,7 @@ pub mod firewall_status {
             use iac_core::Number;
 
             /// The contents of `firewall_status.capacity_usage_summary.cidrs.ip_set_references`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct IpSetReferences {
                 /// Read-only.
@@ -200,21 +201,8 @@ pub mod firewall_status {
     /// The types inside [`SyncStates`].
     pub mod sync_states {
         /// The contents of `firewall_status.sync_states.attachment`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Attachment {
-            /// Read-only.
-            #[tf(computed)]
-            pub endpoint_id: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub status: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub status_message: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub subnet_id: String,
-        }
+        pub use super::super::super::super::networkfirewall_vpc_endpoint_association::vpc_endpoint_association_status::association_sync_state::{
+            Attachment, AttachmentBuilder, AttachmentHandle,
+        };
     }
 }

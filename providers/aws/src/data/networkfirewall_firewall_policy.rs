@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_networkfirewall_firewall_policy` data source. Needs the feature `networkfirewall`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/networkfirewall_firewall_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_networkfirewall_firewall_policy",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetworkfirewallFirewallPolicy {
@@ -36,7 +37,7 @@ pub struct NetworkfirewallFirewallPolicy {
 }
 
 /// The contents of `firewall_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct FirewallPolicy {
     /// Read-only.
@@ -76,7 +77,7 @@ pub mod firewall_policy {
     use iac_core::{Number, Set};
 
     /// The contents of `firewall_policy.policy_variables`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct PolicyVariables {
         /// Read-only.
@@ -85,7 +86,7 @@ pub mod firewall_policy {
     }
 
     /// The contents of `firewall_policy.stateful_engine_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct StatefulEngineOptions {
         /// Read-only.
@@ -100,7 +101,7 @@ pub mod firewall_policy {
     }
 
     /// The contents of `firewall_policy.stateful_rule_group_reference`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct StatefulRuleGroupReference {
         /// Read-only.
@@ -118,7 +119,7 @@ pub mod firewall_policy {
     }
 
     /// The contents of `firewall_policy.stateless_custom_action`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct StatelessCustomAction {
         /// Read-only.
@@ -130,7 +131,7 @@ pub mod firewall_policy {
     }
 
     /// The contents of `firewall_policy.stateless_rule_group_reference`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct StatelessRuleGroupReference {
         /// Read-only.
@@ -144,7 +145,7 @@ pub mod firewall_policy {
     /// The types inside [`PolicyVariables`].
     pub mod policy_variables {
         /// The contents of `firewall_policy.policy_variables.rule_variables`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct RuleVariables {
             /// Read-only.
@@ -160,7 +161,7 @@ pub mod firewall_policy {
             use iac_core::Set;
 
             /// The contents of `firewall_policy.policy_variables.rule_variables.ip_set`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct IpSet {
                 /// Read-only.
@@ -175,7 +176,7 @@ pub mod firewall_policy {
         use iac_core::Number;
 
         /// The contents of `firewall_policy.stateful_engine_options.flow_timeouts`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct FlowTimeouts {
             /// Read-only.
@@ -187,7 +188,7 @@ pub mod firewall_policy {
     /// The types inside [`StatefulRuleGroupReference`].
     pub mod stateful_rule_group_reference {
         /// The contents of `firewall_policy.stateful_rule_group_reference.override`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Override {
             /// Read-only.
@@ -199,7 +200,7 @@ pub mod firewall_policy {
     /// The types inside [`StatelessCustomAction`].
     pub mod stateless_custom_action {
         /// The contents of `firewall_policy.stateless_custom_action.action_definition`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct ActionDefinition {
             /// Read-only.
@@ -212,7 +213,7 @@ pub mod firewall_policy {
             use iac_core::Set;
 
             /// The contents of `firewall_policy.stateless_custom_action.action_definition.publish_metric_action`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct PublishMetricAction {
                 /// Read-only.
@@ -226,7 +227,7 @@ pub mod firewall_policy {
 /// Types more than four levels deep. Their names may change with the schema.
 pub mod deeply_nested {
     /// The contents of `firewall_policy.stateless_custom_action.action_definition.publish_metric_action.dimension`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Dimension {
         /// Read-only.

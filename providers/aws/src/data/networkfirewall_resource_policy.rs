@@ -5,10 +5,11 @@
 /// The `aws_networkfirewall_resource_policy` data source. Needs the feature `networkfirewall`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/networkfirewall_resource_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_networkfirewall_resource_policy",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetworkfirewallResourcePolicy {

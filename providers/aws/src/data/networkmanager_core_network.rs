@@ -2,15 +2,16 @@
 
 //! [`NetworkmanagerCoreNetwork`] and the types inside it.
 
-use iac_core::{Map, Number};
+use iac_core::Map;
 
 /// The `aws_networkmanager_core_network` data source. Needs the feature `networkmanager`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/networkmanager_core_network).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_networkmanager_core_network",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetworkmanagerCoreNetwork {
@@ -46,23 +47,8 @@ pub struct NetworkmanagerCoreNetwork {
     pub tags: Map<String>,
 }
 
-/// The contents of `edges`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Edges {
-    /// Read-only.
-    #[tf(computed)]
-    pub asn: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub edge_location: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub inside_cidr_blocks: Vec<String>,
-}
-
 /// The contents of `network_function_groups`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct NetworkFunctionGroups {
     /// Read-only.
@@ -76,25 +62,16 @@ pub struct NetworkFunctionGroups {
     pub segments: Vec<network_function_groups::Segments>,
 }
 
+/// The contents of `edges`.
+pub use super::super::networkmanager_core_network::{Edges, EdgesBuilder, EdgesHandle};
+
 /// The contents of `segments`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Segments {
-    /// Read-only.
-    #[tf(computed)]
-    pub edge_locations: Vec<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub shared_segments: Vec<String>,
-}
+pub use super::super::networkmanager_core_network::{Segments, SegmentsBuilder, SegmentsHandle};
 
 /// The types inside [`NetworkFunctionGroups`].
 pub mod network_function_groups {
     /// The contents of `network_function_groups.segments`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Segments {
         /// Read-only.

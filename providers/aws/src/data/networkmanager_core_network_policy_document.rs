@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `aws_networkmanager_core_network_policy_document` data source. Needs the feature `networkmanager`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/networkmanager_core_network_policy_document).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_networkmanager_core_network_policy_document",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetworkmanagerCoreNetworkPolicyDocument {
@@ -45,7 +46,8 @@ pub struct NetworkmanagerCoreNetworkPolicyDocument {
 }
 
 /// The contents of `core_network_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CoreNetworkConfiguration {
     /// Required.
@@ -65,7 +67,8 @@ pub struct CoreNetworkConfiguration {
 }
 
 /// The contents of `segments`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Segments {
     /// Required.
@@ -86,7 +89,8 @@ pub struct Segments {
 }
 
 /// The contents of `attachment_policies`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AttachmentPolicies {
     /// A required block.
@@ -105,7 +109,8 @@ pub struct AttachmentPolicies {
 }
 
 /// The contents of `attachment_routing_policy_rules`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct AttachmentRoutingPolicyRules {
     /// A required block.
@@ -124,7 +129,8 @@ pub struct AttachmentRoutingPolicyRules {
 }
 
 /// The contents of `network_function_groups`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkFunctionGroups {
     /// Required.
@@ -138,7 +144,8 @@ pub struct NetworkFunctionGroups {
 }
 
 /// The contents of `routing_policies`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RoutingPolicies {
     /// Required.
@@ -158,7 +165,8 @@ pub struct RoutingPolicies {
 }
 
 /// The contents of `segment_actions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SegmentActions {
     /// Required.
@@ -195,7 +203,8 @@ pub struct SegmentActions {
 /// The types inside [`CoreNetworkConfiguration`].
 pub mod core_network_configuration {
     /// The contents of `core_network_configuration.edge_locations`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EdgeLocations {
         /// Required.
@@ -211,7 +220,8 @@ pub mod core_network_configuration {
 /// The types inside [`AttachmentPolicies`].
 pub mod attachment_policies {
     /// The contents of `attachment_policies.action`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Action {
         /// Optional.
@@ -227,7 +237,8 @@ pub mod attachment_policies {
     }
 
     /// The contents of `attachment_policies.conditions`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Conditions {
         /// Required.
@@ -247,7 +258,8 @@ pub mod attachment_routing_policy_rules {
     use iac_core::Set;
 
     /// The contents of `attachment_routing_policy_rules.action`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Action {
         /// Required.
@@ -256,7 +268,8 @@ pub mod attachment_routing_policy_rules {
     }
 
     /// The contents of `attachment_routing_policy_rules.conditions`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Conditions {
         /// Required.
@@ -273,7 +286,8 @@ pub mod routing_policies {
     use iac_core::Number;
 
     /// The contents of `routing_policies.routing_policy_rules`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct RoutingPolicyRules {
         /// A required block.
@@ -287,7 +301,8 @@ pub mod routing_policies {
     /// The types inside [`RoutingPolicyRules`].
     pub mod routing_policy_rules {
         /// The contents of `routing_policies.routing_policy_rules.rule_definition`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct RuleDefinition {
             /// A required block.
@@ -303,7 +318,8 @@ pub mod routing_policies {
         /// The types inside [`RuleDefinition`].
         pub mod rule_definition {
             /// The contents of `routing_policies.routing_policy_rules.rule_definition.action`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
+            #[tf(default)]
             #[non_exhaustive]
             pub struct Action {
                 /// Required.
@@ -314,8 +330,10 @@ pub mod routing_policies {
             }
 
             /// The contents of `routing_policies.routing_policy_rules.rule_definition.match_conditions`.
-            pub type MatchConditions =
-                super::super::super::attachment_routing_policy_rules::Conditions;
+            pub use super::super::super::attachment_routing_policy_rules::{
+                Conditions as MatchConditions, ConditionsBuilder as MatchConditionsBuilder,
+                ConditionsHandle as MatchConditionsHandle,
+            };
         }
     }
 }
@@ -325,7 +343,8 @@ pub mod segment_actions {
     use iac_core::Set;
 
     /// The contents of `segment_actions.edge_location_association`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct EdgeLocationAssociation {
         /// Required.
@@ -340,7 +359,8 @@ pub mod segment_actions {
     }
 
     /// The contents of `segment_actions.via`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Via {
         /// Optional.
@@ -351,7 +371,8 @@ pub mod segment_actions {
     }
 
     /// The contents of `segment_actions.when_sent_to`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct WhenSentTo {
         /// Optional.
@@ -363,7 +384,8 @@ pub mod segment_actions {
         use iac_core::Set;
 
         /// The contents of `segment_actions.via.with_edge_override`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
+        #[tf(default)]
         #[non_exhaustive]
         pub struct WithEdgeOverride {
             /// Optional.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_networkmanager_device` data source. Needs the feature `networkmanager`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/networkmanager_device).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_networkmanager_device",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetworkmanagerDevice {
@@ -54,7 +55,7 @@ pub struct NetworkmanagerDevice {
 }
 
 /// The contents of `aws_location`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AwsLocation {
     /// Read-only.
@@ -66,7 +67,7 @@ pub struct AwsLocation {
 }
 
 /// The contents of `location`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Location {
     /// Read-only.

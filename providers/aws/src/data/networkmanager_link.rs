@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_networkmanager_link` data source. Needs the feature `networkmanager`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/networkmanager_link).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_networkmanager_link", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_networkmanager_link",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct NetworkmanagerLink {
     /// Required.
@@ -42,7 +46,7 @@ pub struct NetworkmanagerLink {
 }
 
 /// The contents of `bandwidth`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Bandwidth {
     /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_networkmanager_site` data source. Needs the feature `networkmanager`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/networkmanager_site).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_networkmanager_site", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_networkmanager_site",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct NetworkmanagerSite {
     /// Required.
@@ -33,16 +37,4 @@ pub struct NetworkmanagerSite {
 }
 
 /// The contents of `location`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Location {
-    /// Read-only.
-    #[tf(computed)]
-    pub address: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub latitude: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub longitude: String,
-}
+pub use super::networkmanager_device::{Location, LocationBuilder, LocationHandle};

@@ -7,8 +7,8 @@ use iac_core::{Map, Set};
 /// The `aws_oam_link` data source. Needs the feature `oam`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/oam_link).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_oam_link", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_oam_link", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct OamLink {
     /// Required.
@@ -44,7 +44,7 @@ pub struct OamLink {
 }
 
 /// The contents of `link_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct LinkConfiguration {
     /// Read-only.
@@ -58,7 +58,7 @@ pub struct LinkConfiguration {
 /// The types inside [`LinkConfiguration`].
 pub mod link_configuration {
     /// The contents of `link_configuration.log_group_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct LogGroupConfiguration {
         /// Read-only.
@@ -67,5 +67,9 @@ pub mod link_configuration {
     }
 
     /// The contents of `link_configuration.metric_configuration`.
-    pub type MetricConfiguration = LogGroupConfiguration;
+    pub use self::{
+        LogGroupConfiguration as MetricConfiguration,
+        LogGroupConfigurationBuilder as MetricConfigurationBuilder,
+        LogGroupConfigurationHandle as MetricConfigurationHandle,
+    };
 }

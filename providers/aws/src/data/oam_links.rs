@@ -7,8 +7,8 @@ use iac_core::Set;
 /// The `aws_oam_links` data source. Needs the feature `oam`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/oam_links).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_oam_links", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_oam_links", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct OamLinks {
     /// Optional; computed when unset.

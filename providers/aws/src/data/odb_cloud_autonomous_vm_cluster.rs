@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_odb_cloud_autonomous_vm_cluster` data source. Needs the feature `odb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/odb_cloud_autonomous_vm_cluster).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_odb_cloud_autonomous_vm_cluster",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OdbCloudAutonomousVmCluster {
@@ -175,7 +176,7 @@ pub struct OdbCloudAutonomousVmCluster {
 }
 
 /// The contents of `maintenance_window`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct MaintenanceWindow {
     /// Read-only.
@@ -201,7 +202,7 @@ pub struct MaintenanceWindow {
 /// The types inside [`MaintenanceWindow`].
 pub mod maintenance_window {
     /// The contents of `maintenance_window.days_of_week`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DaysOfWeek {
         /// Read-only.
@@ -210,5 +211,7 @@ pub mod maintenance_window {
     }
 
     /// The contents of `maintenance_window.months`.
-    pub type Months = DaysOfWeek;
+    pub use self::{
+        DaysOfWeek as Months, DaysOfWeekBuilder as MonthsBuilder, DaysOfWeekHandle as MonthsHandle,
+    };
 }

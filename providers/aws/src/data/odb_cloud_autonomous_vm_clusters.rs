@@ -5,10 +5,11 @@
 /// The `aws_odb_cloud_autonomous_vm_clusters` data source. Needs the feature `odb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/odb_cloud_autonomous_vm_clusters).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_odb_cloud_autonomous_vm_clusters",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OdbCloudAutonomousVmClusters {
@@ -20,7 +21,7 @@ pub struct OdbCloudAutonomousVmClusters {
 }
 
 /// The contents of `cloud_autonomous_vm_clusters`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CloudAutonomousVmClusters {
     /// Read-only.

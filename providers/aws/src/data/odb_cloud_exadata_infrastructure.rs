@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_odb_cloud_exadata_infrastructure` data source. Needs the feature `odb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/odb_cloud_exadata_infrastructure).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_odb_cloud_exadata_infrastructure",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OdbCloudExadataInfrastructure {
@@ -136,7 +137,7 @@ pub struct OdbCloudExadataInfrastructure {
 }
 
 /// The contents of `customer_contacts_to_send_to_oci`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CustomerContactsToSendToOci {
     /// Read-only.
@@ -145,7 +146,7 @@ pub struct CustomerContactsToSendToOci {
 }
 
 /// The contents of `maintenance_window`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct MaintenanceWindow {
     /// Read-only.
@@ -180,14 +181,12 @@ pub struct MaintenanceWindow {
 /// The types inside [`MaintenanceWindow`].
 pub mod maintenance_window {
     /// The contents of `maintenance_window.days_of_week`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct DaysOfWeek {
-        /// Read-only.
-        #[tf(computed)]
-        pub name: String,
-    }
+    pub use super::super::odb_cloud_autonomous_vm_cluster::maintenance_window::{
+        DaysOfWeek, DaysOfWeekBuilder, DaysOfWeekHandle,
+    };
 
     /// The contents of `maintenance_window.months`.
-    pub type Months = DaysOfWeek;
+    pub use super::super::odb_cloud_autonomous_vm_cluster::maintenance_window::{
+        DaysOfWeek as Months, DaysOfWeekBuilder as MonthsBuilder, DaysOfWeekHandle as MonthsHandle,
+    };
 }

@@ -5,10 +5,11 @@
 /// The `aws_odb_cloud_exadata_infrastructures` data source. Needs the feature `odb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/odb_cloud_exadata_infrastructures).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_odb_cloud_exadata_infrastructures",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OdbCloudExadataInfrastructures {
@@ -20,7 +21,7 @@ pub struct OdbCloudExadataInfrastructures {
 }
 
 /// The contents of `cloud_exadata_infrastructures`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CloudExadataInfrastructures {
     /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_odb_cloud_vm_cluster` data source. Needs the feature `odb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/odb_cloud_vm_cluster).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_odb_cloud_vm_cluster",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OdbCloudVmCluster {
@@ -148,7 +149,7 @@ pub struct OdbCloudVmCluster {
 }
 
 /// The contents of `data_collection_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DataCollectionOptions {
     /// Read-only.
@@ -163,39 +164,8 @@ pub struct DataCollectionOptions {
 }
 
 /// The contents of `iorm_config_cache`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct IormConfigCache {
-    /// Read-only.
-    #[tf(computed, object)]
-    pub db_plans: Vec<iorm_config_cache::DbPlans>,
-    /// Read-only.
-    #[tf(computed)]
-    pub lifecycle_details: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub lifecycle_state: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub objective: String,
-}
+pub use super::super::odb_cloud_vm_cluster::{
+    IormConfigCache, IormConfigCacheBuilder, IormConfigCacheHandle,
+};
 
-/// The types inside [`IormConfigCache`].
-pub mod iorm_config_cache {
-    use iac_core::Number;
-
-    /// The contents of `iorm_config_cache.db_plans`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct DbPlans {
-        /// Read-only.
-        #[tf(computed)]
-        pub db_name: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub flash_cache_limit: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub share: Number,
-    }
-}
+pub use super::super::odb_cloud_vm_cluster::iorm_config_cache;

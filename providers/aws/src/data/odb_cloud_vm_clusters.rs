@@ -5,10 +5,11 @@
 /// The `aws_odb_cloud_vm_clusters` data source. Needs the feature `odb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/odb_cloud_vm_clusters).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_odb_cloud_vm_clusters",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OdbCloudVmClusters {
@@ -20,7 +21,7 @@ pub struct OdbCloudVmClusters {
 }
 
 /// The contents of `cloud_vm_clusters`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CloudVmClusters {
     /// Read-only.

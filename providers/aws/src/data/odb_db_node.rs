@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_odb_db_node` data source. Needs the feature `odb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/odb_db_node).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_odb_db_node", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_odb_db_node",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct OdbDbNode {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_odb_db_server` data source. Needs the feature `odb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/odb_db_server).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_odb_db_server", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_odb_db_server",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct OdbDbServer {
     /// Required.
@@ -79,7 +83,7 @@ pub struct OdbDbServer {
 }
 
 /// The contents of `db_server_patching_details`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DbServerPatchingDetails {
     /// Read-only.

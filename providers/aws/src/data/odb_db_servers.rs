@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_odb_db_servers` data source. Needs the feature `odb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/odb_db_servers).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_odb_db_servers", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_odb_db_servers",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct OdbDbServers {
     /// Required.
@@ -22,7 +26,7 @@ pub struct OdbDbServers {
 }
 
 /// The contents of `db_servers`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DbServers {
     /// Read-only.
@@ -89,23 +93,8 @@ pub struct DbServers {
 
 /// The types inside [`DbServers`].
 pub mod db_servers {
-    use iac_core::Number;
-
     /// The contents of `db_servers.db_server_patching_details`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct DbServerPatchingDetails {
-        /// Read-only.
-        #[tf(computed)]
-        pub estimated_patch_duration: Number,
-        /// Read-only.
-        #[tf(computed)]
-        pub patching_status: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub time_patching_ended: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub time_patching_started: String,
-    }
+    pub use super::super::odb_db_server::{
+        DbServerPatchingDetails, DbServerPatchingDetailsBuilder, DbServerPatchingDetailsHandle,
+    };
 }

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_odb_db_system_shapes` data source. Needs the feature `odb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/odb_db_system_shapes).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_odb_db_system_shapes",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OdbDbSystemShapes {
@@ -24,7 +25,7 @@ pub struct OdbDbSystemShapes {
 }
 
 /// The contents of `db_system_shapes`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DbSystemShapes {
     /// Read-only.

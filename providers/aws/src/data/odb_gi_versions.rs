@@ -5,8 +5,12 @@
 /// The `aws_odb_gi_versions` data source. Needs the feature `odb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/odb_gi_versions).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_odb_gi_versions", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_odb_gi_versions",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct OdbGiVersions {
     /// Optional; computed when unset.
@@ -19,7 +23,7 @@ pub struct OdbGiVersions {
 }
 
 /// The contents of `gi_versions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct GiVersions {
     /// Read-only.

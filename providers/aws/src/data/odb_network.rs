@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_odb_network` data source. Needs the feature `odb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/odb_network).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_odb_network", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_odb_network",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct OdbNetwork {
     /// Required.
@@ -82,7 +86,7 @@ pub struct OdbNetwork {
 }
 
 /// The contents of `managed_services`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ManagedServices {
     /// Read-only.
@@ -119,21 +123,14 @@ pub struct ManagedServices {
 }
 
 /// The contents of `oci_dns_forwarding_configs`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct OciDnsForwardingConfigs {
-    /// Read-only.
-    #[tf(computed)]
-    pub domain_name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub oci_dns_listener_ip: String,
-}
+pub use super::super::odb_network::{
+    OciDnsForwardingConfigs, OciDnsForwardingConfigsBuilder, OciDnsForwardingConfigsHandle,
+};
 
 /// The types inside [`ManagedServices`].
 pub mod managed_services {
     /// The contents of `managed_services.cross_region_s3_restore_sources_access`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CrossRegionS3RestoreSourcesAccess {
         /// Read-only.
@@ -148,7 +145,7 @@ pub mod managed_services {
     }
 
     /// The contents of `managed_services.kms_access`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct KmsAccess {
         /// Read-only.
@@ -166,7 +163,7 @@ pub mod managed_services {
     }
 
     /// The contents of `managed_services.managed_s3_backup_access`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ManagedS3BackupAccess {
         /// Read-only.
@@ -178,7 +175,7 @@ pub mod managed_services {
     }
 
     /// The contents of `managed_services.s3_access`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct S3Access {
         /// Read-only.
@@ -195,20 +192,8 @@ pub mod managed_services {
         pub status: String,
     }
 
-    /// The contents of `managed_services.service_network_endpoint`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ServiceNetworkEndpoint {
-        /// Read-only.
-        #[tf(computed)]
-        pub vpc_endpoint_id: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub vpc_endpoint_type: String,
-    }
-
     /// The contents of `managed_services.sts_access`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct StsAccess {
         /// Read-only.
@@ -226,7 +211,7 @@ pub mod managed_services {
     }
 
     /// The contents of `managed_services.zero_tl_access`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ZeroTlAccess {
         /// Read-only.
@@ -236,4 +221,9 @@ pub mod managed_services {
         #[tf(computed)]
         pub status: String,
     }
+
+    /// The contents of `managed_services.service_network_endpoint`.
+    pub use super::super::super::odb_network::managed_services::{
+        ServiceNetworkEndpoint, ServiceNetworkEndpointBuilder, ServiceNetworkEndpointHandle,
+    };
 }

@@ -5,10 +5,11 @@
 /// The `aws_odb_network_peering_connections` data source. Needs the feature `odb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/odb_network_peering_connections).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_odb_network_peering_connections",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OdbNetworkPeeringConnections {
@@ -20,7 +21,7 @@ pub struct OdbNetworkPeeringConnections {
 }
 
 /// The contents of `odb_peering_connections`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct OdbPeeringConnections {
     /// Read-only.

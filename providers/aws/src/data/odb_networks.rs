@@ -5,8 +5,12 @@
 /// The `aws_odb_networks` data source. Needs the feature `odb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/odb_networks).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_odb_networks", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_odb_networks",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct OdbNetworks {
     /// Optional; computed when unset.
@@ -17,7 +21,7 @@ pub struct OdbNetworks {
 }
 
 /// The contents of `odb_networks`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct OdbNetworks_ {
     /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_opensearch_domain` data source. Needs the feature `opensearch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/opensearch_domain).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_opensearch_domain", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_opensearch_domain",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct OpensearchDomain {
     /// Required.
@@ -107,7 +111,7 @@ pub struct OpensearchDomain {
 }
 
 /// The contents of `advanced_security_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AdvancedSecurityOptions {
     /// Read-only.
@@ -125,7 +129,7 @@ pub struct AdvancedSecurityOptions {
 }
 
 /// The contents of `auto_tune_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AutoTuneOptions {
     /// Read-only.
@@ -143,7 +147,7 @@ pub struct AutoTuneOptions {
 }
 
 /// The contents of `cluster_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ClusterConfig {
     /// Read-only.
@@ -188,7 +192,7 @@ pub struct ClusterConfig {
 }
 
 /// The contents of `cognito_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CognitoOptions {
     /// Read-only.
@@ -206,7 +210,7 @@ pub struct CognitoOptions {
 }
 
 /// The contents of `deployment_strategy_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DeploymentStrategyOptions {
     /// Read-only.
@@ -215,7 +219,7 @@ pub struct DeploymentStrategyOptions {
 }
 
 /// The contents of `ebs_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct EbsOptions {
     /// Read-only.
@@ -236,7 +240,7 @@ pub struct EbsOptions {
 }
 
 /// The contents of `encryption_at_rest`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct EncryptionAtRest {
     /// Read-only.
@@ -248,7 +252,7 @@ pub struct EncryptionAtRest {
 }
 
 /// The contents of `identity_center_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct IdentityCenterOptions {
     /// Read-only.
@@ -266,7 +270,7 @@ pub struct IdentityCenterOptions {
 }
 
 /// The contents of `log_publishing_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct LogPublishingOptions {
     /// Read-only.
@@ -281,7 +285,7 @@ pub struct LogPublishingOptions {
 }
 
 /// The contents of `node_to_node_encryption`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct NodeToNodeEncryption {
     /// Read-only.
@@ -290,7 +294,7 @@ pub struct NodeToNodeEncryption {
 }
 
 /// The contents of `off_peak_window_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct OffPeakWindowOptions {
     /// Read-only.
@@ -302,7 +306,7 @@ pub struct OffPeakWindowOptions {
 }
 
 /// The contents of `snapshot_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SnapshotOptions {
     /// Read-only.
@@ -311,7 +315,7 @@ pub struct SnapshotOptions {
 }
 
 /// The contents of `software_update_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SoftwareUpdateOptions {
     /// Read-only.
@@ -320,7 +324,7 @@ pub struct SoftwareUpdateOptions {
 }
 
 /// The contents of `vpc_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct VpcOptions {
     /// Read-only.
@@ -340,7 +344,7 @@ pub struct VpcOptions {
 /// The types inside [`AdvancedSecurityOptions`].
 pub mod advanced_security_options {
     /// The contents of `advanced_security_options.jwt_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct JwtOptions {
         /// Read-only.
@@ -361,7 +365,7 @@ pub mod advanced_security_options {
 /// The types inside [`AutoTuneOptions`].
 pub mod auto_tune_options {
     /// The contents of `auto_tune_options.maintenance_schedule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct MaintenanceSchedule {
         /// Read-only.
@@ -380,7 +384,7 @@ pub mod auto_tune_options {
         use iac_core::Number;
 
         /// The contents of `auto_tune_options.maintenance_schedule.duration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Duration {
             /// Read-only.
@@ -398,7 +402,7 @@ pub mod cluster_config {
     use iac_core::Number;
 
     /// The contents of `cluster_config.node_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct NodeOptions {
         /// Read-only.
@@ -410,7 +414,7 @@ pub mod cluster_config {
     }
 
     /// The contents of `cluster_config.zone_awareness_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ZoneAwarenessConfig {
         /// Read-only.
@@ -419,14 +423,18 @@ pub mod cluster_config {
     }
 
     /// The contents of `cluster_config.cold_storage_options`.
-    pub type ColdStorageOptions = super::NodeToNodeEncryption;
+    pub use super::{
+        NodeToNodeEncryption as ColdStorageOptions,
+        NodeToNodeEncryptionBuilder as ColdStorageOptionsBuilder,
+        NodeToNodeEncryptionHandle as ColdStorageOptionsHandle,
+    };
 
     /// The types inside [`NodeOptions`].
     pub mod node_options {
         use iac_core::Number;
 
         /// The contents of `cluster_config.node_options.node_config`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct NodeConfig {
             /// Read-only.
@@ -445,7 +453,7 @@ pub mod cluster_config {
 /// The types inside [`OffPeakWindowOptions`].
 pub mod off_peak_window_options {
     /// The contents of `off_peak_window_options.off_peak_window`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct OffPeakWindow {
         /// Read-only.
@@ -458,7 +466,7 @@ pub mod off_peak_window_options {
         use iac_core::Number;
 
         /// The contents of `off_peak_window_options.off_peak_window.window_start_time`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct WindowStartTime {
             /// Read-only.

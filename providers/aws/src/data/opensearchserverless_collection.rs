@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_opensearchserverless_collection` data source. Needs the feature `opensearchserverless`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/opensearchserverless_collection).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_opensearchserverless_collection",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OpensearchserverlessCollection {

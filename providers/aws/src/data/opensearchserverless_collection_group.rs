@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_opensearchserverless_collection_group` data source. Needs the feature `opensearchserverless`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/opensearchserverless_collection_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_opensearchserverless_collection_group",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OpensearchserverlessCollectionGroup {
@@ -41,7 +42,7 @@ pub struct OpensearchserverlessCollectionGroup {
 }
 
 /// The contents of `capacity_limits`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CapacityLimits {
     /// Read-only.

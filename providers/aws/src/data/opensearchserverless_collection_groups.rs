@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_opensearchserverless_collection_groups` data source. Needs the feature `opensearchserverless`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/opensearchserverless_collection_groups).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_opensearchserverless_collection_groups",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OpensearchserverlessCollectionGroups {
@@ -22,7 +23,7 @@ pub struct OpensearchserverlessCollectionGroups {
 }
 
 /// The contents of `collection_group_summaries`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CollectionGroupSummaries {
     /// Read-only.
@@ -50,23 +51,8 @@ pub struct CollectionGroupSummaries {
 
 /// The types inside [`CollectionGroupSummaries`].
 pub mod collection_group_summaries {
-    use iac_core::Number;
-
     /// The contents of `collection_group_summaries.capacity_limits`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct CapacityLimits {
-        /// Read-only.
-        #[tf(computed)]
-        pub max_indexing_capacity_in_ocu: Number,
-        /// Read-only.
-        #[tf(computed)]
-        pub max_search_capacity_in_ocu: Number,
-        /// Read-only.
-        #[tf(computed)]
-        pub min_indexing_capacity_in_ocu: Number,
-        /// Read-only.
-        #[tf(computed)]
-        pub min_search_capacity_in_ocu: Number,
-    }
+    pub use super::super::opensearchserverless_collection_group::{
+        CapacityLimits, CapacityLimitsBuilder, CapacityLimitsHandle,
+    };
 }

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_opensearchserverless_security_config` data source. Needs the feature `opensearchserverless`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/opensearchserverless_security_config).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_opensearchserverless_security_config",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OpensearchserverlessSecurityConfig {
@@ -40,7 +41,7 @@ pub struct OpensearchserverlessSecurityConfig {
 }
 
 /// The contents of `saml_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SamlOptions {
     /// Read-only.

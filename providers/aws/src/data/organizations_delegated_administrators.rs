@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_organizations_delegated_administrators` data source. Needs the feature `organizations`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/organizations_delegated_administrators).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_organizations_delegated_administrators",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OrganizationsDelegatedAdministrators {
@@ -24,7 +25,7 @@ pub struct OrganizationsDelegatedAdministrators {
 }
 
 /// The contents of `delegated_administrators`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DelegatedAdministrators {
     /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_organizations_organization` data source. Needs the feature `organizations`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/organizations_organization).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_organizations_organization",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OrganizationsOrganization {
@@ -54,67 +55,15 @@ pub struct OrganizationsOrganization {
 }
 
 /// The contents of `accounts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Accounts {
-    /// Read-only.
-    #[tf(computed)]
-    pub arn: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub email: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub joined_method: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub joined_timestamp: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub state: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub status: String,
-}
-
-/// The contents of `roots`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Roots {
-    /// Read-only.
-    #[tf(computed)]
-    pub arn: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub name: String,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub policy_types: Vec<roots::PolicyTypes>,
-}
+pub use super::super::organizations_organization::{Accounts, AccountsBuilder, AccountsHandle};
 
 /// The contents of `non_master_accounts`.
-pub type NonMasterAccounts = Accounts;
+pub use super::super::organizations_organization::{
+    Accounts as NonMasterAccounts, AccountsBuilder as NonMasterAccountsBuilder,
+    AccountsHandle as NonMasterAccountsHandle,
+};
 
-/// The types inside [`Roots`].
-pub mod roots {
-    /// The contents of `roots.policy_types`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct PolicyTypes {
-        /// Read-only.
-        #[tf(computed)]
-        pub status: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub r#type: String,
-    }
-}
+/// The contents of `roots`.
+pub use super::super::organizations_organization::{Roots, RootsBuilder, RootsHandle};
+
+pub use super::super::organizations_organization::roots;

@@ -5,10 +5,11 @@
 /// The `aws_organizations_organizational_unit` data source. Needs the feature `organizations`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/organizations_organizational_unit).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_organizations_organizational_unit",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OrganizationsOrganizationalUnit {

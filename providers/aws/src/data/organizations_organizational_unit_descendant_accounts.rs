@@ -5,10 +5,11 @@
 /// The `aws_organizations_organizational_unit_descendant_accounts` data source. Needs the feature `organizations`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/organizations_organizational_unit_descendant_accounts).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_organizations_organizational_unit_descendant_accounts",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OrganizationsOrganizationalUnitDescendantAccounts {
@@ -23,31 +24,4 @@ pub struct OrganizationsOrganizationalUnitDescendantAccounts {
 }
 
 /// The contents of `accounts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Accounts {
-    /// Read-only.
-    #[tf(computed)]
-    pub arn: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub email: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub joined_method: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub joined_timestamp: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub state: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub status: String,
-}
+pub use super::super::organizations_organization::{Accounts, AccountsBuilder, AccountsHandle};

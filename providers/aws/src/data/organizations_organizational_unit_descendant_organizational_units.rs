@@ -5,10 +5,11 @@
 /// The `aws_organizations_organizational_unit_descendant_organizational_units` data source. Needs the feature `organizations`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/organizations_organizational_unit_descendant_organizational_units).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_organizations_organizational_unit_descendant_organizational_units",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OrganizationsOrganizationalUnitDescendantOrganizationalUnits {
@@ -23,7 +24,7 @@ pub struct OrganizationsOrganizationalUnitDescendantOrganizationalUnits {
 }
 
 /// The contents of `children`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Children {
     /// Read-only.

@@ -5,10 +5,11 @@
 /// The `aws_organizations_organizational_units` data source. Needs the feature `organizations`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/organizations_organizational_units).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_organizations_organizational_units",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OrganizationsOrganizationalUnits {
@@ -23,16 +24,6 @@ pub struct OrganizationsOrganizationalUnits {
 }
 
 /// The contents of `children`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Children {
-    /// Read-only.
-    #[tf(computed)]
-    pub arn: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub name: String,
-}
+pub use super::organizations_organizational_unit_descendant_organizational_units::{
+    Children, ChildrenBuilder, ChildrenHandle,
+};

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_outposts_outpost` data source. Needs the feature `outposts`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/outposts_outpost).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_outposts_outpost", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_outposts_outpost",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct OutpostsOutpost {
     /// Optional; computed when unset.

@@ -5,10 +5,11 @@
 /// The `aws_outposts_outpost_instance_type` data source. Needs the feature `outposts`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/outposts_outpost_instance_type).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_outposts_outpost_instance_type",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OutpostsOutpostInstanceType {

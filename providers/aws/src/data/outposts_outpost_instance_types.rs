@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_outposts_outpost_instance_types` data source. Needs the feature `outposts`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/outposts_outpost_instance_types).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_outposts_outpost_instance_types",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OutpostsOutpostInstanceTypes {

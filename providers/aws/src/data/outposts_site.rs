@@ -5,8 +5,12 @@
 /// The `aws_outposts_site` data source. Needs the feature `outposts`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/outposts_site).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_outposts_site", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_outposts_site",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct OutpostsSite {
     /// Optional; computed when unset.

@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_outposts_sites` data source. Needs the feature `outposts`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/outposts_sites).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_outposts_sites", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_outposts_sites",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct OutpostsSites {
     /// Optional; computed when unset.

@@ -5,8 +5,8 @@
 /// The `aws_partition` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/partition).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_partition", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_partition", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct Partition {
     /// Optional; computed when unset.

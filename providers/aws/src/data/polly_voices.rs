@@ -5,8 +5,12 @@
 /// The `aws_polly_voices` data source. Needs the feature `polly`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/polly_voices).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_polly_voices", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_polly_voices",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct PollyVoices {
     /// Optional.
@@ -26,7 +30,7 @@ pub struct PollyVoices {
 }
 
 /// The contents of `voices`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Voices {
     /// Read-only.

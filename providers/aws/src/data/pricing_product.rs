@@ -5,8 +5,12 @@
 /// The `aws_pricing_product` data source. Needs the feature `pricing`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/pricing_product).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_pricing_product", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_pricing_product",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct PricingProduct {
     /// 1 or more blocks.
@@ -23,7 +27,8 @@ pub struct PricingProduct {
 }
 
 /// The contents of `filters`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Filters {
     /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_prometheus_default_scraper_configuration` data source. Needs the feature `prometheus`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/prometheus_default_scraper_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_prometheus_default_scraper_configuration",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PrometheusDefaultScraperConfiguration {

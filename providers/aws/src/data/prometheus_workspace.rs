@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_prometheus_workspace` data source. Needs the feature `prometheus`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/prometheus_workspace).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_prometheus_workspace",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PrometheusWorkspace {

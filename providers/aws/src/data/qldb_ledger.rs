@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_qldb_ledger` data source. Needs the feature `qldb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/qldb_ledger).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_qldb_ledger", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_qldb_ledger",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct QldbLedger {
     /// Required.

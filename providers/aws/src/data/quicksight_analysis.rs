@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_quicksight_analysis` data source. Needs the feature `quicksight`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/quicksight_analysis).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_quicksight_analysis", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_quicksight_analysis",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct QuicksightAnalysis {
     /// Required.
@@ -52,7 +56,7 @@ pub struct QuicksightAnalysis {
 }
 
 /// The contents of `definition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Definition {
     /// Read-only.
@@ -79,7 +83,7 @@ pub struct Definition {
 }
 
 /// The contents of `permissions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Permissions {
     /// Read-only.
@@ -93,7 +97,7 @@ pub struct Permissions {
 /// The types inside [`Definition`].
 pub mod definition {
     /// The contents of `definition.analysis_defaults`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct AnalysisDefaults {
         /// Read-only.
@@ -102,7 +106,7 @@ pub mod definition {
     }
 
     /// The contents of `definition.calculated_fields`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CalculatedFields {
         /// Read-only.
@@ -117,7 +121,7 @@ pub mod definition {
     }
 
     /// The contents of `definition.column_configurations`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ColumnConfigurations {
         /// Read-only.
@@ -132,7 +136,7 @@ pub mod definition {
     }
 
     /// The contents of `definition.data_set_identifiers_declarations`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DataSetIdentifiersDeclarations {
         /// Read-only.
@@ -144,7 +148,7 @@ pub mod definition {
     }
 
     /// The contents of `definition.filter_groups`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FilterGroups {
         /// Read-only.
@@ -165,7 +169,7 @@ pub mod definition {
     }
 
     /// The contents of `definition.parameter_declarations`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ParameterDeclarations {
         /// Read-only.
@@ -184,7 +188,7 @@ pub mod definition {
     }
 
     /// The contents of `definition.sheets`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Sheets {
         /// Read-only.
@@ -225,7 +229,7 @@ pub mod definition {
     /// The types inside [`AnalysisDefaults`].
     pub mod analysis_defaults {
         /// The contents of `definition.analysis_defaults.default_new_sheet_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct DefaultNewSheetConfiguration {
             /// Read-only.
@@ -244,7 +248,7 @@ pub mod definition {
         /// The types inside [`DefaultNewSheetConfiguration`].
         pub mod default_new_sheet_configuration {
             /// The contents of `definition.analysis_defaults.default_new_sheet_configuration.interactive_layout_configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct InteractiveLayoutConfiguration {
                 /// Read-only.
@@ -256,7 +260,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.analysis_defaults.default_new_sheet_configuration.paginated_layout_configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct PaginatedLayoutConfiguration {
                 /// Read-only.
@@ -269,7 +273,7 @@ pub mod definition {
     /// The types inside [`ColumnConfigurations`].
     pub mod column_configurations {
         /// The contents of `definition.column_configurations.column`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Column {
             /// Read-only.
@@ -281,7 +285,7 @@ pub mod definition {
         }
 
         /// The contents of `definition.column_configurations.format_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct FormatConfiguration {
             /// Read-only.
@@ -299,7 +303,7 @@ pub mod definition {
         /// The types inside [`FormatConfiguration`].
         pub mod format_configuration {
             /// The contents of `definition.column_configurations.format_configuration.date_time_format_configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct DateTimeFormatConfiguration {
                 /// Read-only.
@@ -316,7 +320,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.column_configurations.format_configuration.number_format_configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct NumberFormatConfiguration {
                 /// Read-only.
@@ -326,7 +330,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.column_configurations.format_configuration.string_format_configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct StringFormatConfiguration {
                 /// Read-only.
@@ -344,7 +348,7 @@ pub mod definition {
     /// The types inside [`FilterGroups`].
     pub mod filter_groups {
         /// The contents of `definition.filter_groups.filters`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Filters {
             /// Read-only.
@@ -371,7 +375,7 @@ pub mod definition {
         }
 
         /// The contents of `definition.filter_groups.scope_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct ScopeConfiguration {
             /// Read-only.
@@ -384,7 +388,7 @@ pub mod definition {
             use iac_core::Number;
 
             /// The contents of `definition.filter_groups.filters.category_filter`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct CategoryFilter {
                 /// Read-only.
@@ -399,7 +403,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.filter_groups.filters.numeric_equality_filter`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct NumericEqualityFilter {
                 /// Read-only.
@@ -430,7 +434,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.filter_groups.filters.numeric_range_filter`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct NumericRangeFilter {
                 /// Read-only.
@@ -464,7 +468,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.filter_groups.filters.relative_dates_filter`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct RelativeDatesFilter {
                 /// Read-only.
@@ -502,7 +506,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.filter_groups.filters.time_equality_filter`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct TimeEqualityFilter {
                 /// Read-only.
@@ -523,7 +527,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.filter_groups.filters.time_range_filter`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct TimeRangeFilter {
                 /// Read-only.
@@ -557,7 +561,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.filter_groups.filters.top_bottom_filter`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct TopBottomFilter {
                 /// Read-only.
@@ -585,7 +589,7 @@ pub mod definition {
         /// The types inside [`ScopeConfiguration`].
         pub mod scope_configuration {
             /// The contents of `definition.filter_groups.scope_configuration.selected_sheets`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct SelectedSheets {
                 /// Read-only.
@@ -599,7 +603,7 @@ pub mod definition {
     /// The types inside [`ParameterDeclarations`].
     pub mod parameter_declarations {
         /// The contents of `definition.parameter_declarations.date_time_parameter_declaration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct DateTimeParameterDeclaration {
             /// Read-only.
@@ -617,7 +621,7 @@ pub mod definition {
         }
 
         /// The contents of `definition.parameter_declarations.decimal_parameter_declaration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct DecimalParameterDeclaration {
             /// Read-only.
@@ -635,7 +639,7 @@ pub mod definition {
         }
 
         /// The contents of `definition.parameter_declarations.string_parameter_declaration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct StringParameterDeclaration {
             /// Read-only.
@@ -653,14 +657,18 @@ pub mod definition {
         }
 
         /// The contents of `definition.parameter_declarations.integer_parameter_declaration`.
-        pub type IntegerParameterDeclaration = DecimalParameterDeclaration;
+        pub use self::{
+            DecimalParameterDeclaration as IntegerParameterDeclaration,
+            DecimalParameterDeclarationBuilder as IntegerParameterDeclarationBuilder,
+            DecimalParameterDeclarationHandle as IntegerParameterDeclarationHandle,
+        };
 
         pub use decimal_parameter_declaration as integer_parameter_declaration;
 
         /// The types inside [`DateTimeParameterDeclaration`].
         pub mod date_time_parameter_declaration {
             /// The contents of `definition.parameter_declarations.date_time_parameter_declaration.default_values`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct DefaultValues {
                 /// Read-only.
@@ -675,7 +683,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.parameter_declarations.date_time_parameter_declaration.values_when_unset`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct ValuesWhenUnset {
                 /// Read-only.
@@ -692,7 +700,7 @@ pub mod definition {
             use iac_core::Number;
 
             /// The contents of `definition.parameter_declarations.decimal_parameter_declaration.default_values`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct DefaultValues {
                 /// Read-only.
@@ -704,7 +712,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.parameter_declarations.decimal_parameter_declaration.values_when_unset`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct ValuesWhenUnset {
                 /// Read-only.
@@ -719,7 +727,7 @@ pub mod definition {
         /// The types inside [`StringParameterDeclaration`].
         pub mod string_parameter_declaration {
             /// The contents of `definition.parameter_declarations.string_parameter_declaration.default_values`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct DefaultValues {
                 /// Read-only.
@@ -731,14 +739,16 @@ pub mod definition {
             }
 
             /// The contents of `definition.parameter_declarations.string_parameter_declaration.values_when_unset`.
-            pub type ValuesWhenUnset = super::date_time_parameter_declaration::ValuesWhenUnset;
+            pub use super::date_time_parameter_declaration::{
+                ValuesWhenUnset, ValuesWhenUnsetBuilder, ValuesWhenUnsetHandle,
+            };
         }
     }
 
     /// The types inside [`Sheets`].
     pub mod sheets {
         /// The contents of `definition.sheets.filter_controls`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct FilterControls {
             /// Read-only.
@@ -765,7 +775,7 @@ pub mod definition {
         }
 
         /// The contents of `definition.sheets.layouts`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Layouts {
             /// Read-only.
@@ -774,7 +784,7 @@ pub mod definition {
         }
 
         /// The contents of `definition.sheets.parameter_controls`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct ParameterControls {
             /// Read-only.
@@ -798,7 +808,7 @@ pub mod definition {
         }
 
         /// The contents of `definition.sheets.sheet_control_layouts`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct SheetControlLayouts {
             /// Read-only.
@@ -807,7 +817,7 @@ pub mod definition {
         }
 
         /// The contents of `definition.sheets.text_boxes`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct TextBoxes {
             /// Read-only.
@@ -819,7 +829,7 @@ pub mod definition {
         }
 
         /// The contents of `definition.sheets.visuals`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Visuals {
             /// Read-only.
@@ -898,7 +908,7 @@ pub mod definition {
             use iac_core::Number;
 
             /// The contents of `definition.sheets.filter_controls.date_time_picker`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct DateTimePicker {
                 /// Read-only.
@@ -919,7 +929,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.filter_controls.dropdown`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Dropdown {
                 /// Read-only.
@@ -947,7 +957,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.filter_controls.list`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct List {
                 /// Read-only.
@@ -975,7 +985,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.filter_controls.relative_date_time`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct RelativeDateTime {
                 /// Read-only.
@@ -993,7 +1003,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.filter_controls.slider`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Slider {
                 /// Read-only.
@@ -1023,7 +1033,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.filter_controls.text_area`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct TextArea {
                 /// Read-only.
@@ -1044,7 +1054,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.filter_controls.text_field`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct TextField {
                 /// Read-only.
@@ -1065,7 +1075,7 @@ pub mod definition {
         /// The types inside [`Layouts`].
         pub mod layouts {
             /// The contents of `definition.sheets.layouts.configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Configuration {
                 /// Read-only.
@@ -1086,7 +1096,7 @@ pub mod definition {
             use iac_core::Number;
 
             /// The contents of `definition.sheets.parameter_controls.date_time_picker`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct DateTimePicker {
                 /// Read-only.
@@ -1104,7 +1114,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.parameter_controls.dropdown`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Dropdown {
                 /// Read-only.
@@ -1132,7 +1142,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.parameter_controls.list`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct List {
                 /// Read-only.
@@ -1160,7 +1170,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.parameter_controls.slider`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Slider {
                 /// Read-only.
@@ -1187,7 +1197,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.parameter_controls.text_area`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct TextArea {
                 /// Read-only.
@@ -1208,7 +1218,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.parameter_controls.text_field`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct TextField {
                 /// Read-only.
@@ -1229,7 +1239,7 @@ pub mod definition {
         /// The types inside [`SheetControlLayouts`].
         pub mod sheet_control_layouts {
             /// The contents of `definition.sheets.sheet_control_layouts.configuration`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Configuration {
                 /// Read-only.
@@ -1241,7 +1251,7 @@ pub mod definition {
         /// The types inside [`Visuals`].
         pub mod visuals {
             /// The contents of `definition.sheets.visuals.bar_chart_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct BarChartVisual {
                 /// Read-only.
@@ -1266,7 +1276,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.box_plot_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct BoxPlotVisual {
                 /// Read-only.
@@ -1291,7 +1301,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.combo_chart_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct ComboChartVisual {
                 /// Read-only.
@@ -1316,7 +1326,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.custom_content_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct CustomContentVisual {
                 /// Read-only.
@@ -1341,7 +1351,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.empty_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct EmptyVisual {
                 /// Read-only.
@@ -1356,7 +1366,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.filled_map_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct FilledMapVisual {
                 /// Read-only.
@@ -1385,7 +1395,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.funnel_chart_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct FunnelChartVisual {
                 /// Read-only.
@@ -1410,7 +1420,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.gauge_chart_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct GaugeChartVisual {
                 /// Read-only.
@@ -1436,7 +1446,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.geospatial_map_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct GeospatialMapVisual {
                 /// Read-only.
@@ -1461,7 +1471,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.heat_map_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct HeatMapVisual {
                 /// Read-only.
@@ -1486,7 +1496,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.histogram_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct HistogramVisual {
                 /// Read-only.
@@ -1508,7 +1518,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.insight_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct InsightVisual {
                 /// Read-only.
@@ -1533,7 +1543,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.kpi_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct KpiVisual {
                 /// Read-only.
@@ -1562,7 +1572,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.line_chart_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct LineChartVisual {
                 /// Read-only.
@@ -1587,7 +1597,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.pie_chart_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct PieChartVisual {
                 /// Read-only.
@@ -1612,7 +1622,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.pivot_table_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct PivotTableVisual {
                 /// Read-only.
@@ -1638,7 +1648,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.radar_chart_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct RadarChartVisual {
                 /// Read-only.
@@ -1663,7 +1673,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.sankey_diagram_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct SankeyDiagramVisual {
                 /// Read-only.
@@ -1685,7 +1695,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.scatter_plot_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct ScatterPlotVisual {
                 /// Read-only.
@@ -1710,7 +1720,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.table_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct TableVisual {
                 /// Read-only.
@@ -1736,7 +1746,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.tree_map_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct TreeMapVisual {
                 /// Read-only.
@@ -1761,7 +1771,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.waterfall_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct WaterfallVisual {
                 /// Read-only.
@@ -1786,7 +1796,7 @@ pub mod definition {
             }
 
             /// The contents of `definition.sheets.visuals.word_cloud_visual`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct WordCloudVisual {
                 /// Read-only.
@@ -1818,7 +1828,7 @@ pub mod deeply_nested {
     use iac_core::{Number, Set};
 
     /// The contents of `definition.analysis_defaults.default_new_sheet_configuration.interactive_layout_configuration.free_form`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FreeForm {
         /// Read-only.
@@ -1827,7 +1837,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.analysis_defaults.default_new_sheet_configuration.interactive_layout_configuration.grid`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Grid {
         /// Read-only.
@@ -1836,7 +1846,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.analysis_defaults.default_new_sheet_configuration.paginated_layout_configuration.section_based`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SectionBased {
         /// Read-only.
@@ -1845,7 +1855,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.column_configurations.format_configuration.date_time_format_configuration.null_value_format_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct NullValueFormatConfiguration {
         /// Read-only.
@@ -1854,7 +1864,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.column_configurations.format_configuration.date_time_format_configuration.numeric_format_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct NumericFormatConfiguration {
         /// Read-only.
@@ -1869,7 +1879,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.filter_groups.filters.category_filter.configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Configuration {
         /// Read-only.
@@ -1884,7 +1894,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.filter_groups.filters.numeric_equality_filter.aggregation_function`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct AggregationFunction {
         /// Read-only.
@@ -1899,7 +1909,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.filter_groups.filters.numeric_range_filter.range_maximum`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct RangeMaximum {
         /// Read-only.
@@ -1911,7 +1921,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.filter_groups.filters.relative_dates_filter.anchor_date_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct AnchorDateConfiguration {
         /// Read-only.
@@ -1923,7 +1933,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.filter_groups.filters.relative_dates_filter.exclude_period_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ExcludePeriodConfiguration {
         /// Read-only.
@@ -1938,7 +1948,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.filter_groups.filters.time_range_filter.range_maximum_value`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct RangeMaximumValue {
         /// Read-only.
@@ -1953,7 +1963,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.filter_groups.filters.top_bottom_filter.aggregation_sort_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct AggregationSortConfiguration {
         /// Read-only.
@@ -1968,7 +1978,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.filter_groups.scope_configuration.selected_sheets.sheet_visual_scoping_configurations`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SheetVisualScopingConfigurations {
         /// Read-only.
@@ -1983,7 +1993,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.parameter_declarations.date_time_parameter_declaration.default_values.dynamic_value`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DynamicValue {
         /// Read-only.
@@ -1998,7 +2008,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.parameter_declarations.date_time_parameter_declaration.default_values.rolling_date`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct RollingDate {
         /// Read-only.
@@ -2010,7 +2020,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.filter_controls.date_time_picker.display_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DisplayOptions {
         /// Read-only.
@@ -2022,7 +2032,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.filter_controls.dropdown.cascading_control_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CascadingControlConfiguration {
         /// Read-only.
@@ -2031,7 +2041,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.filter_controls.dropdown.display_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DisplayOptions2 {
         /// Read-only.
@@ -2043,7 +2053,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.filter_controls.dropdown.selectable_values`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SelectableValues {
         /// Read-only.
@@ -2052,7 +2062,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.filter_controls.list.display_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DisplayOptions3 {
         /// Read-only.
@@ -2067,7 +2077,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.filter_controls.slider.display_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DisplayOptions4 {
         /// Read-only.
@@ -2076,7 +2086,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.filter_controls.text_area.display_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DisplayOptions5 {
         /// Read-only.
@@ -2088,7 +2098,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.layouts.configuration.free_form_layout`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FreeFormLayout {
         /// Read-only.
@@ -2100,7 +2110,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.layouts.configuration.grid_layout`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct GridLayout {
         /// Read-only.
@@ -2112,7 +2122,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.layouts.configuration.section_based_layout`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SectionBasedLayout {
         /// Read-only.
@@ -2130,7 +2140,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.parameter_controls.dropdown.selectable_values`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SelectableValues2 {
         /// Read-only.
@@ -2142,7 +2152,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.actions`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Actions {
         /// Read-only.
@@ -2163,7 +2173,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ChartConfiguration {
         /// Read-only.
@@ -2217,7 +2227,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.column_hierarchies`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ColumnHierarchies {
         /// Read-only.
@@ -2232,7 +2242,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.subtitle`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Subtitle {
         /// Read-only.
@@ -2244,7 +2254,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.box_plot_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ChartConfiguration2 {
         /// Read-only.
@@ -2283,7 +2293,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.combo_chart_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ChartConfiguration3 {
         /// Read-only.
@@ -2337,7 +2347,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.custom_content_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ChartConfiguration4 {
         /// Read-only.
@@ -2352,7 +2362,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.filled_map_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ChartConfiguration5 {
         /// Read-only.
@@ -2376,7 +2386,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.filled_map_visual.conditional_formatting`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ConditionalFormatting {
         /// Read-only.
@@ -2385,7 +2395,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.funnel_chart_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ChartConfiguration6 {
         /// Read-only.
@@ -2412,7 +2422,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ChartConfiguration7 {
         /// Read-only.
@@ -2433,7 +2443,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.conditional_formatting`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ConditionalFormatting2 {
         /// Read-only.
@@ -2442,7 +2452,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.geospatial_map_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ChartConfiguration8 {
         /// Read-only.
@@ -2469,7 +2479,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.heat_map_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ChartConfiguration9 {
         /// Read-only.
@@ -2499,7 +2509,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.histogram_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ChartConfiguration10 {
         /// Read-only.
@@ -2529,7 +2539,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.insight_visual.insight_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct InsightConfiguration {
         /// Read-only.
@@ -2541,7 +2551,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.kpi_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ChartConfiguration11 {
         /// Read-only.
@@ -2556,7 +2566,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.kpi_visual.conditional_formatting`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ConditionalFormatting3 {
         /// Read-only.
@@ -2565,7 +2575,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.line_chart_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ChartConfiguration12 {
         /// Read-only.
@@ -2628,7 +2638,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pie_chart_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ChartConfiguration13 {
         /// Read-only.
@@ -2667,7 +2677,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ChartConfiguration14 {
         /// Read-only.
@@ -2691,7 +2701,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.conditional_formatting`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ConditionalFormatting4 {
         /// Read-only.
@@ -2700,7 +2710,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.radar_chart_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ChartConfiguration15 {
         /// Read-only.
@@ -2748,7 +2758,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.sankey_diagram_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ChartConfiguration16 {
         /// Read-only.
@@ -2763,7 +2773,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.scatter_plot_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ChartConfiguration17 {
         /// Read-only.
@@ -2796,7 +2806,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ChartConfiguration18 {
         /// Read-only.
@@ -2823,7 +2833,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.conditional_formatting`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ConditionalFormatting5 {
         /// Read-only.
@@ -2832,7 +2842,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.tree_map_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ChartConfiguration19 {
         /// Read-only.
@@ -2865,7 +2875,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.waterfall_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ChartConfiguration20 {
         /// Read-only.
@@ -2901,7 +2911,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.word_cloud_visual.chart_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ChartConfiguration21 {
         /// Read-only.
@@ -2919,7 +2929,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.analysis_defaults.default_new_sheet_configuration.interactive_layout_configuration.free_form.canvas_size_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CanvasSizeOptions {
         /// Read-only.
@@ -2928,7 +2938,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.analysis_defaults.default_new_sheet_configuration.interactive_layout_configuration.grid.canvas_size_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CanvasSizeOptions2 {
         /// Read-only.
@@ -2937,7 +2947,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.analysis_defaults.default_new_sheet_configuration.paginated_layout_configuration.section_based.canvas_size_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CanvasSizeOptions3 {
         /// Read-only.
@@ -2946,7 +2956,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.column_configurations.format_configuration.date_time_format_configuration.numeric_format_configuration.currency_display_format_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CurrencyDisplayFormatConfiguration {
         /// Read-only.
@@ -2976,7 +2986,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.column_configurations.format_configuration.date_time_format_configuration.numeric_format_configuration.number_display_format_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct NumberDisplayFormatConfiguration {
         /// Read-only.
@@ -3003,7 +3013,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.column_configurations.format_configuration.date_time_format_configuration.numeric_format_configuration.percentage_display_format_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct PercentageDisplayFormatConfiguration {
         /// Read-only.
@@ -3027,7 +3037,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.filter_groups.filters.category_filter.configuration.custom_filter_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CustomFilterConfiguration {
         /// Read-only.
@@ -3048,7 +3058,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.filter_groups.filters.category_filter.configuration.custom_filter_list_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CustomFilterListConfiguration {
         /// Read-only.
@@ -3066,7 +3076,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.filter_groups.filters.category_filter.configuration.filter_list_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FilterListConfiguration {
         /// Read-only.
@@ -3081,7 +3091,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.filter_groups.filters.numeric_equality_filter.aggregation_function.numerical_aggregation_function`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct NumericalAggregationFunction {
         /// Read-only.
@@ -3093,7 +3103,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.filter_controls.date_time_picker.display_options.title_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct TitleOptions {
         /// Read-only.
@@ -3108,7 +3118,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.filter_controls.dropdown.cascading_control_configuration.source_controls`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SourceControls {
         /// Read-only.
@@ -3120,7 +3130,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.filter_controls.dropdown.display_options.select_all_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SelectAllOptions {
         /// Read-only.
@@ -3129,7 +3139,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.layouts.configuration.free_form_layout.elements`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Elements {
         /// Read-only.
@@ -3171,7 +3181,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.layouts.configuration.grid_layout.elements`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Elements2 {
         /// Read-only.
@@ -3195,7 +3205,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.layouts.configuration.section_based_layout.body_sections`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct BodySections {
         /// Read-only.
@@ -3213,7 +3223,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.layouts.configuration.section_based_layout.footer_sections`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FooterSections {
         /// Read-only.
@@ -3228,7 +3238,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.actions.action_operations`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ActionOperations {
         /// Read-only.
@@ -3246,7 +3256,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.category_axis`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CategoryAxis {
         /// Read-only.
@@ -3270,7 +3280,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.category_label_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CategoryLabelOptions {
         /// Read-only.
@@ -3285,7 +3295,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.contribution_analysis_defaults`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ContributionAnalysisDefaults {
         /// Read-only.
@@ -3297,7 +3307,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.data_labels`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DataLabels {
         /// Read-only.
@@ -3330,7 +3340,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FieldWells {
         /// Read-only.
@@ -3339,7 +3349,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.legend`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Legend {
         /// Read-only.
@@ -3360,7 +3370,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.reference_lines`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ReferenceLines {
         /// Read-only.
@@ -3378,7 +3388,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.small_multiples_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SmallMultiplesOptions {
         /// Read-only.
@@ -3393,7 +3403,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.sort_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SortConfiguration {
         /// Read-only.
@@ -3417,7 +3427,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.tooltip`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Tooltip {
         /// Read-only.
@@ -3432,7 +3442,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.visual_palette`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct VisualPalette {
         /// Read-only.
@@ -3444,7 +3454,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.column_hierarchies.date_time_hierarchy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DateTimeHierarchy {
         /// Read-only.
@@ -3456,7 +3466,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.column_hierarchies.explicit_hierarchy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ExplicitHierarchy {
         /// Read-only.
@@ -3471,7 +3481,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.subtitle.format_text`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FormatText {
         /// Read-only.
@@ -3483,7 +3493,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.box_plot_visual.chart_configuration.box_plot_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct BoxPlotOptions {
         /// Read-only.
@@ -3498,7 +3508,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.box_plot_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FieldWells2 {
         /// Read-only.
@@ -3507,7 +3517,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.box_plot_visual.chart_configuration.sort_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SortConfiguration2 {
         /// Read-only.
@@ -3519,7 +3529,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.combo_chart_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FieldWells3 {
         /// Read-only.
@@ -3528,7 +3538,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.combo_chart_visual.chart_configuration.sort_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SortConfiguration3 {
         /// Read-only.
@@ -3546,7 +3556,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.filled_map_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FieldWells4 {
         /// Read-only.
@@ -3555,7 +3565,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.filled_map_visual.chart_configuration.map_style_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct MapStyleOptions {
         /// Read-only.
@@ -3564,7 +3574,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.filled_map_visual.chart_configuration.sort_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SortConfiguration4 {
         /// Read-only.
@@ -3573,7 +3583,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.filled_map_visual.chart_configuration.window_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct WindowOptions {
         /// Read-only.
@@ -3585,7 +3595,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.filled_map_visual.conditional_formatting.conditional_formatting_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ConditionalFormattingOptions {
         /// Read-only.
@@ -3594,7 +3604,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.funnel_chart_visual.chart_configuration.data_label_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DataLabelOptions {
         /// Read-only.
@@ -3621,7 +3631,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.funnel_chart_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FieldWells5 {
         /// Read-only.
@@ -3630,7 +3640,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.funnel_chart_visual.chart_configuration.sort_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SortConfiguration5 {
         /// Read-only.
@@ -3642,7 +3652,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FieldWells6 {
         /// Read-only.
@@ -3654,7 +3664,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.chart_configuration.gauge_chart_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct GaugeChartOptions {
         /// Read-only.
@@ -3675,7 +3685,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.conditional_formatting.conditional_formatting_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ConditionalFormattingOptions2 {
         /// Read-only.
@@ -3687,7 +3697,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.geospatial_map_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FieldWells7 {
         /// Read-only.
@@ -3696,7 +3706,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.geospatial_map_visual.chart_configuration.point_style_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct PointStyleOptions {
         /// Read-only.
@@ -3708,7 +3718,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.heat_map_visual.chart_configuration.color_scale`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ColorScale {
         /// Read-only.
@@ -3723,7 +3733,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.heat_map_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FieldWells8 {
         /// Read-only.
@@ -3732,7 +3742,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.heat_map_visual.chart_configuration.sort_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SortConfiguration6 {
         /// Read-only.
@@ -3750,7 +3760,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.histogram_visual.chart_configuration.bin_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct BinOptions {
         /// Read-only.
@@ -3768,7 +3778,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.histogram_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FieldWells9 {
         /// Read-only.
@@ -3777,7 +3787,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.insight_visual.insight_configuration.computation`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Computation {
         /// Read-only.
@@ -3813,7 +3823,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.insight_visual.insight_configuration.custom_narrative`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CustomNarrative {
         /// Read-only.
@@ -3822,7 +3832,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.kpi_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FieldWells10 {
         /// Read-only.
@@ -3837,7 +3847,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.kpi_visual.chart_configuration.kpi_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct KpiOptions {
         /// Read-only.
@@ -3870,7 +3880,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.kpi_visual.chart_configuration.sort_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SortConfiguration7 {
         /// Read-only.
@@ -3879,7 +3889,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.kpi_visual.conditional_formatting.conditional_formatting_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ConditionalFormattingOptions3 {
         /// Read-only.
@@ -3897,7 +3907,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.line_chart_visual.chart_configuration.default_series_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DefaultSeriesSettings {
         /// Read-only.
@@ -3912,7 +3922,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.line_chart_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FieldWells11 {
         /// Read-only.
@@ -3921,7 +3931,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.line_chart_visual.chart_configuration.forecast_configurations`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ForecastConfigurations {
         /// Read-only.
@@ -3933,7 +3943,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.line_chart_visual.chart_configuration.primary_y_axis_display_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct PrimaryYAxisDisplayOptions {
         /// Read-only.
@@ -3945,7 +3955,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.line_chart_visual.chart_configuration.series`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Series {
         /// Read-only.
@@ -3957,7 +3967,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.line_chart_visual.chart_configuration.sort_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SortConfiguration8 {
         /// Read-only.
@@ -3978,7 +3988,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pie_chart_visual.chart_configuration.donut_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DonutOptions {
         /// Read-only.
@@ -3990,7 +4000,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pie_chart_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FieldWells12 {
         /// Read-only.
@@ -3999,7 +4009,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pie_chart_visual.chart_configuration.sort_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SortConfiguration9 {
         /// Read-only.
@@ -4017,7 +4027,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.field_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FieldOptions {
         /// Read-only.
@@ -4029,7 +4039,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FieldWells13 {
         /// Read-only.
@@ -4038,7 +4048,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.paginated_report_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct PaginatedReportOptions {
         /// Read-only.
@@ -4050,7 +4060,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.sort_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SortConfiguration10 {
         /// Read-only.
@@ -4059,7 +4069,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.table_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct TableOptions {
         /// Read-only.
@@ -4095,7 +4105,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.total_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct TotalOptions {
         /// Read-only.
@@ -4113,7 +4123,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.conditional_formatting.conditional_formatting_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ConditionalFormattingOptions4 {
         /// Read-only.
@@ -4122,7 +4132,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.radar_chart_visual.chart_configuration.base_series_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct BaseSeriesSettings {
         /// Read-only.
@@ -4131,7 +4141,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.radar_chart_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FieldWells14 {
         /// Read-only.
@@ -4140,7 +4150,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.sankey_diagram_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FieldWells15 {
         /// Read-only.
@@ -4149,7 +4159,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.sankey_diagram_visual.chart_configuration.sort_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SortConfiguration11 {
         /// Read-only.
@@ -4164,7 +4174,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.scatter_plot_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FieldWells16 {
         /// Read-only.
@@ -4177,7 +4187,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration.field_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FieldOptions2 {
         /// Read-only.
@@ -4189,7 +4199,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FieldWells17 {
         /// Read-only.
@@ -4201,7 +4211,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration.sort_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SortConfiguration12 {
         /// Read-only.
@@ -4213,7 +4223,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration.table_inline_visualizations`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct TableInlineVisualizations {
         /// Read-only.
@@ -4222,7 +4232,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration.table_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct TableOptions2 {
         /// Read-only.
@@ -4240,7 +4250,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration.total_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct TotalOptions2 {
         /// Read-only.
@@ -4261,7 +4271,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.conditional_formatting.conditional_formatting_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ConditionalFormattingOptions5 {
         /// Read-only.
@@ -4273,7 +4283,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.tree_map_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FieldWells18 {
         /// Read-only.
@@ -4282,7 +4292,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.tree_map_visual.chart_configuration.sort_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SortConfiguration13 {
         /// Read-only.
@@ -4294,7 +4304,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.waterfall_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FieldWells19 {
         /// Read-only.
@@ -4303,7 +4313,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.waterfall_visual.chart_configuration.sort_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SortConfiguration14 {
         /// Read-only.
@@ -4315,7 +4325,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.waterfall_visual.chart_configuration.waterfall_chart_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct WaterfallChartOptions {
         /// Read-only.
@@ -4324,7 +4334,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.word_cloud_visual.chart_configuration.field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FieldWells20 {
         /// Read-only.
@@ -4333,7 +4343,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.word_cloud_visual.chart_configuration.word_cloud_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct WordCloudOptions {
         /// Read-only.
@@ -4357,7 +4367,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.analysis_defaults.default_new_sheet_configuration.interactive_layout_configuration.free_form.canvas_size_options.screen_canvas_size_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ScreenCanvasSizeOptions {
         /// Read-only.
@@ -4366,7 +4376,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.analysis_defaults.default_new_sheet_configuration.interactive_layout_configuration.grid.canvas_size_options.screen_canvas_size_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ScreenCanvasSizeOptions2 {
         /// Read-only.
@@ -4378,7 +4388,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.analysis_defaults.default_new_sheet_configuration.paginated_layout_configuration.section_based.canvas_size_options.paper_canvas_size_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct PaperCanvasSizeOptions {
         /// Read-only.
@@ -4393,7 +4403,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.column_configurations.format_configuration.date_time_format_configuration.numeric_format_configuration.currency_display_format_configuration.decimal_places_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DecimalPlacesConfiguration {
         /// Read-only.
@@ -4402,7 +4412,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.column_configurations.format_configuration.date_time_format_configuration.numeric_format_configuration.currency_display_format_configuration.negative_value_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct NegativeValueConfiguration {
         /// Read-only.
@@ -4411,7 +4421,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.column_configurations.format_configuration.date_time_format_configuration.numeric_format_configuration.currency_display_format_configuration.separator_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SeparatorConfiguration {
         /// Read-only.
@@ -4423,7 +4433,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.filter_groups.filters.numeric_equality_filter.aggregation_function.numerical_aggregation_function.percentile_aggregation`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct PercentileAggregation {
         /// Read-only.
@@ -4432,7 +4442,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.filter_controls.date_time_picker.display_options.title_options.font_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FontConfiguration {
         /// Read-only.
@@ -4453,7 +4463,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.layouts.configuration.free_form_layout.elements.background_style`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct BackgroundStyle {
         /// Read-only.
@@ -4465,7 +4475,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.layouts.configuration.free_form_layout.elements.rendering_rules`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct RenderingRules {
         /// Read-only.
@@ -4477,7 +4487,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.layouts.configuration.section_based_layout.body_sections.content`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Content {
         /// Read-only.
@@ -4486,7 +4496,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.layouts.configuration.section_based_layout.body_sections.page_break_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct PageBreakConfiguration {
         /// Read-only.
@@ -4495,7 +4505,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.layouts.configuration.section_based_layout.body_sections.style`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Style {
         /// Read-only.
@@ -4507,7 +4517,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.layouts.configuration.section_based_layout.footer_sections.layout`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Layout {
         /// Read-only.
@@ -4516,7 +4526,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.actions.action_operations.filter_operation`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FilterOperation {
         /// Read-only.
@@ -4528,7 +4538,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.actions.action_operations.navigation_operation`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct NavigationOperation {
         /// Read-only.
@@ -4537,7 +4547,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.actions.action_operations.set_parameters_operation`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SetParametersOperation {
         /// Read-only.
@@ -4546,7 +4556,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.actions.action_operations.url_operation`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct UrlOperation {
         /// Read-only.
@@ -4558,7 +4568,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.category_axis.data_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DataOptions {
         /// Read-only.
@@ -4570,7 +4580,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.category_axis.scrollbar_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ScrollbarOptions {
         /// Read-only.
@@ -4582,7 +4592,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.category_axis.tick_label_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct TickLabelOptions {
         /// Read-only.
@@ -4594,7 +4604,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.category_label_options.axis_label_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct AxisLabelOptions {
         /// Read-only.
@@ -4609,7 +4619,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.data_labels.data_label_types`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DataLabelTypes {
         /// Read-only.
@@ -4630,7 +4640,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.field_wells.bar_chart_aggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct BarChartAggregatedFieldWells {
         /// Read-only.
@@ -4648,7 +4658,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.reference_lines.data_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DataConfiguration {
         /// Read-only.
@@ -4663,7 +4673,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.reference_lines.label_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct LabelConfiguration {
         /// Read-only.
@@ -4687,7 +4697,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.reference_lines.style_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct StyleConfiguration {
         /// Read-only.
@@ -4699,7 +4709,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.small_multiples_options.panel_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct PanelConfiguration {
         /// Read-only.
@@ -4732,7 +4742,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.sort_configuration.category_items_limit`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CategoryItemsLimit {
         /// Read-only.
@@ -4744,7 +4754,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.sort_configuration.category_sort`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CategorySort {
         /// Read-only.
@@ -4756,7 +4766,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.tooltip.field_base_tooltip`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FieldBaseTooltip {
         /// Read-only.
@@ -4771,7 +4781,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.visual_palette.color_map`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ColorMap {
         /// Read-only.
@@ -4786,7 +4796,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.column_hierarchies.date_time_hierarchy.drill_down_filters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DrillDownFilters {
         /// Read-only.
@@ -4801,7 +4811,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.box_plot_visual.chart_configuration.box_plot_options.style_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct StyleOptions {
         /// Read-only.
@@ -4810,7 +4820,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.box_plot_visual.chart_configuration.field_wells.box_plot_aggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct BoxPlotAggregatedFieldWells {
         /// Read-only.
@@ -4822,7 +4832,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.box_plot_visual.chart_configuration.sort_configuration.pagination_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct PaginationConfiguration {
         /// Read-only.
@@ -4834,7 +4844,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.combo_chart_visual.chart_configuration.field_wells.combo_chart_aggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ComboChartAggregatedFieldWells {
         /// Read-only.
@@ -4852,7 +4862,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.filled_map_visual.chart_configuration.field_wells.filled_map_aggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FilledMapAggregatedFieldWells {
         /// Read-only.
@@ -4864,7 +4874,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.filled_map_visual.chart_configuration.window_options.bounds`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Bounds {
         /// Read-only.
@@ -4882,7 +4892,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.filled_map_visual.conditional_formatting.conditional_formatting_options.shape`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Shape {
         /// Read-only.
@@ -4894,7 +4904,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.funnel_chart_visual.chart_configuration.field_wells.funnel_chart_aggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FunnelChartAggregatedFieldWells {
         /// Read-only.
@@ -4906,7 +4916,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.chart_configuration.field_wells.target_values`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct TargetValues {
         /// Read-only.
@@ -4924,7 +4934,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.chart_configuration.gauge_chart_options.arc`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Arc {
         /// Read-only.
@@ -4936,7 +4946,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.chart_configuration.gauge_chart_options.arc_axis`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ArcAxis {
         /// Read-only.
@@ -4948,7 +4958,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.chart_configuration.gauge_chart_options.comparison`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Comparison {
         /// Read-only.
@@ -4960,7 +4970,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.conditional_formatting.conditional_formatting_options.arc`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Arc2 {
         /// Read-only.
@@ -4969,7 +4979,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.conditional_formatting.conditional_formatting_options.primary_value`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct PrimaryValue {
         /// Read-only.
@@ -4981,7 +4991,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.geospatial_map_visual.chart_configuration.field_wells.geospatial_map_aggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct GeospatialMapAggregatedFieldWells {
         /// Read-only.
@@ -4996,7 +5006,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.geospatial_map_visual.chart_configuration.point_style_options.cluster_marker_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ClusterMarkerConfiguration {
         /// Read-only.
@@ -5005,7 +5015,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.heat_map_visual.chart_configuration.color_scale.colors`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Colors {
         /// Read-only.
@@ -5017,7 +5027,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.heat_map_visual.chart_configuration.field_wells.heat_map_aggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct HeatMapAggregatedFieldWells {
         /// Read-only.
@@ -5032,7 +5042,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.histogram_visual.chart_configuration.bin_options.bin_count`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct BinCount {
         /// Read-only.
@@ -5041,7 +5051,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.histogram_visual.chart_configuration.bin_options.bin_width`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct BinWidth {
         /// Read-only.
@@ -5053,7 +5063,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.histogram_visual.chart_configuration.field_wells.histogram_aggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct HistogramAggregatedFieldWells {
         /// Read-only.
@@ -5062,7 +5072,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.insight_visual.insight_configuration.computation.forecast`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Forecast {
         /// Read-only.
@@ -5101,7 +5111,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.insight_visual.insight_configuration.computation.growth_rate`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct GrowthRate {
         /// Read-only.
@@ -5122,7 +5132,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.insight_visual.insight_configuration.computation.maximum_minimum`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct MaximumMinimum {
         /// Read-only.
@@ -5143,7 +5153,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.insight_visual.insight_configuration.computation.metric_comparison`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct MetricComparison {
         /// Read-only.
@@ -5164,7 +5174,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.insight_visual.insight_configuration.computation.period_over_period`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct PeriodOverPeriod {
         /// Read-only.
@@ -5182,7 +5192,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.insight_visual.insight_configuration.computation.period_to_date`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct PeriodToDate {
         /// Read-only.
@@ -5203,7 +5213,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.insight_visual.insight_configuration.computation.top_bottom_movers`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct TopBottomMovers {
         /// Read-only.
@@ -5233,7 +5243,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.insight_visual.insight_configuration.computation.top_bottom_ranked`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct TopBottomRanked {
         /// Read-only.
@@ -5257,7 +5267,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.insight_visual.insight_configuration.computation.total_aggregation`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct TotalAggregation {
         /// Read-only.
@@ -5272,7 +5282,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.insight_visual.insight_configuration.computation.unique_values`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct UniqueValues {
         /// Read-only.
@@ -5287,7 +5297,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.kpi_visual.chart_configuration.field_wells.trend_groups`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct TrendGroups {
         /// Read-only.
@@ -5302,7 +5312,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.kpi_visual.chart_configuration.kpi_options.sparkline`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Sparkline {
         /// Read-only.
@@ -5320,7 +5330,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.kpi_visual.chart_configuration.kpi_options.visual_layout_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct VisualLayoutOptions {
         /// Read-only.
@@ -5329,7 +5339,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.line_chart_visual.chart_configuration.default_series_settings.line_style_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct LineStyleSettings {
         /// Read-only.
@@ -5347,7 +5357,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.line_chart_visual.chart_configuration.default_series_settings.marker_style_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct MarkerStyleSettings {
         /// Read-only.
@@ -5365,7 +5375,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.line_chart_visual.chart_configuration.forecast_configurations.forecast_properties`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ForecastProperties {
         /// Read-only.
@@ -5389,7 +5399,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.line_chart_visual.chart_configuration.forecast_configurations.scenario`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Scenario {
         /// Read-only.
@@ -5401,7 +5411,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.line_chart_visual.chart_configuration.primary_y_axis_display_options.missing_data_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct MissingDataConfiguration {
         /// Read-only.
@@ -5410,7 +5420,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.line_chart_visual.chart_configuration.series.data_field_series_item`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DataFieldSeriesItem {
         /// Read-only.
@@ -5428,7 +5438,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.line_chart_visual.chart_configuration.series.field_series_item`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FieldSeriesItem {
         /// Read-only.
@@ -5443,7 +5453,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pie_chart_visual.chart_configuration.donut_options.arc_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ArcOptions {
         /// Read-only.
@@ -5452,7 +5462,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pie_chart_visual.chart_configuration.donut_options.donut_center_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DonutCenterOptions {
         /// Read-only.
@@ -5461,7 +5471,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pie_chart_visual.chart_configuration.field_wells.pie_chart_aggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct PieChartAggregatedFieldWells {
         /// Read-only.
@@ -5476,7 +5486,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.field_options.data_path_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DataPathOptions {
         /// Read-only.
@@ -5488,7 +5498,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.field_options.selected_field_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SelectedFieldOptions {
         /// Read-only.
@@ -5503,7 +5513,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.sort_configuration.field_sort_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FieldSortOptions {
         /// Read-only.
@@ -5515,7 +5525,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.table_options.cell_style`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CellStyle {
         /// Read-only.
@@ -5545,7 +5555,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.table_options.row_alternate_color_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct RowAlternateColorOptions {
         /// Read-only.
@@ -5557,7 +5567,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.total_options.column_subtotal_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ColumnSubtotalOptions {
         /// Read-only.
@@ -5584,7 +5594,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.total_options.column_total_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ColumnTotalOptions {
         /// Read-only.
@@ -5611,7 +5621,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.conditional_formatting.conditional_formatting_options.cell`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Cell {
         /// Read-only.
@@ -5626,7 +5636,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.radar_chart_visual.chart_configuration.field_wells.radar_chart_aggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct RadarChartAggregatedFieldWells {
         /// Read-only.
@@ -5641,7 +5651,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.sankey_diagram_visual.chart_configuration.field_wells.sankey_diagram_aggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SankeyDiagramAggregatedFieldWells {
         /// Read-only.
@@ -5656,7 +5666,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.scatter_plot_visual.chart_configuration.field_wells.scatter_plot_categorically_aggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ScatterPlotCategoricallyAggregatedFieldWells {
         /// Read-only.
@@ -5674,7 +5684,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.scatter_plot_visual.chart_configuration.field_wells.scatter_plot_unaggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ScatterPlotUnaggregatedFieldWells {
         /// Read-only.
@@ -5689,7 +5699,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration.field_options.selected_field_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SelectedFieldOptions2 {
         /// Read-only.
@@ -5710,7 +5720,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration.field_wells.table_unaggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct TableUnaggregatedFieldWells {
         /// Read-only.
@@ -5719,7 +5729,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration.table_inline_visualizations.data_bars`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DataBars {
         /// Read-only.
@@ -5734,7 +5744,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.conditional_formatting.conditional_formatting_options.cell`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Cell2 {
         /// Read-only.
@@ -5746,7 +5756,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.conditional_formatting.conditional_formatting_options.row`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Row {
         /// Read-only.
@@ -5758,7 +5768,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.tree_map_visual.chart_configuration.field_wells.tree_map_aggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct TreeMapAggregatedFieldWells {
         /// Read-only.
@@ -5773,7 +5783,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.waterfall_visual.chart_configuration.field_wells.waterfall_chart_aggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct WaterfallChartAggregatedFieldWells {
         /// Read-only.
@@ -5788,7 +5798,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.word_cloud_visual.chart_configuration.field_wells.word_cloud_aggregated_field_wells`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct WordCloudAggregatedFieldWells {
         /// Read-only.
@@ -5800,7 +5810,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.analysis_defaults.default_new_sheet_configuration.paginated_layout_configuration.section_based.canvas_size_options.paper_canvas_size_options.paper_margin`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct PaperMargin {
         /// Read-only.
@@ -5818,7 +5828,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.column_configurations.format_configuration.date_time_format_configuration.numeric_format_configuration.currency_display_format_configuration.separator_configuration.thousands_separator`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ThousandsSeparator {
         /// Read-only.
@@ -5830,7 +5840,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.filter_controls.date_time_picker.display_options.title_options.font_configuration.font_size`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FontSize {
         /// Read-only.
@@ -5839,7 +5849,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.filter_controls.date_time_picker.display_options.title_options.font_configuration.font_weight`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FontWeight {
         /// Read-only.
@@ -5848,7 +5858,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.layouts.configuration.section_based_layout.body_sections.page_break_configuration.after`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct After {
         /// Read-only.
@@ -5857,7 +5867,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.layouts.configuration.section_based_layout.footer_sections.layout.free_form_layout`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FreeFormLayout2 {
         /// Read-only.
@@ -5866,7 +5876,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.actions.action_operations.filter_operation.selected_fields_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SelectedFieldsConfiguration {
         /// Read-only.
@@ -5878,7 +5888,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.actions.action_operations.filter_operation.target_visuals_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct TargetVisualsConfiguration {
         /// Read-only.
@@ -5887,7 +5897,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.actions.action_operations.navigation_operation.local_navigation_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct LocalNavigationConfiguration {
         /// Read-only.
@@ -5896,7 +5906,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.actions.action_operations.set_parameters_operation.parameter_value_configurations`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ParameterValueConfigurations {
         /// Read-only.
@@ -5908,7 +5918,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.category_axis.data_options.date_axis_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DateAxisOptions {
         /// Read-only.
@@ -5917,7 +5927,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.category_axis.data_options.numeric_axis_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct NumericAxisOptions {
         /// Read-only.
@@ -5929,7 +5939,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.category_axis.scrollbar_options.visible_range`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct VisibleRange {
         /// Read-only.
@@ -5938,7 +5948,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.category_label_options.axis_label_options.apply_to`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ApplyTo {
         /// Read-only.
@@ -5950,7 +5960,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.data_labels.data_label_types.data_path_label_type`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DataPathLabelType {
         /// Read-only.
@@ -5965,7 +5975,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.data_labels.data_label_types.field_label_type`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FieldLabelType {
         /// Read-only.
@@ -5977,7 +5987,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.reference_lines.data_configuration.dynamic_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DynamicConfiguration {
         /// Read-only.
@@ -5992,7 +6002,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.reference_lines.label_configuration.custom_label_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CustomLabelConfiguration {
         /// Read-only.
@@ -6001,7 +6011,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.reference_lines.label_configuration.value_label_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ValueLabelConfiguration {
         /// Read-only.
@@ -6013,7 +6023,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.small_multiples_options.panel_configuration.title`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Title {
         /// Read-only.
@@ -6028,7 +6038,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.sort_configuration.category_sort.column_sort`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ColumnSort {
         /// Read-only.
@@ -6043,7 +6053,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.sort_configuration.category_sort.field_sort`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FieldSort {
         /// Read-only.
@@ -6055,7 +6065,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.tooltip.field_base_tooltip.tooltip_fields`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct TooltipFields {
         /// Read-only.
@@ -6067,7 +6077,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.visual_palette.color_map.element`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Element {
         /// Read-only.
@@ -6079,7 +6089,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.column_hierarchies.date_time_hierarchy.drill_down_filters.category_filter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CategoryFilter {
         /// Read-only.
@@ -6091,7 +6101,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.column_hierarchies.date_time_hierarchy.drill_down_filters.numeric_equality_filter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct NumericEqualityFilter {
         /// Read-only.
@@ -6103,7 +6113,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.column_hierarchies.date_time_hierarchy.drill_down_filters.time_range_filter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct TimeRangeFilter {
         /// Read-only.
@@ -6121,7 +6131,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.filled_map_visual.conditional_formatting.conditional_formatting_options.shape.format`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Format {
         /// Read-only.
@@ -6130,7 +6140,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.chart_configuration.field_wells.target_values.calculated_measure_field`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CalculatedMeasureField {
         /// Read-only.
@@ -6142,7 +6152,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.chart_configuration.field_wells.target_values.categorical_measure_field`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CategoricalMeasureField {
         /// Read-only.
@@ -6162,7 +6172,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.chart_configuration.field_wells.target_values.date_measure_field`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DateMeasureField {
         /// Read-only.
@@ -6182,7 +6192,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.chart_configuration.field_wells.target_values.numerical_measure_field`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct NumericalMeasureField {
         /// Read-only.
@@ -6202,7 +6212,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.chart_configuration.gauge_chart_options.arc_axis.range`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Range {
         /// Read-only.
@@ -6214,7 +6224,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.chart_configuration.gauge_chart_options.comparison.comparison_format`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ComparisonFormat {
         /// Read-only.
@@ -6226,7 +6236,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.conditional_formatting.conditional_formatting_options.arc.foreground_color`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ForegroundColor {
         /// Read-only.
@@ -6238,7 +6248,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.conditional_formatting.conditional_formatting_options.primary_value.icon`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Icon {
         /// Read-only.
@@ -6250,7 +6260,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.geospatial_map_visual.chart_configuration.point_style_options.cluster_marker_configuration.cluster_marker`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ClusterMarker {
         /// Read-only.
@@ -6259,7 +6269,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.kpi_visual.chart_configuration.field_wells.trend_groups.categorical_dimension_field`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CategoricalDimensionField {
         /// Read-only.
@@ -6279,7 +6289,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.kpi_visual.chart_configuration.field_wells.trend_groups.date_dimension_field`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DateDimensionField {
         /// Read-only.
@@ -6302,7 +6312,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.kpi_visual.chart_configuration.field_wells.trend_groups.numerical_dimension_field`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct NumericalDimensionField {
         /// Read-only.
@@ -6322,7 +6332,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.kpi_visual.chart_configuration.kpi_options.visual_layout_options.standard_layout`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct StandardLayout {
         /// Read-only.
@@ -6331,7 +6341,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.line_chart_visual.chart_configuration.forecast_configurations.scenario.what_if_point_scenario`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct WhatIfPointScenario {
         /// Read-only.
@@ -6343,7 +6353,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.line_chart_visual.chart_configuration.forecast_configurations.scenario.what_if_range_scenario`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct WhatIfRangeScenario {
         /// Read-only.
@@ -6358,7 +6368,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.line_chart_visual.chart_configuration.series.data_field_series_item.settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Settings {
         /// Read-only.
@@ -6370,7 +6380,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.sort_configuration.field_sort_options.sort_by`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SortBy {
         /// Read-only.
@@ -6385,7 +6395,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.table_options.cell_style.border`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Border {
         /// Read-only.
@@ -6397,7 +6407,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.total_options.column_subtotal_options.field_level_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FieldLevelOptions {
         /// Read-only.
@@ -6406,7 +6416,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.conditional_formatting.conditional_formatting_options.cell.scope`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Scope {
         /// Read-only.
@@ -6415,7 +6425,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.conditional_formatting.conditional_formatting_options.cell.text_format`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct TextFormat {
         /// Read-only.
@@ -6430,7 +6440,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration.field_options.selected_field_options.url_styling`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct UrlStyling {
         /// Read-only.
@@ -6442,7 +6452,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration.field_wells.table_unaggregated_field_wells.values`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Values {
         /// Read-only.
@@ -6458,7 +6468,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.actions.action_operations.filter_operation.target_visuals_configuration.same_sheet_target_visual_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SameSheetTargetVisualConfiguration {
         /// Read-only.
@@ -6470,7 +6480,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.actions.action_operations.set_parameters_operation.parameter_value_configurations.value`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Value {
         /// Read-only.
@@ -6488,19 +6498,19 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.category_axis.data_options.numeric_axis_options.range`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Range2 {
         /// Read-only.
         #[tf(computed, object)]
-        pub data_driven: Vec<DataDriven>,
+        pub data_driven: Vec<super::super::super::quicksight_analysis::deeply_nested::DataDriven>,
         /// Read-only.
         #[tf(computed, object)]
         pub min_max: Vec<MinMax>,
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.category_axis.data_options.numeric_axis_options.scale`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Scale {
         /// Read-only.
@@ -6512,7 +6522,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.category_axis.scrollbar_options.visible_range.percent_range`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct PercentRange {
         /// Read-only.
@@ -6524,7 +6534,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.tooltip.field_base_tooltip.tooltip_fields.column_tooltip_item`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ColumnTooltipItem {
         /// Read-only.
@@ -6542,7 +6552,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.tooltip.field_base_tooltip.tooltip_fields.field_tooltip_item`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FieldTooltipItem {
         /// Read-only.
@@ -6557,7 +6567,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.conditional_formatting.conditional_formatting_options.arc.foreground_color.gradient`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Gradient {
         /// Read-only.
@@ -6569,7 +6579,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.conditional_formatting.conditional_formatting_options.arc.foreground_color.solid`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Solid {
         /// Read-only.
@@ -6581,7 +6591,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.conditional_formatting.conditional_formatting_options.primary_value.icon.custom_condition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CustomCondition {
         /// Read-only.
@@ -6599,7 +6609,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.conditional_formatting.conditional_formatting_options.primary_value.icon.icon_set`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct IconSet {
         /// Read-only.
@@ -6611,7 +6621,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.geospatial_map_visual.chart_configuration.point_style_options.cluster_marker_configuration.cluster_marker.simple_cluster_marker`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SimpleClusterMarker {
         /// Read-only.
@@ -6620,7 +6630,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.sort_configuration.field_sort_options.sort_by.data_path`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DataPath {
         /// Read-only.
@@ -6632,7 +6642,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.table_options.cell_style.border.side_specific_border`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SideSpecificBorder {
         /// Read-only.
@@ -6656,7 +6666,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.pivot_table_visual.chart_configuration.table_options.cell_style.border.uniform_border`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct UniformBorder {
         /// Read-only.
@@ -6671,7 +6681,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration.field_options.selected_field_options.url_styling.image_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ImageConfiguration {
         /// Read-only.
@@ -6680,7 +6690,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration.field_options.selected_field_options.url_styling.link_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct LinkConfiguration {
         /// Read-only.
@@ -6692,7 +6702,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.actions.action_operations.set_parameters_operation.parameter_value_configurations.value.custom_values_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CustomValuesConfiguration {
         /// Read-only.
@@ -6703,13 +6713,8 @@ pub mod deeply_nested {
         pub include_null_value: bool,
     }
 
-    /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.category_axis.data_options.numeric_axis_options.range.data_driven`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct DataDriven {}
-
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.category_axis.data_options.numeric_axis_options.range.min_max`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct MinMax {
         /// Read-only.
@@ -6721,7 +6726,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.category_axis.data_options.numeric_axis_options.scale.linear`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Linear {
         /// Read-only.
@@ -6733,7 +6738,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.chart_configuration.category_axis.data_options.numeric_axis_options.scale.logarithmic`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Logarithmic {
         /// Read-only.
@@ -6742,7 +6747,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.conditional_formatting.conditional_formatting_options.arc.foreground_color.gradient.color`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Color {
         /// Read-only.
@@ -6751,7 +6756,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.conditional_formatting.conditional_formatting_options.primary_value.icon.custom_condition.display_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DisplayConfiguration {
         /// Read-only.
@@ -6760,7 +6765,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.conditional_formatting.conditional_formatting_options.primary_value.icon.custom_condition.icon_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct IconOptions {
         /// Read-only.
@@ -6772,7 +6777,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration.field_options.selected_field_options.url_styling.image_configuration.sizing_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SizingOptions {
         /// Read-only.
@@ -6781,7 +6786,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration.field_options.selected_field_options.url_styling.link_configuration.content`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Content2 {
         /// Read-only.
@@ -6793,7 +6798,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.bar_chart_visual.actions.action_operations.set_parameters_operation.parameter_value_configurations.value.custom_values_configuration.custom_values`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CustomValues {
         /// Read-only.
@@ -6811,7 +6816,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.gauge_chart_visual.conditional_formatting.conditional_formatting_options.arc.foreground_color.gradient.color.stops`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Stops {
         /// Read-only.
@@ -6826,7 +6831,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration.field_options.selected_field_options.url_styling.link_configuration.content.custom_icon_content`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CustomIconContent {
         /// Read-only.
@@ -6835,7 +6840,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `definition.sheets.visuals.table_visual.chart_configuration.field_options.selected_field_options.url_styling.link_configuration.content.custom_text_content`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CustomTextContent {
         /// Read-only.

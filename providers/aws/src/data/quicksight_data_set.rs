@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_quicksight_data_set` data source. Needs the feature `quicksight`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/quicksight_data_set).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_quicksight_data_set", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_quicksight_data_set",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct QuicksightDataSet {
     /// Required.
@@ -61,7 +65,7 @@ pub struct QuicksightDataSet {
 }
 
 /// The contents of `column_groups`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ColumnGroups {
     /// Read-only.
@@ -70,7 +74,7 @@ pub struct ColumnGroups {
 }
 
 /// The contents of `column_level_permission_rules`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ColumnLevelPermissionRules {
     /// Read-only.
@@ -82,7 +86,7 @@ pub struct ColumnLevelPermissionRules {
 }
 
 /// The contents of `data_set_usage_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DataSetUsageConfiguration {
     /// Read-only.
@@ -94,7 +98,7 @@ pub struct DataSetUsageConfiguration {
 }
 
 /// The contents of `field_folders`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct FieldFolders {
     /// Read-only.
@@ -109,7 +113,7 @@ pub struct FieldFolders {
 }
 
 /// The contents of `logical_table_map`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct LogicalTableMap {
     /// Read-only.
@@ -126,20 +130,8 @@ pub struct LogicalTableMap {
     pub source: Vec<logical_table_map::Source>,
 }
 
-/// The contents of `permissions`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Permissions {
-    /// Read-only.
-    #[tf(computed)]
-    pub actions: Set<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal: String,
-}
-
 /// The contents of `physical_table_map`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PhysicalTableMap {
     /// Read-only.
@@ -157,7 +149,7 @@ pub struct PhysicalTableMap {
 }
 
 /// The contents of `row_level_permission_data_set`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RowLevelPermissionDataSet {
     /// Read-only.
@@ -178,7 +170,7 @@ pub struct RowLevelPermissionDataSet {
 }
 
 /// The contents of `row_level_permission_tag_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RowLevelPermissionTagConfiguration {
     /// Read-only.
@@ -189,10 +181,13 @@ pub struct RowLevelPermissionTagConfiguration {
     pub tag_rules: Vec<row_level_permission_tag_configuration::TagRules>,
 }
 
+/// The contents of `permissions`.
+pub use super::quicksight_analysis::{Permissions, PermissionsBuilder, PermissionsHandle};
+
 /// The types inside [`ColumnGroups`].
 pub mod column_groups {
     /// The contents of `column_groups.geo_spatial_column_group`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct GeoSpatialColumnGroup {
         /// Read-only.
@@ -210,7 +205,7 @@ pub mod column_groups {
 /// The types inside [`LogicalTableMap`].
 pub mod logical_table_map {
     /// The contents of `logical_table_map.data_transforms`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DataTransforms {
         /// Read-only.
@@ -237,7 +232,7 @@ pub mod logical_table_map {
     }
 
     /// The contents of `logical_table_map.source`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Source {
         /// Read-only.
@@ -254,7 +249,7 @@ pub mod logical_table_map {
     /// The types inside [`DataTransforms`].
     pub mod data_transforms {
         /// The contents of `logical_table_map.data_transforms.cast_column_type_operation`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct CastColumnTypeOperation {
             /// Read-only.
@@ -269,7 +264,7 @@ pub mod logical_table_map {
         }
 
         /// The contents of `logical_table_map.data_transforms.create_columns_operation`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct CreateColumnsOperation {
             /// Read-only.
@@ -278,7 +273,7 @@ pub mod logical_table_map {
         }
 
         /// The contents of `logical_table_map.data_transforms.filter_operation`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct FilterOperation {
             /// Read-only.
@@ -287,7 +282,7 @@ pub mod logical_table_map {
         }
 
         /// The contents of `logical_table_map.data_transforms.project_operation`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct ProjectOperation {
             /// Read-only.
@@ -296,7 +291,7 @@ pub mod logical_table_map {
         }
 
         /// The contents of `logical_table_map.data_transforms.rename_column_operation`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct RenameColumnOperation {
             /// Read-only.
@@ -308,7 +303,7 @@ pub mod logical_table_map {
         }
 
         /// The contents of `logical_table_map.data_transforms.tag_column_operation`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct TagColumnOperation {
             /// Read-only.
@@ -320,7 +315,7 @@ pub mod logical_table_map {
         }
 
         /// The contents of `logical_table_map.data_transforms.untag_column_operation`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct UntagColumnOperation {
             /// Read-only.
@@ -334,7 +329,7 @@ pub mod logical_table_map {
         /// The types inside [`CreateColumnsOperation`].
         pub mod create_columns_operation {
             /// The contents of `logical_table_map.data_transforms.create_columns_operation.columns`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Columns {
                 /// Read-only.
@@ -352,7 +347,7 @@ pub mod logical_table_map {
         /// The types inside [`TagColumnOperation`].
         pub mod tag_column_operation {
             /// The contents of `logical_table_map.data_transforms.tag_column_operation.tags`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Tags {
                 /// Read-only.
@@ -368,7 +363,7 @@ pub mod logical_table_map {
     /// The types inside [`Source`].
     pub mod source {
         /// The contents of `logical_table_map.source.join_instruction`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct JoinInstruction {
             /// Read-only.
@@ -394,7 +389,7 @@ pub mod logical_table_map {
         /// The types inside [`JoinInstruction`].
         pub mod join_instruction {
             /// The contents of `logical_table_map.source.join_instruction.left_join_key_properties`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct LeftJoinKeyProperties {
                 /// Read-only.
@@ -403,7 +398,11 @@ pub mod logical_table_map {
             }
 
             /// The contents of `logical_table_map.source.join_instruction.right_join_key_properties`.
-            pub type RightJoinKeyProperties = LeftJoinKeyProperties;
+            pub use self::{
+                LeftJoinKeyProperties as RightJoinKeyProperties,
+                LeftJoinKeyPropertiesBuilder as RightJoinKeyPropertiesBuilder,
+                LeftJoinKeyPropertiesHandle as RightJoinKeyPropertiesHandle,
+            };
         }
     }
 }
@@ -411,7 +410,7 @@ pub mod logical_table_map {
 /// The types inside [`PhysicalTableMap`].
 pub mod physical_table_map {
     /// The contents of `physical_table_map.custom_sql`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CustomSql {
         /// Read-only.
@@ -429,7 +428,7 @@ pub mod physical_table_map {
     }
 
     /// The contents of `physical_table_map.relational_table`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct RelationalTable {
         /// Read-only.
@@ -450,7 +449,7 @@ pub mod physical_table_map {
     }
 
     /// The contents of `physical_table_map.s3_source`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct S3Source {
         /// Read-only.
@@ -467,7 +466,7 @@ pub mod physical_table_map {
     /// The types inside [`CustomSql`].
     pub mod custom_sql {
         /// The contents of `physical_table_map.custom_sql.columns`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Columns {
             /// Read-only.
@@ -482,7 +481,10 @@ pub mod physical_table_map {
     /// The types inside [`RelationalTable`].
     pub mod relational_table {
         /// The contents of `physical_table_map.relational_table.input_columns`.
-        pub type InputColumns = super::custom_sql::Columns;
+        pub use super::custom_sql::{
+            Columns as InputColumns, ColumnsBuilder as InputColumnsBuilder,
+            ColumnsHandle as InputColumnsHandle,
+        };
     }
 
     /// The types inside [`S3Source`].
@@ -490,7 +492,7 @@ pub mod physical_table_map {
         use iac_core::Number;
 
         /// The contents of `physical_table_map.s3_source.upload_settings`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct UploadSettings {
             /// Read-only.
@@ -511,14 +513,17 @@ pub mod physical_table_map {
         }
 
         /// The contents of `physical_table_map.s3_source.input_columns`.
-        pub type InputColumns = super::custom_sql::Columns;
+        pub use super::custom_sql::{
+            Columns as InputColumns, ColumnsBuilder as InputColumnsBuilder,
+            ColumnsHandle as InputColumnsHandle,
+        };
     }
 }
 
 /// The types inside [`RowLevelPermissionTagConfiguration`].
 pub mod row_level_permission_tag_configuration {
     /// The contents of `row_level_permission_tag_configuration.tag_rules`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct TagRules {
         /// Read-only.
@@ -539,7 +544,7 @@ pub mod row_level_permission_tag_configuration {
 /// Types more than four levels deep. Their names may change with the schema.
 pub mod deeply_nested {
     /// The contents of `logical_table_map.data_transforms.tag_column_operation.tags.column_description`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ColumnDescription {
         /// Read-only.

@@ -5,8 +5,12 @@
 /// The `aws_quicksight_group` data source. Needs the feature `quicksight`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/quicksight_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_quicksight_group", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_quicksight_group",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct QuicksightGroup {
     /// Required.

@@ -2,13 +2,17 @@
 
 //! [`QuicksightTheme`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
+use iac_core::{Map, Number};
 
 /// The `aws_quicksight_theme` data source. Needs the feature `quicksight`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/quicksight_theme).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_quicksight_theme", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_quicksight_theme",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct QuicksightTheme {
     /// Required.
@@ -55,7 +59,7 @@ pub struct QuicksightTheme {
 }
 
 /// The contents of `configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Configuration {
     /// Read-only.
@@ -73,21 +77,12 @@ pub struct Configuration {
 }
 
 /// The contents of `permissions`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Permissions {
-    /// Read-only.
-    #[tf(computed)]
-    pub actions: Set<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal: String,
-}
+pub use super::quicksight_analysis::{Permissions, PermissionsBuilder, PermissionsHandle};
 
 /// The types inside [`Configuration`].
 pub mod configuration {
     /// The contents of `configuration.data_color_palette`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DataColorPalette {
         /// Read-only.
@@ -102,7 +97,7 @@ pub mod configuration {
     }
 
     /// The contents of `configuration.sheet`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Sheet {
         /// Read-only.
@@ -114,7 +109,7 @@ pub mod configuration {
     }
 
     /// The contents of `configuration.typography`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Typography {
         /// Read-only.
@@ -123,7 +118,7 @@ pub mod configuration {
     }
 
     /// The contents of `configuration.ui_color_palette`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct UiColorPalette {
         /// Read-only.
@@ -179,7 +174,7 @@ pub mod configuration {
     /// The types inside [`Sheet`].
     pub mod sheet {
         /// The contents of `configuration.sheet.tile`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Tile {
             /// Read-only.
@@ -188,7 +183,7 @@ pub mod configuration {
         }
 
         /// The contents of `configuration.sheet.tile_layout`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct TileLayout {
             /// Read-only.
@@ -202,7 +197,7 @@ pub mod configuration {
         /// The types inside [`Tile`].
         pub mod tile {
             /// The contents of `configuration.sheet.tile.border`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Border {
                 /// Read-only.
@@ -214,17 +209,21 @@ pub mod configuration {
         /// The types inside [`TileLayout`].
         pub mod tile_layout {
             /// The contents of `configuration.sheet.tile_layout.gutter`.
-            pub type Gutter = super::tile::Border;
+            pub use super::tile::{
+                Border as Gutter, BorderBuilder as GutterBuilder, BorderHandle as GutterHandle,
+            };
 
             /// The contents of `configuration.sheet.tile_layout.margin`.
-            pub type Margin = super::tile::Border;
+            pub use super::tile::{
+                Border as Margin, BorderBuilder as MarginBuilder, BorderHandle as MarginHandle,
+            };
         }
     }
 
     /// The types inside [`Typography`].
     pub mod typography {
         /// The contents of `configuration.typography.font_families`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct FontFamilies {
             /// Read-only.

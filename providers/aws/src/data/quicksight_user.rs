@@ -5,8 +5,12 @@
 /// The `aws_quicksight_user` data source. Needs the feature `quicksight`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/quicksight_user).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_quicksight_user", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_quicksight_user",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct QuicksightUser {
     /// Required.

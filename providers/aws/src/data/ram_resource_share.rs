@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_ram_resource_share` data source. Needs the feature `ram`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ram_resource_share).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_ram_resource_share", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_ram_resource_share",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct RamResourceShare {
     /// Required.
@@ -42,7 +46,8 @@ pub struct RamResourceShare {
 }
 
 /// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Filter {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_rds_cluster` data source. Needs the feature `rds`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/rds_cluster).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_rds_cluster", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_rds_cluster",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct RdsCluster {
     /// Required.
@@ -128,16 +132,6 @@ pub struct RdsCluster {
 }
 
 /// The contents of `master_user_secret`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct MasterUserSecret {
-    /// Read-only.
-    #[tf(computed)]
-    pub kms_key_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub secret_arn: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub secret_status: String,
-}
+pub use super::super::db_instance::{
+    MasterUserSecret, MasterUserSecretBuilder, MasterUserSecretHandle,
+};

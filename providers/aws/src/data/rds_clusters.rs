@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_rds_clusters` data source. Needs the feature `rds`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/rds_clusters).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_rds_clusters", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_rds_clusters",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct RdsClusters {
     /// Optional; computed when unset.
@@ -27,13 +31,4 @@ pub struct RdsClusters {
 }
 
 /// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub values: Set<String>,
-}
+pub use super::db_instances::{Filter, FilterBuilder, FilterHandle};

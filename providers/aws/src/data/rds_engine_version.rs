@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_rds_engine_version` data source. Needs the feature `rds`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/rds_engine_version).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_rds_engine_version", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_rds_engine_version",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct RdsEngineVersion {
     /// Required.
@@ -107,13 +111,4 @@ pub struct RdsEngineVersion {
 }
 
 /// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub values: Set<String>,
-}
+pub use super::db_instances::{Filter, FilterBuilder, FilterHandle};

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_rds_global_cluster` data source. Needs the feature `rds`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/rds_global_cluster).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_rds_global_cluster", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_rds_global_cluster",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct RdsGlobalCluster {
     /// Required.
@@ -52,7 +56,7 @@ pub struct RdsGlobalCluster {
 }
 
 /// The contents of `members`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Members {
     /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_rds_reserved_instance_offering` data source. Needs the feature `rds`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/rds_reserved_instance_offering).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_rds_reserved_instance_offering",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct RdsReservedInstanceOffering {

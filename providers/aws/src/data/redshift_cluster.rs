@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_redshift_cluster` data source. Needs the feature `redshift`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/redshift_cluster).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_redshift_cluster", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_redshift_cluster",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct RedshiftCluster {
     /// Required.
@@ -137,16 +141,4 @@ pub struct RedshiftCluster {
 }
 
 /// The contents of `cluster_nodes`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ClusterNodes {
-    /// Read-only.
-    #[tf(computed)]
-    pub node_role: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub private_ip_address: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub public_ip_address: String,
-}
+pub use super::super::redshift_cluster::{ClusterNodes, ClusterNodesBuilder, ClusterNodesHandle};

@@ -5,10 +5,11 @@
 /// The `aws_redshift_data_shares` data source. Needs the feature `redshift`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/redshift_data_shares).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_redshift_data_shares",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct RedshiftDataShares {
@@ -23,7 +24,7 @@ pub struct RedshiftDataShares {
 }
 
 /// The contents of `data_shares`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DataShares {
     /// Read-only.

@@ -5,10 +5,11 @@
 /// The `aws_redshift_producer_data_shares` data source. Needs the feature `redshift`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/redshift_producer_data_shares).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_redshift_producer_data_shares",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct RedshiftProducerDataShares {
@@ -28,16 +29,4 @@ pub struct RedshiftProducerDataShares {
 }
 
 /// The contents of `data_shares`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct DataShares {
-    /// Read-only.
-    #[tf(computed)]
-    pub data_share_arn: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub managed_by: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub producer_arn: String,
-}
+pub use super::redshift_data_shares::{DataShares, DataSharesBuilder, DataSharesHandle};

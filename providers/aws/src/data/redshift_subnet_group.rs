@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_redshift_subnet_group` data source. Needs the feature `redshift`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/redshift_subnet_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_redshift_subnet_group",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct RedshiftSubnetGroup {

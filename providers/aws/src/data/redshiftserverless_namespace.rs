@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_redshiftserverless_namespace` data source. Needs the feature `redshiftserverless`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/redshiftserverless_namespace).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_redshiftserverless_namespace",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct RedshiftserverlessNamespace {

@@ -2,15 +2,16 @@
 
 //! [`RedshiftserverlessWorkgroup`] and the types inside it.
 
-use iac_core::{Number, Set};
+use iac_core::Set;
 
 /// The `aws_redshiftserverless_workgroup` data source. Needs the feature `redshiftserverless`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/redshiftserverless_workgroup).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_redshiftserverless_workgroup",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct RedshiftserverlessWorkgroup {
@@ -51,55 +52,6 @@ pub struct RedshiftserverlessWorkgroup {
 }
 
 /// The contents of `endpoint`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Endpoint {
-    /// Read-only.
-    #[tf(computed)]
-    pub address: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub port: Number,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub vpc_endpoint: Vec<endpoint::VpcEndpoint>,
-}
+pub use super::super::redshiftserverless_workgroup::{Endpoint, EndpointBuilder, EndpointHandle};
 
-/// The types inside [`Endpoint`].
-pub mod endpoint {
-    /// The contents of `endpoint.vpc_endpoint`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct VpcEndpoint {
-        /// Read-only.
-        #[tf(computed, object)]
-        pub network_interface: Vec<vpc_endpoint::NetworkInterface>,
-        /// Read-only.
-        #[tf(computed)]
-        pub vpc_endpoint_id: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub vpc_id: String,
-    }
-
-    /// The types inside [`VpcEndpoint`].
-    pub mod vpc_endpoint {
-        /// The contents of `endpoint.vpc_endpoint.network_interface`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct NetworkInterface {
-            /// Read-only.
-            #[tf(computed)]
-            pub availability_zone: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub network_interface_id: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub private_ip_address: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub subnet_id: String,
-        }
-    }
-}
+pub use super::super::redshiftserverless_workgroup::endpoint;

@@ -5,8 +5,8 @@
 /// The `aws_region` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/region).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_region", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_region", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct Region {
     /// Optional; computed when unset.

@@ -7,8 +7,8 @@ use iac_core::Set;
 /// The `aws_regions` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/regions).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_regions", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_regions", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct Regions {
     /// Optional.
@@ -24,13 +24,4 @@ pub struct Regions {
 }
 
 /// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub values: Set<String>,
-}
+pub use super::availability_zone::{Filter, FilterBuilder, FilterHandle};

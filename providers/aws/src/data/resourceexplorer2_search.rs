@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_resourceexplorer2_search` data source. Needs the feature `resourceexplorer2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/resourceexplorer2_search).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_resourceexplorer2_search",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Resourceexplorer2Search {
@@ -33,7 +34,7 @@ pub struct Resourceexplorer2Search {
 }
 
 /// The contents of `resource_count`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ResourceCount {
     /// Read-only.
@@ -45,7 +46,7 @@ pub struct ResourceCount {
 }
 
 /// The contents of `resources`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Resources {
     /// Read-only.
@@ -74,7 +75,7 @@ pub struct Resources {
 /// The types inside [`Resources`].
 pub mod resources {
     /// The contents of `resources.properties`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Properties {
         /// Read-only.

@@ -5,10 +5,11 @@
 /// The `aws_resourcegroupstaggingapi_required_tags` data source. Needs the feature `resourcegroupstaggingapi`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/resourcegroupstaggingapi_required_tags).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_resourcegroupstaggingapi_required_tags",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ResourcegroupstaggingapiRequiredTags {
@@ -20,7 +21,7 @@ pub struct ResourcegroupstaggingapiRequiredTags {
 }
 
 /// The contents of `required_tags`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RequiredTags {
     /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_resourcegroupstaggingapi_resources` data source. Needs the feature `resourcegroupstaggingapi`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/resourcegroupstaggingapi_resources).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_resourcegroupstaggingapi_resources",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ResourcegroupstaggingapiResources {
@@ -35,7 +36,8 @@ pub struct ResourcegroupstaggingapiResources {
 }
 
 /// The contents of `tag_filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TagFilter {
     /// Required.
@@ -46,7 +48,7 @@ pub struct TagFilter {
 }
 
 /// The contents of `resource_tag_mapping_list`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ResourceTagMappingList {
     /// Read-only.
@@ -65,7 +67,7 @@ pub mod resource_tag_mapping_list {
     use iac_core::Set;
 
     /// The contents of `resource_tag_mapping_list.compliance_details`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ComplianceDetails {
         /// Read-only.

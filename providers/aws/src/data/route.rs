@@ -5,8 +5,8 @@
 /// The `aws_route` data source. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/route).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_route", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_route", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct Route {
     /// Required.
@@ -48,9 +48,4 @@ pub struct Route {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_route53_records` data source. Needs the feature `route53`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/route53_records).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_route53_records", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_route53_records",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Route53Records {
     /// Required.
@@ -22,7 +26,7 @@ pub struct Route53Records {
 }
 
 /// The contents of `resource_record_sets`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ResourceRecordSets {
     /// Read-only.
@@ -77,7 +81,7 @@ pub mod resource_record_sets {
     use iac_core::Number;
 
     /// The contents of `resource_record_sets.alias_target`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct AliasTarget {
         /// Read-only.
@@ -92,7 +96,7 @@ pub mod resource_record_sets {
     }
 
     /// The contents of `resource_record_sets.cidr_routing_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CidrRoutingConfig {
         /// Read-only.
@@ -104,7 +108,7 @@ pub mod resource_record_sets {
     }
 
     /// The contents of `resource_record_sets.geolocation`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Geolocation {
         /// Read-only.
@@ -119,7 +123,7 @@ pub mod resource_record_sets {
     }
 
     /// The contents of `resource_record_sets.geoproximity_location`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct GeoproximityLocation {
         /// Read-only.
@@ -137,7 +141,7 @@ pub mod resource_record_sets {
     }
 
     /// The contents of `resource_record_sets.resource_records`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ResourceRecords {
         /// Read-only.
@@ -148,7 +152,7 @@ pub mod resource_record_sets {
     /// The types inside [`GeoproximityLocation`].
     pub mod geoproximity_location {
         /// The contents of `resource_record_sets.geoproximity_location.coordinates`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Coordinates {
             /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_route53_resolver_firewall_domain_list` data source. Needs the feature `route53`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/route53_resolver_firewall_domain_list).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_route53_resolver_firewall_domain_list",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Route53ResolverFirewallDomainList {

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_route53_resolver_rule` data source. Needs the feature `route53`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/route53_resolver_rule).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_route53_resolver_rule",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Route53ResolverRule {
@@ -45,7 +46,7 @@ pub struct Route53ResolverRule {
 }
 
 /// The contents of `target_ips`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct TargetIps {
     /// Read-only.

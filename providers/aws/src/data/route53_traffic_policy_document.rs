@@ -5,10 +5,11 @@
 /// The `aws_route53_traffic_policy_document` data source. Needs the feature `route53`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/route53_traffic_policy_document).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_route53_traffic_policy_document",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Route53TrafficPolicyDocument {
@@ -34,7 +35,8 @@ pub struct Route53TrafficPolicyDocument {
 }
 
 /// The contents of `endpoint`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Endpoint {
     /// Required.
@@ -49,7 +51,8 @@ pub struct Endpoint {
 }
 
 /// The contents of `rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Rule {
     /// Required.
@@ -80,7 +83,8 @@ pub struct Rule {
 /// The types inside [`Rule`].
 pub mod rule {
     /// The contents of `rule.geo_proximity_location`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct GeoProximityLocation {
         /// Optional.
@@ -102,7 +106,8 @@ pub mod rule {
     }
 
     /// The contents of `rule.items`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Items {
         /// Optional.
@@ -112,7 +117,8 @@ pub mod rule {
     }
 
     /// The contents of `rule.location`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Location {
         /// Optional.
@@ -134,7 +140,8 @@ pub mod rule {
     }
 
     /// The contents of `rule.primary`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Primary {
         /// Optional.
@@ -148,7 +155,8 @@ pub mod rule {
     }
 
     /// The contents of `rule.region`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
+    #[tf(default)]
     #[non_exhaustive]
     pub struct Region {
         /// Optional.
@@ -164,5 +172,7 @@ pub mod rule {
     }
 
     /// The contents of `rule.secondary`.
-    pub type Secondary = Primary;
+    pub use self::{
+        Primary as Secondary, PrimaryBuilder as SecondaryBuilder, PrimaryHandle as SecondaryHandle,
+    };
 }

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_route53_zone` data source. Needs the feature `route53`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/route53_zone).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_route53_zone", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_route53_zone",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Route53Zone {
     /// Optional.

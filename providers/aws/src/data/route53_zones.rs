@@ -5,8 +5,12 @@
 /// The `aws_route53_zones` data source. Needs the feature `route53`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/route53_zones).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_route53_zones", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_route53_zones",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Route53Zones {
     /// Read-only.

@@ -5,10 +5,11 @@
 /// The `aws_route53profiles_profiles` data source. Needs the feature `route53profiles`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/route53profiles_profiles).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_route53profiles_profiles",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Route53profilesProfiles {
@@ -20,7 +21,7 @@ pub struct Route53profilesProfiles {
 }
 
 /// The contents of `profiles`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Profiles {
     /// Read-only.

@@ -2,13 +2,17 @@
 
 //! [`RouteTable`] and the types inside it.
 
-use iac_core::{Map, Set};
+use iac_core::Map;
 
 /// The `aws_route_table` data source. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/route_table).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_route_table", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_route_table",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct RouteTable {
     /// Optional; computed when unset.
@@ -45,28 +49,8 @@ pub struct RouteTable {
     pub routes: Vec<Routes>,
 }
 
-/// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub values: Set<String>,
-}
-
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `associations`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Associations {
     /// Read-only.
@@ -87,7 +71,7 @@ pub struct Associations {
 }
 
 /// The contents of `routes`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Routes {
     /// Read-only.
@@ -133,3 +117,9 @@ pub struct Routes {
     #[tf(computed)]
     pub vpc_peering_connection_id: String,
 }
+
+/// The contents of `filter`.
+pub use super::ami::{Filter, FilterBuilder, FilterHandle};
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

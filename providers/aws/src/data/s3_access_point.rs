@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_s3_access_point` data source. Needs the feature `s3`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/s3_access_point).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_s3_access_point", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_s3_access_point",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct S3AccessPoint {
     /// Required.
@@ -54,7 +58,7 @@ pub struct S3AccessPoint {
 }
 
 /// The contents of `public_access_block_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PublicAccessBlockConfiguration {
     /// Read-only.
@@ -72,7 +76,7 @@ pub struct PublicAccessBlockConfiguration {
 }
 
 /// The contents of `vpc_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct VpcConfiguration {
     /// Read-only.

@@ -5,8 +5,8 @@
 /// The `aws_s3_bucket` data source. Needs the feature `s3`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/s3_bucket).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_s3_bucket", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_s3_bucket", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct S3Bucket {
     /// Required.

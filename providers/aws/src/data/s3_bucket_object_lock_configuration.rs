@@ -5,10 +5,11 @@
 /// The `aws_s3_bucket_object_lock_configuration` data source. Needs the feature `s3`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/s3_bucket_object_lock_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_s3_bucket_object_lock_configuration",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct S3BucketObjectLockConfiguration {
@@ -28,7 +29,7 @@ pub struct S3BucketObjectLockConfiguration {
 }
 
 /// The contents of `rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Rule {
     /// Read-only.
@@ -41,7 +42,7 @@ pub mod rule {
     use iac_core::Number;
 
     /// The contents of `rule.default_retention`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DefaultRetention {
         /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_s3_bucket_objects` data source. Deprecated. Needs the feature `s3`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/s3_bucket_objects).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_s3_bucket_objects", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_s3_bucket_objects",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct S3BucketObjects {
     /// Required. Deprecated.

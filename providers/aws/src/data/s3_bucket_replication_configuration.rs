@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_s3_bucket_replication_configuration` data source. Needs the feature `s3`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/s3_bucket_replication_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_s3_bucket_replication_configuration",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct S3BucketReplicationConfiguration {
@@ -28,7 +29,7 @@ pub struct S3BucketReplicationConfiguration {
 }
 
 /// The contents of `rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Rule {
     /// Read-only.
@@ -63,7 +64,7 @@ pub struct Rule {
 /// The types inside [`Rule`].
 pub mod rule {
     /// The contents of `rule.delete_marker_replication`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DeleteMarkerReplication {
         /// Read-only.
@@ -72,7 +73,7 @@ pub mod rule {
     }
 
     /// The contents of `rule.destination`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Destination {
         /// Read-only.
@@ -99,7 +100,7 @@ pub mod rule {
     }
 
     /// The contents of `rule.filter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Filter {
         /// Read-only.
@@ -114,7 +115,7 @@ pub mod rule {
     }
 
     /// The contents of `rule.source_selection_criteria`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SourceSelectionCriteria {
         /// Read-only.
@@ -126,12 +127,16 @@ pub mod rule {
     }
 
     /// The contents of `rule.existing_object_replication`.
-    pub type ExistingObjectReplication = DeleteMarkerReplication;
+    pub use self::{
+        DeleteMarkerReplication as ExistingObjectReplication,
+        DeleteMarkerReplicationBuilder as ExistingObjectReplicationBuilder,
+        DeleteMarkerReplicationHandle as ExistingObjectReplicationHandle,
+    };
 
     /// The types inside [`Destination`].
     pub mod destination {
         /// The contents of `rule.destination.access_control_translation`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct AccessControlTranslation {
             /// Read-only.
@@ -140,7 +145,7 @@ pub mod rule {
         }
 
         /// The contents of `rule.destination.encryption_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct EncryptionConfiguration {
             /// Read-only.
@@ -149,7 +154,7 @@ pub mod rule {
         }
 
         /// The contents of `rule.destination.metrics`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Metrics {
             /// Read-only.
@@ -161,7 +166,7 @@ pub mod rule {
         }
 
         /// The contents of `rule.destination.replication_time`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct ReplicationTime {
             /// Read-only.
@@ -177,7 +182,7 @@ pub mod rule {
             use iac_core::Number;
 
             /// The contents of `rule.destination.metrics.event_threshold`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct EventThreshold {
                 /// Read-only.
@@ -189,14 +194,17 @@ pub mod rule {
         /// The types inside [`ReplicationTime`].
         pub mod replication_time {
             /// The contents of `rule.destination.replication_time.time`.
-            pub type Time = super::metrics::EventThreshold;
+            pub use super::metrics::{
+                EventThreshold as Time, EventThresholdBuilder as TimeBuilder,
+                EventThresholdHandle as TimeHandle,
+            };
         }
     }
 
     /// The types inside [`Filter`].
     pub mod filter {
         /// The contents of `rule.filter.and`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct And {
             /// Read-only.
@@ -208,7 +216,7 @@ pub mod rule {
         }
 
         /// The contents of `rule.filter.tag`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Tag {
             /// Read-only.
@@ -222,16 +230,24 @@ pub mod rule {
         /// The types inside [`And`].
         pub mod and {
             /// The contents of `rule.filter.and.tag`.
-            pub type Tag = super::Tag;
+            pub use super::{Tag, TagBuilder, TagHandle};
         }
     }
 
     /// The types inside [`SourceSelectionCriteria`].
     pub mod source_selection_criteria {
         /// The contents of `rule.source_selection_criteria.replica_modifications`.
-        pub type ReplicaModifications = super::DeleteMarkerReplication;
+        pub use super::{
+            DeleteMarkerReplication as ReplicaModifications,
+            DeleteMarkerReplicationBuilder as ReplicaModificationsBuilder,
+            DeleteMarkerReplicationHandle as ReplicaModificationsHandle,
+        };
 
         /// The contents of `rule.source_selection_criteria.sse_kms_encrypted_objects`.
-        pub type SseKmsEncryptedObjects = super::DeleteMarkerReplication;
+        pub use super::{
+            DeleteMarkerReplication as SseKmsEncryptedObjects,
+            DeleteMarkerReplicationBuilder as SseKmsEncryptedObjectsBuilder,
+            DeleteMarkerReplicationHandle as SseKmsEncryptedObjectsHandle,
+        };
     }
 }

@@ -5,10 +5,11 @@
 /// The `aws_s3_directory_buckets` data source. Needs the feature `s3`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/s3_directory_buckets).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_s3_directory_buckets",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct S3DirectoryBuckets {

@@ -7,8 +7,8 @@ use iac_core::Number;
 /// The `aws_s3_objects` data source. Needs the feature `s3`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/s3_objects).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_s3_objects", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_s3_objects", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct S3Objects {
     /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_s3control_access_points` data source. Needs the feature `s3control`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/s3control_access_points).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_s3control_access_points",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct S3controlAccessPoints {
@@ -28,7 +29,7 @@ pub struct S3controlAccessPoints {
 }
 
 /// The contents of `access_points`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AccessPoints {
     /// Read-only.
@@ -63,7 +64,7 @@ pub struct AccessPoints {
 /// The types inside [`AccessPoints`].
 pub mod access_points {
     /// The contents of `access_points.vpc_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct VpcConfiguration {
         /// Read-only.

@@ -5,10 +5,11 @@
 /// The `aws_s3control_multi_region_access_point` data source. Needs the feature `s3control`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/s3control_multi_region_access_point).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_s3control_multi_region_access_point",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct S3controlMultiRegionAccessPoint {
@@ -45,7 +46,7 @@ pub struct S3controlMultiRegionAccessPoint {
 }
 
 /// The contents of `public_access_block`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PublicAccessBlock {
     /// Read-only.
@@ -63,7 +64,7 @@ pub struct PublicAccessBlock {
 }
 
 /// The contents of `regions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Regions {
     /// Read-only.

@@ -5,10 +5,11 @@
 /// The `aws_s3control_multi_region_access_points` data source. Needs the feature `s3control`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/s3control_multi_region_access_points).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_s3control_multi_region_access_points",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct S3controlMultiRegionAccessPoints {
@@ -22,7 +23,7 @@ pub struct S3controlMultiRegionAccessPoints {
 }
 
 /// The contents of `access_points`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AccessPoints {
     /// Read-only.
@@ -48,35 +49,12 @@ pub struct AccessPoints {
 /// The types inside [`AccessPoints`].
 pub mod access_points {
     /// The contents of `access_points.public_access_block`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct PublicAccessBlock {
-        /// Read-only.
-        #[tf(computed)]
-        pub block_public_acls: bool,
-        /// Read-only.
-        #[tf(computed)]
-        pub block_public_policy: bool,
-        /// Read-only.
-        #[tf(computed)]
-        pub ignore_public_acls: bool,
-        /// Read-only.
-        #[tf(computed)]
-        pub restrict_public_buckets: bool,
-    }
+    pub use super::super::s3control_multi_region_access_point::{
+        PublicAccessBlock, PublicAccessBlockBuilder, PublicAccessBlockHandle,
+    };
 
     /// The contents of `access_points.regions`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Regions {
-        /// Read-only.
-        #[tf(computed)]
-        pub bucket: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub bucket_account_id: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub region: String,
-    }
+    pub use super::super::s3control_multi_region_access_point::{
+        Regions, RegionsBuilder, RegionsHandle,
+    };
 }

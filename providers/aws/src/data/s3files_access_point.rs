@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_s3files_access_point` data source. Needs the feature `s3files`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/s3files_access_point).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_s3files_access_point",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct S3filesAccessPoint {
@@ -46,7 +47,7 @@ pub struct S3filesAccessPoint {
 }
 
 /// The contents of `posix_user`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PosixUser {
     /// Read-only.
@@ -61,7 +62,8 @@ pub struct PosixUser {
 }
 
 /// The contents of `root_directory`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct RootDirectory {
     /// Any number of blocks.
@@ -77,7 +79,7 @@ pub mod root_directory {
     use iac_core::Number;
 
     /// The contents of `root_directory.creation_permissions`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CreationPermissions {
         /// Read-only.

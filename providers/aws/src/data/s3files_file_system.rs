@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_s3files_file_system` data source. Needs the feature `s3files`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/s3files_file_system).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_s3files_file_system", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_s3files_file_system",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct S3filesFileSystem {
     /// Required.

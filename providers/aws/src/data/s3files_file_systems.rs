@@ -5,10 +5,11 @@
 /// The `aws_s3files_file_systems` data source. Needs the feature `s3files`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/s3files_file_systems).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_s3files_file_systems",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct S3filesFileSystems {
@@ -20,7 +21,7 @@ pub struct S3filesFileSystems {
 }
 
 /// The contents of `file_systems`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct FileSystems {
     /// Read-only.

@@ -5,10 +5,11 @@
 /// The `aws_sagemaker_prebuilt_ecr_image` data source. Needs the feature `sagemaker`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/sagemaker_prebuilt_ecr_image).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_sagemaker_prebuilt_ecr_image",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SagemakerPrebuiltEcrImage {

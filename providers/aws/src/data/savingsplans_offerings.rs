@@ -7,10 +7,11 @@ use iac_core::{Number, Set};
 /// The `aws_savingsplans_offerings` data source. Needs the feature `savingsplans`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/savingsplans_offerings).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_savingsplans_offerings",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SavingsplansOfferings {
@@ -43,7 +44,8 @@ pub struct SavingsplansOfferings {
 }
 
 /// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Filter {
     /// Required.
@@ -55,7 +57,7 @@ pub struct Filter {
 }
 
 /// The contents of `offerings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Offerings {
     /// Read-only.
@@ -96,7 +98,7 @@ pub struct Offerings {
 /// The types inside [`Offerings`].
 pub mod offerings {
     /// The contents of `offerings.properties`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Properties {
         /// Read-only.

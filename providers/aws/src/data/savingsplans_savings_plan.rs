@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_savingsplans_savings_plan` data source. Needs the feature `savingsplans`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/savingsplans_savings_plan).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_savingsplans_savings_plan",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SavingsplansSavingsPlan {

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_secretsmanager_secret_rotation` data source. Needs the feature `secretsmanager`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/secretsmanager_secret_rotation).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_secretsmanager_secret_rotation",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SecretsmanagerSecretRotation {
@@ -33,7 +34,7 @@ pub struct SecretsmanagerSecretRotation {
 }
 
 /// The contents of `rotation_rules`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RotationRules {
     /// Read-only.

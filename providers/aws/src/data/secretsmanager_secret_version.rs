@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_secretsmanager_secret_version` data source. Needs the feature `secretsmanager`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/secretsmanager_secret_version).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_secretsmanager_secret_version",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SecretsmanagerSecretVersion {

@@ -5,10 +5,11 @@
 /// The `aws_secretsmanager_secret_versions` data source. Needs the feature `secretsmanager`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/secretsmanager_secret_versions).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_secretsmanager_secret_versions",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SecretsmanagerSecretVersions {
@@ -31,7 +32,7 @@ pub struct SecretsmanagerSecretVersions {
 }
 
 /// The contents of `versions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Versions {
     /// Read-only.

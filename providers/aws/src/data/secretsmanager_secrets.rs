@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_secretsmanager_secrets` data source. Needs the feature `secretsmanager`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/secretsmanager_secrets).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_secretsmanager_secrets",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SecretsmanagerSecrets {
@@ -30,7 +31,8 @@ pub struct SecretsmanagerSecrets {
 }
 
 /// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Filter {
     /// Required.

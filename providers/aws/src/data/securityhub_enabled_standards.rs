@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_securityhub_enabled_standards` data source. Needs the feature `securityhub`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/securityhub_enabled_standards).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_securityhub_enabled_standards",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SecurityhubEnabledStandards {
@@ -24,7 +25,7 @@ pub struct SecurityhubEnabledStandards {
 }
 
 /// The contents of `standards_subscriptions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct StandardsSubscriptions {
     /// Read-only.
@@ -50,7 +51,7 @@ pub struct StandardsSubscriptions {
 /// The types inside [`StandardsSubscriptions`].
 pub mod standards_subscriptions {
     /// The contents of `standards_subscriptions.standards_status_reason`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct StandardsStatusReason {
         /// Read-only.

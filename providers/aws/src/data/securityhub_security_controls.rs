@@ -5,10 +5,11 @@
 /// The `aws_securityhub_security_controls` data source. Needs the feature `securityhub`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/securityhub_security_controls).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_securityhub_security_controls",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SecurityhubSecurityControls {
@@ -22,7 +23,7 @@ pub struct SecurityhubSecurityControls {
 }
 
 /// The contents of `security_control_definitions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SecurityControlDefinitions {
     /// Read-only.

@@ -5,10 +5,11 @@
 /// The `aws_securityhub_standards_control_associations` data source. Needs the feature `securityhub`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/securityhub_standards_control_associations).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_securityhub_standards_control_associations",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SecurityhubStandardsControlAssociations {
@@ -26,7 +27,7 @@ pub struct SecurityhubStandardsControlAssociations {
 }
 
 /// The contents of `standards_control_associations`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct StandardsControlAssociations {
     /// Read-only.

@@ -5,8 +5,8 @@
 /// The `aws_service` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/service).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_service", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_service", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct Service {
     /// Optional; computed when unset.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_service_discovery_http_namespace` data source. Needs the feature `servicediscovery`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/service_discovery_http_namespace).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_service_discovery_http_namespace",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ServiceDiscoveryHttpNamespace {

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_service_discovery_service` data source. Needs the feature `servicediscovery`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/service_discovery_service).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_service_discovery_service",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ServiceDiscoveryService {
@@ -44,7 +45,7 @@ pub struct ServiceDiscoveryService {
 }
 
 /// The contents of `dns_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DnsConfig {
     /// Read-only.
@@ -59,7 +60,7 @@ pub struct DnsConfig {
 }
 
 /// The contents of `health_check_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct HealthCheckConfig {
     /// Read-only.
@@ -74,7 +75,7 @@ pub struct HealthCheckConfig {
 }
 
 /// The contents of `health_check_custom_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct HealthCheckCustomConfig {
     /// Read-only.
@@ -87,7 +88,7 @@ pub mod dns_config {
     use iac_core::Number;
 
     /// The contents of `dns_config.dns_records`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DnsRecords {
         /// Read-only.

@@ -5,8 +5,12 @@
 /// The `aws_service_principal` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/service_principal).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_service_principal", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_service_principal",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ServicePrincipal {
     /// Required.

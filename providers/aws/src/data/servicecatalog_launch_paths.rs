@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_servicecatalog_launch_paths` data source. Needs the feature `servicecatalog`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/servicecatalog_launch_paths).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_servicecatalog_launch_paths",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ServicecatalogLaunchPaths {
@@ -31,16 +32,8 @@ pub struct ServicecatalogLaunchPaths {
     pub summaries: Vec<Summaries>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `summaries`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Summaries {
     /// Read-only.
@@ -57,10 +50,13 @@ pub struct Summaries {
     pub tags: Map<String>,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`Summaries`].
 pub mod summaries {
     /// The contents of `summaries.constraint_summaries`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ConstraintSummaries {
         /// Read-only.

@@ -5,10 +5,11 @@
 /// The `aws_servicecatalog_portfolio_constraints` data source. Needs the feature `servicecatalog`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/servicecatalog_portfolio_constraints).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_servicecatalog_portfolio_constraints",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ServicecatalogPortfolioConstraints {
@@ -31,16 +32,8 @@ pub struct ServicecatalogPortfolioConstraints {
     pub details: Vec<Details>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `details`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Details {
     /// Read-only.
@@ -62,3 +55,6 @@ pub struct Details {
     #[tf(computed)]
     pub r#type: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,10 +5,11 @@
 /// The `aws_servicecatalog_provisioning_artifacts` data source. Needs the feature `servicecatalog`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/servicecatalog_provisioning_artifacts).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_servicecatalog_provisioning_artifacts",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ServicecatalogProvisioningArtifacts {
@@ -29,16 +30,8 @@ pub struct ServicecatalogProvisioningArtifacts {
     pub provisioning_artifact_details: Vec<ProvisioningArtifactDetails>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `provisioning_artifact_details`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ProvisioningArtifactDetails {
     /// Read-only.
@@ -63,3 +56,6 @@ pub struct ProvisioningArtifactDetails {
     #[tf(computed)]
     pub r#type: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_servicecatalogappregistry_application` data source. Needs the feature `servicecatalogappregistry`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/servicecatalogappregistry_application).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_servicecatalogappregistry_application",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ServicecatalogappregistryApplication {

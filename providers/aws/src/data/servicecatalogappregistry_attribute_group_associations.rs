@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_servicecatalogappregistry_attribute_group_associations` data source. Needs the feature `servicecatalogappregistry`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/servicecatalogappregistry_attribute_group_associations).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_servicecatalogappregistry_attribute_group_associations",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ServicecatalogappregistryAttributeGroupAssociations {

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_servicequotas_service_quota` data source. Needs the feature `servicequotas`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/servicequotas_service_quota).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_servicequotas_service_quota",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ServicequotasServiceQuota {
@@ -49,40 +50,8 @@ pub struct ServicequotasServiceQuota {
 }
 
 /// The contents of `usage_metric`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct UsageMetric {
-    /// Read-only.
-    #[tf(computed, object)]
-    pub metric_dimensions: Vec<usage_metric::MetricDimensions>,
-    /// Read-only.
-    #[tf(computed)]
-    pub metric_name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub metric_namespace: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub metric_statistic_recommendation: String,
-}
+pub use super::super::servicequotas_service_quota::{
+    UsageMetric, UsageMetricBuilder, UsageMetricHandle,
+};
 
-/// The types inside [`UsageMetric`].
-pub mod usage_metric {
-    /// The contents of `usage_metric.metric_dimensions`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct MetricDimensions {
-        /// Read-only.
-        #[tf(computed)]
-        pub class: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub resource: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub service: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub r#type: String,
-    }
-}
+pub use super::super::servicequotas_service_quota::usage_metric;

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_servicequotas_templates` data source. Needs the feature `servicequotas`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/servicequotas_templates).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_servicequotas_templates",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ServicequotasTemplates {
@@ -28,7 +29,7 @@ pub struct ServicequotasTemplates {
 }
 
 /// The contents of `templates`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Templates {
     /// Read-only.

@@ -5,8 +5,12 @@
 /// The `aws_ses_domain_identity` data source. Needs the feature `ses`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ses_domain_identity).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_ses_domain_identity", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_ses_domain_identity",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SesDomainIdentity {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_sesv2_configuration_set` data source. Needs the feature `sesv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/sesv2_configuration_set).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_sesv2_configuration_set",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Sesv2ConfigurationSet {
@@ -47,7 +48,7 @@ pub struct Sesv2ConfigurationSet {
 }
 
 /// The contents of `delivery_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DeliveryOptions {
     /// Read-only.
@@ -62,7 +63,7 @@ pub struct DeliveryOptions {
 }
 
 /// The contents of `reputation_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ReputationOptions {
     /// Read-only.
@@ -74,7 +75,7 @@ pub struct ReputationOptions {
 }
 
 /// The contents of `sending_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SendingOptions {
     /// Read-only.
@@ -83,7 +84,7 @@ pub struct SendingOptions {
 }
 
 /// The contents of `suppression_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SuppressionOptions {
     /// Read-only.
@@ -92,7 +93,7 @@ pub struct SuppressionOptions {
 }
 
 /// The contents of `tracking_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct TrackingOptions {
     /// Read-only.
@@ -104,7 +105,7 @@ pub struct TrackingOptions {
 }
 
 /// The contents of `vdm_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct VdmOptions {
     /// Read-only.
@@ -118,7 +119,7 @@ pub struct VdmOptions {
 /// The types inside [`VdmOptions`].
 pub mod vdm_options {
     /// The contents of `vdm_options.dashboard_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DashboardOptions {
         /// Read-only.
@@ -127,7 +128,7 @@ pub mod vdm_options {
     }
 
     /// The contents of `vdm_options.guardian_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct GuardianOptions {
         /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_sesv2_dedicated_ip_pool` data source. Needs the feature `sesv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/sesv2_dedicated_ip_pool).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_sesv2_dedicated_ip_pool",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Sesv2DedicatedIpPool {
@@ -35,7 +36,7 @@ pub struct Sesv2DedicatedIpPool {
 }
 
 /// The contents of `dedicated_ips`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DedicatedIps {
     /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_sesv2_email_identity` data source. Needs the feature `sesv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/sesv2_email_identity).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_sesv2_email_identity",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Sesv2EmailIdentity {
@@ -44,7 +45,7 @@ pub struct Sesv2EmailIdentity {
 }
 
 /// The contents of `dkim_signing_attributes`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DkimSigningAttributes {
     /// Read-only.

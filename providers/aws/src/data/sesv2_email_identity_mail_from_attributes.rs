@@ -5,10 +5,11 @@
 /// The `aws_sesv2_email_identity_mail_from_attributes` data source. Needs the feature `sesv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/sesv2_email_identity_mail_from_attributes).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_sesv2_email_identity_mail_from_attributes",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Sesv2EmailIdentityMailFromAttributes {

@@ -5,8 +5,12 @@
 /// The `aws_sfn_activity` data source. Needs the feature `sfn`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/sfn_activity).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_sfn_activity", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_sfn_activity",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SfnActivity {
     /// Optional; computed when unset.

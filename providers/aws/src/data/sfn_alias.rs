@@ -7,8 +7,8 @@ use iac_core::Number;
 /// The `aws_sfn_alias` data source. Needs the feature `sfn`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/sfn_alias).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_sfn_alias", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_sfn_alias", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct SfnAlias {
     /// Required.
@@ -35,7 +35,7 @@ pub struct SfnAlias {
 }
 
 /// The contents of `routing_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RoutingConfiguration {
     /// Read-only.

@@ -5,8 +5,12 @@
 /// The `aws_sfn_state_machine` data source. Needs the feature `sfn`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/sfn_state_machine).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_sfn_state_machine", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_sfn_state_machine",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SfnStateMachine {
     /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_sfn_state_machine_versions` data source. Needs the feature `sfn`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/sfn_state_machine_versions).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_sfn_state_machine_versions",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SfnStateMachineVersions {

@@ -5,8 +5,12 @@
 /// The `aws_shield_protection` data source. Needs the feature `shield`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/shield_protection).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_shield_protection", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_shield_protection",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ShieldProtection {
     /// Optional; computed when unset.

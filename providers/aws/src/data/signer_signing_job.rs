@@ -5,8 +5,12 @@
 /// The `aws_signer_signing_job` data source. Needs the feature `signer`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/signer_signing_job).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_signer_signing_job", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_signer_signing_job",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SignerSigningJob {
     /// Required.
@@ -63,32 +67,8 @@ pub struct SignerSigningJob {
     pub status_reason: String,
 }
 
-/// The contents of `revocation_record`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct RevocationRecord {
-    /// Read-only.
-    #[tf(computed)]
-    pub reason: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub revoked_at: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub revoked_by: String,
-}
-
-/// The contents of `signed_object`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct SignedObject {
-    /// Read-only.
-    #[tf(computed, object)]
-    pub s3: Vec<signed_object::S3>,
-}
-
 /// The contents of `source`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Source {
     /// Read-only.
@@ -96,25 +76,20 @@ pub struct Source {
     pub s3: Vec<source::S3>,
 }
 
-/// The types inside [`SignedObject`].
-pub mod signed_object {
-    /// The contents of `signed_object.s3`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct S3 {
-        /// Read-only.
-        #[tf(computed)]
-        pub bucket: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub key: String,
-    }
-}
+/// The contents of `revocation_record`.
+pub use super::super::signer_signing_job::{
+    RevocationRecord, RevocationRecordBuilder, RevocationRecordHandle,
+};
+
+/// The contents of `signed_object`.
+pub use super::super::signer_signing_job::{SignedObject, SignedObjectBuilder, SignedObjectHandle};
+
+pub use super::super::signer_signing_job::signed_object;
 
 /// The types inside [`Source`].
 pub mod source {
     /// The contents of `source.s3`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct S3 {
         /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_signer_signing_profile` data source. Needs the feature `signer`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/signer_signing_profile).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_signer_signing_profile",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SignerSigningProfile {
@@ -55,23 +56,8 @@ pub struct SignerSigningProfile {
     pub version_arn: String,
 }
 
-/// The contents of `revocation_record`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct RevocationRecord {
-    /// Read-only.
-    #[tf(computed)]
-    pub revocation_effective_from: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub revoked_at: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub revoked_by: String,
-}
-
 /// The contents of `signature_validity_period`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SignatureValidityPeriod {
     /// Read-only.
@@ -83,10 +69,15 @@ pub struct SignatureValidityPeriod {
 }
 
 /// The contents of `signing_material`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SigningMaterial {
     /// Read-only.
     #[tf(computed)]
     pub certificate_arn: String,
 }
+
+/// The contents of `revocation_record`.
+pub use super::super::signer_signing_profile::{
+    RevocationRecord, RevocationRecordBuilder, RevocationRecordHandle,
+};

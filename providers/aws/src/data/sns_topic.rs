@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `aws_sns_topic` data source. Needs the feature `sns`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/sns_topic).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_sns_topic", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_sns_topic", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct SnsTopic {
     /// Required.

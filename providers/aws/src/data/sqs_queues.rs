@@ -7,8 +7,8 @@ use iac_core::Set;
 /// The `aws_sqs_queues` data source. Needs the feature `sqs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/sqs_queues).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_sqs_queues", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_sqs_queues", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct SqsQueues {
     /// Optional; computed when unset.

@@ -5,8 +5,12 @@
 /// The `aws_ssm_document` data source. Needs the feature `ssm`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ssm_document).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_ssm_document", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_ssm_document",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SsmDocument {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_ssm_instances` data source. Needs the feature `ssm`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ssm_instances).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_ssm_instances", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_ssm_instances",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SsmInstances {
     /// Optional; computed when unset.
@@ -24,7 +28,8 @@ pub struct SsmInstances {
 }
 
 /// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Filter {
     /// Required.

@@ -5,10 +5,11 @@
 /// The `aws_ssm_maintenance_windows` data source. Needs the feature `ssm`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ssm_maintenance_windows).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_ssm_maintenance_windows",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SsmMaintenanceWindows {
@@ -25,13 +26,4 @@ pub struct SsmMaintenanceWindows {
 }
 
 /// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub values: Vec<String>,
-}
+pub use super::ssm_instances::{Filter, FilterBuilder, FilterHandle};

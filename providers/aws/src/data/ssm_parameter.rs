@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_ssm_parameter` data source. Needs the feature `ssm`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ssm_parameter).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_ssm_parameter", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_ssm_parameter",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SsmParameter {
     /// Required.

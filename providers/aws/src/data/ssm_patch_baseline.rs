@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_ssm_patch_baseline` data source. Needs the feature `ssm`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ssm_patch_baseline).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_ssm_patch_baseline", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_ssm_patch_baseline",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SsmPatchBaseline {
     /// Required.
@@ -63,7 +67,7 @@ pub struct SsmPatchBaseline {
 }
 
 /// The contents of `approval_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ApprovalRule {
     /// Read-only.
@@ -84,7 +88,7 @@ pub struct ApprovalRule {
 }
 
 /// The contents of `global_filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct GlobalFilter {
     /// Read-only.
@@ -96,7 +100,7 @@ pub struct GlobalFilter {
 }
 
 /// The contents of `source`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Source {
     /// Read-only.
@@ -113,5 +117,8 @@ pub struct Source {
 /// The types inside [`ApprovalRule`].
 pub mod approval_rule {
     /// The contents of `approval_rule.patch_filter`.
-    pub type PatchFilter = super::GlobalFilter;
+    pub use super::{
+        GlobalFilter as PatchFilter, GlobalFilterBuilder as PatchFilterBuilder,
+        GlobalFilterHandle as PatchFilterHandle,
+    };
 }

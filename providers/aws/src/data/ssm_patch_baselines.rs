@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_ssm_patch_baselines` data source. Needs the feature `ssm`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ssm_patch_baselines).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_ssm_patch_baselines", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_ssm_patch_baselines",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SsmPatchBaselines {
     /// Optional.
@@ -24,7 +28,8 @@ pub struct SsmPatchBaselines {
 }
 
 /// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Filter {
     /// Required.
@@ -36,7 +41,7 @@ pub struct Filter {
 }
 
 /// The contents of `baseline_identities`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct BaselineIdentities {
     /// Read-only.

@@ -5,10 +5,11 @@
 /// The `aws_ssmcontacts_contact_channel` data source. Needs the feature `ssmcontacts`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ssmcontacts_contact_channel).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_ssmcontacts_contact_channel",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SsmcontactsContactChannel {
@@ -37,7 +38,7 @@ pub struct SsmcontactsContactChannel {
 }
 
 /// The contents of `delivery_address`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DeliveryAddress {
     /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_ssmcontacts_plan` data source. Needs the feature `ssmcontacts`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ssmcontacts_plan).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_ssmcontacts_plan", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_ssmcontacts_plan",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SsmcontactsPlan {
     /// Required.
@@ -24,7 +28,7 @@ pub struct SsmcontactsPlan {
 }
 
 /// The contents of `stage`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Stage {
     /// Read-only.
@@ -38,7 +42,7 @@ pub struct Stage {
 /// The types inside [`Stage`].
 pub mod stage {
     /// The contents of `stage.target`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Target {
         /// Read-only.
@@ -54,7 +58,7 @@ pub mod stage {
         use iac_core::Number;
 
         /// The contents of `stage.target.channel_target_info`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct ChannelTargetInfo {
             /// Read-only.
@@ -66,7 +70,7 @@ pub mod stage {
         }
 
         /// The contents of `stage.target.contact_target_info`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct ContactTargetInfo {
             /// Read-only.

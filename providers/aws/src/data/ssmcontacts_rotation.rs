@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_ssmcontacts_rotation` data source. Needs the feature `ssmcontacts`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ssmcontacts_rotation).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_ssmcontacts_rotation",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SsmcontactsRotation {
@@ -43,7 +44,7 @@ pub struct SsmcontactsRotation {
 }
 
 /// The contents of `recurrence`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Recurrence {
     /// Read-only.
@@ -71,7 +72,7 @@ pub mod recurrence {
     use iac_core::Number;
 
     /// The contents of `recurrence.daily_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DailySettings {
         /// Read-only.
@@ -83,7 +84,7 @@ pub mod recurrence {
     }
 
     /// The contents of `recurrence.monthly_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct MonthlySettings {
         /// Read-only.
@@ -95,7 +96,7 @@ pub mod recurrence {
     }
 
     /// The contents of `recurrence.shift_coverages`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ShiftCoverages {
         /// Read-only.
@@ -107,7 +108,7 @@ pub mod recurrence {
     }
 
     /// The contents of `recurrence.weekly_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct WeeklySettings {
         /// Read-only.
@@ -121,13 +122,16 @@ pub mod recurrence {
     /// The types inside [`MonthlySettings`].
     pub mod monthly_settings {
         /// The contents of `recurrence.monthly_settings.hand_off_time`.
-        pub type HandOffTime = super::DailySettings;
+        pub use super::{
+            DailySettings as HandOffTime, DailySettingsBuilder as HandOffTimeBuilder,
+            DailySettingsHandle as HandOffTimeHandle,
+        };
     }
 
     /// The types inside [`ShiftCoverages`].
     pub mod shift_coverages {
         /// The contents of `recurrence.shift_coverages.coverage_times`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct CoverageTimes {
             /// Read-only.
@@ -141,16 +145,25 @@ pub mod recurrence {
         /// The types inside [`CoverageTimes`].
         pub mod coverage_times {
             /// The contents of `recurrence.shift_coverages.coverage_times.end`.
-            pub type End = super::super::DailySettings;
+            pub use super::super::{
+                DailySettings as End, DailySettingsBuilder as EndBuilder,
+                DailySettingsHandle as EndHandle,
+            };
 
             /// The contents of `recurrence.shift_coverages.coverage_times.start`.
-            pub type Start = super::super::DailySettings;
+            pub use super::super::{
+                DailySettings as Start, DailySettingsBuilder as StartBuilder,
+                DailySettingsHandle as StartHandle,
+            };
         }
     }
 
     /// The types inside [`WeeklySettings`].
     pub mod weekly_settings {
         /// The contents of `recurrence.weekly_settings.hand_off_time`.
-        pub type HandOffTime = super::DailySettings;
+        pub use super::{
+            DailySettings as HandOffTime, DailySettingsBuilder as HandOffTimeBuilder,
+            DailySettingsHandle as HandOffTimeHandle,
+        };
     }
 }

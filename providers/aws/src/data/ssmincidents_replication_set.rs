@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_ssmincidents_replication_set` data source. Needs the feature `ssmincidents`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ssmincidents_replication_set).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_ssmincidents_replication_set",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SsmincidentsReplicationSet {
@@ -42,7 +43,7 @@ pub struct SsmincidentsReplicationSet {
 }
 
 /// The contents of `region`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Region {
     /// Read-only.
@@ -60,4 +61,4 @@ pub struct Region {
 }
 
 /// The contents of `regions`.
-pub type Regions = Region;
+pub use self::{Region as Regions, RegionBuilder as RegionsBuilder, RegionHandle as RegionsHandle};

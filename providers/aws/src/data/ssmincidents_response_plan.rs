@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_ssmincidents_response_plan` data source. Needs the feature `ssmincidents`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ssmincidents_response_plan).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_ssmincidents_response_plan",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SsmincidentsResponsePlan {
@@ -47,7 +48,7 @@ pub struct SsmincidentsResponsePlan {
 }
 
 /// The contents of `action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Action {
     /// Read-only.
@@ -56,7 +57,7 @@ pub struct Action {
 }
 
 /// The contents of `incident_template`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct IncidentTemplate {
     /// Read-only.
@@ -80,7 +81,7 @@ pub struct IncidentTemplate {
 }
 
 /// The contents of `integration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Integration {
     /// Read-only.
@@ -93,7 +94,7 @@ pub mod action {
     use iac_core::{Map, Set};
 
     /// The contents of `action.ssm_automation`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SsmAutomation {
         /// Read-only.
@@ -121,7 +122,7 @@ pub mod action {
         use iac_core::Set;
 
         /// The contents of `action.ssm_automation.parameter`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Parameter {
             /// Read-only.
@@ -137,7 +138,7 @@ pub mod action {
 /// The types inside [`IncidentTemplate`].
 pub mod incident_template {
     /// The contents of `incident_template.notification_target`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct NotificationTarget {
         /// Read-only.
@@ -149,7 +150,7 @@ pub mod incident_template {
 /// The types inside [`Integration`].
 pub mod integration {
     /// The contents of `integration.pagerduty`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Pagerduty {
         /// Read-only.

@@ -5,10 +5,11 @@
 /// The `aws_ssoadmin_application` data source. Needs the feature `ssoadmin`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ssoadmin_application).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_ssoadmin_application",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SsoadminApplication {
@@ -44,7 +45,7 @@ pub struct SsoadminApplication {
 }
 
 /// The contents of `portal_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PortalOptions {
     /// Read-only.
@@ -58,7 +59,7 @@ pub struct PortalOptions {
 /// The types inside [`PortalOptions`].
 pub mod portal_options {
     /// The contents of `portal_options.sign_in_options`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SignInOptions {
         /// Read-only.

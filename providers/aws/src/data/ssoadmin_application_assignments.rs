@@ -5,10 +5,11 @@
 /// The `aws_ssoadmin_application_assignments` data source. Needs the feature `ssoadmin`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ssoadmin_application_assignments).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_ssoadmin_application_assignments",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SsoadminApplicationAssignments {
@@ -26,7 +27,7 @@ pub struct SsoadminApplicationAssignments {
 }
 
 /// The contents of `application_assignments`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ApplicationAssignments {
     /// Read-only.

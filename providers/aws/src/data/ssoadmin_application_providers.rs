@@ -5,10 +5,11 @@
 /// The `aws_ssoadmin_application_providers` data source. Needs the feature `ssoadmin`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ssoadmin_application_providers).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_ssoadmin_application_providers",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SsoadminApplicationProviders {
@@ -23,7 +24,7 @@ pub struct SsoadminApplicationProviders {
 }
 
 /// The contents of `application_providers`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ApplicationProviders {
     /// Read-only.
@@ -40,7 +41,7 @@ pub struct ApplicationProviders {
 /// The types inside [`ApplicationProviders`].
 pub mod application_providers {
     /// The contents of `application_providers.display_data`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DisplayData {
         /// Read-only.

@@ -5,8 +5,12 @@
 /// The `aws_ssoadmin_instances` data source. Needs the feature `ssoadmin`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ssoadmin_instances).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_ssoadmin_instances", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_ssoadmin_instances",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SsoadminInstances {
     /// Optional; computed when unset.

@@ -5,10 +5,11 @@
 /// The `aws_ssoadmin_principal_application_assignments` data source. Needs the feature `ssoadmin`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/ssoadmin_principal_application_assignments).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_ssoadmin_principal_application_assignments",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SsoadminPrincipalApplicationAssignments {
@@ -32,16 +33,6 @@ pub struct SsoadminPrincipalApplicationAssignments {
 }
 
 /// The contents of `application_assignments`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ApplicationAssignments {
-    /// Read-only.
-    #[tf(computed)]
-    pub application_arn: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal_type: String,
-}
+pub use super::ssoadmin_application_assignments::{
+    ApplicationAssignments, ApplicationAssignmentsBuilder, ApplicationAssignmentsHandle,
+};

@@ -5,10 +5,11 @@
 /// The `aws_storagegateway_local_disk` data source. Needs the feature `storagegateway`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/storagegateway_local_disk).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_storagegateway_local_disk",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct StoragegatewayLocalDisk {

@@ -2,13 +2,13 @@
 
 //! [`Subnets`] and the types inside it.
 
-use iac_core::{Map, Set};
+use iac_core::Map;
 
 /// The `aws_subnets` data source. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/subnets).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_subnets", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_subnets", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct Subnets {
     /// Optional; computed when unset.
@@ -29,21 +29,7 @@ pub struct Subnets {
 }
 
 /// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub values: Set<String>,
-}
+pub use super::ami::{Filter, FilterBuilder, FilterHandle};
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,10 +5,11 @@
 /// The `aws_synthetics_runtime_version` data source. Needs the feature `synthetics`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/synthetics_runtime_version).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_synthetics_runtime_version",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SyntheticsRuntimeVersion {

@@ -5,10 +5,11 @@
 /// The `aws_synthetics_runtime_versions` data source. Needs the feature `synthetics`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/synthetics_runtime_versions).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_synthetics_runtime_versions",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SyntheticsRuntimeVersions {
@@ -23,7 +24,7 @@ pub struct SyntheticsRuntimeVersions {
 }
 
 /// The contents of `runtime_versions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RuntimeVersions {
     /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_timestreamwrite_database` data source. Needs the feature `timestreamwrite`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/timestreamwrite_database).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_timestreamwrite_database",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct TimestreamwriteDatabase {

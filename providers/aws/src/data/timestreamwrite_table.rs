@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_timestreamwrite_table` data source. Needs the feature `timestreamwrite`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/timestreamwrite_table).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_timestreamwrite_table",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct TimestreamwriteTable {
@@ -46,7 +47,7 @@ pub struct TimestreamwriteTable {
 }
 
 /// The contents of `magnetic_store_write_properties`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct MagneticStoreWriteProperties {
     /// Read-only.
@@ -59,7 +60,7 @@ pub struct MagneticStoreWriteProperties {
 }
 
 /// The contents of `retention_properties`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RetentionProperties {
     /// Read-only.
@@ -71,7 +72,7 @@ pub struct RetentionProperties {
 }
 
 /// The contents of `schema`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Schema {
     /// Read-only.
@@ -82,7 +83,7 @@ pub struct Schema {
 /// The types inside [`MagneticStoreWriteProperties`].
 pub mod magnetic_store_write_properties {
     /// The contents of `magnetic_store_write_properties.magnetic_store_rejected_data_location`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct MagneticStoreRejectedDataLocation {
         /// Read-only.
@@ -93,7 +94,7 @@ pub mod magnetic_store_write_properties {
     /// The types inside [`MagneticStoreRejectedDataLocation`].
     pub mod magnetic_store_rejected_data_location {
         /// The contents of `magnetic_store_write_properties.magnetic_store_rejected_data_location.s3_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct S3Configuration {
             /// Read-only.
@@ -115,7 +116,7 @@ pub mod magnetic_store_write_properties {
 /// The types inside [`Schema`].
 pub mod schema {
     /// The contents of `schema.composite_partition_key`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CompositePartitionKey {
         /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_transfer_connector` data source. Needs the feature `transfer`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/transfer_connector).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_transfer_connector", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_transfer_connector",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct TransferConnector {
     /// Required.
@@ -49,7 +53,7 @@ pub struct TransferConnector {
 }
 
 /// The contents of `as2_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct As2Config {
     /// Read-only.
@@ -82,7 +86,7 @@ pub struct As2Config {
 }
 
 /// The contents of `egress_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct EgressConfig {
     /// Read-only.
@@ -91,7 +95,7 @@ pub struct EgressConfig {
 }
 
 /// The contents of `sftp_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SftpConfig {
     /// Read-only.
@@ -107,7 +111,7 @@ pub mod egress_config {
     use iac_core::Number;
 
     /// The contents of `egress_config.vpc_lattice`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct VpcLattice {
         /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_transfer_server` data source. Needs the feature `transfer`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/transfer_server).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_transfer_server", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_transfer_server",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct TransferServer {
     /// Required.

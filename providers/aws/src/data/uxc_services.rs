@@ -5,8 +5,12 @@
 /// The `aws_uxc_services` data source. Needs the feature `uxc`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/uxc_services).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_uxc_services", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_uxc_services",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct UxcServices {
     /// Read-only.

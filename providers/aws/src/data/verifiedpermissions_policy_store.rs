@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_verifiedpermissions_policy_store` data source. Needs the feature `verifiedpermissions`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/verifiedpermissions_policy_store).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_verifiedpermissions_policy_store",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VerifiedpermissionsPolicyStore {
@@ -43,7 +44,7 @@ pub struct VerifiedpermissionsPolicyStore {
 }
 
 /// The contents of `validation_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ValidationSettings {
     /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `aws_vpc_endpoint` data source. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/vpc_endpoint).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_vpc_endpoint", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_vpc_endpoint",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct VpcEndpoint {
     /// Optional; computed when unset.
@@ -77,40 +81,8 @@ pub struct VpcEndpoint {
     pub subnet_ids: Set<String>,
 }
 
-/// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub values: Set<String>,
-}
-
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
-/// The contents of `dns_entry`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct DnsEntry {
-    /// Read-only.
-    #[tf(computed)]
-    pub dns_name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub hosted_zone_id: String,
-}
-
 /// The contents of `dns_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DnsOptions {
     /// Read-only.
@@ -126,3 +98,12 @@ pub struct DnsOptions {
     #[tf(computed)]
     pub private_dns_specified_domains: Set<String>,
 }
+
+/// The contents of `filter`.
+pub use super::ami::{Filter, FilterBuilder, FilterHandle};
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
+/// The contents of `dns_entry`.
+pub use super::super::vpc_endpoint::{DnsEntry, DnsEntryBuilder, DnsEntryHandle};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `aws_vpc_endpoint_associations` data source. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/vpc_endpoint_associations).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_vpc_endpoint_associations",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VpcEndpointAssociations {
@@ -25,7 +26,7 @@ pub struct VpcEndpointAssociations {
 }
 
 /// The contents of `associations`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Associations {
     /// Read-only.
@@ -60,17 +61,11 @@ pub struct Associations {
 /// The types inside [`Associations`].
 pub mod associations {
     /// The contents of `associations.dns_entry`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct DnsEntry {
-        /// Read-only.
-        #[tf(computed)]
-        pub dns_name: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub hosted_zone_id: String,
-    }
+    pub use super::super::super::vpc_endpoint::{DnsEntry, DnsEntryBuilder, DnsEntryHandle};
 
     /// The contents of `associations.private_dns_entry`.
-    pub type PrivateDnsEntry = DnsEntry;
+    pub use super::super::super::vpc_endpoint::{
+        DnsEntry as PrivateDnsEntry, DnsEntryBuilder as PrivateDnsEntryBuilder,
+        DnsEntryHandle as PrivateDnsEntryHandle,
+    };
 }

@@ -7,8 +7,8 @@ use iac_core::{Map, Number};
 /// The `aws_vpc_ipam` data source. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/vpc_ipam).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_vpc_ipam", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_vpc_ipam", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct VpcIpam {
     /// Required.
@@ -70,7 +70,7 @@ pub struct VpcIpam {
 }
 
 /// The contents of `operating_regions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct OperatingRegions {
     /// Read-only.

@@ -2,13 +2,17 @@
 
 //! [`VpcIpamPool`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
+use iac_core::{Map, Number};
 
 /// The `aws_vpc_ipam_pool` data source. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/vpc_ipam_pool).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_vpc_ipam_pool", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_vpc_ipam_pool",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct VpcIpamPool {
     /// Optional; computed when unset.
@@ -77,28 +81,8 @@ pub struct VpcIpamPool {
     pub state: String,
 }
 
-/// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub values: Set<String>,
-}
-
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `source_resource`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SourceResource {
     /// Read-only.
@@ -114,3 +98,9 @@ pub struct SourceResource {
     #[tf(computed)]
     pub resource_type: String,
 }
+
+/// The contents of `filter`.
+pub use super::ami::{Filter, FilterBuilder, FilterHandle};
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_vpc_ipam_pool_cidrs` data source. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/vpc_ipam_pool_cidrs).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_vpc_ipam_pool_cidrs", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_vpc_ipam_pool_cidrs",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct VpcIpamPoolCidrs {
     /// Required.
@@ -29,28 +33,8 @@ pub struct VpcIpamPoolCidrs {
     pub ipam_pool_cidrs: Set<IpamPoolCidrs>,
 }
 
-/// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub values: Set<String>,
-}
-
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `ipam_pool_cidrs`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct IpamPoolCidrs {
     /// Read-only.
@@ -60,3 +44,9 @@ pub struct IpamPoolCidrs {
     #[tf(computed)]
     pub state: String,
 }
+
+/// The contents of `filter`.
+pub use super::ami::{Filter, FilterBuilder, FilterHandle};
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `aws_vpc_ipam_pools` data source. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/vpc_ipam_pools).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_vpc_ipam_pools", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_vpc_ipam_pools",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct VpcIpamPools {
     /// Optional; computed when unset.
@@ -23,20 +27,8 @@ pub struct VpcIpamPools {
     pub ipam_pools: Set<IpamPools>,
 }
 
-/// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub values: Set<String>,
-}
-
 /// The contents of `ipam_pools`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct IpamPools {
     /// Read-only.
@@ -94,3 +86,6 @@ pub struct IpamPools {
     #[tf(computed)]
     pub tags: Map<String>,
 }
+
+/// The contents of `filter`.
+pub use super::ami::{Filter, FilterBuilder, FilterHandle};

@@ -2,13 +2,13 @@
 
 //! [`VpcIpams`] and the types inside it.
 
-use iac_core::{Number, Set};
+use iac_core::Number;
 
 /// The `aws_vpc_ipams` data source. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/vpc_ipams).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_vpc_ipams", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_vpc_ipams", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct VpcIpams {
     /// Optional.
@@ -23,20 +23,8 @@ pub struct VpcIpams {
     pub ipams: Vec<Ipams>,
 }
 
-/// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub values: Set<String>,
-}
-
 /// The contents of `ipams`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Ipams {
     /// Read-only.
@@ -92,14 +80,13 @@ pub struct Ipams {
     pub tier: String,
 }
 
+/// The contents of `filter`.
+pub use super::ami::{Filter, FilterBuilder, FilterHandle};
+
 /// The types inside [`Ipams`].
 pub mod ipams {
     /// The contents of `ipams.operating_regions`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct OperatingRegions {
-        /// Read-only.
-        #[tf(computed)]
-        pub region_name: String,
-    }
+    pub use super::super::vpc_ipam::{
+        OperatingRegions, OperatingRegionsBuilder, OperatingRegionsHandle,
+    };
 }

@@ -2,15 +2,16 @@
 
 //! [`VpcPeeringConnection`] and the types inside it.
 
-use iac_core::{Map, Set};
+use iac_core::Map;
 
 /// The `aws_vpc_peering_connection` data source. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/vpc_peering_connection).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_vpc_peering_connection",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VpcPeeringConnection {
@@ -67,28 +68,8 @@ pub struct VpcPeeringConnection {
     pub requester_region: String,
 }
 
-/// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub values: Set<String>,
-}
-
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `cidr_block_set`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CidrBlockSet {
     /// Read-only.
@@ -97,7 +78,7 @@ pub struct CidrBlockSet {
 }
 
 /// The contents of `ipv6_cidr_block_set`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Ipv6CidrBlockSet {
     /// Read-only.
@@ -105,8 +86,21 @@ pub struct Ipv6CidrBlockSet {
     pub ipv6_cidr_block: String,
 }
 
+/// The contents of `filter`.
+pub use super::ami::{Filter, FilterBuilder, FilterHandle};
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The contents of `peer_cidr_block_set`.
-pub type PeerCidrBlockSet = CidrBlockSet;
+pub use self::{
+    CidrBlockSet as PeerCidrBlockSet, CidrBlockSetBuilder as PeerCidrBlockSetBuilder,
+    CidrBlockSetHandle as PeerCidrBlockSetHandle,
+};
 
 /// The contents of `peer_ipv6_cidr_block_set`.
-pub type PeerIpv6CidrBlockSet = Ipv6CidrBlockSet;
+pub use self::{
+    Ipv6CidrBlockSet as PeerIpv6CidrBlockSet,
+    Ipv6CidrBlockSetBuilder as PeerIpv6CidrBlockSetBuilder,
+    Ipv6CidrBlockSetHandle as PeerIpv6CidrBlockSetHandle,
+};

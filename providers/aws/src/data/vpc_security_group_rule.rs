@@ -2,15 +2,16 @@
 
 //! [`VpcSecurityGroupRule`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
+use iac_core::{Map, Number};
 
 /// The `aws_vpc_security_group_rule` data source. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/vpc_security_group_rule).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_vpc_security_group_rule",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VpcSecurityGroupRule {
@@ -63,13 +64,4 @@ pub struct VpcSecurityGroupRule {
 }
 
 /// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub values: Set<String>,
-}
+pub use super::ami::{Filter, FilterBuilder, FilterHandle};

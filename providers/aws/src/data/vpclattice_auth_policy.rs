@@ -5,10 +5,11 @@
 /// The `aws_vpclattice_auth_policy` data source. Needs the feature `vpclattice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/vpclattice_auth_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_vpclattice_auth_policy",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VpclatticeAuthPolicy {

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `aws_vpclattice_listener` data source. Needs the feature `vpclattice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/vpclattice_listener).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_vpclattice_listener", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_vpclattice_listener",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct VpclatticeListener {
     /// Required.
@@ -56,7 +60,7 @@ pub struct VpclatticeListener {
 }
 
 /// The contents of `default_action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DefaultAction {
     /// Read-only.
@@ -72,7 +76,7 @@ pub mod default_action {
     use iac_core::Number;
 
     /// The contents of `default_action.fixed_response`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FixedResponse {
         /// Read-only.
@@ -81,7 +85,7 @@ pub mod default_action {
     }
 
     /// The contents of `default_action.forward`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Forward {
         /// Read-only.
@@ -94,7 +98,7 @@ pub mod default_action {
         use iac_core::Number;
 
         /// The contents of `default_action.forward.target_groups`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct TargetGroups {
             /// Read-only.

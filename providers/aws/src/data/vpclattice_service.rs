@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_vpclattice_service` data source. Needs the feature `vpclattice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/vpclattice_service).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_vpclattice_service", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_vpclattice_service",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct VpclatticeService {
     /// Optional; computed when unset.
@@ -42,13 +46,4 @@ pub struct VpclatticeService {
 }
 
 /// The contents of `dns_entry`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct DnsEntry {
-    /// Read-only.
-    #[tf(computed)]
-    pub domain_name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub hosted_zone_id: String,
-}
+pub use super::super::vpclattice_service::{DnsEntry, DnsEntryBuilder, DnsEntryHandle};

@@ -2,13 +2,17 @@
 
 //! [`VpnConnection`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
+use iac_core::{Map, Number};
 
 /// The `aws_vpn_connection` data source. Needs the feature `ec2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/vpn_connection).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_vpn_connection", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_vpn_connection",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct VpnConnection {
     /// Optional; computed when unset.
@@ -65,35 +69,8 @@ pub struct VpnConnection {
     pub vpn_gateway_id: String,
 }
 
-/// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub values: Set<String>,
-}
-
-/// The contents of `routes`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Routes {
-    /// Read-only.
-    #[tf(computed)]
-    pub destination_cidr_block: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub source: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub state: String,
-}
-
 /// The contents of `vgw_telemetries`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct VgwTelemetries {
     /// Read-only.
@@ -112,3 +89,9 @@ pub struct VgwTelemetries {
     #[tf(computed)]
     pub status_message: String,
 }
+
+/// The contents of `filter`.
+pub use super::ami::{Filter, FilterBuilder, FilterHandle};
+
+/// The contents of `routes`.
+pub use super::super::vpn_connection::{Routes, RoutesBuilder, RoutesHandle};

@@ -5,8 +5,8 @@
 /// The `aws_waf_ipset` data source. Needs the feature `waf`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/waf_ipset).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_waf_ipset", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "aws_waf_ipset", provider = super::super::AwsProvider, default)]
 #[non_exhaustive]
 pub struct WafIpset {
     /// Required.

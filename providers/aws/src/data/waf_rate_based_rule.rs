@@ -5,8 +5,12 @@
 /// The `aws_waf_rate_based_rule` data source. Needs the feature `waf`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/waf_rate_based_rule).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_waf_rate_based_rule", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_waf_rate_based_rule",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct WafRateBasedRule {
     /// Required.

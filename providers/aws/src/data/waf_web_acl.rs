@@ -5,8 +5,12 @@
 /// The `aws_waf_web_acl` data source. Needs the feature `waf`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/waf_web_acl).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_waf_web_acl", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_waf_web_acl",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct WafWebAcl {
     /// Required.

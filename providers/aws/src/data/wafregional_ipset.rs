@@ -5,8 +5,12 @@
 /// The `aws_wafregional_ipset` data source. Needs the feature `wafregional`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/wafregional_ipset).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_wafregional_ipset", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_wafregional_ipset",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct WafregionalIpset {
     /// Required.

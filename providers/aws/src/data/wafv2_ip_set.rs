@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `aws_wafv2_ip_set` data source. Needs the feature `wafv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/wafv2_ip_set).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_wafv2_ip_set", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_wafv2_ip_set",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Wafv2IpSet {
     /// Required.

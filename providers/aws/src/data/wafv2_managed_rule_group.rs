@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_wafv2_managed_rule_group` data source. Needs the feature `wafv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/wafv2_managed_rule_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_wafv2_managed_rule_group",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Wafv2ManagedRuleGroup {
@@ -48,7 +49,7 @@ pub struct Wafv2ManagedRuleGroup {
 }
 
 /// The contents of `available_labels`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AvailableLabels {
     /// Read-only.
@@ -57,7 +58,7 @@ pub struct AvailableLabels {
 }
 
 /// The contents of `rules`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Rules {
     /// Read-only.
@@ -69,12 +70,15 @@ pub struct Rules {
 }
 
 /// The contents of `consumed_labels`.
-pub type ConsumedLabels = AvailableLabels;
+pub use self::{
+    AvailableLabels as ConsumedLabels, AvailableLabelsBuilder as ConsumedLabelsBuilder,
+    AvailableLabelsHandle as ConsumedLabelsHandle,
+};
 
 /// The types inside [`Rules`].
 pub mod rules {
     /// The contents of `rules.action`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Action {
         /// Read-only.
@@ -97,7 +101,7 @@ pub mod rules {
     /// The types inside [`Action`].
     pub mod action {
         /// The contents of `rules.action.allow`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Allow {
             /// Read-only.
@@ -106,7 +110,7 @@ pub mod rules {
         }
 
         /// The contents of `rules.action.block`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Block {
             /// Read-only.
@@ -115,24 +119,28 @@ pub mod rules {
         }
 
         /// The contents of `rules.action.captcha`.
-        pub type Captcha = Allow;
+        pub use self::{
+            Allow as Captcha, AllowBuilder as CaptchaBuilder, AllowHandle as CaptchaHandle,
+        };
 
         pub use allow as captcha;
 
         /// The contents of `rules.action.challenge`.
-        pub type Challenge = Allow;
+        pub use self::{
+            Allow as Challenge, AllowBuilder as ChallengeBuilder, AllowHandle as ChallengeHandle,
+        };
 
         pub use allow as challenge;
 
         /// The contents of `rules.action.count`.
-        pub type Count = Allow;
+        pub use self::{Allow as Count, AllowBuilder as CountBuilder, AllowHandle as CountHandle};
 
         pub use allow as count;
 
         /// The types inside [`Allow`].
         pub mod allow {
             /// The contents of `rules.action.allow.custom_request_handling`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct CustomRequestHandling {
                 /// Read-only.
@@ -146,7 +154,7 @@ pub mod rules {
             use iac_core::Number;
 
             /// The contents of `rules.action.block.custom_response`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct CustomResponse {
                 /// Read-only.
@@ -166,7 +174,7 @@ pub mod rules {
 /// Types more than four levels deep. Their names may change with the schema.
 pub mod deeply_nested {
     /// The contents of `rules.action.allow.custom_request_handling.insert_header`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct InsertHeader {
         /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `aws_wafv2_regex_pattern_set` data source. Needs the feature `wafv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/wafv2_regex_pattern_set).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_wafv2_regex_pattern_set",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Wafv2RegexPatternSet {
@@ -36,7 +37,7 @@ pub struct Wafv2RegexPatternSet {
 }
 
 /// The contents of `regular_expression`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RegularExpression {
     /// Read-only.

@@ -5,8 +5,12 @@
 /// The `aws_wafv2_rule_group` data source. Needs the feature `wafv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/wafv2_rule_group).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_wafv2_rule_group", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_wafv2_rule_group",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Wafv2RuleGroup {
     /// Required.

@@ -5,8 +5,12 @@
 /// The `aws_wafv2_web_acl` data source. Needs the feature `wafv2`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/wafv2_web_acl).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_wafv2_web_acl", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_wafv2_web_acl",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Wafv2WebAcl {
     /// Required.

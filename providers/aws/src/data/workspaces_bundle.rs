@@ -5,8 +5,12 @@
 /// The `aws_workspaces_bundle` data source. Needs the feature `workspaces`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/workspaces_bundle).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_workspaces_bundle", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_workspaces_bundle",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct WorkspacesBundle {
     /// Optional.
@@ -34,7 +38,7 @@ pub struct WorkspacesBundle {
 }
 
 /// The contents of `compute_type`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ComputeType {
     /// Read-only.
@@ -43,7 +47,7 @@ pub struct ComputeType {
 }
 
 /// The contents of `root_storage`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RootStorage {
     /// Read-only.
@@ -52,4 +56,7 @@ pub struct RootStorage {
 }
 
 /// The contents of `user_storage`.
-pub type UserStorage = RootStorage;
+pub use self::{
+    RootStorage as UserStorage, RootStorageBuilder as UserStorageBuilder,
+    RootStorageHandle as UserStorageHandle,
+};

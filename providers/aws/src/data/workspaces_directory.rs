@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `aws_workspaces_directory` data source. Needs the feature `workspaces`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/workspaces_directory).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_workspaces_directory",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct WorkspacesDirectory {
@@ -89,7 +90,7 @@ pub struct WorkspacesDirectory {
 }
 
 /// The contents of `active_directory_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ActiveDirectoryConfig {
     /// Read-only.
@@ -101,7 +102,7 @@ pub struct ActiveDirectoryConfig {
 }
 
 /// The contents of `certificate_based_auth_properties`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CertificateBasedAuthProperties {
     /// Read-only.
@@ -113,7 +114,7 @@ pub struct CertificateBasedAuthProperties {
 }
 
 /// The contents of `saml_properties`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SamlProperties {
     /// Read-only.
@@ -128,7 +129,7 @@ pub struct SamlProperties {
 }
 
 /// The contents of `self_service_permissions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SelfServicePermissions {
     /// Read-only.
@@ -149,7 +150,7 @@ pub struct SelfServicePermissions {
 }
 
 /// The contents of `workspace_access_properties`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct WorkspaceAccessProperties {
     /// Read-only.
@@ -179,7 +180,7 @@ pub struct WorkspaceAccessProperties {
 }
 
 /// The contents of `workspace_creation_properties`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct WorkspaceCreationProperties {
     /// Read-only.

@@ -5,8 +5,12 @@
 /// The `aws_workspaces_image` data source. Needs the feature `workspaces`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/workspaces_image).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "aws_workspaces_image", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "aws_workspaces_image",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct WorkspacesImage {
     /// Required.

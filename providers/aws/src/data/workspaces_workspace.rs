@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_workspaces_workspace` data source. Needs the feature `workspaces`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/data-sources/workspaces_workspace).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "aws_workspaces_workspace",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct WorkspacesWorkspace {
@@ -53,7 +54,7 @@ pub struct WorkspacesWorkspace {
 }
 
 /// The contents of `workspace_properties`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct WorkspaceProperties {
     /// Read-only.

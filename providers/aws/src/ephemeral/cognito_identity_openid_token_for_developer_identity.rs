@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `aws_cognito_identity_openid_token_for_developer_identity` ephemeral resource. Needs the feature `cognito`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/ephemeral-resources/cognito_identity_openid_token_for_developer_identity).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     ephemeral = "aws_cognito_identity_openid_token_for_developer_identity",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CognitoIdentityOpenidTokenForDeveloperIdentity {

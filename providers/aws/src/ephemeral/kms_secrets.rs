@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `aws_kms_secrets` ephemeral resource. Needs the feature `kms`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/ephemeral-resources/kms_secrets).
-#[derive(iac_core::Resource, Default)]
-#[tf(ephemeral = "aws_kms_secrets", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    ephemeral = "aws_kms_secrets",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct KmsSecrets {
     /// Optional; computed when unset.
@@ -22,21 +26,4 @@ pub struct KmsSecrets {
 }
 
 /// The contents of `secret`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Secret {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Required.
-    #[tf(required)]
-    pub payload: String,
-    /// Optional.
-    pub context: Option<Map<String>>,
-    /// Optional.
-    pub encryption_algorithm: Option<String>,
-    /// Optional.
-    pub grant_tokens: Option<Vec<String>>,
-    /// Optional.
-    pub key_id: Option<String>,
-}
+pub use super::super::data::kms_secrets::{Secret, SecretBuilder, SecretHandle};

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `aws_lambda_invocation` ephemeral resource. Needs the feature `lambda`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/ephemeral-resources/lambda_invocation).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     ephemeral = "aws_lambda_invocation",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LambdaInvocation {

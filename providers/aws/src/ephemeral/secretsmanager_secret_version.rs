@@ -5,10 +5,11 @@
 /// The `aws_secretsmanager_secret_version` ephemeral resource. Needs the feature `secretsmanager`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/ephemeral-resources/secretsmanager_secret_version).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     ephemeral = "aws_secretsmanager_secret_version",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SecretsmanagerSecretVersion {

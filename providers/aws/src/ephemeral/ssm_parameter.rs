@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `aws_ssm_parameter` ephemeral resource. Needs the feature `ssm`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/ephemeral-resources/ssm_parameter).
-#[derive(iac_core::Resource, Default)]
-#[tf(ephemeral = "aws_ssm_parameter", provider = super::super::AwsProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    ephemeral = "aws_ssm_parameter",
+    provider = super::super::AwsProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SsmParameter {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `aws_sts_web_identity_token` ephemeral resource. Needs the feature `sts`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/aws/6.46.0/docs/ephemeral-resources/sts_web_identity_token).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     ephemeral = "aws_sts_web_identity_token",
-    provider = super::super::AwsProvider
+    provider = super::super::AwsProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct StsWebIdentityToken {

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_active_directory_domain_service` data source. Needs the feature `activedirectory`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/active_directory_domain_service).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_active_directory_domain_service",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ActiveDirectoryDomainService {
@@ -71,16 +72,8 @@ pub struct ActiveDirectoryDomainService {
     pub version: Number,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `notifications`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Notifications {
     /// Read-only.
@@ -95,7 +88,7 @@ pub struct Notifications {
 }
 
 /// The contents of `replica_sets`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ReplicaSets {
     /// Read-only.
@@ -119,7 +112,7 @@ pub struct ReplicaSets {
 }
 
 /// The contents of `secure_ldap`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SecureLdap {
     /// Read-only.
@@ -140,7 +133,7 @@ pub struct SecureLdap {
 }
 
 /// The contents of `security`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Security {
     /// Read-only.
@@ -165,3 +158,6 @@ pub struct Security {
     #[tf(computed)]
     pub tls_v1_enabled: bool,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

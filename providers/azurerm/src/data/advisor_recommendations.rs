@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `azurerm_advisor_recommendations` data source. Needs the feature `advisor`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/advisor_recommendations).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_advisor_recommendations",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AdvisorRecommendations {
@@ -32,16 +33,8 @@ pub struct AdvisorRecommendations {
     pub recommendations: Vec<Recommendations>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `recommendations`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Recommendations {
     /// Read-only.
@@ -75,3 +68,6 @@ pub struct Recommendations {
     #[tf(computed)]
     pub updated_time: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_api_management` data source. Needs the feature `apimanagement`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/api_management).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_api_management",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ApiManagement {
@@ -83,16 +84,8 @@ pub struct ApiManagement {
     pub tenant_access: Vec<TenantAccess>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `additional_location`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AdditionalLocation {
     /// Read-only.
@@ -119,7 +112,7 @@ pub struct AdditionalLocation {
 }
 
 /// The contents of `hostname_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct HostnameConfiguration {
     /// Read-only.
@@ -140,7 +133,7 @@ pub struct HostnameConfiguration {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Identity {
     /// Read-only.
@@ -158,7 +151,7 @@ pub struct Identity {
 }
 
 /// The contents of `tenant_access`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct TenantAccess {
     /// Read-only.
@@ -175,10 +168,13 @@ pub struct TenantAccess {
     pub tenant_id: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`HostnameConfiguration`].
 pub mod hostname_configuration {
     /// The contents of `hostname_configuration.developer_portal`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DeveloperPortal {
         /// Read-only.
@@ -196,7 +192,7 @@ pub mod hostname_configuration {
     }
 
     /// The contents of `hostname_configuration.proxy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Proxy {
         /// Read-only.
@@ -217,11 +213,20 @@ pub mod hostname_configuration {
     }
 
     /// The contents of `hostname_configuration.management`.
-    pub type Management = DeveloperPortal;
+    pub use self::{
+        DeveloperPortal as Management, DeveloperPortalBuilder as ManagementBuilder,
+        DeveloperPortalHandle as ManagementHandle,
+    };
 
     /// The contents of `hostname_configuration.portal`.
-    pub type Portal = DeveloperPortal;
+    pub use self::{
+        DeveloperPortal as Portal, DeveloperPortalBuilder as PortalBuilder,
+        DeveloperPortalHandle as PortalHandle,
+    };
 
     /// The contents of `hostname_configuration.scm`.
-    pub type Scm = DeveloperPortal;
+    pub use self::{
+        DeveloperPortal as Scm, DeveloperPortalBuilder as ScmBuilder,
+        DeveloperPortalHandle as ScmHandle,
+    };
 }

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_app_configuration` data source. Needs the feature `appconfiguration`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/app_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_app_configuration",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppConfiguration {
@@ -81,16 +82,8 @@ pub struct AppConfiguration {
     pub tags: Map<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `encryption`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Encryption {
     /// Read-only.
@@ -102,7 +95,7 @@ pub struct Encryption {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Identity {
     /// Read-only.
@@ -119,23 +112,8 @@ pub struct Identity {
     pub r#type: String,
 }
 
-/// The contents of `primary_read_key`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct PrimaryReadKey {
-    /// Read-only.
-    #[tf(computed)]
-    pub connection_string: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub secret: String,
-}
-
 /// The contents of `replica`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Replica {
     /// Read-only.
@@ -152,11 +130,28 @@ pub struct Replica {
     pub name: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
+/// The contents of `primary_read_key`.
+pub use super::super::app_configuration::{
+    PrimaryReadKey, PrimaryReadKeyBuilder, PrimaryReadKeyHandle,
+};
+
 /// The contents of `primary_write_key`.
-pub type PrimaryWriteKey = PrimaryReadKey;
+pub use super::super::app_configuration::{
+    PrimaryReadKey as PrimaryWriteKey, PrimaryReadKeyBuilder as PrimaryWriteKeyBuilder,
+    PrimaryReadKeyHandle as PrimaryWriteKeyHandle,
+};
 
 /// The contents of `secondary_read_key`.
-pub type SecondaryReadKey = PrimaryReadKey;
+pub use super::super::app_configuration::{
+    PrimaryReadKey as SecondaryReadKey, PrimaryReadKeyBuilder as SecondaryReadKeyBuilder,
+    PrimaryReadKeyHandle as SecondaryReadKeyHandle,
+};
 
 /// The contents of `secondary_write_key`.
-pub type SecondaryWriteKey = PrimaryReadKey;
+pub use super::super::app_configuration::{
+    PrimaryReadKey as SecondaryWriteKey, PrimaryReadKeyBuilder as SecondaryWriteKeyBuilder,
+    PrimaryReadKeyHandle as SecondaryWriteKeyHandle,
+};

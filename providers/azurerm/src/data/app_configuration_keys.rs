@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_app_configuration_keys` data source. Needs the feature `appconfiguration`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/app_configuration_keys).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_app_configuration_keys",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppConfigurationKeys {
@@ -31,16 +32,8 @@ pub struct AppConfigurationKeys {
     pub items: Vec<Items>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `items`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Items {
     /// Read-only.
@@ -71,3 +64,6 @@ pub struct Items {
     #[tf(computed)]
     pub vault_key_reference: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `azurerm_app_service` data source. Deprecated. Needs the feature `appservice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/app_service).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "azurerm_app_service", provider = super::super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "azurerm_app_service",
+    provider = super::super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AppService {
     /// Required.
@@ -78,16 +82,8 @@ pub struct AppService {
     pub tags: Map<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `connection_string`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ConnectionString {
     /// Read-only.
@@ -102,7 +98,7 @@ pub struct ConnectionString {
 }
 
 /// The contents of `site_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SiteConfig {
     /// Read-only.
@@ -197,20 +193,8 @@ pub struct SiteConfig {
     pub windows_fx_version: String,
 }
 
-/// The contents of `site_credential`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct SiteCredential {
-    /// Read-only.
-    #[tf(computed)]
-    pub password: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub username: String,
-}
-
 /// The contents of `source_control`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SourceControl {
     /// Read-only.
@@ -230,12 +214,18 @@ pub struct SourceControl {
     pub use_mercurial: bool,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
+/// The contents of `site_credential`.
+pub use super::super::app_service::{SiteCredential, SiteCredentialBuilder, SiteCredentialHandle};
+
 /// The types inside [`SiteConfig`].
 pub mod site_config {
     use iac_core::{Number, Set};
 
     /// The contents of `site_config.cors`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Cors {
         /// Read-only.
@@ -247,7 +237,7 @@ pub mod site_config {
     }
 
     /// The contents of `site_config.ip_restriction`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct IpRestriction {
         /// Read-only.
@@ -274,7 +264,10 @@ pub mod site_config {
     }
 
     /// The contents of `site_config.scm_ip_restriction`.
-    pub type ScmIpRestriction = IpRestriction;
+    pub use self::{
+        IpRestriction as ScmIpRestriction, IpRestrictionBuilder as ScmIpRestrictionBuilder,
+        IpRestrictionHandle as ScmIpRestrictionHandle,
+    };
 
     pub use ip_restriction as scm_ip_restriction;
 
@@ -283,7 +276,7 @@ pub mod site_config {
         use iac_core::Set;
 
         /// The contents of `site_config.ip_restriction.headers`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Headers {
             /// Read-only.

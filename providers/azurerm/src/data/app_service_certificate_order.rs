@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_app_service_certificate_order` data source. Needs the feature `appservice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/app_service_certificate_order).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_app_service_certificate_order",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppServiceCertificateOrder {
@@ -79,27 +80,9 @@ pub struct AppServiceCertificateOrder {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `certificates`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Certificates {
-    /// Read-only.
-    #[tf(computed)]
-    pub certificate_name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub key_vault_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub key_vault_secret_name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub provisioning_state: String,
-}
+pub use super::super::app_service_certificate_order::{
+    Certificates, CertificatesBuilder, CertificatesHandle,
+};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_app_service_environment_v3` data source. Needs the feature `appservice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/app_service_environment_v3).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_app_service_environment_v3",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppServiceEnvironmentV3 {
@@ -78,16 +79,8 @@ pub struct AppServiceEnvironmentV3 {
     pub zone_redundant: bool,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `cluster_setting`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ClusterSetting {
     /// Read-only.
@@ -98,17 +91,10 @@ pub struct ClusterSetting {
     pub value: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The contents of `inbound_network_dependencies`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct InboundNetworkDependencies {
-    /// Read-only.
-    #[tf(computed)]
-    pub description: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub ip_addresses: Vec<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub ports: Vec<String>,
-}
+pub use super::super::app_service_environment_v3::{
+    InboundNetworkDependencies, InboundNetworkDependenciesBuilder, InboundNetworkDependenciesHandle,
+};

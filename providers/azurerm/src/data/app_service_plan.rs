@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_app_service_plan` data source. Deprecated. Needs the feature `appservice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/app_service_plan).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_app_service_plan",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AppServicePlan {
@@ -60,16 +61,8 @@ pub struct AppServicePlan {
     pub zone_redundant: bool,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `sku`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Sku {
     /// Read-only.
@@ -82,3 +75,6 @@ pub struct Sku {
     #[tf(computed)]
     pub tier: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_application_gateway` data source. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/application_gateway).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_application_gateway",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ApplicationGateway {
@@ -132,16 +133,8 @@ pub struct ApplicationGateway {
     pub zones: Vec<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `authentication_certificate`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AuthenticationCertificate {
     /// Read-only.
@@ -153,7 +146,7 @@ pub struct AuthenticationCertificate {
 }
 
 /// The contents of `autoscale_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AutoscaleConfiguration {
     /// Read-only.
@@ -165,7 +158,7 @@ pub struct AutoscaleConfiguration {
 }
 
 /// The contents of `backend`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Backend {
     /// Read-only.
@@ -201,7 +194,7 @@ pub struct Backend {
 }
 
 /// The contents of `backend_address_pool`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct BackendAddressPool {
     /// Read-only.
@@ -219,7 +212,7 @@ pub struct BackendAddressPool {
 }
 
 /// The contents of `backend_http_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct BackendHttpSettings {
     /// Read-only.
@@ -273,7 +266,7 @@ pub struct BackendHttpSettings {
 }
 
 /// The contents of `custom_error_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CustomErrorConfiguration {
     /// Read-only.
@@ -288,7 +281,7 @@ pub struct CustomErrorConfiguration {
 }
 
 /// The contents of `frontend_ip_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct FrontendIpConfiguration {
     /// Read-only.
@@ -318,7 +311,7 @@ pub struct FrontendIpConfiguration {
 }
 
 /// The contents of `frontend_port`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct FrontendPort {
     /// Read-only.
@@ -333,7 +326,7 @@ pub struct FrontendPort {
 }
 
 /// The contents of `gateway_ip_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct GatewayIpConfiguration {
     /// Read-only.
@@ -348,7 +341,7 @@ pub struct GatewayIpConfiguration {
 }
 
 /// The contents of `global`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Global {
     /// Read-only.
@@ -360,7 +353,7 @@ pub struct Global {
 }
 
 /// The contents of `http_listener`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct HttpListener {
     /// Read-only.
@@ -414,7 +407,7 @@ pub struct HttpListener {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Identity {
     /// Read-only.
@@ -432,7 +425,7 @@ pub struct Identity {
 }
 
 /// The contents of `listener`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Listener {
     /// Read-only.
@@ -474,7 +467,7 @@ pub struct Listener {
 }
 
 /// The contents of `private_link_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PrivateLinkConfiguration {
     /// Read-only.
@@ -489,7 +482,7 @@ pub struct PrivateLinkConfiguration {
 }
 
 /// The contents of `probe`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Probe {
     /// Read-only.
@@ -534,7 +527,7 @@ pub struct Probe {
 }
 
 /// The contents of `redirect_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RedirectConfiguration {
     /// Read-only.
@@ -564,7 +557,7 @@ pub struct RedirectConfiguration {
 }
 
 /// The contents of `request_routing_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RequestRoutingRule {
     /// Read-only.
@@ -618,7 +611,7 @@ pub struct RequestRoutingRule {
 }
 
 /// The contents of `rewrite_rule_set`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RewriteRuleSet {
     /// Read-only.
@@ -633,7 +626,7 @@ pub struct RewriteRuleSet {
 }
 
 /// The contents of `routing_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RoutingRule {
     /// Read-only.
@@ -666,7 +659,7 @@ pub struct RoutingRule {
 }
 
 /// The contents of `sku`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Sku {
     /// Read-only.
@@ -681,7 +674,7 @@ pub struct Sku {
 }
 
 /// The contents of `ssl_certificate`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SslCertificate {
     /// Read-only.
@@ -699,7 +692,7 @@ pub struct SslCertificate {
 }
 
 /// The contents of `ssl_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SslPolicy {
     /// Read-only.
@@ -720,7 +713,7 @@ pub struct SslPolicy {
 }
 
 /// The contents of `ssl_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SslProfile {
     /// Read-only.
@@ -744,7 +737,7 @@ pub struct SslProfile {
 }
 
 /// The contents of `trusted_client_certificate`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct TrustedClientCertificate {
     /// Read-only.
@@ -759,7 +752,7 @@ pub struct TrustedClientCertificate {
 }
 
 /// The contents of `trusted_root_certificate`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct TrustedRootCertificate {
     /// Read-only.
@@ -774,7 +767,7 @@ pub struct TrustedRootCertificate {
 }
 
 /// The contents of `url_path_map`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct UrlPathMap {
     /// Read-only.
@@ -813,7 +806,7 @@ pub struct UrlPathMap {
 }
 
 /// The contents of `waf_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct WafConfiguration {
     /// Read-only.
@@ -845,15 +838,22 @@ pub struct WafConfiguration {
     pub rule_set_version: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The contents of `private_endpoint_connection`.
-pub type PrivateEndpointConnection = AuthenticationCertificate;
+pub use self::{
+    AuthenticationCertificate as PrivateEndpointConnection,
+    AuthenticationCertificateBuilder as PrivateEndpointConnectionBuilder,
+    AuthenticationCertificateHandle as PrivateEndpointConnectionHandle,
+};
 
 /// The types inside [`BackendHttpSettings`].
 pub mod backend_http_settings {
     use iac_core::Number;
 
     /// The contents of `backend_http_settings.connection_draining`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ConnectionDraining {
         /// Read-only.
@@ -865,19 +865,24 @@ pub mod backend_http_settings {
     }
 
     /// The contents of `backend_http_settings.authentication_certificate`.
-    pub type AuthenticationCertificate = super::AuthenticationCertificate;
+    pub use super::{
+        AuthenticationCertificate, AuthenticationCertificateBuilder,
+        AuthenticationCertificateHandle,
+    };
 }
 
 /// The types inside [`HttpListener`].
 pub mod http_listener {
     /// The contents of `http_listener.custom_error_configuration`.
-    pub type CustomErrorConfiguration = super::CustomErrorConfiguration;
+    pub use super::{
+        CustomErrorConfiguration, CustomErrorConfigurationBuilder, CustomErrorConfigurationHandle,
+    };
 }
 
 /// The types inside [`PrivateLinkConfiguration`].
 pub mod private_link_configuration {
     /// The contents of `private_link_configuration.ip_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct IpConfiguration {
         /// Read-only.
@@ -901,7 +906,7 @@ pub mod private_link_configuration {
 /// The types inside [`Probe`].
 pub mod probe {
     /// The contents of `probe.match`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Match {
         /// Read-only.
@@ -918,7 +923,7 @@ pub mod rewrite_rule_set {
     use iac_core::Number;
 
     /// The contents of `rewrite_rule_set.rewrite_rule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct RewriteRule {
         /// Read-only.
@@ -944,7 +949,7 @@ pub mod rewrite_rule_set {
     /// The types inside [`RewriteRule`].
     pub mod rewrite_rule {
         /// The contents of `rewrite_rule_set.rewrite_rule.condition`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Condition {
             /// Read-only.
@@ -962,7 +967,7 @@ pub mod rewrite_rule_set {
         }
 
         /// The contents of `rewrite_rule_set.rewrite_rule.request_header_configuration`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct RequestHeaderConfiguration {
             /// Read-only.
@@ -974,7 +979,7 @@ pub mod rewrite_rule_set {
         }
 
         /// The contents of `rewrite_rule_set.rewrite_rule.url`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Url {
             /// Read-only.
@@ -992,20 +997,24 @@ pub mod rewrite_rule_set {
         }
 
         /// The contents of `rewrite_rule_set.rewrite_rule.response_header_configuration`.
-        pub type ResponseHeaderConfiguration = RequestHeaderConfiguration;
+        pub use self::{
+            RequestHeaderConfiguration as ResponseHeaderConfiguration,
+            RequestHeaderConfigurationBuilder as ResponseHeaderConfigurationBuilder,
+            RequestHeaderConfigurationHandle as ResponseHeaderConfigurationHandle,
+        };
     }
 }
 
 /// The types inside [`SslProfile`].
 pub mod ssl_profile {
     /// The contents of `ssl_profile.ssl_policy`.
-    pub type SslPolicy = super::SslPolicy;
+    pub use super::{SslPolicy, SslPolicyBuilder, SslPolicyHandle};
 }
 
 /// The types inside [`UrlPathMap`].
 pub mod url_path_map {
     /// The contents of `url_path_map.path_rule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct PathRule {
         /// Read-only.
@@ -1052,7 +1061,7 @@ pub mod waf_configuration {
     use iac_core::Number;
 
     /// The contents of `waf_configuration.disabled_rule_group`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DisabledRuleGroup {
         /// Read-only.
@@ -1064,7 +1073,7 @@ pub mod waf_configuration {
     }
 
     /// The contents of `waf_configuration.exclusion`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Exclusion {
         /// Read-only.

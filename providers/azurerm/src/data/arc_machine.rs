@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `azurerm_arc_machine` data source. Needs the feature `arc`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/arc_machine).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "azurerm_arc_machine", provider = super::super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "azurerm_arc_machine",
+    provider = super::super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ArcMachine {
     /// Required.
@@ -105,16 +109,8 @@ pub struct ArcMachine {
     pub vm_uuid: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `agent`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Agent {
     /// Read-only.
@@ -141,7 +137,7 @@ pub struct Agent {
 }
 
 /// The contents of `cloud_metadata`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CloudMetadata {
     /// Read-only.
@@ -150,7 +146,7 @@ pub struct CloudMetadata {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Identity {
     /// Read-only.
@@ -165,7 +161,7 @@ pub struct Identity {
 }
 
 /// The contents of `location_data`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct LocationData {
     /// Read-only.
@@ -183,7 +179,7 @@ pub struct LocationData {
 }
 
 /// The contents of `os_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct OsProfile {
     /// Read-only.
@@ -198,7 +194,7 @@ pub struct OsProfile {
 }
 
 /// The contents of `service_status`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ServiceStatus {
     /// Read-only.
@@ -209,10 +205,13 @@ pub struct ServiceStatus {
     pub guest_configuration_service: Vec<service_status::GuestConfigurationService>,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`Agent`].
 pub mod agent {
     /// The contents of `agent.extensions_allow_list`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ExtensionsAllowList {
         /// Read-only.
@@ -224,13 +223,17 @@ pub mod agent {
     }
 
     /// The contents of `agent.extensions_block_list`.
-    pub type ExtensionsBlockList = ExtensionsAllowList;
+    pub use self::{
+        ExtensionsAllowList as ExtensionsBlockList,
+        ExtensionsAllowListBuilder as ExtensionsBlockListBuilder,
+        ExtensionsAllowListHandle as ExtensionsBlockListHandle,
+    };
 }
 
 /// The types inside [`OsProfile`].
 pub mod os_profile {
     /// The contents of `os_profile.linux`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Linux {
         /// Read-only.
@@ -239,14 +242,16 @@ pub mod os_profile {
     }
 
     /// The contents of `os_profile.windows`.
-    pub type Windows = Linux;
+    pub use self::{
+        Linux as Windows, LinuxBuilder as WindowsBuilder, LinuxHandle as WindowsHandle,
+    };
 
     pub use linux as windows;
 
     /// The types inside [`Linux`].
     pub mod linux {
         /// The contents of `os_profile.linux.patch`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Patch {
             /// Read-only.
@@ -262,7 +267,7 @@ pub mod os_profile {
 /// The types inside [`ServiceStatus`].
 pub mod service_status {
     /// The contents of `service_status.extension_service`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ExtensionService {
         /// Read-only.
@@ -274,5 +279,9 @@ pub mod service_status {
     }
 
     /// The contents of `service_status.guest_configuration_service`.
-    pub type GuestConfigurationService = ExtensionService;
+    pub use self::{
+        ExtensionService as GuestConfigurationService,
+        ExtensionServiceBuilder as GuestConfigurationServiceBuilder,
+        ExtensionServiceHandle as GuestConfigurationServiceHandle,
+    };
 }

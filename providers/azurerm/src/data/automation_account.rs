@@ -5,10 +5,11 @@
 /// The `azurerm_automation_account` data source. Needs the feature `automation`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/automation_account).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_automation_account",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AutomationAccount {
@@ -43,16 +44,8 @@ pub struct AutomationAccount {
     pub secondary_key: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Identity {
     /// Read-only.
@@ -69,14 +62,10 @@ pub struct Identity {
     pub r#type: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The contents of `private_endpoint_connection`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct PrivateEndpointConnection {
-    /// Read-only.
-    #[tf(computed)]
-    pub id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub name: String,
-}
+pub use super::super::automation_account::{
+    PrivateEndpointConnection, PrivateEndpointConnectionBuilder, PrivateEndpointConnectionHandle,
+};

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_automation_variables` data source. Needs the feature `automation`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/automation_variables).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_automation_variables",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AutomationVariables {
@@ -45,16 +46,8 @@ pub struct AutomationVariables {
     pub string: Vec<String_>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `bool`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Bool {
     /// Read-only.
@@ -75,7 +68,7 @@ pub struct Bool {
 }
 
 /// The contents of `datetime`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Datetime {
     /// Read-only.
@@ -96,7 +89,7 @@ pub struct Datetime {
 }
 
 /// The contents of `int`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Int {
     /// Read-only.
@@ -116,14 +109,23 @@ pub struct Int {
     pub value: Number,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The contents of `encrypted`.
-pub type Encrypted = Datetime;
+pub use self::{
+    Datetime as Encrypted, DatetimeBuilder as EncryptedBuilder, DatetimeHandle as EncryptedHandle,
+};
 
 /// The contents of `null`.
-pub type Null = Datetime;
+pub use self::{Datetime as Null, DatetimeBuilder as NullBuilder, DatetimeHandle as NullHandle};
 
 /// The contents of `object`.
-pub type Object = Datetime;
+pub use self::{
+    Datetime as Object, DatetimeBuilder as ObjectBuilder, DatetimeHandle as ObjectHandle,
+};
 
 /// The contents of `string`.
-pub type String_ = Datetime;
+pub use self::{
+    Datetime as String_, DatetimeBuilder as String_Builder, DatetimeHandle as String_Handle,
+};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_batch_account` data source. Needs the feature `batch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/batch_account).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_batch_account",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct BatchAccount {
@@ -54,16 +55,8 @@ pub struct BatchAccount {
     pub tags: Map<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `encryption`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Encryption {
     /// Read-only.
@@ -72,7 +65,7 @@ pub struct Encryption {
 }
 
 /// The contents of `key_vault_reference`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct KeyVaultReference {
     /// Read-only.
@@ -82,3 +75,6 @@ pub struct KeyVaultReference {
     #[tf(computed)]
     pub url: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

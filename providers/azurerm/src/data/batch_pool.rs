@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_batch_pool` data source. Needs the feature `batch`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/batch_pool).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "azurerm_batch_pool", provider = super::super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "azurerm_batch_pool",
+    provider = super::super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct BatchPool {
     /// Required.
@@ -96,16 +100,8 @@ pub struct BatchPool {
     pub windows: Vec<Windows>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `auto_scale`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AutoScale {
     /// Read-only.
@@ -117,7 +113,7 @@ pub struct AutoScale {
 }
 
 /// The contents of `certificate`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Certificate {
     /// Read-only.
@@ -135,7 +131,7 @@ pub struct Certificate {
 }
 
 /// The contents of `container_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ContainerConfiguration {
     /// Read-only.
@@ -150,7 +146,7 @@ pub struct ContainerConfiguration {
 }
 
 /// The contents of `data_disks`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DataDisks {
     /// Read-only.
@@ -168,7 +164,7 @@ pub struct DataDisks {
 }
 
 /// The contents of `disk_encryption`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DiskEncryption {
     /// Read-only.
@@ -177,7 +173,7 @@ pub struct DiskEncryption {
 }
 
 /// The contents of `extensions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Extensions {
     /// Read-only.
@@ -207,7 +203,7 @@ pub struct Extensions {
 }
 
 /// The contents of `fixed_scale`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct FixedScale {
     /// Read-only.
@@ -222,7 +218,7 @@ pub struct FixedScale {
 }
 
 /// The contents of `mount`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Mount {
     /// Read-only.
@@ -240,7 +236,7 @@ pub struct Mount {
 }
 
 /// The contents of `network_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct NetworkConfiguration {
     /// Read-only.
@@ -264,7 +260,7 @@ pub struct NetworkConfiguration {
 }
 
 /// The contents of `node_placement`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct NodePlacement {
     /// Read-only.
@@ -273,7 +269,7 @@ pub struct NodePlacement {
 }
 
 /// The contents of `start_task`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct StartTask {
     /// Read-only.
@@ -300,7 +296,7 @@ pub struct StartTask {
 }
 
 /// The contents of `storage_image_reference`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct StorageImageReference {
     /// Read-only.
@@ -321,7 +317,7 @@ pub struct StorageImageReference {
 }
 
 /// The contents of `task_scheduling_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct TaskSchedulingPolicy {
     /// Read-only.
@@ -330,7 +326,7 @@ pub struct TaskSchedulingPolicy {
 }
 
 /// The contents of `user_accounts`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct UserAccounts {
     /// Read-only.
@@ -351,7 +347,7 @@ pub struct UserAccounts {
 }
 
 /// The contents of `windows`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Windows {
     /// Read-only.
@@ -359,10 +355,13 @@ pub struct Windows {
     pub enable_automatic_updates: bool,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`ContainerConfiguration`].
 pub mod container_configuration {
     /// The contents of `container_configuration.container_registries`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ContainerRegistries {
         /// Read-only.
@@ -383,7 +382,7 @@ pub mod container_configuration {
 /// The types inside [`Mount`].
 pub mod mount {
     /// The contents of `mount.azure_blob_file_system`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct AzureBlobFileSystem {
         /// Read-only.
@@ -410,7 +409,7 @@ pub mod mount {
     }
 
     /// The contents of `mount.azure_file_share`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct AzureFileShare {
         /// Read-only.
@@ -431,7 +430,7 @@ pub mod mount {
     }
 
     /// The contents of `mount.cifs_mount`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CifsMount {
         /// Read-only.
@@ -452,7 +451,7 @@ pub mod mount {
     }
 
     /// The contents of `mount.nfs_mount`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct NfsMount {
         /// Read-only.
@@ -472,7 +471,7 @@ pub mod network_configuration {
     use iac_core::Number;
 
     /// The contents of `network_configuration.endpoint_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct EndpointConfiguration {
         /// Read-only.
@@ -497,7 +496,7 @@ pub mod network_configuration {
         use iac_core::Number;
 
         /// The contents of `network_configuration.endpoint_configuration.network_security_group_rules`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct NetworkSecurityGroupRules {
             /// Read-only.
@@ -519,7 +518,7 @@ pub mod network_configuration {
 /// The types inside [`StartTask`].
 pub mod start_task {
     /// The contents of `start_task.container`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Container {
         /// Read-only.
@@ -537,7 +536,7 @@ pub mod start_task {
     }
 
     /// The contents of `start_task.resource_file`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ResourceFile {
         /// Read-only.
@@ -564,7 +563,7 @@ pub mod start_task {
     }
 
     /// The contents of `start_task.user_identity`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct UserIdentity {
         /// Read-only.
@@ -578,13 +577,16 @@ pub mod start_task {
     /// The types inside [`Container`].
     pub mod container {
         /// The contents of `start_task.container.registry`.
-        pub type Registry = super::super::container_configuration::ContainerRegistries;
+        pub use super::super::container_configuration::{
+            ContainerRegistries as Registry, ContainerRegistriesBuilder as RegistryBuilder,
+            ContainerRegistriesHandle as RegistryHandle,
+        };
     }
 
     /// The types inside [`UserIdentity`].
     pub mod user_identity {
         /// The contents of `start_task.user_identity.auto_user`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct AutoUser {
             /// Read-only.
@@ -602,7 +604,7 @@ pub mod user_accounts {
     use iac_core::Number;
 
     /// The contents of `user_accounts.linux_user_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct LinuxUserConfiguration {
         /// Read-only.
@@ -617,7 +619,7 @@ pub mod user_accounts {
     }
 
     /// The contents of `user_accounts.windows_user_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct WindowsUserConfiguration {
         /// Read-only.

@@ -5,10 +5,11 @@
 /// The `azurerm_cdn_frontdoor_custom_domain` data source. Needs the feature `cdn`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/cdn_frontdoor_custom_domain).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_cdn_frontdoor_custom_domain",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CdnFrontdoorCustomDomain {
@@ -46,16 +47,8 @@ pub struct CdnFrontdoorCustomDomain {
     pub validation_token: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `tls`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Tls {
     /// Read-only.
@@ -75,10 +68,13 @@ pub struct Tls {
     pub minimum_version: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`Tls`].
 pub mod tls {
     /// The contents of `tls.cipher_suite`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CipherSuite {
         /// Read-only.
@@ -94,7 +90,7 @@ pub mod tls {
         use iac_core::Set;
 
         /// The contents of `tls.cipher_suite.custom_ciphers`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct CustomCiphers {
             /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_cdn_frontdoor_origin_group` data source. Needs the feature `cdn`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/cdn_frontdoor_origin_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_cdn_frontdoor_origin_group",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CdnFrontdoorOriginGroup {
@@ -45,16 +46,8 @@ pub struct CdnFrontdoorOriginGroup {
     pub session_affinity_enabled: bool,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `health_probe`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct HealthProbe {
     /// Read-only.
@@ -72,7 +65,7 @@ pub struct HealthProbe {
 }
 
 /// The contents of `load_balancing`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct LoadBalancing {
     /// Read-only.
@@ -85,3 +78,6 @@ pub struct LoadBalancing {
     #[tf(computed)]
     pub successful_samples_required: Number,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

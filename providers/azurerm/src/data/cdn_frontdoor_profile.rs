@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_cdn_frontdoor_profile` data source. Needs the feature `cdn`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/cdn_frontdoor_profile).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_cdn_frontdoor_profile",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CdnFrontdoorProfile {
@@ -45,16 +46,8 @@ pub struct CdnFrontdoorProfile {
     pub tags: Map<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Identity {
     /// Read-only.
@@ -72,10 +65,13 @@ pub struct Identity {
 }
 
 /// The contents of `log_scrubbing_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct LogScrubbingRule {
     /// Read-only.
     #[tf(computed)]
     pub match_variable: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

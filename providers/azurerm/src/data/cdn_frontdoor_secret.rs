@@ -5,10 +5,11 @@
 /// The `azurerm_cdn_frontdoor_secret` data source. Needs the feature `cdn`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/cdn_frontdoor_secret).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_cdn_frontdoor_secret",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CdnFrontdoorSecret {
@@ -34,16 +35,8 @@ pub struct CdnFrontdoorSecret {
     pub secret: Vec<Secret>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `secret`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Secret {
     /// Read-only.
@@ -51,10 +44,13 @@ pub struct Secret {
     pub customer_certificate: Vec<secret::CustomerCertificate>,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`Secret`].
 pub mod secret {
     /// The contents of `secret.customer_certificate`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CustomerCertificate {
         /// Read-only.

@@ -5,10 +5,11 @@
 /// The `azurerm_cdn_frontdoor_security_policy` data source. Needs the feature `cdn`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/cdn_frontdoor_security_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_cdn_frontdoor_security_policy",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CdnFrontdoorSecurityPolicy {
@@ -34,16 +35,8 @@ pub struct CdnFrontdoorSecurityPolicy {
     pub security_policies: Vec<SecurityPolicies>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `security_policies`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SecurityPolicies {
     /// Read-only.
@@ -51,10 +44,13 @@ pub struct SecurityPolicies {
     pub firewall: Vec<security_policies::Firewall>,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`SecurityPolicies`].
 pub mod security_policies {
     /// The contents of `security_policies.firewall`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Firewall {
         /// Read-only.
@@ -68,7 +64,7 @@ pub mod security_policies {
     /// The types inside [`Firewall`].
     pub mod firewall {
         /// The contents of `security_policies.firewall.association`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Association {
             /// Read-only.
@@ -82,7 +78,7 @@ pub mod security_policies {
         /// The types inside [`Association`].
         pub mod association {
             /// The contents of `security_policies.firewall.association.domain`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Domain {
                 /// Read-only.

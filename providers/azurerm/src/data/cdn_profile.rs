@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `azurerm_cdn_profile` data source. Needs the feature `cdn`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/cdn_profile).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "azurerm_cdn_profile", provider = super::super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "azurerm_cdn_profile",
+    provider = super::super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct CdnProfile {
     /// Required.
@@ -34,9 +38,4 @@ pub struct CdnProfile {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

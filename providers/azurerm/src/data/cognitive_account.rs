@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_cognitive_account` data source. Needs the feature `cognitive`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/cognitive_account).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_cognitive_account",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CognitiveAccount {
@@ -101,16 +102,8 @@ pub struct CognitiveAccount {
     pub storage: Vec<Storage>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `customer_managed_key`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CustomerManagedKey {
     /// Read-only.
@@ -122,7 +115,7 @@ pub struct CustomerManagedKey {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Identity {
     /// Read-only.
@@ -140,7 +133,7 @@ pub struct Identity {
 }
 
 /// The contents of `network_acls`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct NetworkAcls {
     /// Read-only.
@@ -158,7 +151,7 @@ pub struct NetworkAcls {
 }
 
 /// The contents of `network_injection`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct NetworkInjection {
     /// Read-only.
@@ -170,7 +163,7 @@ pub struct NetworkInjection {
 }
 
 /// The contents of `storage`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Storage {
     /// Read-only.
@@ -181,10 +174,13 @@ pub struct Storage {
     pub storage_account_id: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`NetworkAcls`].
 pub mod network_acls {
     /// The contents of `network_acls.virtual_network_rules`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct VirtualNetworkRules {
         /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_confidential_ledger` data source. Needs the feature `confidentialledger`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/confidential_ledger).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_confidential_ledger",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ConfidentialLedger {
@@ -48,16 +49,8 @@ pub struct ConfidentialLedger {
     pub tags: Map<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `azuread_based_service_principal`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AzureadBasedServicePrincipal {
     /// Read-only.
@@ -72,7 +65,7 @@ pub struct AzureadBasedServicePrincipal {
 }
 
 /// The contents of `certificate_based_security_principal`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CertificateBasedSecurityPrincipal {
     /// Read-only.
@@ -82,3 +75,6 @@ pub struct CertificateBasedSecurityPrincipal {
     #[tf(computed)]
     pub pem_public_key: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

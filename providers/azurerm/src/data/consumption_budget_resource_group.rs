@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_consumption_budget_resource_group` data source. Needs the feature `costmanagement`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/consumption_budget_resource_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_consumption_budget_resource_group",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ConsumptionBudgetResourceGroup {
@@ -42,16 +43,8 @@ pub struct ConsumptionBudgetResourceGroup {
     pub time_period: Vec<TimePeriod>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Filter {
     /// Read-only.
@@ -66,7 +59,7 @@ pub struct Filter {
 }
 
 /// The contents of `notification`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Notification {
     /// Read-only.
@@ -93,7 +86,7 @@ pub struct Notification {
 }
 
 /// The contents of `time_period`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct TimePeriod {
     /// Read-only.
@@ -104,10 +97,13 @@ pub struct TimePeriod {
     pub start_date: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`Filter`].
 pub mod filter {
     /// The contents of `filter.dimension`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Dimension {
         /// Read-only.
@@ -122,7 +118,7 @@ pub mod filter {
     }
 
     /// The contents of `filter.not`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Not {
         /// Read-only.
@@ -134,14 +130,18 @@ pub mod filter {
     }
 
     /// The contents of `filter.tag`.
-    pub type Tag = Dimension;
+    pub use self::{
+        Dimension as Tag, DimensionBuilder as TagBuilder, DimensionHandle as TagHandle,
+    };
 
     /// The types inside [`Not`].
     pub mod not {
         /// The contents of `filter.not.dimension`.
-        pub type Dimension = super::Dimension;
+        pub use super::{Dimension, DimensionBuilder, DimensionHandle};
 
         /// The contents of `filter.not.tag`.
-        pub type Tag = super::Dimension;
+        pub use super::{
+            Dimension as Tag, DimensionBuilder as TagBuilder, DimensionHandle as TagHandle,
+        };
     }
 }

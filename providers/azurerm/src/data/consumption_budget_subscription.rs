@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_consumption_budget_subscription` data source. Needs the feature `costmanagement`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/consumption_budget_subscription).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_consumption_budget_subscription",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ConsumptionBudgetSubscription {
@@ -43,105 +44,19 @@ pub struct ConsumptionBudgetSubscription {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `filter`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Read-only.
-    #[tf(computed, object)]
-    pub dimension: Vec<filter::Dimension>,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub not: Vec<filter::Not>,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub tag: Vec<filter::Tag>,
-}
+pub use super::consumption_budget_resource_group::{Filter, FilterBuilder, FilterHandle};
+
+pub use super::consumption_budget_resource_group::filter;
 
 /// The contents of `notification`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Notification {
-    /// Read-only.
-    #[tf(computed)]
-    pub contact_emails: Vec<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub contact_groups: Vec<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub contact_roles: Vec<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub enabled: bool,
-    /// Read-only.
-    #[tf(computed)]
-    pub operator: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub threshold: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub threshold_type: String,
-}
+pub use super::consumption_budget_resource_group::{
+    Notification, NotificationBuilder, NotificationHandle,
+};
 
 /// The contents of `time_period`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct TimePeriod {
-    /// Read-only.
-    #[tf(computed)]
-    pub end_date: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub start_date: String,
-}
-
-/// The types inside [`Filter`].
-pub mod filter {
-    /// The contents of `filter.dimension`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Dimension {
-        /// Read-only.
-        #[tf(computed)]
-        pub name: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub operator: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub values: Vec<String>,
-    }
-
-    /// The contents of `filter.not`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Not {
-        /// Read-only.
-        #[tf(computed, object)]
-        pub dimension: Vec<not::Dimension>,
-        /// Read-only.
-        #[tf(computed, object)]
-        pub tag: Vec<not::Tag>,
-    }
-
-    /// The contents of `filter.tag`.
-    pub type Tag = Dimension;
-
-    /// The types inside [`Not`].
-    pub mod not {
-        /// The contents of `filter.not.dimension`.
-        pub type Dimension = super::Dimension;
-
-        /// The contents of `filter.not.tag`.
-        pub type Tag = super::Dimension;
-    }
-}
+pub use super::consumption_budget_resource_group::{
+    TimePeriod, TimePeriodBuilder, TimePeriodHandle,
+};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_container_app` data source. Needs the feature `containerapps`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/container_app).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_container_app",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ContainerApp {
@@ -77,16 +78,8 @@ pub struct ContainerApp {
     pub workload_profile_name: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `dapr`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Dapr {
     /// Read-only.
@@ -101,7 +94,7 @@ pub struct Dapr {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Identity {
     /// Read-only.
@@ -119,7 +112,7 @@ pub struct Identity {
 }
 
 /// The contents of `ingress`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Ingress {
     /// Read-only.
@@ -158,7 +151,7 @@ pub struct Ingress {
 }
 
 /// The contents of `registry`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Registry {
     /// Read-only.
@@ -176,7 +169,7 @@ pub struct Registry {
 }
 
 /// The contents of `secret`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Secret {
     /// Read-only.
@@ -194,7 +187,7 @@ pub struct Secret {
 }
 
 /// The contents of `template`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Template {
     /// Read-only.
@@ -238,12 +231,15 @@ pub struct Template {
     pub volume: Vec<template::Volume>,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`Ingress`].
 pub mod ingress {
     use iac_core::Number;
 
     /// The contents of `ingress.cors`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Cors {
         /// Read-only.
@@ -266,23 +262,8 @@ pub mod ingress {
         pub max_age_in_seconds: Number,
     }
 
-    /// The contents of `ingress.custom_domain`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct CustomDomain {
-        /// Read-only.
-        #[tf(computed)]
-        pub certificate_binding_type: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub certificate_id: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub name: String,
-    }
-
     /// The contents of `ingress.ip_security_restriction`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct IpSecurityRestriction {
         /// Read-only.
@@ -300,7 +281,7 @@ pub mod ingress {
     }
 
     /// The contents of `ingress.traffic_weight`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct TrafficWeight {
         /// Read-only.
@@ -316,6 +297,11 @@ pub mod ingress {
         #[tf(computed)]
         pub revision_suffix: String,
     }
+
+    /// The contents of `ingress.custom_domain`.
+    pub use super::super::super::container_app::ingress::{
+        CustomDomain, CustomDomainBuilder, CustomDomainHandle,
+    };
 }
 
 /// The types inside [`Template`].
@@ -323,7 +309,7 @@ pub mod template {
     use iac_core::{Map, Number};
 
     /// The contents of `template.azure_queue_scale_rule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct AzureQueueScaleRule {
         /// Read-only.
@@ -341,7 +327,7 @@ pub mod template {
     }
 
     /// The contents of `template.container`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Container {
         /// Read-only.
@@ -383,7 +369,7 @@ pub mod template {
     }
 
     /// The contents of `template.custom_scale_rule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CustomScaleRule {
         /// Read-only.
@@ -404,7 +390,7 @@ pub mod template {
     }
 
     /// The contents of `template.http_scale_rule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct HttpScaleRule {
         /// Read-only.
@@ -419,7 +405,7 @@ pub mod template {
     }
 
     /// The contents of `template.init_container`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct InitContainer {
         /// Read-only.
@@ -452,7 +438,7 @@ pub mod template {
     }
 
     /// The contents of `template.volume`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Volume {
         /// Read-only.
@@ -470,14 +456,17 @@ pub mod template {
     }
 
     /// The contents of `template.tcp_scale_rule`.
-    pub type TcpScaleRule = HttpScaleRule;
+    pub use self::{
+        HttpScaleRule as TcpScaleRule, HttpScaleRuleBuilder as TcpScaleRuleBuilder,
+        HttpScaleRuleHandle as TcpScaleRuleHandle,
+    };
 
     pub use http_scale_rule as tcp_scale_rule;
 
     /// The types inside [`AzureQueueScaleRule`].
     pub mod azure_queue_scale_rule {
         /// The contents of `template.azure_queue_scale_rule.authentication`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Authentication {
             /// Read-only.
@@ -494,7 +483,7 @@ pub mod template {
         use iac_core::Number;
 
         /// The contents of `template.container.env`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Env {
             /// Read-only.
@@ -509,7 +498,7 @@ pub mod template {
         }
 
         /// The contents of `template.container.liveness_probe`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct LivenessProbe {
             /// Read-only.
@@ -545,7 +534,7 @@ pub mod template {
         }
 
         /// The contents of `template.container.readiness_probe`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct ReadinessProbe {
             /// Read-only.
@@ -581,7 +570,7 @@ pub mod template {
         }
 
         /// The contents of `template.container.volume_mounts`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct VolumeMounts {
             /// Read-only.
@@ -596,14 +585,17 @@ pub mod template {
         }
 
         /// The contents of `template.container.startup_probe`.
-        pub type StartupProbe = LivenessProbe;
+        pub use self::{
+            LivenessProbe as StartupProbe, LivenessProbeBuilder as StartupProbeBuilder,
+            LivenessProbeHandle as StartupProbeHandle,
+        };
 
         pub use liveness_probe as startup_probe;
 
         /// The types inside [`LivenessProbe`].
         pub mod liveness_probe {
             /// The contents of `template.container.liveness_probe.header`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Header {
                 /// Read-only.
@@ -618,28 +610,32 @@ pub mod template {
         /// The types inside [`ReadinessProbe`].
         pub mod readiness_probe {
             /// The contents of `template.container.readiness_probe.header`.
-            pub type Header = super::liveness_probe::Header;
+            pub use super::liveness_probe::{Header, HeaderBuilder, HeaderHandle};
         }
     }
 
     /// The types inside [`CustomScaleRule`].
     pub mod custom_scale_rule {
         /// The contents of `template.custom_scale_rule.authentication`.
-        pub type Authentication = super::azure_queue_scale_rule::Authentication;
+        pub use super::azure_queue_scale_rule::{
+            Authentication, AuthenticationBuilder, AuthenticationHandle,
+        };
     }
 
     /// The types inside [`HttpScaleRule`].
     pub mod http_scale_rule {
         /// The contents of `template.http_scale_rule.authentication`.
-        pub type Authentication = super::azure_queue_scale_rule::Authentication;
+        pub use super::azure_queue_scale_rule::{
+            Authentication, AuthenticationBuilder, AuthenticationHandle,
+        };
     }
 
     /// The types inside [`InitContainer`].
     pub mod init_container {
         /// The contents of `template.init_container.env`.
-        pub type Env = super::container::Env;
+        pub use super::container::{Env, EnvBuilder, EnvHandle};
 
         /// The contents of `template.init_container.volume_mounts`.
-        pub type VolumeMounts = super::container::VolumeMounts;
+        pub use super::container::{VolumeMounts, VolumeMountsBuilder, VolumeMountsHandle};
     }
 }

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_cosmosdb_account` data source. Needs the feature `cosmosdb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/cosmosdb_account).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_cosmosdb_account",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CosmosdbAccount {
@@ -114,16 +115,8 @@ pub struct CosmosdbAccount {
     pub write_endpoints: Vec<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `capabilities`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Capabilities {
     /// Read-only.
@@ -132,7 +125,7 @@ pub struct Capabilities {
 }
 
 /// The contents of `consistency_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ConsistencyPolicy {
     /// Read-only.
@@ -147,7 +140,7 @@ pub struct ConsistencyPolicy {
 }
 
 /// The contents of `geo_location`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct GeoLocation {
     /// Read-only.
@@ -162,10 +155,13 @@ pub struct GeoLocation {
 }
 
 /// The contents of `virtual_network_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct VirtualNetworkRule {
     /// Read-only.
     #[tf(computed)]
     pub id: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

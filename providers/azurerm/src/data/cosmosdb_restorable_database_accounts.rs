@@ -5,10 +5,11 @@
 /// The `azurerm_cosmosdb_restorable_database_accounts` data source. Needs the feature `cosmosdb`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/cosmosdb_restorable_database_accounts).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_cosmosdb_restorable_database_accounts",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CosmosdbRestorableDatabaseAccounts {
@@ -28,16 +29,8 @@ pub struct CosmosdbRestorableDatabaseAccounts {
     pub accounts: Vec<Accounts>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `accounts`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Accounts {
     /// Read-only.
@@ -57,10 +50,13 @@ pub struct Accounts {
     pub restorable_locations: Vec<accounts::RestorableLocations>,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`Accounts`].
 pub mod accounts {
     /// The contents of `accounts.restorable_locations`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct RestorableLocations {
         /// Read-only.

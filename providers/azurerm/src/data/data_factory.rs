@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_data_factory` data source. Needs the feature `datafactory`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/data_factory).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_data_factory",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DataFactory {
@@ -42,16 +43,8 @@ pub struct DataFactory {
     pub vsts_configuration: Vec<VstsConfiguration>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `github_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct GithubConfiguration {
     /// Read-only.
@@ -72,7 +65,7 @@ pub struct GithubConfiguration {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Identity {
     /// Read-only.
@@ -90,7 +83,7 @@ pub struct Identity {
 }
 
 /// The contents of `vsts_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct VstsConfiguration {
     /// Read-only.
@@ -112,3 +105,6 @@ pub struct VstsConfiguration {
     #[tf(computed)]
     pub tenant_id: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

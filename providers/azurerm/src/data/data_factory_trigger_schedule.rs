@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_data_factory_trigger_schedule` data source. Needs the feature `datafactory`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/data_factory_trigger_schedule).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_data_factory_trigger_schedule",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DataFactoryTriggerSchedule {
@@ -57,16 +58,8 @@ pub struct DataFactoryTriggerSchedule {
     pub time_zone: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `schedule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Schedule {
     /// Read-only.
@@ -86,12 +79,15 @@ pub struct Schedule {
     pub monthly: Vec<schedule::Monthly>,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`Schedule`].
 pub mod schedule {
     use iac_core::Number;
 
     /// The contents of `schedule.monthly`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Monthly {
         /// Read-only.

@@ -5,8 +5,12 @@
 /// The `azurerm_data_share` data source. Needs the feature `datashare`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/data_share).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "azurerm_data_share", provider = super::super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "azurerm_data_share",
+    provider = super::super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DataShare {
     /// Required.
@@ -34,16 +38,8 @@ pub struct DataShare {
     pub terms: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `snapshot_schedule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SnapshotSchedule {
     /// Read-only.
@@ -56,3 +52,6 @@ pub struct SnapshotSchedule {
     #[tf(computed)]
     pub start_time: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

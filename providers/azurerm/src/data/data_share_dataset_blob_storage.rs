@@ -5,10 +5,11 @@
 /// The `azurerm_data_share_dataset_blob_storage` data source. Needs the feature `datashare`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/data_share_dataset_blob_storage).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_data_share_dataset_blob_storage",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DataShareDatasetBlobStorage {
@@ -40,16 +41,8 @@ pub struct DataShareDatasetBlobStorage {
     pub storage_account: Vec<StorageAccount>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `storage_account`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct StorageAccount {
     /// Read-only.
@@ -62,3 +55,6 @@ pub struct StorageAccount {
     #[tf(computed)]
     pub subscription_id: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,10 +5,11 @@
 /// The `azurerm_data_share_dataset_kusto_cluster` data source. Needs the feature `datashare`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/data_share_dataset_kusto_cluster).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_data_share_dataset_kusto_cluster",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DataShareDatasetKustoCluster {
@@ -35,9 +36,4 @@ pub struct DataShareDatasetKustoCluster {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

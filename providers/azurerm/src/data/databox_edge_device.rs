@@ -2,15 +2,16 @@
 
 //! [`DataboxEdgeDevice`] and the types inside it.
 
-use iac_core::{Map, Number};
+use iac_core::Map;
 
 /// The `azurerm_databox_edge_device` data source. Needs the feature `databox`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/databox_edge_device).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_databox_edge_device",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DataboxEdgeDevice {
@@ -40,48 +41,9 @@ pub struct DataboxEdgeDevice {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `device_properties`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct DeviceProperties {
-    /// Read-only.
-    #[tf(computed)]
-    pub capacity: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub configured_role_types: Vec<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub culture: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub hcs_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub model: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub node_count: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub serial_number: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub software_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub status: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub time_zone: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub r#type: String,
-}
+pub use super::super::databox_edge_device::{
+    DeviceProperties, DevicePropertiesBuilder, DevicePropertiesHandle,
+};

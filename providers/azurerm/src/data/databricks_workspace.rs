@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `azurerm_databricks_workspace` data source. Needs the feature `databricks`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/databricks_workspace).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_databricks_workspace",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DatabricksWorkspace {
@@ -53,16 +54,8 @@ pub struct DatabricksWorkspace {
     pub workspace_url: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `custom_parameters`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CustomParameters {
     /// Read-only.
@@ -98,7 +91,7 @@ pub struct CustomParameters {
 }
 
 /// The contents of `enhanced_security_compliance`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct EnhancedSecurityCompliance {
     /// Read-only.
@@ -115,20 +108,17 @@ pub struct EnhancedSecurityCompliance {
     pub enhanced_security_monitoring_enabled: bool,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The contents of `managed_disk_identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ManagedDiskIdentity {
-    /// Read-only.
-    #[tf(computed)]
-    pub principal_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub tenant_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub r#type: String,
-}
+pub use super::super::databricks_workspace::{
+    ManagedDiskIdentity, ManagedDiskIdentityBuilder, ManagedDiskIdentityHandle,
+};
 
 /// The contents of `storage_account_identity`.
-pub type StorageAccountIdentity = ManagedDiskIdentity;
+pub use super::super::databricks_workspace::{
+    ManagedDiskIdentity as StorageAccountIdentity,
+    ManagedDiskIdentityBuilder as StorageAccountIdentityBuilder,
+    ManagedDiskIdentityHandle as StorageAccountIdentityHandle,
+};

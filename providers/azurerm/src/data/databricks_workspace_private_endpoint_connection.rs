@@ -5,10 +5,11 @@
 /// The `azurerm_databricks_workspace_private_endpoint_connection` data source. Needs the feature `databricks`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/databricks_workspace_private_endpoint_connection).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_databricks_workspace_private_endpoint_connection",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DatabricksWorkspacePrivateEndpointConnection {
@@ -28,16 +29,8 @@ pub struct DatabricksWorkspacePrivateEndpointConnection {
     pub connections: Vec<Connections>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `connections`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Connections {
     /// Read-only.
@@ -56,3 +49,6 @@ pub struct Connections {
     #[tf(computed)]
     pub workspace_private_endpoint_id: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,10 +5,11 @@
 /// The `azurerm_dev_center_catalog` data source. Needs the feature `devcenter`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/dev_center_catalog).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_dev_center_catalog",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DevCenterCatalog {
@@ -31,16 +32,8 @@ pub struct DevCenterCatalog {
     pub catalog_github: Vec<CatalogGithub>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `catalog_adogit`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CatalogAdogit {
     /// Read-only.
@@ -57,5 +50,11 @@ pub struct CatalogAdogit {
     pub uri: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The contents of `catalog_github`.
-pub type CatalogGithub = CatalogAdogit;
+pub use self::{
+    CatalogAdogit as CatalogGithub, CatalogAdogitBuilder as CatalogGithubBuilder,
+    CatalogAdogitHandle as CatalogGithubHandle,
+};

@@ -5,10 +5,11 @@
 /// The `azurerm_dev_test_virtual_network` data source. Needs the feature `devtestlabs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/dev_test_virtual_network).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_dev_test_virtual_network",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DevTestVirtualNetwork {
@@ -37,16 +38,8 @@ pub struct DevTestVirtualNetwork {
     pub unique_identifier: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `allowed_subnets`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AllowedSubnets {
     /// Read-only.
@@ -61,7 +54,7 @@ pub struct AllowedSubnets {
 }
 
 /// The contents of `subnet_overrides`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SubnetOverrides {
     /// Read-only.
@@ -80,3 +73,6 @@ pub struct SubnetOverrides {
     #[tf(computed)]
     pub virtual_network_pool_name: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_disk_encryption_set` data source. Needs the feature `compute`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/disk_encryption_set).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_disk_encryption_set",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DiskEncryptionSet {
@@ -42,16 +43,8 @@ pub struct DiskEncryptionSet {
     pub tags: Map<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Identity {
     /// Read-only.
@@ -67,3 +60,6 @@ pub struct Identity {
     #[tf(computed)]
     pub r#type: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

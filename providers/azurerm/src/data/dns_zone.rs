@@ -7,8 +7,12 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_dns_zone` data source. Needs the feature `dns`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/dns_zone).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "azurerm_dns_zone", provider = super::super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "azurerm_dns_zone",
+    provider = super::super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct DnsZone {
     /// Required.
@@ -36,9 +40,4 @@ pub struct DnsZone {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_dynatrace_monitor` data source. Needs the feature `dynatrace`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/dynatrace_monitor).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_dynatrace_monitor",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DynatraceMonitor {
@@ -51,16 +52,8 @@ pub struct DynatraceMonitor {
     pub user: Vec<User>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `environment_properties`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct EnvironmentProperties {
     /// Read-only.
@@ -69,7 +62,7 @@ pub struct EnvironmentProperties {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Identity {
     /// Read-only.
@@ -84,7 +77,7 @@ pub struct Identity {
 }
 
 /// The contents of `plan`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Plan {
     /// Read-only.
@@ -102,7 +95,7 @@ pub struct Plan {
 }
 
 /// The contents of `user`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct User {
     /// Read-only.
@@ -122,10 +115,13 @@ pub struct User {
     pub phone_number: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`EnvironmentProperties`].
 pub mod environment_properties {
     /// The contents of `environment_properties.environment_info`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct EnvironmentInfo {
         /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_elastic_cloud_elasticsearch` data source. Needs the feature `elasticcloud`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/elastic_cloud_elasticsearch).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_elastic_cloud_elasticsearch",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ElasticCloudElasticsearch {
@@ -64,7 +65,7 @@ pub struct ElasticCloudElasticsearch {
 }
 
 /// The contents of `logs`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Logs {
     /// Read-only.
@@ -82,17 +83,12 @@ pub struct Logs {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The types inside [`Logs`].
 pub mod logs {
     /// The contents of `logs.filtering_tag`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FilteringTag {
         /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `azurerm_elastic_san` data source. Needs the feature `elasticsan`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/elastic_san).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "azurerm_elastic_san", provider = super::super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "azurerm_elastic_san",
+    provider = super::super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ElasticSan {
     /// Required.
@@ -57,16 +61,8 @@ pub struct ElasticSan {
     pub zones: Vec<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `sku`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Sku {
     /// Read-only.
@@ -76,3 +72,6 @@ pub struct Sku {
     #[tf(computed)]
     pub tier: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_elastic_san_volume_snapshot` data source. Needs the feature `elasticsan`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/elastic_san_volume_snapshot).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_elastic_san_volume_snapshot",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ElasticSanVolumeSnapshot {
@@ -37,9 +38,4 @@ pub struct ElasticSanVolumeSnapshot {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

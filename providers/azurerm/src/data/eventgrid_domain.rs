@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_eventgrid_domain` data source. Needs the feature `eventgrid`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/eventgrid_domain).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_eventgrid_domain",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct EventgridDomain {
@@ -60,16 +61,8 @@ pub struct EventgridDomain {
     pub tags: Map<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Identity {
     /// Read-only.
@@ -87,7 +80,7 @@ pub struct Identity {
 }
 
 /// The contents of `inbound_ip_rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct InboundIpRule {
     /// Read-only.
@@ -99,7 +92,7 @@ pub struct InboundIpRule {
 }
 
 /// The contents of `input_mapping_default_values`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct InputMappingDefaultValues {
     /// Read-only.
@@ -114,7 +107,7 @@ pub struct InputMappingDefaultValues {
 }
 
 /// The contents of `input_mapping_fields`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct InputMappingFields {
     /// Read-only.
@@ -136,3 +129,6 @@ pub struct InputMappingFields {
     #[tf(computed)]
     pub topic: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_eventgrid_partner_namespace` data source. Needs the feature `eventgrid`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/eventgrid_partner_namespace).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_eventgrid_partner_namespace",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct EventgridPartnerNamespace {
@@ -52,21 +53,7 @@ pub struct EventgridPartnerNamespace {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `inbound_ip_rule`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct InboundIpRule {
-    /// Read-only.
-    #[tf(computed)]
-    pub action: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub ip_mask: String,
-}
+pub use super::eventgrid_domain::{InboundIpRule, InboundIpRuleBuilder, InboundIpRuleHandle};

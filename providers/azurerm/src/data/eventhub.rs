@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `azurerm_eventhub` data source. Needs the feature `eventhub`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/eventhub).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "azurerm_eventhub", provider = super::super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "azurerm_eventhub",
+    provider = super::super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Eventhub {
     /// Required.
@@ -34,9 +38,4 @@ pub struct Eventhub {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

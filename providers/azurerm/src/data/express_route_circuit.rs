@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_express_route_circuit` data source. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/express_route_circuit).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_express_route_circuit",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ExpressRouteCircuit {
@@ -45,16 +46,8 @@ pub struct ExpressRouteCircuit {
     pub sku: Vec<Sku>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `peerings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Peerings {
     /// Read-only.
@@ -81,7 +74,7 @@ pub struct Peerings {
 }
 
 /// The contents of `service_provider_properties`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ServiceProviderProperties {
     /// Read-only.
@@ -96,7 +89,7 @@ pub struct ServiceProviderProperties {
 }
 
 /// The contents of `sku`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Sku {
     /// Read-only.
@@ -106,3 +99,6 @@ pub struct Sku {
     #[tf(computed)]
     pub tier: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

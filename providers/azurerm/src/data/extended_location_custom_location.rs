@@ -5,10 +5,11 @@
 /// The `azurerm_extended_location_custom_location` data source. Needs the feature `arc`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/extended_location_custom_location).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_extended_location_custom_location",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ExtendedLocationCustomLocation {
@@ -46,16 +47,8 @@ pub struct ExtendedLocationCustomLocation {
     pub namespace: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `authentication`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Authentication {
     /// Read-only.
@@ -65,3 +58,6 @@ pub struct Authentication {
     #[tf(computed)]
     pub value: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `azurerm_firewall` data source. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/firewall).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "azurerm_firewall", provider = super::super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "azurerm_firewall",
+    provider = super::super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Firewall {
     /// Required.
@@ -59,16 +63,8 @@ pub struct Firewall {
     pub zones: Vec<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `ip_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct IpConfiguration {
     /// Read-only.
@@ -86,7 +82,7 @@ pub struct IpConfiguration {
 }
 
 /// The contents of `virtual_hub`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct VirtualHub {
     /// Read-only.
@@ -103,5 +99,12 @@ pub struct VirtualHub {
     pub virtual_hub_id: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The contents of `management_ip_configuration`.
-pub type ManagementIpConfiguration = IpConfiguration;
+pub use self::{
+    IpConfiguration as ManagementIpConfiguration,
+    IpConfigurationBuilder as ManagementIpConfigurationBuilder,
+    IpConfigurationHandle as ManagementIpConfigurationHandle,
+};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_firewall_policy` data source. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/firewall_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_firewall_policy",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct FirewallPolicy {
@@ -54,16 +55,8 @@ pub struct FirewallPolicy {
     pub threat_intelligence_mode: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `dns`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Dns {
     /// Read-only.
@@ -78,7 +71,7 @@ pub struct Dns {
 }
 
 /// The contents of `threat_intelligence_allowlist`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ThreatIntelligenceAllowlist {
     /// Read-only.
@@ -88,3 +81,6 @@ pub struct ThreatIntelligenceAllowlist {
     #[tf(computed)]
     pub ip_addresses: Vec<String>,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

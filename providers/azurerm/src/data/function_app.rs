@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_function_app` data source. Deprecated. Needs the feature `appservice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/function_app).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_function_app",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct FunctionApp {
@@ -74,31 +75,8 @@ pub struct FunctionApp {
     pub source_control: Vec<SourceControl>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
-/// The contents of `connection_string`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ConnectionString {
-    /// Read-only.
-    #[tf(computed)]
-    pub name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub r#type: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub value: String,
-}
-
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Identity {
     /// Read-only.
@@ -116,7 +94,7 @@ pub struct Identity {
 }
 
 /// The contents of `site_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SiteConfig {
     /// Read-only.
@@ -184,107 +162,35 @@ pub struct SiteConfig {
     pub websockets_enabled: bool,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
+/// The contents of `connection_string`.
+pub use super::app_service::{ConnectionString, ConnectionStringBuilder, ConnectionStringHandle};
+
 /// The contents of `site_credential`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct SiteCredential {
-    /// Read-only.
-    #[tf(computed)]
-    pub password: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub username: String,
-}
+pub use super::super::app_service::{SiteCredential, SiteCredentialBuilder, SiteCredentialHandle};
 
 /// The contents of `source_control`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct SourceControl {
-    /// Read-only.
-    #[tf(computed)]
-    pub branch: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub manual_integration: bool,
-    /// Read-only.
-    #[tf(computed)]
-    pub repo_url: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub rollback_enabled: bool,
-    /// Read-only.
-    #[tf(computed)]
-    pub use_mercurial: bool,
-}
+pub use super::app_service::{SourceControl, SourceControlBuilder, SourceControlHandle};
 
 /// The types inside [`SiteConfig`].
 pub mod site_config {
-    use iac_core::{Number, Set};
-
     /// The contents of `site_config.cors`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Cors {
-        /// Read-only.
-        #[tf(computed)]
-        pub allowed_origins: Set<String>,
-        /// Read-only.
-        #[tf(computed)]
-        pub support_credentials: bool,
-    }
+    pub use super::super::app_service::site_config::{Cors, CorsBuilder, CorsHandle};
 
     /// The contents of `site_config.ip_restriction`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct IpRestriction {
-        /// Read-only.
-        #[tf(computed)]
-        pub action: String,
-        /// Read-only.
-        #[tf(computed, object)]
-        pub headers: Vec<ip_restriction::Headers>,
-        /// Read-only.
-        #[tf(computed)]
-        pub ip_address: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub name: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub priority: Number,
-        /// Read-only.
-        #[tf(computed)]
-        pub service_tag: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub virtual_network_subnet_id: String,
-    }
+    pub use super::super::app_service::site_config::{
+        IpRestriction, IpRestrictionBuilder, IpRestrictionHandle,
+    };
+
+    pub use super::super::app_service::site_config::ip_restriction;
 
     /// The contents of `site_config.scm_ip_restriction`.
-    pub type ScmIpRestriction = IpRestriction;
+    pub use super::super::app_service::site_config::{
+        IpRestriction as ScmIpRestriction, IpRestrictionBuilder as ScmIpRestrictionBuilder,
+        IpRestrictionHandle as ScmIpRestrictionHandle,
+    };
 
-    pub use ip_restriction as scm_ip_restriction;
-
-    /// The types inside [`IpRestriction`].
-    pub mod ip_restriction {
-        use iac_core::Set;
-
-        /// The contents of `site_config.ip_restriction.headers`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Headers {
-            /// Read-only.
-            #[tf(computed)]
-            pub x_azure_fdid: Set<String>,
-            /// Read-only.
-            #[tf(computed)]
-            pub x_fd_health_probe: Set<String>,
-            /// Read-only.
-            #[tf(computed)]
-            pub x_forwarded_for: Set<String>,
-            /// Read-only.
-            #[tf(computed)]
-            pub x_forwarded_host: Set<String>,
-        }
-    }
+    pub use super::super::app_service::site_config::ip_restriction as scm_ip_restriction;
 }

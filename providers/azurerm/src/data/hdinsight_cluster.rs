@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_hdinsight_cluster` data source. Needs the feature `hdinsight`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/hdinsight_cluster).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_hdinsight_cluster",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct HdinsightCluster {
@@ -66,16 +67,8 @@ pub struct HdinsightCluster {
     pub tls_min_version: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `gateway`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Gateway {
     /// Read-only.
@@ -88,3 +81,6 @@ pub struct Gateway {
     #[tf(computed)]
     pub username: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

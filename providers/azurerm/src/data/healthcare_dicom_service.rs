@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_healthcare_dicom_service` data source. Needs the feature `healthcare`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/healthcare_dicom_service).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_healthcare_dicom_service",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct HealthcareDicomService {
@@ -57,28 +58,8 @@ pub struct HealthcareDicomService {
     pub tags: Map<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
-/// The contents of `authentication`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Authentication {
-    /// Read-only.
-    #[tf(computed)]
-    pub audience: Vec<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub authority: String,
-}
-
 /// The contents of `cors`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Cors {
     /// Read-only.
@@ -99,7 +80,7 @@ pub struct Cors {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Identity {
     /// Read-only.
@@ -116,20 +97,8 @@ pub struct Identity {
     pub r#type: String,
 }
 
-/// The contents of `private_endpoint`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct PrivateEndpoint {
-    /// Read-only.
-    #[tf(computed)]
-    pub id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub name: String,
-}
-
 /// The contents of `storage`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Storage {
     /// Read-only.
@@ -139,3 +108,16 @@ pub struct Storage {
     #[tf(computed)]
     pub storage_account_id: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
+/// The contents of `authentication`.
+pub use super::super::healthcare_dicom_service::{
+    Authentication, AuthenticationBuilder, AuthenticationHandle,
+};
+
+/// The contents of `private_endpoint`.
+pub use super::super::healthcare_dicom_service::{
+    PrivateEndpoint, PrivateEndpointBuilder, PrivateEndpointHandle,
+};

@@ -5,10 +5,11 @@
 /// The `azurerm_healthcare_medtech_service` data source. Needs the feature `healthcare`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/healthcare_medtech_service).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_healthcare_medtech_service",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct HealthcareMedtechService {
@@ -41,27 +42,7 @@ pub struct HealthcareMedtechService {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Read-only.
-    #[tf(computed)]
-    pub identity_ids: Vec<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub tenant_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub r#type: String,
-}
+pub use super::healthcare_dicom_service::{Identity, IdentityBuilder, IdentityHandle};

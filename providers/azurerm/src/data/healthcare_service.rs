@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_healthcare_service` data source. Needs the feature `healthcare`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/healthcare_service).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_healthcare_service",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct HealthcareService {
@@ -51,16 +52,8 @@ pub struct HealthcareService {
     pub tags: Map<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `authentication_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AuthenticationConfiguration {
     /// Read-only.
@@ -75,7 +68,7 @@ pub struct AuthenticationConfiguration {
 }
 
 /// The contents of `cors_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CorsConfiguration {
     /// Read-only.
@@ -94,3 +87,6 @@ pub struct CorsConfiguration {
     #[tf(computed)]
     pub max_age_in_seconds: Number,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

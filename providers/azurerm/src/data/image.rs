@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `azurerm_image` data source. Needs the feature `compute`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/image).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "azurerm_image", provider = super::super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "azurerm_image",
+    provider = super::super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Image {
     /// Required.
@@ -42,16 +46,8 @@ pub struct Image {
     pub zone_resilient: bool,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `data_disk`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DataDisk {
     /// Read-only.
@@ -72,7 +68,7 @@ pub struct DataDisk {
 }
 
 /// The contents of `os_disk`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct OsDisk {
     /// Read-only.
@@ -94,3 +90,6 @@ pub struct OsDisk {
     #[tf(computed)]
     pub size_gb: Number,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `azurerm_images` data source. Needs the feature `compute`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/images).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "azurerm_images", provider = super::super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "azurerm_images",
+    provider = super::super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Images {
     /// Required.
@@ -26,16 +30,8 @@ pub struct Images {
     pub images: Vec<Images_>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `images`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Images_ {
     /// Read-only.
@@ -58,33 +54,15 @@ pub struct Images_ {
     pub zone_resilient: bool,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`Images_`].
 pub mod images {
     use iac_core::Number;
 
-    /// The contents of `images.data_disk`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct DataDisk {
-        /// Read-only.
-        #[tf(computed)]
-        pub blob_uri: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub caching: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub lun: Number,
-        /// Read-only.
-        #[tf(computed)]
-        pub managed_disk_id: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub size_gb: Number,
-    }
-
     /// The contents of `images.os_disk`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct OsDisk {
         /// Read-only.
@@ -109,4 +87,7 @@ pub mod images {
         #[tf(computed)]
         pub size_gb: Number,
     }
+
+    /// The contents of `images.data_disk`.
+    pub use super::super::image::{DataDisk, DataDiskBuilder, DataDiskHandle};
 }

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `azurerm_iothub` data source. Needs the feature `iot`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/iothub).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "azurerm_iothub", provider = super::super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "azurerm_iothub",
+    provider = super::super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Iothub {
     /// Required.
@@ -32,16 +36,8 @@ pub struct Iothub {
     pub identity: Vec<Identity>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Identity {
     /// Read-only.
@@ -57,3 +53,6 @@ pub struct Identity {
     #[tf(computed)]
     pub r#type: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

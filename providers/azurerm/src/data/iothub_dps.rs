@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `azurerm_iothub_dps` data source. Needs the feature `iot`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/iothub_dps).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "azurerm_iothub_dps", provider = super::super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "azurerm_iothub_dps",
+    provider = super::super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct IothubDps {
     /// Required.
@@ -42,9 +46,4 @@ pub struct IothubDps {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `azurerm_ip_groups` data source. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/ip_groups).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "azurerm_ip_groups", provider = super::super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "azurerm_ip_groups",
+    provider = super::super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct IpGroups {
     /// Required.
@@ -37,9 +41,4 @@ pub struct IpGroups {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `azurerm_key_vault` data source. Needs the feature `keyvault`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/key_vault).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "azurerm_key_vault", provider = super::super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "azurerm_key_vault",
+    provider = super::super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct KeyVault {
     /// Required.
@@ -66,16 +70,8 @@ pub struct KeyVault {
     pub vault_uri: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `access_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AccessPolicy {
     /// Read-only.
@@ -102,7 +98,7 @@ pub struct AccessPolicy {
 }
 
 /// The contents of `network_acls`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct NetworkAcls {
     /// Read-only.
@@ -118,3 +114,6 @@ pub struct NetworkAcls {
     #[tf(computed)]
     pub virtual_network_subnet_ids: Vec<String>,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

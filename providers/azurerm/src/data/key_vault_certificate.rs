@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_key_vault_certificate` data source. Needs the feature `keyvault`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/key_vault_certificate).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_key_vault_certificate",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct KeyVaultCertificate {
@@ -65,16 +66,8 @@ pub struct KeyVaultCertificate {
     pub versionless_secret_id: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `certificate_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CertificatePolicy {
     /// Read-only.
@@ -94,12 +87,15 @@ pub struct CertificatePolicy {
     pub x509_certificate_properties: Vec<certificate_policy::X509CertificateProperties>,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`CertificatePolicy`].
 pub mod certificate_policy {
     use iac_core::Number;
 
     /// The contents of `certificate_policy.issuer_parameters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct IssuerParameters {
         /// Read-only.
@@ -108,7 +104,7 @@ pub mod certificate_policy {
     }
 
     /// The contents of `certificate_policy.key_properties`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct KeyProperties {
         /// Read-only.
@@ -129,7 +125,7 @@ pub mod certificate_policy {
     }
 
     /// The contents of `certificate_policy.lifetime_action`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct LifetimeAction {
         /// Read-only.
@@ -141,7 +137,7 @@ pub mod certificate_policy {
     }
 
     /// The contents of `certificate_policy.secret_properties`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SecretProperties {
         /// Read-only.
@@ -150,7 +146,7 @@ pub mod certificate_policy {
     }
 
     /// The contents of `certificate_policy.x509_certificate_properties`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct X509CertificateProperties {
         /// Read-only.
@@ -175,7 +171,7 @@ pub mod certificate_policy {
         use iac_core::Number;
 
         /// The contents of `certificate_policy.lifetime_action.action`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Action {
             /// Read-only.
@@ -184,7 +180,7 @@ pub mod certificate_policy {
         }
 
         /// The contents of `certificate_policy.lifetime_action.trigger`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Trigger {
             /// Read-only.
@@ -199,7 +195,7 @@ pub mod certificate_policy {
     /// The types inside [`X509CertificateProperties`].
     pub mod x509_certificate_properties {
         /// The contents of `certificate_policy.x509_certificate_properties.subject_alternative_names`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct SubjectAlternativeNames {
             /// Read-only.

@@ -5,10 +5,11 @@
 /// The `azurerm_key_vault_certificate_issuer` data source. Needs the feature `keyvault`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/key_vault_certificate_issuer).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_key_vault_certificate_issuer",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct KeyVaultCertificateIssuer {
@@ -37,16 +38,8 @@ pub struct KeyVaultCertificateIssuer {
     pub provider_name: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `admin`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Admin {
     /// Read-only.
@@ -62,3 +55,6 @@ pub struct Admin {
     #[tf(computed)]
     pub phone: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

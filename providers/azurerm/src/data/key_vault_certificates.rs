@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_key_vault_certificates` data source. Needs the feature `keyvault`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/key_vault_certificates).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_key_vault_certificates",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct KeyVaultCertificates {
@@ -32,16 +33,8 @@ pub struct KeyVaultCertificates {
     pub names: Vec<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `certificates`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Certificates {
     /// Read-only.
@@ -57,3 +50,6 @@ pub struct Certificates {
     #[tf(computed)]
     pub tags: Map<String>,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,10 +5,11 @@
 /// The `azurerm_key_vault_managed_hardware_security_module_role_definition` data source. Needs the feature `keyvault`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/key_vault_managed_hardware_security_module_role_definition).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_key_vault_managed_hardware_security_module_role_definition",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct KeyVaultManagedHardwareSecurityModuleRoleDefinition {
@@ -43,16 +44,8 @@ pub struct KeyVaultManagedHardwareSecurityModuleRoleDefinition {
     pub role_type: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `permission`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Permission {
     /// Read-only.
@@ -68,3 +61,6 @@ pub struct Permission {
     #[tf(computed)]
     pub not_data_actions: Vec<String>,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_key_vault_secrets` data source. Needs the feature `keyvault`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/key_vault_secrets).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_key_vault_secrets",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct KeyVaultSecrets {
@@ -30,16 +31,8 @@ pub struct KeyVaultSecrets {
     pub secrets: Vec<Secrets>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `secrets`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Secrets {
     /// Read-only.
@@ -55,3 +48,6 @@ pub struct Secrets {
     #[tf(computed)]
     pub tags: Map<String>,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

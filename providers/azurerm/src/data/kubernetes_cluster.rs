@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_kubernetes_cluster` data source. Needs the feature `aks`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/kubernetes_cluster).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_kubernetes_cluster",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct KubernetesCluster {
@@ -148,16 +149,8 @@ pub struct KubernetesCluster {
     pub windows_profile: Vec<WindowsProfile>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `aci_connector_linux`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AciConnectorLinux {
     /// Read-only.
@@ -166,7 +159,7 @@ pub struct AciConnectorLinux {
 }
 
 /// The contents of `agent_pool_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AgentPoolProfile {
     /// Read-only.
@@ -229,7 +222,7 @@ pub struct AgentPoolProfile {
 }
 
 /// The contents of `azure_active_directory_role_based_access_control`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AzureActiveDirectoryRoleBasedAccessControl {
     /// Read-only.
@@ -244,7 +237,7 @@ pub struct AzureActiveDirectoryRoleBasedAccessControl {
 }
 
 /// The contents of `bootstrap_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct BootstrapProfile {
     /// Read-only.
@@ -256,7 +249,7 @@ pub struct BootstrapProfile {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Identity {
     /// Read-only.
@@ -274,7 +267,7 @@ pub struct Identity {
 }
 
 /// The contents of `ingress_application_gateway`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct IngressApplicationGateway {
     /// Read-only.
@@ -299,7 +292,7 @@ pub struct IngressApplicationGateway {
 }
 
 /// The contents of `key_management_service`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct KeyManagementService {
     /// Read-only.
@@ -311,7 +304,7 @@ pub struct KeyManagementService {
 }
 
 /// The contents of `key_vault_secrets_provider`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct KeyVaultSecretsProvider {
     /// Read-only.
@@ -325,32 +318,8 @@ pub struct KeyVaultSecretsProvider {
     pub secret_rotation_interval: String,
 }
 
-/// The contents of `kube_admin_config`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct KubeAdminConfig {
-    /// Read-only.
-    #[tf(computed)]
-    pub client_certificate: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub client_key: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub cluster_ca_certificate: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub host: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub password: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub username: String,
-}
-
 /// The contents of `kubelet_identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct KubeletIdentity {
     /// Read-only.
@@ -365,7 +334,7 @@ pub struct KubeletIdentity {
 }
 
 /// The contents of `linux_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct LinuxProfile {
     /// Read-only.
@@ -377,7 +346,7 @@ pub struct LinuxProfile {
 }
 
 /// The contents of `microsoft_defender`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct MicrosoftDefender {
     /// Read-only.
@@ -386,7 +355,7 @@ pub struct MicrosoftDefender {
 }
 
 /// The contents of `network_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct NetworkProfile {
     /// Read-only.
@@ -416,7 +385,7 @@ pub struct NetworkProfile {
 }
 
 /// The contents of `oms_agent`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct OmsAgent {
     /// Read-only.
@@ -431,7 +400,7 @@ pub struct OmsAgent {
 }
 
 /// The contents of `service_mesh_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ServiceMeshProfile {
     /// Read-only.
@@ -452,7 +421,7 @@ pub struct ServiceMeshProfile {
 }
 
 /// The contents of `service_principal`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ServicePrincipal {
     /// Read-only.
@@ -461,7 +430,7 @@ pub struct ServicePrincipal {
 }
 
 /// The contents of `storage_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct StorageProfile {
     /// Read-only.
@@ -479,7 +448,7 @@ pub struct StorageProfile {
 }
 
 /// The contents of `windows_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct WindowsProfile {
     /// Read-only.
@@ -487,15 +456,26 @@ pub struct WindowsProfile {
     pub admin_username: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
+/// The contents of `kube_admin_config`.
+pub use super::super::kubernetes_cluster::{
+    KubeAdminConfig, KubeAdminConfigBuilder, KubeAdminConfigHandle,
+};
+
 /// The contents of `kube_config`.
-pub type KubeConfig = KubeAdminConfig;
+pub use super::super::kubernetes_cluster::{
+    KubeAdminConfig as KubeConfig, KubeAdminConfigBuilder as KubeConfigBuilder,
+    KubeAdminConfigHandle as KubeConfigHandle,
+};
 
 /// The types inside [`AgentPoolProfile`].
 pub mod agent_pool_profile {
     use iac_core::Number;
 
     /// The contents of `agent_pool_profile.upgrade_settings`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct UpgradeSettings {
         /// Read-only.
@@ -519,19 +499,26 @@ pub mod agent_pool_profile {
 /// The types inside [`IngressApplicationGateway`].
 pub mod ingress_application_gateway {
     /// The contents of `ingress_application_gateway.ingress_application_gateway_identity`.
-    pub type IngressApplicationGatewayIdentity = super::KubeletIdentity;
+    pub use super::{
+        KubeletIdentity as IngressApplicationGatewayIdentity,
+        KubeletIdentityBuilder as IngressApplicationGatewayIdentityBuilder,
+        KubeletIdentityHandle as IngressApplicationGatewayIdentityHandle,
+    };
 }
 
 /// The types inside [`KeyVaultSecretsProvider`].
 pub mod key_vault_secrets_provider {
     /// The contents of `key_vault_secrets_provider.secret_identity`.
-    pub type SecretIdentity = super::KubeletIdentity;
+    pub use super::{
+        KubeletIdentity as SecretIdentity, KubeletIdentityBuilder as SecretIdentityBuilder,
+        KubeletIdentityHandle as SecretIdentityHandle,
+    };
 }
 
 /// The types inside [`LinuxProfile`].
 pub mod linux_profile {
     /// The contents of `linux_profile.ssh_key`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SshKey {
         /// Read-only.
@@ -543,13 +530,16 @@ pub mod linux_profile {
 /// The types inside [`OmsAgent`].
 pub mod oms_agent {
     /// The contents of `oms_agent.oms_agent_identity`.
-    pub type OmsAgentIdentity = super::KubeletIdentity;
+    pub use super::{
+        KubeletIdentity as OmsAgentIdentity, KubeletIdentityBuilder as OmsAgentIdentityBuilder,
+        KubeletIdentityHandle as OmsAgentIdentityHandle,
+    };
 }
 
 /// The types inside [`ServiceMeshProfile`].
 pub mod service_mesh_profile {
     /// The contents of `service_mesh_profile.certificate_authority`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CertificateAuthority {
         /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_kubernetes_cluster_node_pool` data source. Needs the feature `aks`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/kubernetes_cluster_node_pool).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_kubernetes_cluster_node_pool",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct KubernetesClusterNodePool {
@@ -106,30 +107,9 @@ pub struct KubernetesClusterNodePool {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `upgrade_settings`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct UpgradeSettings {
-    /// Read-only.
-    #[tf(computed)]
-    pub drain_timeout_in_minutes: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub max_surge: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub max_unavailable: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub node_soak_duration_in_minutes: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub undrainable_node_behavior: String,
-}
+pub use super::kubernetes_cluster::agent_pool_profile::{
+    UpgradeSettings, UpgradeSettingsBuilder, UpgradeSettingsHandle,
+};

@@ -7,8 +7,8 @@ use iac_core::Map;
 /// The `azurerm_lb` data source. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/lb).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "azurerm_lb", provider = super::super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "azurerm_lb", provider = super::super::AzurermProvider, default)]
 #[non_exhaustive]
 pub struct Lb {
     /// Required.
@@ -42,16 +42,8 @@ pub struct Lb {
     pub tags: Map<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `frontend_ip_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct FrontendIpConfiguration {
     /// Read-only.
@@ -79,3 +71,6 @@ pub struct FrontendIpConfiguration {
     #[tf(computed)]
     pub zones: Vec<String>,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

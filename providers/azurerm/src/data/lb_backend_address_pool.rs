@@ -5,10 +5,11 @@
 /// The `azurerm_lb_backend_address_pool` data source. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/lb_backend_address_pool).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_lb_backend_address_pool",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LbBackendAddressPool {
@@ -40,16 +41,8 @@ pub struct LbBackendAddressPool {
     pub outbound_rules: Vec<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `backend_address`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct BackendAddress {
     /// Read-only.
@@ -67,7 +60,7 @@ pub struct BackendAddress {
 }
 
 /// The contents of `backend_ip_configurations`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct BackendIpConfigurations {
     /// Read-only.
@@ -75,22 +68,14 @@ pub struct BackendIpConfigurations {
     pub id: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`BackendAddress`].
 pub mod backend_address {
-    use iac_core::Number;
-
     /// The contents of `backend_address.inbound_nat_rule_port_mapping`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct InboundNatRulePortMapping {
-        /// Read-only.
-        #[tf(computed)]
-        pub backend_port: Number,
-        /// Read-only.
-        #[tf(computed)]
-        pub frontend_port: Number,
-        /// Read-only.
-        #[tf(computed)]
-        pub inbound_nat_rule_name: String,
-    }
+    pub use super::super::super::lb_backend_address_pool_address::{
+        InboundNatRulePortMapping, InboundNatRulePortMappingBuilder,
+        InboundNatRulePortMappingHandle,
+    };
 }

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_linux_function_app` data source. Needs the feature `appservice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/linux_function_app).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_linux_function_app",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LinuxFunctionApp {
@@ -147,16 +148,8 @@ pub struct LinuxFunctionApp {
     pub webdeploy_publish_basic_authentication_enabled: bool,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `auth_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AuthSettings {
     /// Read-only.
@@ -207,7 +200,7 @@ pub struct AuthSettings {
 }
 
 /// The contents of `auth_settings_v2`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AuthSettingsV2 {
     /// Read-only.
@@ -279,7 +272,7 @@ pub struct AuthSettingsV2 {
 }
 
 /// The contents of `backup`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Backup {
     /// Read-only.
@@ -296,41 +289,8 @@ pub struct Backup {
     pub storage_account_url: String,
 }
 
-/// The contents of `connection_string`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ConnectionString {
-    /// Read-only.
-    #[tf(computed)]
-    pub name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub r#type: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub value: String,
-}
-
-/// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Read-only.
-    #[tf(computed)]
-    pub identity_ids: Vec<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub tenant_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub r#type: String,
-}
-
 /// The contents of `site_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SiteConfig {
     /// Read-only.
@@ -452,20 +412,8 @@ pub struct SiteConfig {
     pub worker_count: Number,
 }
 
-/// The contents of `site_credential`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct SiteCredential {
-    /// Read-only.
-    #[tf(computed)]
-    pub name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub password: String,
-}
-
 /// The contents of `sticky_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct StickySettings {
     /// Read-only.
@@ -476,10 +424,24 @@ pub struct StickySettings {
     pub connection_string_names: Vec<String>,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
+/// The contents of `connection_string`.
+pub use super::app_service::{ConnectionString, ConnectionStringBuilder, ConnectionStringHandle};
+
+/// The contents of `identity`.
+pub use super::function_app::{Identity, IdentityBuilder, IdentityHandle};
+
+/// The contents of `site_credential`.
+pub use super::super::function_app_flex_consumption::{
+    SiteCredential, SiteCredentialBuilder, SiteCredentialHandle,
+};
+
 /// The types inside [`AuthSettings`].
 pub mod auth_settings {
     /// The contents of `auth_settings.active_directory`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ActiveDirectory {
         /// Read-only.
@@ -497,7 +459,7 @@ pub mod auth_settings {
     }
 
     /// The contents of `auth_settings.facebook`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Facebook {
         /// Read-only.
@@ -515,7 +477,7 @@ pub mod auth_settings {
     }
 
     /// The contents of `auth_settings.github`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Github {
         /// Read-only.
@@ -533,7 +495,7 @@ pub mod auth_settings {
     }
 
     /// The contents of `auth_settings.twitter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Twitter {
         /// Read-only.
@@ -548,10 +510,14 @@ pub mod auth_settings {
     }
 
     /// The contents of `auth_settings.google`.
-    pub type Google = Github;
+    pub use self::{
+        Github as Google, GithubBuilder as GoogleBuilder, GithubHandle as GoogleHandle,
+    };
 
     /// The contents of `auth_settings.microsoft`.
-    pub type Microsoft = Github;
+    pub use self::{
+        Github as Microsoft, GithubBuilder as MicrosoftBuilder, GithubHandle as MicrosoftHandle,
+    };
 }
 
 /// The types inside [`AuthSettingsV2`].
@@ -559,7 +525,7 @@ pub mod auth_settings_v2 {
     use iac_core::{Map, Number};
 
     /// The contents of `auth_settings_v2.active_directory_v2`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ActiveDirectoryV2 {
         /// Read-only.
@@ -601,7 +567,7 @@ pub mod auth_settings_v2 {
     }
 
     /// The contents of `auth_settings_v2.apple_v2`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct AppleV2 {
         /// Read-only.
@@ -616,7 +582,7 @@ pub mod auth_settings_v2 {
     }
 
     /// The contents of `auth_settings_v2.azure_static_web_app_v2`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct AzureStaticWebAppV2 {
         /// Read-only.
@@ -625,7 +591,7 @@ pub mod auth_settings_v2 {
     }
 
     /// The contents of `auth_settings_v2.custom_oidc_v2`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CustomOidcV2 {
         /// Read-only.
@@ -664,7 +630,7 @@ pub mod auth_settings_v2 {
     }
 
     /// The contents of `auth_settings_v2.facebook_v2`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FacebookV2 {
         /// Read-only.
@@ -682,7 +648,7 @@ pub mod auth_settings_v2 {
     }
 
     /// The contents of `auth_settings_v2.google_v2`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct GoogleV2 {
         /// Read-only.
@@ -700,7 +666,7 @@ pub mod auth_settings_v2 {
     }
 
     /// The contents of `auth_settings_v2.login`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Login {
         /// Read-only.
@@ -739,7 +705,7 @@ pub mod auth_settings_v2 {
     }
 
     /// The contents of `auth_settings_v2.twitter_v2`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct TwitterV2 {
         /// Read-only.
@@ -751,10 +717,15 @@ pub mod auth_settings_v2 {
     }
 
     /// The contents of `auth_settings_v2.github_v2`.
-    pub type GithubV2 = AppleV2;
+    pub use self::{
+        AppleV2 as GithubV2, AppleV2Builder as GithubV2Builder, AppleV2Handle as GithubV2Handle,
+    };
 
     /// The contents of `auth_settings_v2.microsoft_v2`.
-    pub type MicrosoftV2 = GoogleV2;
+    pub use self::{
+        GoogleV2 as MicrosoftV2, GoogleV2Builder as MicrosoftV2Builder,
+        GoogleV2Handle as MicrosoftV2Handle,
+    };
 }
 
 /// The types inside [`Backup`].
@@ -762,7 +733,7 @@ pub mod backup {
     use iac_core::Number;
 
     /// The contents of `backup.schedule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Schedule {
         /// Read-only.
@@ -791,7 +762,7 @@ pub mod site_config {
     use iac_core::Number;
 
     /// The contents of `site_config.app_service_logs`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct AppServiceLogs {
         /// Read-only.
@@ -803,7 +774,7 @@ pub mod site_config {
     }
 
     /// The contents of `site_config.application_stack`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ApplicationStack {
         /// Read-only.
@@ -833,7 +804,7 @@ pub mod site_config {
     }
 
     /// The contents of `site_config.cors`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Cors {
         /// Read-only.
@@ -845,7 +816,7 @@ pub mod site_config {
     }
 
     /// The contents of `site_config.ip_restriction`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct IpRestriction {
         /// Read-only.
@@ -875,14 +846,17 @@ pub mod site_config {
     }
 
     /// The contents of `site_config.scm_ip_restriction`.
-    pub type ScmIpRestriction = IpRestriction;
+    pub use self::{
+        IpRestriction as ScmIpRestriction, IpRestrictionBuilder as ScmIpRestrictionBuilder,
+        IpRestrictionHandle as ScmIpRestrictionHandle,
+    };
 
     pub use ip_restriction as scm_ip_restriction;
 
     /// The types inside [`ApplicationStack`].
     pub mod application_stack {
         /// The contents of `site_config.application_stack.docker`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Docker {
             /// Read-only.
@@ -906,7 +880,7 @@ pub mod site_config {
     /// The types inside [`IpRestriction`].
     pub mod ip_restriction {
         /// The contents of `site_config.ip_restriction.headers`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Headers {
             /// Read-only.

@@ -5,8 +5,12 @@
 /// The `azurerm_location` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/location).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "azurerm_location", provider = super::super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "azurerm_location",
+    provider = super::super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Location {
     /// Required.
@@ -25,16 +29,8 @@ pub struct Location {
     pub zone_mappings: Vec<ZoneMappings>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `zone_mappings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ZoneMappings {
     /// Read-only.
@@ -44,3 +40,6 @@ pub struct ZoneMappings {
     #[tf(computed)]
     pub physical_zone: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_logic_app_standard` data source. Needs the feature `logic`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/logic_app_standard).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_logic_app_standard",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LogicAppStandard {
@@ -108,16 +109,8 @@ pub struct LogicAppStandard {
     pub virtual_network_subnet_id: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `connection_string`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ConnectionString {
     /// Read-only.
@@ -132,7 +125,7 @@ pub struct ConnectionString {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Identity {
     /// Read-only.
@@ -150,7 +143,7 @@ pub struct Identity {
 }
 
 /// The contents of `site_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SiteConfig {
     /// Read-only.
@@ -227,24 +220,20 @@ pub struct SiteConfig {
     pub websockets_enabled: bool,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The contents of `site_credential`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct SiteCredential {
-    /// Read-only.
-    #[tf(computed)]
-    pub password: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub username: String,
-}
+pub use super::super::logic_app_standard::{
+    SiteCredential, SiteCredentialBuilder, SiteCredentialHandle,
+};
 
 /// The types inside [`SiteConfig`].
 pub mod site_config {
     use iac_core::{Number, Set};
 
     /// The contents of `site_config.cors`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Cors {
         /// Read-only.
@@ -256,7 +245,7 @@ pub mod site_config {
     }
 
     /// The contents of `site_config.ip_restriction`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct IpRestriction {
         /// Read-only.
@@ -283,7 +272,10 @@ pub mod site_config {
     }
 
     /// The contents of `site_config.scm_ip_restriction`.
-    pub type ScmIpRestriction = IpRestriction;
+    pub use self::{
+        IpRestriction as ScmIpRestriction, IpRestrictionBuilder as ScmIpRestrictionBuilder,
+        IpRestrictionHandle as ScmIpRestrictionHandle,
+    };
 
     pub use ip_restriction as scm_ip_restriction;
 
@@ -292,7 +284,7 @@ pub mod site_config {
         use iac_core::Set;
 
         /// The contents of `site_config.ip_restriction.headers`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Headers {
             /// Read-only.

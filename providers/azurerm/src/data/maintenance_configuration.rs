@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_maintenance_configuration` data source. Needs the feature `maintenance`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/maintenance_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_maintenance_configuration",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MaintenanceConfiguration {
@@ -51,16 +52,8 @@ pub struct MaintenanceConfiguration {
     pub window: Vec<Window>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `install_patches`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct InstallPatches {
     /// Read-only.
@@ -75,7 +68,7 @@ pub struct InstallPatches {
 }
 
 /// The contents of `window`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Window {
     /// Read-only.
@@ -95,10 +88,13 @@ pub struct Window {
     pub time_zone: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`InstallPatches`].
 pub mod install_patches {
     /// The contents of `install_patches.linux`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Linux {
         /// Read-only.
@@ -113,7 +109,7 @@ pub mod install_patches {
     }
 
     /// The contents of `install_patches.windows`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Windows {
         /// Read-only.

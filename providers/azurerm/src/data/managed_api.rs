@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `azurerm_managed_api` data source. Needs the feature `logic`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/managed_api).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "azurerm_managed_api", provider = super::super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "azurerm_managed_api",
+    provider = super::super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ManagedApi {
     /// Required.
@@ -28,9 +32,4 @@ pub struct ManagedApi {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

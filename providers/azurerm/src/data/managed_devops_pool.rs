@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_managed_devops_pool` data source. Needs the feature `devcenter`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/managed_devops_pool).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_managed_devops_pool",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ManagedDevopsPool {
@@ -57,16 +58,8 @@ pub struct ManagedDevopsPool {
     pub work_folder: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `azure_devops_organization`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AzureDevopsOrganization {
     /// Read-only.
@@ -78,7 +71,7 @@ pub struct AzureDevopsOrganization {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Identity {
     /// Read-only.
@@ -90,7 +83,7 @@ pub struct Identity {
 }
 
 /// The contents of `stateful_agent`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct StatefulAgent {
     /// Read-only.
@@ -108,7 +101,7 @@ pub struct StatefulAgent {
 }
 
 /// The contents of `stateless_agent`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct StatelessAgent {
     /// Read-only.
@@ -120,7 +113,7 @@ pub struct StatelessAgent {
 }
 
 /// The contents of `virtual_machine_scale_set_fabric`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct VirtualMachineScaleSetFabric {
     /// Read-only.
@@ -143,12 +136,15 @@ pub struct VirtualMachineScaleSetFabric {
     pub subnet_id: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`AzureDevopsOrganization`].
 pub mod azure_devops_organization {
     use iac_core::Number;
 
     /// The contents of `azure_devops_organization.organization`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Organization {
         /// Read-only.
@@ -163,7 +159,7 @@ pub mod azure_devops_organization {
     }
 
     /// The contents of `azure_devops_organization.permission`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Permission {
         /// Read-only.
@@ -177,7 +173,7 @@ pub mod azure_devops_organization {
     /// The types inside [`Permission`].
     pub mod permission {
         /// The contents of `azure_devops_organization.permission.administrator_account`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct AdministratorAccount {
             /// Read-only.
@@ -195,7 +191,7 @@ pub mod stateful_agent {
     use iac_core::{Number, Set};
 
     /// The contents of `stateful_agent.automatic_resource_prediction`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct AutomaticResourcePrediction {
         /// Read-only.
@@ -204,7 +200,7 @@ pub mod stateful_agent {
     }
 
     /// The contents of `stateful_agent.manual_resource_prediction`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ManualResourcePrediction {
         /// Read-only.
@@ -241,7 +237,7 @@ pub mod stateful_agent {
         use iac_core::Number;
 
         /// The contents of `stateful_agent.manual_resource_prediction.friday_schedule`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct FridaySchedule {
             /// Read-only.
@@ -253,32 +249,55 @@ pub mod stateful_agent {
         }
 
         /// The contents of `stateful_agent.manual_resource_prediction.monday_schedule`.
-        pub type MondaySchedule = FridaySchedule;
+        pub use self::{
+            FridaySchedule as MondaySchedule, FridayScheduleBuilder as MondayScheduleBuilder,
+            FridayScheduleHandle as MondayScheduleHandle,
+        };
 
         /// The contents of `stateful_agent.manual_resource_prediction.saturday_schedule`.
-        pub type SaturdaySchedule = FridaySchedule;
+        pub use self::{
+            FridaySchedule as SaturdaySchedule, FridayScheduleBuilder as SaturdayScheduleBuilder,
+            FridayScheduleHandle as SaturdayScheduleHandle,
+        };
 
         /// The contents of `stateful_agent.manual_resource_prediction.sunday_schedule`.
-        pub type SundaySchedule = FridaySchedule;
+        pub use self::{
+            FridaySchedule as SundaySchedule, FridayScheduleBuilder as SundayScheduleBuilder,
+            FridayScheduleHandle as SundayScheduleHandle,
+        };
 
         /// The contents of `stateful_agent.manual_resource_prediction.thursday_schedule`.
-        pub type ThursdaySchedule = FridaySchedule;
+        pub use self::{
+            FridaySchedule as ThursdaySchedule, FridayScheduleBuilder as ThursdayScheduleBuilder,
+            FridayScheduleHandle as ThursdayScheduleHandle,
+        };
 
         /// The contents of `stateful_agent.manual_resource_prediction.tuesday_schedule`.
-        pub type TuesdaySchedule = FridaySchedule;
+        pub use self::{
+            FridaySchedule as TuesdaySchedule, FridayScheduleBuilder as TuesdayScheduleBuilder,
+            FridayScheduleHandle as TuesdayScheduleHandle,
+        };
 
         /// The contents of `stateful_agent.manual_resource_prediction.wednesday_schedule`.
-        pub type WednesdaySchedule = FridaySchedule;
+        pub use self::{
+            FridaySchedule as WednesdaySchedule, FridayScheduleBuilder as WednesdayScheduleBuilder,
+            FridayScheduleHandle as WednesdayScheduleHandle,
+        };
     }
 }
 
 /// The types inside [`StatelessAgent`].
 pub mod stateless_agent {
     /// The contents of `stateless_agent.automatic_resource_prediction`.
-    pub type AutomaticResourcePrediction = super::stateful_agent::AutomaticResourcePrediction;
+    pub use super::stateful_agent::{
+        AutomaticResourcePrediction, AutomaticResourcePredictionBuilder,
+        AutomaticResourcePredictionHandle,
+    };
 
     /// The contents of `stateless_agent.manual_resource_prediction`.
-    pub type ManualResourcePrediction = super::stateful_agent::ManualResourcePrediction;
+    pub use super::stateful_agent::{
+        ManualResourcePrediction, ManualResourcePredictionBuilder, ManualResourcePredictionHandle,
+    };
 
     pub use super::stateful_agent::manual_resource_prediction;
 }
@@ -288,7 +307,7 @@ pub mod virtual_machine_scale_set_fabric {
     use iac_core::Number;
 
     /// The contents of `virtual_machine_scale_set_fabric.image`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Image {
         /// Read-only.
@@ -306,7 +325,7 @@ pub mod virtual_machine_scale_set_fabric {
     }
 
     /// The contents of `virtual_machine_scale_set_fabric.security`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Security {
         /// Read-only.
@@ -318,7 +337,7 @@ pub mod virtual_machine_scale_set_fabric {
     }
 
     /// The contents of `virtual_machine_scale_set_fabric.storage`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Storage {
         /// Read-only.
@@ -338,7 +357,7 @@ pub mod virtual_machine_scale_set_fabric {
     /// The types inside [`Security`].
     pub mod security {
         /// The contents of `virtual_machine_scale_set_fabric.security.key_vault_management`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct KeyVaultManagement {
             /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_managed_disk` data source. Needs the feature `compute`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/managed_disk).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_managed_disk",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ManagedDisk {
@@ -78,16 +79,8 @@ pub struct ManagedDisk {
     pub zones: Vec<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `encryption_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct EncryptionSettings {
     /// Read-only.
@@ -101,10 +94,13 @@ pub struct EncryptionSettings {
     pub key_encryption_key: Vec<encryption_settings::KeyEncryptionKey>,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`EncryptionSettings`].
 pub mod encryption_settings {
     /// The contents of `encryption_settings.disk_encryption_key`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DiskEncryptionKey {
         /// Read-only.
@@ -116,7 +112,7 @@ pub mod encryption_settings {
     }
 
     /// The contents of `encryption_settings.key_encryption_key`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct KeyEncryptionKey {
         /// Read-only.

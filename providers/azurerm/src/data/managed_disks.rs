@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_managed_disks` data source. Needs the feature `compute`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/managed_disks).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_managed_disks",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ManagedDisks {
@@ -27,16 +28,8 @@ pub struct ManagedDisks {
     pub disk: Vec<Disk>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `disk`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Disk {
     /// Read-only.
@@ -98,47 +91,15 @@ pub struct Disk {
     pub zones: Vec<String>,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`Disk`].
 pub mod disk {
     /// The contents of `disk.encryption_settings`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct EncryptionSettings {
-        /// Read-only.
-        #[tf(computed, object)]
-        pub disk_encryption_key: Vec<encryption_settings::DiskEncryptionKey>,
-        /// Read-only.
-        #[tf(computed)]
-        pub enabled: bool,
-        /// Read-only.
-        #[tf(computed, object)]
-        pub key_encryption_key: Vec<encryption_settings::KeyEncryptionKey>,
-    }
+    pub use super::super::managed_disk::{
+        EncryptionSettings, EncryptionSettingsBuilder, EncryptionSettingsHandle,
+    };
 
-    /// The types inside [`EncryptionSettings`].
-    pub mod encryption_settings {
-        /// The contents of `disk.encryption_settings.disk_encryption_key`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct DiskEncryptionKey {
-            /// Read-only.
-            #[tf(computed)]
-            pub secret_url: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub source_vault_id: String,
-        }
-
-        /// The contents of `disk.encryption_settings.key_encryption_key`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct KeyEncryptionKey {
-            /// Read-only.
-            #[tf(computed)]
-            pub key_url: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub source_vault_id: String,
-        }
-    }
+    pub use super::super::managed_disk::encryption_settings;
 }

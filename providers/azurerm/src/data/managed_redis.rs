@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_managed_redis` data source. Needs the feature `redis`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/managed_redis).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_managed_redis",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ManagedRedis {
@@ -54,16 +55,8 @@ pub struct ManagedRedis {
     pub tags: Map<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `customer_managed_key`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CustomerManagedKey {
     /// Read-only.
@@ -75,7 +68,7 @@ pub struct CustomerManagedKey {
 }
 
 /// The contents of `default_database`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DefaultDatabase {
     /// Read-only.
@@ -120,7 +113,7 @@ pub struct DefaultDatabase {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Identity {
     /// Read-only.
@@ -137,10 +130,13 @@ pub struct Identity {
     pub r#type: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`DefaultDatabase`].
 pub mod default_database {
     /// The contents of `default_database.module`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Module {
         /// Read-only.

@@ -5,10 +5,11 @@
 /// The `azurerm_monitor_action_group` data source. Needs the feature `monitor`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/monitor_action_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_monitor_action_group",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MonitorActionGroup {
@@ -64,16 +65,8 @@ pub struct MonitorActionGroup {
     pub webhook_receiver: Vec<WebhookReceiver>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `arm_role_receiver`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ArmRoleReceiver {
     /// Read-only.
@@ -88,7 +81,7 @@ pub struct ArmRoleReceiver {
 }
 
 /// The contents of `automation_runbook_receiver`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AutomationRunbookReceiver {
     /// Read-only.
@@ -115,7 +108,7 @@ pub struct AutomationRunbookReceiver {
 }
 
 /// The contents of `azure_app_push_receiver`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AzureAppPushReceiver {
     /// Read-only.
@@ -127,7 +120,7 @@ pub struct AzureAppPushReceiver {
 }
 
 /// The contents of `azure_function_receiver`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AzureFunctionReceiver {
     /// Read-only.
@@ -148,7 +141,7 @@ pub struct AzureFunctionReceiver {
 }
 
 /// The contents of `email_receiver`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct EmailReceiver {
     /// Read-only.
@@ -163,7 +156,7 @@ pub struct EmailReceiver {
 }
 
 /// The contents of `event_hub_receiver`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct EventHubReceiver {
     /// Read-only.
@@ -187,7 +180,7 @@ pub struct EventHubReceiver {
 }
 
 /// The contents of `itsm_receiver`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ItsmReceiver {
     /// Read-only.
@@ -208,7 +201,7 @@ pub struct ItsmReceiver {
 }
 
 /// The contents of `logic_app_receiver`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct LogicAppReceiver {
     /// Read-only.
@@ -226,7 +219,7 @@ pub struct LogicAppReceiver {
 }
 
 /// The contents of `sms_receiver`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SmsReceiver {
     /// Read-only.
@@ -241,7 +234,7 @@ pub struct SmsReceiver {
 }
 
 /// The contents of `webhook_receiver`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct WebhookReceiver {
     /// Read-only.
@@ -258,13 +251,19 @@ pub struct WebhookReceiver {
     pub use_common_alert_schema: bool,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The contents of `voice_receiver`.
-pub type VoiceReceiver = SmsReceiver;
+pub use self::{
+    SmsReceiver as VoiceReceiver, SmsReceiverBuilder as VoiceReceiverBuilder,
+    SmsReceiverHandle as VoiceReceiverHandle,
+};
 
 /// The types inside [`WebhookReceiver`].
 pub mod webhook_receiver {
     /// The contents of `webhook_receiver.aad_auth`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct AadAuth {
         /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_monitor_data_collection_rule` data source. Needs the feature `monitor`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/monitor_data_collection_rule).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_monitor_data_collection_rule",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MonitorDataCollectionRule {
@@ -60,16 +61,8 @@ pub struct MonitorDataCollectionRule {
     pub tags: Map<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `data_flow`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DataFlow {
     /// Read-only.
@@ -90,7 +83,7 @@ pub struct DataFlow {
 }
 
 /// The contents of `data_sources`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DataSources {
     /// Read-only.
@@ -126,7 +119,7 @@ pub struct DataSources {
 }
 
 /// The contents of `destinations`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Destinations {
     /// Read-only.
@@ -156,7 +149,7 @@ pub struct Destinations {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Identity {
     /// Read-only.
@@ -174,7 +167,7 @@ pub struct Identity {
 }
 
 /// The contents of `stream_declaration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct StreamDeclaration {
     /// Read-only.
@@ -185,12 +178,15 @@ pub struct StreamDeclaration {
     pub stream_name: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`DataSources`].
 pub mod data_sources {
     use iac_core::Number;
 
     /// The contents of `data_sources.data_import`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DataImport {
         /// Read-only.
@@ -199,7 +195,7 @@ pub mod data_sources {
     }
 
     /// The contents of `data_sources.extension`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Extension {
         /// Read-only.
@@ -220,7 +216,7 @@ pub mod data_sources {
     }
 
     /// The contents of `data_sources.iis_log`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct IisLog {
         /// Read-only.
@@ -235,7 +231,7 @@ pub mod data_sources {
     }
 
     /// The contents of `data_sources.log_file`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct LogFile {
         /// Read-only.
@@ -256,7 +252,7 @@ pub mod data_sources {
     }
 
     /// The contents of `data_sources.performance_counter`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct PerformanceCounter {
         /// Read-only.
@@ -274,7 +270,7 @@ pub mod data_sources {
     }
 
     /// The contents of `data_sources.platform_telemetry`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct PlatformTelemetry {
         /// Read-only.
@@ -286,7 +282,7 @@ pub mod data_sources {
     }
 
     /// The contents of `data_sources.prometheus_forwarder`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct PrometheusForwarder {
         /// Read-only.
@@ -301,7 +297,7 @@ pub mod data_sources {
     }
 
     /// The contents of `data_sources.syslog`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Syslog {
         /// Read-only.
@@ -319,7 +315,7 @@ pub mod data_sources {
     }
 
     /// The contents of `data_sources.windows_event_log`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct WindowsEventLog {
         /// Read-only.
@@ -334,12 +330,16 @@ pub mod data_sources {
     }
 
     /// The contents of `data_sources.windows_firewall_log`.
-    pub type WindowsFirewallLog = PlatformTelemetry;
+    pub use self::{
+        PlatformTelemetry as WindowsFirewallLog,
+        PlatformTelemetryBuilder as WindowsFirewallLogBuilder,
+        PlatformTelemetryHandle as WindowsFirewallLogHandle,
+    };
 
     /// The types inside [`DataImport`].
     pub mod data_import {
         /// The contents of `data_sources.data_import.event_hub_data_source`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct EventHubDataSource {
             /// Read-only.
@@ -357,7 +357,7 @@ pub mod data_sources {
     /// The types inside [`LogFile`].
     pub mod log_file {
         /// The contents of `data_sources.log_file.settings`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Settings {
             /// Read-only.
@@ -368,7 +368,7 @@ pub mod data_sources {
         /// The types inside [`Settings`].
         pub mod settings {
             /// The contents of `data_sources.log_file.settings.text`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Text {
                 /// Read-only.
@@ -381,7 +381,7 @@ pub mod data_sources {
     /// The types inside [`PrometheusForwarder`].
     pub mod prometheus_forwarder {
         /// The contents of `data_sources.prometheus_forwarder.label_include_filter`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct LabelIncludeFilter {
             /// Read-only.
@@ -397,7 +397,7 @@ pub mod data_sources {
 /// The types inside [`Destinations`].
 pub mod destinations {
     /// The contents of `destinations.azure_monitor_metrics`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct AzureMonitorMetrics {
         /// Read-only.
@@ -406,7 +406,7 @@ pub mod destinations {
     }
 
     /// The contents of `destinations.event_hub`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct EventHub {
         /// Read-only.
@@ -418,7 +418,7 @@ pub mod destinations {
     }
 
     /// The contents of `destinations.log_analytics`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct LogAnalytics {
         /// Read-only.
@@ -430,7 +430,7 @@ pub mod destinations {
     }
 
     /// The contents of `destinations.monitor_account`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct MonitorAccount {
         /// Read-only.
@@ -442,7 +442,7 @@ pub mod destinations {
     }
 
     /// The contents of `destinations.storage_blob`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct StorageBlob {
         /// Read-only.
@@ -457,7 +457,7 @@ pub mod destinations {
     }
 
     /// The contents of `destinations.storage_table_direct`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct StorageTableDirect {
         /// Read-only.
@@ -472,16 +472,22 @@ pub mod destinations {
     }
 
     /// The contents of `destinations.event_hub_direct`.
-    pub type EventHubDirect = EventHub;
+    pub use self::{
+        EventHub as EventHubDirect, EventHubBuilder as EventHubDirectBuilder,
+        EventHubHandle as EventHubDirectHandle,
+    };
 
     /// The contents of `destinations.storage_blob_direct`.
-    pub type StorageBlobDirect = StorageBlob;
+    pub use self::{
+        StorageBlob as StorageBlobDirect, StorageBlobBuilder as StorageBlobDirectBuilder,
+        StorageBlobHandle as StorageBlobDirectHandle,
+    };
 }
 
 /// The types inside [`StreamDeclaration`].
 pub mod stream_declaration {
     /// The contents of `stream_declaration.column`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Column {
         /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_monitor_scheduled_query_rules_alert` data source. Needs the feature `monitor`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/monitor_scheduled_query_rules_alert).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_monitor_scheduled_query_rules_alert",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MonitorScheduledQueryRulesAlert {
@@ -69,16 +70,8 @@ pub struct MonitorScheduledQueryRulesAlert {
     pub trigger: Set<Trigger>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `action`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Action {
     /// Read-only.
@@ -93,7 +86,7 @@ pub struct Action {
 }
 
 /// The contents of `trigger`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Trigger {
     /// Read-only.
@@ -107,12 +100,15 @@ pub struct Trigger {
     pub threshold: Number,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`Trigger`].
 pub mod trigger {
     use iac_core::Number;
 
     /// The contents of `trigger.metric_trigger`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct MetricTrigger {
         /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::{Map, Set};
 /// The `azurerm_monitor_scheduled_query_rules_log` data source. Needs the feature `monitor`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/monitor_scheduled_query_rules_log).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_monitor_scheduled_query_rules_log",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MonitorScheduledQueryRulesLog {
@@ -48,16 +49,8 @@ pub struct MonitorScheduledQueryRulesLog {
     pub tags: Map<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `criteria`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Criteria {
     /// Read-only.
@@ -68,10 +61,13 @@ pub struct Criteria {
     pub metric_name: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`Criteria`].
 pub mod criteria {
     /// The contents of `criteria.dimension`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Dimension {
         /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_mssql_failover_group` data source. Needs the feature `mssql`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/mssql_failover_group).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_mssql_failover_group",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MssqlFailoverGroup {
@@ -42,16 +43,8 @@ pub struct MssqlFailoverGroup {
     pub tags: Map<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `partner_server`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PartnerServer {
     /// Read-only.
@@ -66,7 +59,7 @@ pub struct PartnerServer {
 }
 
 /// The contents of `read_write_endpoint_failover_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ReadWriteEndpointFailoverPolicy {
     /// Read-only.
@@ -76,3 +69,6 @@ pub struct ReadWriteEndpointFailoverPolicy {
     #[tf(computed)]
     pub mode: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

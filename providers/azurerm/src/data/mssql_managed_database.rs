@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_mssql_managed_database` data source. Needs the feature `mssql`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/mssql_managed_database).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_mssql_managed_database",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MssqlManagedDatabase {
@@ -42,16 +43,8 @@ pub struct MssqlManagedDatabase {
     pub short_term_retention_days: Number,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `long_term_retention_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct LongTermRetentionPolicy {
     /// Read-only.
@@ -72,7 +65,7 @@ pub struct LongTermRetentionPolicy {
 }
 
 /// The contents of `point_in_time_restore`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PointInTimeRestore {
     /// Read-only.
@@ -82,3 +75,6 @@ pub struct PointInTimeRestore {
     #[tf(computed)]
     pub source_database_id: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_mysql_flexible_server` data source. Needs the feature `mysql`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/mysql_flexible_server).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_mysql_flexible_server",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MysqlFlexibleServer {
@@ -81,16 +82,8 @@ pub struct MysqlFlexibleServer {
     pub zone: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `high_availability`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct HighAvailability {
     /// Read-only.
@@ -102,7 +95,7 @@ pub struct HighAvailability {
 }
 
 /// The contents of `maintenance_window`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct MaintenanceWindow {
     /// Read-only.
@@ -117,7 +110,7 @@ pub struct MaintenanceWindow {
 }
 
 /// The contents of `storage`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Storage {
     /// Read-only.
@@ -133,3 +126,6 @@ pub struct Storage {
     #[tf(computed)]
     pub size_gb: Number,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `azurerm_nat_gateway` data source. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/nat_gateway).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "azurerm_nat_gateway", provider = super::super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "azurerm_nat_gateway",
+    provider = super::super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct NatGateway {
     /// Required.
@@ -47,9 +51,4 @@ pub struct NatGateway {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

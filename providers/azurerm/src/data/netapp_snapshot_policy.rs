@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_netapp_snapshot_policy` data source. Needs the feature `netapp`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/netapp_snapshot_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_netapp_snapshot_policy",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetappSnapshotPolicy {
@@ -51,16 +52,8 @@ pub struct NetappSnapshotPolicy {
     pub weekly_schedule: Vec<WeeklySchedule>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `daily_schedule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DailySchedule {
     /// Read-only.
@@ -75,7 +68,7 @@ pub struct DailySchedule {
 }
 
 /// The contents of `hourly_schedule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct HourlySchedule {
     /// Read-only.
@@ -87,7 +80,7 @@ pub struct HourlySchedule {
 }
 
 /// The contents of `monthly_schedule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct MonthlySchedule {
     /// Read-only.
@@ -105,7 +98,7 @@ pub struct MonthlySchedule {
 }
 
 /// The contents of `weekly_schedule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct WeeklySchedule {
     /// Read-only.
@@ -121,3 +114,6 @@ pub struct WeeklySchedule {
     #[tf(computed)]
     pub snapshots_to_keep: Number,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_netapp_volume` data source. Needs the feature `netapp`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/netapp_volume).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_netapp_volume",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetappVolume {
@@ -89,16 +90,8 @@ pub struct NetappVolume {
     pub zone: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `data_protection_advanced_ransomware`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DataProtectionAdvancedRansomware {
     /// Read-only.
@@ -107,7 +100,7 @@ pub struct DataProtectionAdvancedRansomware {
 }
 
 /// The contents of `data_protection_backup_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DataProtectionBackupPolicy {
     /// Read-only.
@@ -122,7 +115,7 @@ pub struct DataProtectionBackupPolicy {
 }
 
 /// The contents of `data_protection_replication`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DataProtectionReplication {
     /// Read-only.
@@ -138,3 +131,6 @@ pub struct DataProtectionReplication {
     #[tf(computed)]
     pub replication_frequency: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_netapp_volume_group_oracle` data source. Needs the feature `netapp`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/netapp_volume_group_oracle).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_netapp_volume_group_oracle",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetappVolumeGroupOracle {
@@ -42,16 +43,8 @@ pub struct NetappVolumeGroupOracle {
     pub volume: Vec<Volume>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `volume`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Volume {
     /// Read-only.
@@ -122,30 +115,15 @@ pub struct Volume {
     pub zone: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`Volume`].
 pub mod volume {
     use iac_core::Number;
 
-    /// The contents of `volume.data_protection_replication`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct DataProtectionReplication {
-        /// Read-only.
-        #[tf(computed)]
-        pub endpoint_type: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub remote_volume_location: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub remote_volume_resource_id: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub replication_frequency: String,
-    }
-
     /// The contents of `volume.data_protection_snapshot_policy`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DataProtectionSnapshotPolicy {
         /// Read-only.
@@ -154,7 +132,7 @@ pub mod volume {
     }
 
     /// The contents of `volume.export_policy_rule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ExportPolicyRule {
         /// Read-only.
@@ -179,4 +157,10 @@ pub mod volume {
         #[tf(computed)]
         pub unix_read_write: bool,
     }
+
+    /// The contents of `volume.data_protection_replication`.
+    pub use super::super::netapp_volume::{
+        DataProtectionReplication, DataProtectionReplicationBuilder,
+        DataProtectionReplicationHandle,
+    };
 }

@@ -2,15 +2,14 @@
 
 //! [`NetappVolumeGroupSapHana`] and the types inside it.
 
-use iac_core::{Map, Number};
-
 /// The `azurerm_netapp_volume_group_sap_hana` data source. Needs the feature `netapp`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/netapp_volume_group_sap_hana).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_netapp_volume_group_sap_hana",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetappVolumeGroupSapHana {
@@ -43,140 +42,9 @@ pub struct NetappVolumeGroupSapHana {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `volume`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Volume {
-    /// Read-only.
-    #[tf(computed)]
-    pub capacity_pool_id: String,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub data_protection_replication: Vec<volume::DataProtectionReplication>,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub data_protection_snapshot_policy: Vec<volume::DataProtectionSnapshotPolicy>,
-    /// Read-only.
-    #[tf(computed)]
-    pub encryption_key_source: String,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub export_policy_rule: Vec<volume::ExportPolicyRule>,
-    /// Read-only.
-    #[tf(computed)]
-    pub id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub key_vault_private_endpoint_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub mount_ip_addresses: Vec<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub network_features: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub protocols: Vec<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub proximity_placement_group_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub security_style: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub service_level: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub snapshot_directory_visible: bool,
-    /// Read-only.
-    #[tf(computed)]
-    pub storage_quota_in_gb: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub subnet_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub tags: Map<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub throughput_in_mibps: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub volume_path: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub volume_spec_name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub zone: String,
-}
+pub use super::netapp_volume_group_oracle::{Volume, VolumeBuilder, VolumeHandle};
 
-/// The types inside [`Volume`].
-pub mod volume {
-    use iac_core::Number;
-
-    /// The contents of `volume.data_protection_replication`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct DataProtectionReplication {
-        /// Read-only.
-        #[tf(computed)]
-        pub endpoint_type: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub remote_volume_location: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub remote_volume_resource_id: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub replication_frequency: String,
-    }
-
-    /// The contents of `volume.data_protection_snapshot_policy`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct DataProtectionSnapshotPolicy {
-        /// Read-only.
-        #[tf(computed)]
-        pub snapshot_policy_id: String,
-    }
-
-    /// The contents of `volume.export_policy_rule`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ExportPolicyRule {
-        /// Read-only.
-        #[tf(computed)]
-        pub allowed_clients: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub nfsv3_enabled: bool,
-        /// Read-only.
-        #[tf(computed)]
-        pub nfsv41_enabled: bool,
-        /// Read-only.
-        #[tf(computed)]
-        pub root_access_enabled: bool,
-        /// Read-only.
-        #[tf(computed)]
-        pub rule_index: Number,
-        /// Read-only.
-        #[tf(computed)]
-        pub unix_read_only: bool,
-        /// Read-only.
-        #[tf(computed)]
-        pub unix_read_write: bool,
-    }
-}
+pub use super::netapp_volume_group_oracle::volume;

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_network_manager` data source. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/network_manager).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_network_manager",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetworkManager {
@@ -45,31 +46,8 @@ pub struct NetworkManager {
     pub tags: Map<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
-/// The contents of `cross_tenant_scopes`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct CrossTenantScopes {
-    /// Read-only.
-    #[tf(computed)]
-    pub management_groups: Vec<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub subscriptions: Vec<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub tenant_id: String,
-}
-
 /// The contents of `scope`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Scope {
     /// Read-only.
@@ -79,3 +57,11 @@ pub struct Scope {
     #[tf(computed)]
     pub subscription_ids: Vec<String>,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
+/// The contents of `cross_tenant_scopes`.
+pub use super::super::network_manager::{
+    CrossTenantScopes, CrossTenantScopesBuilder, CrossTenantScopesHandle,
+};

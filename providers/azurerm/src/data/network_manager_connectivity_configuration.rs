@@ -5,10 +5,11 @@
 /// The `azurerm_network_manager_connectivity_configuration` data source. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/network_manager_connectivity_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_network_manager_connectivity_configuration",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetworkManagerConnectivityConfiguration {
@@ -43,16 +44,8 @@ pub struct NetworkManagerConnectivityConfiguration {
     pub hub: Vec<Hub>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `applies_to_group`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AppliesToGroup {
     /// Read-only.
@@ -70,7 +63,7 @@ pub struct AppliesToGroup {
 }
 
 /// The contents of `hub`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Hub {
     /// Read-only.
@@ -80,3 +73,6 @@ pub struct Hub {
     #[tf(computed)]
     pub resource_type: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

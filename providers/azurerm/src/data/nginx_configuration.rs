@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `azurerm_nginx_configuration` data source. Needs the feature `nginx`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/nginx_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_nginx_configuration",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NginxConfiguration {
@@ -36,16 +37,8 @@ pub struct NginxConfiguration {
     pub root_file: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `config_file`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ConfigFile {
     /// Read-only.
@@ -57,7 +50,7 @@ pub struct ConfigFile {
 }
 
 /// The contents of `protected_file`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ProtectedFile {
     /// Read-only.
@@ -70,3 +63,6 @@ pub struct ProtectedFile {
     #[tf(computed)]
     pub virtual_path: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_nginx_deployment` data source. Needs the feature `nginx`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/nginx_deployment).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_nginx_deployment",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NginxDeployment {
@@ -81,16 +82,8 @@ pub struct NginxDeployment {
     pub web_application_firewall: Vec<WebApplicationFirewall>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `auto_scale_profile`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AutoScaleProfile {
     /// Read-only.
@@ -105,7 +98,7 @@ pub struct AutoScaleProfile {
 }
 
 /// The contents of `frontend_private`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct FrontendPrivate {
     /// Read-only.
@@ -120,7 +113,7 @@ pub struct FrontendPrivate {
 }
 
 /// The contents of `frontend_public`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct FrontendPublic {
     /// Read-only.
@@ -129,7 +122,7 @@ pub struct FrontendPublic {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Identity {
     /// Read-only.
@@ -147,7 +140,7 @@ pub struct Identity {
 }
 
 /// The contents of `logging_storage_account`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct LoggingStorageAccount {
     /// Read-only.
@@ -159,7 +152,7 @@ pub struct LoggingStorageAccount {
 }
 
 /// The contents of `network_interface`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct NetworkInterface {
     /// Read-only.
@@ -168,7 +161,7 @@ pub struct NetworkInterface {
 }
 
 /// The contents of `web_application_firewall`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct WebApplicationFirewall {
     /// Read-only.
@@ -179,56 +172,15 @@ pub struct WebApplicationFirewall {
     pub status: Vec<web_application_firewall::Status>,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`WebApplicationFirewall`].
 pub mod web_application_firewall {
     /// The contents of `web_application_firewall.status`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Status {
-        /// Read-only.
-        #[tf(computed, object)]
-        pub attack_signatures_package: Vec<status::AttackSignaturesPackage>,
-        /// Read-only.
-        #[tf(computed, object)]
-        pub bot_signatures_package: Vec<status::BotSignaturesPackage>,
-        /// Read-only.
-        #[tf(computed, object)]
-        pub component_versions: Vec<status::ComponentVersions>,
-        /// Read-only.
-        #[tf(computed, object)]
-        pub threat_campaigns_package: Vec<status::ThreatCampaignsPackage>,
-    }
+    pub use super::super::super::nginx_deployment::web_application_firewall::{
+        Status, StatusBuilder, StatusHandle,
+    };
 
-    /// The types inside [`Status`].
-    pub mod status {
-        /// The contents of `web_application_firewall.status.attack_signatures_package`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct AttackSignaturesPackage {
-            /// Read-only.
-            #[tf(computed)]
-            pub revision_datetime: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub version: String,
-        }
-
-        /// The contents of `web_application_firewall.status.component_versions`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct ComponentVersions {
-            /// Read-only.
-            #[tf(computed)]
-            pub waf_engine_version: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub waf_nginx_version: String,
-        }
-
-        /// The contents of `web_application_firewall.status.bot_signatures_package`.
-        pub type BotSignaturesPackage = AttackSignaturesPackage;
-
-        /// The contents of `web_application_firewall.status.threat_campaigns_package`.
-        pub type ThreatCampaignsPackage = AttackSignaturesPackage;
-    }
+    pub use super::super::super::nginx_deployment::web_application_firewall::status;
 }

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_notification_hub` data source. Needs the feature `notificationhubs`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/notification_hub).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_notification_hub",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NotificationHub {
@@ -42,16 +43,8 @@ pub struct NotificationHub {
     pub tags: Map<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `apns_credential`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ApnsCredential {
     /// Read-only.
@@ -72,10 +65,13 @@ pub struct ApnsCredential {
 }
 
 /// The contents of `gcm_credential`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct GcmCredential {
     /// Read-only.
     #[tf(computed)]
     pub api_key: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

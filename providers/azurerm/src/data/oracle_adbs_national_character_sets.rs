@@ -5,10 +5,11 @@
 /// The `azurerm_oracle_adbs_national_character_sets` data source. Needs the feature `oracle`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/oracle_adbs_national_character_sets).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_oracle_adbs_national_character_sets",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OracleAdbsNationalCharacterSets {
@@ -26,18 +27,9 @@ pub struct OracleAdbsNationalCharacterSets {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `character_sets`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct CharacterSets {
-    /// Read-only.
-    #[tf(computed)]
-    pub character_set: String,
-}
+pub use super::oracle_adbs_character_sets::{
+    CharacterSets, CharacterSetsBuilder, CharacterSetsHandle,
+};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_oracle_autonomous_database` data source. Needs the feature `oracle`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/oracle_autonomous_database).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_oracle_autonomous_database",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OracleAutonomousDatabase {
@@ -198,16 +199,8 @@ pub struct OracleAutonomousDatabase {
     pub virtual_network_id: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `long_term_backup_schedule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct LongTermBackupSchedule {
     /// Read-only.
@@ -223,3 +216,6 @@ pub struct LongTermBackupSchedule {
     #[tf(computed)]
     pub time_of_backup: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_oracle_autonomous_database_backups` data source. Needs the feature `oracle`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/oracle_autonomous_database_backups).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_oracle_autonomous_database_backups",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OracleAutonomousDatabaseBackups {
@@ -27,16 +28,8 @@ pub struct OracleAutonomousDatabaseBackups {
     pub autonomous_database_backups: Vec<AutonomousDatabaseBackups>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `autonomous_database_backups`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AutonomousDatabaseBackups {
     /// Read-only.
@@ -91,3 +84,6 @@ pub struct AutonomousDatabaseBackups {
     #[tf(computed)]
     pub r#type: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_oracle_autonomous_database_clone_from_database` data source. Needs the feature `oracle`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/oracle_autonomous_database_clone_from_database).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_oracle_autonomous_database_clone_from_database",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OracleAutonomousDatabaseCloneFromDatabase {
@@ -223,27 +224,9 @@ pub struct OracleAutonomousDatabaseCloneFromDatabase {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `long_term_backup_schedule`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct LongTermBackupSchedule {
-    /// Read-only.
-    #[tf(computed)]
-    pub enabled: bool,
-    /// Read-only.
-    #[tf(computed)]
-    pub repeat_cadence: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub retention_period_in_days: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub time_of_backup_in_utc: String,
-}
+pub use super::oracle_autonomous_database_clone_from_backup::{
+    LongTermBackupSchedule, LongTermBackupScheduleBuilder, LongTermBackupScheduleHandle,
+};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_oracle_cloud_vm_cluster` data source. Needs the feature `oracle`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/oracle_cloud_vm_cluster).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_oracle_cloud_vm_cluster",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OracleCloudVmCluster {
@@ -180,16 +181,8 @@ pub struct OracleCloudVmCluster {
     pub zone_id: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `data_collection_options`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DataCollectionOptions {
     /// Read-only.
@@ -204,7 +197,7 @@ pub struct DataCollectionOptions {
 }
 
 /// The contents of `file_system_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct FileSystemConfiguration {
     /// Read-only.
@@ -216,7 +209,7 @@ pub struct FileSystemConfiguration {
 }
 
 /// The contents of `iorm_config_cache`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct IormConfigCache {
     /// Read-only.
@@ -233,12 +226,15 @@ pub struct IormConfigCache {
     pub objective: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`IormConfigCache`].
 pub mod iorm_config_cache {
     use iac_core::Number;
 
     /// The contents of `iorm_config_cache.db_plans`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DbPlans {
         /// Read-only.

@@ -5,10 +5,11 @@
 /// The `azurerm_oracle_database_system_versions` data source. Needs the feature `oracle`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/oracle_database_system_versions).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_oracle_database_system_versions",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OracleDatabaseSystemVersions {
@@ -35,16 +36,8 @@ pub struct OracleDatabaseSystemVersions {
     pub versions: Vec<Versions>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `versions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Versions {
     /// Read-only.
@@ -60,3 +53,6 @@ pub struct Versions {
     #[tf(computed)]
     pub version: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_oracle_db_nodes` data source. Needs the feature `oracle`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/oracle_db_nodes).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_oracle_db_nodes",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OracleDbNodes {
@@ -27,16 +28,8 @@ pub struct OracleDbNodes {
     pub db_nodes: Vec<DbNodes>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `db_nodes`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DbNodes {
     /// Read-only.
@@ -106,3 +99,6 @@ pub struct DbNodes {
     #[tf(computed)]
     pub vnic_id: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

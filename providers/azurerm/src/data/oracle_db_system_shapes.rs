@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_oracle_db_system_shapes` data source. Needs the feature `oracle`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/oracle_db_system_shapes).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_oracle_db_system_shapes",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OracleDbSystemShapes {
@@ -29,16 +30,8 @@ pub struct OracleDbSystemShapes {
     pub db_system_shapes: Vec<DbSystemShapes>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `db_system_shapes`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DbSystemShapes {
     /// Read-only.
@@ -111,3 +104,6 @@ pub struct DbSystemShapes {
     #[tf(computed)]
     pub shape_family: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

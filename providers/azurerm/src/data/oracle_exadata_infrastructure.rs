@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_oracle_exadata_infrastructure` data source. Needs the feature `oracle`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/oracle_exadata_infrastructure).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_oracle_exadata_infrastructure",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OracleExadataInfrastructure {
@@ -138,16 +139,8 @@ pub struct OracleExadataInfrastructure {
     pub zones: Vec<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `defined_file_system_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DefinedFileSystemConfiguration {
     /// Read-only.
@@ -165,7 +158,7 @@ pub struct DefinedFileSystemConfiguration {
 }
 
 /// The contents of `estimated_patching_time`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct EstimatedPatchingTime {
     /// Read-only.
@@ -183,7 +176,7 @@ pub struct EstimatedPatchingTime {
 }
 
 /// The contents of `maintenance_window`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct MaintenanceWindow {
     /// Read-only.
@@ -217,3 +210,6 @@ pub struct MaintenanceWindow {
     #[tf(computed)]
     pub weeks_of_month: Vec<Number>,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_oracle_exascale_database_storage_vault` data source. Needs the feature `oracle`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/oracle_exascale_database_storage_vault).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_oracle_exascale_database_storage_vault",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OracleExascaleDatabaseStorageVault {
@@ -63,16 +64,8 @@ pub struct OracleExascaleDatabaseStorageVault {
     pub zones: Vec<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `high_capacity_database_storage`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct HighCapacityDatabaseStorage {
     /// Read-only.
@@ -82,3 +75,6 @@ pub struct HighCapacityDatabaseStorage {
     #[tf(computed)]
     pub total_size_in_gb: Number,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,10 +5,11 @@
 /// The `azurerm_orchestrated_virtual_machine_scale_set` data source. Needs the feature `compute`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/orchestrated_virtual_machine_scale_set).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_orchestrated_virtual_machine_scale_set",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct OrchestratedVirtualMachineScaleSet {
@@ -34,34 +35,8 @@ pub struct OrchestratedVirtualMachineScaleSet {
     pub network_interface: Vec<NetworkInterface>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
-/// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Read-only.
-    #[tf(computed)]
-    pub identity_ids: Vec<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub tenant_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub r#type: String,
-}
-
 /// The contents of `network_interface`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct NetworkInterface {
     /// Read-only.
@@ -87,10 +62,16 @@ pub struct NetworkInterface {
     pub primary: bool,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
+/// The contents of `identity`.
+pub use super::disk_encryption_set::{Identity, IdentityBuilder, IdentityHandle};
+
 /// The types inside [`NetworkInterface`].
 pub mod network_interface {
     /// The contents of `network_interface.ip_configuration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct IpConfiguration {
         /// Read-only.
@@ -127,7 +108,7 @@ pub mod network_interface {
         use iac_core::Number;
 
         /// The contents of `network_interface.ip_configuration.public_ip_address`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct PublicIpAddress {
             /// Read-only.
@@ -153,7 +134,7 @@ pub mod network_interface {
         /// The types inside [`PublicIpAddress`].
         pub mod public_ip_address {
             /// The contents of `network_interface.ip_configuration.public_ip_address.ip_tag`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct IpTag {
                 /// Read-only.

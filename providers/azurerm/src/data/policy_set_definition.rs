@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_policy_set_definition` data source. Needs the feature `policy`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/policy_set_definition).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_policy_set_definition",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PolicySetDefinition {
@@ -48,16 +49,8 @@ pub struct PolicySetDefinition {
     pub policy_type: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `policy_definition_group`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PolicyDefinitionGroup {
     /// Read-only.
@@ -78,7 +71,7 @@ pub struct PolicyDefinitionGroup {
 }
 
 /// The contents of `policy_definition_reference`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PolicyDefinitionReference {
     /// Read-only.
@@ -97,3 +90,6 @@ pub struct PolicyDefinitionReference {
     #[tf(computed)]
     pub reference_id: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,10 +5,11 @@
 /// The `azurerm_policy_virtual_machine_configuration_assignment` data source. Needs the feature `policy`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/policy_virtual_machine_configuration_assignment).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_policy_virtual_machine_configuration_assignment",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PolicyVirtualMachineConfigurationAssignment {
@@ -47,9 +48,4 @@ pub struct PolicyVirtualMachineConfigurationAssignment {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

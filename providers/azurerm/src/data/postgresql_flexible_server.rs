@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_postgresql_flexible_server` data source. Needs the feature `postgresql`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/postgresql_flexible_server).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_postgresql_flexible_server",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PostgresqlFlexibleServer {
@@ -66,16 +67,8 @@ pub struct PostgresqlFlexibleServer {
     pub zone: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `high_availability`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct HighAvailability {
     /// Read-only.
@@ -85,3 +78,6 @@ pub struct HighAvailability {
     #[tf(computed)]
     pub standby_availability_zone: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_private_dns_resolver_forwarding_rule` data source. Needs the feature `dns`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/private_dns_resolver_forwarding_rule).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_private_dns_resolver_forwarding_rule",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PrivateDnsResolverForwardingRule {
@@ -39,16 +40,8 @@ pub struct PrivateDnsResolverForwardingRule {
     pub target_dns_servers: Vec<TargetDnsServers>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `target_dns_servers`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct TargetDnsServers {
     /// Read-only.
@@ -58,3 +51,6 @@ pub struct TargetDnsServers {
     #[tf(computed)]
     pub port: Number,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_private_dns_resolver_inbound_endpoint` data source. Needs the feature `dns`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/private_dns_resolver_inbound_endpoint).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_private_dns_resolver_inbound_endpoint",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PrivateDnsResolverInboundEndpoint {
@@ -36,16 +37,8 @@ pub struct PrivateDnsResolverInboundEndpoint {
     pub tags: Map<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `ip_configurations`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct IpConfigurations {
     /// Read-only.
@@ -58,3 +51,6 @@ pub struct IpConfigurations {
     #[tf(computed)]
     pub subnet_id: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_private_dns_srv_record` data source. Needs the feature `dns`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/private_dns_srv_record).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_private_dns_srv_record",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PrivateDnsSrvRecord {
@@ -43,27 +44,7 @@ pub struct PrivateDnsSrvRecord {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `record`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Record {
-    /// Read-only.
-    #[tf(computed)]
-    pub port: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub priority: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub target: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub weight: Number,
-}
+pub use super::dns_srv_record::{Record, RecordBuilder, RecordHandle};

@@ -5,10 +5,11 @@
 /// The `azurerm_private_endpoint_connection` data source. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/private_endpoint_connection).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_private_endpoint_connection",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PrivateEndpointConnection {
@@ -34,28 +35,8 @@ pub struct PrivateEndpointConnection {
     pub private_service_connection: Vec<PrivateServiceConnection>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
-/// The contents of `network_interface`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct NetworkInterface {
-    /// Read-only.
-    #[tf(computed)]
-    pub id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub name: String,
-}
-
 /// The contents of `private_service_connection`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PrivateServiceConnection {
     /// Read-only.
@@ -71,3 +52,11 @@ pub struct PrivateServiceConnection {
     #[tf(computed)]
     pub status: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
+/// The contents of `network_interface`.
+pub use super::super::private_endpoint::{
+    NetworkInterface, NetworkInterfaceBuilder, NetworkInterfaceHandle,
+};

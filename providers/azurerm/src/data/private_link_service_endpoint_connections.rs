@@ -5,10 +5,11 @@
 /// The `azurerm_private_link_service_endpoint_connections` data source. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/private_link_service_endpoint_connections).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_private_link_service_endpoint_connections",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PrivateLinkServiceEndpointConnections {
@@ -34,16 +35,8 @@ pub struct PrivateLinkServiceEndpointConnections {
     pub service_name: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `private_endpoint_connections`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PrivateEndpointConnections {
     /// Read-only.
@@ -68,3 +61,6 @@ pub struct PrivateEndpointConnections {
     #[tf(computed)]
     pub status: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

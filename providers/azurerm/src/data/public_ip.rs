@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `azurerm_public_ip` data source. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/public_ip).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "azurerm_public_ip", provider = super::super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "azurerm_public_ip",
+    provider = super::super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct PublicIp {
     /// Required.
@@ -67,9 +71,4 @@ pub struct PublicIp {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

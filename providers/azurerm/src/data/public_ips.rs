@@ -5,8 +5,12 @@
 /// The `azurerm_public_ips` data source. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/public_ips).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "azurerm_public_ips", provider = super::super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "azurerm_public_ips",
+    provider = super::super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct PublicIps {
     /// Required.
@@ -28,16 +32,8 @@ pub struct PublicIps {
     pub public_ips: Vec<PublicIps_>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `public_ips`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PublicIps_ {
     /// Read-only.
@@ -56,3 +52,6 @@ pub struct PublicIps_ {
     #[tf(computed)]
     pub name: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,10 +5,11 @@
 /// The `azurerm_public_maintenance_configurations` data source. Needs the feature `maintenance`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/public_maintenance_configurations).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_public_maintenance_configurations",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PublicMaintenanceConfigurations {
@@ -28,16 +29,8 @@ pub struct PublicMaintenanceConfigurations {
     pub configs: Vec<Configs>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `configs`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Configs {
     /// Read-only.
@@ -65,3 +58,6 @@ pub struct Configs {
     #[tf(computed)]
     pub time_zone: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

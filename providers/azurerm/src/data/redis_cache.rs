@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `azurerm_redis_cache` data source. Needs the feature `redis`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/redis_cache).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "azurerm_redis_cache", provider = super::super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "azurerm_redis_cache",
+    provider = super::super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct RedisCache {
     /// Required.
@@ -87,16 +91,8 @@ pub struct RedisCache {
     pub zones: Vec<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `patch_schedule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PatchSchedule {
     /// Read-only.
@@ -111,7 +107,7 @@ pub struct PatchSchedule {
 }
 
 /// The contents of `redis_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RedisConfiguration {
     /// Read-only.
@@ -166,3 +162,6 @@ pub struct RedisConfiguration {
     #[tf(computed)]
     pub storage_account_subscription_id: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

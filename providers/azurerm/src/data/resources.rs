@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `azurerm_resources` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/resources).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "azurerm_resources", provider = super::super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "azurerm_resources",
+    provider = super::super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Resources {
     /// Optional; computed when unset.
@@ -29,16 +33,8 @@ pub struct Resources {
     pub resources: Vec<Resources_>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `resources`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Resources_ {
     /// Read-only.
@@ -60,3 +56,6 @@ pub struct Resources_ {
     #[tf(computed)]
     pub r#type: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,10 +5,11 @@
 /// The `azurerm_role_assignments` data source. Needs the feature `authorization`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/role_assignments).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_role_assignments",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct RoleAssignments {
@@ -31,16 +32,8 @@ pub struct RoleAssignments {
     pub role_assignments: Vec<RoleAssignments_>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `role_assignments`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RoleAssignments_ {
     /// Read-only.
@@ -74,3 +67,6 @@ pub struct RoleAssignments_ {
     #[tf(computed)]
     pub role_definition_id: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

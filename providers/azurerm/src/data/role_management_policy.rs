@@ -5,10 +5,11 @@
 /// The `azurerm_role_management_policy` data source. Needs the feature `authorization`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/role_management_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_role_management_policy",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct RoleManagementPolicy {
@@ -43,16 +44,8 @@ pub struct RoleManagementPolicy {
     pub notification_rules: Vec<NotificationRules>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `activation_rules`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ActivationRules {
     /// Read-only.
@@ -79,7 +72,7 @@ pub struct ActivationRules {
 }
 
 /// The contents of `active_assignment_rules`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ActiveAssignmentRules {
     /// Read-only.
@@ -100,7 +93,7 @@ pub struct ActiveAssignmentRules {
 }
 
 /// The contents of `eligible_assignment_rules`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct EligibleAssignmentRules {
     /// Read-only.
@@ -112,7 +105,7 @@ pub struct EligibleAssignmentRules {
 }
 
 /// The contents of `notification_rules`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct NotificationRules {
     /// Read-only.
@@ -126,12 +119,15 @@ pub struct NotificationRules {
     pub eligible_assignments: Vec<notification_rules::EligibleAssignments>,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`ActivationRules`].
 pub mod activation_rules {
     use iac_core::Set;
 
     /// The contents of `activation_rules.approval_stage`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ApprovalStage {
         /// Read-only.
@@ -142,7 +138,7 @@ pub mod activation_rules {
     /// The types inside [`ApprovalStage`].
     pub mod approval_stage {
         /// The contents of `activation_rules.approval_stage.primary_approver`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct PrimaryApprover {
             /// Read-only.
@@ -158,7 +154,7 @@ pub mod activation_rules {
 /// The types inside [`NotificationRules`].
 pub mod notification_rules {
     /// The contents of `notification_rules.active_assignments`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ActiveAssignments {
         /// Read-only.
@@ -173,12 +169,20 @@ pub mod notification_rules {
     }
 
     /// The contents of `notification_rules.eligible_activations`.
-    pub type EligibleActivations = ActiveAssignments;
+    pub use self::{
+        ActiveAssignments as EligibleActivations,
+        ActiveAssignmentsBuilder as EligibleActivationsBuilder,
+        ActiveAssignmentsHandle as EligibleActivationsHandle,
+    };
 
     pub use active_assignments as eligible_activations;
 
     /// The contents of `notification_rules.eligible_assignments`.
-    pub type EligibleAssignments = ActiveAssignments;
+    pub use self::{
+        ActiveAssignments as EligibleAssignments,
+        ActiveAssignmentsBuilder as EligibleAssignmentsBuilder,
+        ActiveAssignmentsHandle as EligibleAssignmentsHandle,
+    };
 
     pub use active_assignments as eligible_assignments;
 
@@ -187,7 +191,7 @@ pub mod notification_rules {
         use iac_core::Set;
 
         /// The contents of `notification_rules.active_assignments.admin_notifications`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct AdminNotifications {
             /// Read-only.
@@ -202,9 +206,17 @@ pub mod notification_rules {
         }
 
         /// The contents of `notification_rules.active_assignments.approver_notifications`.
-        pub type ApproverNotifications = AdminNotifications;
+        pub use self::{
+            AdminNotifications as ApproverNotifications,
+            AdminNotificationsBuilder as ApproverNotificationsBuilder,
+            AdminNotificationsHandle as ApproverNotificationsHandle,
+        };
 
         /// The contents of `notification_rules.active_assignments.assignee_notifications`.
-        pub type AssigneeNotifications = AdminNotifications;
+        pub use self::{
+            AdminNotifications as AssigneeNotifications,
+            AdminNotificationsBuilder as AssigneeNotificationsBuilder,
+            AdminNotificationsHandle as AssigneeNotificationsHandle,
+        };
     }
 }

@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `azurerm_route_table` data source. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/route_table).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "azurerm_route_table", provider = super::super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "azurerm_route_table",
+    provider = super::super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct RouteTable {
     /// Required.
@@ -39,16 +43,8 @@ pub struct RouteTable {
     pub tags: Map<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `route`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Route {
     /// Read-only.
@@ -64,3 +60,6 @@ pub struct Route {
     #[tf(computed)]
     pub next_hop_type: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_search_service` data source. Needs the feature `search`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/search_service).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_search_service",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SearchService {
@@ -57,16 +58,8 @@ pub struct SearchService {
     pub tags: Map<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Identity {
     /// Read-only.
@@ -83,14 +76,8 @@ pub struct Identity {
     pub r#type: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The contents of `query_keys`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct QueryKeys {
-    /// Read-only.
-    #[tf(computed)]
-    pub key: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub name: String,
-}
+pub use super::super::search_service::{QueryKeys, QueryKeysBuilder, QueryKeysHandle};

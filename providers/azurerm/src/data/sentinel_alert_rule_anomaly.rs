@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_sentinel_alert_rule_anomaly` data source. Needs the feature `sentinel`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/sentinel_alert_rule_anomaly).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_sentinel_alert_rule_anomaly",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SentinelAlertRuleAnomaly {
@@ -71,96 +72,30 @@ pub struct SentinelAlertRuleAnomaly {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `multi_select_observation`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct MultiSelectObservation {
-    /// Read-only.
-    #[tf(computed)]
-    pub description: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub supported_values: Vec<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub values: Vec<String>,
-}
+pub use super::super::sentinel_alert_rule_anomaly_built_in::{
+    MultiSelectObservation, MultiSelectObservationBuilder, MultiSelectObservationHandle,
+};
 
 /// The contents of `prioritized_exclude_observation`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct PrioritizedExcludeObservation {
-    /// Read-only.
-    #[tf(computed)]
-    pub description: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub exclude: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub prioritize: String,
-}
+pub use super::super::sentinel_alert_rule_anomaly_built_in::{
+    PrioritizedExcludeObservation, PrioritizedExcludeObservationBuilder,
+    PrioritizedExcludeObservationHandle,
+};
 
 /// The contents of `required_data_connector`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct RequiredDataConnector {
-    /// Read-only.
-    #[tf(computed)]
-    pub connector_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub data_types: Vec<String>,
-}
+pub use super::super::sentinel_alert_rule_anomaly_built_in::{
+    RequiredDataConnector, RequiredDataConnectorBuilder, RequiredDataConnectorHandle,
+};
 
 /// The contents of `single_select_observation`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct SingleSelectObservation {
-    /// Read-only.
-    #[tf(computed)]
-    pub description: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub supported_values: Vec<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub value: String,
-}
+pub use super::super::sentinel_alert_rule_anomaly_built_in::{
+    SingleSelectObservation, SingleSelectObservationBuilder, SingleSelectObservationHandle,
+};
 
 /// The contents of `threshold_observation`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ThresholdObservation {
-    /// Read-only.
-    #[tf(computed)]
-    pub description: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub max: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub min: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub value: String,
-}
+pub use super::super::sentinel_alert_rule_anomaly_built_in::{
+    ThresholdObservation, ThresholdObservationBuilder, ThresholdObservationHandle,
+};

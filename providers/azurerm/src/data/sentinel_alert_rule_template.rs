@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_sentinel_alert_rule_template` data source. Needs the feature `sentinel`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/sentinel_alert_rule_template).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_sentinel_alert_rule_template",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SentinelAlertRuleTemplate {
@@ -37,16 +38,8 @@ pub struct SentinelAlertRuleTemplate {
     pub security_incident_template: Vec<SecurityIncidentTemplate>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `nrt_template`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct NrtTemplate {
     /// Read-only.
@@ -64,7 +57,7 @@ pub struct NrtTemplate {
 }
 
 /// The contents of `scheduled_template`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ScheduledTemplate {
     /// Read-only.
@@ -94,7 +87,7 @@ pub struct ScheduledTemplate {
 }
 
 /// The contents of `security_incident_template`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SecurityIncidentTemplate {
     /// Read-only.
@@ -104,3 +97,6 @@ pub struct SecurityIncidentTemplate {
     #[tf(computed)]
     pub product_filter: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

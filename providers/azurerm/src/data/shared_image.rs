@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_shared_image` data source. Needs the feature `compute`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/shared_image).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_shared_image",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SharedImage {
@@ -84,16 +85,8 @@ pub struct SharedImage {
     pub trusted_launch_supported: bool,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `identifier`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Identifier {
     /// Read-only.
@@ -108,7 +101,7 @@ pub struct Identifier {
 }
 
 /// The contents of `purchase_plan`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PurchasePlan {
     /// Read-only.
@@ -121,3 +114,6 @@ pub struct PurchasePlan {
     #[tf(computed)]
     pub publisher: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

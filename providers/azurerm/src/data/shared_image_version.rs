@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_shared_image_version` data source. Needs the feature `compute`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/shared_image_version).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_shared_image_version",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SharedImageVersion {
@@ -55,16 +56,8 @@ pub struct SharedImageVersion {
     pub target_region: Vec<TargetRegion>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `target_region`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct TargetRegion {
     /// Read-only.
@@ -77,3 +70,6 @@ pub struct TargetRegion {
     #[tf(computed)]
     pub storage_account_type: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

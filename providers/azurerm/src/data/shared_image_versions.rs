@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_shared_image_versions` data source. Needs the feature `compute`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/shared_image_versions).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_shared_image_versions",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SharedImageVersions {
@@ -35,16 +36,8 @@ pub struct SharedImageVersions {
     pub images: Vec<Images>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `images`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Images {
     /// Read-only.
@@ -70,22 +63,13 @@ pub struct Images {
     pub target_region: Vec<images::TargetRegion>,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`Images`].
 pub mod images {
-    use iac_core::Number;
-
     /// The contents of `images.target_region`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct TargetRegion {
-        /// Read-only.
-        #[tf(computed)]
-        pub name: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub regional_replica_count: Number,
-        /// Read-only.
-        #[tf(computed)]
-        pub storage_account_type: String,
-    }
+    pub use super::super::shared_image_version::{
+        TargetRegion, TargetRegionBuilder, TargetRegionHandle,
+    };
 }

@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `azurerm_site_recovery_replication_recovery_plan` data source. Needs the feature `backup`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/site_recovery_replication_recovery_plan).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_site_recovery_replication_recovery_plan",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SiteRecoveryReplicationRecoveryPlan {
@@ -42,16 +43,8 @@ pub struct SiteRecoveryReplicationRecoveryPlan {
     pub target_recovery_fabric_id: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `azure_to_azure_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AzureToAzureSettings {
     /// Read-only.
@@ -69,7 +62,7 @@ pub struct AzureToAzureSettings {
 }
 
 /// The contents of `recovery_group`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct RecoveryGroup {
     /// Read-only.
@@ -86,12 +79,15 @@ pub struct RecoveryGroup {
     pub r#type: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`RecoveryGroup`].
 pub mod recovery_group {
     use iac_core::Set;
 
     /// The contents of `recovery_group.post_action`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct PostAction {
         /// Read-only.
@@ -121,5 +117,8 @@ pub mod recovery_group {
     }
 
     /// The contents of `recovery_group.pre_action`.
-    pub type PreAction = PostAction;
+    pub use self::{
+        PostAction as PreAction, PostActionBuilder as PreActionBuilder,
+        PostActionHandle as PreActionHandle,
+    };
 }

@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `azurerm_snapshot` data source. Needs the feature `compute`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/snapshot).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "azurerm_snapshot", provider = super::super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "azurerm_snapshot",
+    provider = super::super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Snapshot {
     /// Required.
@@ -52,51 +56,11 @@ pub struct Snapshot {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `encryption_settings`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct EncryptionSettings {
-    /// Read-only.
-    #[tf(computed, object)]
-    pub disk_encryption_key: Vec<encryption_settings::DiskEncryptionKey>,
-    /// Read-only.
-    #[tf(computed)]
-    pub enabled: bool,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub key_encryption_key: Vec<encryption_settings::KeyEncryptionKey>,
-}
+pub use super::managed_disk::{
+    EncryptionSettings, EncryptionSettingsBuilder, EncryptionSettingsHandle,
+};
 
-/// The types inside [`EncryptionSettings`].
-pub mod encryption_settings {
-    /// The contents of `encryption_settings.disk_encryption_key`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct DiskEncryptionKey {
-        /// Read-only.
-        #[tf(computed)]
-        pub secret_url: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub source_vault_id: String,
-    }
-
-    /// The contents of `encryption_settings.key_encryption_key`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct KeyEncryptionKey {
-        /// Read-only.
-        #[tf(computed)]
-        pub key_url: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub source_vault_id: String,
-    }
-}
+pub use super::managed_disk::encryption_settings;

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `azurerm_spring_cloud_app` data source. Needs the feature `springcloud`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/spring_cloud_app).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_spring_cloud_app",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SpringCloudApp {
@@ -51,16 +52,8 @@ pub struct SpringCloudApp {
     pub url: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Identity {
     /// Read-only.
@@ -78,7 +71,7 @@ pub struct Identity {
 }
 
 /// The contents of `persistent_disk`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PersistentDisk {
     /// Read-only.
@@ -88,3 +81,6 @@ pub struct PersistentDisk {
     #[tf(computed)]
     pub size_in_gb: Number,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -2,15 +2,16 @@
 
 //! [`SpringCloudService`] and the types inside it.
 
-use iac_core::{Map, Number};
+use iac_core::Map;
 
 /// The `azurerm_spring_cloud_service` data source. Needs the feature `springcloud`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/spring_cloud_service).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_spring_cloud_service",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SpringCloudService {
@@ -42,16 +43,8 @@ pub struct SpringCloudService {
     pub tags: Map<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `config_server_git_setting`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ConfigServerGitSetting {
     /// Read-only.
@@ -74,31 +67,19 @@ pub struct ConfigServerGitSetting {
     pub uri: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The contents of `required_network_traffic_rules`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct RequiredNetworkTrafficRules {
-    /// Read-only.
-    #[tf(computed)]
-    pub direction: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub fqdns: Vec<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub ip_addresses: Vec<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub port: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub protocol: String,
-}
+pub use super::super::spring_cloud_service::{
+    RequiredNetworkTrafficRules, RequiredNetworkTrafficRulesBuilder,
+    RequiredNetworkTrafficRulesHandle,
+};
 
 /// The types inside [`ConfigServerGitSetting`].
 pub mod config_server_git_setting {
     /// The contents of `config_server_git_setting.http_basic_auth`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct HttpBasicAuth {
         /// Read-only.
@@ -110,7 +91,7 @@ pub mod config_server_git_setting {
     }
 
     /// The contents of `config_server_git_setting.repository`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Repository {
         /// Read-only.
@@ -137,7 +118,7 @@ pub mod config_server_git_setting {
     }
 
     /// The contents of `config_server_git_setting.ssh_auth`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SshAuth {
         /// Read-only.
@@ -157,9 +138,9 @@ pub mod config_server_git_setting {
     /// The types inside [`Repository`].
     pub mod repository {
         /// The contents of `config_server_git_setting.repository.http_basic_auth`.
-        pub type HttpBasicAuth = super::HttpBasicAuth;
+        pub use super::{HttpBasicAuth, HttpBasicAuthBuilder, HttpBasicAuthHandle};
 
         /// The contents of `config_server_git_setting.repository.ssh_auth`.
-        pub type SshAuth = super::SshAuth;
+        pub use super::{SshAuth, SshAuthBuilder, SshAuthHandle};
     }
 }

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_storage_account` data source. Needs the feature `storage`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/storage_account).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_storage_account",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct StorageAccount {
@@ -296,16 +297,8 @@ pub struct StorageAccount {
     pub tags: Map<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `azure_files_authentication`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AzureFilesAuthentication {
     /// Read-only.
@@ -320,7 +313,7 @@ pub struct AzureFilesAuthentication {
 }
 
 /// The contents of `custom_domain`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CustomDomain {
     /// Read-only.
@@ -329,7 +322,7 @@ pub struct CustomDomain {
 }
 
 /// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Identity {
     /// Read-only.
@@ -346,10 +339,13 @@ pub struct Identity {
     pub r#type: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`AzureFilesAuthentication`].
 pub mod azure_files_authentication {
     /// The contents of `azure_files_authentication.active_directory`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ActiveDirectory {
         /// Read-only.

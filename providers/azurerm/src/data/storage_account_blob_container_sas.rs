@@ -5,10 +5,11 @@
 /// The `azurerm_storage_account_blob_container_sas` data source. Needs the feature `storage`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/storage_account_blob_container_sas).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_storage_account_blob_container_sas",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct StorageAccountBlobContainerSas {
@@ -52,7 +53,8 @@ pub struct StorageAccountBlobContainerSas {
 }
 
 /// The contents of `permissions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Permissions {
     /// Optional.
@@ -86,9 +88,4 @@ pub struct Permissions {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

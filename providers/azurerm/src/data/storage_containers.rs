@@ -5,10 +5,11 @@
 /// The `azurerm_storage_containers` data source. Needs the feature `storage`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/storage_containers).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_storage_containers",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct StorageContainers {
@@ -27,16 +28,8 @@ pub struct StorageContainers {
     pub containers: Vec<Containers>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `containers`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Containers {
     /// Read-only.
@@ -49,3 +42,6 @@ pub struct Containers {
     #[tf(computed)]
     pub resource_manager_id: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,10 +5,11 @@
 /// The `azurerm_storage_management_policy` data source. Needs the feature `storage`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/storage_management_policy).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_storage_management_policy",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct StorageManagementPolicy {
@@ -25,16 +26,8 @@ pub struct StorageManagementPolicy {
     pub rule: Vec<Rule>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `rule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Rule {
     /// Read-only.
@@ -51,12 +44,15 @@ pub struct Rule {
     pub name: String,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`Rule`].
 pub mod rule {
     use iac_core::Set;
 
     /// The contents of `rule.actions`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Actions {
         /// Read-only.
@@ -71,7 +67,7 @@ pub mod rule {
     }
 
     /// The contents of `rule.filters`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Filters {
         /// Read-only.
@@ -90,7 +86,7 @@ pub mod rule {
         use iac_core::Number;
 
         /// The contents of `rule.actions.base_blob`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct BaseBlob {
             /// Read-only.
@@ -138,7 +134,7 @@ pub mod rule {
         }
 
         /// The contents of `rule.actions.snapshot`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Snapshot {
             /// Read-only.
@@ -159,7 +155,7 @@ pub mod rule {
         }
 
         /// The contents of `rule.actions.version`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Version {
             /// Read-only.
@@ -183,7 +179,7 @@ pub mod rule {
     /// The types inside [`Filters`].
     pub mod filters {
         /// The contents of `rule.filters.match_blob_index_tag`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct MatchBlobIndexTag {
             /// Read-only.

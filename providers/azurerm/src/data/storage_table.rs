@@ -7,10 +7,11 @@ use iac_core::Set;
 /// The `azurerm_storage_table` data source. Needs the feature `storage`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/storage_table).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_storage_table",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct StorageTable {
@@ -35,39 +36,9 @@ pub struct StorageTable {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
 
 /// The contents of `acl`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Acl {
-    /// Read-only.
-    #[tf(computed, object)]
-    pub access_policy: Vec<acl::AccessPolicy>,
-    /// Read-only.
-    #[tf(computed)]
-    pub id: String,
-}
+pub use super::storage_share::{Acl, AclBuilder, AclHandle};
 
-/// The types inside [`Acl`].
-pub mod acl {
-    /// The contents of `acl.access_policy`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct AccessPolicy {
-        /// Read-only.
-        #[tf(computed)]
-        pub expiry: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub permissions: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub start: String,
-    }
-}
+pub use super::storage_share::acl;

@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `azurerm_subscriptions` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/subscriptions).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_subscriptions",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Subscriptions {
@@ -28,16 +29,8 @@ pub struct Subscriptions {
     pub subscriptions: Vec<Subscriptions_>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `subscriptions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Subscriptions_ {
     /// Read-only.
@@ -68,3 +61,6 @@ pub struct Subscriptions_ {
     #[tf(computed)]
     pub tenant_id: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,10 +5,11 @@
 /// The `azurerm_system_center_virtual_machine_manager_inventory_items` data source. Needs the feature `systemcenter`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/system_center_virtual_machine_manager_inventory_items).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_system_center_virtual_machine_manager_inventory_items",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SystemCenterVirtualMachineManagerInventoryItems {
@@ -28,16 +29,8 @@ pub struct SystemCenterVirtualMachineManagerInventoryItems {
     pub inventory_items: Vec<InventoryItems>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `inventory_items`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct InventoryItems {
     /// Read-only.
@@ -50,3 +43,6 @@ pub struct InventoryItems {
     #[tf(computed)]
     pub uuid: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_traffic_manager_profile` data source. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/traffic_manager_profile).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_traffic_manager_profile",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct TrafficManagerProfile {
@@ -46,16 +47,8 @@ pub struct TrafficManagerProfile {
     pub traffic_routing_method: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `dns_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DnsConfig {
     /// Read-only.
@@ -67,7 +60,7 @@ pub struct DnsConfig {
 }
 
 /// The contents of `monitor_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct MonitorConfig {
     /// Read-only.
@@ -96,10 +89,13 @@ pub struct MonitorConfig {
     pub tolerated_number_of_failures: Number,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`MonitorConfig`].
 pub mod monitor_config {
     /// The contents of `monitor_config.custom_header`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct CustomHeader {
         /// Read-only.

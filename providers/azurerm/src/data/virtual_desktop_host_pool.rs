@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_virtual_desktop_host_pool` data source. Needs the feature `virtualdesktop`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/virtual_desktop_host_pool).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_virtual_desktop_host_pool",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VirtualDesktopHostPool {
@@ -66,16 +67,8 @@ pub struct VirtualDesktopHostPool {
     pub validate_environment: bool,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `scheduled_agent_updates`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ScheduledAgentUpdates {
     /// Read-only.
@@ -92,12 +85,15 @@ pub struct ScheduledAgentUpdates {
     pub use_session_host_timezone: bool,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`ScheduledAgentUpdates`].
 pub mod scheduled_agent_updates {
     use iac_core::Number;
 
     /// The contents of `scheduled_agent_updates.schedule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Schedule {
         /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `azurerm_virtual_hub` data source. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/virtual_hub).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "azurerm_virtual_hub", provider = super::super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "azurerm_virtual_hub",
+    provider = super::super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct VirtualHub {
     /// Required.
@@ -46,9 +50,4 @@ pub struct VirtualHub {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,10 +5,11 @@
 /// The `azurerm_virtual_hub_connection` data source. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/virtual_hub_connection).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_virtual_hub_connection",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VirtualHubConnection {
@@ -40,16 +41,8 @@ pub struct VirtualHubConnection {
     pub virtual_hub_id: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `routing`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Routing {
     /// Read-only.
@@ -75,10 +68,13 @@ pub struct Routing {
     pub static_vnet_route: Vec<routing::StaticVnetRoute>,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`Routing`].
 pub mod routing {
     /// The contents of `routing.propagated_route_table`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct PropagatedRouteTable {
         /// Read-only.
@@ -90,7 +86,7 @@ pub mod routing {
     }
 
     /// The contents of `routing.static_vnet_route`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct StaticVnetRoute {
         /// Read-only.

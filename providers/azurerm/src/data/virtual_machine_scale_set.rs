@@ -5,10 +5,11 @@
 /// The `azurerm_virtual_machine_scale_set` data source. Needs the feature `compute`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/virtual_machine_scale_set).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_virtual_machine_scale_set",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VirtualMachineScaleSet {
@@ -37,34 +38,8 @@ pub struct VirtualMachineScaleSet {
     pub network_interface: Vec<NetworkInterface>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
-/// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Read-only.
-    #[tf(computed)]
-    pub identity_ids: Vec<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub tenant_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub r#type: String,
-}
-
 /// The contents of `instances`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Instances {
     /// Read-only.
@@ -103,7 +78,7 @@ pub struct Instances {
 }
 
 /// The contents of `network_interface`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct NetworkInterface {
     /// Read-only.
@@ -135,82 +110,18 @@ pub struct NetworkInterface {
     pub primary: bool,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
+/// The contents of `identity`.
+pub use super::disk_encryption_set::{Identity, IdentityBuilder, IdentityHandle};
+
 /// The types inside [`NetworkInterface`].
 pub mod network_interface {
     /// The contents of `network_interface.ip_configuration`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct IpConfiguration {
-        /// Read-only.
-        #[tf(computed)]
-        pub application_gateway_backend_address_pool_ids: Vec<String>,
-        /// Read-only.
-        #[tf(computed)]
-        pub application_security_group_ids: Vec<String>,
-        /// Read-only.
-        #[tf(computed)]
-        pub load_balancer_backend_address_pool_ids: Vec<String>,
-        /// Read-only.
-        #[tf(computed)]
-        pub load_balancer_inbound_nat_rules_ids: Vec<String>,
-        /// Read-only.
-        #[tf(computed)]
-        pub name: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub primary: bool,
-        /// Read-only.
-        #[tf(computed, object)]
-        pub public_ip_address: Vec<ip_configuration::PublicIpAddress>,
-        /// Read-only.
-        #[tf(computed)]
-        pub subnet_id: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub version: String,
-    }
+    pub use super::super::orchestrated_virtual_machine_scale_set::network_interface::{
+        IpConfiguration, IpConfigurationBuilder, IpConfigurationHandle,
+    };
 
-    /// The types inside [`IpConfiguration`].
-    pub mod ip_configuration {
-        use iac_core::Number;
-
-        /// The contents of `network_interface.ip_configuration.public_ip_address`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct PublicIpAddress {
-            /// Read-only.
-            #[tf(computed)]
-            pub domain_name_label: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub idle_timeout_in_minutes: Number,
-            /// Read-only.
-            #[tf(computed, object)]
-            pub ip_tag: Vec<public_ip_address::IpTag>,
-            /// Read-only.
-            #[tf(computed)]
-            pub name: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub public_ip_prefix_id: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub version: String,
-        }
-
-        /// The types inside [`PublicIpAddress`].
-        pub mod public_ip_address {
-            /// The contents of `network_interface.ip_configuration.public_ip_address.ip_tag`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct IpTag {
-                /// Read-only.
-                #[tf(computed)]
-                pub tag: String,
-                /// Read-only.
-                #[tf(computed)]
-                pub r#type: String,
-            }
-        }
-    }
+    pub use super::super::orchestrated_virtual_machine_scale_set::network_interface::ip_configuration;
 }

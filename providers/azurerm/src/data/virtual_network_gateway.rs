@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_virtual_network_gateway` data source. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/virtual_network_gateway).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_virtual_network_gateway",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VirtualNetworkGateway {
@@ -72,16 +73,8 @@ pub struct VirtualNetworkGateway {
     pub vpn_type: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `bgp_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct BgpSettings {
     /// Read-only.
@@ -96,7 +89,7 @@ pub struct BgpSettings {
 }
 
 /// The contents of `custom_route`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CustomRoute {
     /// Read-only.
@@ -105,7 +98,7 @@ pub struct CustomRoute {
 }
 
 /// The contents of `ip_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct IpConfiguration {
     /// Read-only.
@@ -129,7 +122,7 @@ pub struct IpConfiguration {
 }
 
 /// The contents of `vpn_client_configuration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct VpnClientConfiguration {
     /// Read-only.
@@ -161,10 +154,13 @@ pub struct VpnClientConfiguration {
     pub vpn_client_protocols: Set<String>,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`VpnClientConfiguration`].
 pub mod vpn_client_configuration {
     /// The contents of `vpn_client_configuration.revoked_certificate`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct RevokedCertificate {
         /// Read-only.
@@ -176,7 +172,7 @@ pub mod vpn_client_configuration {
     }
 
     /// The contents of `vpn_client_configuration.root_certificate`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct RootCertificate {
         /// Read-only.

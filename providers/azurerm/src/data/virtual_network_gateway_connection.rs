@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_virtual_network_gateway_connection` data source. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/virtual_network_gateway_connection).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_virtual_network_gateway_connection",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VirtualNetworkGatewayConnection {
@@ -93,16 +94,8 @@ pub struct VirtualNetworkGatewayConnection {
     pub virtual_network_gateway_id: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `ipsec_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct IpsecPolicy {
     /// Read-only.
@@ -132,7 +125,7 @@ pub struct IpsecPolicy {
 }
 
 /// The contents of `traffic_selector_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct TrafficSelectorPolicy {
     /// Read-only.
@@ -142,3 +135,6 @@ pub struct TrafficSelectorPolicy {
     #[tf(computed)]
     pub remote_address_cidrs: Vec<String>,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

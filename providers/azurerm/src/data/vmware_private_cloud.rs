@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `azurerm_vmware_private_cloud` data source. Needs the feature `vmware`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/vmware_private_cloud).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_vmware_private_cloud",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VmwarePrivateCloud {
@@ -72,34 +73,8 @@ pub struct VmwarePrivateCloud {
     pub vmotion_subnet_cidr: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
-/// The contents of `circuit`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Circuit {
-    /// Read-only.
-    #[tf(computed)]
-    pub express_route_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub express_route_private_peering_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub primary_subnet_cidr: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub secondary_subnet_cidr: String,
-}
-
 /// The contents of `management_cluster`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ManagementCluster {
     /// Read-only.
@@ -112,3 +87,9 @@ pub struct ManagementCluster {
     #[tf(computed)]
     pub size: Number,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
+/// The contents of `circuit`.
+pub use super::super::vmware_private_cloud::{Circuit, CircuitBuilder, CircuitHandle};

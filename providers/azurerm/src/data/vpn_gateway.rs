@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `azurerm_vpn_gateway` data source. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/vpn_gateway).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "azurerm_vpn_gateway", provider = super::super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "azurerm_vpn_gateway",
+    provider = super::super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct VpnGateway {
     /// Required.
@@ -42,16 +46,8 @@ pub struct VpnGateway {
     pub virtual_hub_id: String,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `bgp_settings`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct BgpSettings {
     /// Read-only.
@@ -71,25 +67,18 @@ pub struct BgpSettings {
     pub peer_weight: Number,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The contents of `ip_configuration`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct IpConfiguration {
-    /// Read-only.
-    #[tf(computed)]
-    pub id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub private_ip_address: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub public_ip_address: String,
-}
+pub use super::super::vpn_gateway::{
+    IpConfiguration, IpConfigurationBuilder, IpConfigurationHandle,
+};
 
 /// The types inside [`BgpSettings`].
 pub mod bgp_settings {
     /// The contents of `bgp_settings.instance_0_bgp_peering_address`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Instance0BgpPeeringAddress {
         /// Read-only.
@@ -107,5 +96,9 @@ pub mod bgp_settings {
     }
 
     /// The contents of `bgp_settings.instance_1_bgp_peering_address`.
-    pub type Instance1BgpPeeringAddress = Instance0BgpPeeringAddress;
+    pub use self::{
+        Instance0BgpPeeringAddress as Instance1BgpPeeringAddress,
+        Instance0BgpPeeringAddressBuilder as Instance1BgpPeeringAddressBuilder,
+        Instance0BgpPeeringAddressHandle as Instance1BgpPeeringAddressHandle,
+    };
 }

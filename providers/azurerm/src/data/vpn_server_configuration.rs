@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_vpn_server_configuration` data source. Needs the feature `network`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/vpn_server_configuration).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_vpn_server_configuration",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VpnServerConfiguration {
@@ -54,16 +55,8 @@ pub struct VpnServerConfiguration {
     pub vpn_protocols: Set<String>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `azure_active_directory_authentication`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AzureActiveDirectoryAuthentication {
     /// Read-only.
@@ -78,7 +71,7 @@ pub struct AzureActiveDirectoryAuthentication {
 }
 
 /// The contents of `client_revoked_certificate`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ClientRevokedCertificate {
     /// Read-only.
@@ -90,7 +83,7 @@ pub struct ClientRevokedCertificate {
 }
 
 /// The contents of `client_root_certificate`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ClientRootCertificate {
     /// Read-only.
@@ -102,7 +95,7 @@ pub struct ClientRootCertificate {
 }
 
 /// The contents of `ipsec_policy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct IpsecPolicy {
     /// Read-only.
@@ -132,7 +125,7 @@ pub struct IpsecPolicy {
 }
 
 /// The contents of `radius`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Radius {
     /// Read-only.
@@ -146,12 +139,15 @@ pub struct Radius {
     pub server_root_certificate: Set<radius::ServerRootCertificate>,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
 /// The types inside [`Radius`].
 pub mod radius {
     use iac_core::Number;
 
     /// The contents of `radius.server`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Server {
         /// Read-only.
@@ -166,8 +162,16 @@ pub mod radius {
     }
 
     /// The contents of `radius.client_root_certificate`.
-    pub type ClientRootCertificate = super::ClientRevokedCertificate;
+    pub use super::{
+        ClientRevokedCertificate as ClientRootCertificate,
+        ClientRevokedCertificateBuilder as ClientRootCertificateBuilder,
+        ClientRevokedCertificateHandle as ClientRootCertificateHandle,
+    };
 
     /// The contents of `radius.server_root_certificate`.
-    pub type ServerRootCertificate = super::ClientRootCertificate;
+    pub use super::{
+        ClientRootCertificate as ServerRootCertificate,
+        ClientRootCertificateBuilder as ServerRootCertificateBuilder,
+        ClientRootCertificateHandle as ServerRootCertificateHandle,
+    };
 }

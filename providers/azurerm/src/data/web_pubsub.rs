@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `azurerm_web_pubsub` data source. Needs the feature `signalr`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/web_pubsub).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "azurerm_web_pubsub", provider = super::super::AzurermProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "azurerm_web_pubsub",
+    provider = super::super::AzurermProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct WebPubsub {
     /// Required.
@@ -76,9 +80,4 @@ pub struct WebPubsub {
 }
 
 /// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

@@ -5,10 +5,11 @@
 /// The `azurerm_web_pubsub_private_link_resource` data source. Needs the feature `signalr`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/web_pubsub_private_link_resource).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_web_pubsub_private_link_resource",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct WebPubsubPrivateLinkResource {
@@ -25,16 +26,8 @@ pub struct WebPubsubPrivateLinkResource {
     pub shared_private_link_resource_types: Vec<SharedPrivateLinkResourceTypes>,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
 /// The contents of `shared_private_link_resource_types`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SharedPrivateLinkResourceTypes {
     /// Read-only.
@@ -44,3 +37,6 @@ pub struct SharedPrivateLinkResourceTypes {
     #[tf(computed)]
     pub subresource_name: String,
 }
+
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};

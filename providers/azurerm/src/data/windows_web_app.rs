@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `azurerm_windows_web_app` data source. Needs the feature `appservice`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/data-sources/windows_web_app).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "azurerm_windows_web_app",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct WindowsWebApp {
@@ -126,208 +127,8 @@ pub struct WindowsWebApp {
     pub webdeploy_publish_basic_authentication_enabled: bool,
 }
 
-/// The contents of `timeouts`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Timeouts {
-    /// Optional.
-    pub read: Option<String>,
-}
-
-/// The contents of `auth_settings`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AuthSettings {
-    /// Read-only.
-    #[tf(computed, object)]
-    pub active_directory: Vec<auth_settings::ActiveDirectory>,
-    /// Read-only.
-    #[tf(computed)]
-    pub additional_login_parameters: Map<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub allowed_external_redirect_urls: Vec<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub default_provider: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub enabled: bool,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub facebook: Vec<auth_settings::Facebook>,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub github: Vec<auth_settings::Github>,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub google: Vec<auth_settings::Google>,
-    /// Read-only.
-    #[tf(computed)]
-    pub issuer: String,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub microsoft: Vec<auth_settings::Microsoft>,
-    /// Read-only.
-    #[tf(computed)]
-    pub runtime_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub token_refresh_extension_hours: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub token_store_enabled: bool,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub twitter: Vec<auth_settings::Twitter>,
-    /// Read-only.
-    #[tf(computed)]
-    pub unauthenticated_client_action: String,
-}
-
-/// The contents of `auth_settings_v2`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AuthSettingsV2 {
-    /// Read-only.
-    #[tf(computed, object)]
-    pub active_directory_v2: Vec<auth_settings_v2::ActiveDirectoryV2>,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub apple_v2: Vec<auth_settings_v2::AppleV2>,
-    /// Read-only.
-    #[tf(computed)]
-    pub auth_enabled: bool,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub azure_static_web_app_v2: Vec<auth_settings_v2::AzureStaticWebAppV2>,
-    /// Read-only.
-    #[tf(computed)]
-    pub config_file_path: String,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub custom_oidc_v2: Vec<auth_settings_v2::CustomOidcV2>,
-    /// Read-only.
-    #[tf(computed)]
-    pub default_provider: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub excluded_paths: Vec<String>,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub facebook_v2: Vec<auth_settings_v2::FacebookV2>,
-    /// Read-only.
-    #[tf(computed)]
-    pub forward_proxy_convention: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub forward_proxy_custom_host_header_name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub forward_proxy_custom_scheme_header_name: String,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub github_v2: Vec<auth_settings_v2::GithubV2>,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub google_v2: Vec<auth_settings_v2::GoogleV2>,
-    /// Read-only.
-    #[tf(computed)]
-    pub http_route_api_prefix: String,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub login: Vec<auth_settings_v2::Login>,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub microsoft_v2: Vec<auth_settings_v2::MicrosoftV2>,
-    /// Read-only.
-    #[tf(computed)]
-    pub require_authentication: bool,
-    /// Read-only.
-    #[tf(computed)]
-    pub require_https: bool,
-    /// Read-only.
-    #[tf(computed)]
-    pub runtime_version: String,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub twitter_v2: Vec<auth_settings_v2::TwitterV2>,
-    /// Read-only.
-    #[tf(computed)]
-    pub unauthenticated_action: String,
-}
-
-/// The contents of `backup`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Backup {
-    /// Read-only.
-    #[tf(computed)]
-    pub enabled: bool,
-    /// Read-only.
-    #[tf(computed)]
-    pub name: String,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub schedule: Vec<backup::Schedule>,
-    /// Read-only.
-    #[tf(computed)]
-    pub storage_account_url: String,
-}
-
-/// The contents of `connection_string`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ConnectionString {
-    /// Read-only.
-    #[tf(computed)]
-    pub name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub r#type: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub value: String,
-}
-
-/// The contents of `identity`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Identity {
-    /// Read-only.
-    #[tf(computed)]
-    pub identity_ids: Vec<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub principal_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub tenant_id: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub r#type: String,
-}
-
-/// The contents of `logs`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Logs {
-    /// Read-only.
-    #[tf(computed, object)]
-    pub application_logs: Vec<logs::ApplicationLogs>,
-    /// Read-only.
-    #[tf(computed)]
-    pub detailed_error_messages: bool,
-    /// Read-only.
-    #[tf(computed)]
-    pub failed_request_tracing: bool,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub http_logs: Vec<logs::HttpLogs>,
-}
-
 /// The contents of `site_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SiteConfig {
     /// Read-only.
@@ -440,446 +241,50 @@ pub struct SiteConfig {
     pub worker_count: Number,
 }
 
+/// The contents of `timeouts`.
+pub use super::super::timeouts::read::{Timeouts, TimeoutsBuilder, TimeoutsHandle};
+
+/// The contents of `auth_settings`.
+pub use super::linux_function_app::{AuthSettings, AuthSettingsBuilder, AuthSettingsHandle};
+
+pub use super::linux_function_app::auth_settings;
+
+/// The contents of `auth_settings_v2`.
+pub use super::linux_function_app::{AuthSettingsV2, AuthSettingsV2Builder, AuthSettingsV2Handle};
+
+pub use super::linux_function_app::auth_settings_v2;
+
+/// The contents of `backup`.
+pub use super::linux_function_app::{Backup, BackupBuilder, BackupHandle};
+
+pub use super::linux_function_app::backup;
+
+/// The contents of `connection_string`.
+pub use super::app_service::{ConnectionString, ConnectionStringBuilder, ConnectionStringHandle};
+
+/// The contents of `identity`.
+pub use super::function_app::{Identity, IdentityBuilder, IdentityHandle};
+
+/// The contents of `logs`.
+pub use super::linux_web_app::{Logs, LogsBuilder, LogsHandle};
+
+pub use super::linux_web_app::logs;
+
 /// The contents of `site_credential`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct SiteCredential {
-    /// Read-only.
-    #[tf(computed)]
-    pub name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub password: String,
-}
+pub use super::super::function_app_flex_consumption::{
+    SiteCredential, SiteCredentialBuilder, SiteCredentialHandle,
+};
 
 /// The contents of `sticky_settings`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct StickySettings {
-    /// Read-only.
-    #[tf(computed)]
-    pub app_setting_names: Vec<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub connection_string_names: Vec<String>,
-}
+pub use super::linux_function_app::{StickySettings, StickySettingsBuilder, StickySettingsHandle};
 
 /// The contents of `storage_account`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct StorageAccount {
-    /// Read-only.
-    #[tf(computed)]
-    pub access_key: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub account_name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub mount_path: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub share_name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub r#type: String,
-}
-
-/// The types inside [`AuthSettings`].
-pub mod auth_settings {
-    /// The contents of `auth_settings.active_directory`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ActiveDirectory {
-        /// Read-only.
-        #[tf(computed)]
-        pub allowed_audiences: Vec<String>,
-        /// Read-only.
-        #[tf(computed)]
-        pub client_id: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub client_secret: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub client_secret_setting_name: String,
-    }
-
-    /// The contents of `auth_settings.facebook`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Facebook {
-        /// Read-only.
-        #[tf(computed)]
-        pub app_id: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub app_secret: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub app_secret_setting_name: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub oauth_scopes: Vec<String>,
-    }
-
-    /// The contents of `auth_settings.github`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Github {
-        /// Read-only.
-        #[tf(computed)]
-        pub client_id: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub client_secret: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub client_secret_setting_name: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub oauth_scopes: Vec<String>,
-    }
-
-    /// The contents of `auth_settings.twitter`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Twitter {
-        /// Read-only.
-        #[tf(computed)]
-        pub consumer_key: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub consumer_secret: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub consumer_secret_setting_name: String,
-    }
-
-    /// The contents of `auth_settings.google`.
-    pub type Google = Github;
-
-    /// The contents of `auth_settings.microsoft`.
-    pub type Microsoft = Github;
-}
-
-/// The types inside [`AuthSettingsV2`].
-pub mod auth_settings_v2 {
-    use iac_core::{Map, Number};
-
-    /// The contents of `auth_settings_v2.active_directory_v2`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ActiveDirectoryV2 {
-        /// Read-only.
-        #[tf(computed)]
-        pub allowed_applications: Vec<String>,
-        /// Read-only.
-        #[tf(computed)]
-        pub allowed_audiences: Vec<String>,
-        /// Read-only.
-        #[tf(computed)]
-        pub allowed_groups: Vec<String>,
-        /// Read-only.
-        #[tf(computed)]
-        pub allowed_identities: Vec<String>,
-        /// Read-only.
-        #[tf(computed)]
-        pub client_id: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub client_secret_certificate_thumbprint: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub client_secret_setting_name: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub jwt_allowed_client_applications: Vec<String>,
-        /// Read-only.
-        #[tf(computed)]
-        pub jwt_allowed_groups: Vec<String>,
-        /// Read-only.
-        #[tf(computed)]
-        pub login_parameters: Map<String>,
-        /// Read-only.
-        #[tf(computed)]
-        pub tenant_auth_endpoint: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub www_authentication_disabled: bool,
-    }
-
-    /// The contents of `auth_settings_v2.apple_v2`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct AppleV2 {
-        /// Read-only.
-        #[tf(computed)]
-        pub client_id: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub client_secret_setting_name: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub login_scopes: Vec<String>,
-    }
-
-    /// The contents of `auth_settings_v2.azure_static_web_app_v2`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct AzureStaticWebAppV2 {
-        /// Read-only.
-        #[tf(computed)]
-        pub client_id: String,
-    }
-
-    /// The contents of `auth_settings_v2.custom_oidc_v2`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct CustomOidcV2 {
-        /// Read-only.
-        #[tf(computed)]
-        pub authorisation_endpoint: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub certification_uri: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub client_credential_method: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub client_id: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub client_secret_setting_name: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub issuer_endpoint: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub name: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub name_claim_type: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub openid_configuration_endpoint: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub scopes: Vec<String>,
-        /// Read-only.
-        #[tf(computed)]
-        pub token_endpoint: String,
-    }
-
-    /// The contents of `auth_settings_v2.facebook_v2`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct FacebookV2 {
-        /// Read-only.
-        #[tf(computed)]
-        pub app_id: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub app_secret_setting_name: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub graph_api_version: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub login_scopes: Vec<String>,
-    }
-
-    /// The contents of `auth_settings_v2.google_v2`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct GoogleV2 {
-        /// Read-only.
-        #[tf(computed)]
-        pub allowed_audiences: Vec<String>,
-        /// Read-only.
-        #[tf(computed)]
-        pub client_id: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub client_secret_setting_name: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub login_scopes: Vec<String>,
-    }
-
-    /// The contents of `auth_settings_v2.login`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Login {
-        /// Read-only.
-        #[tf(computed)]
-        pub allowed_external_redirect_urls: Vec<String>,
-        /// Read-only.
-        #[tf(computed)]
-        pub cookie_expiration_convention: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub cookie_expiration_time: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub logout_endpoint: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub nonce_expiration_time: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub preserve_url_fragments_for_logins: bool,
-        /// Read-only.
-        #[tf(computed)]
-        pub token_refresh_extension_time: Number,
-        /// Read-only.
-        #[tf(computed)]
-        pub token_store_enabled: bool,
-        /// Read-only.
-        #[tf(computed)]
-        pub token_store_path: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub token_store_sas_setting_name: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub validate_nonce: bool,
-    }
-
-    /// The contents of `auth_settings_v2.twitter_v2`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct TwitterV2 {
-        /// Read-only.
-        #[tf(computed)]
-        pub consumer_key: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub consumer_secret_setting_name: String,
-    }
-
-    /// The contents of `auth_settings_v2.github_v2`.
-    pub type GithubV2 = AppleV2;
-
-    /// The contents of `auth_settings_v2.microsoft_v2`.
-    pub type MicrosoftV2 = GoogleV2;
-}
-
-/// The types inside [`Backup`].
-pub mod backup {
-    use iac_core::Number;
-
-    /// The contents of `backup.schedule`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Schedule {
-        /// Read-only.
-        #[tf(computed)]
-        pub frequency_interval: Number,
-        /// Read-only.
-        #[tf(computed)]
-        pub frequency_unit: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub keep_at_least_one_backup: bool,
-        /// Read-only.
-        #[tf(computed)]
-        pub last_execution_time: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub retention_period_days: Number,
-        /// Read-only.
-        #[tf(computed)]
-        pub start_time: String,
-    }
-}
-
-/// The types inside [`Logs`].
-pub mod logs {
-    /// The contents of `logs.application_logs`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct ApplicationLogs {
-        /// Read-only.
-        #[tf(computed, object)]
-        pub azure_blob_storage: Vec<application_logs::AzureBlobStorage>,
-        /// Read-only.
-        #[tf(computed)]
-        pub file_system_level: String,
-    }
-
-    /// The contents of `logs.http_logs`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct HttpLogs {
-        /// Read-only.
-        #[tf(computed, object)]
-        pub azure_blob_storage: Vec<http_logs::AzureBlobStorage>,
-        /// Read-only.
-        #[tf(computed, object)]
-        pub file_system: Vec<http_logs::FileSystem>,
-    }
-
-    /// The types inside [`ApplicationLogs`].
-    pub mod application_logs {
-        use iac_core::Number;
-
-        /// The contents of `logs.application_logs.azure_blob_storage`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct AzureBlobStorage {
-            /// Read-only.
-            #[tf(computed)]
-            pub level: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub retention_in_days: Number,
-            /// Read-only.
-            #[tf(computed)]
-            pub sas_url: String,
-        }
-    }
-
-    /// The types inside [`HttpLogs`].
-    pub mod http_logs {
-        use iac_core::Number;
-
-        /// The contents of `logs.http_logs.azure_blob_storage`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct AzureBlobStorage {
-            /// Read-only.
-            #[tf(computed)]
-            pub retention_in_days: Number,
-            /// Read-only.
-            #[tf(computed)]
-            pub sas_url: String,
-        }
-
-        /// The contents of `logs.http_logs.file_system`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct FileSystem {
-            /// Read-only.
-            #[tf(computed)]
-            pub retention_in_days: Number,
-            /// Read-only.
-            #[tf(computed)]
-            pub retention_in_mb: Number,
-        }
-    }
-}
+pub use super::linux_web_app::{StorageAccount, StorageAccountBuilder, StorageAccountHandle};
 
 /// The types inside [`SiteConfig`].
 pub mod site_config {
-    use iac_core::Number;
-
     /// The contents of `site_config.application_stack`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ApplicationStack {
         /// Read-only.
@@ -933,7 +338,7 @@ pub mod site_config {
     }
 
     /// The contents of `site_config.auto_heal_setting`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct AutoHealSetting {
         /// Read-only.
@@ -944,20 +349,8 @@ pub mod site_config {
         pub trigger: Vec<auto_heal_setting::Trigger>,
     }
 
-    /// The contents of `site_config.cors`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Cors {
-        /// Read-only.
-        #[tf(computed)]
-        pub allowed_origins: Vec<String>,
-        /// Read-only.
-        #[tf(computed)]
-        pub support_credentials: bool,
-    }
-
     /// The contents of `site_config.handler_mapping`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct HandlerMapping {
         /// Read-only.
@@ -971,38 +364,8 @@ pub mod site_config {
         pub script_processor_path: String,
     }
 
-    /// The contents of `site_config.ip_restriction`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct IpRestriction {
-        /// Read-only.
-        #[tf(computed)]
-        pub action: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub description: String,
-        /// Read-only.
-        #[tf(computed, object)]
-        pub headers: Vec<ip_restriction::Headers>,
-        /// Read-only.
-        #[tf(computed)]
-        pub ip_address: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub name: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub priority: Number,
-        /// Read-only.
-        #[tf(computed)]
-        pub service_tag: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub virtual_network_subnet_id: String,
-    }
-
     /// The contents of `site_config.virtual_application`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct VirtualApplication {
         /// Read-only.
@@ -1019,17 +382,30 @@ pub mod site_config {
         pub virtual_path: String,
     }
 
-    /// The contents of `site_config.scm_ip_restriction`.
-    pub type ScmIpRestriction = IpRestriction;
+    /// The contents of `site_config.cors`.
+    pub use super::super::linux_function_app::site_config::{Cors, CorsBuilder, CorsHandle};
 
-    pub use ip_restriction as scm_ip_restriction;
+    /// The contents of `site_config.ip_restriction`.
+    pub use super::super::linux_function_app::site_config::{
+        IpRestriction, IpRestrictionBuilder, IpRestrictionHandle,
+    };
+
+    pub use super::super::linux_function_app::site_config::ip_restriction;
+
+    /// The contents of `site_config.scm_ip_restriction`.
+    pub use super::super::linux_function_app::site_config::{
+        IpRestriction as ScmIpRestriction, IpRestrictionBuilder as ScmIpRestrictionBuilder,
+        IpRestrictionHandle as ScmIpRestrictionHandle,
+    };
+
+    pub use super::super::linux_function_app::site_config::ip_restriction as scm_ip_restriction;
 
     /// The types inside [`AutoHealSetting`].
     pub mod auto_heal_setting {
         use iac_core::{Number, Set};
 
         /// The contents of `site_config.auto_heal_setting.action`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Action {
             /// Read-only.
@@ -1044,7 +420,7 @@ pub mod site_config {
         }
 
         /// The contents of `site_config.auto_heal_setting.trigger`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Trigger {
             /// Read-only.
@@ -1067,7 +443,7 @@ pub mod site_config {
         /// The types inside [`Action`].
         pub mod action {
             /// The contents of `site_config.auto_heal_setting.action.custom_action`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct CustomAction {
                 /// Read-only.
@@ -1081,104 +457,32 @@ pub mod site_config {
 
         /// The types inside [`Trigger`].
         pub mod trigger {
-            use iac_core::Number;
-
             /// The contents of `site_config.auto_heal_setting.trigger.requests`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct Requests {
-                /// Read-only.
-                #[tf(computed)]
-                pub count: Number,
-                /// Read-only.
-                #[tf(computed)]
-                pub interval: String,
-            }
+            pub use super::super::super::super::linux_web_app::site_config::auto_heal_setting::trigger::{
+                Requests, RequestsBuilder, RequestsHandle,
+            };
 
             /// The contents of `site_config.auto_heal_setting.trigger.slow_request`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct SlowRequest {
-                /// Read-only.
-                #[tf(computed)]
-                pub count: Number,
-                /// Read-only.
-                #[tf(computed)]
-                pub interval: String,
-                /// Read-only.
-                #[tf(computed)]
-                pub time_taken: String,
-            }
+            pub use super::super::super::super::linux_web_app::site_config::auto_heal_setting::trigger::{
+                SlowRequest, SlowRequestBuilder, SlowRequestHandle,
+            };
 
             /// The contents of `site_config.auto_heal_setting.trigger.slow_request_with_path`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct SlowRequestWithPath {
-                /// Read-only.
-                #[tf(computed)]
-                pub count: Number,
-                /// Read-only.
-                #[tf(computed)]
-                pub interval: String,
-                /// Read-only.
-                #[tf(computed)]
-                pub path: String,
-                /// Read-only.
-                #[tf(computed)]
-                pub time_taken: String,
-            }
+            pub use super::super::super::super::linux_web_app::site_config::auto_heal_setting::trigger::{
+                SlowRequestWithPath, SlowRequestWithPathBuilder, SlowRequestWithPathHandle,
+            };
 
             /// The contents of `site_config.auto_heal_setting.trigger.status_code`.
-            #[derive(iac_core::Block, Default)]
-            #[non_exhaustive]
-            pub struct StatusCode {
-                /// Read-only.
-                #[tf(computed)]
-                pub count: Number,
-                /// Read-only.
-                #[tf(computed)]
-                pub interval: String,
-                /// Read-only.
-                #[tf(computed)]
-                pub path: String,
-                /// Read-only.
-                #[tf(computed)]
-                pub status_code_range: String,
-                /// Read-only.
-                #[tf(computed)]
-                pub sub_status: Number,
-                /// Read-only.
-                #[tf(computed)]
-                pub win32_status_code: Number,
-            }
-        }
-    }
-
-    /// The types inside [`IpRestriction`].
-    pub mod ip_restriction {
-        /// The contents of `site_config.ip_restriction.headers`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Headers {
-            /// Read-only.
-            #[tf(computed)]
-            pub x_azure_fdid: Vec<String>,
-            /// Read-only.
-            #[tf(computed)]
-            pub x_fd_health_probe: Vec<String>,
-            /// Read-only.
-            #[tf(computed)]
-            pub x_forwarded_for: Vec<String>,
-            /// Read-only.
-            #[tf(computed)]
-            pub x_forwarded_host: Vec<String>,
+            pub use super::super::super::super::linux_web_app::site_config::auto_heal_setting::trigger::{
+                StatusCode, StatusCodeBuilder, StatusCodeHandle,
+            };
         }
     }
 
     /// The types inside [`VirtualApplication`].
     pub mod virtual_application {
         /// The contents of `site_config.virtual_application.virtual_directory`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct VirtualDirectory {
             /// Read-only.

@@ -5,10 +5,11 @@
 /// The `azurerm_key_vault_secret` ephemeral resource. Needs the feature `keyvault`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/azurerm/4.74.0/docs/ephemeral-resources/key_vault_secret).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     ephemeral = "azurerm_key_vault_secret",
-    provider = super::super::AzurermProvider
+    provider = super::super::AzurermProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct KeyVaultSecret {

@@ -5,10 +5,11 @@
 /// The `kubernetes_all_namespaces` data source. Needs the feature `core`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/data-sources/all_namespaces).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "kubernetes_all_namespaces",
-    provider = super::super::KubernetesProvider
+    provider = super::super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct AllNamespaces {

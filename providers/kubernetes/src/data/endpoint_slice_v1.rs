@@ -2,15 +2,14 @@
 
 //! [`EndpointSliceV1`] and the types inside it.
 
-use iac_core::{Map, Number};
-
 /// The `kubernetes_endpoint_slice_v1` data source. Needs the feature `discovery`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/data-sources/endpoint_slice_v1).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "kubernetes_endpoint_slice_v1",
-    provider = super::super::KubernetesProvider
+    provider = super::super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct EndpointSliceV1 {
@@ -30,33 +29,8 @@ pub struct EndpointSliceV1 {
     pub port: Vec<Port>,
 }
 
-/// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub generate_name: Option<String>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Optional.
-    pub namespace: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
-
 /// The contents of `endpoint`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Endpoint {
     /// Read-only.
@@ -80,7 +54,7 @@ pub struct Endpoint {
 }
 
 /// The contents of `port`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Port {
     /// Read-only.
@@ -97,10 +71,13 @@ pub struct Port {
     pub protocol: String,
 }
 
+/// The contents of `metadata`.
+pub use super::super::endpoint_slice_v1::{Metadata, MetadataBuilder, MetadataHandle};
+
 /// The types inside [`Endpoint`].
 pub mod endpoint {
     /// The contents of `endpoint.condition`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Condition {
         /// Read-only.
@@ -115,7 +92,7 @@ pub mod endpoint {
     }
 
     /// The contents of `endpoint.target_ref`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct TargetRef {
         /// Read-only.

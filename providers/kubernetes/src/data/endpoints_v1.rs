@@ -2,15 +2,14 @@
 
 //! [`EndpointsV1`] and the types inside it.
 
-use iac_core::{Map, Number};
-
 /// The `kubernetes_endpoints_v1` data source. Needs the feature `core`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/data-sources/endpoints_v1).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "kubernetes_endpoints_v1",
-    provider = super::super::KubernetesProvider
+    provider = super::super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct EndpointsV1 {
@@ -25,75 +24,9 @@ pub struct EndpointsV1 {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub generate_name: Option<String>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Optional.
-    pub namespace: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
+pub use super::super::config_map::{Metadata, MetadataBuilder, MetadataHandle};
 
 /// The contents of `subset`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Subset {
-    /// Any number of blocks.
-    #[tf(block, set)]
-    pub address: Vec<subset::Address>,
-    /// Any number of blocks.
-    #[tf(block, set)]
-    pub not_ready_address: Vec<subset::NotReadyAddress>,
-    /// Any number of blocks.
-    #[tf(block, set)]
-    pub port: Vec<subset::Port>,
-}
+pub use super::super::endpoints::{Subset, SubsetBuilder, SubsetHandle};
 
-/// The types inside [`Subset`].
-pub mod subset {
-    use iac_core::Number;
-
-    /// The contents of `subset.address`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Address {
-        /// Required.
-        #[tf(required)]
-        pub ip: String,
-        /// Optional.
-        pub hostname: Option<String>,
-        /// Optional.
-        pub node_name: Option<String>,
-    }
-
-    /// The contents of `subset.port`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Port {
-        /// Required.
-        #[tf(required)]
-        pub port: Number,
-        /// Optional.
-        pub name: Option<String>,
-        /// Optional.
-        pub protocol: Option<String>,
-    }
-
-    /// The contents of `subset.not_ready_address`.
-    pub type NotReadyAddress = Address;
-}
+pub use super::super::endpoints::subset;

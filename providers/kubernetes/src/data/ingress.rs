@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `kubernetes_ingress` data source. Deprecated. Needs the feature `networking`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/data-sources/ingress).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "kubernetes_ingress",
-    provider = super::super::KubernetesProvider
+    provider = super::super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Ingress {
@@ -28,7 +29,8 @@ pub struct Ingress {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Metadata {
     /// Optional.
@@ -51,7 +53,7 @@ pub struct Metadata {
 }
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Spec {
     /// Read-only.
@@ -69,18 +71,14 @@ pub struct Spec {
 }
 
 /// The contents of `status`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Status {
-    /// Read-only.
-    #[tf(computed, object)]
-    pub load_balancer: Vec<status::LoadBalancer>,
-}
+pub use super::super::ingress::{Status, StatusBuilder, StatusHandle};
+
+pub use super::super::ingress::status;
 
 /// The types inside [`Spec`].
 pub mod spec {
     /// The contents of `spec.backend`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Backend {
         /// Read-only.
@@ -92,7 +90,7 @@ pub mod spec {
     }
 
     /// The contents of `spec.rule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Rule {
         /// Read-only.
@@ -104,7 +102,7 @@ pub mod spec {
     }
 
     /// The contents of `spec.tls`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Tls {
         /// Read-only.
@@ -118,7 +116,7 @@ pub mod spec {
     /// The types inside [`Rule`].
     pub mod rule {
         /// The contents of `spec.rule.http`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Http {
             /// Read-only.
@@ -129,7 +127,7 @@ pub mod spec {
         /// The types inside [`Http`].
         pub mod http {
             /// The contents of `spec.rule.http.path`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Path {
                 /// Read-only.
@@ -139,33 +137,6 @@ pub mod spec {
                 #[tf(computed)]
                 pub path: String,
             }
-        }
-    }
-}
-
-/// The types inside [`Status`].
-pub mod status {
-    /// The contents of `status.load_balancer`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct LoadBalancer {
-        /// Read-only.
-        #[tf(computed, object)]
-        pub ingress: Vec<load_balancer::Ingress>,
-    }
-
-    /// The types inside [`LoadBalancer`].
-    pub mod load_balancer {
-        /// The contents of `status.load_balancer.ingress`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Ingress {
-            /// Read-only.
-            #[tf(computed)]
-            pub hostname: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub ip: String,
         }
     }
 }

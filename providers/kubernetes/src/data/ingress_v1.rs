@@ -2,15 +2,14 @@
 
 //! [`IngressV1`] and the types inside it.
 
-use iac_core::{Map, Number};
-
 /// The `kubernetes_ingress_v1` data source. Needs the feature `networking`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/data-sources/ingress_v1).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "kubernetes_ingress_v1",
-    provider = super::super::KubernetesProvider
+    provider = super::super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct IngressV1 {
@@ -27,31 +26,8 @@ pub struct IngressV1 {
     pub status: Vec<Status>,
 }
 
-/// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Optional.
-    pub namespace: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
-
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Spec {
     /// Read-only.
@@ -68,19 +44,18 @@ pub struct Spec {
     pub tls: Vec<spec::Tls>,
 }
 
+/// The contents of `metadata`.
+pub use super::ingress::{Metadata, MetadataBuilder, MetadataHandle};
+
 /// The contents of `status`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Status {
-    /// Read-only.
-    #[tf(computed, object)]
-    pub load_balancer: Vec<status::LoadBalancer>,
-}
+pub use super::super::ingress::{Status, StatusBuilder, StatusHandle};
+
+pub use super::super::ingress::status;
 
 /// The types inside [`Spec`].
 pub mod spec {
     /// The contents of `spec.default_backend`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DefaultBackend {
         /// Read-only.
@@ -92,7 +67,7 @@ pub mod spec {
     }
 
     /// The contents of `spec.rule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Rule {
         /// Read-only.
@@ -104,21 +79,12 @@ pub mod spec {
     }
 
     /// The contents of `spec.tls`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Tls {
-        /// Read-only.
-        #[tf(computed)]
-        pub hosts: Vec<String>,
-        /// Read-only.
-        #[tf(computed)]
-        pub secret_name: String,
-    }
+    pub use super::super::ingress::spec::{Tls, TlsBuilder, TlsHandle};
 
     /// The types inside [`DefaultBackend`].
     pub mod default_backend {
         /// The contents of `spec.default_backend.resource`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Resource {
             /// Read-only.
@@ -133,7 +99,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.default_backend.service`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Service {
             /// Read-only.
@@ -149,7 +115,7 @@ pub mod spec {
             use iac_core::Number;
 
             /// The contents of `spec.default_backend.service.port`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Port {
                 /// Read-only.
@@ -165,7 +131,7 @@ pub mod spec {
     /// The types inside [`Rule`].
     pub mod rule {
         /// The contents of `spec.rule.http`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Http {
             /// Read-only.
@@ -176,7 +142,7 @@ pub mod spec {
         /// The types inside [`Http`].
         pub mod http {
             /// The contents of `spec.rule.http.path`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Path {
                 /// Read-only.
@@ -189,33 +155,6 @@ pub mod spec {
                 #[tf(computed)]
                 pub path_type: String,
             }
-        }
-    }
-}
-
-/// The types inside [`Status`].
-pub mod status {
-    /// The contents of `status.load_balancer`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct LoadBalancer {
-        /// Read-only.
-        #[tf(computed, object)]
-        pub ingress: Vec<load_balancer::Ingress>,
-    }
-
-    /// The types inside [`LoadBalancer`].
-    pub mod load_balancer {
-        /// The contents of `status.load_balancer.ingress`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Ingress {
-            /// Read-only.
-            #[tf(computed)]
-            pub hostname: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub ip: String,
         }
     }
 }

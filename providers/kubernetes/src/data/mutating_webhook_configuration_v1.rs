@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `kubernetes_mutating_webhook_configuration_v1` data source. Needs the feature `admissionregistration`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/data-sources/mutating_webhook_configuration_v1).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "kubernetes_mutating_webhook_configuration_v1",
-    provider = super::super::KubernetesProvider
+    provider = super::super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MutatingWebhookConfigurationV1 {
@@ -25,7 +26,8 @@ pub struct MutatingWebhookConfigurationV1 {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Metadata {
     /// Optional.
@@ -46,7 +48,7 @@ pub struct Metadata {
 }
 
 /// The contents of `webhook`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Webhook {
     /// Read-only.
@@ -89,7 +91,7 @@ pub mod webhook {
     use iac_core::Map;
 
     /// The contents of `webhook.client_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ClientConfig {
         /// Read-only.
@@ -104,7 +106,7 @@ pub mod webhook {
     }
 
     /// The contents of `webhook.namespace_selector`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct NamespaceSelector {
         /// Read-only.
@@ -116,7 +118,7 @@ pub mod webhook {
     }
 
     /// The contents of `webhook.rule`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Rule {
         /// Read-only.
@@ -137,7 +139,10 @@ pub mod webhook {
     }
 
     /// The contents of `webhook.object_selector`.
-    pub type ObjectSelector = NamespaceSelector;
+    pub use self::{
+        NamespaceSelector as ObjectSelector, NamespaceSelectorBuilder as ObjectSelectorBuilder,
+        NamespaceSelectorHandle as ObjectSelectorHandle,
+    };
 
     pub use namespace_selector as object_selector;
 
@@ -146,7 +151,7 @@ pub mod webhook {
         use iac_core::Number;
 
         /// The contents of `webhook.client_config.service`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Service {
             /// Read-only.
@@ -169,7 +174,7 @@ pub mod webhook {
         use iac_core::Set;
 
         /// The contents of `webhook.namespace_selector.match_expressions`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct MatchExpressions {
             /// Read-only.

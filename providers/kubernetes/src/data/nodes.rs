@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `kubernetes_nodes` data source. Needs the feature `core`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/data-sources/nodes).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "kubernetes_nodes", provider = super::super::KubernetesProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "kubernetes_nodes",
+    provider = super::super::KubernetesProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Nodes {
     /// Optional; computed when unset.
@@ -22,7 +26,8 @@ pub struct Nodes {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Metadata {
     /// Required.
@@ -31,7 +36,7 @@ pub struct Metadata {
 }
 
 /// The contents of `nodes`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Nodes_ {
     /// Read-only.
@@ -50,7 +55,7 @@ pub mod nodes {
     use iac_core::{Map, Number};
 
     /// The contents of `nodes.metadata`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Metadata {
         /// Read-only.
@@ -74,7 +79,7 @@ pub mod nodes {
     }
 
     /// The contents of `nodes.spec`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Spec {
         /// Read-only.
@@ -95,7 +100,7 @@ pub mod nodes {
     }
 
     /// The contents of `nodes.status`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Status {
         /// Read-only.
@@ -118,7 +123,7 @@ pub mod nodes {
     /// The types inside [`Spec`].
     pub mod spec {
         /// The contents of `nodes.spec.taints`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Taints {
             /// Read-only.
@@ -136,7 +141,7 @@ pub mod nodes {
     /// The types inside [`Status`].
     pub mod status {
         /// The contents of `nodes.status.addresses`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Addresses {
             /// Read-only.
@@ -148,7 +153,7 @@ pub mod nodes {
         }
 
         /// The contents of `nodes.status.conditions`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Conditions {
             /// Read-only.
@@ -172,7 +177,7 @@ pub mod nodes {
         }
 
         /// The contents of `nodes.status.node_info`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct NodeInfo {
             /// Read-only.

@@ -2,15 +2,16 @@
 
 //! [`PersistentVolumeClaim`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
+use iac_core::Set;
 
 /// The `kubernetes_persistent_volume_claim` data source. Deprecated. Needs the feature `core`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/data-sources/persistent_volume_claim).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "kubernetes_persistent_volume_claim",
-    provider = super::super::KubernetesProvider
+    provider = super::super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PersistentVolumeClaim {
@@ -24,33 +25,9 @@ pub struct PersistentVolumeClaim {
     pub spec: Vec<Spec>,
 }
 
-/// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub generate_name: Option<String>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Optional.
-    pub namespace: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
-
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Spec {
     /// Optional; computed when unset.
@@ -70,23 +47,15 @@ pub struct Spec {
     pub resources: Vec<spec::Resources>,
 }
 
+/// The contents of `metadata`.
+pub use super::super::config_map::{Metadata, MetadataBuilder, MetadataHandle};
+
 /// The types inside [`Spec`].
 pub mod spec {
     use iac_core::Map;
 
-    /// The contents of `spec.selector`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Selector {
-        /// Optional.
-        pub match_labels: Option<Map<String>>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub match_expressions: Vec<selector::MatchExpressions>,
-    }
-
     /// The contents of `spec.resources`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Resources {
         /// Read-only.
@@ -97,20 +66,10 @@ pub mod spec {
         pub requests: Map<String>,
     }
 
-    /// The types inside [`Selector`].
-    pub mod selector {
-        use iac_core::Set;
+    /// The contents of `spec.selector`.
+    pub use super::super::super::persistent_volume_claim::spec::{
+        Selector, SelectorBuilder, SelectorHandle,
+    };
 
-        /// The contents of `spec.selector.match_expressions`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct MatchExpressions {
-            /// Optional.
-            pub key: Option<String>,
-            /// Optional.
-            pub operator: Option<String>,
-            /// Optional.
-            pub values: Option<Set<String>>,
-        }
-    }
+    pub use super::super::super::persistent_volume_claim::spec::selector;
 }

@@ -2,15 +2,14 @@
 
 //! [`PersistentVolumeClaimV1`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
-
 /// The `kubernetes_persistent_volume_claim_v1` data source. Needs the feature `core`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/data-sources/persistent_volume_claim_v1).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "kubernetes_persistent_volume_claim_v1",
-    provider = super::super::KubernetesProvider
+    provider = super::super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PersistentVolumeClaimV1 {
@@ -25,92 +24,9 @@ pub struct PersistentVolumeClaimV1 {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub generate_name: Option<String>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Optional.
-    pub namespace: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
+pub use super::super::config_map::{Metadata, MetadataBuilder, MetadataHandle};
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Spec {
-    /// Optional; computed when unset.
-    pub storage_class_name: Option<String>,
-    /// Optional; computed when unset.
-    pub volume_mode: Option<String>,
-    /// Optional; computed when unset.
-    pub volume_name: Option<String>,
-    /// Any number of blocks.
-    #[tf(block)]
-    pub selector: Vec<spec::Selector>,
-    /// Read-only.
-    #[tf(computed)]
-    pub access_modes: Set<String>,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub resources: Vec<spec::Resources>,
-}
+pub use super::persistent_volume_claim::{Spec, SpecBuilder, SpecHandle};
 
-/// The types inside [`Spec`].
-pub mod spec {
-    use iac_core::Map;
-
-    /// The contents of `spec.selector`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Selector {
-        /// Optional.
-        pub match_labels: Option<Map<String>>,
-        /// Any number of blocks.
-        #[tf(block)]
-        pub match_expressions: Vec<selector::MatchExpressions>,
-    }
-
-    /// The contents of `spec.resources`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Resources {
-        /// Read-only.
-        #[tf(computed)]
-        pub limits: Map<String>,
-        /// Read-only.
-        #[tf(computed)]
-        pub requests: Map<String>,
-    }
-
-    /// The types inside [`Selector`].
-    pub mod selector {
-        use iac_core::Set;
-
-        /// The contents of `spec.selector.match_expressions`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct MatchExpressions {
-            /// Optional.
-            pub key: Option<String>,
-            /// Optional.
-            pub operator: Option<String>,
-            /// Optional.
-            pub values: Option<Set<String>>,
-        }
-    }
-}
+pub use super::persistent_volume_claim::spec;

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `kubernetes_pod` data source. Deprecated. Needs the feature `core`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/data-sources/pod).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "kubernetes_pod", provider = super::super::KubernetesProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "kubernetes_pod",
+    provider = super::super::KubernetesProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Pod {
     /// A required block.
@@ -24,33 +28,8 @@ pub struct Pod {
     pub status: String,
 }
 
-/// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub generate_name: Option<String>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Optional.
-    pub namespace: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
-
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Spec {
     /// Read-only.
@@ -145,12 +124,15 @@ pub struct Spec {
     pub volume: Vec<spec::Volume>,
 }
 
+/// The contents of `metadata`.
+pub use super::super::config_map::{Metadata, MetadataBuilder, MetadataHandle};
+
 /// The types inside [`Spec`].
 pub mod spec {
     use iac_core::{Number, Set};
 
     /// The contents of `spec.affinity`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Affinity {
         /// Read-only.
@@ -165,7 +147,7 @@ pub mod spec {
     }
 
     /// The contents of `spec.container`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Container {
         /// Read-only.
@@ -240,7 +222,7 @@ pub mod spec {
     }
 
     /// The contents of `spec.dns_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DnsConfig {
         /// Read-only.
@@ -255,7 +237,7 @@ pub mod spec {
     }
 
     /// The contents of `spec.host_aliases`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct HostAliases {
         /// Read-only.
@@ -267,7 +249,7 @@ pub mod spec {
     }
 
     /// The contents of `spec.image_pull_secrets`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ImagePullSecrets {
         /// Read-only.
@@ -276,7 +258,7 @@ pub mod spec {
     }
 
     /// The contents of `spec.readiness_gate`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ReadinessGate {
         /// Read-only.
@@ -285,7 +267,7 @@ pub mod spec {
     }
 
     /// The contents of `spec.security_context`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SecurityContext {
         /// Read-only.
@@ -321,7 +303,7 @@ pub mod spec {
     }
 
     /// The contents of `spec.toleration`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Toleration {
         /// Read-only.
@@ -342,7 +324,7 @@ pub mod spec {
     }
 
     /// The contents of `spec.topology_spread_constraint`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct TopologySpreadConstraint {
         /// Read-only.
@@ -372,7 +354,7 @@ pub mod spec {
     }
 
     /// The contents of `spec.volume`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Volume {
         /// Read-only.
@@ -462,17 +444,23 @@ pub mod spec {
     }
 
     /// The contents of `spec.init_container`.
-    pub type InitContainer = Container;
+    pub use self::{
+        Container as InitContainer, ContainerBuilder as InitContainerBuilder,
+        ContainerHandle as InitContainerHandle,
+    };
 
     pub use container as init_container;
 
     /// The contents of `spec.os`.
-    pub type Os = ImagePullSecrets;
+    pub use self::{
+        ImagePullSecrets as Os, ImagePullSecretsBuilder as OsBuilder,
+        ImagePullSecretsHandle as OsHandle,
+    };
 
     /// The types inside [`Affinity`].
     pub mod affinity {
         /// The contents of `spec.affinity.node_affinity`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct NodeAffinity {
             /// Read-only.
@@ -486,7 +474,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.affinity.pod_affinity`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct PodAffinity {
             /// Read-only.
@@ -500,7 +488,10 @@ pub mod spec {
         }
 
         /// The contents of `spec.affinity.pod_anti_affinity`.
-        pub type PodAntiAffinity = PodAffinity;
+        pub use self::{
+            PodAffinity as PodAntiAffinity, PodAffinityBuilder as PodAntiAffinityBuilder,
+            PodAffinityHandle as PodAntiAffinityHandle,
+        };
 
         pub use pod_affinity as pod_anti_affinity;
 
@@ -509,7 +500,7 @@ pub mod spec {
             use iac_core::Number;
 
             /// The contents of `spec.affinity.node_affinity.preferred_during_scheduling_ignored_during_execution`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct PreferredDuringSchedulingIgnoredDuringExecution {
                 /// Read-only.
@@ -521,7 +512,7 @@ pub mod spec {
             }
 
             /// The contents of `spec.affinity.node_affinity.required_during_scheduling_ignored_during_execution`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct RequiredDuringSchedulingIgnoredDuringExecution {
                 /// Read-only.
@@ -535,7 +526,7 @@ pub mod spec {
             use iac_core::{Number, Set};
 
             /// The contents of `spec.affinity.pod_affinity.preferred_during_scheduling_ignored_during_execution`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct PreferredDuringSchedulingIgnoredDuringExecution {
                 /// Read-only.
@@ -547,7 +538,7 @@ pub mod spec {
             }
 
             /// The contents of `spec.affinity.pod_affinity.required_during_scheduling_ignored_during_execution`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct RequiredDuringSchedulingIgnoredDuringExecution {
                 /// Read-only.
@@ -569,10 +560,10 @@ pub mod spec {
 
     /// The types inside [`Container`].
     pub mod container {
-        use iac_core::{Map, Number};
+        use iac_core::Number;
 
         /// The contents of `spec.container.env`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Env {
             /// Read-only.
@@ -587,7 +578,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.container.env_from`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct EnvFrom {
             /// Read-only.
@@ -602,7 +593,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.container.lifecycle`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Lifecycle {
             /// Read-only.
@@ -614,7 +605,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.container.liveness_probe`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct LivenessProbe {
             /// Read-only.
@@ -647,7 +638,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.container.port`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Port {
             /// Read-only.
@@ -667,20 +658,8 @@ pub mod spec {
             pub protocol: String,
         }
 
-        /// The contents of `spec.container.resources`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Resources {
-            /// Read-only.
-            #[tf(computed)]
-            pub limits: Map<String>,
-            /// Read-only.
-            #[tf(computed)]
-            pub requests: Map<String>,
-        }
-
         /// The contents of `spec.container.security_context`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct SecurityContext {
             /// Read-only.
@@ -713,7 +692,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.container.volume_device`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct VolumeDevice {
             /// Read-only.
@@ -725,7 +704,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.container.volume_mount`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct VolumeMount {
             /// Read-only.
@@ -749,19 +728,30 @@ pub mod spec {
         }
 
         /// The contents of `spec.container.readiness_probe`.
-        pub type ReadinessProbe = LivenessProbe;
+        pub use self::{
+            LivenessProbe as ReadinessProbe, LivenessProbeBuilder as ReadinessProbeBuilder,
+            LivenessProbeHandle as ReadinessProbeHandle,
+        };
 
         pub use liveness_probe as readiness_probe;
 
+        /// The contents of `spec.container.resources`.
+        pub use super::super::super::persistent_volume_claim::spec::{
+            Resources, ResourcesBuilder, ResourcesHandle,
+        };
+
         /// The contents of `spec.container.startup_probe`.
-        pub type StartupProbe = LivenessProbe;
+        pub use self::{
+            LivenessProbe as StartupProbe, LivenessProbeBuilder as StartupProbeBuilder,
+            LivenessProbeHandle as StartupProbeHandle,
+        };
 
         pub use liveness_probe as startup_probe;
 
         /// The types inside [`Env`].
         pub mod env {
             /// The contents of `spec.container.env.value_from`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct ValueFrom {
                 /// Read-only.
@@ -782,7 +772,7 @@ pub mod spec {
         /// The types inside [`EnvFrom`].
         pub mod env_from {
             /// The contents of `spec.container.env_from.config_map_ref`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct ConfigMapRef {
                 /// Read-only.
@@ -794,13 +784,16 @@ pub mod spec {
             }
 
             /// The contents of `spec.container.env_from.secret_ref`.
-            pub type SecretRef = ConfigMapRef;
+            pub use self::{
+                ConfigMapRef as SecretRef, ConfigMapRefBuilder as SecretRefBuilder,
+                ConfigMapRefHandle as SecretRefHandle,
+            };
         }
 
         /// The types inside [`Lifecycle`].
         pub mod lifecycle {
             /// The contents of `spec.container.lifecycle.post_start`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct PostStart {
                 /// Read-only.
@@ -815,7 +808,10 @@ pub mod spec {
             }
 
             /// The contents of `spec.container.lifecycle.pre_stop`.
-            pub type PreStop = PostStart;
+            pub use self::{
+                PostStart as PreStop, PostStartBuilder as PreStopBuilder,
+                PostStartHandle as PreStopHandle,
+            };
         }
 
         /// The types inside [`LivenessProbe`].
@@ -823,7 +819,7 @@ pub mod spec {
             use iac_core::Number;
 
             /// The contents of `spec.container.liveness_probe.exec`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Exec {
                 /// Read-only.
@@ -832,7 +828,7 @@ pub mod spec {
             }
 
             /// The contents of `spec.container.liveness_probe.grpc`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Grpc {
                 /// Read-only.
@@ -844,7 +840,7 @@ pub mod spec {
             }
 
             /// The contents of `spec.container.liveness_probe.http_get`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct HttpGet {
                 /// Read-only.
@@ -865,7 +861,7 @@ pub mod spec {
             }
 
             /// The contents of `spec.container.liveness_probe.tcp_socket`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct TcpSocket {
                 /// Read-only.
@@ -877,7 +873,7 @@ pub mod spec {
         /// The types inside [`SecurityContext`].
         pub mod security_context {
             /// The contents of `spec.container.security_context.capabilities`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Capabilities {
                 /// Read-only.
@@ -889,17 +885,21 @@ pub mod spec {
             }
 
             /// The contents of `spec.container.security_context.se_linux_options`.
-            pub type SeLinuxOptions = super::super::security_context::SeLinuxOptions;
+            pub use super::super::security_context::{
+                SeLinuxOptions, SeLinuxOptionsBuilder, SeLinuxOptionsHandle,
+            };
 
             /// The contents of `spec.container.security_context.seccomp_profile`.
-            pub type SeccompProfile = super::super::security_context::SeccompProfile;
+            pub use super::super::security_context::{
+                SeccompProfile, SeccompProfileBuilder, SeccompProfileHandle,
+            };
         }
     }
 
     /// The types inside [`DnsConfig`].
     pub mod dns_config {
         /// The contents of `spec.dns_config.option`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Option_ {
             /// Read-only.
@@ -914,7 +914,7 @@ pub mod spec {
     /// The types inside [`SecurityContext`].
     pub mod security_context {
         /// The contents of `spec.security_context.se_linux_options`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct SeLinuxOptions {
             /// Read-only.
@@ -932,7 +932,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.security_context.seccomp_profile`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct SeccompProfile {
             /// Read-only.
@@ -944,7 +944,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.security_context.windows_options`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct WindowsOptions {
             /// Read-only.
@@ -962,7 +962,9 @@ pub mod spec {
         }
 
         /// The contents of `spec.security_context.sysctl`.
-        pub type Sysctl = super::dns_config::Option_;
+        pub use super::dns_config::{
+            Option_ as Sysctl, Option_Builder as SysctlBuilder, Option_Handle as SysctlHandle,
+        };
     }
 
     /// The types inside [`TopologySpreadConstraint`].
@@ -970,7 +972,7 @@ pub mod spec {
         use iac_core::Map;
 
         /// The contents of `spec.topology_spread_constraint.label_selector`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct LabelSelector {
             /// Read-only.
@@ -986,7 +988,7 @@ pub mod spec {
             use iac_core::Set;
 
             /// The contents of `spec.topology_spread_constraint.label_selector.match_expressions`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct MatchExpressions {
                 /// Read-only.
@@ -1007,7 +1009,7 @@ pub mod spec {
         use iac_core::{Map, Number, Set};
 
         /// The contents of `spec.volume.aws_elastic_block_store`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct AwsElasticBlockStore {
             /// Read-only.
@@ -1025,7 +1027,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.volume.azure_disk`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct AzureDisk {
             /// Read-only.
@@ -1049,7 +1051,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.volume.azure_file`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct AzureFile {
             /// Read-only.
@@ -1067,7 +1069,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.volume.ceph_fs`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct CephFs {
             /// Read-only.
@@ -1091,7 +1093,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.volume.cinder`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Cinder {
             /// Read-only.
@@ -1106,7 +1108,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.volume.config_map`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct ConfigMap {
             /// Read-only.
@@ -1124,7 +1126,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.volume.csi`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Csi {
             /// Read-only.
@@ -1145,7 +1147,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.volume.downward_api`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct DownwardApi {
             /// Read-only.
@@ -1157,7 +1159,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.volume.empty_dir`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct EmptyDir {
             /// Read-only.
@@ -1169,7 +1171,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.volume.ephemeral`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Ephemeral {
             /// Read-only.
@@ -1178,7 +1180,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.volume.fc`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Fc {
             /// Read-only.
@@ -1196,7 +1198,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.volume.flex_volume`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct FlexVolume {
             /// Read-only.
@@ -1217,7 +1219,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.volume.flocker`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Flocker {
             /// Read-only.
@@ -1229,7 +1231,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.volume.gce_persistent_disk`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct GcePersistentDisk {
             /// Read-only.
@@ -1247,7 +1249,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.volume.git_repo`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct GitRepo {
             /// Read-only.
@@ -1262,7 +1264,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.volume.glusterfs`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Glusterfs {
             /// Read-only.
@@ -1277,7 +1279,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.volume.host_path`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct HostPath {
             /// Read-only.
@@ -1289,7 +1291,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.volume.iscsi`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Iscsi {
             /// Read-only.
@@ -1313,7 +1315,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.volume.local`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Local {
             /// Read-only.
@@ -1322,7 +1324,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.volume.nfs`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Nfs {
             /// Read-only.
@@ -1337,7 +1339,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.volume.persistent_volume_claim`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct PersistentVolumeClaim {
             /// Read-only.
@@ -1349,7 +1351,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.volume.photon_persistent_disk`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct PhotonPersistentDisk {
             /// Read-only.
@@ -1361,7 +1363,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.volume.projected`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Projected {
             /// Read-only.
@@ -1373,7 +1375,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.volume.quobyte`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Quobyte {
             /// Read-only.
@@ -1394,7 +1396,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.volume.rbd`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Rbd {
             /// Read-only.
@@ -1424,7 +1426,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.volume.secret`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct Secret {
             /// Read-only.
@@ -1442,7 +1444,7 @@ pub mod spec {
         }
 
         /// The contents of `spec.volume.vsphere_volume`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct VsphereVolume {
             /// Read-only.
@@ -1456,7 +1458,7 @@ pub mod spec {
         /// The types inside [`CephFs`].
         pub mod ceph_fs {
             /// The contents of `spec.volume.ceph_fs.secret_ref`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct SecretRef {
                 /// Read-only.
@@ -1471,7 +1473,7 @@ pub mod spec {
         /// The types inside [`ConfigMap`].
         pub mod config_map {
             /// The contents of `spec.volume.config_map.items`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Items {
                 /// Read-only.
@@ -1489,13 +1491,17 @@ pub mod spec {
         /// The types inside [`Csi`].
         pub mod csi {
             /// The contents of `spec.volume.csi.node_publish_secret_ref`.
-            pub type NodePublishSecretRef = super::super::ImagePullSecrets;
+            pub use super::super::{
+                ImagePullSecrets as NodePublishSecretRef,
+                ImagePullSecretsBuilder as NodePublishSecretRefBuilder,
+                ImagePullSecretsHandle as NodePublishSecretRefHandle,
+            };
         }
 
         /// The types inside [`DownwardApi`].
         pub mod downward_api {
             /// The contents of `spec.volume.downward_api.items`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Items {
                 /// Read-only.
@@ -1516,7 +1522,7 @@ pub mod spec {
         /// The types inside [`Ephemeral`].
         pub mod ephemeral {
             /// The contents of `spec.volume.ephemeral.volume_claim_template`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct VolumeClaimTemplate {
                 /// Read-only.
@@ -1531,13 +1537,13 @@ pub mod spec {
         /// The types inside [`FlexVolume`].
         pub mod flex_volume {
             /// The contents of `spec.volume.flex_volume.secret_ref`.
-            pub type SecretRef = super::ceph_fs::SecretRef;
+            pub use super::ceph_fs::{SecretRef, SecretRefBuilder, SecretRefHandle};
         }
 
         /// The types inside [`Projected`].
         pub mod projected {
             /// The contents of `spec.volume.projected.sources`.
-            #[derive(iac_core::Block, Default)]
+            #[derive(iac_core::Block)]
             #[non_exhaustive]
             pub struct Sources {
                 /// Read-only.
@@ -1559,13 +1565,13 @@ pub mod spec {
         /// The types inside [`Rbd`].
         pub mod rbd {
             /// The contents of `spec.volume.rbd.secret_ref`.
-            pub type SecretRef = super::ceph_fs::SecretRef;
+            pub use super::ceph_fs::{SecretRef, SecretRefBuilder, SecretRefHandle};
         }
 
         /// The types inside [`Secret`].
         pub mod secret {
             /// The contents of `spec.volume.secret.items`.
-            pub type Items = super::config_map::Items;
+            pub use super::config_map::{Items, ItemsBuilder, ItemsHandle};
         }
     }
 }
@@ -1575,7 +1581,7 @@ pub mod deeply_nested {
     use iac_core::{Map, Number, Set};
 
     /// The contents of `spec.affinity.node_affinity.preferred_during_scheduling_ignored_during_execution.preference`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Preference {
         /// Read-only.
@@ -1589,7 +1595,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.container.env.value_from.config_map_key_ref`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ConfigMapKeyRef {
         /// Read-only.
@@ -1604,7 +1610,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.container.env.value_from.field_ref`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct FieldRef {
         /// Read-only.
@@ -1616,7 +1622,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.container.env.value_from.resource_field_ref`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ResourceFieldRef {
         /// Read-only.
@@ -1631,7 +1637,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.volume.ephemeral.volume_claim_template.metadata`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Metadata {
         /// Read-only.
@@ -1643,7 +1649,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.volume.ephemeral.volume_claim_template.spec`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Spec {
         /// Read-only.
@@ -1651,7 +1657,7 @@ pub mod deeply_nested {
         pub access_modes: Set<String>,
         /// Read-only.
         #[tf(computed, object)]
-        pub resources: Vec<super::spec::container::Resources>,
+        pub resources: Vec<super::super::persistent_volume_claim::spec::Resources>,
         /// Read-only.
         #[tf(computed, object)]
         pub selector: Vec<super::spec::topology_spread_constraint::LabelSelector>,
@@ -1667,7 +1673,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.volume.projected.sources.config_map`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ConfigMap {
         /// Read-only.
@@ -1682,7 +1688,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.volume.projected.sources.downward_api`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct DownwardApi {
         /// Read-only.
@@ -1691,7 +1697,7 @@ pub mod deeply_nested {
     }
 
     /// The contents of `spec.volume.projected.sources.service_account_token`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct ServiceAccountToken {
         /// Read-only.

@@ -7,10 +7,11 @@ use iac_core::Any;
 /// The `kubernetes_resource` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/data-sources/resource).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "kubernetes_resource",
-    provider = super::super::KubernetesProvider
+    provider = super::super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Resource {
@@ -28,12 +29,4 @@ pub struct Resource {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Required.
-    #[tf(required)]
-    pub name: String,
-    /// Optional.
-    pub namespace: Option<String>,
-}
+pub use super::super::annotations::{Metadata, MetadataBuilder, MetadataHandle};

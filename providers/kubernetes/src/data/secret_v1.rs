@@ -2,15 +2,16 @@
 
 //! [`SecretV1`] and the types inside it.
 
-use iac_core::{Map, Number};
+use iac_core::Map;
 
 /// The `kubernetes_secret_v1` data source. Needs the feature `core`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/data-sources/secret_v1).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "kubernetes_secret_v1",
-    provider = super::super::KubernetesProvider
+    provider = super::super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SecretV1 {
@@ -34,26 +35,4 @@ pub struct SecretV1 {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub generate_name: Option<String>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Optional.
-    pub namespace: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
+pub use super::super::config_map::{Metadata, MetadataBuilder, MetadataHandle};

@@ -5,10 +5,11 @@
 /// The `kubernetes_server_version` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/data-sources/server_version).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "kubernetes_server_version",
-    provider = super::super::KubernetesProvider
+    provider = super::super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ServerVersion {

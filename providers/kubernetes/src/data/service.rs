@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `kubernetes_service` data source. Deprecated. Needs the feature `core`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/data-sources/service).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "kubernetes_service",
-    provider = super::super::KubernetesProvider
+    provider = super::super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Service {
@@ -27,31 +28,8 @@ pub struct Service {
     pub status: Vec<Status>,
 }
 
-/// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Optional.
-    pub namespace: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
-
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Spec {
     /// Read-only.
@@ -113,21 +91,20 @@ pub struct Spec {
     pub r#type: String,
 }
 
+/// The contents of `metadata`.
+pub use super::config_map::{Metadata, MetadataBuilder, MetadataHandle};
+
 /// The contents of `status`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Status {
-    /// Read-only.
-    #[tf(computed, object)]
-    pub load_balancer: Vec<status::LoadBalancer>,
-}
+pub use super::super::service::{Status, StatusBuilder, StatusHandle};
+
+pub use super::super::service::status;
 
 /// The types inside [`Spec`].
 pub mod spec {
     use iac_core::Number;
 
     /// The contents of `spec.port`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct Port {
         /// Read-only.
@@ -151,7 +128,7 @@ pub mod spec {
     }
 
     /// The contents of `spec.session_affinity_config`.
-    #[derive(iac_core::Block, Default)]
+    #[derive(iac_core::Block)]
     #[non_exhaustive]
     pub struct SessionAffinityConfig {
         /// Read-only.
@@ -164,42 +141,12 @@ pub mod spec {
         use iac_core::Number;
 
         /// The contents of `spec.session_affinity_config.client_ip`.
-        #[derive(iac_core::Block, Default)]
+        #[derive(iac_core::Block)]
         #[non_exhaustive]
         pub struct ClientIp {
             /// Read-only.
             #[tf(computed)]
             pub timeout_seconds: Number,
-        }
-    }
-}
-
-/// The types inside [`Status`].
-pub mod status {
-    /// The contents of `status.load_balancer`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct LoadBalancer {
-        /// Read-only.
-        #[tf(computed, object)]
-        pub ingress: Vec<load_balancer::Ingress>,
-    }
-
-    /// The types inside [`LoadBalancer`].
-    pub mod load_balancer {
-        /// The contents of `status.load_balancer.ingress`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Ingress {
-            /// Read-only.
-            #[tf(computed)]
-            pub hostname: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub ip: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub ip_mode: String,
         }
     }
 }

@@ -2,15 +2,14 @@
 
 //! [`ServiceAccount`] and the types inside it.
 
-use iac_core::{Map, Number};
-
 /// The `kubernetes_service_account` data source. Deprecated. Needs the feature `core`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/data-sources/service_account).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "kubernetes_service_account",
-    provider = super::super::KubernetesProvider
+    provider = super::super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ServiceAccount {
@@ -33,31 +32,8 @@ pub struct ServiceAccount {
     pub secret: Vec<Secret>,
 }
 
-/// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Optional.
-    pub namespace: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
-
 /// The contents of `image_pull_secret`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ImagePullSecret {
     /// Read-only.
@@ -65,5 +41,11 @@ pub struct ImagePullSecret {
     pub name: String,
 }
 
+/// The contents of `metadata`.
+pub use super::config_map::{Metadata, MetadataBuilder, MetadataHandle};
+
 /// The contents of `secret`.
-pub type Secret = ImagePullSecret;
+pub use self::{
+    ImagePullSecret as Secret, ImagePullSecretBuilder as SecretBuilder,
+    ImagePullSecretHandle as SecretHandle,
+};

@@ -2,15 +2,14 @@
 
 //! [`ServiceAccountV1`] and the types inside it.
 
-use iac_core::{Map, Number};
-
 /// The `kubernetes_service_account_v1` data source. Needs the feature `core`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/data-sources/service_account_v1).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "kubernetes_service_account_v1",
-    provider = super::super::KubernetesProvider
+    provider = super::super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ServiceAccountV1 {
@@ -34,36 +33,13 @@ pub struct ServiceAccountV1 {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Optional.
-    pub namespace: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
+pub use super::config_map::{Metadata, MetadataBuilder, MetadataHandle};
 
 /// The contents of `image_pull_secret`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct ImagePullSecret {
-    /// Read-only.
-    #[tf(computed)]
-    pub name: String,
-}
+pub use super::service_account::{ImagePullSecret, ImagePullSecretBuilder, ImagePullSecretHandle};
 
 /// The contents of `secret`.
-pub type Secret = ImagePullSecret;
+pub use super::service_account::{
+    ImagePullSecret as Secret, ImagePullSecretBuilder as SecretBuilder,
+    ImagePullSecretHandle as SecretHandle,
+};

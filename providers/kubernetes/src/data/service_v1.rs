@@ -2,15 +2,14 @@
 
 //! [`ServiceV1`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
-
 /// The `kubernetes_service_v1` data source. Needs the feature `core`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/data-sources/service_v1).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "kubernetes_service_v1",
-    provider = super::super::KubernetesProvider
+    provider = super::super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ServiceV1 {
@@ -28,178 +27,14 @@ pub struct ServiceV1 {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Optional.
-    pub namespace: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
+pub use super::config_map::{Metadata, MetadataBuilder, MetadataHandle};
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Spec {
-    /// Read-only.
-    #[tf(computed)]
-    pub allocate_load_balancer_node_ports: bool,
-    /// Read-only.
-    #[tf(computed)]
-    pub cluster_ip: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub cluster_ips: Vec<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub external_ips: Set<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub external_name: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub external_traffic_policy: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub health_check_node_port: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub internal_traffic_policy: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub ip_families: Vec<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub ip_family_policy: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub load_balancer_class: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub load_balancer_ip: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub load_balancer_source_ranges: Set<String>,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub port: Vec<spec::Port>,
-    /// Read-only.
-    #[tf(computed)]
-    pub publish_not_ready_addresses: bool,
-    /// Read-only.
-    #[tf(computed)]
-    pub selector: Map<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub session_affinity: String,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub session_affinity_config: Vec<spec::SessionAffinityConfig>,
-    /// Read-only.
-    #[tf(computed)]
-    pub r#type: String,
-}
+pub use super::service::{Spec, SpecBuilder, SpecHandle};
+
+pub use super::service::spec;
 
 /// The contents of `status`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Status {
-    /// Read-only.
-    #[tf(computed, object)]
-    pub load_balancer: Vec<status::LoadBalancer>,
-}
+pub use super::super::service::{Status, StatusBuilder, StatusHandle};
 
-/// The types inside [`Spec`].
-pub mod spec {
-    use iac_core::Number;
-
-    /// The contents of `spec.port`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Port {
-        /// Read-only.
-        #[tf(computed)]
-        pub app_protocol: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub name: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub node_port: Number,
-        /// Read-only.
-        #[tf(computed)]
-        pub port: Number,
-        /// Read-only.
-        #[tf(computed)]
-        pub protocol: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub target_port: String,
-    }
-
-    /// The contents of `spec.session_affinity_config`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct SessionAffinityConfig {
-        /// Read-only.
-        #[tf(computed, object)]
-        pub client_ip: Vec<session_affinity_config::ClientIp>,
-    }
-
-    /// The types inside [`SessionAffinityConfig`].
-    pub mod session_affinity_config {
-        use iac_core::Number;
-
-        /// The contents of `spec.session_affinity_config.client_ip`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct ClientIp {
-            /// Read-only.
-            #[tf(computed)]
-            pub timeout_seconds: Number,
-        }
-    }
-}
-
-/// The types inside [`Status`].
-pub mod status {
-    /// The contents of `status.load_balancer`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct LoadBalancer {
-        /// Read-only.
-        #[tf(computed, object)]
-        pub ingress: Vec<load_balancer::Ingress>,
-    }
-
-    /// The types inside [`LoadBalancer`].
-    pub mod load_balancer {
-        /// The contents of `status.load_balancer.ingress`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct Ingress {
-            /// Read-only.
-            #[tf(computed)]
-            pub hostname: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub ip: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub ip_mode: String,
-        }
-    }
-}
+pub use super::super::service::status;

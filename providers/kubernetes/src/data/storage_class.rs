@@ -7,10 +7,11 @@ use iac_core::{Map, Number, Set};
 /// The `kubernetes_storage_class` data source. Deprecated. Needs the feature `storage`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/data-sources/storage_class).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "kubernetes_storage_class",
-    provider = super::super::KubernetesProvider
+    provider = super::super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct StorageClass {
@@ -38,7 +39,8 @@ pub struct StorageClass {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Metadata {
     /// Optional.
@@ -59,25 +61,8 @@ pub struct Metadata {
 }
 
 /// The contents of `allowed_topologies`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AllowedTopologies {
-    /// Any number of blocks.
-    #[tf(block)]
-    pub match_label_expressions: Vec<allowed_topologies::MatchLabelExpressions>,
-}
+pub use super::super::storage_class::{
+    AllowedTopologies, AllowedTopologiesBuilder, AllowedTopologiesHandle,
+};
 
-/// The types inside [`AllowedTopologies`].
-pub mod allowed_topologies {
-    use iac_core::Set;
-
-    /// The contents of `allowed_topologies.match_label_expressions`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct MatchLabelExpressions {
-        /// Optional.
-        pub key: Option<String>,
-        /// Optional.
-        pub values: Option<Set<String>>,
-    }
-}
+pub use super::super::storage_class::allowed_topologies;

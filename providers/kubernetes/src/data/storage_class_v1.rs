@@ -2,15 +2,16 @@
 
 //! [`StorageClassV1`] and the types inside it.
 
-use iac_core::{Map, Number, Set};
+use iac_core::{Map, Set};
 
 /// The `kubernetes_storage_class_v1` data source. Needs the feature `storage`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/data-sources/storage_class_v1).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "kubernetes_storage_class_v1",
-    provider = super::super::KubernetesProvider
+    provider = super::super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct StorageClassV1 {
@@ -38,46 +39,11 @@ pub struct StorageClassV1 {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// Optional.
-    pub annotations: Option<Map<String>>,
-    /// Optional.
-    pub labels: Option<Map<String>>,
-    /// Optional; computed when unset.
-    pub name: Option<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub generation: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub resource_version: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub uid: String,
-}
+pub use super::storage_class::{Metadata, MetadataBuilder, MetadataHandle};
 
 /// The contents of `allowed_topologies`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct AllowedTopologies {
-    /// Any number of blocks.
-    #[tf(block)]
-    pub match_label_expressions: Vec<allowed_topologies::MatchLabelExpressions>,
-}
+pub use super::super::storage_class::{
+    AllowedTopologies, AllowedTopologiesBuilder, AllowedTopologiesHandle,
+};
 
-/// The types inside [`AllowedTopologies`].
-pub mod allowed_topologies {
-    use iac_core::Set;
-
-    /// The contents of `allowed_topologies.match_label_expressions`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct MatchLabelExpressions {
-        /// Optional.
-        pub key: Option<String>,
-        /// Optional.
-        pub values: Option<Set<String>>,
-    }
-}
+pub use super::super::storage_class::allowed_topologies;

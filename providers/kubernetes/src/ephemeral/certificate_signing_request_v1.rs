@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `kubernetes_certificate_signing_request_v1` ephemeral resource. Needs the feature `certificates`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/ephemeral-resources/certificate_signing_request_v1).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     ephemeral = "kubernetes_certificate_signing_request_v1",
-    provider = super::super::KubernetesProvider
+    provider = super::super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CertificateSigningRequestV1 {
@@ -27,7 +28,8 @@ pub struct CertificateSigningRequestV1 {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Metadata {
     /// Required.
@@ -36,7 +38,8 @@ pub struct Metadata {
 }
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Spec {
     /// Required.

@@ -7,10 +7,11 @@ use iac_core::Number;
 /// The `kubernetes_token_request_v1` ephemeral resource. Needs the feature `core`.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/kubernetes/3.1.0/docs/ephemeral-resources/token_request_v1).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     ephemeral = "kubernetes_token_request_v1",
-    provider = super::super::KubernetesProvider
+    provider = super::super::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct TokenRequestV1 {
@@ -27,7 +28,8 @@ pub struct TokenRequestV1 {
 }
 
 /// The contents of `metadata`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Metadata {
     /// Required.
@@ -39,7 +41,8 @@ pub struct Metadata {
 }
 
 /// The contents of `spec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Spec {
     /// Optional; computed when unset.
@@ -54,16 +57,7 @@ pub struct Spec {
 /// The types inside [`Spec`].
 pub mod spec {
     /// The contents of `spec.bound_object_ref`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct BoundObjectRef {
-        /// Optional.
-        pub api_version: Option<String>,
-        /// Optional.
-        pub kind: Option<String>,
-        /// Optional.
-        pub name: Option<String>,
-        /// Optional.
-        pub uid: Option<String>,
-    }
+    pub use super::super::super::token_request_v1::spec::{
+        BoundObjectRef, BoundObjectRefBuilder, BoundObjectRefHandle,
+    };
 }

@@ -5,8 +5,12 @@
 /// The `local_sensitive_file` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/local/2.9.0/docs/data-sources/sensitive_file).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "local_sensitive_file", provider = super::super::LocalProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "local_sensitive_file",
+    provider = super::super::LocalProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct SensitiveFile {
     /// Required.

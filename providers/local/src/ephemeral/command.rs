@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `local_command` ephemeral resource.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/local/2.9.0/docs/ephemeral-resources/command).
-#[derive(iac_core::Resource, Default)]
-#[tf(ephemeral = "local_command", provider = super::super::LocalProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    ephemeral = "local_command",
+    provider = super::super::LocalProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Command {
     /// Required.

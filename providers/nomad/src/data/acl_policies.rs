@@ -5,8 +5,12 @@
 /// The `nomad_acl_policies` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/data-sources/acl_policies).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "nomad_acl_policies", provider = super::super::NomadProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "nomad_acl_policies",
+    provider = super::super::NomadProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AclPolicies {
     /// Optional; computed when unset.
@@ -19,7 +23,7 @@ pub struct AclPolicies {
 }
 
 /// The contents of `policies`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Policies {
     /// Read-only.

@@ -5,8 +5,12 @@
 /// The `nomad_acl_policy` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/data-sources/acl_policy).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "nomad_acl_policy", provider = super::super::NomadProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "nomad_acl_policy",
+    provider = super::super::NomadProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AclPolicy {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `nomad_acl_role` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/data-sources/acl_role).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "nomad_acl_role", provider = super::super::NomadProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "nomad_acl_role",
+    provider = super::super::NomadProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AclRole {
     /// Required.
@@ -26,7 +30,7 @@ pub struct AclRole {
 }
 
 /// The contents of `policies`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Policies {
     /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `nomad_acl_roles` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/data-sources/acl_roles).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "nomad_acl_roles", provider = super::super::NomadProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "nomad_acl_roles",
+    provider = super::super::NomadProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AclRoles {
     /// Optional; computed when unset.
@@ -21,7 +25,7 @@ pub struct AclRoles {
 }
 
 /// The contents of `acl_roles`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AclRoles_ {
     /// Read-only.
@@ -41,11 +45,5 @@ pub struct AclRoles_ {
 /// The types inside [`AclRoles_`].
 pub mod acl_roles {
     /// The contents of `acl_roles.policies`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Policies {
-        /// Read-only.
-        #[tf(computed)]
-        pub name: String,
-    }
+    pub use super::super::acl_role::{Policies, PoliciesBuilder, PoliciesHandle};
 }

@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `nomad_acl_token` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/data-sources/acl_token).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "nomad_acl_token", provider = super::super::NomadProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "nomad_acl_token",
+    provider = super::super::NomadProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AclToken {
     /// Required.
@@ -46,7 +50,7 @@ pub struct AclToken {
 }
 
 /// The contents of `roles`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Roles {
     /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::Set;
 /// The `nomad_acl_tokens` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/data-sources/acl_tokens).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "nomad_acl_tokens", provider = super::super::NomadProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "nomad_acl_tokens",
+    provider = super::super::NomadProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct AclTokens {
     /// Optional; computed when unset.
@@ -21,7 +25,7 @@ pub struct AclTokens {
 }
 
 /// The contents of `acl_tokens`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct AclTokens_ {
     /// Read-only.
@@ -53,14 +57,5 @@ pub struct AclTokens_ {
 /// The types inside [`AclTokens_`].
 pub mod acl_tokens {
     /// The contents of `acl_tokens.roles`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Roles {
-        /// Read-only.
-        #[tf(computed)]
-        pub id: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub name: String,
-    }
+    pub use super::super::acl_token::{Roles, RolesBuilder, RolesHandle};
 }

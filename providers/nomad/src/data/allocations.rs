@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `nomad_allocations` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/data-sources/allocations).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "nomad_allocations", provider = super::super::NomadProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "nomad_allocations",
+    provider = super::super::NomadProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Allocations {
     /// Optional.
@@ -25,7 +29,7 @@ pub struct Allocations {
 }
 
 /// The contents of `allocations`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Allocations_ {
     /// Read-only.

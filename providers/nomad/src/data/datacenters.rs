@@ -5,8 +5,12 @@
 /// The `nomad_datacenters` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/data-sources/datacenters).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "nomad_datacenters", provider = super::super::NomadProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "nomad_datacenters",
+    provider = super::super::NomadProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Datacenters {
     /// Optional; computed when unset.

@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `nomad_deployments` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/data-sources/deployments).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "nomad_deployments", provider = super::super::NomadProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "nomad_deployments",
+    provider = super::super::NomadProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Deployments {
     /// Optional; computed when unset.

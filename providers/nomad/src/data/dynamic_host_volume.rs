@@ -7,10 +7,11 @@ use iac_core::{Map, Number};
 /// The `nomad_dynamic_host_volume` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/data-sources/dynamic_host_volume).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "nomad_dynamic_host_volume",
-    provider = super::super::NomadProvider
+    provider = super::super::NomadProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DynamicHostVolume {
@@ -67,7 +68,7 @@ pub struct DynamicHostVolume {
 }
 
 /// The contents of `capability`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Capability {
     /// Read-only.
@@ -79,16 +80,6 @@ pub struct Capability {
 }
 
 /// The contents of `constraint`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct Constraint {
-    /// Read-only.
-    #[tf(computed)]
-    pub attribute: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub operator: String,
-    /// Read-only.
-    #[tf(computed)]
-    pub value: String,
-}
+pub use super::super::dynamic_host_volume_registration::{
+    Constraint, ConstraintBuilder, ConstraintHandle,
+};

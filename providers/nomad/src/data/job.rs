@@ -2,13 +2,13 @@
 
 //! [`Job`] and the types inside it.
 
-use iac_core::{Map, Number};
+use iac_core::Number;
 
 /// The `nomad_job` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/data-sources/job).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "nomad_job", provider = super::super::NomadProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "nomad_job", provider = super::super::NomadProvider, default)]
 #[non_exhaustive]
 pub struct Job {
     /// Required.
@@ -78,7 +78,7 @@ pub struct Job {
 }
 
 /// The contents of `constraints`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Constraints {
     /// Read-only.
@@ -93,7 +93,7 @@ pub struct Constraints {
 }
 
 /// The contents of `periodic_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PeriodicConfig {
     /// Read-only.
@@ -114,81 +114,6 @@ pub struct PeriodicConfig {
 }
 
 /// The contents of `task_groups`.
-#[derive(iac_core::Block, Default)]
-#[non_exhaustive]
-pub struct TaskGroups {
-    /// Read-only.
-    #[tf(computed)]
-    pub count: Number,
-    /// Read-only.
-    #[tf(computed)]
-    pub meta: Map<String>,
-    /// Read-only.
-    #[tf(computed)]
-    pub name: String,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub task: Vec<task_groups::Task>,
-    /// Read-only.
-    #[tf(computed, object)]
-    pub volumes: Vec<task_groups::Volumes>,
-}
+pub use super::super::job::{TaskGroups, TaskGroupsBuilder, TaskGroupsHandle};
 
-/// The types inside [`TaskGroups`].
-pub mod task_groups {
-    use iac_core::Map;
-
-    /// The contents of `task_groups.task`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Task {
-        /// Read-only.
-        #[tf(computed)]
-        pub driver: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub meta: Map<String>,
-        /// Read-only.
-        #[tf(computed)]
-        pub name: String,
-        /// Read-only.
-        #[tf(computed, object)]
-        pub volume_mounts: Vec<task::VolumeMounts>,
-    }
-
-    /// The contents of `task_groups.volumes`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct Volumes {
-        /// Read-only.
-        #[tf(computed)]
-        pub name: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub read_only: bool,
-        /// Read-only.
-        #[tf(computed)]
-        pub source: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub r#type: String,
-    }
-
-    /// The types inside [`Task`].
-    pub mod task {
-        /// The contents of `task_groups.task.volume_mounts`.
-        #[derive(iac_core::Block, Default)]
-        #[non_exhaustive]
-        pub struct VolumeMounts {
-            /// Read-only.
-            #[tf(computed)]
-            pub destination: String,
-            /// Read-only.
-            #[tf(computed)]
-            pub read_only: bool,
-            /// Read-only.
-            #[tf(computed)]
-            pub volume: String,
-        }
-    }
-}
+pub use super::super::job::task_groups;

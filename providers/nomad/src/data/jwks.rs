@@ -5,8 +5,8 @@
 /// The `nomad_jwks` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/data-sources/jwks).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "nomad_jwks", provider = super::super::NomadProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "nomad_jwks", provider = super::super::NomadProvider, default)]
 #[non_exhaustive]
 pub struct Jwks {
     /// Optional; computed when unset.
@@ -20,7 +20,7 @@ pub struct Jwks {
 }
 
 /// The contents of `keys`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Keys {
     /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `nomad_namespace` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/data-sources/namespace).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "nomad_namespace", provider = super::super::NomadProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "nomad_namespace",
+    provider = super::super::NomadProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Namespace {
     /// Required.
@@ -34,7 +38,7 @@ pub struct Namespace {
 }
 
 /// The contents of `capabilities`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Capabilities {
     /// Read-only.
@@ -52,7 +56,7 @@ pub struct Capabilities {
 }
 
 /// The contents of `node_pool_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct NodePoolConfig {
     /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `nomad_node_pool` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/data-sources/node_pool).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "nomad_node_pool", provider = super::super::NomadProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "nomad_node_pool",
+    provider = super::super::NomadProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct NodePool {
     /// Required.
@@ -28,7 +32,7 @@ pub struct NodePool {
 }
 
 /// The contents of `scheduler_config`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct SchedulerConfig {
     /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::{Map, Set};
 /// The `nomad_node_pools` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/data-sources/node_pools).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "nomad_node_pools", provider = super::super::NomadProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "nomad_node_pools",
+    provider = super::super::NomadProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct NodePools {
     /// Optional.
@@ -23,7 +27,7 @@ pub struct NodePools {
 }
 
 /// The contents of `node_pools`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct NodePools_ {
     /// Read-only.
@@ -43,14 +47,7 @@ pub struct NodePools_ {
 /// The types inside [`NodePools_`].
 pub mod node_pools {
     /// The contents of `node_pools.scheduler_config`.
-    #[derive(iac_core::Block, Default)]
-    #[non_exhaustive]
-    pub struct SchedulerConfig {
-        /// Read-only.
-        #[tf(computed)]
-        pub memory_oversubscription: String,
-        /// Read-only.
-        #[tf(computed)]
-        pub scheduler_algorithm: String,
-    }
+    pub use super::super::node_pool::{
+        SchedulerConfig, SchedulerConfigBuilder, SchedulerConfigHandle,
+    };
 }

@@ -7,8 +7,8 @@ use iac_core::Number;
 /// The `nomad_plugin` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/data-sources/plugin).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "nomad_plugin", provider = super::super::NomadProvider)]
+#[derive(iac_core::Resource)]
+#[tf(data = "nomad_plugin", provider = super::super::NomadProvider, default)]
 #[non_exhaustive]
 pub struct Plugin {
     /// Required.
@@ -47,7 +47,7 @@ pub struct Plugin {
 }
 
 /// The contents of `nodes`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Nodes {
     /// Read-only.

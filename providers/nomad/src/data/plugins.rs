@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `nomad_plugins` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/data-sources/plugins).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "nomad_plugins", provider = super::super::NomadProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "nomad_plugins",
+    provider = super::super::NomadProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Plugins {
     /// Optional; computed when unset.

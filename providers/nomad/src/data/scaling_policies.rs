@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `nomad_scaling_policies` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/data-sources/scaling_policies).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "nomad_scaling_policies",
-    provider = super::super::NomadProvider
+    provider = super::super::NomadProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ScalingPolicies {
@@ -26,7 +27,7 @@ pub struct ScalingPolicies {
 }
 
 /// The contents of `policies`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct Policies {
     /// Read-only.

@@ -7,8 +7,12 @@ use iac_core::{Map, Number};
 /// The `nomad_scaling_policy` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/data-sources/scaling_policy).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "nomad_scaling_policy", provider = super::super::NomadProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "nomad_scaling_policy",
+    provider = super::super::NomadProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct ScalingPolicy {
     /// Required.

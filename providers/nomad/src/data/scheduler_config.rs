@@ -7,10 +7,11 @@ use iac_core::Map;
 /// The `nomad_scheduler_config` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/data-sources/scheduler_config).
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     data = "nomad_scheduler_config",
-    provider = super::super::NomadProvider
+    provider = super::super::NomadProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SchedulerConfig {

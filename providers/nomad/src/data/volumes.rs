@@ -7,8 +7,12 @@ use iac_core::Map;
 /// The `nomad_volumes` data source.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/nomad/2.5.2/docs/data-sources/volumes).
-#[derive(iac_core::Resource, Default)]
-#[tf(data = "nomad_volumes", provider = super::super::NomadProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    data = "nomad_volumes",
+    provider = super::super::NomadProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Volumes {
     /// Optional; computed when unset.

@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `random_bytes` ephemeral resource.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/random/3.9.0/docs/ephemeral-resources/bytes).
-#[derive(iac_core::Resource, Default)]
-#[tf(ephemeral = "random_bytes", provider = super::super::RandomProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    ephemeral = "random_bytes",
+    provider = super::super::RandomProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Bytes {
     /// Required.

@@ -7,8 +7,12 @@ use iac_core::Number;
 /// The `random_password` ephemeral resource.
 ///
 /// See [its documentation](https://registry.terraform.io/providers/hashicorp/random/3.9.0/docs/ephemeral-resources/password).
-#[derive(iac_core::Resource, Default)]
-#[tf(ephemeral = "random_password", provider = super::super::RandomProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    ephemeral = "random_password",
+    provider = super::super::RandomProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Password {
     /// Required.

@@ -3,8 +3,8 @@
 //! The kinds of `admissionregistration.k8s.io/v1`.
 
 /// The API's `AuditAnnotation`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct AuditAnnotation {
     /// `key`
@@ -14,7 +14,7 @@ pub struct AuditAnnotation {
 }
 
 /// The API's `ExpressionWarning`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ExpressionWarning {
@@ -27,7 +27,8 @@ pub struct ExpressionWarning {
 }
 
 /// The API's `MatchCondition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MatchCondition {
     /// `expression`
@@ -37,8 +38,8 @@ pub struct MatchCondition {
 }
 
 /// The API's `MatchResources`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct MatchResources {
     /// `excludeResourceRules`
@@ -58,8 +59,8 @@ pub struct MatchResources {
 }
 
 /// The API's `MutatingWebhook`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct MutatingWebhook {
     /// `admissionReviewVersions`
@@ -95,11 +96,12 @@ pub struct MutatingWebhook {
 }
 
 /// The kind `MutatingWebhookConfiguration` of `admissionregistration.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "admissionregistration.k8s.io/v1",
     kind = "MutatingWebhookConfiguration",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct MutatingWebhookConfiguration {
@@ -116,8 +118,8 @@ pub type MutatingWebhookConfigurationList =
     iac_core::kubernetes::List<MutatingWebhookConfiguration>;
 
 /// The API's `NamedRuleWithOperations`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct NamedRuleWithOperations {
     /// `apiGroups`
@@ -135,8 +137,8 @@ pub struct NamedRuleWithOperations {
 }
 
 /// The API's `ParamKind`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ParamKind {
     /// `apiVersion`
@@ -146,8 +148,8 @@ pub struct ParamKind {
 }
 
 /// The API's `ParamRef`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ParamRef {
     /// `name`
@@ -162,8 +164,8 @@ pub struct ParamRef {
 }
 
 /// The API's `RuleWithOperations`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct RuleWithOperations {
     /// `apiGroups`
@@ -179,7 +181,8 @@ pub struct RuleWithOperations {
 }
 
 /// The API's `ServiceReference`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ServiceReference {
     /// `name`
@@ -193,7 +196,7 @@ pub struct ServiceReference {
 }
 
 /// The API's `TypeChecking`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct TypeChecking {
@@ -203,11 +206,12 @@ pub struct TypeChecking {
 }
 
 /// The kind `ValidatingAdmissionPolicy` of `admissionregistration.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "admissionregistration.k8s.io/v1",
     kind = "ValidatingAdmissionPolicy",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ValidatingAdmissionPolicy {
@@ -226,11 +230,12 @@ pub struct ValidatingAdmissionPolicy {
 pub type ValidatingAdmissionPolicyList = iac_core::kubernetes::List<ValidatingAdmissionPolicy>;
 
 /// The kind `ValidatingAdmissionPolicyBinding` of `admissionregistration.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "admissionregistration.k8s.io/v1",
     kind = "ValidatingAdmissionPolicyBinding",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ValidatingAdmissionPolicyBinding {
@@ -247,8 +252,8 @@ pub type ValidatingAdmissionPolicyBindingList =
     iac_core::kubernetes::List<ValidatingAdmissionPolicyBinding>;
 
 /// The API's `ValidatingAdmissionPolicyBindingSpec`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ValidatingAdmissionPolicyBindingSpec {
     /// `matchResources`
@@ -264,8 +269,8 @@ pub struct ValidatingAdmissionPolicyBindingSpec {
 }
 
 /// The API's `ValidatingAdmissionPolicySpec`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ValidatingAdmissionPolicySpec {
     /// `auditAnnotations`
@@ -291,7 +296,7 @@ pub struct ValidatingAdmissionPolicySpec {
 }
 
 /// The API's `ValidatingAdmissionPolicyStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ValidatingAdmissionPolicyStatus {
@@ -307,8 +312,8 @@ pub struct ValidatingAdmissionPolicyStatus {
 }
 
 /// The API's `ValidatingWebhook`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ValidatingWebhook {
     /// `admissionReviewVersions`
@@ -342,11 +347,12 @@ pub struct ValidatingWebhook {
 }
 
 /// The kind `ValidatingWebhookConfiguration` of `admissionregistration.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "admissionregistration.k8s.io/v1",
     kind = "ValidatingWebhookConfiguration",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ValidatingWebhookConfiguration {
@@ -363,8 +369,8 @@ pub type ValidatingWebhookConfigurationList =
     iac_core::kubernetes::List<ValidatingWebhookConfiguration>;
 
 /// The API's `Validation`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct Validation {
     /// `expression`
@@ -378,7 +384,8 @@ pub struct Validation {
 }
 
 /// The API's `Variable`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Variable {
     /// `expression`
@@ -388,8 +395,8 @@ pub struct Variable {
 }
 
 /// The API's `WebhookClientConfig`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct WebhookClientConfig {
     /// `caBundle`

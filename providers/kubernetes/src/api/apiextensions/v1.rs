@@ -5,8 +5,8 @@
 use iac_core::{Any, Map, Number};
 
 /// The API's `CustomResourceColumnDefinition`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct CustomResourceColumnDefinition {
     /// `description`
@@ -24,7 +24,8 @@ pub struct CustomResourceColumnDefinition {
 }
 
 /// The API's `CustomResourceConversion`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CustomResourceConversion {
     /// `strategy`
@@ -35,11 +36,12 @@ pub struct CustomResourceConversion {
 }
 
 /// The kind `CustomResourceDefinition` of `apiextensions.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "apiextensions.k8s.io/v1",
     kind = "CustomResourceDefinition",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CustomResourceDefinition {
@@ -58,7 +60,7 @@ pub struct CustomResourceDefinition {
 pub type CustomResourceDefinitionList = iac_core::kubernetes::List<CustomResourceDefinition>;
 
 /// The API's `CustomResourceDefinitionCondition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct CustomResourceDefinitionCondition {
@@ -80,8 +82,8 @@ pub struct CustomResourceDefinitionCondition {
 }
 
 /// The API's `CustomResourceDefinitionNames`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct CustomResourceDefinitionNames {
     /// `categories`
@@ -99,8 +101,8 @@ pub struct CustomResourceDefinitionNames {
 }
 
 /// The API's `CustomResourceDefinitionSpec`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct CustomResourceDefinitionSpec {
     /// `conversion`
@@ -121,7 +123,7 @@ pub struct CustomResourceDefinitionSpec {
 }
 
 /// The API's `CustomResourceDefinitionStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct CustomResourceDefinitionStatus {
@@ -137,8 +139,8 @@ pub struct CustomResourceDefinitionStatus {
 }
 
 /// The API's `CustomResourceDefinitionVersion`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct CustomResourceDefinitionVersion {
     /// `additionalPrinterColumns`
@@ -166,8 +168,8 @@ pub struct CustomResourceDefinitionVersion {
 }
 
 /// The API's `CustomResourceSubresourceScale`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct CustomResourceSubresourceScale {
     /// `labelSelectorPath`
@@ -179,7 +181,8 @@ pub struct CustomResourceSubresourceScale {
 }
 
 /// The API's `CustomResourceSubresources`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CustomResourceSubresources {
     /// `scale`
@@ -190,8 +193,8 @@ pub struct CustomResourceSubresources {
 }
 
 /// The API's `CustomResourceValidation`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct CustomResourceValidation {
     /// `openAPIV3Schema`
@@ -200,7 +203,8 @@ pub struct CustomResourceValidation {
 }
 
 /// The API's `ExternalDocumentation`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ExternalDocumentation {
     /// `description`
@@ -210,8 +214,8 @@ pub struct ExternalDocumentation {
 }
 
 /// The API's `JSONSchemaProps`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct JSONSchemaProps {
     /// `$ref`
@@ -322,8 +326,8 @@ pub struct JSONSchemaProps {
 }
 
 /// The API's `SelectableField`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct SelectableField {
     /// `jsonPath`
@@ -331,7 +335,8 @@ pub struct SelectableField {
 }
 
 /// The API's `ServiceReference`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ServiceReference {
     /// `name`
@@ -345,8 +350,8 @@ pub struct ServiceReference {
 }
 
 /// The API's `ValidationRule`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ValidationRule {
     /// `fieldPath`
@@ -364,8 +369,8 @@ pub struct ValidationRule {
 }
 
 /// The API's `WebhookClientConfig`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct WebhookClientConfig {
     /// `caBundle`
@@ -378,8 +383,8 @@ pub struct WebhookClientConfig {
 }
 
 /// The API's `WebhookConversion`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct WebhookConversion {
     /// `clientConfig`

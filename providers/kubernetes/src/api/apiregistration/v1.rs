@@ -3,11 +3,12 @@
 //! The kinds of `apiregistration.k8s.io/v1`.
 
 /// The kind `APIService` of `apiregistration.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "apiregistration.k8s.io/v1",
     kind = "APIService",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct APIService {
@@ -26,7 +27,7 @@ pub struct APIService {
 pub type APIServiceList = iac_core::kubernetes::List<APIService>;
 
 /// The API's `APIServiceCondition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct APIServiceCondition {
@@ -48,8 +49,8 @@ pub struct APIServiceCondition {
 }
 
 /// The API's `APIServiceSpec`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct APIServiceSpec {
     /// `caBundle`
@@ -71,7 +72,7 @@ pub struct APIServiceSpec {
 }
 
 /// The API's `APIServiceStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct APIServiceStatus {
     /// `conditions`
@@ -80,7 +81,8 @@ pub struct APIServiceStatus {
 }
 
 /// The API's `ServiceReference`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ServiceReference {
     /// `name`

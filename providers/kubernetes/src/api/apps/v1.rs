@@ -5,11 +5,12 @@
 use iac_core::Any;
 
 /// The kind `ControllerRevision` of `apps/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "apps/v1",
     kind = "ControllerRevision",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ControllerRevision {
@@ -26,11 +27,12 @@ pub struct ControllerRevision {
 pub type ControllerRevisionList = iac_core::kubernetes::List<ControllerRevision>;
 
 /// The kind `DaemonSet` of `apps/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "apps/v1",
     kind = "DaemonSet",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DaemonSet {
@@ -49,7 +51,7 @@ pub struct DaemonSet {
 pub type DaemonSetList = iac_core::kubernetes::List<DaemonSet>;
 
 /// The API's `DaemonSetCondition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct DaemonSetCondition {
@@ -71,8 +73,8 @@ pub struct DaemonSetCondition {
 }
 
 /// The API's `DaemonSetSpec`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct DaemonSetSpec {
     /// `minReadySeconds`
@@ -91,7 +93,7 @@ pub struct DaemonSetSpec {
 }
 
 /// The API's `DaemonSetStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct DaemonSetStatus {
@@ -128,8 +130,8 @@ pub struct DaemonSetStatus {
 }
 
 /// The API's `DaemonSetUpdateStrategy`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct DaemonSetUpdateStrategy {
     /// `rollingUpdate`
@@ -140,11 +142,12 @@ pub struct DaemonSetUpdateStrategy {
 }
 
 /// The kind `Deployment` of `apps/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "apps/v1",
     kind = "Deployment",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Deployment {
@@ -163,7 +166,7 @@ pub struct Deployment {
 pub type DeploymentList = iac_core::kubernetes::List<Deployment>;
 
 /// The API's `DeploymentCondition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct DeploymentCondition {
@@ -188,8 +191,8 @@ pub struct DeploymentCondition {
 }
 
 /// The API's `DeploymentSpec`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct DeploymentSpec {
     /// `minReadySeconds`
@@ -214,7 +217,7 @@ pub struct DeploymentSpec {
 }
 
 /// The API's `DeploymentStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct DeploymentStatus {
@@ -248,8 +251,8 @@ pub struct DeploymentStatus {
 }
 
 /// The API's `DeploymentStrategy`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct DeploymentStrategy {
     /// `rollingUpdate`
@@ -260,11 +263,12 @@ pub struct DeploymentStrategy {
 }
 
 /// The kind `ReplicaSet` of `apps/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "apps/v1",
     kind = "ReplicaSet",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ReplicaSet {
@@ -283,7 +287,7 @@ pub struct ReplicaSet {
 pub type ReplicaSetList = iac_core::kubernetes::List<ReplicaSet>;
 
 /// The API's `ReplicaSetCondition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ReplicaSetCondition {
@@ -305,8 +309,8 @@ pub struct ReplicaSetCondition {
 }
 
 /// The API's `ReplicaSetSpec`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ReplicaSetSpec {
     /// `minReadySeconds`
@@ -322,7 +326,7 @@ pub struct ReplicaSetSpec {
 }
 
 /// The API's `ReplicaSetStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ReplicaSetStatus {
@@ -350,8 +354,8 @@ pub struct ReplicaSetStatus {
 }
 
 /// The API's `RollingUpdateDaemonSet`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct RollingUpdateDaemonSet {
     /// `maxSurge`
@@ -361,8 +365,8 @@ pub struct RollingUpdateDaemonSet {
 }
 
 /// The API's `RollingUpdateDeployment`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct RollingUpdateDeployment {
     /// `maxSurge`
@@ -372,8 +376,8 @@ pub struct RollingUpdateDeployment {
 }
 
 /// The API's `RollingUpdateStatefulSetStrategy`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct RollingUpdateStatefulSetStrategy {
     /// `maxUnavailable`
@@ -383,11 +387,12 @@ pub struct RollingUpdateStatefulSetStrategy {
 }
 
 /// The kind `StatefulSet` of `apps/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "apps/v1",
     kind = "StatefulSet",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct StatefulSet {
@@ -406,7 +411,7 @@ pub struct StatefulSet {
 pub type StatefulSetList = iac_core::kubernetes::List<StatefulSet>;
 
 /// The API's `StatefulSetCondition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct StatefulSetCondition {
@@ -428,7 +433,8 @@ pub struct StatefulSetCondition {
 }
 
 /// The API's `StatefulSetOrdinals`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct StatefulSetOrdinals {
     /// `start`
@@ -436,8 +442,8 @@ pub struct StatefulSetOrdinals {
 }
 
 /// The API's `StatefulSetPersistentVolumeClaimRetentionPolicy`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct StatefulSetPersistentVolumeClaimRetentionPolicy {
     /// `whenDeleted`
@@ -447,8 +453,8 @@ pub struct StatefulSetPersistentVolumeClaimRetentionPolicy {
 }
 
 /// The API's `StatefulSetSpec`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct StatefulSetSpec {
     /// `minReadySeconds`
@@ -483,7 +489,7 @@ pub struct StatefulSetSpec {
 }
 
 /// The API's `StatefulSetStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct StatefulSetStatus {
@@ -520,8 +526,8 @@ pub struct StatefulSetStatus {
 }
 
 /// The API's `StatefulSetUpdateStrategy`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct StatefulSetUpdateStrategy {
     /// `rollingUpdate`

@@ -5,11 +5,12 @@
 use iac_core::Map;
 
 /// The kind `SelfSubjectReview` of `authentication.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "authentication.k8s.io/v1",
     kind = "SelfSubjectReview",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SelfSubjectReview {
@@ -22,7 +23,7 @@ pub struct SelfSubjectReview {
 }
 
 /// The API's `SelfSubjectReviewStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct SelfSubjectReviewStatus {
@@ -32,11 +33,12 @@ pub struct SelfSubjectReviewStatus {
 }
 
 /// The kind `TokenReview` of `authentication.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "authentication.k8s.io/v1",
     kind = "TokenReview",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct TokenReview {
@@ -52,7 +54,8 @@ pub struct TokenReview {
 }
 
 /// The API's `TokenReviewSpec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TokenReviewSpec {
     /// `audiences`
@@ -63,7 +66,7 @@ pub struct TokenReviewSpec {
 }
 
 /// The API's `TokenReviewStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct TokenReviewStatus {
     /// `audiences`
@@ -81,7 +84,7 @@ pub struct TokenReviewStatus {
 }
 
 /// The API's `UserInfo`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct UserInfo {
     /// `extra`

@@ -5,8 +5,8 @@
 use iac_core::Map;
 
 /// The API's `FieldSelectorAttributes`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct FieldSelectorAttributes {
     /// `rawSelector`
@@ -17,8 +17,8 @@ pub struct FieldSelectorAttributes {
 }
 
 /// The API's `LabelSelectorAttributes`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct LabelSelectorAttributes {
     /// `rawSelector`
@@ -29,11 +29,12 @@ pub struct LabelSelectorAttributes {
 }
 
 /// The kind `LocalSubjectAccessReview` of `authorization.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "authorization.k8s.io/v1",
     kind = "LocalSubjectAccessReview",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LocalSubjectAccessReview {
@@ -49,7 +50,8 @@ pub struct LocalSubjectAccessReview {
 }
 
 /// The API's `NonResourceAttributes`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NonResourceAttributes {
     /// `path`
@@ -59,7 +61,7 @@ pub struct NonResourceAttributes {
 }
 
 /// The API's `NonResourceRule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct NonResourceRule {
@@ -72,8 +74,8 @@ pub struct NonResourceRule {
 }
 
 /// The API's `ResourceAttributes`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ResourceAttributes {
     /// `fieldSelector`
@@ -99,7 +101,7 @@ pub struct ResourceAttributes {
 }
 
 /// The API's `ResourceRule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ResourceRule {
@@ -118,11 +120,12 @@ pub struct ResourceRule {
 }
 
 /// The kind `SelfSubjectAccessReview` of `authorization.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "authorization.k8s.io/v1",
     kind = "SelfSubjectAccessReview",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SelfSubjectAccessReview {
@@ -138,8 +141,8 @@ pub struct SelfSubjectAccessReview {
 }
 
 /// The API's `SelfSubjectAccessReviewSpec`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct SelfSubjectAccessReviewSpec {
     /// `nonResourceAttributes`
@@ -151,11 +154,12 @@ pub struct SelfSubjectAccessReviewSpec {
 }
 
 /// The kind `SelfSubjectRulesReview` of `authorization.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "authorization.k8s.io/v1",
     kind = "SelfSubjectRulesReview",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SelfSubjectRulesReview {
@@ -171,7 +175,8 @@ pub struct SelfSubjectRulesReview {
 }
 
 /// The API's `SelfSubjectRulesReviewSpec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SelfSubjectRulesReviewSpec {
     /// `namespace`
@@ -179,11 +184,12 @@ pub struct SelfSubjectRulesReviewSpec {
 }
 
 /// The kind `SubjectAccessReview` of `authorization.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "authorization.k8s.io/v1",
     kind = "SubjectAccessReview",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct SubjectAccessReview {
@@ -199,8 +205,8 @@ pub struct SubjectAccessReview {
 }
 
 /// The API's `SubjectAccessReviewSpec`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct SubjectAccessReviewSpec {
     /// `extra`
@@ -220,7 +226,7 @@ pub struct SubjectAccessReviewSpec {
 }
 
 /// The API's `SubjectAccessReviewStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct SubjectAccessReviewStatus {
@@ -239,7 +245,7 @@ pub struct SubjectAccessReviewStatus {
 }
 
 /// The API's `SubjectRulesReviewStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct SubjectRulesReviewStatus {

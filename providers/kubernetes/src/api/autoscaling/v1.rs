@@ -3,8 +3,8 @@
 //! The kinds of `autoscaling/v1`.
 
 /// The API's `CrossVersionObjectReference`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct CrossVersionObjectReference {
     /// `apiVersion`
@@ -16,11 +16,12 @@ pub struct CrossVersionObjectReference {
 }
 
 /// The kind `HorizontalPodAutoscaler` of `autoscaling/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "autoscaling/v1",
     kind = "HorizontalPodAutoscaler",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct HorizontalPodAutoscaler {
@@ -39,8 +40,8 @@ pub struct HorizontalPodAutoscaler {
 pub type HorizontalPodAutoscalerList = iac_core::kubernetes::List<HorizontalPodAutoscaler>;
 
 /// The API's `HorizontalPodAutoscalerSpec`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct HorizontalPodAutoscalerSpec {
     /// `maxReplicas`
@@ -56,7 +57,7 @@ pub struct HorizontalPodAutoscalerSpec {
 }
 
 /// The API's `HorizontalPodAutoscalerStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct HorizontalPodAutoscalerStatus {

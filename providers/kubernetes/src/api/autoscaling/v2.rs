@@ -3,7 +3,8 @@
 //! The kinds of `autoscaling/v2`.
 
 /// The API's `ContainerResourceMetricSource`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ContainerResourceMetricSource {
     /// `container`
@@ -16,7 +17,7 @@ pub struct ContainerResourceMetricSource {
 }
 
 /// The API's `ContainerResourceMetricStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ContainerResourceMetricStatus {
     /// `container`
@@ -31,8 +32,8 @@ pub struct ContainerResourceMetricStatus {
 }
 
 /// The API's `CrossVersionObjectReference`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct CrossVersionObjectReference {
     /// `apiVersion`
@@ -44,7 +45,8 @@ pub struct CrossVersionObjectReference {
 }
 
 /// The API's `ExternalMetricSource`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ExternalMetricSource {
     /// `metric`
@@ -56,7 +58,7 @@ pub struct ExternalMetricSource {
 }
 
 /// The API's `ExternalMetricStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ExternalMetricStatus {
     /// `current`
@@ -68,8 +70,8 @@ pub struct ExternalMetricStatus {
 }
 
 /// The API's `HPAScalingPolicy`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct HPAScalingPolicy {
     /// `periodSeconds`
@@ -81,8 +83,8 @@ pub struct HPAScalingPolicy {
 }
 
 /// The API's `HPAScalingRules`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct HPAScalingRules {
     /// `policies`
@@ -97,11 +99,12 @@ pub struct HPAScalingRules {
 }
 
 /// The kind `HorizontalPodAutoscaler` of `autoscaling/v2`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "autoscaling/v2",
     kind = "HorizontalPodAutoscaler",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct HorizontalPodAutoscaler {
@@ -120,8 +123,8 @@ pub struct HorizontalPodAutoscaler {
 pub type HorizontalPodAutoscalerList = iac_core::kubernetes::List<HorizontalPodAutoscaler>;
 
 /// The API's `HorizontalPodAutoscalerBehavior`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct HorizontalPodAutoscalerBehavior {
     /// `scaleDown`
@@ -133,7 +136,7 @@ pub struct HorizontalPodAutoscalerBehavior {
 }
 
 /// The API's `HorizontalPodAutoscalerCondition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct HorizontalPodAutoscalerCondition {
@@ -155,8 +158,8 @@ pub struct HorizontalPodAutoscalerCondition {
 }
 
 /// The API's `HorizontalPodAutoscalerSpec`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct HorizontalPodAutoscalerSpec {
     /// `behavior`
@@ -175,7 +178,7 @@ pub struct HorizontalPodAutoscalerSpec {
 }
 
 /// The API's `HorizontalPodAutoscalerStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct HorizontalPodAutoscalerStatus {
@@ -200,7 +203,8 @@ pub struct HorizontalPodAutoscalerStatus {
 }
 
 /// The API's `MetricIdentifier`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct MetricIdentifier {
     /// `name`
@@ -211,8 +215,8 @@ pub struct MetricIdentifier {
 }
 
 /// The API's `MetricSpec`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct MetricSpec {
     /// `containerResource`
@@ -235,7 +239,7 @@ pub struct MetricSpec {
 }
 
 /// The API's `MetricStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct MetricStatus {
@@ -260,8 +264,8 @@ pub struct MetricStatus {
 }
 
 /// The API's `MetricTarget`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct MetricTarget {
     /// `averageUtilization`
@@ -275,7 +279,7 @@ pub struct MetricTarget {
 }
 
 /// The API's `MetricValueStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct MetricValueStatus {
@@ -291,8 +295,8 @@ pub struct MetricValueStatus {
 }
 
 /// The API's `ObjectMetricSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ObjectMetricSource {
     /// `describedObject`
@@ -307,7 +311,7 @@ pub struct ObjectMetricSource {
 }
 
 /// The API's `ObjectMetricStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ObjectMetricStatus {
@@ -323,7 +327,8 @@ pub struct ObjectMetricStatus {
 }
 
 /// The API's `PodsMetricSource`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PodsMetricSource {
     /// `metric`
@@ -335,7 +340,7 @@ pub struct PodsMetricSource {
 }
 
 /// The API's `PodsMetricStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PodsMetricStatus {
     /// `current`
@@ -347,7 +352,8 @@ pub struct PodsMetricStatus {
 }
 
 /// The API's `ResourceMetricSource`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ResourceMetricSource {
     /// `name`
@@ -358,7 +364,7 @@ pub struct ResourceMetricSource {
 }
 
 /// The API's `ResourceMetricStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ResourceMetricStatus {
     /// `current`

@@ -3,11 +3,12 @@
 //! The kinds of `batch/v1`.
 
 /// The kind `CronJob` of `batch/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "batch/v1",
     kind = "CronJob",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CronJob {
@@ -26,8 +27,8 @@ pub struct CronJob {
 pub type CronJobList = iac_core::kubernetes::List<CronJob>;
 
 /// The API's `CronJobSpec`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct CronJobSpec {
     /// `concurrencyPolicy`: `Allow`, `Forbid`, `Replace`
@@ -50,7 +51,7 @@ pub struct CronJobSpec {
 }
 
 /// The API's `CronJobStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct CronJobStatus {
@@ -66,11 +67,12 @@ pub struct CronJobStatus {
 }
 
 /// The kind `Job` of `batch/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "batch/v1",
     kind = "Job",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Job {
@@ -89,7 +91,7 @@ pub struct Job {
 pub type JobList = iac_core::kubernetes::List<Job>;
 
 /// The API's `JobCondition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct JobCondition {
@@ -114,8 +116,8 @@ pub struct JobCondition {
 }
 
 /// The API's `JobSpec`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct JobSpec {
     /// `activeDeadlineSeconds`
@@ -157,7 +159,7 @@ pub struct JobSpec {
 }
 
 /// The API's `JobStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct JobStatus {
@@ -197,7 +199,8 @@ pub struct JobStatus {
 }
 
 /// The API's `JobTemplateSpec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct JobTemplateSpec {
     /// `metadata`
@@ -209,7 +212,8 @@ pub struct JobTemplateSpec {
 }
 
 /// The API's `PodFailurePolicy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PodFailurePolicy {
     /// `rules`
@@ -218,8 +222,8 @@ pub struct PodFailurePolicy {
 }
 
 /// The API's `PodFailurePolicyOnExitCodesRequirement`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct PodFailurePolicyOnExitCodesRequirement {
     /// `containerName`
@@ -232,7 +236,8 @@ pub struct PodFailurePolicyOnExitCodesRequirement {
 }
 
 /// The API's `PodFailurePolicyOnPodConditionsPattern`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PodFailurePolicyOnPodConditionsPattern {
     /// `status`
@@ -242,8 +247,8 @@ pub struct PodFailurePolicyOnPodConditionsPattern {
 }
 
 /// The API's `PodFailurePolicyRule`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct PodFailurePolicyRule {
     /// `action`: `Count`, `FailIndex`, `FailJob`, `Ignore`
@@ -257,7 +262,8 @@ pub struct PodFailurePolicyRule {
 }
 
 /// The API's `SuccessPolicy`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SuccessPolicy {
     /// `rules`
@@ -266,8 +272,8 @@ pub struct SuccessPolicy {
 }
 
 /// The API's `SuccessPolicyRule`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct SuccessPolicyRule {
     /// `succeededCount`
@@ -277,7 +283,7 @@ pub struct SuccessPolicyRule {
 }
 
 /// The API's `UncountedTerminatedPods`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct UncountedTerminatedPods {
     /// `failed`

@@ -5,11 +5,12 @@
 use iac_core::Map;
 
 /// The kind `CertificateSigningRequest` of `certificates.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "certificates.k8s.io/v1",
     kind = "CertificateSigningRequest",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CertificateSigningRequest {
@@ -28,7 +29,7 @@ pub struct CertificateSigningRequest {
 pub type CertificateSigningRequestList = iac_core::kubernetes::List<CertificateSigningRequest>;
 
 /// The API's `CertificateSigningRequestCondition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct CertificateSigningRequestCondition {
@@ -53,8 +54,8 @@ pub struct CertificateSigningRequestCondition {
 }
 
 /// The API's `CertificateSigningRequestSpec`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct CertificateSigningRequestSpec {
     /// `expirationSeconds`
@@ -76,7 +77,7 @@ pub struct CertificateSigningRequestSpec {
 }
 
 /// The API's `CertificateSigningRequestStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct CertificateSigningRequestStatus {
     /// `certificate`

@@ -3,11 +3,12 @@
 //! The kinds of `coordination.k8s.io/v1`.
 
 /// The kind `Lease` of `coordination.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "coordination.k8s.io/v1",
     kind = "Lease",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Lease {
@@ -23,8 +24,8 @@ pub struct Lease {
 pub type LeaseList = iac_core::kubernetes::List<Lease>;
 
 /// The API's `LeaseSpec`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct LeaseSpec {
     /// `acquireTime`

@@ -5,8 +5,8 @@
 use iac_core::Map;
 
 /// The API's `AWSElasticBlockStoreVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct AWSElasticBlockStoreVolumeSource {
     /// `fsType`
@@ -21,8 +21,8 @@ pub struct AWSElasticBlockStoreVolumeSource {
 }
 
 /// The API's `Affinity`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct Affinity {
     /// `nodeAffinity`
@@ -37,8 +37,8 @@ pub struct Affinity {
 }
 
 /// The API's `AppArmorProfile`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct AppArmorProfile {
     /// `localhostProfile`
@@ -48,7 +48,7 @@ pub struct AppArmorProfile {
 }
 
 /// The API's `AttachedVolume`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct AttachedVolume {
@@ -61,8 +61,8 @@ pub struct AttachedVolume {
 }
 
 /// The API's `AzureDiskVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct AzureDiskVolumeSource {
     /// `cachingMode`: `None`, `ReadOnly`, `ReadWrite`
@@ -81,8 +81,8 @@ pub struct AzureDiskVolumeSource {
 }
 
 /// The API's `AzureFilePersistentVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct AzureFilePersistentVolumeSource {
     /// `readOnly`
@@ -96,8 +96,8 @@ pub struct AzureFilePersistentVolumeSource {
 }
 
 /// The API's `AzureFileVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct AzureFileVolumeSource {
     /// `readOnly`
@@ -109,11 +109,12 @@ pub struct AzureFileVolumeSource {
 }
 
 /// The kind `Binding` of `v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "v1",
     kind = "Binding",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Binding {
@@ -126,8 +127,8 @@ pub struct Binding {
 }
 
 /// The API's `CSIPersistentVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct CSIPersistentVolumeSource {
     /// `controllerExpandSecretRef`
@@ -158,8 +159,8 @@ pub struct CSIPersistentVolumeSource {
 }
 
 /// The API's `CSIVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct CSIVolumeSource {
     /// `driver`
@@ -176,7 +177,8 @@ pub struct CSIVolumeSource {
 }
 
 /// The API's `Capabilities`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Capabilities {
     /// `add`
@@ -186,8 +188,8 @@ pub struct Capabilities {
 }
 
 /// The API's `CephFSPersistentVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct CephFSPersistentVolumeSource {
     /// `monitors`
@@ -207,8 +209,8 @@ pub struct CephFSPersistentVolumeSource {
 }
 
 /// The API's `CephFSVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct CephFSVolumeSource {
     /// `monitors`
@@ -228,8 +230,8 @@ pub struct CephFSVolumeSource {
 }
 
 /// The API's `CinderPersistentVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct CinderPersistentVolumeSource {
     /// `fsType`
@@ -245,8 +247,8 @@ pub struct CinderPersistentVolumeSource {
 }
 
 /// The API's `CinderVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct CinderVolumeSource {
     /// `fsType`
@@ -262,8 +264,8 @@ pub struct CinderVolumeSource {
 }
 
 /// The API's `ClientIPConfig`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ClientIPConfig {
     /// `timeoutSeconds`
@@ -271,8 +273,8 @@ pub struct ClientIPConfig {
 }
 
 /// The API's `ClusterTrustBundleProjection`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ClusterTrustBundleProjection {
     /// `labelSelector`
@@ -289,7 +291,8 @@ pub struct ClusterTrustBundleProjection {
 }
 
 /// The API's `ComponentCondition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ComponentCondition {
     /// `error`
@@ -303,11 +306,12 @@ pub struct ComponentCondition {
 }
 
 /// The kind `ComponentStatus` of `v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "v1",
     kind = "ComponentStatus",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ComponentStatus {
@@ -323,12 +327,13 @@ pub struct ComponentStatus {
 pub type ComponentStatusList = iac_core::kubernetes::List<ComponentStatus>;
 
 /// The kind `ConfigMap` of `v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "v1",
     kind = "ConfigMap",
     provider = crate::KubernetesProvider,
-    rename_all = "camelCase"
+    rename_all = "camelCase",
+    default
 )]
 #[non_exhaustive]
 pub struct ConfigMap {
@@ -347,7 +352,8 @@ pub struct ConfigMap {
 pub type ConfigMapList = iac_core::kubernetes::List<ConfigMap>;
 
 /// The API's `ConfigMapEnvSource`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ConfigMapEnvSource {
     /// `name`
@@ -357,7 +363,8 @@ pub struct ConfigMapEnvSource {
 }
 
 /// The API's `ConfigMapKeySelector`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ConfigMapKeySelector {
     /// `key`
@@ -369,8 +376,8 @@ pub struct ConfigMapKeySelector {
 }
 
 /// The API's `ConfigMapNodeConfigSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ConfigMapNodeConfigSource {
     /// `kubeletConfigKey`
@@ -386,7 +393,8 @@ pub struct ConfigMapNodeConfigSource {
 }
 
 /// The API's `ConfigMapProjection`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ConfigMapProjection {
     /// `items`
@@ -399,8 +407,8 @@ pub struct ConfigMapProjection {
 }
 
 /// The API's `ConfigMapVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ConfigMapVolumeSource {
     /// `defaultMode`
@@ -415,8 +423,8 @@ pub struct ConfigMapVolumeSource {
 }
 
 /// The API's `Container`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct Container {
     /// `args`
@@ -485,7 +493,7 @@ pub struct Container {
 }
 
 /// The API's `ContainerExtendedResourceRequest`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ContainerExtendedResourceRequest {
@@ -501,7 +509,7 @@ pub struct ContainerExtendedResourceRequest {
 }
 
 /// The API's `ContainerImage`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ContainerImage {
@@ -514,8 +522,8 @@ pub struct ContainerImage {
 }
 
 /// The API's `ContainerPort`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ContainerPort {
     /// `containerPort`
@@ -532,8 +540,8 @@ pub struct ContainerPort {
 }
 
 /// The API's `ContainerResizePolicy`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ContainerResizePolicy {
     /// `resourceName`
@@ -543,8 +551,8 @@ pub struct ContainerResizePolicy {
 }
 
 /// The API's `ContainerRestartRule`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ContainerRestartRule {
     /// `action`
@@ -555,7 +563,8 @@ pub struct ContainerRestartRule {
 }
 
 /// The API's `ContainerRestartRuleOnExitCodes`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ContainerRestartRuleOnExitCodes {
     /// `operator`
@@ -565,7 +574,7 @@ pub struct ContainerRestartRuleOnExitCodes {
 }
 
 /// The API's `ContainerState`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ContainerState {
     /// `running`
@@ -580,7 +589,7 @@ pub struct ContainerState {
 }
 
 /// The API's `ContainerStateRunning`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ContainerStateRunning {
@@ -590,7 +599,7 @@ pub struct ContainerStateRunning {
 }
 
 /// The API's `ContainerStateTerminated`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ContainerStateTerminated {
@@ -618,7 +627,7 @@ pub struct ContainerStateTerminated {
 }
 
 /// The API's `ContainerStateWaiting`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ContainerStateWaiting {
     /// `message`
@@ -630,7 +639,7 @@ pub struct ContainerStateWaiting {
 }
 
 /// The API's `ContainerStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ContainerStatus {
@@ -682,7 +691,7 @@ pub struct ContainerStatus {
 }
 
 /// The API's `ContainerUser`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ContainerUser {
     /// `linux`
@@ -691,7 +700,7 @@ pub struct ContainerUser {
 }
 
 /// The API's `DaemonEndpoint`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DaemonEndpoint {
     /// `Port`
@@ -700,7 +709,8 @@ pub struct DaemonEndpoint {
 }
 
 /// The API's `DownwardAPIProjection`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DownwardAPIProjection {
     /// `items`
@@ -709,8 +719,8 @@ pub struct DownwardAPIProjection {
 }
 
 /// The API's `DownwardAPIVolumeFile`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct DownwardAPIVolumeFile {
     /// `fieldRef`
@@ -726,8 +736,8 @@ pub struct DownwardAPIVolumeFile {
 }
 
 /// The API's `DownwardAPIVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct DownwardAPIVolumeSource {
     /// `defaultMode`
@@ -738,8 +748,8 @@ pub struct DownwardAPIVolumeSource {
 }
 
 /// The API's `EmptyDirVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct EmptyDirVolumeSource {
     /// `medium`
@@ -749,8 +759,8 @@ pub struct EmptyDirVolumeSource {
 }
 
 /// The API's `EndpointAddress`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct EndpointAddress {
     /// `hostname`
@@ -765,8 +775,8 @@ pub struct EndpointAddress {
 }
 
 /// The API's `EndpointPort`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct EndpointPort {
     /// `appProtocol`
@@ -780,8 +790,8 @@ pub struct EndpointPort {
 }
 
 /// The API's `EndpointSubset`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct EndpointSubset {
     /// `addresses`
@@ -796,11 +806,12 @@ pub struct EndpointSubset {
 }
 
 /// The kind `Endpoints` of `v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "v1",
     kind = "Endpoints",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Endpoints {
@@ -816,8 +827,8 @@ pub struct Endpoints {
 pub type EndpointsList = iac_core::kubernetes::List<Endpoints>;
 
 /// The API's `EnvFromSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct EnvFromSource {
     /// `configMapRef`
@@ -831,8 +842,8 @@ pub struct EnvFromSource {
 }
 
 /// The API's `EnvVar`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct EnvVar {
     /// `name`
@@ -845,8 +856,8 @@ pub struct EnvVar {
 }
 
 /// The API's `EnvVarSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct EnvVarSource {
     /// `configMapKeyRef`
@@ -867,8 +878,8 @@ pub struct EnvVarSource {
 }
 
 /// The API's `EphemeralContainer`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct EphemeralContainer {
     /// `args`
@@ -939,8 +950,8 @@ pub struct EphemeralContainer {
 }
 
 /// The API's `EphemeralVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct EphemeralVolumeSource {
     /// `volumeClaimTemplate`
@@ -949,12 +960,13 @@ pub struct EphemeralVolumeSource {
 }
 
 /// The kind `Event` of `v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "v1",
     kind = "Event",
     provider = crate::KubernetesProvider,
-    rename_all = "camelCase"
+    rename_all = "camelCase",
+    default
 )]
 #[non_exhaustive]
 pub struct Event {
@@ -999,8 +1011,8 @@ pub struct Event {
 pub type EventList = iac_core::kubernetes::List<Event>;
 
 /// The API's `EventSeries`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct EventSeries {
     /// `count`
@@ -1010,7 +1022,8 @@ pub struct EventSeries {
 }
 
 /// The API's `EventSource`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EventSource {
     /// `component`
@@ -1020,7 +1033,8 @@ pub struct EventSource {
 }
 
 /// The API's `ExecAction`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ExecAction {
     /// `command`
@@ -1028,8 +1042,8 @@ pub struct ExecAction {
 }
 
 /// The API's `FCVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct FCVolumeSource {
     /// `fsType`
@@ -1046,8 +1060,8 @@ pub struct FCVolumeSource {
 }
 
 /// The API's `FileKeySelector`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct FileKeySelector {
     /// `key`
@@ -1061,8 +1075,8 @@ pub struct FileKeySelector {
 }
 
 /// The API's `FlexPersistentVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct FlexPersistentVolumeSource {
     /// `driver`
@@ -1079,8 +1093,8 @@ pub struct FlexPersistentVolumeSource {
 }
 
 /// The API's `FlexVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct FlexVolumeSource {
     /// `driver`
@@ -1097,8 +1111,8 @@ pub struct FlexVolumeSource {
 }
 
 /// The API's `FlockerVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct FlockerVolumeSource {
     /// `datasetName`
@@ -1109,8 +1123,8 @@ pub struct FlockerVolumeSource {
 }
 
 /// The API's `GCEPersistentDiskVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct GCEPersistentDiskVolumeSource {
     /// `fsType`
@@ -1124,7 +1138,8 @@ pub struct GCEPersistentDiskVolumeSource {
 }
 
 /// The API's `GRPCAction`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct GRPCAction {
     /// `port`
@@ -1134,7 +1149,8 @@ pub struct GRPCAction {
 }
 
 /// The API's `GitRepoVolumeSource`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct GitRepoVolumeSource {
     /// `directory`
@@ -1146,8 +1162,8 @@ pub struct GitRepoVolumeSource {
 }
 
 /// The API's `GlusterfsPersistentVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct GlusterfsPersistentVolumeSource {
     /// `endpoints`
@@ -1161,8 +1177,8 @@ pub struct GlusterfsPersistentVolumeSource {
 }
 
 /// The API's `GlusterfsVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct GlusterfsVolumeSource {
     /// `endpoints`
@@ -1174,8 +1190,8 @@ pub struct GlusterfsVolumeSource {
 }
 
 /// The API's `HTTPGetAction`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct HTTPGetAction {
     /// `host`
@@ -1192,7 +1208,8 @@ pub struct HTTPGetAction {
 }
 
 /// The API's `HTTPHeader`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HTTPHeader {
     /// `name`
@@ -1202,7 +1219,8 @@ pub struct HTTPHeader {
 }
 
 /// The API's `HostAlias`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HostAlias {
     /// `hostnames`
@@ -1212,7 +1230,7 @@ pub struct HostAlias {
 }
 
 /// The API's `HostIP`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct HostIP {
     /// `ip`
@@ -1221,7 +1239,8 @@ pub struct HostIP {
 }
 
 /// The API's `HostPathVolumeSource`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HostPathVolumeSource {
     /// `path`
@@ -1231,8 +1250,8 @@ pub struct HostPathVolumeSource {
 }
 
 /// The API's `ISCSIPersistentVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ISCSIPersistentVolumeSource {
     /// `chapAuthDiscovery`
@@ -1261,8 +1280,8 @@ pub struct ISCSIPersistentVolumeSource {
 }
 
 /// The API's `ISCSIVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ISCSIVolumeSource {
     /// `chapAuthDiscovery`
@@ -1291,8 +1310,8 @@ pub struct ISCSIVolumeSource {
 }
 
 /// The API's `ImageVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ImageVolumeSource {
     /// `pullPolicy`: `Always`, `IfNotPresent`, `Never`
@@ -1302,7 +1321,8 @@ pub struct ImageVolumeSource {
 }
 
 /// The API's `KeyToPath`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct KeyToPath {
     /// `key`
@@ -1314,8 +1334,8 @@ pub struct KeyToPath {
 }
 
 /// The API's `Lifecycle`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct Lifecycle {
     /// `postStart`
@@ -1329,8 +1349,8 @@ pub struct Lifecycle {
 }
 
 /// The API's `LifecycleHandler`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct LifecycleHandler {
     /// `exec`
@@ -1348,11 +1368,12 @@ pub struct LifecycleHandler {
 }
 
 /// The kind `LimitRange` of `v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "v1",
     kind = "LimitRange",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct LimitRange {
@@ -1368,8 +1389,8 @@ pub struct LimitRange {
 pub type LimitRangeList = iac_core::kubernetes::List<LimitRange>;
 
 /// The API's `LimitRangeItem`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct LimitRangeItem {
     /// `default`
@@ -1387,7 +1408,8 @@ pub struct LimitRangeItem {
 }
 
 /// The API's `LimitRangeSpec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LimitRangeSpec {
     /// `limits`
@@ -1396,7 +1418,7 @@ pub struct LimitRangeSpec {
 }
 
 /// The API's `LinuxContainerUser`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct LinuxContainerUser {
@@ -1412,7 +1434,7 @@ pub struct LinuxContainerUser {
 }
 
 /// The API's `LoadBalancerIngress`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct LoadBalancerIngress {
@@ -1431,7 +1453,7 @@ pub struct LoadBalancerIngress {
 }
 
 /// The API's `LoadBalancerStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct LoadBalancerStatus {
     /// `ingress`
@@ -1440,7 +1462,8 @@ pub struct LoadBalancerStatus {
 }
 
 /// The API's `LocalObjectReference`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LocalObjectReference {
     /// `name`
@@ -1448,8 +1471,8 @@ pub struct LocalObjectReference {
 }
 
 /// The API's `LocalVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct LocalVolumeSource {
     /// `fsType`
@@ -1459,7 +1482,7 @@ pub struct LocalVolumeSource {
 }
 
 /// The API's `ModifyVolumeStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ModifyVolumeStatus {
@@ -1472,8 +1495,8 @@ pub struct ModifyVolumeStatus {
 }
 
 /// The API's `NFSVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct NFSVolumeSource {
     /// `path`
@@ -1485,11 +1508,12 @@ pub struct NFSVolumeSource {
 }
 
 /// The kind `Namespace` of `v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "v1",
     kind = "Namespace",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Namespace {
@@ -1508,7 +1532,7 @@ pub struct Namespace {
 pub type NamespaceList = iac_core::kubernetes::List<Namespace>;
 
 /// The API's `NamespaceCondition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct NamespaceCondition {
@@ -1530,7 +1554,8 @@ pub struct NamespaceCondition {
 }
 
 /// The API's `NamespaceSpec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NamespaceSpec {
     /// `finalizers`
@@ -1538,7 +1563,7 @@ pub struct NamespaceSpec {
 }
 
 /// The API's `NamespaceStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct NamespaceStatus {
     /// `conditions`
@@ -1550,11 +1575,12 @@ pub struct NamespaceStatus {
 }
 
 /// The kind `Node` of `v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "v1",
     kind = "Node",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Node {
@@ -1573,7 +1599,7 @@ pub struct Node {
 pub type NodeList = iac_core::kubernetes::List<Node>;
 
 /// The API's `NodeAddress`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct NodeAddress {
     /// `address`
@@ -1585,8 +1611,8 @@ pub struct NodeAddress {
 }
 
 /// The API's `NodeAffinity`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct NodeAffinity {
     /// `preferredDuringSchedulingIgnoredDuringExecution`
@@ -1598,7 +1624,7 @@ pub struct NodeAffinity {
 }
 
 /// The API's `NodeCondition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct NodeCondition {
@@ -1623,8 +1649,8 @@ pub struct NodeCondition {
 }
 
 /// The API's `NodeConfigSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct NodeConfigSource {
     /// `configMap`
@@ -1633,7 +1659,7 @@ pub struct NodeConfigSource {
 }
 
 /// The API's `NodeConfigStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct NodeConfigStatus {
@@ -1652,7 +1678,7 @@ pub struct NodeConfigStatus {
 }
 
 /// The API's `NodeDaemonEndpoints`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct NodeDaemonEndpoints {
@@ -1662,7 +1688,7 @@ pub struct NodeDaemonEndpoints {
 }
 
 /// The API's `NodeFeatures`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct NodeFeatures {
@@ -1672,7 +1698,7 @@ pub struct NodeFeatures {
 }
 
 /// The API's `NodeRuntimeHandler`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct NodeRuntimeHandler {
     /// `features`
@@ -1684,7 +1710,7 @@ pub struct NodeRuntimeHandler {
 }
 
 /// The API's `NodeRuntimeHandlerFeatures`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct NodeRuntimeHandlerFeatures {
@@ -1697,8 +1723,8 @@ pub struct NodeRuntimeHandlerFeatures {
 }
 
 /// The API's `NodeSelector`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct NodeSelector {
     /// `nodeSelectorTerms`
@@ -1707,7 +1733,8 @@ pub struct NodeSelector {
 }
 
 /// The API's `NodeSelectorRequirement`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NodeSelectorRequirement {
     /// `key`
@@ -1719,8 +1746,8 @@ pub struct NodeSelectorRequirement {
 }
 
 /// The API's `NodeSelectorTerm`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct NodeSelectorTerm {
     /// `matchExpressions`
@@ -1732,8 +1759,8 @@ pub struct NodeSelectorTerm {
 }
 
 /// The API's `NodeSpec`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct NodeSpec {
     /// `configSource`
@@ -1759,7 +1786,7 @@ pub struct NodeSpec {
 }
 
 /// The API's `NodeStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct NodeStatus {
@@ -1805,7 +1832,7 @@ pub struct NodeStatus {
 }
 
 /// The API's `NodeSwapStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct NodeSwapStatus {
     /// `capacity`
@@ -1814,7 +1841,7 @@ pub struct NodeSwapStatus {
 }
 
 /// The API's `NodeSystemInfo`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct NodeSystemInfo {
@@ -1854,8 +1881,8 @@ pub struct NodeSystemInfo {
 }
 
 /// The API's `ObjectFieldSelector`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ObjectFieldSelector {
     /// `apiVersion`
@@ -1865,8 +1892,8 @@ pub struct ObjectFieldSelector {
 }
 
 /// The API's `ObjectReference`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ObjectReference {
     /// `apiVersion`
@@ -1886,11 +1913,12 @@ pub struct ObjectReference {
 }
 
 /// The kind `PersistentVolume` of `v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "v1",
     kind = "PersistentVolume",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PersistentVolume {
@@ -1909,11 +1937,12 @@ pub struct PersistentVolume {
 pub type PersistentVolumeList = iac_core::kubernetes::List<PersistentVolume>;
 
 /// The kind `PersistentVolumeClaim` of `v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "v1",
     kind = "PersistentVolumeClaim",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PersistentVolumeClaim {
@@ -1932,7 +1961,7 @@ pub struct PersistentVolumeClaim {
 pub type PersistentVolumeClaimList = iac_core::kubernetes::List<PersistentVolumeClaim>;
 
 /// The API's `PersistentVolumeClaimCondition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct PersistentVolumeClaimCondition {
@@ -1957,8 +1986,8 @@ pub struct PersistentVolumeClaimCondition {
 }
 
 /// The API's `PersistentVolumeClaimSpec`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct PersistentVolumeClaimSpec {
     /// `accessModes`
@@ -1986,7 +2015,7 @@ pub struct PersistentVolumeClaimSpec {
 }
 
 /// The API's `PersistentVolumeClaimStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct PersistentVolumeClaimStatus {
@@ -2017,7 +2046,8 @@ pub struct PersistentVolumeClaimStatus {
 }
 
 /// The API's `PersistentVolumeClaimTemplate`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PersistentVolumeClaimTemplate {
     /// `metadata`
@@ -2029,8 +2059,8 @@ pub struct PersistentVolumeClaimTemplate {
 }
 
 /// The API's `PersistentVolumeClaimVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct PersistentVolumeClaimVolumeSource {
     /// `claimName`
@@ -2040,8 +2070,8 @@ pub struct PersistentVolumeClaimVolumeSource {
 }
 
 /// The API's `PersistentVolumeSpec`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct PersistentVolumeSpec {
     /// `accessModes`
@@ -2133,7 +2163,7 @@ pub struct PersistentVolumeSpec {
 }
 
 /// The API's `PersistentVolumeStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct PersistentVolumeStatus {
@@ -2152,8 +2182,8 @@ pub struct PersistentVolumeStatus {
 }
 
 /// The API's `PhotonPersistentDiskVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct PhotonPersistentDiskVolumeSource {
     /// `fsType`
@@ -2164,8 +2194,13 @@ pub struct PhotonPersistentDiskVolumeSource {
 }
 
 /// The kind `Pod` of `v1`.
-#[derive(iac_core::Resource, Default)]
-#[tf(api_version = "v1", kind = "Pod", provider = crate::KubernetesProvider)]
+#[derive(iac_core::Resource)]
+#[tf(
+    api_version = "v1",
+    kind = "Pod",
+    provider = crate::KubernetesProvider,
+    default
+)]
 #[non_exhaustive]
 pub struct Pod {
     /// `metadata`
@@ -2183,8 +2218,8 @@ pub struct Pod {
 pub type PodList = iac_core::kubernetes::List<Pod>;
 
 /// The API's `PodAffinity`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct PodAffinity {
     /// `preferredDuringSchedulingIgnoredDuringExecution`
@@ -2196,8 +2231,8 @@ pub struct PodAffinity {
 }
 
 /// The API's `PodAffinityTerm`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct PodAffinityTerm {
     /// `labelSelector`
@@ -2217,8 +2252,8 @@ pub struct PodAffinityTerm {
 }
 
 /// The API's `PodAntiAffinity`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct PodAntiAffinity {
     /// `preferredDuringSchedulingIgnoredDuringExecution`
@@ -2230,8 +2265,8 @@ pub struct PodAntiAffinity {
 }
 
 /// The API's `PodCertificateProjection`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct PodCertificateProjection {
     /// `certificateChainPath`
@@ -2249,7 +2284,7 @@ pub struct PodCertificateProjection {
 }
 
 /// The API's `PodCondition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct PodCondition {
@@ -2277,7 +2312,8 @@ pub struct PodCondition {
 }
 
 /// The API's `PodDNSConfig`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PodDNSConfig {
     /// `nameservers`
@@ -2290,7 +2326,8 @@ pub struct PodDNSConfig {
 }
 
 /// The API's `PodDNSConfigOption`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PodDNSConfigOption {
     /// `name`
@@ -2300,7 +2337,7 @@ pub struct PodDNSConfigOption {
 }
 
 /// The API's `PodExtendedResourceClaimStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct PodExtendedResourceClaimStatus {
@@ -2313,7 +2350,7 @@ pub struct PodExtendedResourceClaimStatus {
 }
 
 /// The API's `PodIP`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PodIP {
     /// `ip`
@@ -2322,7 +2359,8 @@ pub struct PodIP {
 }
 
 /// The API's `PodOS`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PodOS {
     /// `name`
@@ -2330,8 +2368,8 @@ pub struct PodOS {
 }
 
 /// The API's `PodReadinessGate`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct PodReadinessGate {
     /// `conditionType`
@@ -2339,8 +2377,8 @@ pub struct PodReadinessGate {
 }
 
 /// The API's `PodResourceClaim`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct PodResourceClaim {
     /// `name`
@@ -2352,7 +2390,7 @@ pub struct PodResourceClaim {
 }
 
 /// The API's `PodResourceClaimStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct PodResourceClaimStatus {
@@ -2365,7 +2403,8 @@ pub struct PodResourceClaimStatus {
 }
 
 /// The API's `PodSchedulingGate`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PodSchedulingGate {
     /// `name`
@@ -2373,8 +2412,8 @@ pub struct PodSchedulingGate {
 }
 
 /// The API's `PodSecurityContext`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct PodSecurityContext {
     /// `appArmorProfile`
@@ -2411,8 +2450,8 @@ pub struct PodSecurityContext {
 }
 
 /// The API's `PodSpec`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct PodSpec {
     /// `activeDeadlineSeconds`
@@ -2519,7 +2558,7 @@ pub struct PodSpec {
 }
 
 /// The API's `PodStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct PodStatus {
@@ -2580,11 +2619,12 @@ pub struct PodStatus {
 }
 
 /// The kind `PodTemplate` of `v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "v1",
     kind = "PodTemplate",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PodTemplate {
@@ -2600,7 +2640,8 @@ pub struct PodTemplate {
 pub type PodTemplateList = iac_core::kubernetes::List<PodTemplate>;
 
 /// The API's `PodTemplateSpec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PodTemplateSpec {
     /// `metadata`
@@ -2612,7 +2653,7 @@ pub struct PodTemplateSpec {
 }
 
 /// The API's `PortStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PortStatus {
     /// `error`
@@ -2627,8 +2668,8 @@ pub struct PortStatus {
 }
 
 /// The API's `PortworxVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct PortworxVolumeSource {
     /// `fsType`
@@ -2641,7 +2682,8 @@ pub struct PortworxVolumeSource {
 }
 
 /// The API's `PreferredSchedulingTerm`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PreferredSchedulingTerm {
     /// `preference`
@@ -2652,8 +2694,8 @@ pub struct PreferredSchedulingTerm {
 }
 
 /// The API's `Probe`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct Probe {
     /// `exec`
@@ -2683,8 +2725,8 @@ pub struct Probe {
 }
 
 /// The API's `ProjectedVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ProjectedVolumeSource {
     /// `defaultMode`
@@ -2695,8 +2737,8 @@ pub struct ProjectedVolumeSource {
 }
 
 /// The API's `QuobyteVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct QuobyteVolumeSource {
     /// `group`
@@ -2714,8 +2756,8 @@ pub struct QuobyteVolumeSource {
 }
 
 /// The API's `RBDPersistentVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct RBDPersistentVolumeSource {
     /// `fsType`
@@ -2739,8 +2781,8 @@ pub struct RBDPersistentVolumeSource {
 }
 
 /// The API's `RBDVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct RBDVolumeSource {
     /// `fsType`
@@ -2764,11 +2806,12 @@ pub struct RBDVolumeSource {
 }
 
 /// The kind `ReplicationController` of `v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "v1",
     kind = "ReplicationController",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ReplicationController {
@@ -2787,7 +2830,7 @@ pub struct ReplicationController {
 pub type ReplicationControllerList = iac_core::kubernetes::List<ReplicationController>;
 
 /// The API's `ReplicationControllerCondition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ReplicationControllerCondition {
@@ -2809,8 +2852,8 @@ pub struct ReplicationControllerCondition {
 }
 
 /// The API's `ReplicationControllerSpec`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ReplicationControllerSpec {
     /// `minReadySeconds`
@@ -2825,7 +2868,7 @@ pub struct ReplicationControllerSpec {
 }
 
 /// The API's `ReplicationControllerStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ReplicationControllerStatus {
@@ -2850,7 +2893,8 @@ pub struct ReplicationControllerStatus {
 }
 
 /// The API's `ResourceClaim`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ResourceClaim {
     /// `name`
@@ -2860,8 +2904,8 @@ pub struct ResourceClaim {
 }
 
 /// The API's `ResourceFieldSelector`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ResourceFieldSelector {
     /// `containerName`
@@ -2873,7 +2917,7 @@ pub struct ResourceFieldSelector {
 }
 
 /// The API's `ResourceHealth`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ResourceHealth {
@@ -2886,11 +2930,12 @@ pub struct ResourceHealth {
 }
 
 /// The kind `ResourceQuota` of `v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "v1",
     kind = "ResourceQuota",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ResourceQuota {
@@ -2909,8 +2954,8 @@ pub struct ResourceQuota {
 pub type ResourceQuotaList = iac_core::kubernetes::List<ResourceQuota>;
 
 /// The API's `ResourceQuotaSpec`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ResourceQuotaSpec {
     /// `hard`
@@ -2923,7 +2968,7 @@ pub struct ResourceQuotaSpec {
 }
 
 /// The API's `ResourceQuotaStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ResourceQuotaStatus {
     /// `hard`
@@ -2935,7 +2980,8 @@ pub struct ResourceQuotaStatus {
 }
 
 /// The API's `ResourceRequirements`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ResourceRequirements {
     /// `claims`
@@ -2948,7 +2994,7 @@ pub struct ResourceRequirements {
 }
 
 /// The API's `ResourceStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ResourceStatus {
     /// `name`
@@ -2960,7 +3006,8 @@ pub struct ResourceStatus {
 }
 
 /// The API's `SELinuxOptions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SELinuxOptions {
     /// `level`
@@ -2974,8 +3021,8 @@ pub struct SELinuxOptions {
 }
 
 /// The API's `ScaleIOPersistentVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ScaleIOPersistentVolumeSource {
     /// `fsType`
@@ -3002,8 +3049,8 @@ pub struct ScaleIOPersistentVolumeSource {
 }
 
 /// The API's `ScaleIOVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ScaleIOVolumeSource {
     /// `fsType`
@@ -3030,8 +3077,8 @@ pub struct ScaleIOVolumeSource {
 }
 
 /// The API's `ScopeSelector`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ScopeSelector {
     /// `matchExpressions`
@@ -3040,8 +3087,8 @@ pub struct ScopeSelector {
 }
 
 /// The API's `ScopedResourceSelectorRequirement`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ScopedResourceSelectorRequirement {
     /// `operator`: `DoesNotExist`, `Exists`, `In`, `NotIn`
@@ -3053,8 +3100,8 @@ pub struct ScopedResourceSelectorRequirement {
 }
 
 /// The API's `SeccompProfile`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct SeccompProfile {
     /// `localhostProfile`
@@ -3064,12 +3111,13 @@ pub struct SeccompProfile {
 }
 
 /// The kind `Secret` of `v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "v1",
     kind = "Secret",
     provider = crate::KubernetesProvider,
-    rename_all = "camelCase"
+    rename_all = "camelCase",
+    default
 )]
 #[non_exhaustive]
 pub struct Secret {
@@ -3092,7 +3140,8 @@ pub struct Secret {
 pub type SecretList = iac_core::kubernetes::List<Secret>;
 
 /// The API's `SecretEnvSource`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SecretEnvSource {
     /// `name`
@@ -3102,7 +3151,8 @@ pub struct SecretEnvSource {
 }
 
 /// The API's `SecretKeySelector`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SecretKeySelector {
     /// `key`
@@ -3114,7 +3164,8 @@ pub struct SecretKeySelector {
 }
 
 /// The API's `SecretProjection`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SecretProjection {
     /// `items`
@@ -3127,7 +3178,8 @@ pub struct SecretProjection {
 }
 
 /// The API's `SecretReference`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SecretReference {
     /// `name`
@@ -3137,8 +3189,8 @@ pub struct SecretReference {
 }
 
 /// The API's `SecretVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct SecretVolumeSource {
     /// `defaultMode`
@@ -3153,8 +3205,8 @@ pub struct SecretVolumeSource {
 }
 
 /// The API's `SecurityContext`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct SecurityContext {
     /// `allowPrivilegeEscalation`
@@ -3189,11 +3241,12 @@ pub struct SecurityContext {
 }
 
 /// The kind `Service` of `v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "v1",
     kind = "Service",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Service {
@@ -3212,12 +3265,13 @@ pub struct Service {
 pub type ServiceList = iac_core::kubernetes::List<Service>;
 
 /// The kind `ServiceAccount` of `v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "v1",
     kind = "ServiceAccount",
     provider = crate::KubernetesProvider,
-    rename_all = "camelCase"
+    rename_all = "camelCase",
+    default
 )]
 #[non_exhaustive]
 pub struct ServiceAccount {
@@ -3238,8 +3292,8 @@ pub struct ServiceAccount {
 pub type ServiceAccountList = iac_core::kubernetes::List<ServiceAccount>;
 
 /// The API's `ServiceAccountTokenProjection`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ServiceAccountTokenProjection {
     /// `audience`
@@ -3251,8 +3305,8 @@ pub struct ServiceAccountTokenProjection {
 }
 
 /// The API's `ServicePort`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ServicePort {
     /// `appProtocol`
@@ -3270,8 +3324,8 @@ pub struct ServicePort {
 }
 
 /// The API's `ServiceSpec`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ServiceSpec {
     /// `allocateLoadBalancerNodePorts`
@@ -3323,7 +3377,7 @@ pub struct ServiceSpec {
 }
 
 /// The API's `ServiceStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ServiceStatus {
@@ -3336,8 +3390,8 @@ pub struct ServiceStatus {
 }
 
 /// The API's `SessionAffinityConfig`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct SessionAffinityConfig {
     /// `clientIP`
@@ -3346,7 +3400,8 @@ pub struct SessionAffinityConfig {
 }
 
 /// The API's `SleepAction`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct SleepAction {
     /// `seconds`
@@ -3354,8 +3409,8 @@ pub struct SleepAction {
 }
 
 /// The API's `StorageOSPersistentVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct StorageOSPersistentVolumeSource {
     /// `fsType`
@@ -3372,8 +3427,8 @@ pub struct StorageOSPersistentVolumeSource {
 }
 
 /// The API's `StorageOSVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct StorageOSVolumeSource {
     /// `fsType`
@@ -3390,7 +3445,8 @@ pub struct StorageOSVolumeSource {
 }
 
 /// The API's `Sysctl`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Sysctl {
     /// `name`
@@ -3400,7 +3456,8 @@ pub struct Sysctl {
 }
 
 /// The API's `TCPSocketAction`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TCPSocketAction {
     /// `host`
@@ -3410,8 +3467,8 @@ pub struct TCPSocketAction {
 }
 
 /// The API's `Taint`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct Taint {
     /// `effect`: `NoExecute`, `NoSchedule`, `PreferNoSchedule`
@@ -3425,8 +3482,8 @@ pub struct Taint {
 }
 
 /// The API's `Toleration`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct Toleration {
     /// `effect`: `NoExecute`, `NoSchedule`, `PreferNoSchedule`
@@ -3442,7 +3499,8 @@ pub struct Toleration {
 }
 
 /// The API's `TopologySelectorLabelRequirement`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct TopologySelectorLabelRequirement {
     /// `key`
@@ -3453,8 +3511,8 @@ pub struct TopologySelectorLabelRequirement {
 }
 
 /// The API's `TopologySelectorTerm`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct TopologySelectorTerm {
     /// `matchLabelExpressions`
@@ -3463,8 +3521,8 @@ pub struct TopologySelectorTerm {
 }
 
 /// The API's `TopologySpreadConstraint`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct TopologySpreadConstraint {
     /// `labelSelector`
@@ -3487,8 +3545,8 @@ pub struct TopologySpreadConstraint {
 }
 
 /// The API's `TypedLocalObjectReference`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct TypedLocalObjectReference {
     /// `apiGroup`
@@ -3500,8 +3558,8 @@ pub struct TypedLocalObjectReference {
 }
 
 /// The API's `TypedObjectReference`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct TypedObjectReference {
     /// `apiGroup`
@@ -3515,8 +3573,8 @@ pub struct TypedObjectReference {
 }
 
 /// The API's `Volume`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct Volume {
     /// `awsElasticBlockStore`
@@ -3614,8 +3672,8 @@ pub struct Volume {
 }
 
 /// The API's `VolumeDevice`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct VolumeDevice {
     /// `devicePath`
@@ -3625,8 +3683,8 @@ pub struct VolumeDevice {
 }
 
 /// The API's `VolumeMount`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct VolumeMount {
     /// `mountPath`
@@ -3646,7 +3704,7 @@ pub struct VolumeMount {
 }
 
 /// The API's `VolumeMountStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct VolumeMountStatus {
@@ -3665,7 +3723,8 @@ pub struct VolumeMountStatus {
 }
 
 /// The API's `VolumeNodeAffinity`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VolumeNodeAffinity {
     /// `required`
@@ -3674,8 +3733,8 @@ pub struct VolumeNodeAffinity {
 }
 
 /// The API's `VolumeProjection`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct VolumeProjection {
     /// `clusterTrustBundle`
@@ -3699,7 +3758,8 @@ pub struct VolumeProjection {
 }
 
 /// The API's `VolumeResourceRequirements`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VolumeResourceRequirements {
     /// `limits`
@@ -3709,8 +3769,8 @@ pub struct VolumeResourceRequirements {
 }
 
 /// The API's `VsphereVirtualDiskVolumeSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct VsphereVirtualDiskVolumeSource {
     /// `fsType`
@@ -3725,8 +3785,8 @@ pub struct VsphereVirtualDiskVolumeSource {
 }
 
 /// The API's `WeightedPodAffinityTerm`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct WeightedPodAffinityTerm {
     /// `podAffinityTerm`
@@ -3737,8 +3797,8 @@ pub struct WeightedPodAffinityTerm {
 }
 
 /// The API's `WindowsSecurityContextOptions`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct WindowsSecurityContextOptions {
     /// `gmsaCredentialSpec`

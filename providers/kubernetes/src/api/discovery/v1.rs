@@ -5,8 +5,8 @@
 use iac_core::Map;
 
 /// The API's `Endpoint`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct Endpoint {
     /// `addresses`
@@ -32,7 +32,8 @@ pub struct Endpoint {
 }
 
 /// The API's `EndpointConditions`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct EndpointConditions {
     /// `ready`
@@ -44,8 +45,8 @@ pub struct EndpointConditions {
 }
 
 /// The API's `EndpointHints`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct EndpointHints {
     /// `forNodes`
@@ -57,8 +58,8 @@ pub struct EndpointHints {
 }
 
 /// The API's `EndpointPort`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct EndpointPort {
     /// `appProtocol`
@@ -72,12 +73,13 @@ pub struct EndpointPort {
 }
 
 /// The kind `EndpointSlice` of `discovery.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "discovery.k8s.io/v1",
     kind = "EndpointSlice",
     provider = crate::KubernetesProvider,
-    rename_all = "camelCase"
+    rename_all = "camelCase",
+    default
 )]
 #[non_exhaustive]
 pub struct EndpointSlice {
@@ -98,7 +100,8 @@ pub struct EndpointSlice {
 pub type EndpointSliceList = iac_core::kubernetes::List<EndpointSlice>;
 
 /// The API's `ForNode`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ForNode {
     /// `name`
@@ -106,7 +109,8 @@ pub struct ForNode {
 }
 
 /// The API's `ForZone`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ForZone {
     /// `name`

@@ -3,12 +3,13 @@
 //! The kinds of `events.k8s.io/v1`.
 
 /// The kind `Event` of `events.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "events.k8s.io/v1",
     kind = "Event",
     provider = crate::KubernetesProvider,
-    rename_all = "camelCase"
+    rename_all = "camelCase",
+    default
 )]
 #[non_exhaustive]
 pub struct Event {
@@ -53,8 +54,8 @@ pub struct Event {
 pub type EventList = iac_core::kubernetes::List<Event>;
 
 /// The API's `EventSeries`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct EventSeries {
     /// `count`

@@ -3,8 +3,8 @@
 //! The kinds of `flowcontrol.apiserver.k8s.io/v1`.
 
 /// The API's `ExemptPriorityLevelConfiguration`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ExemptPriorityLevelConfiguration {
     /// `lendablePercent`
@@ -14,7 +14,8 @@ pub struct ExemptPriorityLevelConfiguration {
 }
 
 /// The API's `FlowDistinguisherMethod`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FlowDistinguisherMethod {
     /// `type`
@@ -22,11 +23,12 @@ pub struct FlowDistinguisherMethod {
 }
 
 /// The kind `FlowSchema` of `flowcontrol.apiserver.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "flowcontrol.apiserver.k8s.io/v1",
     kind = "FlowSchema",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct FlowSchema {
@@ -45,7 +47,7 @@ pub struct FlowSchema {
 pub type FlowSchemaList = iac_core::kubernetes::List<FlowSchema>;
 
 /// The API's `FlowSchemaCondition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct FlowSchemaCondition {
@@ -67,8 +69,8 @@ pub struct FlowSchemaCondition {
 }
 
 /// The API's `FlowSchemaSpec`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct FlowSchemaSpec {
     /// `distinguisherMethod`
@@ -85,7 +87,7 @@ pub struct FlowSchemaSpec {
 }
 
 /// The API's `FlowSchemaStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct FlowSchemaStatus {
     /// `conditions`
@@ -94,7 +96,8 @@ pub struct FlowSchemaStatus {
 }
 
 /// The API's `GroupSubject`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct GroupSubject {
     /// `name`
@@ -102,7 +105,8 @@ pub struct GroupSubject {
 }
 
 /// The API's `LimitResponse`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LimitResponse {
     /// `queuing`
@@ -113,8 +117,8 @@ pub struct LimitResponse {
 }
 
 /// The API's `LimitedPriorityLevelConfiguration`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct LimitedPriorityLevelConfiguration {
     /// `borrowingLimitPercent`
@@ -129,8 +133,8 @@ pub struct LimitedPriorityLevelConfiguration {
 }
 
 /// The API's `NonResourcePolicyRule`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct NonResourcePolicyRule {
     /// `nonResourceURLs`
@@ -142,8 +146,8 @@ pub struct NonResourcePolicyRule {
 }
 
 /// The API's `PolicyRulesWithSubjects`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct PolicyRulesWithSubjects {
     /// `nonResourceRules`
@@ -158,11 +162,12 @@ pub struct PolicyRulesWithSubjects {
 }
 
 /// The kind `PriorityLevelConfiguration` of `flowcontrol.apiserver.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "flowcontrol.apiserver.k8s.io/v1",
     kind = "PriorityLevelConfiguration",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PriorityLevelConfiguration {
@@ -181,7 +186,7 @@ pub struct PriorityLevelConfiguration {
 pub type PriorityLevelConfigurationList = iac_core::kubernetes::List<PriorityLevelConfiguration>;
 
 /// The API's `PriorityLevelConfigurationCondition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct PriorityLevelConfigurationCondition {
@@ -203,7 +208,8 @@ pub struct PriorityLevelConfigurationCondition {
 }
 
 /// The API's `PriorityLevelConfigurationReference`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PriorityLevelConfigurationReference {
     /// `name`
@@ -211,7 +217,8 @@ pub struct PriorityLevelConfigurationReference {
 }
 
 /// The API's `PriorityLevelConfigurationSpec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct PriorityLevelConfigurationSpec {
     /// `exempt`
@@ -225,7 +232,7 @@ pub struct PriorityLevelConfigurationSpec {
 }
 
 /// The API's `PriorityLevelConfigurationStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct PriorityLevelConfigurationStatus {
     /// `conditions`
@@ -234,8 +241,8 @@ pub struct PriorityLevelConfigurationStatus {
 }
 
 /// The API's `QueuingConfiguration`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct QueuingConfiguration {
     /// `handSize`
@@ -247,8 +254,8 @@ pub struct QueuingConfiguration {
 }
 
 /// The API's `ResourcePolicyRule`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ResourcePolicyRule {
     /// `apiGroups`
@@ -267,7 +274,8 @@ pub struct ResourcePolicyRule {
 }
 
 /// The API's `ServiceAccountSubject`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ServiceAccountSubject {
     /// `name`
@@ -277,8 +285,8 @@ pub struct ServiceAccountSubject {
 }
 
 /// The API's `Subject`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct Subject {
     /// `group`
@@ -295,7 +303,8 @@ pub struct Subject {
 }
 
 /// The API's `UserSubject`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct UserSubject {
     /// `name`

@@ -5,7 +5,7 @@
 use iac_core::Map;
 
 /// The API's `Condition`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Condition {
@@ -30,7 +30,8 @@ pub struct Condition {
 }
 
 /// The API's `FieldSelectorRequirement`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct FieldSelectorRequirement {
     /// `key`
@@ -42,8 +43,8 @@ pub struct FieldSelectorRequirement {
 }
 
 /// The API's `LabelSelector`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct LabelSelector {
     /// `matchExpressions`
@@ -54,7 +55,8 @@ pub struct LabelSelector {
 }
 
 /// The API's `LabelSelectorRequirement`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct LabelSelectorRequirement {
     /// `key`

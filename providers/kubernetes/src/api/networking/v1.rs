@@ -3,8 +3,8 @@
 //! The kinds of `networking.k8s.io/v1`.
 
 /// The API's `HTTPIngressPath`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct HTTPIngressPath {
     /// `backend`
@@ -17,7 +17,8 @@ pub struct HTTPIngressPath {
 }
 
 /// The API's `HTTPIngressRuleValue`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct HTTPIngressRuleValue {
     /// `paths`
@@ -26,11 +27,12 @@ pub struct HTTPIngressRuleValue {
 }
 
 /// The kind `IPAddress` of `networking.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "networking.k8s.io/v1",
     kind = "IPAddress",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct IPAddress {
@@ -46,8 +48,8 @@ pub struct IPAddress {
 pub type IPAddressList = iac_core::kubernetes::List<IPAddress>;
 
 /// The API's `IPAddressSpec`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct IPAddressSpec {
     /// `parentRef`
@@ -56,7 +58,8 @@ pub struct IPAddressSpec {
 }
 
 /// The API's `IPBlock`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IPBlock {
     /// `cidr`
@@ -66,11 +69,12 @@ pub struct IPBlock {
 }
 
 /// The kind `Ingress` of `networking.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "networking.k8s.io/v1",
     kind = "Ingress",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Ingress {
@@ -89,7 +93,8 @@ pub struct Ingress {
 pub type IngressList = iac_core::kubernetes::List<Ingress>;
 
 /// The API's `IngressBackend`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IngressBackend {
     /// `resource`
@@ -101,11 +106,12 @@ pub struct IngressBackend {
 }
 
 /// The kind `IngressClass` of `networking.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "networking.k8s.io/v1",
     kind = "IngressClass",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct IngressClass {
@@ -121,8 +127,8 @@ pub struct IngressClass {
 pub type IngressClassList = iac_core::kubernetes::List<IngressClass>;
 
 /// The API's `IngressClassParametersReference`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct IngressClassParametersReference {
     /// `apiGroup`
@@ -138,7 +144,8 @@ pub struct IngressClassParametersReference {
 }
 
 /// The API's `IngressClassSpec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IngressClassSpec {
     /// `controller`
@@ -149,7 +156,7 @@ pub struct IngressClassSpec {
 }
 
 /// The API's `IngressLoadBalancerIngress`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct IngressLoadBalancerIngress {
     /// `hostname`
@@ -164,7 +171,7 @@ pub struct IngressLoadBalancerIngress {
 }
 
 /// The API's `IngressLoadBalancerStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct IngressLoadBalancerStatus {
     /// `ingress`
@@ -173,7 +180,7 @@ pub struct IngressLoadBalancerStatus {
 }
 
 /// The API's `IngressPortStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct IngressPortStatus {
     /// `error`
@@ -188,7 +195,8 @@ pub struct IngressPortStatus {
 }
 
 /// The API's `IngressRule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IngressRule {
     /// `host`
@@ -199,7 +207,8 @@ pub struct IngressRule {
 }
 
 /// The API's `IngressServiceBackend`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct IngressServiceBackend {
     /// `name`
@@ -210,8 +219,8 @@ pub struct IngressServiceBackend {
 }
 
 /// The API's `IngressSpec`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct IngressSpec {
     /// `defaultBackend`
@@ -228,7 +237,7 @@ pub struct IngressSpec {
 }
 
 /// The API's `IngressStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct IngressStatus {
@@ -238,8 +247,8 @@ pub struct IngressStatus {
 }
 
 /// The API's `IngressTLS`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct IngressTLS {
     /// `hosts`
@@ -249,11 +258,12 @@ pub struct IngressTLS {
 }
 
 /// The kind `NetworkPolicy` of `networking.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "networking.k8s.io/v1",
     kind = "NetworkPolicy",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct NetworkPolicy {
@@ -269,7 +279,8 @@ pub struct NetworkPolicy {
 pub type NetworkPolicyList = iac_core::kubernetes::List<NetworkPolicy>;
 
 /// The API's `NetworkPolicyEgressRule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkPolicyEgressRule {
     /// `ports`
@@ -281,7 +292,8 @@ pub struct NetworkPolicyEgressRule {
 }
 
 /// The API's `NetworkPolicyIngressRule`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct NetworkPolicyIngressRule {
     /// `from`
@@ -293,8 +305,8 @@ pub struct NetworkPolicyIngressRule {
 }
 
 /// The API's `NetworkPolicyPeer`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct NetworkPolicyPeer {
     /// `ipBlock`
@@ -309,8 +321,8 @@ pub struct NetworkPolicyPeer {
 }
 
 /// The API's `NetworkPolicyPort`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct NetworkPolicyPort {
     /// `endPort`
@@ -322,8 +334,8 @@ pub struct NetworkPolicyPort {
 }
 
 /// The API's `NetworkPolicySpec`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct NetworkPolicySpec {
     /// `egress`
@@ -340,7 +352,8 @@ pub struct NetworkPolicySpec {
 }
 
 /// The API's `ParentReference`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ParentReference {
     /// `group`
@@ -354,7 +367,8 @@ pub struct ParentReference {
 }
 
 /// The API's `ServiceBackendPort`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ServiceBackendPort {
     /// `name`
@@ -364,11 +378,12 @@ pub struct ServiceBackendPort {
 }
 
 /// The kind `ServiceCIDR` of `networking.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "networking.k8s.io/v1",
     kind = "ServiceCIDR",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ServiceCIDR {
@@ -387,7 +402,8 @@ pub struct ServiceCIDR {
 pub type ServiceCIDRList = iac_core::kubernetes::List<ServiceCIDR>;
 
 /// The API's `ServiceCIDRSpec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ServiceCIDRSpec {
     /// `cidrs`
@@ -395,7 +411,7 @@ pub struct ServiceCIDRSpec {
 }
 
 /// The API's `ServiceCIDRStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct ServiceCIDRStatus {
     /// `conditions`

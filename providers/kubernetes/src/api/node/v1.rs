@@ -5,8 +5,8 @@
 use iac_core::Map;
 
 /// The API's `Overhead`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct Overhead {
     /// `podFixed`
@@ -14,11 +14,12 @@ pub struct Overhead {
 }
 
 /// The kind `RuntimeClass` of `node.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "node.k8s.io/v1",
     kind = "RuntimeClass",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct RuntimeClass {
@@ -39,8 +40,8 @@ pub struct RuntimeClass {
 pub type RuntimeClassList = iac_core::kubernetes::List<RuntimeClass>;
 
 /// The API's `Scheduling`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct Scheduling {
     /// `nodeSelector`

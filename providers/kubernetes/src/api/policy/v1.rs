@@ -5,11 +5,12 @@
 use iac_core::Map;
 
 /// The kind `PodDisruptionBudget` of `policy/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "policy/v1",
     kind = "PodDisruptionBudget",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct PodDisruptionBudget {
@@ -28,8 +29,8 @@ pub struct PodDisruptionBudget {
 pub type PodDisruptionBudgetList = iac_core::kubernetes::List<PodDisruptionBudget>;
 
 /// The API's `PodDisruptionBudgetSpec`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct PodDisruptionBudgetSpec {
     /// `maxUnavailable`
@@ -44,7 +45,7 @@ pub struct PodDisruptionBudgetSpec {
 }
 
 /// The API's `PodDisruptionBudgetStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct PodDisruptionBudgetStatus {

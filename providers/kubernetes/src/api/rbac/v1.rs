@@ -3,8 +3,8 @@
 //! The kinds of `rbac.authorization.k8s.io/v1`.
 
 /// The API's `AggregationRule`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct AggregationRule {
     /// `clusterRoleSelectors`
@@ -13,12 +13,13 @@ pub struct AggregationRule {
 }
 
 /// The kind `ClusterRole` of `rbac.authorization.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "rbac.authorization.k8s.io/v1",
     kind = "ClusterRole",
     provider = crate::KubernetesProvider,
-    rename_all = "camelCase"
+    rename_all = "camelCase",
+    default
 )]
 #[non_exhaustive]
 pub struct ClusterRole {
@@ -37,12 +38,13 @@ pub struct ClusterRole {
 pub type ClusterRoleList = iac_core::kubernetes::List<ClusterRole>;
 
 /// The kind `ClusterRoleBinding` of `rbac.authorization.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "rbac.authorization.k8s.io/v1",
     kind = "ClusterRoleBinding",
     provider = crate::KubernetesProvider,
-    rename_all = "camelCase"
+    rename_all = "camelCase",
+    default
 )]
 #[non_exhaustive]
 pub struct ClusterRoleBinding {
@@ -61,8 +63,8 @@ pub struct ClusterRoleBinding {
 pub type ClusterRoleBindingList = iac_core::kubernetes::List<ClusterRoleBinding>;
 
 /// The API's `PolicyRule`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct PolicyRule {
     /// `apiGroups`
@@ -80,11 +82,12 @@ pub struct PolicyRule {
 }
 
 /// The kind `Role` of `rbac.authorization.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "rbac.authorization.k8s.io/v1",
     kind = "Role",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct Role {
@@ -100,12 +103,13 @@ pub struct Role {
 pub type RoleList = iac_core::kubernetes::List<Role>;
 
 /// The kind `RoleBinding` of `rbac.authorization.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "rbac.authorization.k8s.io/v1",
     kind = "RoleBinding",
     provider = crate::KubernetesProvider,
-    rename_all = "camelCase"
+    rename_all = "camelCase",
+    default
 )]
 #[non_exhaustive]
 pub struct RoleBinding {
@@ -124,8 +128,8 @@ pub struct RoleBinding {
 pub type RoleBindingList = iac_core::kubernetes::List<RoleBinding>;
 
 /// The API's `RoleRef`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct RoleRef {
     /// `apiGroup`
@@ -137,8 +141,8 @@ pub struct RoleRef {
 }
 
 /// The API's `Subject`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct Subject {
     /// `apiGroup`

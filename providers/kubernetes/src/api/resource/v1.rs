@@ -5,7 +5,7 @@
 use iac_core::{Any, Map};
 
 /// The API's `AllocatedDeviceStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct AllocatedDeviceStatus {
@@ -33,7 +33,7 @@ pub struct AllocatedDeviceStatus {
 }
 
 /// The API's `AllocationResult`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct AllocationResult {
@@ -49,7 +49,8 @@ pub struct AllocationResult {
 }
 
 /// The API's `CELDeviceSelector`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CELDeviceSelector {
     /// `expression`
@@ -57,8 +58,8 @@ pub struct CELDeviceSelector {
 }
 
 /// The API's `CapacityRequestPolicy`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct CapacityRequestPolicy {
     /// `default`
@@ -71,7 +72,8 @@ pub struct CapacityRequestPolicy {
 }
 
 /// The API's `CapacityRequestPolicyRange`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CapacityRequestPolicyRange {
     /// `max`
@@ -83,7 +85,8 @@ pub struct CapacityRequestPolicyRange {
 }
 
 /// The API's `CapacityRequirements`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CapacityRequirements {
     /// `requests`
@@ -91,7 +94,8 @@ pub struct CapacityRequirements {
 }
 
 /// The API's `Counter`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct Counter {
     /// `value`
@@ -99,7 +103,8 @@ pub struct Counter {
 }
 
 /// The API's `CounterSet`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CounterSet {
     /// `counters`
@@ -110,8 +115,8 @@ pub struct CounterSet {
 }
 
 /// The API's `Device`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct Device {
     /// `allNodes`
@@ -146,7 +151,7 @@ pub struct Device {
 }
 
 /// The API's `DeviceAllocationConfiguration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DeviceAllocationConfiguration {
     /// `opaque`
@@ -161,7 +166,7 @@ pub struct DeviceAllocationConfiguration {
 }
 
 /// The API's `DeviceAllocationResult`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct DeviceAllocationResult {
     /// `config`
@@ -173,7 +178,8 @@ pub struct DeviceAllocationResult {
 }
 
 /// The API's `DeviceAttribute`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DeviceAttribute {
     /// `bool`
@@ -187,8 +193,8 @@ pub struct DeviceAttribute {
 }
 
 /// The API's `DeviceCapacity`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct DeviceCapacity {
     /// `requestPolicy`
@@ -199,7 +205,8 @@ pub struct DeviceCapacity {
 }
 
 /// The API's `DeviceClaim`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DeviceClaim {
     /// `config`
@@ -214,7 +221,8 @@ pub struct DeviceClaim {
 }
 
 /// The API's `DeviceClaimConfiguration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DeviceClaimConfiguration {
     /// `opaque`
@@ -225,11 +233,12 @@ pub struct DeviceClaimConfiguration {
 }
 
 /// The kind `DeviceClass` of `resource.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "resource.k8s.io/v1",
     kind = "DeviceClass",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct DeviceClass {
@@ -245,7 +254,8 @@ pub struct DeviceClass {
 pub type DeviceClassList = iac_core::kubernetes::List<DeviceClass>;
 
 /// The API's `DeviceClassConfiguration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DeviceClassConfiguration {
     /// `opaque`
@@ -254,8 +264,8 @@ pub struct DeviceClassConfiguration {
 }
 
 /// The API's `DeviceClassSpec`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct DeviceClassSpec {
     /// `config`
@@ -269,8 +279,8 @@ pub struct DeviceClassSpec {
 }
 
 /// The API's `DeviceConstraint`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct DeviceConstraint {
     /// `distinctAttribute`
@@ -282,8 +292,8 @@ pub struct DeviceConstraint {
 }
 
 /// The API's `DeviceCounterConsumption`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct DeviceCounterConsumption {
     /// `counterSet`
@@ -294,8 +304,8 @@ pub struct DeviceCounterConsumption {
 }
 
 /// The API's `DeviceRequest`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct DeviceRequest {
     /// `exactly`
@@ -309,7 +319,7 @@ pub struct DeviceRequest {
 }
 
 /// The API's `DeviceRequestAllocationResult`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct DeviceRequestAllocationResult {
@@ -346,7 +356,8 @@ pub struct DeviceRequestAllocationResult {
 }
 
 /// The API's `DeviceSelector`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct DeviceSelector {
     /// `cel`
@@ -355,8 +366,8 @@ pub struct DeviceSelector {
 }
 
 /// The API's `DeviceSubRequest`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct DeviceSubRequest {
     /// `allocationMode`
@@ -379,8 +390,8 @@ pub struct DeviceSubRequest {
 }
 
 /// The API's `DeviceTaint`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct DeviceTaint {
     /// `effect`: `NoExecute`, `NoSchedule`
@@ -394,8 +405,8 @@ pub struct DeviceTaint {
 }
 
 /// The API's `DeviceToleration`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct DeviceToleration {
     /// `effect`: `NoExecute`, `NoSchedule`
@@ -411,8 +422,8 @@ pub struct DeviceToleration {
 }
 
 /// The API's `ExactDeviceRequest`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ExactDeviceRequest {
     /// `adminAccess`
@@ -435,7 +446,7 @@ pub struct ExactDeviceRequest {
 }
 
 /// The API's `NetworkDeviceData`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct NetworkDeviceData {
@@ -451,7 +462,8 @@ pub struct NetworkDeviceData {
 }
 
 /// The API's `OpaqueDeviceConfiguration`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct OpaqueDeviceConfiguration {
     /// `driver`
@@ -461,11 +473,12 @@ pub struct OpaqueDeviceConfiguration {
 }
 
 /// The kind `ResourceClaim` of `resource.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "resource.k8s.io/v1",
     kind = "ResourceClaim",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ResourceClaim {
@@ -484,7 +497,7 @@ pub struct ResourceClaim {
 pub type ResourceClaimList = iac_core::kubernetes::List<ResourceClaim>;
 
 /// The API's `ResourceClaimConsumerReference`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ResourceClaimConsumerReference {
@@ -503,7 +516,8 @@ pub struct ResourceClaimConsumerReference {
 }
 
 /// The API's `ResourceClaimSpec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ResourceClaimSpec {
     /// `devices`
@@ -512,7 +526,7 @@ pub struct ResourceClaimSpec {
 }
 
 /// The API's `ResourceClaimStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ResourceClaimStatus {
@@ -528,11 +542,12 @@ pub struct ResourceClaimStatus {
 }
 
 /// The kind `ResourceClaimTemplate` of `resource.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "resource.k8s.io/v1",
     kind = "ResourceClaimTemplate",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ResourceClaimTemplate {
@@ -548,7 +563,8 @@ pub struct ResourceClaimTemplate {
 pub type ResourceClaimTemplateList = iac_core::kubernetes::List<ResourceClaimTemplate>;
 
 /// The API's `ResourceClaimTemplateSpec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct ResourceClaimTemplateSpec {
     /// `metadata`
@@ -560,8 +576,8 @@ pub struct ResourceClaimTemplateSpec {
 }
 
 /// The API's `ResourcePool`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ResourcePool {
     /// `generation`
@@ -573,11 +589,12 @@ pub struct ResourcePool {
 }
 
 /// The kind `ResourceSlice` of `resource.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "resource.k8s.io/v1",
     kind = "ResourceSlice",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct ResourceSlice {
@@ -593,8 +610,8 @@ pub struct ResourceSlice {
 pub type ResourceSliceList = iac_core::kubernetes::List<ResourceSlice>;
 
 /// The API's `ResourceSliceSpec`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct ResourceSliceSpec {
     /// `allNodes`

@@ -3,12 +3,13 @@
 //! The kinds of `scheduling.k8s.io/v1`.
 
 /// The kind `PriorityClass` of `scheduling.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "scheduling.k8s.io/v1",
     kind = "PriorityClass",
     provider = crate::KubernetesProvider,
-    rename_all = "camelCase"
+    rename_all = "camelCase",
+    default
 )]
 #[non_exhaustive]
 pub struct PriorityClass {

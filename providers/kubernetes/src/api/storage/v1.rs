@@ -5,11 +5,12 @@
 use iac_core::Map;
 
 /// The kind `CSIDriver` of `storage.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "storage.k8s.io/v1",
     kind = "CSIDriver",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CSIDriver {
@@ -25,8 +26,8 @@ pub struct CSIDriver {
 pub type CSIDriverList = iac_core::kubernetes::List<CSIDriver>;
 
 /// The API's `CSIDriverSpec`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct CSIDriverSpec {
     /// `attachRequired`
@@ -51,11 +52,12 @@ pub struct CSIDriverSpec {
 }
 
 /// The kind `CSINode` of `storage.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "storage.k8s.io/v1",
     kind = "CSINode",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct CSINode {
@@ -71,8 +73,8 @@ pub struct CSINode {
 pub type CSINodeList = iac_core::kubernetes::List<CSINode>;
 
 /// The API's `CSINodeDriver`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct CSINodeDriver {
     /// `allocatable`
@@ -88,7 +90,8 @@ pub struct CSINodeDriver {
 }
 
 /// The API's `CSINodeSpec`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct CSINodeSpec {
     /// `drivers`
@@ -97,12 +100,13 @@ pub struct CSINodeSpec {
 }
 
 /// The kind `CSIStorageCapacity` of `storage.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "storage.k8s.io/v1",
     kind = "CSIStorageCapacity",
     provider = crate::KubernetesProvider,
-    rename_all = "camelCase"
+    rename_all = "camelCase",
+    default
 )]
 #[non_exhaustive]
 pub struct CSIStorageCapacity {
@@ -124,12 +128,13 @@ pub struct CSIStorageCapacity {
 pub type CSIStorageCapacityList = iac_core::kubernetes::List<CSIStorageCapacity>;
 
 /// The kind `StorageClass` of `storage.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "storage.k8s.io/v1",
     kind = "StorageClass",
     provider = crate::KubernetesProvider,
-    rename_all = "camelCase"
+    rename_all = "camelCase",
+    default
 )]
 #[non_exhaustive]
 pub struct StorageClass {
@@ -157,8 +162,8 @@ pub struct StorageClass {
 pub type StorageClassList = iac_core::kubernetes::List<StorageClass>;
 
 /// The API's `TokenRequest`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct TokenRequest {
     /// `audience`
@@ -168,11 +173,12 @@ pub struct TokenRequest {
 }
 
 /// The kind `VolumeAttachment` of `storage.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "storage.k8s.io/v1",
     kind = "VolumeAttachment",
-    provider = crate::KubernetesProvider
+    provider = crate::KubernetesProvider,
+    default
 )]
 #[non_exhaustive]
 pub struct VolumeAttachment {
@@ -191,8 +197,8 @@ pub struct VolumeAttachment {
 pub type VolumeAttachmentList = iac_core::kubernetes::List<VolumeAttachment>;
 
 /// The API's `VolumeAttachmentSource`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct VolumeAttachmentSource {
     /// `inlineVolumeSpec`
@@ -203,8 +209,8 @@ pub struct VolumeAttachmentSource {
 }
 
 /// The API's `VolumeAttachmentSpec`.
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct VolumeAttachmentSpec {
     /// `attacher`
@@ -217,7 +223,7 @@ pub struct VolumeAttachmentSpec {
 }
 
 /// The API's `VolumeAttachmentStatus`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct VolumeAttachmentStatus {
@@ -236,12 +242,13 @@ pub struct VolumeAttachmentStatus {
 }
 
 /// The kind `VolumeAttributesClass` of `storage.k8s.io/v1`.
-#[derive(iac_core::Resource, Default)]
+#[derive(iac_core::Resource)]
 #[tf(
     api_version = "storage.k8s.io/v1",
     kind = "VolumeAttributesClass",
     provider = crate::KubernetesProvider,
-    rename_all = "camelCase"
+    rename_all = "camelCase",
+    default
 )]
 #[non_exhaustive]
 pub struct VolumeAttributesClass {
@@ -258,7 +265,7 @@ pub struct VolumeAttributesClass {
 pub type VolumeAttributesClassList = iac_core::kubernetes::List<VolumeAttributesClass>;
 
 /// The API's `VolumeError`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[tf(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct VolumeError {
@@ -274,7 +281,8 @@ pub struct VolumeError {
 }
 
 /// The API's `VolumeNodeResources`.
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct VolumeNodeResources {
     /// `count`

@@ -7,8 +7,8 @@ use iac_core::{Any, Map, Number};
 /// The kind `Backup` of `storage.example.com/v1`.
 ///
 /// Copies \<volumes\> on a \[schedule\], café 🗄.
-#[derive(iac_core::Resource, Default)]
-#[tf(api_version = "storage.example.com/v1", kind = "Backup")]
+#[derive(iac_core::Resource)]
+#[tf(api_version = "storage.example.com/v1", kind = "Backup", default)]
 #[non_exhaustive]
 pub struct Backup {
     /// `metadata`
@@ -23,8 +23,8 @@ pub struct Backup {
 }
 
 /// `spec` in [`Backup`].
-#[derive(iac_core::Block, Default)]
-#[tf(rename_all = "camelCase")]
+#[derive(iac_core::Block)]
+#[tf(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct BackupSpec {
     /// `caURLs`
@@ -59,7 +59,8 @@ pub struct BackupSpec {
 }
 
 /// `source` in [`BackupSpec`].
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
+#[tf(default)]
 #[non_exhaustive]
 pub struct BackupSpecSource {
     /// `name`
@@ -67,10 +68,13 @@ pub struct BackupSpecSource {
 }
 
 /// `targets` in [`BackupSpec`].
-pub type BackupSpecTargets = BackupSpecSource;
+pub use self::{
+    BackupSpecSource as BackupSpecTargets, BackupSpecSourceBuilder as BackupSpecTargetsBuilder,
+    BackupSpecSourceHandle as BackupSpecTargetsHandle,
+};
 
 /// `status` in [`Backup`].
-#[derive(iac_core::Block, Default)]
+#[derive(iac_core::Block)]
 #[non_exhaustive]
 pub struct BackupStatus {
     /// `phase`

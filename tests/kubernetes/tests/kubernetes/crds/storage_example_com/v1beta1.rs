@@ -5,8 +5,8 @@
 use iac_core::Any;
 
 /// The kind `Backup` of `storage.example.com/v1beta1`.
-#[derive(iac_core::Resource, Default)]
-#[tf(api_version = "storage.example.com/v1beta1", kind = "Backup")]
+#[derive(iac_core::Resource)]
+#[tf(api_version = "storage.example.com/v1beta1", kind = "Backup", default)]
 #[non_exhaustive]
 pub struct Backup {
     /// `metadata`
