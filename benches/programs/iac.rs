@@ -56,7 +56,7 @@ fn resources(stack: &Stack, size: usize) {
 
 /// Stacks of ten resources, each of which reads from the one before it.
 fn stacks(app: &App, size: usize) {
-    (0..size).fold(Expr::from("first"), |previous, i| {
+    _ = (0..size).fold(Expr::from("first"), |previous, i| {
         let stack = app.stack(format!("stack{i}"));
         resources(&stack, 10);
         stack

@@ -56,10 +56,16 @@ pub fn is_hidden(letter: char) -> bool {
 
 /// Whether `text` needs no escaping anywhere, as nearly all text does.
 pub fn is_inert(text: &str) -> bool {
-    // Without an early exit, the compiler checks many bytes at once.
-    text.bytes().fold(true, |is_inert, byte| {
-        is_inert & matches!(byte, b' '..=b'~') & !matches!(byte, b'"' | b'\\' | b'{')
-    })
+    const INERT: [bool; 256] = {
+        let mut table = [false; 256];
+        let mut byte = b' ';
+        while byte <= b'~' {
+            table[byte as usize] = !matches!(byte, b'"' | b'\\' | b'{');
+            byte += 1;
+        }
+        table
+    };
+    text.bytes().all(|byte| INERT[usize::from(byte)])
 }
 
 fn quoted(text: &str, out: &mut String, by_code: fn(char, &mut String)) {

@@ -30,7 +30,7 @@ struct Configuration {
 }
 
 fn is_same(a: &ProviderInfo, b: &ProviderInfo) -> bool {
-    a.source.eq_ignore_ascii_case(b.source)
+    a.source == b.source || a.source.eq_ignore_ascii_case(b.source)
 }
 
 impl Resolver<'_> {

@@ -173,7 +173,9 @@ impl Tracer<'_> {
             .filter(|(field, _)| !field.computed && !field.write_only)
         {
             let marking = self.stored(index, field, &entry.value, entry.at.unwrap_or(record.at));
-            all = all.or(Marking::with_fields(vec![(field.name, marking)]));
+            if !marking.any().is_empty() {
+                all = all.or(Marking::with_fields(vec![(field.name, marking)]));
+            }
         }
         for change in &record.meta().overrides {
             let name = change.path.split(['.', '[']).next().unwrap_or_default();
