@@ -3,7 +3,7 @@
 use iac_test_support::run;
 
 use crate::agreement::assert_same_resources;
-use crate::measure::{Cost, Report, median};
+use crate::measure::{Cost, Report, median, middle};
 use crate::projects::{self, Project};
 
 const RESOURCES: usize = 10_000;
@@ -36,13 +36,15 @@ fn ours(iac: &Project, runs: usize, shape: &str, size: usize) -> Cost {
 
 pub fn beside_peers(report: &mut Report) {
     let [iac, cdk_terrain, terrars] = prepare();
-    let iac = ours(&iac, 11, "resources", RESOURCES);
+    let node = cdk_terrain.command("node", &format!("main.js {RESOURCES}"));
+    // They take turns, so that a slow second on the machine does not decide the ratio.
+    let turn = |_| {
+        let peer = median(1, &node, || cdk_terrain.remove("out"));
+        (ours(&iac, 5, "resources", RESOURCES), peer)
+    };
+    let (own_costs, peer_costs) = (0..5).map(turn).unzip();
+    let (iac, peer) = (middle(own_costs), middle(peer_costs));
     report.cost("10,000 resources, iac", iac);
-    let peer = median(
-        3,
-        &cdk_terrain.command("node", &format!("main.js {RESOURCES}")),
-        || cdk_terrain.remove("out"),
-    );
     report.cost("10,000 resources, CDK Terrain", peer);
     report.cost(
         "10,000 resources, terrars",
