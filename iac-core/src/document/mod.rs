@@ -18,7 +18,8 @@ pub(crate) enum Str {
 
 pub(crate) enum Item {
     Attribute(Attribute),
-    Block(Block),
+    /// Boxed, since most items are attributes of half its size.
+    Block(Box<Block>),
 }
 
 pub(crate) struct Attribute {
@@ -108,7 +109,7 @@ impl Item {
     }
 
     pub fn block(kind: impl Into<Str>, body: Vec<Self>) -> Self {
-        Self::Block(Block::new(kind, [], body))
+        Block::new(kind, [], body).into()
     }
 
     /// An attribute's name or a block's kind.
@@ -124,6 +125,12 @@ impl Item {
             Self::Block(block) => Some(block),
             Self::Attribute(_) => None,
         }
+    }
+}
+
+impl From<Block> for Item {
+    fn from(block: Block) -> Self {
+        Self::Block(Box::new(block))
     }
 }
 

@@ -131,7 +131,7 @@ impl Json {
         for item in items {
             match item {
                 Item::Attribute(attribute) => self.attribute(attribute),
-                Item::Block(block) => blocks.push(block),
+                Item::Block(block) => blocks.push(&**block),
             }
         }
         // An object has each key once. Dynamic blocks go last: none comes before a plain block of its kind.

@@ -148,7 +148,7 @@ impl Resolver<'_> {
             let body = self.content(value, blocks.schema);
             blocks
                 .items
-                .push(Item::Block(Block::new(blocks.field.name, labels, body)));
+                .push(Item::from(Block::new(blocks.field.name, labels, body)));
             blocks.plain += 1;
         } else {
             let once = Term::list([Term::number(1)]);
@@ -260,7 +260,7 @@ impl Resolver<'_> {
         body.push(Item::block("content", content));
         blocks
             .items
-            .push(Item::Block(Block::new("dynamic", [name.into()], body)));
+            .push(Item::from(Block::new("dynamic", [name.into()], body)));
         blocks.has_dynamic = true;
     }
 }

@@ -44,7 +44,7 @@ impl Resolver<'_> {
                 }
                 resolver.provisioning(index, value, runs_at_destroy(value))
             });
-            items.push(Item::Block(Block::new(
+            items.push(Item::from(Block::new(
                 "provisioner",
                 [(*kind).into()],
                 arguments,

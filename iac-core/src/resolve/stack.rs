@@ -106,7 +106,7 @@ impl Resolver<'_> {
                 continue;
             };
             let had_data = block.body.iter().any(|item| item.name() == "data");
-            block.body.insert(0, Item::Block(data));
+            block.body.insert(0, Item::from(data));
             if had_data {
                 self.at(self.state.elements[check].at, |resolver| {
                     resolver.error(

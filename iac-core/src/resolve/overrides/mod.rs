@@ -47,7 +47,7 @@ impl Resolver<'_> {
         overrides: &[Override],
         blocks: Vec<Block>,
     ) -> Vec<Block> {
-        let mut items = blocks.into_iter().map(Item::Block).collect();
+        let mut items = blocks.into_iter().map(Item::from).collect();
         self.apply_all(
             overrides,
             &mut items,
@@ -58,7 +58,9 @@ impl Resolver<'_> {
             },
         );
         let blocks = items.into_iter().filter_map(|item| match item {
-            Item::Block(block) if &*block.kind != "locals" || !block.body.is_empty() => Some(block),
+            Item::Block(block) if &*block.kind != "locals" || !block.body.is_empty() => {
+                Some(*block)
+            }
             _ => None,
         });
         blocks.collect()
@@ -202,7 +204,7 @@ impl Resolver<'_> {
                     .filter(|value| !value.is_null())
                     .try_for_each(|value| {
                         let body = self.loose_body(inner, value)?;
-                        items.push(Item::Block(Block {
+                        items.push(Item::from(Block {
                             body,
                             ..new_block()
                         }));
@@ -240,7 +242,7 @@ impl Resolver<'_> {
             None if value.is_null() => return Ok(()),
             None if named.len() < labels => return Err(needs_labels()),
             None => {
-                items.push(Item::Block(new_block()));
+                items.push(Item::from(new_block()));
                 items.len() - 1
             }
         };

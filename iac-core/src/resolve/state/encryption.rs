@@ -61,7 +61,7 @@ impl Resolver<'_> {
         let mut sources = Vec::new();
         let mut read = |resolver: &mut Self, name: String, keys, is_copy| {
             let body = resolver.target(keys, is_copy, &mut methods);
-            sources.push(Item::Block(Block::new(
+            sources.push(Item::from(Block::new(
                 "remote_state_data_source",
                 [name.into()],
                 body,
@@ -141,7 +141,7 @@ impl Resolver<'_> {
     /// Declares the method for `key`, unless the stack has a key of that name, and returns its address.
     fn method(&mut self, key: Option<&Key>, is_copy: bool, methods: &mut Methods) -> String {
         let block = |kind, labels: [&str; 2], body| {
-            Item::Block(Block::new(
+            Item::from(Block::new(
                 kind,
                 labels.map(|label| Str::from(label.to_owned())),
                 body,

@@ -65,7 +65,7 @@ impl Resolver<'_> {
         }
         self.need_engine_for(&block);
         self.enter(stack, None, at);
-        Item::Block(block)
+        block.into()
     }
 
     fn configured_backend(&mut self, name: &'static str, record: &Record) -> Block {
@@ -217,7 +217,7 @@ impl Resolver<'_> {
         let items = blocks.into_iter().flat_map(|block| block.body);
         items
             .filter_map(|item| match item {
-                Item::Block(block) if matches!(&*block.kind, "backend" | "cloud") => Some(block),
+                Item::Block(block) if matches!(&*block.kind, "backend" | "cloud") => Some(*block),
                 _ => None,
             })
             .collect()
