@@ -5,8 +5,9 @@
 //! and the others get aliases. So does a path whose struct an earlier file has under the same name.
 
 use std::collections::{HashMap, VecDeque};
+use std::mem::take;
 
-use super::shared::{Place, Shared};
+use super::shared::{Place, Places, Shared};
 use super::{ShapeId, Shapes};
 use crate::rust::doc;
 use crate::rust::model::{Item, Struct};
@@ -61,6 +62,12 @@ pub(crate) struct Layout<'a> {
     modules: Vec<Module>,
     deep: Option<usize>,
     homes: HashMap<ShapeId, Home>,
+    /// The same by path, with the shapes inside those of other files.
+    places: Places,
+    /// The members whose structs are in this file.
+    defined: Vec<(ShapeId, String)>,
+    /// The length of the shortest path to each shape.
+    levels: HashMap<ShapeId, usize>,
     /// First in, first out: the shortest path finds a shape first.
     pending: VecDeque<Pending>,
 }
@@ -73,6 +80,9 @@ impl<'a> Layout<'a> {
             modules: vec![Module::default()],
             deep: None,
             homes: HashMap::new(),
+            places: Places::new(),
+            defined: Vec::new(),
+            levels: HashMap::new(),
             pending: VecDeque::new(),
         }
     }
@@ -124,8 +134,14 @@ impl<'a> Layout<'a> {
 
     /// The roots and every type that they need.
     pub fn finish(mut self) -> Vec<Item> {
+        self.levels = self
+            .shapes
+            .levels(self.pending.iter().map(|root| root.shape));
         while let Some(pending) = self.pending.pop_front() {
             self.define(pending);
+        }
+        if let Some(shared) = &mut self.shared {
+            shared.add(take(&mut self.defined), take(&mut self.places));
         }
         self.take_items(TOP)
     }
@@ -226,7 +242,11 @@ impl<'a> Layout<'a> {
         if let Some(home) = self.homes.get(&shape) {
             return Some(home.clone());
         }
-        let place = self.shared.as_ref()?.find(shape, path)?.clone();
+        if !self.places.contains_key(&shape) {
+            let borrowed = self.borrow(shape, path.last()?)?;
+            self.places.extend(borrowed);
+        }
+        let place = self.places.get(&shape)?.clone();
         let mut stand_in = |path| {
             self.modules.push(Module {
                 path,
@@ -243,6 +263,21 @@ impl<'a> Layout<'a> {
         Some(home)
     }
 
+    /// An earlier file's structs for `shape` and all inside it. Each must suit this file, in which
+    /// a shape has one struct and the types inside it have names.
+    fn borrow(&self, shape: ShapeId, member: &str) -> Option<Places> {
+        let mut files = self.shared.as_ref()?.files_with(shape, member).iter();
+        files.find_map(|file| {
+            let suitable = |inner: ShapeId| {
+                let place = file.get(&inner)?;
+                let agrees = self.places.get(&inner).is_none_or(|own| own == place);
+                (agrees && place.level <= *self.levels.get(&inner)?).then(|| (inner, place.clone()))
+            };
+            let inside = self.shapes.levels([shape]);
+            inside.into_keys().map(suitable).collect()
+        })
+    }
+
     fn struct_name(&mut self, module: usize, member: &str) -> String {
         let mut name = names::pascal(member);
         // Step aside even with no `image` beside `image_builder`, for a newer schema may add one.
@@ -255,21 +290,20 @@ impl<'a> Layout<'a> {
 
     fn settle(&mut self, shape: ShapeId, home: Home, path: Vec<String>) {
         self.homes.insert(shape, home.clone());
-        let is_leaf = self.is_leaf(shape);
-        if let Some(shared) = &mut self.shared {
-            let path_of = |module: usize| self.modules[module].path.clone();
-            let place = Place {
-                module: path_of(home.module),
-                name: home.name.clone(),
-                nested: home.nested.map(path_of),
-                level: if is_leaf {
-                    1
-                } else {
-                    path.len().min(NAMED_LEVELS)
-                },
-            };
-            shared.add(shape, &path, place);
-        }
+        let path_of = |module: usize| self.modules[module].path.clone();
+        let place = Place {
+            module: path_of(home.module),
+            name: home.name.clone(),
+            nested: home.nested.map(path_of),
+            level: if self.is_leaf(shape) {
+                1
+            } else {
+                path.len().min(NAMED_LEVELS)
+            },
+        };
+        self.places.insert(shape, place);
+        self.defined
+            .extend(path.last().map(|member| (shape, member.clone())));
         let item = Struct {
             name: home.name.clone(),
             doc: contents(&path),
@@ -327,13 +361,13 @@ impl<'a> Layout<'a> {
     }
 
     fn take_items(&mut self, index: usize) -> Vec<Item> {
-        let mut items = std::mem::take(&mut self.modules[index].items);
+        let mut items = take(&mut self.modules[index].items);
         items.sort_by_key(|item| !matches!(item, Item::Struct(_)));
-        for child in std::mem::take(&mut self.modules[index].children) {
+        for child in take(&mut self.modules[index].children) {
             let module = &mut self.modules[child];
             items.push(Item::Module {
                 name: module.path.pop().unwrap_or_default(),
-                doc: std::mem::take(&mut module.doc),
+                doc: take(&mut module.doc),
                 items: self.take_items(child),
             });
         }

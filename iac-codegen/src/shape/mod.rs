@@ -7,7 +7,8 @@ mod layout;
 mod member;
 mod shared;
 
-use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, VecDeque};
 use std::rc::Rc;
 
 pub(crate) use layout::{Layout, Root};
@@ -36,6 +37,20 @@ impl Shapes {
             self.members.push(Rc::clone(shape));
             ShapeId(self.members.len() - 1)
         })
+    }
+
+    /// Each shape in or among `roots`, with the length of the shortest path to it.
+    fn levels(&self, roots: impl IntoIterator<Item = ShapeId>) -> HashMap<ShapeId, usize> {
+        let mut levels = HashMap::new();
+        let mut pending: VecDeque<_> = roots.into_iter().map(|root| (root, 0)).collect();
+        while let Some((shape, level)) = pending.pop_front() {
+            if let Entry::Vacant(unseen) = levels.entry(shape) {
+                unseen.insert(level);
+                let inside = self.members(shape).iter().filter_map(|it| it.ty.named());
+                pending.extend(inside.map(|inner| (*inner, level + 1)));
+            }
+        }
+        levels
     }
 
     fn members(&self, id: ShapeId) -> &[Member] {

@@ -1,14 +1,15 @@
-//! The nested structs that earlier files define, for later ones to use.
+//! The nested structs that earlier files have, for later ones to use.
 //!
 //! Only a member of the same name shares a struct across files, so that the compiler's messages
 //! still call it by a name that the user knows.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use super::ShapeId;
 
 /// Where a struct is. Paths start at the provider's root module.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Place {
     pub module: Vec<String>,
     pub name: String,
@@ -18,19 +19,23 @@ pub(super) struct Place {
     pub level: usize,
 }
 
-/// The structs of files that are always compiled together.
+/// The one struct that a file uses for each of its shapes.
+pub(super) type Places = HashMap<ShapeId, Place>;
+
+/// The files that are always compiled together, by the shape and name of each member that they define.
 #[derive(Clone, Default)]
-pub(crate) struct Shared(HashMap<(ShapeId, String), Place>);
+pub(crate) struct Shared(HashMap<(ShapeId, String), Vec<Rc<Places>>>);
 
 impl Shared {
-    pub(super) fn find(&self, shape: ShapeId, path: &[String]) -> Option<&Place> {
-        let place = self.0.get(&(shape, path.last()?.clone()))?;
-        (place.level <= path.len()).then_some(place)
+    pub(super) fn files_with(&self, shape: ShapeId, member: &str) -> &[Rc<Places>] {
+        let files = self.0.get(&(shape, member.to_owned()));
+        files.map_or(&[], Vec::as_slice)
     }
 
-    pub(super) fn add(&mut self, shape: ShapeId, path: &[String], place: Place) {
-        if let Some(member) = path.last() {
-            self.0.insert((shape, member.clone()), place);
+    pub(super) fn add(&mut self, defined: Vec<(ShapeId, String)>, places: Places) {
+        let places = Rc::new(places);
+        for member in defined {
+            self.0.entry(member).or_default().push(Rc::clone(&places));
         }
     }
 }

@@ -44,14 +44,20 @@ fn equal_shapes_share_a_struct_and_keep_their_names() {
     assert_has(&files, "paths.rs", &["pub struct AB ", "pub struct B "]);
 }
 
-/// A provider whose resources each have the chain of blocks that is given for it.
+/// A provider whose resources each have the chains of blocks that are given for it.
 fn with_blocks(resources: &[(&str, &str)]) -> ProviderGenerator {
-    let innermost = json!({ "attributes": { "create": { "type": "string", "optional": true } } });
-    let resources = resources.iter().map(|(name, path)| {
-        let block = path.rsplit('.').fold(innermost.clone(), |block, name| {
-            json!({ "block_types": { name: { "nesting_mode": "single", "block": block } } })
-        });
-        (format!("odd_{name}"), json!({ "block": block }))
+    let resources = resources.iter().map(|(name, paths)| {
+        let mut resource = json!({});
+        for path in paths.split(' ') {
+            let innermost = path.split('.').fold(&mut resource, |outer, name| {
+                let block = &mut outer["block"]["block_types"][name];
+                block["nesting_mode"] = json!("single");
+                block
+            });
+            innermost["block"]["attributes"]["create"] =
+                json!({ "type": "string", "optional": true });
+        }
+        (format!("odd_{name}"), resource)
     });
     let provider = json!({ "resource_schemas": resources.collect::<serde_json::Map<_, _>>() });
     let schema =
@@ -85,6 +91,26 @@ fn a_shared_block_has_names_for_four_levels_wherever_it_is() {
         "{Port, PortBuilder,",
     ];
     assert_has(&files, "b.rs", &named);
+}
+
+#[test]
+fn equal_blocks_of_one_type_stay_one_struct_beside_shared_ones() {
+    let resources = [
+        ("a", "rule.port"),
+        ("b", "rule.port zone.door"),
+        ("c", "door rule.port"),
+    ];
+    let files = with_blocks(&resources).generate().unwrap();
+    assert_has(
+        &files,
+        "b.rs",
+        &["super::super::a::rule::{", "Port as Door,"],
+    );
+    assert_has(
+        &files,
+        "c.rs",
+        &["pub struct Door ", "pub use super::{Door as Port,"],
+    );
 }
 
 #[test]

@@ -213,13 +213,11 @@ pub mod definition {
         /// The types inside [`ColumnGroupSchemaList`].
         pub mod column_group_schema_list {
             /// The contents of `definition.data_set_configuration.column_group_schema_list.column_group_column_schema_list`.
-            #[derive(iac_core::Block)]
-            #[tf(default)]
-            #[non_exhaustive]
-            pub struct ColumnGroupColumnSchemaList {
-                /// Optional.
-                pub name: Option<String>,
-            }
+            pub use super::super::super::super::quicksight_analysis::deeply_nested::{
+                FontWeight as ColumnGroupColumnSchemaList,
+                FontWeightBuilder as ColumnGroupColumnSchemaListBuilder,
+                FontWeightHandle as ColumnGroupColumnSchemaListHandle,
+            };
         }
 
         /// The types inside [`DataSetSchema`].

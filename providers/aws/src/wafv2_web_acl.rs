@@ -403,6 +403,28 @@ pub mod rule {
         pub xss_match_statement: Option<statement::XssMatchStatement>,
     }
 
+    /// The contents of `rule.action`.
+    #[derive(iac_core::Block)]
+    #[tf(default)]
+    #[non_exhaustive]
+    pub struct Action {
+        /// An optional block.
+        #[tf(block, list)]
+        pub allow: Option<action::Allow>,
+        /// An optional block.
+        #[tf(block, list)]
+        pub block: Option<action::Block>,
+        /// An optional block.
+        #[tf(block, list)]
+        pub captcha: Option<action::Captcha>,
+        /// An optional block.
+        #[tf(block, list)]
+        pub challenge: Option<action::Challenge>,
+        /// An optional block.
+        #[tf(block, list)]
+        pub count: Option<action::Count>,
+    }
+
     /// The contents of `rule.override_action`.
     #[derive(iac_core::Block)]
     #[tf(default)]
@@ -420,11 +442,6 @@ pub mod rule {
     pub use super::super::wafv2_rule_group::{
         VisibilityConfig, VisibilityConfigBuilder, VisibilityConfigHandle,
     };
-
-    /// The contents of `rule.action`.
-    pub use super::super::wafv2_rule_group::rule::{Action, ActionBuilder, ActionHandle};
-
-    pub use super::super::wafv2_rule_group::rule::action;
 
     /// The contents of `rule.captcha_config`.
     pub use super::{CaptchaConfig, CaptchaConfigBuilder, CaptchaConfigHandle};
@@ -623,83 +640,17 @@ pub mod rule {
             pub struct RuleActionOverride {
                 /// A required block.
                 #[tf(required, block, list)]
-                pub action_to_use: super::super::super::super::wafv2_rule_group::rule::Action,
+                pub action_to_use: super::super::Action,
                 /// Required.
                 #[tf(required)]
                 pub name: String,
             }
 
             /// The contents of `rule.statement.managed_rule_group_statement.scope_down_statement`.
-            #[derive(iac_core::Block)]
-            #[tf(default)]
-            #[non_exhaustive]
-            pub struct ScopeDownStatement {
-                /// An optional block.
-                #[tf(block, list)]
-                pub and_statement: Option<
-                    super::super::super::super::wafv2_rule_group::deeply_nested::AndStatement,
-                >,
-                /// An optional block.
-                #[tf(block, list)]
-                pub asn_match_statement: Option<
-                    super::super::super::super::wafv2_rule_group::rule::statement::AsnMatchStatement,
-                >,
-                /// An optional block.
-                #[tf(block, list)]
-                pub byte_match_statement: Option<
-                    super::super::super::super::wafv2_rule_group::rule::statement::ByteMatchStatement,
-                >,
-                /// An optional block.
-                #[tf(block, list)]
-                pub geo_match_statement: Option<
-                    super::super::super::super::wafv2_rule_group::rule::statement::GeoMatchStatement,
-                >,
-                /// An optional block.
-                #[tf(block, list)]
-                pub ip_set_reference_statement: Option<
-                    super::super::super::super::wafv2_rule_group::rule::statement::IpSetReferenceStatement,
-                >,
-                /// An optional block.
-                #[tf(block, list)]
-                pub label_match_statement: Option<
-                    super::super::super::super::wafv2_rule_group::rule::statement::LabelMatchStatement,
-                >,
-                /// An optional block.
-                #[tf(block, list)]
-                pub not_statement: Option<
-                    super::super::super::super::wafv2_rule_group::deeply_nested::AndStatement,
-                >,
-                /// An optional block.
-                #[tf(block, list)]
-                pub or_statement: Option<
-                    super::super::super::super::wafv2_rule_group::deeply_nested::AndStatement,
-                >,
-                /// An optional block.
-                #[tf(block, list)]
-                pub regex_match_statement: Option<
-                    super::super::super::super::wafv2_rule_group::rule::statement::RegexMatchStatement,
-                >,
-                /// An optional block.
-                #[tf(block, list)]
-                pub regex_pattern_set_reference_statement: Option<
-                    super::super::super::super::wafv2_rule_group::rule::statement::RegexPatternSetReferenceStatement,
-                >,
-                /// An optional block.
-                #[tf(block, list)]
-                pub size_constraint_statement: Option<
-                    super::super::super::super::wafv2_rule_group::rule::statement::SizeConstraintStatement,
-                >,
-                /// An optional block.
-                #[tf(block, list)]
-                pub sqli_match_statement: Option<
-                    super::super::super::super::wafv2_rule_group::rule::statement::SqliMatchStatement,
-                >,
-                /// An optional block.
-                #[tf(block, list)]
-                pub xss_match_statement: Option<
-                    super::super::super::super::wafv2_rule_group::rule::statement::XssMatchStatement,
-                >,
-            }
+            pub use super::super::super::super::wafv2_rule_group::rule::statement::and_statement::{
+                Statement as ScopeDownStatement, StatementBuilder as ScopeDownStatementBuilder,
+                StatementHandle as ScopeDownStatementHandle,
+            };
         }
 
         /// The types inside [`RuleGroupReferenceStatement`].
@@ -711,16 +662,53 @@ pub mod rule {
         }
     }
 
+    /// The types inside [`Action`].
+    pub mod action {
+        /// The contents of `rule.action.allow`.
+        pub use super::super::default_action::{Allow, AllowBuilder, AllowHandle};
+
+        pub use super::super::default_action::allow;
+
+        /// The contents of `rule.action.block`.
+        pub use super::super::default_action::{Block, BlockBuilder, BlockHandle};
+
+        pub use super::super::default_action::block;
+
+        /// The contents of `rule.action.captcha`.
+        pub use super::super::default_action::{
+            Allow as Captcha, AllowBuilder as CaptchaBuilder, AllowHandle as CaptchaHandle,
+        };
+
+        pub use super::super::default_action::allow as captcha;
+
+        /// The contents of `rule.action.challenge`.
+        pub use super::super::default_action::{
+            Allow as Challenge, AllowBuilder as ChallengeBuilder, AllowHandle as ChallengeHandle,
+        };
+
+        pub use super::super::default_action::allow as challenge;
+
+        /// The contents of `rule.action.count`.
+        pub use super::super::default_action::{
+            Allow as Count, AllowBuilder as CountBuilder, AllowHandle as CountHandle,
+        };
+
+        pub use super::super::default_action::allow as count;
+    }
+
     /// The types inside [`OverrideAction`].
     pub mod override_action {
         /// The contents of `rule.override_action.count`.
-        #[derive(iac_core::Block)]
-        #[tf(default)]
-        #[non_exhaustive]
-        pub struct Count {}
+        pub use super::super::super::wafv2_rule_group::deeply_nested::{
+            AllQueryArguments as Count, AllQueryArgumentsBuilder as CountBuilder,
+            AllQueryArgumentsHandle as CountHandle,
+        };
 
         /// The contents of `rule.override_action.none`.
-        pub use self::{Count as None, CountBuilder as NoneBuilder, CountHandle as NoneHandle};
+        pub use super::super::super::wafv2_rule_group::deeply_nested::{
+            AllQueryArguments as None, AllQueryArgumentsBuilder as NoneBuilder,
+            AllQueryArgumentsHandle as NoneHandle,
+        };
     }
 }
 

@@ -274,14 +274,13 @@ pub mod captcha_config {
 /// The types inside [`OverrideAction`].
 pub mod override_action {
     /// The contents of `override_action.count`.
-    pub use super::super::wafv2_web_acl::rule::override_action::{
-        Count, CountBuilder, CountHandle,
-    };
+    #[derive(iac_core::Block)]
+    #[tf(default)]
+    #[non_exhaustive]
+    pub struct Count {}
 
     /// The contents of `override_action.none`.
-    pub use super::super::wafv2_web_acl::rule::override_action::{
-        Count as None, CountBuilder as NoneBuilder, CountHandle as NoneHandle,
-    };
+    pub use self::{Count as None, CountBuilder as NoneBuilder, CountHandle as NoneHandle};
 }
 
 /// The types inside [`Statement`].
@@ -799,7 +798,7 @@ pub mod statement {
             }
 
             /// The contents of `statement.byte_match_statement.field_to_match.all_query_arguments`.
-            pub use super::super::super::super::wafv2_web_acl::rule::override_action::{
+            pub use super::super::super::override_action::{
                 Count as AllQueryArguments, CountBuilder as AllQueryArgumentsBuilder,
                 CountHandle as AllQueryArgumentsHandle,
             };
@@ -821,12 +820,12 @@ pub mod statement {
             };
 
             /// The contents of `statement.byte_match_statement.field_to_match.method`.
-            pub use super::super::super::super::wafv2_web_acl::rule::override_action::{
+            pub use super::super::super::override_action::{
                 Count as Method, CountBuilder as MethodBuilder, CountHandle as MethodHandle,
             };
 
             /// The contents of `statement.byte_match_statement.field_to_match.query_string`.
-            pub use super::super::super::super::wafv2_web_acl::rule::override_action::{
+            pub use super::super::super::override_action::{
                 Count as QueryString, CountBuilder as QueryStringBuilder,
                 CountHandle as QueryStringHandle,
             };
@@ -849,7 +848,7 @@ pub mod statement {
             };
 
             /// The contents of `statement.byte_match_statement.field_to_match.uri_path`.
-            pub use super::super::super::super::wafv2_web_acl::rule::override_action::{
+            pub use super::super::super::override_action::{
                 Count as UriPath, CountBuilder as UriPathBuilder, CountHandle as UriPathHandle,
             };
         }
@@ -1186,12 +1185,12 @@ pub mod statement {
             }
 
             /// The contents of `statement.rate_based_statement.custom_keys.asn`.
-            pub use super::super::super::super::wafv2_web_acl::rule::override_action::{
+            pub use super::super::super::override_action::{
                 Count as Asn, CountBuilder as AsnBuilder, CountHandle as AsnHandle,
             };
 
             /// The contents of `statement.rate_based_statement.custom_keys.forwarded_ip`.
-            pub use super::super::super::super::wafv2_web_acl::rule::override_action::{
+            pub use super::super::super::override_action::{
                 Count as ForwardedIp, CountBuilder as ForwardedIpBuilder,
                 CountHandle as ForwardedIpHandle,
             };
@@ -1202,13 +1201,13 @@ pub mod statement {
             };
 
             /// The contents of `statement.rate_based_statement.custom_keys.http_method`.
-            pub use super::super::super::super::wafv2_web_acl::rule::override_action::{
+            pub use super::super::super::override_action::{
                 Count as HttpMethod, CountBuilder as HttpMethodBuilder,
                 CountHandle as HttpMethodHandle,
             };
 
             /// The contents of `statement.rate_based_statement.custom_keys.ip`.
-            pub use super::super::super::super::wafv2_web_acl::rule::override_action::{
+            pub use super::super::super::override_action::{
                 Count as Ip, CountBuilder as IpBuilder, CountHandle as IpHandle,
             };
 
@@ -1404,7 +1403,7 @@ pub mod deeply_nested {
         pub included_cookies: Option<Vec<String>>,
         /// Any number of blocks.
         #[tf(block)]
-        pub all: Vec<super::super::wafv2_web_acl::rule::override_action::Count>,
+        pub all: Vec<super::override_action::Count>,
     }
 
     /// The contents of `statement.byte_match_statement.field_to_match.headers.match_pattern`.
@@ -1418,7 +1417,7 @@ pub mod deeply_nested {
         pub included_headers: Option<Vec<String>>,
         /// Any number of blocks.
         #[tf(block)]
-        pub all: Vec<super::super::wafv2_web_acl::rule::override_action::Count>,
+        pub all: Vec<super::override_action::Count>,
     }
 
     /// The contents of `statement.byte_match_statement.field_to_match.json_body.match_pattern`.
@@ -1430,7 +1429,7 @@ pub mod deeply_nested {
         pub included_paths: Option<Vec<String>>,
         /// Any number of blocks.
         #[tf(block)]
-        pub all: Vec<super::super::wafv2_web_acl::rule::override_action::Count>,
+        pub all: Vec<super::override_action::Count>,
     }
 
     /// The contents of `statement.managed_rule_group_statement.managed_rule_group_configs.aws_managed_rules_acfp_rule_set.request_inspection`.

@@ -223,10 +223,154 @@ pub mod spec {
 
         /// The types inside [`Spec`].
         pub mod spec {
+            use iac_core::{Number, Set};
+
             /// The contents of `spec.template.spec.affinity`.
-            pub use super::super::super::super::cron_job::deeply_nested::{
-                Affinity, AffinityBuilder, AffinityHandle,
-            };
+            #[derive(iac_core::Block)]
+            #[tf(default)]
+            #[non_exhaustive]
+            pub struct Affinity {
+                /// An optional block.
+                #[tf(block, list)]
+                pub node_affinity:
+                    Option<super::super::super::super::cron_job::deeply_nested::NodeAffinity>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub pod_affinity: Option<super::super::super::deeply_nested::PodAffinity>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub pod_anti_affinity: Option<super::super::super::deeply_nested::PodAffinity>,
+            }
+
+            /// The contents of `spec.template.spec.topology_spread_constraint`.
+            #[derive(iac_core::Block)]
+            #[tf(default)]
+            #[non_exhaustive]
+            pub struct TopologySpreadConstraint {
+                /// Optional.
+                pub match_label_keys: Option<Set<String>>,
+                /// Optional.
+                pub max_skew: Option<Number>,
+                /// Optional.
+                pub min_domains: Option<Number>,
+                /// Optional.
+                pub node_affinity_policy: Option<String>,
+                /// Optional.
+                pub node_taints_policy: Option<String>,
+                /// Optional.
+                pub topology_key: Option<String>,
+                /// Optional.
+                pub when_unsatisfiable: Option<String>,
+                /// Any number of blocks.
+                #[tf(block)]
+                pub label_selector: Vec<super::super::Selector>,
+            }
+
+            /// The contents of `spec.template.spec.volume`.
+            #[derive(iac_core::Block)]
+            #[tf(default)]
+            #[non_exhaustive]
+            pub struct Volume {
+                /// Optional.
+                pub name: Option<String>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub aws_elastic_block_store: Option<
+                    super::super::super::super::cron_job::deeply_nested::AwsElasticBlockStore,
+                >,
+                /// An optional block.
+                #[tf(block, list)]
+                pub azure_disk:
+                    Option<super::super::super::super::cron_job::deeply_nested::AzureDisk>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub azure_file:
+                    Option<super::super::super::super::cron_job::deeply_nested::AzureFile>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub ceph_fs: Option<super::super::super::super::cron_job::deeply_nested::CephFs>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub cinder: Option<super::super::super::super::cron_job::deeply_nested::Cinder>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub config_map:
+                    Option<super::super::super::super::cron_job::deeply_nested::ConfigMap>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub csi: Option<super::super::super::super::cron_job::deeply_nested::Csi>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub downward_api:
+                    Option<super::super::super::super::cron_job::deeply_nested::DownwardApi>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub empty_dir:
+                    Option<super::super::super::super::cron_job::deeply_nested::EmptyDir>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub ephemeral: Option<super::super::super::deeply_nested::Ephemeral>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub fc: Option<super::super::super::super::cron_job::deeply_nested::Fc>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub flex_volume:
+                    Option<super::super::super::super::cron_job::deeply_nested::FlexVolume>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub flocker: Option<super::super::super::super::cron_job::deeply_nested::Flocker>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub gce_persistent_disk:
+                    Option<super::super::super::super::cron_job::deeply_nested::GcePersistentDisk>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub git_repo: Option<super::super::super::super::cron_job::deeply_nested::GitRepo>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub glusterfs:
+                    Option<super::super::super::super::cron_job::deeply_nested::Glusterfs>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub host_path:
+                    Option<super::super::super::super::cron_job::deeply_nested::HostPath>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub iscsi: Option<super::super::super::super::cron_job::deeply_nested::Iscsi>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub local: Option<super::super::super::super::cron_job::deeply_nested::Local>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub nfs: Option<super::super::super::super::cron_job::deeply_nested::Nfs>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub persistent_volume_claim: Option<
+                    super::super::super::super::cron_job::deeply_nested::PersistentVolumeClaim,
+                >,
+                /// An optional block.
+                #[tf(block, list)]
+                pub photon_persistent_disk: Option<
+                    super::super::super::super::cron_job::deeply_nested::PhotonPersistentDisk,
+                >,
+                /// Any number of blocks.
+                #[tf(block)]
+                pub projected: Vec<super::super::super::super::cron_job::deeply_nested::Projected>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub quobyte: Option<super::super::super::super::cron_job::deeply_nested::Quobyte>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub rbd: Option<super::super::super::super::cron_job::deeply_nested::Rbd>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub secret: Option<super::super::super::super::cron_job::deeply_nested::Secret>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub vsphere_volume:
+                    Option<super::super::super::super::cron_job::deeply_nested::VsphereVolume>,
+            }
 
             /// The contents of `spec.template.spec.container`.
             pub use super::super::super::super::cron_job::deeply_nested::{
@@ -274,17 +418,6 @@ pub mod spec {
             pub use super::super::super::super::cron_job::deeply_nested::{
                 Toleration, TolerationBuilder, TolerationHandle,
             };
-
-            /// The contents of `spec.template.spec.topology_spread_constraint`.
-            pub use super::super::super::super::cron_job::deeply_nested::{
-                TopologySpreadConstraint, TopologySpreadConstraintBuilder,
-                TopologySpreadConstraintHandle,
-            };
-
-            /// The contents of `spec.template.spec.volume`.
-            pub use super::super::super::super::cron_job::deeply_nested::{
-                Volume, VolumeBuilder, VolumeHandle,
-            };
         }
     }
 
@@ -325,5 +458,101 @@ pub mod spec {
         pub use super::super::super::cron_job::deeply_nested::{
             MatchExpressions, MatchExpressionsBuilder, MatchExpressionsHandle,
         };
+    }
+}
+
+/// Types more than four levels deep. Their names may change with the schema.
+pub mod deeply_nested {
+    use iac_core::{Number, Set};
+
+    /// The contents of `spec.template.spec.affinity.pod_affinity`.
+    #[derive(iac_core::Block)]
+    #[tf(default)]
+    #[non_exhaustive]
+    pub struct PodAffinity {
+        /// Any number of blocks.
+        #[tf(block)]
+        pub preferred_during_scheduling_ignored_during_execution:
+            Vec<PreferredDuringSchedulingIgnoredDuringExecution>,
+        /// Any number of blocks.
+        #[tf(block)]
+        pub required_during_scheduling_ignored_during_execution:
+            Vec<RequiredDuringSchedulingIgnoredDuringExecution>,
+    }
+
+    /// The contents of `spec.template.spec.volume.ephemeral`.
+    #[derive(iac_core::Block)]
+    #[tf(default)]
+    #[non_exhaustive]
+    pub struct Ephemeral {
+        /// A required block.
+        #[tf(required, block, list)]
+        pub volume_claim_template: VolumeClaimTemplate,
+    }
+
+    /// The contents of `spec.template.spec.affinity.pod_affinity.preferred_during_scheduling_ignored_during_execution`.
+    #[derive(iac_core::Block)]
+    #[tf(default)]
+    #[non_exhaustive]
+    pub struct PreferredDuringSchedulingIgnoredDuringExecution {
+        /// A required block.
+        #[tf(required, block, list)]
+        pub pod_affinity_term: RequiredDuringSchedulingIgnoredDuringExecution,
+        /// Required.
+        #[tf(required)]
+        pub weight: Number,
+    }
+
+    /// The contents of `spec.template.spec.affinity.pod_affinity.required_during_scheduling_ignored_during_execution`.
+    #[derive(iac_core::Block)]
+    #[tf(default)]
+    #[non_exhaustive]
+    pub struct RequiredDuringSchedulingIgnoredDuringExecution {
+        /// Required.
+        #[tf(required)]
+        pub topology_key: String,
+        /// Optional.
+        pub namespaces: Option<Set<String>>,
+        /// Any number of blocks.
+        #[tf(block)]
+        pub label_selector: Vec<super::spec::Selector>,
+        /// Any number of blocks.
+        #[tf(block)]
+        pub namespace_selector: Vec<super::spec::Selector>,
+    }
+
+    /// The contents of `spec.template.spec.volume.ephemeral.volume_claim_template`.
+    #[derive(iac_core::Block)]
+    #[tf(default)]
+    #[non_exhaustive]
+    pub struct VolumeClaimTemplate {
+        /// A required block.
+        #[tf(required, block, list)]
+        pub spec: Spec,
+        /// An optional block.
+        #[tf(block, list)]
+        pub metadata: Option<super::super::cron_job::deeply_nested::Metadata2>,
+    }
+
+    /// The contents of `spec.template.spec.volume.ephemeral.volume_claim_template.spec`.
+    #[derive(iac_core::Block)]
+    #[tf(default)]
+    #[non_exhaustive]
+    pub struct Spec {
+        /// Required.
+        #[tf(required)]
+        pub access_modes: Set<String>,
+        /// A required block.
+        #[tf(required, block, list)]
+        pub resources: super::super::cron_job::deeply_nested::Resources2,
+        /// Optional; computed when unset.
+        pub storage_class_name: Option<String>,
+        /// Optional; computed when unset.
+        pub volume_mode: Option<String>,
+        /// Optional; computed when unset.
+        pub volume_name: Option<String>,
+        /// An optional block.
+        #[tf(block, list)]
+        pub selector: Option<super::spec::Selector>,
     }
 }

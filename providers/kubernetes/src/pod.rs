@@ -1237,7 +1237,7 @@ pub mod spec {
             pub struct VolumeClaimTemplate {
                 /// A required block.
                 #[tf(required, block, list)]
-                pub spec: super::super::super::super::persistent_volume_claim::Spec,
+                pub spec: super::super::super::deeply_nested::Spec,
                 /// An optional block.
                 #[tf(block, list)]
                 pub metadata: Option<super::super::super::deeply_nested::Metadata>,
@@ -1355,6 +1355,28 @@ pub mod deeply_nested {
         pub resource: String,
         /// Optional.
         pub divisor: Option<String>,
+    }
+
+    /// The contents of `spec.volume.ephemeral.volume_claim_template.spec`.
+    #[derive(iac_core::Block)]
+    #[tf(default)]
+    #[non_exhaustive]
+    pub struct Spec {
+        /// Required.
+        #[tf(required)]
+        pub access_modes: Set<String>,
+        /// A required block.
+        #[tf(required, block, list)]
+        pub resources: super::super::persistent_volume_claim::spec::Resources,
+        /// Optional; computed when unset.
+        pub storage_class_name: Option<String>,
+        /// Optional; computed when unset.
+        pub volume_mode: Option<String>,
+        /// Optional; computed when unset.
+        pub volume_name: Option<String>,
+        /// An optional block.
+        #[tf(block, list)]
+        pub selector: Option<super::spec::topology_spread_constraint::LabelSelector>,
     }
 
     /// The contents of `spec.volume.ephemeral.volume_claim_template.metadata`.

@@ -72,6 +72,19 @@ pub use super::timeouts::create_delete_read_update::{Timeouts, TimeoutsBuilder, 
 
 /// The types inside [`Spec`].
 pub mod spec {
+    /// The contents of `spec.template`.
+    #[derive(iac_core::Block)]
+    #[tf(default)]
+    #[non_exhaustive]
+    pub struct Template {
+        /// A required block.
+        #[tf(required, block, list)]
+        pub metadata: template::Metadata,
+        /// An optional block.
+        #[tf(block, list)]
+        pub spec: Option<template::Spec>,
+    }
+
     /// The contents of `spec.persistent_volume_claim_retention_policy`.
     #[derive(iac_core::Block)]
     #[tf(default)]
@@ -113,10 +126,267 @@ pub mod spec {
 
     pub use super::super::daemon_set_v1::spec::selector;
 
-    /// The contents of `spec.template`.
-    pub use super::super::daemon_set_v1::spec::{Template, TemplateBuilder, TemplateHandle};
+    /// The types inside [`Template`].
+    pub mod template {
+        use iac_core::{Map, Number};
 
-    pub use super::super::daemon_set_v1::spec::template;
+        /// The contents of `spec.template.spec`.
+        #[derive(iac_core::Block)]
+        #[tf(default)]
+        #[non_exhaustive]
+        pub struct Spec {
+            /// Optional.
+            pub active_deadline_seconds: Option<Number>,
+            /// Optional.
+            pub automount_service_account_token: Option<bool>,
+            /// Optional.
+            pub dns_policy: Option<String>,
+            /// Optional.
+            pub enable_service_links: Option<bool>,
+            /// Optional.
+            pub host_ipc: Option<bool>,
+            /// Optional.
+            pub host_network: Option<bool>,
+            /// Optional.
+            pub host_pid: Option<bool>,
+            /// Optional; computed when unset.
+            pub hostname: Option<String>,
+            /// Optional; computed when unset.
+            pub node_name: Option<String>,
+            /// Optional.
+            pub node_selector: Option<Map<String>>,
+            /// Optional.
+            pub priority_class_name: Option<String>,
+            /// Optional.
+            pub restart_policy: Option<String>,
+            /// Optional.
+            pub runtime_class_name: Option<String>,
+            /// Optional; computed when unset.
+            pub scheduler_name: Option<String>,
+            /// Optional; computed when unset.
+            pub service_account_name: Option<String>,
+            /// Optional.
+            pub share_process_namespace: Option<bool>,
+            /// Optional.
+            pub subdomain: Option<String>,
+            /// Optional.
+            pub termination_grace_period_seconds: Option<Number>,
+            /// An optional block.
+            #[tf(block, list)]
+            pub affinity: Option<spec::Affinity>,
+            /// Any number of blocks.
+            #[tf(block)]
+            pub container: Vec<spec::Container>,
+            /// An optional block.
+            #[tf(block, list)]
+            pub dns_config: Option<spec::DnsConfig>,
+            /// Any number of blocks.
+            #[tf(block)]
+            pub host_aliases: Vec<spec::HostAliases>,
+            /// Any number of blocks.
+            #[tf(block)]
+            pub image_pull_secrets: Vec<spec::ImagePullSecrets>,
+            /// Any number of blocks.
+            #[tf(block)]
+            pub init_container: Vec<spec::InitContainer>,
+            /// An optional block.
+            #[tf(block, list)]
+            pub os: Option<spec::Os>,
+            /// Any number of blocks.
+            #[tf(block)]
+            pub readiness_gate: Vec<spec::ReadinessGate>,
+            /// An optional block.
+            #[tf(block, list)]
+            pub security_context: Option<spec::SecurityContext>,
+            /// Any number of blocks.
+            #[tf(block)]
+            pub toleration: Vec<spec::Toleration>,
+            /// Any number of blocks.
+            #[tf(block)]
+            pub topology_spread_constraint: Vec<spec::TopologySpreadConstraint>,
+            /// Any number of blocks.
+            #[tf(block)]
+            pub volume: Vec<spec::Volume>,
+        }
+
+        /// The contents of `spec.template.metadata`.
+        pub use super::super::super::daemon_set_v1::{Metadata, MetadataBuilder, MetadataHandle};
+
+        /// The types inside [`Spec`].
+        pub mod spec {
+            /// The contents of `spec.template.spec.volume`.
+            #[derive(iac_core::Block)]
+            #[tf(default)]
+            #[non_exhaustive]
+            pub struct Volume {
+                /// Optional.
+                pub name: Option<String>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub aws_elastic_block_store: Option<
+                    super::super::super::super::daemon_set_v1::deeply_nested::AwsElasticBlockStore,
+                >,
+                /// An optional block.
+                #[tf(block, list)]
+                pub azure_disk:
+                    Option<super::super::super::super::daemon_set_v1::deeply_nested::AzureDisk>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub azure_file:
+                    Option<super::super::super::super::daemon_set_v1::deeply_nested::AzureFile>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub ceph_fs:
+                    Option<super::super::super::super::daemon_set_v1::deeply_nested::CephFs>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub cinder:
+                    Option<super::super::super::super::daemon_set_v1::deeply_nested::Cinder>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub config_map:
+                    Option<super::super::super::super::daemon_set_v1::deeply_nested::ConfigMap>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub csi: Option<super::super::super::super::daemon_set_v1::deeply_nested::Csi>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub downward_api:
+                    Option<super::super::super::super::daemon_set_v1::deeply_nested::DownwardApi>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub empty_dir:
+                    Option<super::super::super::super::daemon_set_v1::deeply_nested::EmptyDir>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub ephemeral: Option<super::super::super::deeply_nested::Ephemeral>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub fc: Option<super::super::super::super::daemon_set_v1::deeply_nested::Fc>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub flex_volume:
+                    Option<super::super::super::super::daemon_set_v1::deeply_nested::FlexVolume>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub flocker:
+                    Option<super::super::super::super::daemon_set_v1::deeply_nested::Flocker>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub gce_persistent_disk: Option<
+                    super::super::super::super::daemon_set_v1::deeply_nested::GcePersistentDisk,
+                >,
+                /// An optional block.
+                #[tf(block, list)]
+                pub git_repo:
+                    Option<super::super::super::super::daemon_set_v1::deeply_nested::GitRepo>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub glusterfs:
+                    Option<super::super::super::super::daemon_set_v1::deeply_nested::Glusterfs>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub host_path:
+                    Option<super::super::super::super::daemon_set_v1::deeply_nested::HostPath>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub iscsi: Option<super::super::super::super::daemon_set_v1::deeply_nested::Iscsi>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub local: Option<super::super::super::super::daemon_set_v1::deeply_nested::Local>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub nfs: Option<super::super::super::super::daemon_set_v1::deeply_nested::Nfs>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub persistent_volume_claim: Option<
+                    super::super::super::super::daemon_set_v1::deeply_nested::PersistentVolumeClaim,
+                >,
+                /// An optional block.
+                #[tf(block, list)]
+                pub photon_persistent_disk: Option<
+                    super::super::super::super::daemon_set_v1::deeply_nested::PhotonPersistentDisk,
+                >,
+                /// Any number of blocks.
+                #[tf(block)]
+                pub projected:
+                    Vec<super::super::super::super::daemon_set_v1::deeply_nested::Projected>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub quobyte:
+                    Option<super::super::super::super::daemon_set_v1::deeply_nested::Quobyte>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub rbd: Option<super::super::super::super::daemon_set_v1::deeply_nested::Rbd>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub secret:
+                    Option<super::super::super::super::daemon_set_v1::deeply_nested::Secret>,
+                /// An optional block.
+                #[tf(block, list)]
+                pub vsphere_volume:
+                    Option<super::super::super::super::daemon_set_v1::deeply_nested::VsphereVolume>,
+            }
+
+            /// The contents of `spec.template.spec.affinity`.
+            pub use super::super::super::super::daemon_set_v1::spec::template::spec::{
+                Affinity, AffinityBuilder, AffinityHandle,
+            };
+
+            /// The contents of `spec.template.spec.container`.
+            pub use super::super::super::super::daemon_set_v1::spec::template::spec::{
+                Container, ContainerBuilder, ContainerHandle,
+            };
+
+            /// The contents of `spec.template.spec.dns_config`.
+            pub use super::super::super::super::daemon_set_v1::spec::template::spec::{
+                DnsConfig, DnsConfigBuilder, DnsConfigHandle,
+            };
+
+            /// The contents of `spec.template.spec.host_aliases`.
+            pub use super::super::super::super::daemon_set_v1::spec::template::spec::{
+                HostAliases, HostAliasesBuilder, HostAliasesHandle,
+            };
+
+            /// The contents of `spec.template.spec.image_pull_secrets`.
+            pub use super::super::super::super::daemon_set_v1::spec::template::spec::{
+                ImagePullSecrets, ImagePullSecretsBuilder, ImagePullSecretsHandle,
+            };
+
+            /// The contents of `spec.template.spec.init_container`.
+            pub use super::super::super::super::daemon_set_v1::spec::template::spec::{
+                Container as InitContainer, ContainerBuilder as InitContainerBuilder,
+                ContainerHandle as InitContainerHandle,
+            };
+
+            /// The contents of `spec.template.spec.os`.
+            pub use super::super::super::super::daemon_set_v1::spec::template::spec::{
+                ImagePullSecrets as Os, ImagePullSecretsBuilder as OsBuilder,
+                ImagePullSecretsHandle as OsHandle,
+            };
+
+            /// The contents of `spec.template.spec.readiness_gate`.
+            pub use super::super::super::super::daemon_set_v1::spec::template::spec::{
+                ReadinessGate, ReadinessGateBuilder, ReadinessGateHandle,
+            };
+
+            /// The contents of `spec.template.spec.security_context`.
+            pub use super::super::super::super::daemon_set_v1::spec::template::spec::{
+                SecurityContext, SecurityContextBuilder, SecurityContextHandle,
+            };
+
+            /// The contents of `spec.template.spec.toleration`.
+            pub use super::super::super::super::daemon_set_v1::spec::template::spec::{
+                Toleration, TolerationBuilder, TolerationHandle,
+            };
+
+            /// The contents of `spec.template.spec.topology_spread_constraint`.
+            pub use super::super::super::super::daemon_set_v1::spec::template::spec::{
+                TopologySpreadConstraint, TopologySpreadConstraintBuilder,
+                TopologySpreadConstraintHandle,
+            };
+        }
+    }
 
     /// The types inside [`UpdateStrategy`].
     pub mod update_strategy {
@@ -174,5 +444,31 @@ pub mod spec {
                 Selector, SelectorBuilder, SelectorHandle,
             };
         }
+    }
+}
+
+/// Types more than four levels deep. Their names may change with the schema.
+pub mod deeply_nested {
+    /// The contents of `spec.template.spec.volume.ephemeral`.
+    #[derive(iac_core::Block)]
+    #[tf(default)]
+    #[non_exhaustive]
+    pub struct Ephemeral {
+        /// A required block.
+        #[tf(required, block, list)]
+        pub volume_claim_template: VolumeClaimTemplate,
+    }
+
+    /// The contents of `spec.template.spec.volume.ephemeral.volume_claim_template`.
+    #[derive(iac_core::Block)]
+    #[tf(default)]
+    #[non_exhaustive]
+    pub struct VolumeClaimTemplate {
+        /// A required block.
+        #[tf(required, block, list)]
+        pub spec: super::spec::volume_claim_template::Spec,
+        /// An optional block.
+        #[tf(block, list)]
+        pub metadata: Option<super::super::daemon_set_v1::deeply_nested::Metadata>,
     }
 }
