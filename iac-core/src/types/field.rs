@@ -138,9 +138,6 @@ fields! {
     impl[T: Field] for Option<T> as T::Type = Shape::Optional(T::shape);
     |option| option.as_ref().map_or_else(Term::null, T::stored); |source| source.present().map(T::read);
 
-    impl[T: Field] for Box<T> as T::Type = T::shape();
-    |boxed| T::stored(boxed); |source| Box::new(T::read(source));
-
     impl[T: Field] for Vec<T> as Vec<T::Type> = Shape::List(T::shape);
     |items| Term::list(items.iter().map(T::stored)); |source| source.items();
 
@@ -158,6 +155,23 @@ fields! {
 
     impl[T: Field, S: BuildHasher + Default + 'static] for HashMap<String, T, S> as Map<T::Type> = Shape::Map(T::shape);
     |map| Term::sorted_object(map.iter().map(entry)); |source| source.entries();
+}
+
+impl<T: Field> Field for Box<T> {
+    type Type = T::Type;
+    const NEEDS_OPTION_TO_HOLD_ITSELF: () = T::NEEDS_OPTION_TO_HOLD_ITSELF;
+
+    fn shape() -> Shape {
+        T::shape()
+    }
+
+    fn stored(&self) -> Term {
+        T::stored(self)
+    }
+
+    fn read(source: Source<'_>) -> Self {
+        Box::new(T::read(source))
+    }
 }
 
 fn entry<T: Field>((key, value): (&String, &T)) -> (Term, Term) {

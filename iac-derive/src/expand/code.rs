@@ -88,6 +88,11 @@ impl Code {
     }
 }
 
+/// The user's `name` for text, which is read in this crate's edition and not in theirs.
+pub fn spelt(name: &str) -> &str {
+    if name == "gen" { "r#gen" } else { name }
+}
+
 /// Wraps `items` so that they reach `runtime` as `__iac`, and raise no lint.
 pub fn scoped(runtime: &str, items: impl fmt::Display) -> String {
     format!(
@@ -140,8 +145,10 @@ fn fill(tokens: TokenStream, holes: &[Filling], span: Option<proc_macro::Span>) 
 fn moved(tokens: TokenStream, span: proc_macro::Span) -> Vec<TokenTree> {
     let tokens = tokens.into_iter().map(|mut token| {
         match &token {
-            // Its span is what says which crate it is.
-            TokenTree::Ident(name) if name.to_string() == "$crate" => return token,
+            // Their spans say which crate it is, and that it is no keyword before edition 2024.
+            TokenTree::Ident(name) if matches!(&*name.to_string(), "$crate" | "gen") => {
+                return token;
+            }
             TokenTree::Group(group) => token = regroup(group, moved(group.stream(), span)),
             _ => {}
         }

@@ -1,5 +1,6 @@
 //! The struct itself: its schema, its use as a literal, and reading it back.
 
+use super::code::spelt;
 use super::{Expansion, builder, role};
 use crate::field_type::Collection;
 use crate::model::Field;
@@ -15,7 +16,7 @@ pub fn impls(expansion: &Expansion) -> String {
     let (kind, empty) = (role::kind(&model.role), builder::empty_type(expansion));
     let [mut claims, mut stored, mut reads] = [const { String::new() }; 3];
     for member in &expansion.members {
-        let (ident, description) = (&member.ident, description(member.field));
+        let (ident, description) = (spelt(&member.ident), description(member.field));
         let mut store = format!("&self.{ident},");
         let mut read = format!("{ident}: source.field({description:?}),");
         if let Some(doubt) = member.doubt(code) {

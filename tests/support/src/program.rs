@@ -34,6 +34,7 @@ pub fn target_directory() -> PathBuf {
 #[derive(Debug)]
 pub struct Program {
     name: String,
+    edition: &'static str,
     folder: TempDir,
     dependencies: String,
     files: Vec<(String, String)>,
@@ -44,11 +45,18 @@ impl Program {
     pub fn new(name: &str, main: impl Into<String>) -> Self {
         let program = Self {
             name: name.to_owned(),
+            edition: "2024",
             folder: tempfile::tempdir().expect("create a folder for the crate"),
             dependencies: String::new(),
             files: Vec::new(),
         };
         program.file("src/main.rs", main)
+    }
+
+    /// Uses another edition of Rust than the workspace's.
+    #[must_use]
+    pub fn edition(self, edition: &'static str) -> Self {
+        Self { edition, ..self }
     }
 
     /// Depends on the crate in a folder of the workspace. `providers/aws` is `iac-aws`.
@@ -121,9 +129,9 @@ impl Program {
     fn write(&self) -> fs::File {
         let turn = lock(&target_directory().join(format!("tmp/{}.lock", self.name)));
         let manifest = format!(
-            "[package]\nname = {:?}\nedition = \"2024\"\n\n[workspace]\n\n\
+            "[package]\nname = {:?}\nedition = {:?}\n\n[workspace]\n\n\
              [profile.dev]\ndebug = \"line-tables-only\"\n\n[dependencies]\n{}",
-            self.name, self.dependencies
+            self.name, self.edition, self.dependencies
         );
         let versions = fs::read_to_string(workspace_root().join("Cargo.lock"));
         let generated = [

@@ -101,3 +101,17 @@ fn default_leaves_every_field_unset_or_empty() {
     };
     assert_eq!(Odd::default(), expected);
 }
+
+#[test]
+fn a_keyword_of_a_later_edition_is_a_name_in_an_earlier_one() {
+    let source = "
+        mod gen { #[derive(iac_core::Block)] pub struct Rule { gen: String } }
+        #[derive(iac_core::Block)]
+        struct Policy { #[tf(block)] gen: Option<gen::Rule> }
+        fn main() { _ = Policy::builder().gen(|rule| rule.gen(\"1\")); }";
+    let program = iac_test_support::Program::new("earlier", source).edition("2021");
+    program
+        .project_crate("iac-core", &[])
+        .cargo(&["check"])
+        .success();
+}

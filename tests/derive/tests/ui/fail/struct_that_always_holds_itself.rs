@@ -12,4 +12,12 @@ struct Action {
     fallback: Box<Rule>,
 }
 
+type Next = Box<Link>;
+
+#[derive(Block)]
+struct Link {
+    #[tf(computed)]
+    next: Next,
+}
+
 fn main() {}
