@@ -68,14 +68,19 @@ fn new_project(folder: &Path) -> String {
 #[test]
 #[ignore = "slow; .ci/checks/publishing runs it"]
 fn from_the_packaged_crates() {
-    run(&mut command(
+    let scratch = tempfile::tempdir().unwrap();
+    let folder = scratch.path();
+    // Cargo keeps each version that it has verified against, by the target folder's path, and
+    // would take an earlier run's crates for these. A link gives the folder a new path.
+    let (builds, link) = (target_directory().join("publishing"), folder.join("target"));
+    fs::create_dir_all(&builds).unwrap();
+    std::os::unix::fs::symlink(builds, &link).unwrap();
+    let mut package = command(
         env!("CARGO"),
         workspace_root(),
         "package --workspace --allow-dirty",
-    ))
-    .success();
-    let scratch = tempfile::tempdir().unwrap();
-    let folder = scratch.path();
+    );
+    run(package.env("CARGO_TARGET_DIR", link)).success();
     // The unpacked archives stand in for the registry.
     let mut patches = "[patch.crates-io]\n".to_owned();
     for name in PUBLISHED {
