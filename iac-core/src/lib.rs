@@ -36,6 +36,7 @@ mod error;
 mod expr;
 pub mod func;
 pub mod kubernetes;
+mod ledger;
 pub mod manifest;
 mod print;
 pub mod provisioner;

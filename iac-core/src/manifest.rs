@@ -4,13 +4,17 @@
 //! fields that they do not know.
 
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
 /// The folder under the root that synthesis writes.
 pub const OUT_DIRECTORY: &str = "iac.out";
 /// The folder under the root that holds default state.
 pub const STATE_DIRECTORY: &str = "iac.state";
+/// The file at the root that remembers the stacks' past. It belongs in version control.
+pub const LEDGER_FILE: &str = "iac.lock";
 /// The manifest's name in [`OUT_DIRECTORY`].
 pub const FILE_NAME: &str = "manifest.json";
 /// The format that this release writes, and the newest that it reads.
@@ -26,6 +30,9 @@ pub const READS_KEY: &str = "iac_reads";
 /// The environment variable that names a file for synthesis to write its root into. From it a tool
 /// learns that the program it ran did synthesize, and where.
 pub const RECEIPT_VARIABLE: &str = "IAC_RECEIPT";
+/// The environment variable that names a file for synthesis to write each stack's
+/// [`Manifest::revision`] into, as a JSON object by id.
+pub const REVISIONS_VARIABLE: &str = "IAC_REVISIONS";
 
 /// The stacks of one app.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -38,6 +45,93 @@ pub struct Manifest {
     /// The stacks that are emitted as modules, which are not deployed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub modules: Vec<StackEntry>,
+    /// What is known of each stack's state by id, also of stacks that only the ledger remembers.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub histories: BTreeMap<String, History>,
+}
+
+impl Manifest {
+    /// A text that changes when a synthesis rewrites the stack's configuration, or a module's.
+    /// It only compares within one copy of `out`, the folder that holds this manifest.
+    pub fn revision(&self, stack: &StackEntry, out: &Path) -> String {
+        let revision = |entry: &StackEntry| {
+            let file = out
+                .join(&entry.directory)
+                .join(&entry.file)
+                .metadata()
+                .ok()?;
+            let time = file.modified().ok()?.duration_since(std::time::UNIX_EPOCH);
+            Some(format!("{}@{} ", file.len(), time.ok()?.as_nanos()))
+        };
+        let entries = [stack].into_iter().chain(&self.modules);
+        entries.filter_map(revision).collect()
+    }
+}
+
+/// Where a stack's state is and was, and what must not be destroyed in it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct History {
+    /// Where the program keeps its state. A stack that left the program has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<StatePlace>,
+    /// Where it may have been before, the latest first. No stack of the program uses these.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub former_places: Vec<StatePlace>,
+    /// It came back to [`History::place`], which may therefore hold an outdated copy.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_returned: bool,
+    /// The addresses, without keys, that have or had `prevent_destroy`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub protected: Vec<String>,
+    /// The stacks that it has ever had to be deployed after.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub follows: Vec<String>,
+}
+
+/// A backend and its settings, without credentials.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct StatePlace {
+    /// The backend's name, such as `s3`, or `cloud`.
+    pub backend: String,
+    /// Its settings. The paths of `local` start from the root.
+    pub settings: Map<String, Value>,
+}
+
+impl StatePlace {
+    /// The state files that exist, by workspace, if the backend is `local`. Relative paths start
+    /// from `root`.
+    pub fn local_files(&self, root: &Path) -> BTreeMap<String, PathBuf> {
+        let settings = Some(&self.settings).filter(|_| self.backend == "local");
+        let path = |name: &str| Some(root.join(settings?.get(name)?.as_str()?));
+        let folders = path("workspace_dir").and_then(|folder| folder.read_dir().ok());
+        let named = folders.into_iter().flatten().flatten().map(|folder| {
+            let name = folder.file_name().to_string_lossy().into_owned();
+            (name, folder.path().join("terraform.tfstate"))
+        });
+        let default = path("path").map(|file| ("default".to_owned(), file));
+        let files = named.chain(default);
+        files.filter(|(_, file)| file.is_file()).collect()
+    }
+}
+
+/// An address without its instance keys: `module.a["x"].b.c[0]` is `module.a.b.c`.
+pub fn without_keys(address: &str) -> String {
+    let (mut kept, mut letters) = (String::new(), address.chars());
+    let (mut in_key, mut in_text) = (false, false);
+    while let Some(letter) = letters.next() {
+        match letter {
+            '\\' if in_text => drop(letters.next()),
+            '"' if in_key => in_text = !in_text,
+            '[' | ']' if !in_text => in_key = letter == '[',
+            _ if !in_key => kept.push(letter),
+            _ => {}
+        }
+    }
+    kept
 }
 
 /// One stack's folder and its place among the others.
@@ -65,6 +159,9 @@ pub struct StackEntry {
     pub imports: BTreeMap<String, Vec<String>>,
     /// Where each top-level block came from, in the order of the configuration.
     pub sources: Vec<Source>,
+    /// Where each scope was made. Here the `address` is the ids below the stack, joined by `/`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub scopes: Vec<Source>,
 }
 
 /// An input variable.
@@ -101,4 +198,7 @@ pub struct Source {
     pub column: u32,
     /// The block's first and last line in the configuration, from 1.
     pub written_at: (u32, u32),
+    /// For a resource or a module in a scope: the scope, as an index into [`StackEntry::scopes`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scope: Option<u32>,
 }

@@ -37,6 +37,7 @@ use self::providers::Requirement;
 use crate::asset::Snapshot;
 use crate::document::{Block, Origin, Str, Syntax};
 use crate::error::Diagnostic;
+use crate::manifest::StatePlace;
 use crate::term::{At, Loop, Term};
 use crate::tree::store::{State, Store};
 use crate::types::schema::Schema;
@@ -75,6 +76,8 @@ pub(crate) struct Resolved {
     pub imports: BTreeMap<usize, BTreeMap<String, Str>>,
     /// The assets to copy, by their folder in the stack's.
     pub assets: BTreeMap<String, Rc<dyn Snapshot>>,
+    /// Where its state is, without credentials.
+    pub state_place: Option<StatePlace>,
     import_locals: HashSet<String>,
     providers: BTreeMap<&'static str, Requirement>,
     /// The elements that configure a provider without an alias.

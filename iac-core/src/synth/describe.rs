@@ -8,6 +8,7 @@ use super::{Compiled, Written};
 use crate::document::{Block, Item, Syntax};
 use crate::manifest::{Source, StackEntry, VariableEntry};
 use crate::print::{inline, print};
+use crate::term::At;
 use crate::tree::app::Format;
 
 pub(super) fn stack(compiled: &Compiled<'_>, stack: usize, format: Format, root: &Path) -> Written {
@@ -18,24 +19,39 @@ pub(super) fn stack(compiled: &Compiled<'_>, stack: usize, format: Format, root:
     let printed = print(document, format);
 
     let mut files: HashMap<&str, String> = HashMap::new();
-    let sources = document
-        .blocks
-        .iter()
-        .zip(printed.lines)
-        .filter_map(|(block, written_at)| {
-            let origin = block.origin.as_ref()?;
-            let file = files
-                .entry(origin.at.file())
-                .or_insert_with(|| portable(origin.at.file(), root))
-                .clone();
-            Some(Source {
-                address: origin.address.to_string(),
-                file,
-                line: origin.at.line(),
-                column: origin.at.column(),
-                written_at,
-            })
+    let mut source = |address: String, at: At| Source {
+        address,
+        file: files
+            .entry(at.file())
+            .or_insert_with(|| portable(at.file(), root))
+            .clone(),
+        line: at.line(),
+        column: at.column(),
+        ..Source::default()
+    };
+    let (mut sources, mut scopes) = (Vec::new(), Vec::new());
+    let mut numbers: HashMap<usize, u32> = HashMap::new();
+    for (block, written_at) in document.blocks.iter().zip(printed.lines) {
+        let Some(origin) = &block.origin else {
+            continue;
+        };
+        let can_move = matches!(&*block.kind, "resource" | "module");
+        let scope = origin.element.filter(|_| can_move);
+        let scope = scope.map(|element| state.elements[element].scope);
+        for outer in scope.into_iter().flat_map(|scope| state.ancestors(scope)) {
+            if state.scopes[outer].parent.is_none() || numbers.contains_key(&outer) {
+                break;
+            }
+            numbers.insert(outer, scopes.len() as u32);
+            let path = state.scope_ids(outer)[1..].join("/");
+            scopes.push(source(path, state.scopes[outer].at));
+        }
+        sources.push(Source {
+            written_at,
+            scope: scope.and_then(|scope| numbers.get(&scope).copied()),
+            ..source(origin.address.to_string(), origin.at)
         });
+    }
     let entry = StackEntry {
         id: id(stack),
         directory: state.directory(stack),
@@ -55,7 +71,8 @@ pub(super) fn stack(compiled: &Compiled<'_>, stack: usize, format: Format, root:
             .iter()
             .map(|(producer, names)| (id(*producer), names.keys().cloned().collect()))
             .collect(),
-        sources: sources.collect(),
+        sources,
+        scopes,
     };
     Written {
         entry,

@@ -58,6 +58,7 @@ pub struct Transaction {
     staged: Vec<Staged>,
     /// The folders that were made for them, outermost first.
     created: Vec<PathBuf>,
+    removed: Vec<PathBuf>,
 }
 
 impl Transaction {
@@ -124,6 +125,11 @@ impl Transaction {
         Ok(())
     }
 
+    /// Removes a file once all else is in place.
+    pub fn remove(&mut self, file: &Path) {
+        self.removed.push(file.to_owned());
+    }
+
     /// Moves everything into place, in the order in which it was staged.
     pub fn commit(mut self) -> Result<(), Failure> {
         for Staged {
@@ -147,7 +153,8 @@ impl Transaction {
         }
         self.staged.clear();
         self.created.clear();
-        Ok(())
+        let mut removed = self.removed.iter();
+        removed.try_for_each(|file| fs::remove_file(file).map_err(at_path(file)))
     }
 }
 

@@ -5,6 +5,7 @@ pub(crate) mod aspects;
 mod assets;
 mod describe;
 mod files;
+mod remember;
 pub(crate) mod settings;
 mod write;
 
@@ -109,26 +110,27 @@ fn judge(mut diagnostics: Vec<Diagnostic>) -> Result<Vec<Diagnostic>> {
 }
 
 pub(crate) fn synth(app: &App, at: At) -> Result<Synthesis> {
-    let (root, stacks, warnings) = app.aspects.with_applied(&app.store, at, |state| {
-        let mut diagnostics = Vec::new();
-        let root = settings::root(state, at)
-            .map_err(|problem| diagnostics.push(problem))
-            .unwrap_or_default();
-        let format = settings::format(state, at)
-            .map_err(|problem| diagnostics.push(problem))
-            .unwrap_or_default();
-        let mut compiled = compile(&app.store, state);
-        diagnostics.append(&mut compiled.resolver.diagnostics);
-        diagnostics.extend(abandoned::states(state, &root));
-        let warnings = judge(diagnostics)?;
-        let stacks = compiled
-            .order
-            .iter()
-            .map(|&stack| describe::stack(&compiled, stack, format, &root))
-            .collect();
-        Ok((root, stacks, warnings))
-    })?;
-    let manifest = write::all(&root, stacks, at)?;
+    let (root, stacks, program, mut warnings) =
+        app.aspects.with_applied(&app.store, at, |state| {
+            let mut diagnostics = Vec::new();
+            let root = settings::root(state, at)
+                .map_err(|problem| diagnostics.push(problem))
+                .unwrap_or_default();
+            let format = settings::format(state, at)
+                .map_err(|problem| diagnostics.push(problem))
+                .unwrap_or_default();
+            let mut compiled = compile(&app.store, state);
+            diagnostics.append(&mut compiled.resolver.diagnostics);
+            diagnostics.extend(abandoned::states(state, &root));
+            let warnings = judge(diagnostics)?;
+            let stacks = compiled
+                .order
+                .iter()
+                .map(|&stack| describe::stack(&compiled, stack, format, &root))
+                .collect();
+            Ok((root, stacks, remember::program(&compiled), warnings))
+        })?;
+    let manifest = write::all(&root, stacks, &program, &mut warnings, at)?;
     for warning in &warnings {
         use std::io::Write;
         // A closed standard error is no reason to fail.

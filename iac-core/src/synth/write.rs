@@ -1,12 +1,13 @@
 //! The layout of `iac.out` and `iac.state`.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::files::{Failure, Transaction, at_path, file_name, is_generated};
-use super::{Written, assets, settings};
+use super::{Written, assets, remember, settings};
 use crate::error::{Diagnostic, Result};
+use crate::ledger::Current;
 use crate::manifest::{self, FORMAT_VERSION, Manifest, OUT_DIRECTORY, STATE_DIRECTORY, StackEntry};
 use crate::term::At;
 use crate::tree::app::Format;
@@ -22,7 +23,7 @@ const OUT_IGNORE: &str = "\
 ";
 const STATE_IGNORE: &str = "# Written by iac. State holds secrets.\n*\n";
 
-enum Problem {
+pub(super) enum Problem {
     Io(Failure),
     Refused(String, &'static str),
 }
@@ -33,8 +34,14 @@ impl From<Failure> for Problem {
     }
 }
 
-pub(super) fn all(root: &Path, stacks: Vec<Written>, at: At) -> Result<Manifest> {
-    write(root, stacks).map_err(|problem| match problem {
+pub(super) fn all(
+    root: &Path,
+    stacks: Vec<Written>,
+    program: &[Current],
+    warnings: &mut Vec<Diagnostic>,
+    at: At,
+) -> Result<Manifest> {
+    write(root, stacks, program, warnings).map_err(|problem| match problem {
         Problem::Io(Failure { path, error }) => {
             let remedy =
                 "make the folder writable, or choose another root with `IAC_ROOT` or `App::root`";
@@ -49,7 +56,12 @@ pub(super) fn all(root: &Path, stacks: Vec<Written>, at: At) -> Result<Manifest>
     })
 }
 
-fn write(root: &Path, stacks: Vec<Written>) -> Result<Manifest, Problem> {
+fn write(
+    root: &Path,
+    stacks: Vec<Written>,
+    program: &[Current],
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Manifest, Problem> {
     let out = root.join(OUT_DIRECTORY);
     fs::create_dir_all(&out).map_err(at_path(&out))?;
     // Two programs that synthesize at once take turns. The system releases the lock of one that dies.
@@ -67,9 +79,10 @@ fn write(root: &Path, stacks: Vec<Written>) -> Result<Manifest, Problem> {
     let previous: Manifest = serde_json::from_slice(&previous).unwrap_or_default();
 
     let mut transaction = Transaction::default();
-    let mut stale = Vec::new();
     let mut manifest = Manifest {
         format_version: FORMAT_VERSION,
+        // First, so that a synthesis that is killed has forgotten nothing.
+        histories: remember::update_ledger(root, program, &mut transaction, warnings)?,
         ..Manifest::default()
     };
     for Written {
@@ -96,7 +109,7 @@ fn write(root: &Path, stacks: Vec<Written>) -> Result<Manifest, Problem> {
             }
             other => {
                 transaction.write(&target, text.as_bytes())?;
-                stale.extend(other);
+                other.iter().for_each(|other| transaction.remove(other));
             }
         }
         if is_module {
@@ -109,7 +122,7 @@ fn write(root: &Path, stacks: Vec<Written>) -> Result<Manifest, Problem> {
     let removed = removed_stacks(&out, &manifest, &previous);
     manifest.stacks.extend(removed);
     for (_, folder) in left_behind(&out.join("modules"), &manifest.modules) {
-        stale.extend(configurations(&folder));
+        configurations(&folder).for_each(|file| transaction.remove(&file));
     }
 
     for (ignore, content) in [
@@ -125,14 +138,23 @@ fn write(root: &Path, stacks: Vec<Written>) -> Result<Manifest, Problem> {
     text.push(b'\n');
     transaction.write(&manifest_path, &text)?;
     transaction.commit()?;
-    stale
-        .iter()
-        .try_for_each(|path| fs::remove_file(path).map_err(at_path(path)))?;
-    if let Some(receipt) = settings::variable(manifest::RECEIPT_VARIABLE) {
-        fs::write(&receipt, root.as_os_str().as_encoded_bytes()).map_err(at_path(&receipt))?;
-    }
+    write_receipts(root, &manifest)?;
     assets::remove_stale(&out, &previous, &manifest)?;
     Ok(manifest)
+}
+
+/// Tells the tool that ran the program where it synthesized, and what.
+fn write_receipts(root: &Path, manifest: &Manifest) -> Result<(), Failure> {
+    if let Some(path) = settings::variable(manifest::RECEIPT_VARIABLE) {
+        fs::write(&path, root.as_os_str().as_encoded_bytes()).map_err(at_path(&path))?;
+    }
+    if let Some(path) = settings::variable(manifest::REVISIONS_VARIABLE) {
+        let (out, stacks) = (root.join(OUT_DIRECTORY), manifest.stacks.iter());
+        let revisions = stacks.map(|stack| (&stack.id, manifest.revision(stack, &out)));
+        let revisions = serde_json::json!(revisions.collect::<BTreeMap<_, _>>());
+        fs::write(&path, revisions.to_string()).map_err(at_path(&path))?;
+    }
+    Ok(())
 }
 
 fn refuse_newer(previous: &[u8]) -> Result<(), Problem> {

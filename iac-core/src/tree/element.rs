@@ -80,7 +80,9 @@ pub trait Element {
         })
     }
 
-    /// Makes any plan that would destroy this fail, for as long as it is in the program.
+    /// Makes any plan that would destroy this fail. `iac.lock` remembers the address, so
+    /// `cargo iac` also refuses after the element is renamed or deleted. To end the protection,
+    /// drop this call and keep the element.
     #[track_caller]
     fn prevent_destroy(&self) -> &Self
     where

@@ -1,58 +1,16 @@
 //! Refuses state that two stacks would share, or that would go when `iac.out` does.
 
 use std::collections::HashMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
+
+use serde_json::{Map, Value};
 
 use super::{Resolver, TO_ROOT, name_of, setting};
-use crate::document::{Block, Item, Syntax};
-use crate::manifest::OUT_DIRECTORY;
+use crate::document::{Block, Syntax};
+use crate::ledger::normalized;
+use crate::manifest::{OUT_DIRECTORY, StatePlace};
 use crate::print::inline;
 use crate::tree::remote_state::LOCAL_PATHS;
-
-/// The settings that say where each backend's state is, with their defaults.
-fn locating_settings(backend: &str) -> Option<&'static [(&'static str, &'static str)]> {
-    Some(match backend {
-        "s3" => &[
-            ("endpoints.s3", ""),
-            ("endpoint", ""),
-            ("bucket", ""),
-            ("key", ""),
-        ],
-        "azurerm" => &[
-            ("storage_account_name", ""),
-            ("container_name", ""),
-            ("key", ""),
-        ],
-        "gcs" => &[
-            ("storage_custom_endpoint", ""),
-            ("bucket", ""),
-            ("prefix", ""),
-        ],
-        "http" => &[("address", "")],
-        "pg" => &[
-            ("conn_str", ""),
-            ("schema_name", "terraform_remote_state"),
-            ("table_name", "states"),
-        ],
-        "consul" => &[("address", ""), ("datacenter", ""), ("path", "")],
-        "kubernetes" => &[
-            ("host", ""),
-            ("config_path", ""),
-            ("config_paths", ""),
-            ("config_context", ""),
-            ("config_context_cluster", ""),
-            ("namespace", "default"),
-            ("secret_suffix", ""),
-        ],
-        "cloud" => &[
-            ("hostname", "app.terraform.io"),
-            ("organization", ""),
-            ("workspaces.name", ""),
-            ("workspaces.tags", ""),
-        ],
-        _ => return None,
-    })
-}
 
 impl Resolver<'_> {
     pub(in crate::resolve) fn check_state_locations(&mut self) {
@@ -143,46 +101,28 @@ impl Resolver<'_> {
     /// Texts that are equal for two backends if their state is in one place.
     fn places(&mut self, stack: usize, backend: &Block) -> Vec<String> {
         let name = name_of(backend);
-        if name == "local" {
-            return LOCAL_PATHS
-                .iter()
-                .filter_map(|name| self.local_place(name, backend))
-                .collect();
-        }
-        let mut config = self.public_settings(stack, backend);
-        config.sort_by_cached_key(|(key, _)| inline(key));
-        let config = [Item::attribute("config", Syntax::Object(config))];
-        let Some(settings) = locating_settings(name) else {
-            let all = setting(&config, &["config"]).map(inline);
-            return all.map(|all| format!("{name} {all}")).into_iter().collect();
+        let settings = self.public_settings(stack, backend);
+        let mut place = StatePlace {
+            backend: name.to_owned(),
+            settings: json_entries(&settings),
         };
-        let value = |(path, default): &(&str, &str)| {
-            let path: Vec<&str> = ["config"].into_iter().chain(path.split('.')).collect();
-            match setting(&config, &path) {
-                Some(Syntax::Text(text)) => text.trim_matches('/').to_owned(),
-                Some(other) => inline(other),
-                None => (*default).to_owned(),
+        let root = self.root.clone();
+        let root = root.unwrap_or_else(|_| PathBuf::from("/root/of/the/project"));
+        let texts = match name {
+            "local" => {
+                place.rebase(&root.join(OUT_DIRECTORY).join("stacks/id"), &root);
+                let paths = LOCAL_PATHS.iter();
+                paths
+                    .filter_map(|name| self.local_place(name, backend, &root))
+                    .collect()
             }
+            _ => Vec::from_iter((!place.is_open()).then(|| place.default_workspace())),
         };
-        let values: Vec<String> = settings.iter().map(value).collect();
-        // What the engine is given at `init`, or by its environment, may differ for each stack.
-        let is_open = match name {
-            "cloud" => values[2..].iter().all(String::is_empty),
-            "gcs" => values[1].is_empty(),
-            _ => values.last().is_some_and(String::is_empty),
-        };
-        if is_open {
-            Vec::new()
-        } else {
-            vec![format!("{name} {values:?}")]
-        }
+        self.stacks[stack].state_place = Some(place);
+        texts
     }
 
-    fn local_place(&mut self, name: &str, backend: &Block) -> Option<String> {
-        let root = self
-            .root
-            .clone()
-            .unwrap_or_else(|_| PathBuf::from("/root/of/the/project"));
+    fn local_place(&mut self, name: &str, backend: &Block, root: &Path) -> Option<String> {
         let out = normalized(&root.join(OUT_DIRECTORY));
         let path = setting(&backend.body, &[name])
             .and_then(Syntax::as_text)
@@ -195,7 +135,7 @@ impl Resolver<'_> {
             );
             return None;
         }
-        if path == normalized(&root) && name == "path" {
+        if path == normalized(root) && name == "path" {
             self.error("the backend's `path` is the project's root", "name a file");
         }
         // Some file systems ignore case.
@@ -203,13 +143,17 @@ impl Resolver<'_> {
     }
 }
 
-fn normalized(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::ParentDir => drop(normal.pop()),
-            part => normal.push(part),
-        }
+fn json_entries(entries: &[(Syntax, Syntax)]) -> Map<String, Value> {
+    let entry = |(key, value): &(Syntax, Syntax)| Some((key.as_text()?.to_owned(), json(value)));
+    entries.iter().filter_map(entry).collect()
+}
+
+/// A backend's settings are constants.
+fn json(value: &Syntax) -> Value {
+    match value {
+        Syntax::Text(text) => Value::from(&**text),
+        Syntax::List(items) => items.iter().map(json).collect(),
+        Syntax::Object(entries) => Value::Object(json_entries(entries)),
+        other => serde_json::from_str(&inline(other)).unwrap_or_default(),
     }
-    normal
 }
