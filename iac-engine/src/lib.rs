@@ -17,46 +17,31 @@
 //! # }
 //! ```
 
-mod apply;
-mod change;
-mod diagnostic;
-mod engine;
 mod error;
 mod event;
-mod exports;
-mod init;
-mod interrupt;
-mod leftovers;
-mod locate;
-mod operations;
+mod guard;
 mod options;
 mod plan;
 mod process;
 mod project;
-mod prose;
-mod protocol;
-mod report;
-mod saved;
-mod schedule;
+mod run;
 mod secrets;
-mod snapshot;
 mod stack;
 mod state;
-mod variables;
 
-pub use change::{Action, Change, Progress};
-pub use diagnostic::{Diagnostic, Location};
-pub use engine::Engine;
+pub use error::diagnostic::{Diagnostic, Location};
 pub use error::{Error, ErrorKind, Result};
 pub use event::{Event, Phase};
 pub use iac_core::Severity;
-pub use interrupt::Interrupt;
-pub use leftovers::Leftover;
 pub use options::Options;
 pub use plan::Plan;
+pub use plan::change::{Action, Change, Progress};
+pub use process::engine::Engine;
+pub use process::interrupt::Interrupt;
+pub use process::variables::Variables;
 pub use project::Project;
-pub use report::{Outcome, Report, StackReport};
-pub use snapshot::Snapshot;
+pub use run::report::{Outcome, Report, StackReport};
 pub use stack::Stack;
 pub use state::OutputValue;
-pub use variables::Variables;
+pub use state::leftovers::Leftover;
+pub use state::snapshot::Snapshot;

@@ -9,8 +9,8 @@ use std::{env, fmt, io};
 use iac_core::manifest::{FILE_NAME, FORMAT_VERSION, Manifest, OUT_DIRECTORY};
 use wildmatch::WildMatch;
 
+use crate::process::variables::Given;
 use crate::secrets::Secrets;
-use crate::variables::Given;
 use crate::{Engine, Error, ErrorKind, Event, Interrupt, Result, Stack, Variables};
 
 type Observer = dyn Fn(&str, Event<'_>) + Send + Sync;

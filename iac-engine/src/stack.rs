@@ -8,8 +8,8 @@ use iac_core::manifest::{OUT_DIRECTORY, StackEntry};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::init::Needs;
-use crate::protocol::RawDiagnostic;
+use crate::process::init::Needs;
+use crate::process::protocol::RawDiagnostic;
 use crate::{Error, ErrorKind, Event, Phase, Project, Result};
 
 /// A stack of a [`Project`]. Each method runs `init` first if the engine needs it.

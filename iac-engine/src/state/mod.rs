@@ -1,5 +1,8 @@
 //! A stack's state as `state pull` gives it, which is quick because it starts no provider.
 
+pub(crate) mod leftovers;
+pub(crate) mod snapshot;
+
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -7,8 +10,8 @@ use iac_core::manifest::{EXPORTS_OUTPUT, READS_KEY};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::exports::CDKTF_EXPORT_PREFIX;
-use crate::locate::covers;
+use crate::error::locate::covers;
+use crate::guard::exports::CDKTF_EXPORT_PREFIX;
 use crate::secrets::Secrets;
 use crate::{Result, Stack};
 

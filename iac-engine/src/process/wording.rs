@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::protocol::{Fact, Position, Range, RawDiagnostic, Snippet};
+use crate::process::protocol::{Fact, Position, Range, RawDiagnostic, Snippet};
 use crate::{Action, Change, Progress};
 
 /// The engine wraps its text to this width when it has no terminal.

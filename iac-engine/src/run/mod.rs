@@ -1,7 +1,10 @@
 //! Validating, planning, deploying and destroying several stacks.
 
+pub(crate) mod report;
+mod schedule;
+
 use crate::plan::Form;
-use crate::schedule::{Order, Schedule};
+use crate::run::schedule::{Order, Schedule};
 use crate::{
     Error, ErrorKind, Options, Outcome, Plan, Project, Report, Result, Stack, StackReport,
 };

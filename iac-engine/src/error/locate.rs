@@ -6,8 +6,9 @@ use std::{env, fs};
 use iac_core::manifest::Source;
 use serde_json::Value;
 
-use crate::protocol::{Range, RawDiagnostic};
-use crate::{Diagnostic, Location, Severity, Stack, variables};
+use crate::process::protocol::{Range, RawDiagnostic};
+use crate::process::variables;
+use crate::{Diagnostic, Location, Severity, Stack};
 
 impl Stack<'_> {
     /// The Rust code that made a block, or the module call that holds it. The address may name an

@@ -1,5 +1,9 @@
 //! Making a plan, and applying exactly that plan.
 
+mod apply;
+pub(crate) mod change;
+mod saved;
+
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -7,10 +11,11 @@ use iac_core::manifest::EXPORTS_OUTPUT;
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
-use crate::init::Needs;
 use crate::process::Reply;
-use crate::protocol::Message;
-use crate::{Action, Change, Error, ErrorKind, Options, Phase, Progress, Result, Stack, prose};
+use crate::process::init::Needs;
+use crate::process::protocol::Message;
+use crate::process::wording;
+use crate::{Action, Change, Error, ErrorKind, Options, Phase, Progress, Result, Stack};
 
 /// What the engine said of a plan. It is stored beside a saved one, and holds no values.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -42,7 +47,7 @@ impl std::fmt::Debug for Plan<'_> {
     }
 }
 
-/// How the engine reports a plan. See [`prose`].
+/// How the engine reports a plan. See [`wording`].
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Form {
     Json,
@@ -73,7 +78,9 @@ impl<'a> Stack<'a> {
         }
         let mut reply = self.initialized(Needs::Backend, || plan.make(form))?;
         if form == Form::Text {
-            reply.diagnostics.extend(prose::diagnostics(&reply.stdout));
+            reply
+                .diagnostics
+                .extend(wording::diagnostics(&reply.stdout));
         }
         plan.record.has_changes = reply.status.code() == Some(2) && reply.errors().count() == 0;
         if !plan.record.has_changes && !reply.status.success() {
@@ -82,7 +89,7 @@ impl<'a> Stack<'a> {
                 .unwrap_or_else(|| self.masked_failure(&reply)));
         }
         if form == Form::Text && plan.record.has_changes {
-            let Some(preview) = prose::preview(&reply.stdout) else {
+            let Some(preview) = wording::preview(&reply.stdout) else {
                 return self.plan_unguarded(options, Form::Json);
             };
             (plan.record.changes, plan.record.outputs) = (preview.changes, preview.outputs);

@@ -1,12 +1,19 @@
 //! One run of the engine, and the error that a failed one becomes.
 
+pub(crate) mod engine;
+pub(crate) mod init;
+pub(crate) mod interrupt;
+pub(crate) mod protocol;
+pub(crate) mod variables;
+pub(crate) mod wording;
+
 use std::io::{BufRead, BufReader, Read};
 use std::process::{Command, ExitStatus, Stdio};
 use std::thread;
 
-use crate::interrupt::shield_from_terminal;
-use crate::protocol::{Message, RawDiagnostic};
-use crate::{Diagnostic, Error, ErrorKind, Event, Result, Stack, prose};
+use crate::process::interrupt::shield_from_terminal;
+use crate::process::protocol::{Message, RawDiagnostic};
+use crate::{Diagnostic, Error, ErrorKind, Event, Result, Stack};
 
 /// What a run of the engine said.
 pub(crate) struct Reply {
@@ -69,7 +76,7 @@ impl Stack<'_> {
         interrupt.forget(&child);
         let status = child.wait().map_err(|error| engine.cannot_start(&error))?;
         if !status.success() {
-            diagnostics.extend(prose::diagnostics(&stderr));
+            diagnostics.extend(wording::diagnostics(&stderr));
         }
         Ok(Reply {
             status,

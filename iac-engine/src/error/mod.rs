@@ -1,5 +1,8 @@
 //! What can go wrong.
 
+pub(crate) mod diagnostic;
+pub(crate) mod locate;
+
 use std::fmt;
 use std::path::Path;
 

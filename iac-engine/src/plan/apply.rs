@@ -1,6 +1,6 @@
 //! Applying a plan, and following how far each change gets.
 
-use crate::protocol::{Message, Step};
+use crate::process::protocol::{Message, Step};
 use crate::{Action, Event, Phase, Plan, Progress, Result};
 
 impl Plan<'_> {

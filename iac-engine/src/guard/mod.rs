@@ -1,0 +1,3 @@
+//! What stops a run that would lose something.
+
+pub(crate) mod exports;
