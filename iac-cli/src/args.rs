@@ -190,12 +190,33 @@ pub struct Run {
     /// Only this address and what it depends on
     #[arg(long, value_name = "ADDRESS")]
     pub target: Vec<String>,
-    /// List the changes without their attributes, which saves loading the providers again
+    /// List the changes without their attributes
     #[arg(long)]
     pub brief: bool,
+    /// Also show the attributes that stay the same or are merely computed
+    #[arg(long, conflicts_with = "brief")]
+    pub all_attributes: bool,
+    /// Show the engine's own text of the plan as well
+    #[arg(long)]
+    pub engine_text: bool,
+    /// Refuse a plan that destroys or replaces anything
+    #[arg(long)]
+    pub no_destroy: bool,
+    /// Let this be destroyed, though it had prevent_destroy
+    #[arg(long, value_name = "ADDRESS", conflicts_with = "no_destroy")]
+    pub allow_destroy: Vec<String>,
     /// Copy the state to the backend that the program now names
     #[arg(long)]
     pub migrate_state: bool,
+    /// Copy the state from the stack's former id
+    #[arg(long, value_name = "STACK", conflicts_with = "all")]
+    pub renamed_from: Option<String>,
+    /// Go ahead without the state that the stack had elsewhere
+    #[arg(long, conflicts_with_all = ["migrate_state", "renamed_from"])]
+    pub fresh_state: bool,
+    /// Store the state that an earlier apply could not
+    #[arg(long)]
+    pub recover_state: bool,
     /// Move to the newest providers and modules that the program allows
     #[arg(long)]
     pub upgrade: bool,
@@ -248,7 +269,7 @@ pub struct Apply {
     #[arg(long)]
     pub auto_approve: bool,
     /// Apply the plans that `plan --out` saved in this folder
-    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["target", "upgrade", "migrate_state"])]
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["target", "upgrade", "migrate_state", "renamed_from", "recover_state"])]
     pub plans: Option<PathBuf>,
     #[command(flatten)]
     pub run: Run,

@@ -1,37 +1,44 @@
 //! Runs the user's program, and finds what it wrote.
 
+use std::collections::BTreeMap;
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::{env, fs};
 
-use iac_core::manifest::{FILE_NAME, OUT_DIRECTORY, RECEIPT_VARIABLE};
+use iac_core::manifest::{FILE_NAME, OUT_DIRECTORY, RECEIPT_VARIABLE, REVISIONS_VARIABLE};
+use iac_engine::Project;
 
 use crate::args::{Build, Program};
 use crate::cargo::{self, nearest_folder_with, package_folder};
 use crate::failure::{Failure, Result};
 
-/// The folder that holds `iac.out`, after running the program unless that is skipped.
-pub fn root(program: &Program) -> Result<PathBuf> {
+/// The project, after running the program unless that is skipped.
+pub fn open(program: &Program) -> Result<Project> {
     if !program.skip_synth {
         return synthesize(&program.build);
     }
     let manifest = Path::new(OUT_DIRECTORY).join(FILE_NAME);
     let root = root_from_environment().or_else(|| nearest_folder_with(&manifest));
-    root.ok_or_else(|| {
+    let root = root.ok_or_else(|| {
         Failure::with_help(
             format!("there is no {} here or above", manifest.display()),
             "leave out --skip-synth, or bring iac.out from the job that ran `cargo iac synth`",
         )
-    })
+    })?;
+    Ok(Project::open(root)?)
 }
 
 /// Runs the program. It says where it wrote, so an old `iac.out` is never taken for its work.
-pub fn synthesize(build: &Build) -> Result<PathBuf> {
-    let receipt = tempfile::NamedTempFile::new()
-        .map_err(|error| Failure::io("write to", &env::temp_dir(), error))?;
+pub fn synthesize(build: &Build) -> Result<Project> {
+    let file = || {
+        tempfile::NamedTempFile::new()
+            .map_err(|error| Failure::io("write to", &env::temp_dir(), error))
+    };
+    let (receipt, revisions) = (file()?, file()?);
     let mut program = cargo::run(build)?;
     program.env(RECEIPT_VARIABLE, receipt.path());
+    program.env(REVISIONS_VARIABLE, revisions.path());
     program.envs(build.hcl.then_some(("IAC_FORMAT", "hcl")));
     let cannot_run = |error: io::Error| {
         Failure::with_help(
@@ -56,10 +63,32 @@ pub fn synthesize(build: &Build) -> Result<PathBuf> {
         return Err(Failure::new(summary));
     }
     match fs::read_to_string(receipt.path()) {
-        Ok(root) if !root.is_empty() => Ok(root.into()),
+        Ok(root) if !root.is_empty() => as_synthesized(Project::open(root)?, revisions.path()),
         _ => Err(Failure::with_help(
             "the program ended without synthesizing",
             "end `main` with `app.synth()?`",
+        )),
+    }
+}
+
+/// Another program may have synthesized between the end of this one and the opening.
+fn as_synthesized(project: Project, revisions: &Path) -> Result<Project> {
+    // A program on an earlier iac-core writes none.
+    let Ok(written) = serde_json::from_slice::<BTreeMap<String, String>>(
+        &fs::read(revisions).unwrap_or_default(),
+    ) else {
+        return Ok(project);
+    };
+    let is_own = |stack: &iac_engine::Stack| {
+        written
+            .get(stack.id())
+            .is_some_and(|it| it == stack.revision())
+    };
+    match project.stacks().iter().all(is_own) {
+        true => Ok(project),
+        false => Err(Failure::with_help(
+            "another synthesis has rewritten what this one wrote",
+            "nothing was done; run again",
         )),
     }
 }

@@ -14,7 +14,10 @@ pub struct Options {
     pub(crate) replacements: Vec<String>,
     pub(crate) lock_timeout: Duration,
     pub(crate) ignore_readers: bool,
-    pub(crate) detailed: bool,
+    pub(crate) allowed_destroys: Vec<String>,
+    pub(crate) no_destroy: bool,
+    pub(crate) fresh_state: bool,
+    pub(crate) all_attributes: bool,
     pub(crate) jobs: Option<NonZeroUsize>,
     pub(crate) saved_plans: Option<PathBuf>,
 }
@@ -61,10 +64,36 @@ impl Options {
         self
     }
 
-    /// Says that [`Project::plan`](crate::Project::plan)'s reviewer will ask for
-    /// [`Plan::details`](crate::Plan::details), which then takes no second run of the engine.
-    pub fn detailed(mut self, detailed: bool) -> Self {
-        self.detailed = detailed;
+    /// Lets the plan destroy what had `prevent_destroy` and has left the program. The address is
+    /// that of an instance, a resource or a module.
+    pub fn allow_destroy(mut self, address: impl Into<String>) -> Self {
+        self.allowed_destroys.push(address.into());
+        self
+    }
+
+    /// Refuses any plan that destroys or replaces something.
+    pub fn no_destroy(mut self, refuse: bool) -> Self {
+        self.no_destroy = refuse;
+        self
+    }
+
+    /// Plans from the state that the program names, though resources are recorded where the stack's
+    /// state used to be. They are left as they are.
+    pub fn fresh_state(mut self, fresh: bool) -> Self {
+        self.fresh_state = fresh;
+        self
+    }
+
+    /// Adds to [`Change::attributes`](crate::Change::attributes) those that stay the same or are
+    /// merely computed.
+    pub fn all_attributes(mut self, all: bool) -> Self {
+        self.all_attributes = all;
+        self
+    }
+
+    /// Has no effect.
+    #[deprecated = "every plan has its attributes, in `Change::attributes`"]
+    pub fn detailed(self, _detailed: bool) -> Self {
         self
     }
 

@@ -1,5 +1,6 @@
 //! A synthesized app, and the settings that all of its stacks run with.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -9,8 +10,8 @@ use std::{env, fmt, io};
 use iac_core::manifest::{FILE_NAME, FORMAT_VERSION, Manifest, OUT_DIRECTORY};
 use wildmatch::WildMatch;
 
-use crate::process::variables::Given;
 use crate::secrets::Secrets;
+use crate::state::store::Visited;
 use crate::{Engine, Error, ErrorKind, Event, Interrupt, Result, Stack, Variables};
 
 type Observer = dyn Fn(&str, Event<'_>) + Send + Sync;
@@ -18,7 +19,9 @@ type Observer = dyn Fn(&str, Event<'_>) + Send + Sync;
 /// What `App::synth` wrote under one root.
 pub struct Project {
     root: PathBuf,
-    manifest: Manifest,
+    pub(crate) manifest: Manifest,
+    /// Of each stack by id, as they were along with the manifest.
+    pub(crate) revisions: BTreeMap<String, String>,
     engine: OnceLock<Result<Engine>>,
     pub(crate) env: Vec<(OsString, OsString)>,
     pub(crate) variables: Variables,
@@ -27,6 +30,7 @@ pub struct Project {
     pub(crate) interrupt: Option<Interrupt>,
     /// Held during `init`, since a shared plugin cache is not safe for two at once.
     pub(crate) initializing: Mutex<()>,
+    pub(crate) visited: Visited,
 }
 
 impl Project {
@@ -34,8 +38,16 @@ impl Project {
     pub fn open(root: impl AsRef<Path>) -> Result<Self> {
         let root = root.as_ref();
         let root = std::path::absolute(root).map_err(|error| Error::io("find", root, error))?;
+        let out = root.join(OUT_DIRECTORY);
+        // Waits for a synthesis that is under way. A copied folder may have no lock file.
+        let _lock =
+            File::open(out.join(".lock")).and_then(|file| file.lock_shared().map(|()| file));
+        let manifest = read_manifest(&out)?;
+        let stacks = manifest.stacks.iter();
+        let revisions = stacks.map(|stack| (stack.id.clone(), manifest.revision(stack, &out)));
         let project = Self {
-            manifest: read_manifest(&root.join(OUT_DIRECTORY))?,
+            revisions: revisions.collect(),
+            manifest,
             root,
             engine: OnceLock::new(),
             env: Vec::new(),
@@ -44,8 +56,9 @@ impl Project {
             observer: Box::new(|_, _| {}),
             interrupt: None,
             initializing: Mutex::new(()),
+            visited: Visited::default(),
         };
-        Ok(project.learn_secrets())
+        Ok(project.learn_given_secrets())
     }
 
     /// Uses this engine instead of the one that [`Engine::find`] gives.
@@ -64,7 +77,7 @@ impl Project {
         let variables = variables.into_iter();
         self.env
             .extend(variables.map(|(name, value)| (name.into(), value.into())));
-        self.learn_secrets()
+        self.learn_given_secrets()
     }
 
     /// Works in this workspace of every stack. It is created on first use.
@@ -91,7 +104,7 @@ impl Project {
             return Err(Error::unknown_name(summary, name, &declared));
         }
         self.variables = variables;
-        Ok(self.learn_secrets())
+        Ok(self.learn_given_secrets())
     }
 
     /// Calls `observer` with a stack's id and each step of the work on it, from several threads.
@@ -146,6 +159,12 @@ impl Project {
         Ok(stacks)
     }
 
+    /// Hides in `text` every secret that the project has met so far: in its variables, its
+    /// environment, its configurations, and the plans and states that it has read.
+    pub fn mask(&self, text: &str) -> String {
+        self.secrets.mask(text)
+    }
+
     pub(crate) fn chosen_engine(&self) -> Result<&Engine> {
         let engine = self.engine.get_or_init(Engine::find);
         engine.as_ref().map_err(Error::clone)
@@ -166,18 +185,6 @@ impl Project {
         let known: Vec<_> = self.all_stacks().iter().map(Stack::id).collect();
         Error::unknown_name(format!("no stack matches `{name}`"), name, &known)
     }
-
-    fn learn_secrets(self) -> Self {
-        let declared = self.manifest.stacks.iter().flat_map(|s| &s.variables);
-        for variable in declared.filter(|variable| variable.sensitive || variable.ephemeral) {
-            let inherited = self.env_var(&format!("TF_VAR_{}", variable.name));
-            let inherited = inherited.map(Given::Text);
-            for given in inherited.iter().chain(self.variables.get(&variable.name)) {
-                self.secrets.learn(&given.strings());
-            }
-        }
-        self
-    }
 }
 
 impl fmt::Debug for Project {
@@ -188,8 +195,6 @@ impl fmt::Debug for Project {
 }
 
 fn read_manifest(out: &Path) -> Result<Manifest> {
-    // Waits for a synthesis that is under way. A copied folder may have no lock file.
-    let _lock = File::open(out.join(".lock")).and_then(|file| file.lock_shared().map(|()| file));
     let path = out.join(FILE_NAME);
     let unusable = |problem: &str, help: &str| {
         Error::new(ErrorKind::Manifest, format!("{} {problem}", path.display())).help(help)

@@ -1,16 +1,16 @@
 //! One stack, and the commands that need no plan.
 
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::{fmt, fs};
 
-use iac_core::manifest::{OUT_DIRECTORY, StackEntry};
+use iac_core::manifest::{History, OUT_DIRECTORY, StackEntry, StatePlace};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::process::init::Needs;
 use crate::process::protocol::RawDiagnostic;
-use crate::{Error, ErrorKind, Event, Phase, Project, Result};
+use crate::{Diagnostic, Error, ErrorKind, Event, Phase, Project, Result, Severity};
 
 /// A stack of a [`Project`]. Each method runs `init` first if the engine needs it.
 #[derive(Clone, Copy)]
@@ -30,6 +30,12 @@ impl<'a> Stack<'a> {
         self.entry
     }
 
+    /// The [`Manifest::revision`](iac_core::manifest::Manifest::revision) that it had when the
+    /// project was opened. No other is planned.
+    pub fn revision(&self) -> &'a str {
+        self.project.revisions.get(self.id()).map_or("", |it| it)
+    }
+
     /// The folder that the engine runs in.
     pub fn directory(&self) -> PathBuf {
         let out = self.project.root().join(OUT_DIRECTORY);
@@ -46,15 +52,14 @@ impl<'a> Stack<'a> {
     /// The bare engine, in the stack's folder and the project's environment and workspace.
     /// Nothing is initialized, guarded or masked.
     pub fn command(&self) -> Result<Command> {
-        let directory = self.directory();
-        let configuration = directory.join(&self.entry.file);
+        let configuration = self.configuration_file();
         // In a folder with no configuration, the engine would find no backend and no state.
         if !configuration.is_file() {
             let summary = format!("{} is missing", configuration.display());
             return Err(Error::new(ErrorKind::Manifest, summary).help("run `cargo iac synth`"));
         }
         let mut command = Command::new(self.project.chosen_engine()?.path());
-        command.current_dir(directory);
+        command.current_dir(self.directory());
         command.envs(self.project.env.iter().map(|(name, value)| (name, value)));
         command.env("TF_DATA_DIR", ".terraform");
         // OpenTofu evaluates variables in backend and encryption settings, for every command.
@@ -91,7 +96,7 @@ impl<'a> Stack<'a> {
 
     pub(crate) fn subcommand(&self, words: &[&str]) -> Result<Command> {
         let mut command = self.command()?;
-        command.args(words).arg("-no-color");
+        command.args(words).arg("-no-color").stdin(Stdio::null());
         Ok(command)
     }
 
@@ -109,9 +114,45 @@ impl<'a> Stack<'a> {
         let mut document = serde_json::Deserializer::from_str(text.unwrap_or("{}"));
         T::deserialize(&mut document).map_err(|error| {
             let (id, line) = (self.id(), error.line());
-            let summary = format!("cannot understand line {line} of the state of `{id}`");
+            let summary =
+                format!("cannot understand line {line} of what the engine says of `{id}`");
             Error::new(ErrorKind::Engine, summary)
         })
+    }
+
+    pub(crate) fn configuration_file(&self) -> PathBuf {
+        self.directory().join(&self.entry.file)
+    }
+
+    pub(crate) fn configuration(&self) -> Result<String> {
+        let path = self.configuration_file();
+        fs::read_to_string(&path).map_err(|error| Error::io("read", &path, error))
+    }
+
+    /// A manifest from before the ledger has none.
+    pub(crate) fn history(&self) -> Option<&'a History> {
+        self.project.manifest.histories.get(self.id())
+    }
+
+    /// Where the program keeps its state.
+    pub(crate) fn place(&self) -> Option<&'a StatePlace> {
+        self.history()?.place.as_ref()
+    }
+
+    /// An error about this stack.
+    pub(crate) fn error(&self, summary: String) -> Diagnostic {
+        Diagnostic {
+            stack: Some(self.id().to_owned()),
+            ..Diagnostic::error(summary)
+        }
+    }
+
+    pub(crate) fn warn_that(&self, summary: String, help: String) {
+        self.emit(Event::Warning(&Diagnostic {
+            severity: Severity::Warning,
+            help: Some(help),
+            ..self.error(summary)
+        }));
     }
 
     pub(crate) fn data_directory(&self) -> PathBuf {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use iac_engine::{Leftover, Project, Stack};
+use iac_engine::{ErrorKind, Leftover, Project, Stack};
 use serde_json::{Value, json};
 
 use crate::args::{List, Synth};
@@ -11,7 +11,7 @@ use crate::ui::{self, Screen, paint};
 use crate::{session, synthesis};
 
 pub fn synth(args: &Synth, screen: &Screen) -> Result<u8> {
-    let project = Project::open(synthesis::synthesize(&args.build)?)?;
+    let project = synthesis::synthesize(&args.build)?;
     if args.json {
         screen.json(&json!({ "stacks": describe(&project) }))?;
         return Ok(0);
@@ -49,7 +49,9 @@ pub fn list(args: &List, screen: &Arc<Screen>) -> Result<u8> {
 pub fn warn_of(leftovers: iac_engine::Result<Vec<Leftover>>, screen: &Screen) -> Vec<Leftover> {
     let leftovers = leftovers.unwrap_or_else(|error| {
         let summary = "cannot tell whether a stack that left the program still has resources";
-        screen.status(&ui::warning(&format!("{summary}\n{error}"), None));
+        if error.kind() != ErrorKind::Interrupted {
+            screen.status(&ui::warning(&format!("{summary}\n{error}"), None));
+        }
         Vec::new()
     });
     for leftover in &leftovers {

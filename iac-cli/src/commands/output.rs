@@ -36,7 +36,7 @@ pub fn show(args: &Output, screen: &Arc<Screen>) -> Result<u8> {
     let Some(name) = &args.name else {
         match args.json {
             true => screen.json(&to_json(&outputs, args.show_secrets, screen))?,
-            false => screen.data(&to_lines(&outputs, args.show_secrets, ""))?,
+            false => screen.data(&to_lines(&project, &outputs, args.show_secrets, ""))?,
         }
         return Ok(0);
     };
@@ -97,7 +97,9 @@ pub fn after_deploy(
         let mut outputs = project.stack(id)?.outputs()?;
         if !outputs.is_empty() {
             let title = paint(format!("Outputs of `{id}`")).bold();
-            screen.result(format!("\n{title}\n{}", to_lines(&outputs, false, "  ")).trim_end());
+            screen.result(
+                format!("\n{title}\n{}", to_lines(project, &outputs, false, "  ")).trim_end(),
+            );
         }
         if file.path.is_some() {
             written.insert(id.clone(), to_json(&outputs, file.show_secrets, screen));
@@ -135,10 +137,15 @@ fn to_json(outputs: &Outputs, show_secrets: bool, screen: &Screen) -> Value {
     Value::from_iter(values.map(|(name, output)| (name.clone(), output.value.clone())))
 }
 
-fn to_lines(outputs: &Outputs, show_secrets: bool, indent: &str) -> String {
-    let line = |(name, output): (_, &OutputValue)| match output.sensitive && !show_secrets {
-        true => format!("{indent}{name} = (sensitive value)\n"),
-        false => format!("{indent}{name} = {}\n", output.value),
+/// An output can repeat a secret without being sensitive, where a provider copies one.
+fn to_lines(project: &Project, outputs: &Outputs, show_secrets: bool, indent: &str) -> String {
+    let line = |(name, output): (_, &OutputValue)| {
+        let value = match (show_secrets, output.sensitive) {
+            (true, _) => output.value.to_string(),
+            (false, true) => "(sensitive value)".to_owned(),
+            (false, false) => project.mask(&output.value.to_string()),
+        };
+        format!("{indent}{name} = {value}\n")
     };
     outputs.iter().map(line).collect()
 }

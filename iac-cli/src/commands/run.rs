@@ -2,7 +2,6 @@
 
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
-use std::thread;
 
 use iac_engine::{Interrupt, Leftover, Options, Outcome, Plan, Project, Report, Stack};
 use serde_json::json;
@@ -29,13 +28,11 @@ pub fn plan(args: &args::Plan, screen: &Arc<Screen>) -> Result<u8> {
     let run = &args.run;
     let (project, interrupt) = session::start(&run.context, screen)?;
     let stacks = prepare(&project, run, &args.mode, args.destroy)?;
-    let options = options(run, &args.mode, args.out.as_deref())
-        .destroy(args.destroy)
-        .detailed(!run.brief && !run.json);
+    let options = options(run, &args.mode, args.out.as_deref()).destroy(args.destroy);
     let changing = Mutex::new(Vec::new());
     let review = |plan: &Plan| {
         if plan.has_changes() {
-            screen.result(&ui::plan::render(plan, run.brief)?);
+            screen.result(&ui::plan::render(plan, run)?);
         }
         if plan.changes_exports() && !args.destroy {
             let mut changing = changing.lock().unwrap_or_else(PoisonError::into_inner);
@@ -43,8 +40,8 @@ pub fn plan(args: &args::Plan, screen: &Arc<Screen>) -> Result<u8> {
         }
         Ok(())
     };
-    let work = || project.plan(&stacks, &options, review);
-    let (report, leftovers) = summarized(&project, args.destroy, screen, work);
+    let report = project.plan(&stacks, &options, review);
+    let leftovers = summarize(&project, &report, screen);
     let changing = changing.into_inner().unwrap_or_default();
     warn_of_provisional_plans(&project, &report, &changing, screen)?;
 
@@ -89,7 +86,7 @@ fn apply(args: &Apply, deploy: Option<&Deploy>, screen: &Arc<Screen>) -> Result<
         if !plan.has_changes() {
             return Ok(true);
         }
-        let text = ui::plan::render(plan, run.brief)?;
+        let text = ui::plan::render(plan, run)?;
         if args.auto_approve {
             screen.result(&text);
             return Ok(true);
@@ -100,8 +97,8 @@ fn apply(args: &Apply, deploy: Option<&Deploy>, screen: &Arc<Screen>) -> Result<
         };
         Ok(screen.ask(&text, &question, &interrupt))
     };
-    let work = || project.deploy(&stacks, &options, approve);
-    let (report, leftovers) = summarized(&project, destroying, screen, work);
+    let report = project.deploy(&stacks, &options, approve);
+    let leftovers = summarize(&project, &report, screen);
 
     let mut success = report.is_success();
     let mut outputs = json!({});
@@ -134,12 +131,21 @@ fn prepare<'a>(
     destroying: bool,
 ) -> Result<Vec<Stack<'a>>> {
     let mut stacks = session::select(project, &run.selection, destroying)?;
+    if run.renamed_from.is_some() && stacks.len() > 1 {
+        return Err(Failure::new("--renamed-from takes one stack at a time"));
+    }
+    let options = options(run, mode, None);
     for stack in &stacks {
         if run.upgrade {
             stack.upgrade()?;
         }
-        if run.migrate_state {
-            stack.migrate_state(&options(run, mode, None))?;
+        if run.recover_state {
+            stack.recover_state(&options)?;
+        }
+        match &run.renamed_from {
+            Some(former_id) => stack.migrate_state_from(former_id, &options)?,
+            None if run.migrate_state => stack.migrate_state(&options)?,
+            None => {}
         }
     }
     // The engine takes an address that matches nothing for "no changes".
@@ -168,28 +174,24 @@ fn options(run: &Run, mode: &Mode, saved_plans: Option<&Path>) -> Options {
     let mut options = Options::new()
         .refresh_only(mode.refresh_only)
         .ignore_readers(run.ignore_readers)
+        .no_destroy(run.no_destroy)
+        .fresh_state(run.fresh_state)
+        .all_attributes(run.all_attributes)
         .lock_timeout(run.lock_timeout);
+    options = run
+        .allow_destroy
+        .iter()
+        .fold(options, Options::allow_destroy);
     options = run.target.iter().fold(options, Options::target);
     options = mode.replace.iter().fold(options, Options::replace);
     options = run.jobs.into_iter().fold(options, Options::jobs);
     saved_plans.into_iter().fold(options, Options::saved_plans)
 }
 
-/// Does the work and shows its summary. Leftovers are looked for meanwhile, unless the work may be
-/// destroying them.
-fn summarized(
-    project: &Project,
-    destroying: bool,
-    screen: &Screen,
-    work: impl FnOnce() -> Report,
-) -> (Report, Vec<Leftover>) {
-    let (report, found) = thread::scope(|scope| {
-        let search = (!destroying).then(|| scope.spawn(|| project.leftovers()));
-        (work(), search.and_then(|search| search.join().ok()))
-    });
-    screen.result(&ui::summary::render(&report));
-    let found = found.unwrap_or_else(|| project.leftovers());
-    (report, list::warn_of(found, screen))
+/// Shows a run's summary, and what no run looks after any more.
+fn summarize(project: &Project, report: &Report, screen: &Screen) -> Vec<Leftover> {
+    screen.result(&ui::summary::render(report));
+    list::warn_of(project.leftovers(), screen)
 }
 
 fn warn_of_provisional_plans(

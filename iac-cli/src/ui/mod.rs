@@ -1,5 +1,6 @@
 //! All that the user sees. Text is always styled here; the screen strips what a stream cannot show.
 
+mod attributes;
 pub mod plan;
 mod progress;
 mod screen;
@@ -62,6 +63,7 @@ fn wording(action: Action) -> Wording {
         Action::Forget => ("forget", "forgetting", "forgotten", style.magenta()),
         Action::Read => ("read", "reading", "read", style.cyan()),
         Action::Refresh => ("refresh", "refreshing", "refreshed", style.cyan()),
+        Action::Invoke => ("invoke", "invoking", "invoked", style.yellow()),
         _ => ("change", "changing", "changed", style.yellow()),
     };
     Wording {

@@ -2,48 +2,72 @@
 
 use std::collections::BTreeMap;
 
-use iac_engine::{Action, Change, Plan};
+use iac_engine::{Action, Change, Location, Plan};
 
-use super::{paint, wording};
+use super::{attributes, paint, warning, wording};
+use crate::args::Run;
 
-/// The engine's account, and under it what is destroyed, where the eye ends up. With `brief`,
-/// every change is listed there instead.
-pub fn render(plan: &Plan, brief: bool) -> iac_engine::Result<String> {
+/// Every change, with those that destroy last, where the eye ends up.
+pub fn render(plan: &Plan, run: &Run) -> iac_engine::Result<String> {
     let stack = plan.stack();
     let workspace = match stack.workspace().as_str() {
         "default" => String::new(),
         name => format!(" in workspace `{name}`"),
     };
     let title = paint(format!("Plan for `{}`{workspace}", stack.id())).bold();
-    let mut lines = vec![format!("\n{title}")];
-    if !brief {
-        lines.push(restyle(&plan.details()?));
+    let mut lines = vec![format!("\n{title}\n")];
+    if run.engine_text {
+        lines.push(format!("{}\n", plan.details()?.trim()));
     }
-    lines.push(String::new());
-    let listed = plan.changes().iter();
-    for change in listed.filter(|change| brief || change.action.is_destructive()) {
-        let wording = wording(change.action);
-        let row = format!("{:>9} {}", wording.order, change.address);
-        let from = change.moved_from.as_ref().map(|old| format!(" from {old}"));
-        let place = stack.location(&change.address);
-        let place = place.filter(|_| !stack.entry().removed);
-        let place = place.map(|at| format!("  {}:{}", at.file.display(), at.line));
-        lines.push(format!(
-            "{}{}{}",
-            wording.style.apply_to(row),
-            from.unwrap_or_default(),
-            paint(place.unwrap_or_default()).dim()
-        ));
+    let resources = plan.changes().iter();
+    let (harsh, mild): (Vec<_>, Vec<_>) = resources.partition(|it| it.action.is_destructive());
+    let orders = |change: &Change| wording(change.action).order.to_owned();
+    let outputs = plan
+        .outputs()
+        .iter()
+        .map(|it| (it, orders(it).to_lowercase()));
+    let [mild, harsh] = [mild, harsh].map(|all| all.into_iter().map(|it| (it, orders(it))));
+    for (change, order) in mild.chain(outputs).chain(harsh) {
+        lines.push(heading(change, &order));
+        if !run.brief {
+            lines.extend(change.attributes.iter().flat_map(attributes::render));
+        }
     }
-    for (name, action) in plan.output_changes().filter(|_| brief) {
+    for rename in plan.renames() {
+        let advice = rename.to_string();
+        let (summary, help) = advice.split_once('\n').unwrap_or((&advice, ""));
+        let help = format!("{help}{}", place(rename.location.as_ref(), ", at "));
         lines.push(format!(
-            "{:>9} output.{name}",
-            wording(action).order.to_lowercase()
+            "\n{}",
+            warning(summary.trim_end_matches('.'), Some(&help))
         ));
     }
     let counts = counts(plan.changes().iter(), false);
-    lines.push(format!("`{}`: {counts}\n", stack.id()));
+    lines.push(format!("\n`{}`: {counts}\n", stack.id()));
     Ok(lines.join("\n"))
+}
+
+fn heading(change: &Change, order: &str) -> String {
+    let row = format!("{order:>9} {}", change.address);
+    let from = change.moved_from.as_ref().map(|old| format!(" from {old}"));
+    let remark = match change.reason.as_deref().unwrap_or_default() {
+        _ if change.deposed.is_some() => " (left by an earlier replacement)",
+        "replace_because_tainted" => " (its creation failed)",
+        "replace_by_request" => " (as asked)",
+        "replace_by_triggers" => " (by replace_triggered_by)",
+        _ => "",
+    };
+    format!(
+        "{}{}{remark}{}",
+        wording(change.action).style.apply_to(row),
+        from.unwrap_or_default(),
+        paint(place(change.location.as_ref(), "  ")).dim()
+    )
+}
+
+fn place(location: Option<&Location>, before: &str) -> String {
+    let place = location.map(|at| format!("{before}{}:{}", at.file.display(), at.line));
+    place.unwrap_or_default()
 }
 
 /// Such as `2 to create, 1 to DESTROY`, or `2 created, 1 destroyed` when `done`.
@@ -64,40 +88,4 @@ pub fn counts<'a>(changes: impl Iterator<Item = &'a Change>, done: bool) -> Stri
         none if none.is_empty() => "no resource changes".to_owned(),
         parts => parts,
     }
-}
-
-/// Colours the engine's text, and leaves out its legend and its own count.
-fn restyle(details: &str) -> String {
-    let mut lines: Vec<String> = Vec::new();
-    let mut in_legend = false;
-    for line in details.lines() {
-        let is_prose = !line.starts_with(' ');
-        in_legend |= is_prose && line.contains("used the selected providers");
-        let repeats_gap = line.is_empty() && lines.last().is_some_and(String::is_empty);
-        let is_heading = is_prose && line.ends_with("will perform the following actions:");
-        if in_legend {
-            in_legend = !line.is_empty();
-        } else if !(repeats_gap || is_heading || line.starts_with("Plan: ")) {
-            lines.push(colour(line));
-        }
-    }
-    lines.join("\n").trim_end().to_owned()
-}
-
-fn colour(line: &str) -> String {
-    let text = paint(line);
-    let alarming = ["will be destroyed", "replaced", "# forces replacement"];
-    let is_alarming = alarming.iter().any(|words| line.contains(words));
-    match line.split_whitespace().next() {
-        None => return String::new(),
-        Some("#") if is_alarming => text.red().bold(),
-        Some("#") if line.starts_with("  # ") => text.bold(),
-        Some("#") => text.dim(),
-        _ if line.ends_with("# forces replacement") => text.red().bold(),
-        Some("+") => text.green(),
-        Some("~") => text.yellow(),
-        Some("-" | "-/+" | "+/-") => text.red(),
-        Some(_) => text,
-    }
-    .to_string()
 }

@@ -75,11 +75,13 @@ pub fn leftover(leftover: &Leftover) -> String {
     if resources.len() > SHOWN {
         listed += &format!(" and {} more", resources.len() - SHOWN);
     }
-    let help = match &leftover.orphaned_state {
-        None => format!("put it back, or run `cargo iac destroy {id}`"),
-        Some(file) => format!(
-            "{} records them; put the stack back with its providers, then destroy it",
-            file.display()
+    let help = match (&leftover.successor, &leftover.recorded_in) {
+        (Some(new), _) => {
+            format!("if it was renamed `{new}`, run `cargo iac plan {new} --renamed-from {id}`")
+        }
+        (None, None) => format!("put it back, or run `cargo iac destroy {id}`"),
+        (None, Some(place)) => format!(
+            "{place} records them; put the stack back with its backend and providers, then run `cargo iac destroy {id}`"
         ),
     };
     let summary = format!("stack `{id}` has left the program but still has {listed}");

@@ -6,7 +6,6 @@ mod graph;
 mod lifecycle;
 mod locks;
 mod options;
-mod preview;
 mod programs;
 mod saved_plans;
 mod site;

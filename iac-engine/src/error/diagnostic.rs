@@ -4,10 +4,10 @@ use std::fmt;
 use std::path::PathBuf;
 
 use iac_core::Severity;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// A place in the Rust program.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Location {
     /// The file, relative to the current folder if it is under it.

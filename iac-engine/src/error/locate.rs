@@ -18,7 +18,7 @@ impl Stack<'_> {
     }
 
     pub(crate) fn explain(&self, raw: &RawDiagnostic) -> Diagnostic {
-        let mask = |text: &str| self.project.secrets.mask(text);
+        let mask = |text: &str| self.project.mask(text);
         let range = raw.range.as_ref();
         let in_configuration = range.filter(|range| range.filename == self.entry.file);
         let in_values = range.filter(|range| variables::is_values_file(&range.filename));
@@ -43,7 +43,7 @@ impl Stack<'_> {
         }
         let unset = source
             .and_then(|source| source.address.strip_prefix("var."))
-            .filter(|_| raw.summary == "No value for required variable");
+            .filter(|_| raw.is_unset_variable());
         Diagnostic {
             severity: match raw.is_error() {
                 true => Severity::Error,
@@ -90,25 +90,30 @@ impl Stack<'_> {
         self.source_of(&format!("module.{}", module["Key"].as_str()?))
     }
 
-    fn quote(&self, source: &Source) -> Location {
+    /// The place, without the cost of reading its text.
+    pub(crate) fn point_at(&self, source: &Source) -> Location {
         let folders = self.project.root().ancestors();
         let found = folders
             .map(|folder| folder.join(&source.file))
             .find(|path| path.is_file());
-        let text = found.as_ref().and_then(|path| {
-            let code = fs::read_to_string(path).ok()?;
-            let mut lines = code.trim_start_matches('\u{feff}').lines();
-            let line = lines.nth((source.line as usize).checked_sub(1)?)?;
-            Some(self.project.secrets.mask(line))
-        });
         let file = found.unwrap_or_else(|| source.file.clone().into());
         let here = env::current_dir().unwrap_or_default();
         Location {
             file: file.strip_prefix(here).unwrap_or(&file).to_owned(),
             line: source.line,
             column: source.column,
-            text,
+            text: None,
         }
+    }
+
+    pub(crate) fn quote(&self, source: &Source) -> Location {
+        let place = self.point_at(source);
+        let text = fs::read_to_string(&place.file).ok().and_then(|code| {
+            let mut lines = code.trim_start_matches('\u{feff}').lines();
+            let line = lines.nth((source.line as usize).checked_sub(1)?)?;
+            Some(self.project.mask(line))
+        });
+        Location { text, ..place }
     }
 }
 

@@ -30,7 +30,7 @@ pub enum ErrorKind {
     Engine,
     /// Another operation holds the state's lock.
     Locked,
-    /// The backend changed, and the state has not been moved.
+    /// The stack's backend or id changed, and the state has not been moved.
     BackendChanged,
     /// A saved plan is missing, or no longer fits the state or the program.
     StalePlan,
@@ -44,6 +44,16 @@ pub enum ErrorKind {
     Interrupted,
     /// A result is not in the state, or does not fit its Rust type.
     Read,
+    /// The plan destroys something that had `prevent_destroy`.
+    Protected,
+    /// The plan destroys or replaces something, against [`Options::no_destroy`](crate::Options::no_destroy).
+    Destructive,
+    /// The backend lacks the outcome of an apply.
+    UnstoredState,
+    /// The state's file is empty, and its backup is not.
+    DamagedState,
+    /// Another synthesis has rewritten the stack since the project was opened.
+    ProgramChanged,
 }
 
 /// A failure, with its diagnostics. `Debug` shows the same text as `Display`, for `main` and tests.
@@ -117,6 +127,17 @@ impl Error {
         self
     }
 
+    /// Makes `cause` the kind of this error, and the first thing that it says.
+    pub(crate) fn overshadowed_by(self, mut cause: Self) -> Self {
+        cause.diagnostics.extend(self.diagnostics);
+        cause
+    }
+
+    pub(crate) fn map_diagnostics(mut self, change: impl FnMut(Diagnostic) -> Diagnostic) -> Self {
+        self.diagnostics = self.diagnostics.into_iter().map(change).collect();
+        self
+    }
+
     pub(crate) fn about(mut self, stacks: Vec<String>) -> Self {
         self.stacks = stacks;
         self
@@ -127,6 +148,15 @@ impl Error {
 pub(crate) fn quoted(names: impl IntoIterator<Item: fmt::Display>) -> String {
     let names: Vec<_> = names.into_iter().map(|name| format!("`{name}`")).collect();
     names.join(", ")
+}
+
+/// As [`quoted`], with only the first few of many.
+pub(crate) fn some_of(names: &[impl fmt::Display]) -> String {
+    const SHOWN: usize = 5;
+    match names.len().saturating_sub(SHOWN) {
+        0 => quoted(names),
+        rest => format!("{} and {rest} more", quoted(&names[..SHOWN])),
+    }
 }
 
 impl fmt::Display for Error {

@@ -1,15 +1,15 @@
 //! Guards for values that cross stacks.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use iac_core::manifest::EXPORTS_OUTPUT;
 use serde_json::Value;
 
 use crate::error::quoted;
+use crate::state::copies::Search;
+use crate::state::{CDKTF_EXPORT_PREFIX, State};
 use crate::{Action, Error, ErrorKind, Plan, Result, Stack};
-
-/// How `Naming::Cdktf` names the outputs that it adds.
-pub(crate) const CDKTF_EXPORT_PREFIX: &str = "cross-stack-output-";
 
 impl Stack<'_> {
     /// The deployed value of each export that the stack reads, by producer and name.
@@ -51,9 +51,8 @@ impl Stack<'_> {
         }
         let id = self.id();
         let (mut readers, mut reasons) = (Vec::new(), Vec::new());
-        for other in self.project.all_stacks().iter().filter(|s| s.id() != id) {
-            let reader = other.id();
-            let state = other.state().map_err(|error| {
+        for (reader, state) in self.possible_readers() {
+            let state = state.map_err(|error| {
                 error
                     .then(format!("cannot tell whether `{reader}` reads from `{id}`"))
                     .help("if it does not, pass --ignore-readers")
@@ -62,7 +61,7 @@ impl Stack<'_> {
             let read: Vec<_> = state.reads(id).filter(is_dropped).collect();
             if !read.is_empty() {
                 reasons.push(format!("`{reader}` still reads {}", quoted(read)));
-                readers.push(reader.to_owned());
+                readers.push(reader);
             }
         }
         if readers.is_empty() {
@@ -77,6 +76,33 @@ impl Stack<'_> {
         Err(Error::new(ErrorKind::StillRead, summary)
             .help(format!("{remedy} {} first", quoted(&readers)))
             .about(readers))
+    }
+
+    /// The state of each other stack, and of each that followed this one and has no folder any more.
+    fn possible_readers(&self) -> Vec<(String, Result<Arc<State>>)> {
+        let project = self.project;
+        let others = project
+            .all_stacks()
+            .into_iter()
+            .filter(|s| s.id() != self.id());
+        let read = |other: Stack| (other.id().to_owned(), other.state().map(Arc::new));
+        let mut readers: Vec<_> = others.map(read).collect();
+        let mut stores = project.left_stores();
+        stores.retain(|store| {
+            let history = project.manifest.histories.get(&store.owner);
+            let followed = history.is_some_and(|it| it.follows.iter().any(|id| id == self.id()));
+            followed && project.stack(&store.owner).is_err()
+        });
+        let left = Search::of(&stores, &self.portable_workspace());
+        for found in left.latest() {
+            let mut live = readers.iter().flat_map(|(_, state)| state);
+            if !live.any(|state| state.supersedes(&found.state)) {
+                readers.push((found.store.owner.clone(), Ok(found.state.clone())));
+            }
+        }
+        let unreadable = left.unreadable.into_iter();
+        readers.extend(unreadable.map(|(store, error)| (store.owner, Err(error))));
+        readers
     }
 
     fn dropped_exports(&self, plan: &Plan) -> Result<Vec<String>> {

@@ -1,3 +1,34 @@
 //! What stops a run that would lose something.
 
-pub(crate) mod exports;
+mod abandoned;
+mod exports;
+mod folder;
+mod protection;
+
+use crate::{Options, Plan, Result, Stack};
+
+impl Stack<'_> {
+    /// Refuses to plan from a configuration or a state that is not the right one.
+    pub(crate) fn guard_start(&self, options: &Options) -> Result<()> {
+        self.refuse_if_resynthesized()?;
+        self.warn_of_foreign_files();
+        self.refuse_if_unstored()?;
+        if options.fresh_state {
+            return self.leave_former_backend();
+        }
+        self.refuse_if_abandoned()?;
+        self.refuse_if_emptied()
+    }
+}
+
+impl Plan<'_> {
+    /// Refuses a plan that would cost something.
+    pub(crate) fn guard(&self) -> Result<()> {
+        self.refuse_if_protected()?;
+        self.refuse_if_destructive()?;
+        match self.options.ignore_readers {
+            true => Ok(()),
+            false => self.stack.refuse_if_still_read(self),
+        }
+    }
+}

@@ -1,14 +1,30 @@
-//! Applying a plan, and following how far each change gets.
+//! Applying a plan, following how far each change gets, and believing only what the state shows.
 
+use std::collections::HashSet;
+
+use crate::error::some_of;
+use crate::process::Reply;
 use crate::process::protocol::{Message, Step};
-use crate::{Action, Event, Phase, Plan, Progress, Result};
+use crate::state::journal::Journal;
+use crate::{Action, Change, Error, ErrorKind, Event, Phase, Plan, Progress, Result};
+
+/// What the engine's messages have said.
+#[derive(Default)]
+struct Heard {
+    /// The replacements of which one of the two steps is done.
+    halfway: HashSet<String>,
+    /// The creations that the provider itself called failed.
+    failed: HashSet<String>,
+    has_summary: bool,
+    dump: Option<String>,
+}
 
 impl Plan<'_> {
     /// Makes exactly these changes. Afterwards [`Plan::changes`] says how far each got, also if
     /// this fails.
     pub fn apply(&mut self) -> Result<()> {
         // A stack with no state has no plan to destroy it.
-        if !self.file().exists() {
+        if self.destroys_stack() && !self.has_changes() && !self.file().exists() {
             return Ok(());
         }
         let stack = self.stack;
@@ -19,36 +35,92 @@ impl Plan<'_> {
         let again = declared.filter(|variable| variable.ephemeral || self.was_saved);
         let _values = stack.project.variables.pass(again, &mut command)?;
         command.arg(self.file());
-        let mut halfway = Vec::new();
-        let reply = stack.during(Phase::Applying, || {
-            stack.run(command, &mut |message| self.follow(message, &mut halfway))
+        // The engine would write over what another run could not store.
+        stack.refuse_if_unstored()?;
+        stack.expect_unstored();
+        let (mut heard, journal) = (Heard::default(), Journal::of(stack));
+        let mut reply = stack.during(Phase::Applying, || {
+            stack.run(command, &mut |message| {
+                self.follow(message, &mut heard, &journal)
+            })
         })?;
-        if !reply.status.success() {
-            let error = stack.masked_failure(&reply);
-            stack.warn(&reply);
-            return Err(error);
+        let unstored = stack.rescue(heard.dump.as_deref());
+        if unstored.is_some() {
+            reply
+                .diagnostics
+                .retain(|raw| !raw.is_about_unstored_state());
         }
+        let verdict = match unstored {
+            Some(unstored) => Err(stack.masked_failure(&reply).overshadowed_by(unstored)),
+            None => self.judge(&reply, &heard),
+        };
         stack.warn(&reply);
-        for change in &mut self.record.changes {
+        journal.retain(|address| verdict.is_err() && !heard.failed.contains(address));
+        verdict?;
+        for change in self.record.changes.iter_mut().chain(&mut self.outputs) {
             change.progress = Progress::Applied;
         }
         Ok(())
     }
 
-    /// `halfway` holds the replacements of which one of the two steps is done.
-    fn follow(&mut self, message: Message, halfway: &mut Vec<String>) {
+    fn judge(&self, reply: &Reply, heard: &Heard) -> Result<()> {
+        let stack = self.stack;
+        // What runs in a service reports in its own way.
+        let is_remote = stack
+            .place()
+            .is_some_and(|it| matches!(&*it.backend, "cloud" | "remote"));
+        if !reply.status.success() || !(heard.has_summary || is_remote) {
+            return Err(stack.masked_failure(reply));
+        } else if !self.has_changes() {
+            return Ok(());
+        }
+        let id = stack.id();
+        let state = match stack.state() {
+            // Stopping is no doubt about an apply that had finished.
+            Err(error) if error.kind() == ErrorKind::Interrupted => return Ok(()),
+            other => other.map_err(|error| {
+                error.then(format!(
+                    "the apply of `{id}` ended, and its state cannot be read back"
+                ))
+            })?,
+        };
+        let is_recorded = state.holder();
+        let creates =
+            |it: &&Change| matches!(it.action, Action::Create | Action::Replace | Action::Import);
+        let created = self
+            .changes()
+            .iter()
+            .filter(creates)
+            .map(|change| &change.address);
+        let missing: Vec<_> = created.filter(|address| !is_recorded(address)).collect();
+        if missing.is_empty() {
+            return Ok(());
+        }
+        let summary = format!(
+            "the apply of `{id}` ended, and its state lacks {}",
+            some_of(&missing)
+        );
+        Err(Error::new(ErrorKind::UnstoredState, summary)
+            .help("check that the backend keeps what it is given"))
+    }
+
+    fn follow(&mut self, message: Message, heard: &mut Heard, journal: &Journal) {
+        heard.has_summary |= message.r#type == "change_summary";
+        heard.dump = message
+            .state
+            .map(|state| state.get().to_owned())
+            .or(heard.dump.take());
         let Some(Step {
             resource,
             action,
             output,
-            ..
         }) = message.hook
         else {
             return;
         };
-        let address = resource.addr.as_str();
-        let line = &self.stack.project.secrets.mask(&output);
-        let event = match (message.r#type.as_str(), Action::parse(&action)) {
+        let (address, step) = (resource.addr.as_str(), Action::parse(&action));
+        let line = &self.stack.project.mask(&output);
+        let event = match (message.r#type.as_str(), step) {
             ("provision_progress", _) => Event::Provisioner { address, line },
             ("apply_start", Some(action)) => Event::ResourceStarted { address, action },
             ("apply_progress", Some(action)) => Event::ResourcePending { address, action },
@@ -56,13 +128,25 @@ impl Plan<'_> {
             ("apply_errored", Some(action)) => Event::ResourceFailed { address, action },
             _ => return,
         };
-        let mut changes = self.record.changes.iter_mut();
-        if let Some(change) = changes.find(|change| change.address == address) {
+        match event {
+            _ if step != Some(Action::Create) => {}
+            Event::ResourceStarted { .. } => journal.note(address),
+            Event::ResourceFailed { .. } => _ = heard.failed.insert(address.to_owned()),
+            _ => {}
+        }
+        let is_meant = |change: &&mut Change| {
+            change.address == address
+                && change.progress != Progress::Applied
+                && (Some(change.action) == step || change.action == Action::Replace)
+        };
+        if let Some(change) = self.record.changes.iter_mut().find(is_meant) {
             let is_first_step =
-                change.action == Action::Replace && !halfway.contains(&resource.addr);
+                change.action == Action::Replace && !heard.halfway.contains(address);
             match event {
                 Event::ResourceStarted { .. } => change.progress = Progress::Incomplete,
-                Event::ResourceDone { .. } if is_first_step => halfway.push(address.to_owned()),
+                Event::ResourceDone { .. } if is_first_step => {
+                    heard.halfway.insert(address.to_owned());
+                }
                 Event::ResourceDone { .. } => change.progress = Progress::Applied,
                 _ => {}
             }

@@ -7,12 +7,18 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::plan::Record;
+use super::Record;
 use crate::{Error, ErrorKind, Options, Plan, Result, Stack};
+
+/// The format of a label that this release writes, and the newest that it reads.
+const FORMAT_VERSION: u32 = 1;
 
 /// The contents of `<stack>.tfplan.json`: what the plan does, and digests of what it was made from.
 #[derive(Serialize, Deserialize)]
 struct Label {
+    /// The first labels had none, and are otherwise the same.
+    #[serde(default)]
+    format_version: u32,
     #[serde(flatten)]
     record: Record,
     plan: Option<String>,
@@ -26,8 +32,13 @@ impl Plan<'_> {
         let folder = folder.as_ref();
         let [plan_path, label_path] = self.stack.saved_files(folder);
         let plan = read_if_there(&self.file())?;
+        let mut record = self.record.clone();
+        for change in &mut record.changes {
+            (change.attributes, change.location) = (Vec::new(), None);
+        }
         let label = Label {
-            record: self.record.clone(),
+            format_version: FORMAT_VERSION,
+            record,
             plan: plan.as_deref().map(digest),
             configuration: self.stack.configuration_digest()?,
             imports: self.stack.imports_digest()?,
@@ -46,7 +57,11 @@ impl<'a> Stack<'a> {
     /// Reads what [`Plan::save`] wrote. It is an error if the plan was made for another
     /// configuration, workspace or purpose, or from exports that have changed since.
     pub fn load_plan(&self, folder: impl AsRef<Path>, options: &Options) -> Result<Plan<'a>> {
-        let folder = folder.as_ref();
+        let plan = self.load_unguarded(folder.as_ref(), options)?;
+        plan.guard().map(|()| plan)
+    }
+
+    pub(crate) fn load_unguarded(&self, folder: &Path, options: &Options) -> Result<Plan<'a>> {
         let [plan_path, label_path] = self.saved_files(folder);
         let stale = |problem: &str| {
             let (id, folder) = (self.id(), folder.display());
@@ -57,6 +72,9 @@ impl<'a> Stack<'a> {
             return Err(self.waiting().unwrap_or_else(|| stale("does not exist")));
         };
         let label: Label = serde_json::from_slice(&label).map_err(|_| stale("is damaged"))?;
+        if label.format_version > FORMAT_VERSION {
+            return Err(stale("was saved by a newer iac"));
+        }
         let bytes = read_if_there(&plan_path)?;
         if bytes.as_deref().map(digest) != label.plan {
             return Err(stale("is damaged"));
@@ -74,6 +92,7 @@ impl<'a> Stack<'a> {
         if label.configuration != self.configuration_digest()? {
             return Err(stale("is stale: the program has changed"));
         }
+        self.guard_start(options)?;
         // This also initializes the folder, which `apply` cannot be retried for.
         let state = self.state()?;
         if bytes.is_none() && !state.is_empty() {
@@ -83,12 +102,15 @@ impl<'a> Stack<'a> {
             return Err(stale("is stale: exports that it reads have changed"));
         }
         let mut plan = Plan::empty(*self, options)?;
+        plan.was_saved = true;
         if let Some(bytes) = bytes {
             write_privately(&plan.file(), &bytes)?;
         }
-        plan.record = label.record;
-        plan.was_saved = true;
-        plan.guarded()
+        if label.record.has_changes {
+            plan.read()?;
+        }
+        plan.warn_of_unrecorded()?;
+        Ok(plan)
     }
 
     /// Removes an earlier plan, so that it cannot be taken for one that failed to be made.
@@ -110,9 +132,9 @@ impl<'a> Stack<'a> {
     }
 
     fn configuration_digest(&self) -> Result<String> {
-        let path = self.directory().join(&self.entry.file);
-        let bytes = fs::read(&path).map_err(|error| Error::io("read", &path, error))?;
-        Ok(digest(&bytes))
+        let configuration = self.configuration()?;
+        self.refuse_if_resynthesized()?;
+        Ok(digest(configuration.as_bytes()))
     }
 
     fn imports_digest(&self) -> Result<String> {
@@ -121,7 +143,7 @@ impl<'a> Stack<'a> {
     }
 }
 
-fn digest(bytes: &[u8]) -> String {
+pub(crate) fn digest(bytes: &[u8]) -> String {
     let hash = Sha256::digest(bytes);
     hash.iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -1,7 +1,10 @@
 //! Stopping engines without losing state.
 
+use std::collections::BTreeMap;
 use std::process::{Child, Command};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::watchdog::Watchdog;
 
 /// Stops the work of the projects that were given it. Clones share one switch.
 ///
@@ -13,7 +16,17 @@ pub struct Interrupt(Arc<Mutex<Running>>);
 #[derive(Debug, Default)]
 struct Running {
     triggered: bool,
-    engines: Vec<u32>,
+    /// By process id, each with the watchdog that signals it if this process is killed.
+    engines: BTreeMap<u32, Option<Arc<Watchdog>>>,
+}
+
+impl Running {
+    fn signal_all(&self) {
+        for (&engine, watchdog) in &self.engines {
+            watchdog.iter().for_each(|watchdog| watchdog.aim_at(None));
+            signal(engine);
+        }
+    }
 }
 
 impl Interrupt {
@@ -27,7 +40,7 @@ impl Interrupt {
     pub fn trigger(&self) {
         let mut running = self.running();
         if !std::mem::replace(&mut running.triggered, true) {
-            running.engines.iter().copied().for_each(signal);
+            running.signal_all();
         }
     }
 
@@ -35,7 +48,7 @@ impl Interrupt {
     pub fn abort(&self) {
         let mut running = self.running();
         running.triggered = true;
-        running.engines.iter().copied().for_each(signal);
+        running.signal_all();
     }
 
     /// Whether the work was asked to stop.
@@ -44,16 +57,23 @@ impl Interrupt {
     }
 
     /// Starts an engine unless the switch is on. One lock covers both, so no signal is missed.
-    pub(crate) fn spawn(&self, command: &mut Command) -> Option<std::io::Result<Child>> {
+    pub(crate) fn spawn(
+        &self,
+        command: &mut Command,
+        watchdog: Option<Arc<Watchdog>>,
+    ) -> Option<std::io::Result<Child>> {
         let mut running = self.running();
         let child = (!running.triggered).then(|| command.spawn())?;
-        running.engines.extend(child.as_ref().map(Child::id));
+        if let Ok(id) = child.as_ref().map(Child::id) {
+            watchdog.iter().for_each(|it| it.aim_at(Some(id)));
+            running.engines.insert(id, watchdog);
+        }
         Some(child)
     }
 
     /// Must come before the child is waited for, after which its id may be another process's.
     pub(crate) fn forget(&self, child: &Child) {
-        self.running().engines.retain(|&id| id != child.id());
+        self.running().engines.remove(&child.id());
     }
 
     fn running(&self) -> MutexGuard<'_, Running> {

@@ -4,16 +4,23 @@ pub(crate) mod engine;
 pub(crate) mod init;
 pub(crate) mod interrupt;
 pub(crate) mod protocol;
+pub(crate) mod scratch;
 pub(crate) mod variables;
+mod watchdog;
 pub(crate) mod wording;
 
-use std::io::{BufRead, BufReader, Read};
-use std::process::{Command, ExitStatus, Stdio};
+use std::io::{self, BufRead, BufReader, Read};
+use std::process::{Command, ExitStatus};
+use std::sync::Arc;
 use std::thread;
 
-use crate::process::interrupt::shield_from_terminal;
-use crate::process::protocol::{Message, RawDiagnostic};
+use self::interrupt::shield_from_terminal;
+use self::protocol::{Message, RawDiagnostic};
+use self::watchdog::Watchdog;
 use crate::{Diagnostic, Error, ErrorKind, Event, Result, Stack};
+
+/// A crash names its cause first, and then every thread.
+const LAST_WORDS: usize = 30;
 
 /// What a run of the engine said.
 pub(crate) struct Reply {
@@ -28,41 +35,48 @@ impl Reply {
     pub fn errors(&self) -> impl Iterator<Item = &RawDiagnostic> {
         self.diagnostics.iter().filter(|raw| raw.is_error())
     }
-
-    pub fn has_error(&self, text: &str) -> bool {
-        self.errors().any(|raw| raw.mentions(text))
-    }
 }
 
 impl Stack<'_> {
     /// Runs the engine out of reach of the terminal's signals, if an `Interrupt` stands in for them.
-    pub(crate) fn run(&self, mut command: Command, on: &mut dyn FnMut(Message)) -> Result<Reply> {
-        if self.project.interrupt.is_some() {
-            shield_from_terminal(&mut command);
-        }
-        self.run_in_foreground(command, on)
+    pub(crate) fn run(&self, command: Command, on: &mut dyn FnMut(Message)) -> Result<Reply> {
+        self.attend(command, self.project.interrupt.is_some(), on)
     }
 
     /// Runs the engine where it can use the terminal, as `git` and `ssh` do to ask for a password.
-    pub(crate) fn run_in_foreground(
+    pub(crate) fn run_in_foreground(&self, command: Command) -> Result<Reply> {
+        self.attend(command, false, &mut drop)
+    }
+
+    fn attend(
         &self,
         mut command: Command,
+        is_shielded: bool,
         on: &mut dyn FnMut(Message),
     ) -> Result<Reply> {
         let engine = self.project.chosen_engine()?;
+        let cannot_start = |error| engine.cannot_start(&error);
         let interrupt = self.project.interrupt.clone().unwrap_or_default();
-        command.env("TF_IN_AUTOMATION", "1").stdin(Stdio::null());
-        command.stdout(Stdio::piped()).stderr(Stdio::piped());
+        let (output, to_output) = io::pipe().map_err(cannot_start)?;
+        let (errors, to_errors) = io::pipe().map_err(cannot_start)?;
+        command.env("TF_IN_AUTOMATION", "1");
+        command.stdout(to_output).stderr(to_errors);
+        if is_shielded {
+            shield_from_terminal(&mut command);
+        }
+        let watchdog = Watchdog::for_engine(&output, &errors).map(Arc::new);
+        // Whatever ends this process may have signalled an engine in its group already.
         let mut child = interrupt
-            .spawn(&mut command)
+            .spawn(&mut command, watchdog.clone().filter(|_| is_shielded))
             .ok_or_else(Error::interrupted)?
-            .map_err(|error| engine.cannot_start(&error))?;
+            .map_err(cannot_start)?;
+        // It holds the pipes open.
+        drop(command);
 
         let (mut stdout, mut diagnostics) = (String::new(), Vec::new());
-        let errors = child.stderr.take();
         let stderr = thread::scope(|scope| {
-            let stderr = scope.spawn(|| errors.into_iter().flat_map(lines).collect::<Vec<_>>());
-            for line in child.stdout.take().into_iter().flat_map(lines) {
+            let stderr = scope.spawn(|| lines(errors).collect::<Vec<_>>());
+            for line in lines(output) {
                 match Message::parse(&line) {
                     Some(mut message) => match message.diagnostic.take() {
                         Some(diagnostic) => diagnostics.push(diagnostic),
@@ -74,7 +88,8 @@ impl Stack<'_> {
             stderr.join().unwrap_or_default().join("\n")
         });
         interrupt.forget(&child);
-        let status = child.wait().map_err(|error| engine.cannot_start(&error))?;
+        drop(watchdog);
+        let status = child.wait().map_err(cannot_start)?;
         if !status.success() {
             diagnostics.extend(wording::diagnostics(&stderr));
         }
@@ -102,25 +117,36 @@ impl Stack<'_> {
     }
 
     pub(crate) fn failure(&self, reply: &Reply) -> Error {
-        let mut diagnostics: Vec<_> = reply.errors().map(|raw| self.explain(raw)).collect();
+        let (id, is_locked) = (self.id(), reply.met_a_lock());
+        let explain = |raw: &RawDiagnostic| match raw.cause_behind_lock() {
+            Some(cause) if !is_locked => Diagnostic {
+                detail: self.project.mask(cause),
+                ..self.error(format!("cannot open the state of `{id}`"))
+            },
+            _ => self.explain(raw),
+        };
+        let mut diagnostics: Vec<_> = reply.errors().map(explain).collect();
         diagnostics.dedup();
         if diagnostics.is_empty() {
+            let said = self.project.mask(reply.stderr.trim());
+            let summary = match reply.status.success() {
+                true => "the engine ended without a result".to_owned(),
+                false => format!("the engine stopped ({})", reply.status),
+            };
             diagnostics.push(Diagnostic {
-                detail: self.project.secrets.mask(&reply.stderr),
-                stack: Some(self.id().to_owned()),
-                ..Diagnostic::error(format!("the engine stopped ({})", reply.status))
+                detail: said.split_inclusive('\n').take(LAST_WORDS).collect(),
+                ..self.error(summary)
             });
         }
         let error = |kind| Error::from_diagnostics(kind, diagnostics);
-        let id = self.id();
         if self.project.is_interrupted() {
             error(ErrorKind::Interrupted)
-        } else if reply.has_error("Error acquiring the state lock") {
+        } else if is_locked {
             error(ErrorKind::Locked).help(format!(
                 "another operation holds the lock of `{id}`. Wait for it, or pass --lock-timeout.\n\
                  If it has crashed: cargo iac exec {id} -- force-unlock <ID>"
             ))
-        } else if reply.has_error("Saved plan is stale") || reply.has_error("Saved plan does not") {
+        } else if reply.met_a_stale_plan() {
             error(ErrorKind::StalePlan).help("nothing was applied; plan again")
         } else {
             error(ErrorKind::Engine)

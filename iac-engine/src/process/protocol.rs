@@ -1,33 +1,32 @@
 //! The engine's `-json` messages.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
+use serde_json::value::RawValue;
 
 /// One line of `-json` output. Ids and values are left out on purpose: they can be secrets.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct Message {
     pub r#type: String,
     pub diagnostic: Option<RawDiagnostic>,
-    pub change: Option<Step>,
     pub hook: Option<Step>,
-    pub outputs: BTreeMap<String, Step>,
+    /// The whole state, when the engine could store it nowhere.
+    pub state: Option<Box<RawValue>>,
 }
 
 impl Message {
+    /// A message of another shape is an empty one, so that its values never pass for plain output.
     pub fn parse(line: &str) -> Option<Self> {
         line.starts_with("{\"@level\"")
-            .then(|| serde_json::from_str(line).ok())?
+            .then(|| serde_json::from_str(line).unwrap_or_default())
     }
 }
 
-/// What is planned for a resource or an output, or what is happening to it.
+/// What is happening to a resource.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct Step {
     pub resource: Resource,
-    pub previous_resource: Option<Resource>,
     pub action: String,
     pub output: String,
 }
@@ -53,13 +52,6 @@ pub(crate) struct RawDiagnostic {
 impl RawDiagnostic {
     pub fn is_error(&self) -> bool {
         self.severity == "error"
-    }
-
-    /// Whether it holds `text`, wherever the engine broke its lines.
-    pub fn mentions(&self, text: &str) -> bool {
-        let words = self.summary.split_whitespace();
-        let words: Vec<_> = words.chain(self.detail.split_whitespace()).collect();
-        words.join(" ").contains(text)
     }
 }
 

@@ -1,7 +1,6 @@
 //! Values for input variables, and how they reach the engine without being in its arguments.
 
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::path::Path;
 use std::process::Command;
 use std::{fmt, fs};
@@ -14,11 +13,11 @@ use iac_core::manifest::VariableEntry;
 use serde::Serialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
-use tempfile::NamedTempFile;
 
+use super::scratch::Scratch;
 use crate::{Error, ErrorKind, Result};
 
-const FILE_PREFIX: &str = "iac-variables-";
+const FOLDER_PREFIX: &str = "iac-variables-";
 
 /// Values for input variables. A later value replaces an earlier one, and each stack gets only
 /// those that it declares. `Debug` shows the names alone.
@@ -88,7 +87,7 @@ impl Variables {
         &self,
         declared: impl Iterator<Item = &'a VariableEntry>,
         command: &mut Command,
-    ) -> Result<Vec<NamedTempFile>> {
+    ) -> Result<Option<Scratch>> {
         let (mut hcl, mut json) = (String::new(), Vec::new());
         for variable in declared {
             let name = &variable.name;
@@ -105,16 +104,20 @@ impl Variables {
             }
         }
         let json = (!json.is_empty()).then(|| format!("{{{}}}", json.join(",\n")));
-        let mut files = Vec::new();
-        for (suffix, text) in [(".tfvars", hcl), (".tfvars.json", json.unwrap_or_default())] {
+        if hcl.is_empty() && json.is_none() {
+            return Ok(None);
+        }
+        let folder = Scratch::new(FOLDER_PREFIX)?;
+        for (name, text) in [
+            ("values.tfvars", hcl),
+            ("values.tfvars.json", json.unwrap_or_default()),
+        ] {
             if !text.is_empty() {
-                let file = private_file(suffix, &text)
-                    .map_err(|error| Error::io("write to", &std::env::temp_dir(), error))?;
-                command.arg("-var-file").arg(file.path());
-                files.push(file);
+                folder.write(name, text)?;
+                command.arg("-var-file").arg(folder.path().join(name));
             }
         }
-        Ok(files)
+        Ok(Some(folder))
     }
 }
 
@@ -159,13 +162,7 @@ impl Given {
 }
 
 pub(crate) fn is_values_file(path: &str) -> bool {
-    path.contains(FILE_PREFIX)
-}
-
-fn private_file(suffix: &str, text: &str) -> std::io::Result<NamedTempFile> {
-    let mut builder = tempfile::Builder::new();
-    let mut file = builder.prefix(FILE_PREFIX).suffix(suffix).tempfile()?;
-    file.write_all(text.as_bytes()).map(|()| file)
+    path.contains(FOLDER_PREFIX)
 }
 
 /// Whether text for this variable is HCL. It is parsed so that it cannot set another variable.

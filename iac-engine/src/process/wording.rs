@@ -1,118 +1,103 @@
-//! Reading the engine's `-no-color` text, for runs that cannot give JSON as well.
-//!
-//! A `-json` plan has no attributes, and showing them afterwards starts every provider again. So a
-//! plan that is only looked at is made as text. Nothing that is read here gets applied.
+//! All that depends on how the engines word things, for what they do not offer as JSON.
 
-use std::collections::BTreeMap;
-
-use crate::process::protocol::{Fact, Position, Range, RawDiagnostic, Snippet};
-use crate::{Action, Change, Progress};
+use super::Reply;
+use super::protocol::{Fact, Position, Range, RawDiagnostic, Snippet};
 
 /// The engine wraps its text to this width when it has no terminal.
 const WIDTH: usize = 77;
 
-/// How the line above a resource ends. `None` is a change that was made outside.
-const HEADINGS: [(&str, Option<Action>); 12] = [
-    (" will be created", Some(Action::Create)),
-    (" will be updated in-place", Some(Action::Update)),
-    (" will be destroyed", Some(Action::Delete)),
-    (" will be read during apply", Some(Action::Read)),
-    (" will be imported", Some(Action::Import)),
-    (" is tainted, so must be replaced", Some(Action::Replace)),
-    (" is tainted, so it must be replaced", Some(Action::Replace)),
-    (" must be replaced", Some(Action::Replace)),
-    (" will be replaced, as requested", Some(Action::Replace)),
-    (
-        " will be replaced due to changes in replace_triggered_by",
-        Some(Action::Replace),
-    ),
-    (" has changed", None),
-    (" has been deleted", None),
-];
-
-/// What a plan's text says.
-pub(crate) struct Preview {
-    pub details: String,
-    pub changes: Vec<Change>,
-    pub outputs: BTreeMap<String, Action>,
-}
-
-/// `None` unless every heading is understood and they add up to the engine's own count.
-pub(crate) fn preview(stdout: &str) -> Option<Preview> {
-    // Progress comes first, and holds ids, which can be secrets.
-    let lines = stdout.lines().skip_while(|line| !line.is_empty());
-    let lines: Vec<_> = lines
-        .take_while(|line| !line.starts_with("Warning: "))
-        .collect();
-    let outputs_start = lines.iter().position(|line| *line == "Changes to Outputs:");
-    let (resources, outputs) = lines.split_at(outputs_start.unwrap_or(lines.len()));
-
-    let mut changes: Vec<Change> = Vec::new();
-    for line in resources {
-        let Some(heading) = line.strip_prefix("  # ").or(line.strip_prefix(" # ")) else {
-            continue;
-        };
-        if let Some(old) = heading.strip_prefix("(moved from ") {
-            changes.last_mut()?.moved_from = Some(old.strip_suffix(')')?.to_owned());
-        } else if !heading.starts_with('(') {
-            changes.extend(change(heading)?);
-        }
+impl Reply {
+    pub fn asks_for_init(&self) -> bool {
+        const SIGNS: [&str; 6] = [
+            "tofu init",
+            "terraform init",
+            "Backend initialization required",
+            "Inconsistent dependency lock file",
+            "Missing required provider",
+            "there is no package for",
+        ];
+        SIGNS.iter().any(|sign| self.complains(sign))
     }
-    let outputs: BTreeMap<_, _> = outputs.iter().filter_map(|line| output(line)).collect();
 
-    let count = |actions: &[Action]| {
-        changes
-            .iter()
-            .filter(|c| actions.contains(&c.action))
-            .count()
-    };
-    let counts = format!(
-        " {} to add, {} to change, {} to destroy.",
-        count(&[Action::Create, Action::Replace]),
-        count(&[Action::Update]),
-        count(&[Action::Delete, Action::Replace])
-    );
-    let adds_up = match resources.iter().find(|line| line.starts_with("Plan: ")) {
-        Some(total) => total.ends_with(&counts) && !changes.is_empty(),
-        None => changes.is_empty() && !outputs.is_empty(),
-    };
-    adds_up.then(|| Preview {
-        details: lines.join("\n"),
-        changes,
-        outputs,
-    })
+    pub fn asks_for_migration(&self) -> bool {
+        self.has_error("-migrate-state") || self.has_error("state migration")
+    }
+
+    pub fn asks_for_upgrade(&self) -> bool {
+        self.has_error("init -upgrade")
+    }
+
+    pub fn lacks_selected_workspace(&self) -> bool {
+        self.stderr.contains("selected workspace")
+    }
+
+    pub fn has_no_workspaces(&self) -> bool {
+        self.complains("workspaces not supported")
+    }
+
+    /// Whether somebody holds the lock, as against any other failure to take it.
+    pub fn met_a_lock(&self) -> bool {
+        const SIGNS: [&str; 3] = ["Lock Info:", "already locked", "temporarily unavailable"];
+        self.errors()
+            .any(|raw| raw.summary == NO_LOCK && SIGNS.iter().any(|sign| raw.mentions(sign)))
+    }
+
+    pub fn met_a_stale_plan(&self) -> bool {
+        self.has_error("Saved plan is stale") || self.has_error("Saved plan does not")
+    }
+
+    /// The names that `workspace list` printed.
+    pub fn workspaces(&self) -> Vec<String> {
+        let rows = self.stdout.lines();
+        let names = rows.filter_map(|row| row.strip_prefix("* ").or(row.strip_prefix("  ")));
+        let names = names.filter(|name| !name.is_empty() && !name.contains(' '));
+        names.map(str::to_owned).collect()
+    }
+
+    fn complains(&self, text: &str) -> bool {
+        self.has_error(text) || self.stderr.contains(text)
+    }
+
+    fn has_error(&self, text: &str) -> bool {
+        self.errors().any(|raw| raw.mentions(text))
+    }
 }
 
-/// The outer `None` is a heading that is not understood.
-fn change(heading: &str) -> Option<Option<Change>> {
-    let known = |(ending, action): &(&str, _)| Some((heading.strip_suffix(ending)?, *action, None));
-    let moved = || {
-        let (old, new) = heading.split_once(" has moved to ")?;
-        Some((new, Some(Action::Move), Some(old.to_owned())))
-    };
-    let (address, action, moved_from) = HEADINGS.iter().find_map(known).or_else(moved)?;
-    (!address.contains(" (deposed")).then(|| {
-        action.map(|action| Change {
-            address: address.to_owned(),
-            action,
-            moved_from,
-            progress: Progress::Planned,
-        })
-    })
+const NO_LOCK: &str = "Error acquiring the state lock";
+
+impl RawDiagnostic {
+    pub fn is_unset_variable(&self) -> bool {
+        self.summary == "No value for required variable"
+    }
+
+    pub fn is_prevented_destroy(&self) -> bool {
+        self.summary.ends_with("nstance cannot be destroyed")
+    }
+
+    /// Its advice names a file that iac has moved, or a dump that iac has saved.
+    pub fn is_about_unstored_state(&self) -> bool {
+        self.summary == "Failed to persist state to backend"
+    }
+
+    /// The engine blames the lock for whatever goes wrong while it opens a state.
+    pub fn cause_behind_lock(&self) -> Option<&str> {
+        let (_, cause) = self.detail.split_once("Error message: ")?;
+        let advice = ["OpenTofu acquires a", "Terraform acquires a"].map(|it| cause.find(it));
+        let end = advice.into_iter().flatten().next();
+        (self.summary == NO_LOCK).then(|| cause[..end.unwrap_or(cause.len())].trim())
+    }
+
+    /// Whether it holds `text`, wherever the engine broke its lines.
+    fn mentions(&self, text: &str) -> bool {
+        let words = self.summary.split_whitespace();
+        let words: Vec<_> = words.chain(self.detail.split_whitespace()).collect();
+        words.join(" ").contains(text)
+    }
 }
 
-/// Reads `  ~ name = ...`. The lines inside a value are indented further.
-fn output(line: &str) -> Option<(String, Action)> {
-    let action = match line.get(..4)? {
-        "  + " => Action::Create,
-        "  ~ " => Action::Update,
-        "  - " => Action::Delete,
-        _ => return None,
-    };
-    Some((
-        line[4..].split(' ').next()?.trim_matches('"').to_owned(),
-        action,
-    ))
+/// Whether a line of a plan's text is one that introduces a resource.
+pub(crate) fn names_resource(line: &str) -> bool {
+    line.starts_with("  # ") || line.get(4..14) == Some("resource \"")
 }
 
 /// The errors and warnings in a text.
@@ -179,13 +164,4 @@ fn range(line: &str) -> Option<Range> {
         filename: filename.to_owned(),
         start: Position { line },
     })
-}
-
-#[test]
-fn headings_that_do_not_add_up_are_not_trusted() {
-    let text = |count| {
-        format!("\n  # a.b will be destroyed\n\nPlan: 0 to add, 0 to change, {count} to destroy.\n")
-    };
-    assert_eq!(preview(&text(1)).unwrap().changes[0].address, "a.b");
-    assert!(preview(&text(2)).is_none());
 }

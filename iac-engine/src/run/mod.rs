@@ -3,7 +3,6 @@
 pub(crate) mod report;
 mod schedule;
 
-use crate::plan::Form;
 use crate::run::schedule::{Order, Schedule};
 use crate::{
     Error, ErrorKind, Options, Outcome, Plan, Project, Report, Result, Stack, StackReport,
@@ -14,7 +13,7 @@ impl Project {
     pub fn validate(&self, stacks: &[Stack<'_>], options: &Options) -> Report {
         Schedule::new(self, stacks, Order::Any, options.jobs).run(|stack| {
             let result = stack.validate().map(|()| Outcome::Valid);
-            StackReport::new(stack.id(), result, Vec::new())
+            StackReport::new(stack.id(), result)
         })
     }
 
@@ -35,8 +34,9 @@ impl Project {
         schedule.run(|stack| {
             let plan = discarded
                 .clone()
-                .and_then(|()| plan_among(stack, stacks, options));
+                .and_then(|()| stack.plan_unguarded(options));
             conclude(stack, plan, |plan| {
+                guard_among(plan, stacks)?;
                 review(plan)?;
                 folder.map_or(Ok(()), |folder| plan.save(folder))?;
                 Ok(Outcome::Planned)
@@ -54,10 +54,11 @@ impl Project {
     ) -> Report {
         Schedule::new(self, stacks, order(options), options.jobs).run(|stack| {
             let plan = match &options.saved_plans {
-                Some(folder) => stack.load_plan(folder, options),
-                None => stack.plan(options),
+                Some(folder) => stack.load_unguarded(folder, options),
+                None => stack.plan_unguarded(options),
             };
             conclude(stack, plan, |plan| {
+                plan.guard()?;
                 let approved = approve(plan)?;
                 if self.is_interrupted() {
                     return Err(Error::interrupted());
@@ -93,22 +94,23 @@ fn order(options: &Options) -> Order {
     }
 }
 
-/// Plans a stack as part of a run. Readers that the same run would change first are no obstacle
-/// to a plan; applying it checks again.
-fn plan_among<'a>(stack: Stack<'a>, run: &[Stack<'_>], options: &Options) -> Result<Plan<'a>> {
+/// Guards a plan that is part of a run. Readers that the same run would change first are no
+/// obstacle to a plan; applying it checks again.
+fn guard_among(plan: &Plan, run: &[Stack<'_>]) -> Result<()> {
+    let producer = plan.stack().id();
     let goes_first = |id: &String| {
         let mut readers = run.iter().filter(|other| other.id() == id);
-        readers.any(|r| options.destroy || !r.entry.depends_on.iter().any(|id| id == stack.id()))
+        readers
+            .any(|r| plan.destroys_stack() || !r.entry.depends_on.iter().any(|id| id == producer))
     };
-    let as_text = options.detailed && options.saved_plans.is_none() && !options.refresh_only;
-    let plan = stack.plan_unguarded(options, if as_text { Form::Text } else { Form::Json })?;
-    if !options.ignore_readers
-        && let Err(error) = stack.refuse_if_still_read(&plan)
-        && !(error.kind() == ErrorKind::StillRead && error.stacks().iter().all(goes_first))
-    {
-        return Err(error);
+    match plan.guard() {
+        Err(error)
+            if error.kind() == ErrorKind::StillRead && error.stacks().iter().all(goes_first) =>
+        {
+            Ok(())
+        }
+        verdict => verdict,
     }
-    Ok(plan)
 }
 
 fn conclude(
@@ -116,14 +118,18 @@ fn conclude(
     plan: Result<Plan>,
     act: impl FnOnce(&mut Plan) -> Result<Outcome>,
 ) -> StackReport {
-    let mut changes = Vec::new();
-    let result = plan.and_then(|mut plan| {
-        let outcome = act(&mut plan);
-        changes = plan.changes().to_vec();
-        outcome.map(|outcome| match plan.has_changes() {
-            true => outcome,
-            false => Outcome::Unchanged,
-        })
+    let mut plan = match plan {
+        Ok(plan) => plan,
+        Err(error) => return StackReport::new(stack.id(), Err(error)),
+    };
+    let result = act(&mut plan).map(|outcome| match plan.has_changes() {
+        true => outcome,
+        false => Outcome::Unchanged,
     });
-    StackReport::new(stack.id(), result, changes)
+    StackReport {
+        changes: plan.changes().to_vec(),
+        output_changes: plan.outputs().to_vec(),
+        renames: plan.renames().to_vec(),
+        ..StackReport::new(stack.id(), result)
+    }
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::error::quoted;
-use crate::{Change, Error, ErrorKind, Result};
+use crate::{Change, Error, ErrorKind, Rename, Result};
 
 /// How a stack's part in a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -50,6 +50,10 @@ pub struct StackReport {
     pub outcome: Outcome,
     /// The planned changes, and how far each got.
     pub changes: Vec<Change>,
+    /// The planned changes to its outputs and exports.
+    pub output_changes: Vec<Change>,
+    /// The calls that would turn planned destroys into moves.
+    pub renames: Vec<Rename>,
     /// The stacks that it waited for or was skipped because of.
     pub blocked_by: Vec<String>,
     /// Why it did not succeed, unless it was skipped.
@@ -57,7 +61,7 @@ pub struct StackReport {
 }
 
 impl StackReport {
-    pub(crate) fn new(stack: &str, result: Result<Outcome>, changes: Vec<Change>) -> Self {
+    pub(crate) fn new(stack: &str, result: Result<Outcome>) -> Self {
         let outcome = match result.as_ref().map_err(Error::kind) {
             Ok(&outcome) => outcome,
             Err(ErrorKind::Waiting) => Outcome::Waiting,
@@ -69,7 +73,9 @@ impl StackReport {
         Self {
             stack: stack.to_owned(),
             outcome,
-            changes,
+            changes: Vec::new(),
+            output_changes: Vec::new(),
+            renames: Vec::new(),
             blocked_by: error.iter().flat_map(Error::stacks).cloned().collect(),
             error,
         }

@@ -142,7 +142,7 @@ impl<'a> Schedule<'a> {
         let blocked_by: Vec<_> = blockers.map(|report| report.stack.clone()).collect();
         (!blocked_by.is_empty() || self.project.is_interrupted()).then(|| StackReport {
             blocked_by,
-            ..StackReport::new(id, Ok(Outcome::Skipped), Vec::new())
+            ..StackReport::new(id, Ok(Outcome::Skipped))
         })
     }
 }

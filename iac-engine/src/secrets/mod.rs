@@ -1,42 +1,92 @@
 //! Masks known secrets in text from the engine, since providers and provisioners repeat them.
 
-use std::collections::BTreeSet;
-use std::sync::{Mutex, PoisonError};
+mod quoting;
+mod sources;
 
+use std::collections::BTreeSet;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use aho_corasick::AhoCorasick;
 use serde_json::Value;
+pub(crate) use sources::is_credential;
 
 const MASK: &str = "(sensitive value)";
 /// Masking shorter text would garble messages, and show where the secret's letters are.
 const SHORTEST: usize = 4;
 
 #[derive(Default)]
-pub(crate) struct Secrets(Mutex<BTreeSet<String>>);
+pub(crate) struct Secrets(Mutex<Known>);
+
+#[derive(Default)]
+struct Known {
+    spellings: BTreeSet<String>,
+    /// Built on first use after something is learnt.
+    finder: Option<AhoCorasick>,
+}
 
 impl Secrets {
-    /// Remembers every string in a value: as it is, as it is quoted, and line by line.
+    /// Remembers every string and number in a value.
     pub fn learn(&self, value: &Value) {
         match value {
             Value::Array(items) => items.iter().for_each(|item| self.learn(item)),
             Value::Object(entries) => entries.values().for_each(|item| self.learn(item)),
-            Value::String(text) => {
-                let quoted = value.to_string();
-                let forms = [text, &quoted[1..quoted.len() - 1]].into_iter();
-                let forms = forms.chain(text.lines().map(str::trim));
-                let forms = forms.filter(|form| form.trim().len() >= SHORTEST);
-                let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-                known.extend(forms.map(str::to_owned));
+            Value::String(text) => self.learn_text(text),
+            Value::Number(number) => self.learn_text(&number.to_string()),
+            Value::Bool(_) | Value::Null => {}
+        }
+    }
+
+    /// Remembers a text whole, line by line, and by its parts if it is JSON.
+    pub fn learn_text(&self, text: &str) {
+        if text.trim_start().starts_with(['{', '['])
+            && let Ok(parts) = serde_json::from_str(text)
+        {
+            self.learn(&parts);
+        }
+        let pieces = BTreeSet::from_iter(text.lines().map(str::trim).chain([text]));
+        let pieces = pieces.into_iter().filter(|it| it.trim().len() >= SHORTEST);
+        let mut known = self.known();
+        for spelling in pieces.flat_map(quoting::spellings) {
+            if known.spellings.insert(spelling) {
+                known.finder = None;
+            }
+        }
+    }
+
+    /// Remembers the parts of `value` that a plan's `marks`, of the same shape, call sensitive.
+    pub fn learn_marked(&self, value: &Value, marks: &Value) {
+        match marks {
+            Value::Bool(true) => self.learn(value),
+            Value::Array(marks) => {
+                let marks = marks.iter().enumerate();
+                marks.for_each(|(index, mark)| self.learn_marked(&value[index], mark));
+            }
+            Value::Object(marks) => {
+                let marks = marks.iter();
+                marks.for_each(|(name, mark)| self.learn_marked(&value[name], mark));
             }
             _ => {}
         }
     }
 
+    /// Remembers those of a stack's packed exports that say they are sensitive.
+    pub fn learn_exports(&self, exports: &Value) {
+        let exports = exports.as_object().into_iter().flat_map(|all| all.values());
+        for export in exports.filter(|export| export["sensitive"] == true) {
+            self.learn(&export["value"]);
+        }
+    }
+
     pub fn mask(&self, text: &str) -> String {
-        let known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut spans: Vec<_> = known
-            .iter()
-            .flat_map(|secret| text.match_indices(secret.as_str()))
-            .map(|(start, secret)| (start, start + secret.len()))
-            .collect();
+        let mut known = self.known();
+        if known.finder.is_none() {
+            known.finder = AhoCorasick::new(&known.spellings).ok();
+        }
+        let Some(finder) = &known.finder else {
+            return MASK.to_owned();
+        };
+        let found = finder.find_overlapping_iter(text);
+        let mut spans: Vec<_> = found.map(|found| (found.start(), found.end())).collect();
         spans.sort_unstable();
         let (mut masked, mut done) = (String::new(), 0);
         for (start, end) in spans {
@@ -46,6 +96,27 @@ impl Secrets {
             done = done.max(end);
         }
         masked + &text[done..]
+    }
+
+    /// A value with the secrets inside it masked, or nothing if it is one.
+    pub fn mask_value(&self, value: &Value) -> Option<Value> {
+        let part = |value| self.mask_value(value).unwrap_or_else(|| MASK.into());
+        Some(match value {
+            Value::String(text) => Some(self.mask(text)).filter(|it| it != MASK)?.into(),
+            Value::Number(number) if self.known().spellings.contains(&number.to_string()) => {
+                return None;
+            }
+            Value::Array(items) => items.iter().map(part).collect(),
+            Value::Object(entries) => entries
+                .iter()
+                .map(|(name, item)| (self.mask(name), part(item)))
+                .collect(),
+            other => other.clone(),
+        })
+    }
+
+    fn known(&self) -> MutexGuard<'_, Known> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -64,5 +135,22 @@ mod tests {
             secrets.mask(r#"x abcdefghi "q\"uote" two2"#),
             format!(r#"x {MASK} "{MASK}" {MASK}"#)
         );
+    }
+
+    #[test]
+    fn every_spelling_and_part_is_found() {
+        let secrets = Secrets::default();
+        secrets.learn(&json!([r#"{"pin": 48151623, "word": "a<\"${b}\u0007"}"#]));
+        for spelling in [
+            "48151623",
+            "a<\"${b}\u{7}",
+            r#"a\u003c\"${b}\u0007"#,
+            r#"a<\"${b}\a"#,
+            r#"a<\"$${b}\u0007"#,
+            r#"a\\u003c\\\"${b}\\u0007"#,
+            "a%3C%22%24%7Bb%7D%07",
+        ] {
+            assert_eq!(secrets.mask(spelling), MASK, "{spelling}");
+        }
     }
 }

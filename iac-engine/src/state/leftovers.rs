@@ -1,13 +1,14 @@
 //! Stacks that left the program while they still had resources.
 
-use std::fs;
 use std::path::PathBuf;
 
-use iac_core::manifest::STATE_DIRECTORY;
 use serde::Serialize;
 
-use crate::state::State;
-use crate::{Error, ErrorKind, Project, Result, Stack};
+use super::State;
+use super::backend::DEFAULT_WORKSPACE;
+use super::copies::{Found, Search};
+use super::store::Way;
+use crate::{Diagnostic, Error, ErrorKind, Event, Project, Result, Severity, Stack};
 
 /// Resources that the program no longer manages.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -20,71 +21,85 @@ pub struct Leftover {
     /// The file that records them, if the stack's folder is gone too. The stack must then be put
     /// back, with its providers, before it can be destroyed.
     pub orphaned_state: Option<PathBuf>,
+    /// Words for the file or backend that records them, if the stack's folder is gone too.
+    pub recorded_in: Option<String>,
+    /// A stack of the program that may be this one under a new id, and lacks this state.
+    pub successor: Option<String>,
 }
 
 impl Project {
-    /// The stacks that left the program and still have resources.
+    /// The stacks that left the program and still have resources in this workspace. One that only
+    /// the ledger remembers, and whose state cannot be read, gives a warning instead.
     pub fn leftovers(&self) -> Result<Vec<Leftover>> {
-        let mut states = self.orphaned_states();
-        for stack in self.all_stacks().iter().filter(|s| s.entry.removed) {
-            states.push((stack.id().to_owned(), stack.state()?, None));
+        let workspace = self.env_var("TF_WORKSPACE");
+        let workspace = workspace.as_deref().unwrap_or(DEFAULT_WORKSPACE);
+        let search = Search::of(&self.left_stores(), workspace);
+        for (store, error) in &search.unreadable {
+            if let Way::Folder(_) = store.way {
+                return Err(error.clone());
+            } else if self.stack(&store.owner).is_err() && !self.is_interrupted() {
+                let (id, place) = (&store.owner, store.describe(workspace));
+                let warning = Diagnostic {
+                    severity: Severity::Warning,
+                    detail: error.to_string(),
+                    help: Some(format!(
+                        "if it has none, delete the lines of `{id}` from iac.lock"
+                    )),
+                    ..Diagnostic::error(format!(
+                        "stack `{id}` has left the program, and may still have resources in {place}"
+                    ))
+                };
+                (self.observer)(id, Event::Warning(&warning));
+            }
         }
         let mut leftovers = Vec::new();
-        for (stack, state, orphaned_state) in states {
-            let resources = state.managed();
-            // Reading every stack's state would slow each command, so only likely heirs are asked.
-            let mut likely = self.stacks();
-            likely.retain(|live| resources.iter().any(|r| live.source_of(r).is_some()));
-            if !resources.is_empty() && heir(&state, &likely)?.is_none() {
-                leftovers.push(Leftover {
-                    stack,
-                    resources,
-                    orphaned_state,
-                });
+        for found in search.latest() {
+            if self.heir(&found.state, workspace)?.is_none() {
+                leftovers.push(self.leftover(found, &search, workspace)?);
             }
         }
         leftovers.sort_by(|a, b| a.stack.cmp(&b.stack));
         Ok(leftovers)
     }
 
-    /// Default state files whose stack is not in the manifest, as after deleting `iac.out`.
-    fn orphaned_states(&self) -> Vec<(String, State, Option<PathBuf>)> {
-        let known: Vec<_> = self.all_stacks().iter().map(Stack::id).collect();
-        let files = fs::read_dir(self.root().join(STATE_DIRECTORY));
-        let files = files.into_iter().flatten().flatten();
-        files
-            .filter_map(|file| {
-                let name = file.file_name();
-                let id = name.to_str()?.strip_suffix(".tfstate")?;
-                let bytes = (!known.contains(&id)).then(|| fs::read(file.path()).ok())??;
-                let state = serde_json::from_slice(&bytes).ok()?;
-                Some((id.to_owned(), state, Some(file.path())))
-            })
-            .collect()
+    fn leftover(&self, found: &Found, search: &Search, workspace: &str) -> Result<Leftover> {
+        let Found { store, state } = found;
+        let has_folder = search.found.iter().any(|other| {
+            let is_folder = matches!(other.store.way, Way::Folder(_));
+            is_folder && other.store.owner == store.owner && other.state.supersedes(state)
+        });
+        let mut successor = None;
+        for stack in self.stacks().iter().filter(|it| it.resembles(state)) {
+            if successor.is_none() && stack.quick_state(workspace)?.lags_behind(state) {
+                successor = Some(stack.id().to_owned());
+            }
+        }
+        let file = store.files().and_then(|mut files| files.remove(workspace));
+        Ok(Leftover {
+            stack: store.owner.clone(),
+            resources: state.managed(),
+            orphaned_state: file.filter(|_| !has_folder),
+            recorded_in: (!has_folder).then(|| store.describe(workspace)),
+            successor,
+        })
     }
 }
 
 impl Stack<'_> {
     /// A renamed stack leaves its old folder behind. Destroying that would destroy the new stack.
     pub(crate) fn refuse_if_renamed(&self, state: &State) -> Result<()> {
-        if self.entry.removed
-            && let Some(heir) = heir(state, &self.project.stacks())?
-        {
-            let id = self.id();
-            let summary = format!("refusing to destroy `{id}`: its state now belongs to `{heir}`");
-            return Err(Error::new(ErrorKind::Input, summary)
-                .help(format!("delete {}", self.directory().display())));
+        for heir in self.project.stacks().iter().filter(|_| self.entry.removed) {
+            if heir
+                .quick_state(&self.portable_workspace())?
+                .is_kin_of(state)
+            {
+                let (id, heir) = (self.id(), heir.id());
+                let summary =
+                    format!("refusing to destroy `{id}`: its state now belongs to `{heir}`");
+                return Err(Error::new(ErrorKind::Input, summary)
+                    .help(format!("delete {}", self.directory().display())));
+            }
         }
         Ok(())
     }
-}
-
-/// The stack whose state is this one, or began as a copy of it.
-fn heir<'a>(state: &State, candidates: &[Stack<'a>]) -> Result<Option<&'a str>> {
-    for candidate in candidates {
-        if candidate.state()?.lineage == state.lineage {
-            return Ok(Some(candidate.id()));
-        }
-    }
-    Ok(None)
 }

@@ -1,19 +1,30 @@
-//! A stack's state as `state pull` gives it, which is quick because it starts no provider.
+//! What a state holds, where it is, and how it gets to another place.
 
+mod backend;
+pub(crate) mod copies;
+pub(crate) mod journal;
 pub(crate) mod leftovers;
+mod migrate;
 pub(crate) mod snapshot;
+pub(crate) mod store;
+mod unstored;
+mod visit;
 
-use std::collections::BTreeMap;
-use std::fmt;
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+use std::{fmt, fs};
 
-use iac_core::manifest::{EXPORTS_OUTPUT, READS_KEY};
+use iac_core::manifest::{EXPORTS_OUTPUT, READS_KEY, without_keys};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use crate::error::locate::covers;
-use crate::guard::exports::CDKTF_EXPORT_PREFIX;
 use crate::secrets::Secrets;
 use crate::{Result, Stack};
+
+/// How `Naming::Cdktf` names the outputs that it adds.
+pub(crate) const CDKTF_EXPORT_PREFIX: &str = "cross-stack-output-";
 
 /// The value of an output. `Debug` hides a sensitive one.
 #[derive(Clone, Default, PartialEq, Deserialize)]
@@ -35,16 +46,21 @@ impl fmt::Debug for OutputValue {
     }
 }
 
+/// A state as `state pull` gives it, which is quick because it starts no provider.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct State {
     /// Made when a state is first written, and kept by its copies.
     pub lineage: String,
+    /// Grows with each change within a lineage.
+    pub serial: u64,
     pub outputs: BTreeMap<String, OutputValue>,
     resources: Vec<Resource>,
+    /// A file that has this must be read by the engine.
+    encrypted_data: Option<IgnoredAny>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, PartialEq, Deserialize)]
 #[serde(default)]
 struct Resource {
     module: Option<String>,
@@ -54,7 +70,7 @@ struct Resource {
     instances: Vec<Instance>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, PartialEq, Deserialize)]
 #[serde(default)]
 struct Instance {
     index_key: Option<Value>,
@@ -80,15 +96,48 @@ impl Stack<'_> {
         let deployed = |resource: &String| covers(address, resource);
         Ok(self.source_of(address).is_some() || self.resources()?.iter().any(deployed))
     }
-
-    pub(crate) fn state(&self) -> Result<State> {
-        let state: State = self.parse(&self.query(|| self.subcommand(&["state", "pull"]))?)?;
-        state.teach(&self.project.secrets);
-        Ok(state)
-    }
 }
 
 impl State {
+    /// The state in a file, unless only the engine can tell what that holds.
+    pub fn in_file(path: &Path) -> Option<Self> {
+        let bytes = fs::read(path).ok()?;
+        let state: Self = match bytes.is_empty() {
+            true => Self::default(),
+            false => serde_json::from_slice(&bytes).ok()?,
+        };
+        state.encrypted_data.is_none().then_some(state)
+    }
+
+    /// Whether one began as a copy of the other.
+    pub fn is_kin_of(&self, other: &Self) -> bool {
+        !self.lineage.is_empty() && self.lineage == other.lineage
+    }
+
+    /// Whether this is `other`, or what became of it.
+    pub fn supersedes(&self, other: &Self) -> bool {
+        self.is_kin_of(other) && self.serial >= other.serial
+    }
+
+    pub fn records_the_same_as(&self, other: &Self) -> bool {
+        self.resources == other.resources && self.outputs == other.outputs
+    }
+
+    pub fn has_resources(&self) -> bool {
+        self.instances().any(|(of, _)| of.mode == "managed")
+    }
+
+    /// Tells of an address, as the engine writes it, whether it is in this state.
+    pub fn holder(&self) -> impl Fn(&str) -> bool + use<> {
+        let exact: HashSet<String> = self.managed().into_iter().collect();
+        let keyless: HashSet<String> = exact.iter().map(|it| without_keys(it)).collect();
+        // The engine has escapes of its own for such keys.
+        move |address| match address.contains(['\\', '$', '%']) {
+            true => keyless.contains(&without_keys(address)),
+            false => exact.contains(address),
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.outputs.is_empty() && self.instances().next().is_none()
     }
@@ -139,10 +188,8 @@ impl State {
                 secrets.learn(&output.value);
             }
         }
-        for (_, export) in self.packed_exports() {
-            if export["sensitive"] == true {
-                secrets.learn(&export["value"]);
-            }
+        if let Some(exports) = self.outputs.get(EXPORTS_OUTPUT) {
+            secrets.learn_exports(&exports.value);
         }
         for (_, instance) in self.instances().filter(|(of, _)| of.mode == "managed") {
             let paths = instance.sensitive_attributes.as_array().into_iter();
@@ -154,7 +201,7 @@ impl State {
 }
 
 /// Whether an output was added to carry values across stacks. It is sensitive whatever it holds.
-fn is_plumbing(output: &str) -> bool {
+pub(crate) fn is_plumbing(output: &str) -> bool {
     output == EXPORTS_OUTPUT || output.starts_with(CDKTF_EXPORT_PREFIX)
 }
 

@@ -20,7 +20,10 @@ pub struct Snapshot {
 impl Stack<'_> {
     /// Reads the state. It is an error if the stack was never deployed, or has been destroyed.
     pub fn snapshot(&self) -> Result<Snapshot> {
-        let mut state: Value = self.parse(&self.query(|| self.subcommand(&["show", "-json"]))?)?;
+        let mut state = Value::Null;
+        if self.has_workspace(&self.workspace())? {
+            state = self.parse(&self.query(|| self.subcommand(&["show", "-json"]))?)?;
+        }
         let Some(values) = state.get_mut("values") else {
             let summary = format!("stack `{}` is not deployed", self.id());
             return Err(Error::new(ErrorKind::Read, summary));

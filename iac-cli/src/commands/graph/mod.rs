@@ -35,7 +35,7 @@ enum Format {
 /// Arrows point from what is made first to what needs it. Nodes get numbers for names, since an id
 /// may be a keyword; ids and addresses hold nothing that needs escaping inside quotes.
 pub fn draw(args: &Graph, screen: &Screen) -> Result<u8> {
-    let project = Project::open(synthesis::root(&args.program)?)?;
+    let project = synthesis::open(&args.program)?;
     let stacks = session::select_or_all(&project, &args.selection)?;
     let dot = args.format == Format::Dot;
     let mut lines = vec![match dot {

@@ -1,0 +1,162 @@
+//! Having the engine make a plan.
+
+use std::fs;
+
+use crate::error::quoted;
+use crate::process::Reply;
+use crate::process::init::Needs;
+use crate::state::journal::Journal;
+use crate::{Action, Error, ErrorKind, Options, Phase, Plan, Result, Stack};
+
+impl<'a> Stack<'a> {
+    /// Plans the stack. It is an error if the plan would leave a state behind, destroy what was
+    /// protected, or take away an export in use.
+    pub fn plan(&self, options: &Options) -> Result<Plan<'a>> {
+        let plan = self.plan_unguarded(options)?;
+        plan.guard().map(|()| plan)
+    }
+
+    /// A plan that has yet to pass [`Plan::guard`].
+    pub(crate) fn plan_unguarded(&self, options: &Options) -> Result<Plan<'a>> {
+        if self.entry.removed && !options.destroy {
+            let id = self.id();
+            let summary = format!("stack `{id}` has left the program");
+            return Err(Error::new(ErrorKind::Input, summary)
+                .help(format!("put it back, or run `cargo iac destroy {id}`")));
+        }
+        self.guard_start(options)?;
+        let mut plan = Plan::empty(*self, options)?;
+        if options.destroy {
+            let state = self.state()?;
+            // Planning would need variables and exports that such a stack may never have had.
+            if state.is_empty() {
+                self.warn_of_unknown_workspace()?;
+                plan.warn_of_unrecorded()?;
+                return Ok(plan);
+            }
+            self.refuse_if_renamed(&state)?;
+        }
+        let reply = self.initialized(Needs::Backend, || plan.make());
+        self.refuse_if_resynthesized()?;
+        let reply = reply?;
+        // The engine also exits with 2 when it crashes.
+        let is_made = plan.file().exists() && reply.errors().next().is_none();
+        match reply.status.code().filter(|_| is_made) {
+            Some(0) => {}
+            Some(2) => plan.read().map_err(|error| match reply.stderr.trim() {
+                "" => error,
+                _ => error.overshadowed_by(self.masked_failure(&reply)),
+            })?,
+            _ => return Err(self.waiting().unwrap_or_else(|| plan.failure(&reply))),
+        }
+        // Reading a plan has taught the secrets that a warning could repeat.
+        if !plan.has_changes() && !reply.diagnostics.is_empty() {
+            self.learn_deployed_secrets();
+        }
+        self.warn(&reply);
+        plan.warn_of_unrecorded()?;
+        Ok(plan)
+    }
+
+    pub(super) fn masked_failure(&self, reply: &Reply) -> Error {
+        self.learn_deployed_secrets();
+        self.failure(reply)
+    }
+
+    /// A state that cannot be read has given the engine nothing to repeat either.
+    fn learn_deployed_secrets(&self) {
+        let _ = (self.state(), self.imported());
+    }
+
+    fn warn_of_unknown_workspace(&self) -> Result<()> {
+        let workspace = self.workspace();
+        if !self.has_workspace(&workspace)? {
+            self.warn_that(
+                format!("there is no workspace `{workspace}`, so nothing is destroyed"),
+                format!("choose from {}", quoted(self.workspaces()?)),
+            );
+        }
+        Ok(())
+    }
+}
+
+impl Plan<'_> {
+    fn make(&self) -> Result<Reply> {
+        let (stack, options) = (self.stack, &self.options);
+        // A plan that failed for want of `init` leaves a file too.
+        let _ = fs::remove_file(self.file());
+        let words = ["plan", "-input=false", "-detailed-exitcode", "-json"];
+        let mut command = stack.subcommand(&words)?;
+        command
+            .arg(options.lock_flag())
+            .arg("-out")
+            .arg(self.file());
+        command.args(options.destroy.then_some("-destroy"));
+        command.args(options.refresh_only.then_some("-refresh-only"));
+        command.args(options.targets.iter().map(|a| format!("-target={a}")));
+        command.args(options.replacements.iter().map(|a| format!("-replace={a}")));
+        let declared = stack.entry.variables.iter();
+        let _values = stack.project.variables.pass(declared, &mut command)?;
+        stack.during(Phase::Planning, || stack.run(command, &mut drop))
+    }
+
+    /// What the engine had planned before it failed can hold secrets, and show a rename.
+    fn failure(&mut self, reply: &Reply) -> Error {
+        if self.file().exists() {
+            let _ = self.read();
+        }
+        let error = self.stack.masked_failure(reply);
+        let prevented = reply.errors().filter(|raw| raw.is_prevented_destroy());
+        let prevented: Vec<_> = prevented.map(|raw| &*raw.summary).collect();
+        error.map_diagnostics(|mut diagnostic| {
+            if !prevented.contains(&&*diagnostic.summary) {
+                return diagnostic;
+            }
+            let mut words = diagnostic.detail.split_whitespace();
+            let subject = words.find(|word| word.contains('.')).unwrap_or_default();
+            let is_kept = |from: &str| diagnostic.detail.contains(&format!(" {from} "));
+            let mut renames = self.renames().iter();
+            let rename = renames.find(|it| it.moves.iter().any(|one| is_kept(&one.from)));
+            match rename {
+                // The engine's own advice is to let it be destroyed.
+                Some(rename) => {
+                    diagnostic.detail = format!("{subject} has `prevent_destroy`");
+                    rename.advice(diagnostic)
+                }
+                None => {
+                    let help =
+                        "if it is meant to go, take `prevent_destroy()` off it in the program";
+                    diagnostic.help = Some(help.to_owned());
+                    diagnostic
+                }
+            }
+        })
+    }
+
+    /// Names what an apply that ended abruptly may have created without a record.
+    pub(super) fn warn_of_unrecorded(&self) -> Result<()> {
+        let journal = Journal::of(self.stack);
+        let mut started = journal.addresses();
+        if started.is_empty() {
+            return Ok(());
+        }
+        let is_recorded = self.stack.state()?.holder();
+        // The state may hold the object that was being replaced. A tainted one is the new one.
+        let is_replaced_again = |address: &str| {
+            self.changes().iter().any(|change| {
+                change.address == address
+                    && change.action == Action::Replace
+                    && !change.is_tainted()
+            })
+        };
+        started.retain(|address| !is_recorded(address) || is_replaced_again(address));
+        journal.retain(|address| started.contains(address));
+        if !started.is_empty() {
+            self.stack.warn_that(
+                format!("an apply was cut short, so {} may exist and be missing from the state", quoted(&started)),
+                "look for each, and adopt it with `import_from` or delete it. A deploy creates it again".to_owned(),
+            );
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,50 @@
+//! The secrets that are known before the engine runs. Plans and states teach their own.
+
+use std::env;
+
+use crate::Project;
+use crate::process::variables::Given;
+
+/// How the names of the environment variables end that providers and backends take credentials from.
+const CREDENTIALS: [&str; 10] = [
+    "SECRET",
+    "PASSWORD",
+    "PASSPHRASE",
+    "TOKEN",
+    "SECRET_KEY",
+    "ACCESS_KEY",
+    "API_KEY",
+    "PRIVATE_KEY",
+    "KEY_DATA",
+    "GOOGLE_CREDENTIALS",
+];
+/// A shorter value is more likely a switch or a placeholder.
+const SHORTEST_CREDENTIAL: usize = 8;
+
+impl Project {
+    pub(crate) fn learn_given_secrets(self) -> Self {
+        let declared = self.manifest.stacks.iter().flat_map(|s| &s.variables);
+        for variable in declared.filter(|variable| variable.sensitive || variable.ephemeral) {
+            let inherited = self.env_var(&format!("TF_VAR_{}", variable.name));
+            let inherited = inherited.map(Given::Text);
+            for given in inherited.iter().chain(self.variables.get(&variable.name)) {
+                self.secrets.learn(&given.strings());
+            }
+        }
+        for (name, value) in env::vars_os().chain(self.env.iter().cloned()) {
+            if let (Some(name), Some(value)) = (name.to_str(), value.to_str())
+                && is_credential(name)
+                && value.len() >= SHORTEST_CREDENTIAL
+            {
+                self.secrets.learn_text(value);
+            }
+        }
+        self
+    }
+}
+
+/// Whether an environment variable or a setting of this name holds a credential.
+pub(crate) fn is_credential(name: &str) -> bool {
+    let name = name.to_uppercase();
+    name.starts_with("TF_TOKEN_") || CREDENTIALS.iter().any(|ending| name.ends_with(ending))
+}

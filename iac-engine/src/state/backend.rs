@@ -1,0 +1,148 @@
+//! Reading and writing the state of a stack's folder, through the engine.
+
+use std::io::{self, Seek, Write};
+use std::process::Command;
+use std::{env, fs};
+
+use iac_core::manifest::StatePlace;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::State;
+use crate::process::init::Needs;
+use crate::secrets::is_credential;
+use crate::{Error, ErrorKind, Options, Result, Stack};
+
+pub(crate) const DEFAULT_WORKSPACE: &str = "default";
+
+impl Stack<'_> {
+    pub(crate) fn state(&self) -> Result<State> {
+        self.state_in(&self.workspace())
+    }
+
+    /// The state of a workspace. One that does not exist is empty, and is not created.
+    pub(crate) fn state_in(&self, workspace: &str) -> Result<State> {
+        let state: State = self.parse(self.pull(workspace)?.get())?;
+        state.teach(&self.project.secrets);
+        Ok(state)
+    }
+
+    pub(super) fn pull(&self, workspace: &str) -> Result<Box<RawValue>> {
+        match self.has_workspace(workspace)? {
+            true => self.parse(&self.query(|| self.within(workspace, &["state", "pull"]))?),
+            false => self.parse(""),
+        }
+    }
+
+    pub(crate) fn has_workspace(&self, workspace: &str) -> Result<bool> {
+        Ok(workspace == DEFAULT_WORKSPACE
+            || self.is_pinned()
+            || self.workspaces()?.iter().any(|name| name == workspace))
+    }
+
+    pub(crate) fn workspaces(&self) -> Result<Vec<String>> {
+        let list = || self.run(self.subcommand(&["workspace", "list"])?, &mut drop);
+        let reply = self.initialized(Needs::Backend, list)?;
+        if reply.has_no_workspaces() || self.is_pinned() {
+            return Ok(vec![DEFAULT_WORKSPACE.to_owned()]);
+        }
+        Ok(self.check(reply)?.workspaces())
+    }
+
+    /// The name that its workspace would have in any other backend.
+    pub(crate) fn portable_workspace(&self) -> String {
+        match self.is_pinned() {
+            true => DEFAULT_WORKSPACE.to_owned(),
+            false => self.workspace(),
+        }
+    }
+
+    /// Stores a state, and reads it back. The engine refuses to overwrite another or a later one.
+    pub(super) fn push(&self, workspace: &str, text: &RawValue, options: &Options) -> Result<()> {
+        let state: State = self.parse(text.get())?;
+        let push = |force: Option<&str>| {
+            let mut command = self.within(workspace, &["state", "push"])?;
+            command.arg(options.lock_flag()).args(force).arg("-");
+            let input = nameless_file(text.get());
+            command.stdin(input.map_err(|error| Error::io("write to", &env::temp_dir(), error))?);
+            self.check(self.run(command, &mut drop)?)?;
+            self.state_in(workspace)
+        };
+        let mut stored = push(None)?;
+        // A remote backend gives its first state a new lineage, by which copies would be strangers.
+        if stored.records_the_same_as(&state) && !stored.supersedes(&state) {
+            stored = push(Some("-force"))?;
+        }
+        if stored.managed() != state.managed() {
+            let id = self.id();
+            let summary = format!("the backend of `{id}` took a state, and gives back another");
+            return Err(Error::new(ErrorKind::UnstoredState, summary));
+        }
+        Ok(())
+    }
+
+    /// Takes the state's lock and lets go of it, through a command that changes nothing.
+    pub(super) fn wait_for_lock(&self, workspace: &str, options: &Options) -> Result<()> {
+        let mut command = self.within(workspace, &["untaint", "-allow-missing"])?;
+        command.arg(options.lock_flag()).arg("iac_nothing.at_all");
+        let reply = self.run(command, &mut drop)?;
+        match reply.met_a_lock() {
+            true => Err(self.failure(&reply)),
+            false => Ok(()),
+        }
+    }
+
+    /// The backend that `init` last connected the folder to, with its credentials.
+    pub(super) fn recorded_place(&self) -> Option<StatePlace> {
+        let record = fs::read(self.data_directory().join("terraform.tfstate")).ok()?;
+        let record: Value = serde_json::from_slice(&record).ok()?;
+        let mut place = StatePlace::default();
+        place.backend = record["backend"]["type"].as_str()?.to_owned();
+        place.settings = without_nulls(&record["backend"]["config"])
+            .as_object()?
+            .clone();
+        for (name, value) in &mut place.settings {
+            if is_credential(name) {
+                self.project.secrets.learn(value);
+            } else if let Some(path) = value.as_str().filter(|_| place.backend == "local") {
+                *value = self.directory().join(path).to_string_lossy().into();
+            }
+        }
+        Some(place)
+    }
+
+    /// Whether the backend has one workspace, which goes by a name of its own.
+    fn is_pinned(&self) -> bool {
+        self.recorded_place().is_some_and(|place| {
+            let workspaces = place.settings.get("workspaces");
+            place.backend == "cloud" && workspaces.is_some_and(|it| it["name"].is_string())
+        })
+    }
+
+    fn within(&self, workspace: &str, words: &[&str]) -> Result<Command> {
+        let mut command = self.subcommand(words)?;
+        if !self.is_pinned() {
+            command.env("TF_WORKSPACE", workspace);
+        }
+        Ok(command)
+    }
+}
+
+/// A file that the system removes, however this process ends.
+fn nameless_file(text: &str) -> io::Result<fs::File> {
+    let mut file = tempfile::tempfile()?;
+    file.write_all(text.as_bytes())?;
+    file.rewind().map(|()| file)
+}
+
+fn without_nulls(value: &Value) -> Value {
+    match value {
+        Value::Array(items) => items.iter().map(without_nulls).collect(),
+        Value::Object(entries) => {
+            let set = entries.iter().filter(|(_, value)| !value.is_null());
+            set.map(|(name, value)| (name.clone(), without_nulls(value)))
+                .collect()
+        }
+        other => other.clone(),
+    }
+}
