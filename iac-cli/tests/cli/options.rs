@@ -98,10 +98,32 @@ fn workspaces_are_apart_and_state_moves_without_overwriting() {
             .says("no changes");
         assert_eq!(ids(), before);
 
+        // The copy that stayed at the first place is outdated by the time that the stack returns.
+        site.deploy("main --replace null_resource.a").success();
+        let latest = ids();
+        site.clone_afresh();
         synth(None);
+        site.iac("plan").failure().says("has changed");
+        site.iac("plan --migrate-state").success();
+        assert_eq!(ids(), latest);
+
+        site.synth(|app| {
+            let other = app.stack("other");
+            other.backend(
+                Local::builder()
+                    .path("taken/main.tfstate")
+                    .workspace_dir("taken/workspaces"),
+            );
+            other.output("a", 1);
+        });
+        site.deploy("other").success();
+        let taken = site.read("taken/main.tfstate");
+        synth(Some("taken"));
         site.iac("plan --migrate-state")
             .failure()
             .says("already holds state");
+        assert_eq!(site.read("taken/main.tfstate"), taken);
+        assert!(!site.path("taken/workspaces/dev").exists());
     }
 }
 
@@ -120,9 +142,11 @@ fn init_runs_only_when_needed() {
         };
         site.synth(|app| drop(holder(&app.stack("main"), "a", "1")));
         assert_eq!(calls("validate"), "version init validate");
-        assert_eq!(calls("plan --brief"), "plan version init plan");
+        assert_eq!(calls("plan --brief"), "plan version init plan show");
         site.synth(|app| drop(holder(&app.stack("main"), "b", "2")));
-        assert_eq!(calls("plan --brief"), "plan");
+        assert_eq!(calls("plan"), "plan show");
+        site.deploy("main").success();
+        assert_eq!(calls("plan"), "plan");
         for words in ["plan --brief", "validate", "destroy --auto-approve"] {
             std::fs::remove_dir_all(site.path("iac.out/stacks/main/.terraform/providers")).unwrap();
             assert!(calls(words).contains("init"));
@@ -133,7 +157,7 @@ fn init_runs_only_when_needed() {
                     .add("c", File::builder().filename("c").content("")),
             )
         });
-        assert_eq!(calls("plan --brief"), "plan version init plan");
+        assert_eq!(calls("plan --brief"), "plan version init plan show");
     }
 }
 

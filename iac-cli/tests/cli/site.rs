@@ -46,6 +46,15 @@ pub fn holder(scope: &Scope, id: &str, value: impl IntoExpr<String>) -> StepHand
     )
 }
 
+/// A resource that needs no provider, and holds `value`.
+#[track_caller]
+pub fn datum(scope: &Scope, id: &str, value: impl IntoExpr<String>) -> iac_core::TerraformDataHandle {
+    scope.add(
+        id,
+        TerraformData::builder().input(Expr::<String>::new(value)),
+    )
+}
+
 pub struct Site {
     folder: TempDir,
     pub engine: Engine,
@@ -75,6 +84,27 @@ impl Site {
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), contents).unwrap();
+    }
+
+    /// Leaves only what version control holds, and the state.
+    pub fn clone_afresh(&self) {
+        fs::remove_dir_all(self.path("iac.out")).unwrap();
+    }
+
+    /// Every file whose name has `part` in it, at any depth.
+    pub fn files(&self, part: &str) -> Vec<PathBuf> {
+        let (mut files, mut folders) = (Vec::new(), vec![self.root().to_owned()]);
+        while let Some(folder) = folders.pop() {
+            for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
+                let kind = entry.file_type().unwrap();
+                if kind.is_dir() {
+                    folders.push(entry.path());
+                } else if kind.is_file() && entry.file_name().to_str().unwrap().contains(part) {
+                    files.push(entry.path());
+                }
+            }
+        }
+        files
     }
 
     /// Synthesizes in this process, which saves a build.
@@ -112,6 +142,21 @@ impl Site {
         );
         command.env("SPY_ENGINE", self.engine.binary());
         command.env("SPY_LOG", self.path("spy.log"));
+        command
+    }
+
+    /// The same, with a shell command run in the engine's place before each of its subcommands `at`.
+    /// Temporary files go to `tmp`.
+    pub fn sabotaged(&self, words: &str, at: &str, sabotage: &str) -> Command {
+        let mut command = self.prepared(words);
+        fs::create_dir_all(self.path("tmp")).unwrap();
+        command.env(
+            "IAC_ENGINE",
+            concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/saboteur.sh"),
+        );
+        command.env("REAL_ENGINE", self.engine.binary());
+        command.envs([("SABOTAGE_AT", at), ("SABOTAGE", sabotage)]);
+        command.envs([("SITE", self.root()), ("TMPDIR", &self.path("tmp"))]);
         command
     }
 

@@ -1,5 +1,7 @@
 //! moto, which plays AWS on loopback.
 
+use std::io::{self, Write};
+use std::net::TcpStream;
 use std::process::Command;
 
 use crate::{Runner, Server, free_port, install};
@@ -28,6 +30,16 @@ impl Moto {
     /// Such as `http://127.0.0.1:5000`.
     pub fn url(&self) -> String {
         format!("http://127.0.0.1:{}", self.port)
+    }
+
+    /// Makes an empty S3 bucket.
+    pub fn create_bucket(&self, name: &str) {
+        let address = format!("127.0.0.1:{}", self.port);
+        let mut stream = TcpStream::connect(&address).expect("connect to moto");
+        let headers = format!("Host: {address}\r\nContent-Length: 0\r\nConnection: close");
+        write!(stream, "PUT /{name} HTTP/1.1\r\n{headers}\r\n\r\n").expect("write to moto");
+        let answer = io::read_to_string(stream).expect("read from moto");
+        assert!(answer.starts_with("HTTP/1.1 200"), "{answer}");
     }
 
     /// The environment that sends every call of the AWS provider here, with made-up keys.

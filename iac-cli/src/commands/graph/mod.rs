@@ -5,7 +5,7 @@ mod references;
 use std::collections::{BTreeMap, BTreeSet};
 
 use clap::{Args, ValueEnum};
-use iac_engine::{Project, Stack};
+use iac_engine::Stack;
 
 use crate::args::{Program, Selection};
 use crate::failure::Result;

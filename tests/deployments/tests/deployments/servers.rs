@@ -1,7 +1,5 @@
 //! Shared state in real servers on loopback: a reference across stacks, and the engine's lock.
 
-use std::io::{Read, Write};
-use std::net::TcpStream;
 use std::os::unix::fs::{MetadataExt, chown};
 use std::os::unix::process::CommandExt;
 use std::process::Command;
@@ -62,16 +60,7 @@ fn deploy_and_lock<V>(
 #[test]
 fn s3_locks_and_is_read_without_its_keys() {
     let moto = Moto::start();
-    let address = moto.url().replace("http://", "");
-    let mut request = TcpStream::connect(&address).unwrap();
-    write!(
-        request,
-        "PUT /state HTTP/1.1\r\nHost: {address}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
-    )
-    .unwrap();
-    let mut answer = String::new();
-    request.read_to_string(&mut answer).unwrap();
-    assert!(answer.starts_with("HTTP/1.1 200"), "{answer}");
+    moto.create_bucket("state");
 
     for project in Project::pair() {
         let backend = |id: &str, has_keys: bool| {
