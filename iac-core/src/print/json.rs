@@ -161,6 +161,10 @@ impl Json {
             Syntax::Null | Syntax::Bool(_) => expression::write(value, &mut self.out),
             Syntax::Number(number) => drop(write!(self.out, "{number}")),
             Syntax::List(items) => self.array(items, |json, item| json.value(item, style)),
+            // The engine crashes on a JSON key that turns out to be secret, but not on one in an expression.
+            Syntax::Object(entries) if style == Style::Template && has_computed_key(entries) => {
+                self.leaf(value, style)
+            }
             Syntax::Object(entries) => {
                 self.open('{');
                 for (key, value) in entries {
@@ -199,6 +203,11 @@ impl Json {
         }
         out.push('"');
     }
+}
+
+fn has_computed_key(entries: &[(Syntax, Syntax)]) -> bool {
+    let is_fixed = |key: &Syntax| key.is_constant() || matches!(key, Syntax::Keyword(_));
+    !entries.iter().all(|(key, _)| is_fixed(key))
 }
 
 /// In a JSON string the engine drops a leading U+FEFF, and a lone carriage return switches

@@ -245,3 +245,25 @@ fn raw_source_and_named_values() {
         cases.is(project_path("/etc/motd"), "/etc/motd");
     });
 }
+
+#[test]
+fn a_key_may_be_secret() {
+    everywhere(&[], |project| {
+        let runner = project.synth(|stack| {
+            let secret = stack.variable::<String>("secret");
+            let secret = secret.default("hunter2").sensitive().value();
+            let keyed = map! { &secret => 1, "plain" => 2 };
+            let nested = list![map! { "outer" => map! { template!("<{secret}>") => "${a}\r" } }];
+            stack.add("keyed", TerraformData::builder().triggers_replace(&keyed));
+            stack.output("keyed", keyed);
+            stack.output("nested", stack.local("nested", nested));
+        });
+        let applied = runner.raw(&["apply", "-auto-approve", "-no-color"]);
+        applied.success().never_says("hunter2");
+        let expected = json!({
+            "keyed": { "hunter2": 1, "plain": 2 },
+            "nested": [{ "outer": { "<hunter2>": "${a}\r" } }],
+        });
+        assert_eq!(runner.outputs(), expected);
+    });
+}
