@@ -170,6 +170,9 @@ impl<'a> Resolver<'a> {
         for stack in 0..state.stacks.len() {
             resolver.stack_statements(stack);
         }
+        for stack in 0..state.stacks.len() {
+            resolver.export_for_overrides(stack);
+        }
         resolver
     }
 

@@ -56,23 +56,23 @@ impl Resolver<'_> {
         }
     }
 
+    /// Makes the exports that a stack's overrides read, in time for the checks and for their
+    /// producers. The overrides report their mistakes when they are applied.
+    pub(super) fn export_for_overrides(&mut self, stack: usize) {
+        self.enter(stack, None, self.state.stack_scope(stack).at);
+        let reported = self.diagnostics.len();
+        for change in &self.state.stacks[stack].overrides {
+            self.at(change.at, |resolver| resolver.value(&change.value));
+        }
+        self.diagnostics.truncate(reported);
+    }
+
     /// Completes every stack.
     pub fn finish_stacks(&mut self) -> Vec<Document> {
-        let stacks = 0..self.stacks.len();
-        // A stack's overrides can refer to another, which must then still be able to export.
-        for stack in stacks.clone() {
-            self.enter(stack, None, self.state.stack_scope(stack).at);
-            let reported = self.diagnostics.len();
-            self.state.stacks[stack]
-                .overrides
-                .iter()
-                .for_each(|change| {
-                    drop(self.at(change.at, |resolver| resolver.value(&change.value)))
-                });
-            self.diagnostics.truncate(reported);
-        }
         self.check_state_locations();
-        let documents = stacks.map(|stack| self.document(stack)).collect();
+        let documents = (0..self.stacks.len())
+            .map(|stack| self.document(stack))
+            .collect();
         self.diagnostics.append(&mut self.warnings);
         documents
     }

@@ -316,6 +316,17 @@ fn an_ephemeral_password_is_in_no_state() {
 }
 
 #[test]
+fn a_stacks_override_cannot_read_another_stacks_ephemeral_value() {
+    let app = App::new();
+    let (source, reader) = (app.stack("source"), app.stack("reader"));
+    let token = source.variable::<String>("token").ephemeral().value();
+    reader.add_override("locals.token", token);
+    let line = line!() - 1;
+    let mistake = refused(&reader, "an ephemeral value cannot cross stacks");
+    assert_eq!(mistake.location().line(), line);
+}
+
+#[test]
 fn the_example_publishes_its_page() {
     let project = Project::any().using(&["local", "random"]);
     project.write("site/index.html", "Hello");
