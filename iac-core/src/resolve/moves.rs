@@ -7,13 +7,14 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::Resolver;
+use super::path;
 use super::refactoring::bare;
 use crate::document::{Block, Syntax};
 use crate::error::Diagnostic;
 use crate::print::inline;
 use crate::term::At;
 use crate::tree::meta::OfInstance;
-use crate::tree::naming::is_name;
+use crate::tree::naming::{Naming, is_name};
 use crate::tree::node::NodeKind;
 use crate::tree::store::{Placed, Record, Repetition};
 
@@ -68,12 +69,22 @@ impl<'a> Resolver<'a> {
                     let key = resolver.constant(key, "the key of an instance that is moved to");
                     inline(&Syntax::name(current.clone()).index(key))
                 });
-                if old.contains('.') && !old.starts_with('.') {
+                // CDKTF's ids may have brackets of their own.
+                let takes_key = state.naming_of(record.scope) == Naming::Joined;
+                let bracket = old.find('[').filter(|_| takes_key);
+                let (place, key) = old.split_at(bracket.unwrap_or(old.len()));
+                if place.contains('.') && !place.starts_with('.') {
                     let from = resolver.address(old);
                     return resolver.declare_move(&from, to.unwrap_or_else(|| current.clone()));
                 }
-                let path = (resolver.old_path(old, &ids), *at);
+                let path = (resolver.old_path(place, &ids), *at);
                 match to {
+                    _ if !key.is_empty() => {
+                        if let Some(key) = resolver.old_key(key) {
+                            let to = to.as_ref().unwrap_or(&current);
+                            resolver.move_paths(index, vec![path], Some(&key), to);
+                        }
+                    }
                     Some(to) => of_instances.push((path, to)),
                     None => paths.push(path),
                 }
@@ -85,15 +96,41 @@ impl<'a> Resolver<'a> {
                 let from = Syntax::name(current.clone());
                 self.at(path.1, |resolver| resolver.declare_move(&from, to));
             } else {
-                self.move_paths(index, vec![path], &to);
+                self.move_paths(index, vec![path], None, &to);
             }
         }
-        self.move_paths(index, paths, &current);
+        self.move_paths(index, paths, None, &current);
+    }
+
+    /// The key in the brackets that end an old path.
+    fn old_key(&mut self, brackets: &str) -> Option<Syntax> {
+        match path::parse(&format!("_{brackets}")).as_deref() {
+            Ok([_, path::Step::Key(key)]) => Some(Syntax::text(key.clone())),
+            Ok([_, path::Step::Index(position)]) => Some(Syntax::Number((*position).into())),
+            _ => {
+                self.error(
+                    format!("{brackets:?} is not the key of an instance"),
+                    "end the old path as in `db[0]` or `db[\"a\"]`",
+                );
+                None
+            }
+        }
     }
 
     /// Moves to `to` from each of `paths`, and from where their scopes and naming were before.
-    fn move_paths(&mut self, index: usize, mut paths: Vec<Path<'a>>, to: &str) {
+    /// With a `key`, only that instance moves.
+    fn move_paths(
+        &mut self,
+        index: usize,
+        mut paths: Vec<Path<'a>>,
+        key: Option<&Syntax>,
+        to: &str,
+    ) {
         let state = self.state;
+        let keyed = |from: Syntax| match key {
+            Some(key) if !matches!(from, Syntax::Null) => from.index(key.clone()),
+            _ => from,
+        };
         // Inner scopes first: an inner scope's old path is spelt with the outer one's current id.
         for scope in self.stack().moved_scopes.clone() {
             let prefix = &state.scope_ids(scope)[1..];
@@ -112,13 +149,13 @@ impl<'a> Resolver<'a> {
             .find_map(|scope| state.scopes[scope].old_naming.as_ref());
         for (path, at) in paths {
             self.at(at, |resolver| {
-                let from = resolver.old_address(index, &path);
+                let from = keyed(resolver.old_address(index, &path));
                 resolver.declare_move(&from, to.to_owned());
             });
             if let Some(Placed { value: naming, at }) = old_naming
                 && let Some(name) = Some(naming.name(&path)).filter(|name| is_name(name))
             {
-                let from = Syntax::name(state.address(index, &name));
+                let from = keyed(Syntax::name(state.address(index, &name)));
                 self.at(at, |resolver| resolver.declare_move(&from, to.to_owned()));
             }
         }
@@ -249,19 +286,38 @@ impl<'a> Resolver<'a> {
             .keys()
             .for_each(|to| *targets.entry(owner(to)).or_default() += 1);
 
-        for (to, mut olds) in chains {
-            // Those without a key go later, to move all instances, and the element's own address last.
-            olds.sort_by_key(|old| (owner(old) == owner(to), !old.ends_with(']')));
-            for (position, old) in olds.iter().enumerate() {
-                self.enter(stack, moves[*old].element, moves[*old].at);
-                self.moved_block(old, olds.get(position + 1).unwrap_or(&to));
+        order(&mut chains);
+        // The first instance at an address, unless the program's own moves speak of it.
+        let unclaimed_first = |address: &str| {
+            Some(format!("{address}[0]"))
+                .filter(|first| !moves.contains_key(first) && !chains.contains_key(&**first))
+        };
+
+        for (&to, olds) in &chains {
+            for (old, next) in links(olds, to) {
+                self.enter(stack, moves[old].element, moves[old].at);
+                // What becomes one instance may have had a `count`, and so be at `[0]`.
+                let may_have_count = has_key(next) && owner(old) == old && !self.is_counted(old);
+                match unclaimed_first(old).filter(|_| may_have_count) {
+                    Some(first) => {
+                        self.moved_block(old, &first);
+                        self.moved_block(&first, next);
+                    }
+                    None => self.moved_block(old, next),
+                }
             }
             let is_only_renamed = targets[owner(to)] == 1
                 && !passed_on.contains(to)
-                && olds.last().is_some_and(|old| !old.ends_with(']'));
+                && olds.last().is_some_and(|old| !has_key(old));
             match self.addresses.find(stack, owner(to)) {
                 Some(element) if is_only_renamed && owner(to) == to => {
                     self.implied_move(element, to)
+                }
+                // One instance arrives without a key, where a `count` has none such.
+                Some(_) if olds.iter().any(|old| has_key(old)) && self.is_counted(to) => {
+                    if let Some(first) = unclaimed_first(to) {
+                        self.moved_block(to, &first);
+                    }
                 }
                 None if !passed_on.contains(owner(to)) => {
                     self.error(format!("nothing in the stack is at `{to}`, so what is moved there would be destroyed"), "check the address, or use `moved_from` on the element");
@@ -271,6 +327,14 @@ impl<'a> Resolver<'a> {
         }
         self.stack().moves = moves;
         self.enter(stack, None, stack_at);
+    }
+
+    /// Whether the current stack has an element with a `count` at `address`.
+    fn is_counted(&self, address: &str) -> bool {
+        let element = self.addresses.find(self.place.stack, address);
+        element
+            .and_then(|element| self.state.elements[element].repeat.as_ref())
+            .is_some_and(|repeat| repeat.how != Repetition::Each)
     }
 
     /// The engine keeps a resource that gains or loses a `count`, but not one that any move names.
@@ -293,6 +357,51 @@ impl<'a> Resolver<'a> {
             format!("moved.{from}"),
         );
     }
+}
+
+fn has_key(address: &str) -> bool {
+    address.ends_with(']')
+}
+
+/// Puts each chain in order, and drops the instances that go along with a whole element to a later
+/// link of their own chain: the engine takes the two moves for a cycle.
+fn order(chains: &mut BTreeMap<&str, Vec<&str>>) {
+    let mut carried = HashMap::new();
+    for (to, olds) in chains.iter_mut() {
+        // Those without a key go later, to move all instances, and the element's own address last.
+        olds.sort_by_key(|old| (owner(old) == owner(to), !has_key(old)));
+        let mut wholes = olds.iter().chain([to]).filter(|it| !has_key(it));
+        if let Some(last) = wholes.next_back() {
+            carried.extend(wholes.map(|whole| (*whole, *last)));
+        }
+    }
+    for (to, olds) in chains.iter_mut() {
+        let all = olds.clone();
+        olds.retain(|old| {
+            let (whole, key) = old.split_at(owner(old).len());
+            let later = carried.get(whole).filter(|_| key.starts_with('['));
+            later.is_none_or(|later| {
+                let arrives = format!("{later}{key}");
+                *to != arrives && !all.contains(&&*arrives)
+            })
+        });
+    }
+}
+
+/// Each old address of a chain, with the one that it is moved to.
+fn links<'m>(olds: &[&'m str], to: &'m str) -> Vec<(&'m str, &'m str)> {
+    let chain = |olds: &[&'m str], to| {
+        let nexts = olds.iter().copied().skip(1).chain([to]);
+        olds.iter().copied().zip(nexts).collect::<Vec<_>>()
+    };
+    // The element's own old keys join from the side, or only one instance would get past them.
+    let own = owner(to);
+    let arrives_whole = (own == to || olds.contains(&own))
+        && olds.iter().any(|old| owner(old) != own && !has_key(old));
+    let (side, main): (Vec<_>, Vec<_>) = olds
+        .iter()
+        .partition(|old| arrives_whole && owner(old) == own && has_key(old));
+    [chain(&main, to), chain(&side, own)].concat()
 }
 
 /// Where the moves from `old` end, unless they go in a circle.

@@ -214,6 +214,9 @@ pub trait Element {
     /// `old` is a path of ids **from the stack down**, such as `network/main`; one from this
     /// element's scope, such as `./main`; or, if it has any other `.`,
     /// an address as in Terraform. Call it once for each place that some state may still have.
+    ///
+    /// A path may end in the key of one instance, as in `./db[1]` or `./db["a"]`. Without one, an
+    /// instance that is moved to takes the only object at `old`, or the first of a count.
     #[track_caller]
     fn moved_from(&self, old: impl AsRef<str>) -> &Self
     where

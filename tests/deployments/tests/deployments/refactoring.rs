@@ -171,6 +171,9 @@ fn statements_that_contradict_the_program_are_refused() {
         _ = stack.removed("terraform_data.kept")
     });
     check("is not an address", |stack| _ = stack.removed("kept"));
+    check("is not the key of an instance", |stack| {
+        _ = stack.add("new", datum(1)).moved_from("old[a]")
+    });
     check("is moved to `terraform_data.b` here", |stack| {
         for id in ["a", "b"] {
             stack.add(id, datum(1)).moved_from("old");
@@ -226,6 +229,114 @@ fn moves_combine_with_scopes_counts_and_each_other() {
         let runner = project.runner("main");
         assert_eq!(changes(&runner.plan()), expected);
         runner.apply().assert_empty_plan();
+    }
+}
+
+#[test]
+fn an_object_is_kept_from_any_kind_of_loop_to_any_other() {
+    for project in Project::pair() {
+        project.write("part/main.tf", "resource \"terraform_data\" \"x\" {}");
+        let app = project.app();
+        let stack = app.stack("main");
+        // All of it once in place, and once in a scope that moves.
+        for scope in [stack.scope("same"), stack.scope("old")] {
+            for id in ["if", "if_renamed", "if_via", "if_to_if"] {
+                scope.add_if(id, true, datum(1));
+            }
+            scope.add("plain", datum(1));
+            for id in ["count", "swapped"] {
+                scope.add_count(id, 2, |_| datum(1));
+            }
+            for id in ["to_plain", "to_if", "to_if_renamed", "to_count"] {
+                scope.add_each(id, ["a.b"], |_, _| datum(1));
+            }
+            scope.add_if("part", true, Part::builder());
+            scope.add_each("unit", ["a.b"], |_, _| Part::builder());
+        }
+        stack.add_each("addressed", ["a"], |_, _| datum(1));
+        app.synth().unwrap();
+        project.deploy("main");
+
+        let synth = |id: &str, was: &str| {
+            let app = project.app();
+            let stack = app.stack("main");
+            let moved = stack.scope(id);
+            moved.moved_from(was);
+            for scope in [stack.scope("same"), moved] {
+                let each = |id, keys: &[&str]| {
+                    let keys = func::toset(keys.to_vec());
+                    scope.add_each(id, keys, |_, _| datum(1))
+                };
+                each("if", &["a"]).get("a").moved_from("./if");
+                each("each", &["a"]).get("a").moved_from("./if_renamed");
+                let via = each("via", &["a"]);
+                via.moved_from("./if_via").get("a").moved_from("./if_via");
+                let optional = scope.add_if("optional", true, datum(1));
+                optional.get().moved_from("./if_to_if");
+                each("plain", &["a"]).get("a").moved_from("./plain");
+                let count = each("count", &["a", "b"]);
+                count.get("a").moved_from("./count");
+                count.get("b").moved_from("./count[1]");
+                let swapped = each("swapped", &["a", "b"]);
+                swapped.get("a").moved_from("./swapped[1]");
+                swapped.get("b").moved_from("./swapped[0]");
+
+                let old = |id| format!(r#"./{id}["a.b"]"#);
+                scope.add("to_plain", datum(1)).moved_from(old("to_plain"));
+                for (id, was) in [("to_if", "to_if"), ("maybe", "to_if_renamed")] {
+                    scope.add_if(id, true, datum(1)).moved_from(old(was));
+                }
+                let counted = scope.add_count("to_count", 1, |_| datum(1));
+                counted.get(0).moved_from(old("to_count"));
+                let part = scope.add_each("part", ["a"], |_, _| Part::builder());
+                part.get("a").moved_from("./part");
+                let unit = scope.add("unit", Part::builder());
+                unit.moved_from(old("unit"));
+            }
+            let addressed = stack.add_if("addressed", true, datum(1));
+            addressed.moved_from(r#"terraform_data.addressed["a"]"#);
+            assert_eq!(app.synth().unwrap().warnings(), []);
+        };
+        synth("new", "old");
+
+        let moves = [
+            ("if[0]", r#"if["a"]"#),
+            ("if_renamed[0]", r#"each["a"]"#),
+            ("if_via[0]", r#"via["a"]"#),
+            ("if_to_if[0]", "optional[0]"),
+            ("plain", r#"plain["a"]"#),
+            ("count[0]", r#"count["a"]"#),
+            ("count[1]", r#"count["b"]"#),
+            ("swapped[1]", r#"swapped["a"]"#),
+            ("swapped[0]", r#"swapped["b"]"#),
+            (r#"to_plain["a.b"]"#, "to_plain"),
+            (r#"to_if["a.b"]"#, "to_if[0]"),
+            (r#"to_if_renamed["a.b"]"#, "maybe[0]"),
+            (r#"to_count["a.b"]"#, "to_count[0]"),
+        ];
+        let mut expected =
+            vec![r#"move terraform_data.addressed["a"] terraform_data.addressed[0]"#.to_owned()];
+        for (from, to) in [("same", "same"), ("old", "new")] {
+            expected.extend(moves.map(|(old, new)| {
+                format!("move terraform_data.{from}_{old} terraform_data.{to}_{new}")
+            }));
+            let inner = "terraform_data.x";
+            for (old, new) in [("part[0]", r#"part["a"]"#), (r#"unit["a.b"]"#, "unit")] {
+                expected.push(format!(
+                    "move module.{from}_{old}.{inner} module.{to}_{new}.{inner}"
+                ));
+            }
+        }
+        expected.sort();
+        let runner = project.runner("main");
+        assert_eq!(changes(&runner.init().plan()), expected);
+        runner.apply().assert_empty_plan();
+
+        // The statements stay in the program when the scope moves again.
+        synth("newer", "new");
+        let again = changes(&runner.init().plan());
+        assert_eq!(again.len(), expected.len() / 2, "{again:?}");
+        assert!(again.iter().all(|it| it.starts_with("move")), "{again:?}");
     }
 }
 
