@@ -51,6 +51,11 @@ impl Comparison<'_, '_> {
                     );
                 }
             }
+            (Kind::List(patterns), _)
+                if are_objects(patterns) && !literal_items(found).is_empty() =>
+            {
+                self.compare_among(path, patterns, &literal_items(found), is_secret)
+            }
             (Kind::List(expected), Kind::List(found)) if expected.len() == found.len() => {
                 for (position, (expected, found)) in expected.iter().zip(found.iter()).enumerate() {
                     self.compare(&format!("{path}[{position}]"), expected, found, is_secret);
@@ -59,9 +64,12 @@ impl Comparison<'_, '_> {
             (Kind::Object(expected), Kind::Object(found))
                 if has_plain_keys(expected) && has_plain_keys(found) =>
             {
+                // A map of blocks may have more than the pattern, as a list of them may.
+                let is_open = !expected.is_empty()
+                    && (expected.iter()).all(|(_, value)| matches!(value.kind(), Kind::Struct(_)));
                 let mut keys: Vec<&str> = expected
                     .iter()
-                    .chain(found.iter())
+                    .chain(found.iter().filter(|_| !is_open))
                     .filter_map(|(key, _)| key.as_text())
                     .collect();
                 keys.sort_unstable();
@@ -94,19 +102,85 @@ impl Comparison<'_, '_> {
         });
     }
 
+    /// How `found` differs from `expected`, without noting it.
+    fn trial(&mut self, path: &str, expected: &Term, found: &Term, is_secret: bool) -> Vec<String> {
+        let known = self.differences.len();
+        self.compare(path, expected, found, is_secret);
+        self.differences.split_off(known)
+    }
+
+    /// Each pattern needs an item of its own. One without is shown beside the nearest that is left.
+    fn compare_among(&mut self, path: &str, patterns: &[Term], items: &[&Term], is_secret: bool) {
+        let mut trials: Vec<Vec<Vec<String>>> = Vec::new();
+        for pattern in patterns {
+            let row = items.iter().enumerate().map(|(position, item)| {
+                self.trial(&format!("{path}[{position}]"), pattern, item, is_secret)
+            });
+            trials.push(row.collect());
+        }
+        let mut owners = vec![None; items.len()];
+        let unpaired: Vec<usize> = (0..patterns.len())
+            .filter(|pattern| {
+                !pair(
+                    *pattern,
+                    &trials,
+                    &mut owners,
+                    &mut vec![false; items.len()],
+                )
+            })
+            .collect();
+        for pattern in unpaired {
+            let left = (0..items.len()).filter(|item| owners[*item].is_none());
+            let Some(nearest) = left.min_by_key(|item| trials[pattern][*item].len()) else {
+                let (expected, found) = (patterns.len(), items.len());
+                let line = format!("{path}: expected at least {expected} items, found {found}");
+                return self.differences.push(line);
+            };
+            owners[nearest] = Some(pattern);
+            self.differences.append(&mut trials[pattern][nearest]);
+        }
+    }
+
     /// Whether the items pair up, in any order.
     fn is_same_set(&mut self, expected: &[Term], found: &[Term]) -> bool {
-        let mut fits = |expected: &Term, found: &Term| {
-            let known = self.differences.len();
-            self.compare("", expected, found, true);
-            self.differences.drain(known..).count() == 0
-        };
         let mut unpaired: Vec<&Term> = found.iter().collect();
         expected.len() == found.len()
             && expected.iter().all(|expected| {
-                let position = unpaired.iter().position(|found| fits(expected, found));
+                let fits = |found: &&Term| self.trial("", expected, found, true).is_empty();
+                let position = unpaired.iter().position(fits);
                 position.map(|position| unpaired.remove(position)).is_some()
             })
+    }
+}
+
+/// Gives `pattern` an item that it matches, if need be by finding the item's owner another.
+fn pair(
+    pattern: usize,
+    trials: &[Vec<Vec<String>>],
+    owners: &mut [Option<usize>],
+    tried: &mut [bool],
+) -> bool {
+    for item in (0..owners.len()).filter(|item| trials[pattern][*item].is_empty()) {
+        if !std::mem::replace(&mut tried[item], true)
+            && owners[item].is_none_or(|owner| pair(owner, trials, owners, tried))
+        {
+            owners[item] = Some(pattern);
+            return true;
+        }
+    }
+    false
+}
+
+fn are_objects(items: &[Term]) -> bool {
+    let is_object = |item: &Term| matches!(item.kind(), Kind::Struct(_) | Kind::Object(_));
+    !items.is_empty() && items.iter().all(is_object)
+}
+
+/// The items that a list has whatever the engine adds to it.
+fn literal_items(list: &Term) -> Vec<&Term> {
+    match list.unconverted().as_call("concat") {
+        Some(parts) => parts.iter().flat_map(literal_items).collect(),
+        None => list.as_items().unwrap_or_default().iter().collect(),
     }
 }
 

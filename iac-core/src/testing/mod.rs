@@ -122,8 +122,9 @@ impl Tree {
     /// Asserts that an element has the inputs that are set on `expected`, and returns the first.
     ///
     /// The builder need not be finished. Fields that it does not set may be anything, in nested
-    /// blocks too; lists and maps must have the same items. References are equal if they are written
-    /// alike. Overrides are not inputs: see those in a [snapshot](assert_snapshot).
+    /// blocks too. Its blocks and objects match if each is among the element's, in any order; other
+    /// lists and maps must have the same items. References are equal if they are written alike.
+    /// Overrides are not inputs: see those in a [snapshot](assert_snapshot).
     #[track_caller]
     pub fn assert_has<V: Value<Type: Block>>(&self, expected: V) -> <V::Type as Block>::Handle {
         let schema = Schema::of::<V::Type>();

@@ -81,6 +81,65 @@ fn assertions_see_the_tree_after_aspects() {
 }
 
 #[test]
+fn a_patterns_blocks_and_objects_match_if_each_is_among_the_elements() {
+    #[derive(Resource)]
+    #[tf(resource = "cloud_pool", provider = "acme/cloud")]
+    struct Pool {
+        #[tf(block)]
+        disk: Vec<Disk>,
+        #[tf(block)]
+        volume: Option<Map<Disk>>,
+        spares: Option<Vec<Disk>>,
+        rules: Option<Any>,
+    }
+
+    let stack = App::new().stack("main");
+    let sized = |size: u32| Disk::builder().size(size);
+    let sizes = stack.variable::<Vec<u32>>("sizes").value();
+    let pool = Pool::builder()
+        .disk(|disk| disk.size(10).kind("ssd"))
+        .disk(|disk| disk.size(10).kind("hdd"))
+        .disk(|disk| disk.size(30))
+        .volume(map! { "a" => sized(1), "b" => sized(2) })
+        .spares(func::concat((
+            list![sized(1), sized(2)],
+            sizes.map(|size| Disk::builder().size(size)),
+        )))
+        .rules(value!([{ "port": 443 }, { "port": 22 }]));
+    stack.add("pool", pool);
+    testing::inspect(&stack, |tree| {
+        let any = Pool::builder;
+        for present in [
+            any().disk(|disk| disk.size(30)),
+            any().disk(|disk| disk.size(30)).disk(|disk| disk.size(10)),
+            // The first must leave the second its only match.
+            any()
+                .disk(|disk| disk.size(10))
+                .disk(|disk| disk.kind("ssd")),
+            any().volume(map! { "b" => sized(2) }),
+            any().spares(list![sized(2)]),
+            any().rules(value!([{ "port": 22 }])),
+        ] {
+            tree.assert_has(present.clone());
+            assert!(failure(|| tree.assert_lacks(present)).contains("main/pool"));
+        }
+        tree.assert_lacks(any().disk(|disk| disk.size(30).kind("ssd")));
+        tree.assert_lacks(any().disk(|disk| disk.size(30)).disk(|disk| disk.size(30)));
+        tree.assert_lacks(any().volume(map! { "b" => sized(1) }));
+        tree.assert_lacks(any().volume(map! { "c" => Disk::builder() }));
+        tree.assert_lacks(any().spares(list![sized(3)]));
+        tree.assert_lacks(any().rules(value!([])));
+
+        let near = any().disk(|disk| disk.size(20).kind("hdd"));
+        let message = failure(|| drop(tree.assert_has(near)));
+        assert!(
+            message.ends_with("disk[1].size: expected 20, found 10"),
+            "{message}"
+        );
+    });
+}
+
+#[test]
 fn failures_show_what_was_there_but_no_secret() {
     let (stack, _) = servers();
     let shows = |test: fn(&Tree), texts: &[&str]| {
