@@ -41,6 +41,7 @@ pub mod manifest;
 mod print;
 pub mod provisioner;
 mod resolve;
+mod secret_range;
 mod synth;
 mod term;
 pub mod testing;

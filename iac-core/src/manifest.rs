@@ -9,6 +9,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::secret_range::SecretRange;
+
 /// The folder under the root that synthesis writes.
 pub const OUT_DIRECTORY: &str = "iac.out";
 /// The folder under the root that holds default state.
@@ -162,6 +164,22 @@ pub struct StackEntry {
     /// Where each scope was made. Here the `address` is the ids below the stack, joined by `/`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub scopes: Vec<Source>,
+    /// Where the configuration holds literal secrets. Their values are in no other file.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) secrets: Vec<SecretRange>,
+}
+
+impl StackEntry {
+    /// The secrets that the program gave as literals, for a tool to mask in what the engine says.
+    ///
+    /// `configuration` is the text of [`StackEntry::file`], as the same synthesis wrote it. From
+    /// any other text the result is incomplete or wrong.
+    pub fn literal_secrets(&self, configuration: &str) -> Vec<String> {
+        let ranges = self.secrets.iter();
+        ranges
+            .filter_map(|range| range.read(configuration))
+            .collect()
+    }
 }
 
 /// An input variable.

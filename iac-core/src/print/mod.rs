@@ -4,8 +4,10 @@ mod escape;
 mod expression;
 mod hcl;
 mod json;
+mod locate;
 
 pub(crate) use expression::inline;
+pub(crate) use locate::locate;
 
 use crate::document::Document;
 use crate::tree::app::Format;

@@ -36,6 +36,9 @@ impl Resolver<'_> {
                     );
                 }
                 resolver.check_literal(&default.value, shape);
+                if declaration.is_secret_variable() || declaration.ephemeral {
+                    resolver.note_secret(&default.value);
+                }
                 resolver.constant(&default.value, "a variable's default")
             })),
             None => (matches!(shape, Shape::Optional(_)) && declaration.nullable != Some(false))

@@ -168,6 +168,7 @@ impl Resolver<'_> {
                     return Syntax::call(name, [keys]);
                 }
             }
+            ("sensitive", [secret], _) => self.note_secret(secret),
             ("templatestring", [template, variables], _) => {
                 return self.template_string(template, variables);
             }
@@ -265,6 +266,7 @@ impl Resolver<'_> {
         };
         self.place.bound.push(Bound {
             variables: variables.clone(),
+            collection: collection.clone(),
             key,
             value,
             foreign,

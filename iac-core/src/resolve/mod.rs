@@ -21,6 +21,7 @@ mod providers;
 mod provisioners;
 mod refactoring;
 mod references;
+pub(crate) mod secrets;
 mod stack;
 mod state;
 mod structs;
@@ -63,6 +64,7 @@ pub(crate) struct Resolver<'a> {
     resource_types: HashSet<&'static str>,
     /// The elements of the scopes that something depends on.
     scope_members: HashMap<usize, Arc<[usize]>>,
+    followed_secrets: secrets::Followed,
 }
 
 /// What is known of one stack so far.
@@ -78,6 +80,8 @@ pub(crate) struct Resolved {
     pub assets: BTreeMap<String, Rc<dyn Snapshot>>,
     /// Where its state is, without credentials.
     pub state_place: Option<StatePlace>,
+    /// The literals that it gives where a secret goes.
+    pub secrets: Vec<secrets::Literal>,
     import_locals: HashSet<String>,
     providers: BTreeMap<&'static str, Requirement>,
     /// The elements that configure a provider without an alias.
@@ -127,6 +131,7 @@ enum Mode {
 /// A loop's variables, as they are written.
 struct Bound {
     variables: Arc<Loop>,
+    collection: Term,
     key: Syntax,
     value: Syntax,
     /// The value is this instance of another stack's element, whose attributes cross one by one.
@@ -159,6 +164,7 @@ impl<'a> Resolver<'a> {
                 .filter_map(|record| Some(record.resource()?.name))
                 .collect(),
             scope_members: HashMap::new(),
+            followed_secrets: HashSet::new(),
         };
         resolver.find_configurations();
         resolver.find_moved_scopes();

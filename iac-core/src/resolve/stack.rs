@@ -35,6 +35,10 @@ impl Resolver<'_> {
             self.at(at, |resolver| resolver.check_constraint(constraint));
         }
         self.stack_refactorings();
+        for (element, backend) in &record.read_backends {
+            self.enter(stack, Some(*element), scope.at);
+            self.note_backend_secrets(backend);
+        }
     }
 
     fn check_constraint(&mut self, constraint: &str) {

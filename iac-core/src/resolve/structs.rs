@@ -82,6 +82,7 @@ impl Resolver<'_> {
                 0
             });
         }
+        self.note_if_secret(field, &entry.value);
         self.place.trail.push(field.name);
         let result = self.at(entry.at.unwrap_or(self.place.at), work);
         self.place.trail.pop();

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::files::file_name;
-use super::{Compiled, Written};
+use super::{Compiled, Written, secrets};
 use crate::document::{Block, Item, Syntax};
 use crate::manifest::{Source, StackEntry, VariableEntry};
 use crate::print::{inline, print};
@@ -17,6 +17,7 @@ pub(super) fn stack(compiled: &Compiled<'_>, stack: usize, format: Format, root:
     let id = |stack: usize| state.stack_scope(stack).id.clone();
     let is_module = state.stacks[stack].is_module;
     let printed = print(document, format);
+    let secrets = secrets::ranges(&resolved.secrets, document, &printed, format);
 
     let mut files: HashMap<&str, String> = HashMap::new();
     let mut source = |address: String, at: At| Source {
@@ -73,6 +74,7 @@ pub(super) fn stack(compiled: &Compiled<'_>, stack: usize, format: Format, root:
             .collect(),
         sources,
         scopes,
+        secrets,
     };
     Written {
         entry,

@@ -6,6 +6,7 @@ mod assets;
 mod describe;
 mod files;
 mod remember;
+mod secrets;
 pub(crate) mod settings;
 mod write;
 

@@ -93,6 +93,10 @@ impl Scope {
             .config(Expr::<Any>::from_term(config))
             .defaults(defaults);
         let source = self.add(id, source);
+        if let Some((element, _)) = locate(source.__cursor().as_term()) {
+            let read = (element.index, backend.term());
+            self.stack().edit(|stack| stack.read_backends.push(read));
+        }
         RemoteState {
             scope: self.clone(),
             outputs: source.outputs().cast::<T>(),

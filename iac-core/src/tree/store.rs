@@ -75,6 +75,8 @@ pub(crate) struct StackRecord {
     pub encryption: Option<Placed<Encryption>>,
     /// The keys of the `remote_state` elements that have one.
     pub decryptions: Vec<(usize, Placed<Encryption>)>,
+    /// The backend of each `remote_state` element, whose type says which settings are secret.
+    pub read_backends: Vec<(usize, Term)>,
 }
 
 #[derive(Clone)]

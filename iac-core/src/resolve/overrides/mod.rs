@@ -100,6 +100,9 @@ impl Resolver<'_> {
             .filter(|name| is_name(name))
             .ok_or("a block's argument is named by a word")?;
         let field = parent.schema.and_then(|schema| schema.named(name));
+        if let Some(field) = field {
+            self.note_if_secret(field, value);
+        }
         let existing = items
             .iter()
             .find(|item| item.as_block().map_or(item.name(), Block::effective_kind) == name);

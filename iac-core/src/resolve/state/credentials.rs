@@ -34,7 +34,7 @@ const SECRET_NAMES: &[&str] = &["auth", "dsn", "env", "jwt", "pass", "pwd", "sas
 /// With one of these at its end, it only says where a credential is, or what it is called.
 const POINTER_ENDINGS: &[&str] = &["file", "files", "path", "suffix", "url", "endpoint"];
 
-pub(super) fn is_secret_name(name: &str) -> bool {
+pub(in crate::resolve) fn is_secret_name(name: &str) -> bool {
     let mut name = name.to_ascii_lowercase();
     name.retain(|letter| letter.is_ascii_alphanumeric());
     SECRET_NAMES.contains(&&*name)
@@ -173,6 +173,16 @@ fn public_connection(text: &str) -> Option<String> {
             .is_some_and(|start| start.contains('@'));
         return is_clear.then_some(public);
     }
+    let pairs = connection_pairs(text)?.into_iter();
+    let public = pairs.filter(|(key, _)| !is_secret_name(key));
+    let public: Vec<_> = public
+        .map(|(key, value)| format!("{key}={value}"))
+        .collect();
+    Some(public.join(" "))
+}
+
+/// The keys and values of a connection string that is no URL, or nothing if it cannot be read.
+pub(in crate::resolve) fn connection_pairs(text: &str) -> Option<Vec<(&str, &str)>> {
     let mut pairs = Vec::new();
     let mut rest = text.trim();
     while !rest.is_empty() {
@@ -182,12 +192,10 @@ fn public_connection(text: &str) -> Option<String> {
             return None;
         }
         let (value, after) = after.split_at(value_length(after)?);
-        if !is_secret_name(key) {
-            pairs.push(format!("{key}={value}"));
-        }
+        pairs.push((key, value));
         rest = after.trim_start();
     }
-    Some(pairs.join(" "))
+    Some(pairs)
 }
 
 /// The length of the plain or quoted value that `text` starts with.

@@ -5,6 +5,7 @@ mod encryption;
 mod location;
 mod reader;
 
+pub(super) use self::credentials::{connection_pairs, is_secret_name};
 use super::{Mode, Resolver, TO_ROOT};
 use crate::document::{Block, Item, Style, Syntax};
 use crate::term::{Body, Kind, Term};
@@ -73,6 +74,7 @@ impl Resolver<'_> {
         if name == "local" {
             rebase_paths(&mut record);
         }
+        self.note_backend_secrets(&record.value);
         let items = match record.value.kind() {
             Kind::Struct(body) => {
                 self.in_mode(Mode::Constant, |resolver| resolver.backend_settings(body))

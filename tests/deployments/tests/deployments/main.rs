@@ -7,6 +7,7 @@ mod cdktf;
 mod encryption;
 mod files;
 mod golden;
+mod literal_secrets;
 mod project;
 mod refactoring;
 mod remote_state;

@@ -1,0 +1,247 @@
+//! The literals that a program gives where a secret goes, so that a tool can mask them.
+
+use std::collections::{HashSet, VecDeque};
+use std::sync::Arc;
+
+use crate::resolve::Resolver;
+use crate::resolve::state::is_secret_name;
+use crate::term::{Call, Kind, Loop, Role, Term};
+use crate::tree::store::What;
+use crate::types::schema::FieldSchema;
+
+/// A shorter text that a secret is only worked out from is glue, such as `Bearer ` or `://`.
+const SHORTEST_OPERAND: usize = 8;
+/// A longer path takes in the whole value, so that a cycle of locals ends.
+const MAX_STEPS: usize = 8;
+
+/// A secret's text, and the element whose block holds it. With none, any block may.
+#[derive(Clone)]
+pub(crate) struct Literal {
+    pub text: Arc<str>,
+    pub element: Option<usize>,
+}
+
+/// The keys that lead to a part of a value, the first step last. `None` is any key.
+type Path = Vec<Option<Arc<str>>>;
+
+/// The parts of locals and variables, or of loops, that were searched already.
+pub(in crate::resolve) type Followed = HashSet<(usize, Path, bool)>;
+
+/// A part of a term that becomes a secret.
+#[derive(Clone)]
+struct Lead {
+    term: Term,
+    path: Path,
+    /// The secret is worked out from it.
+    is_operand: bool,
+    element: Option<usize>,
+}
+
+/// The search from one secret place. It has no recursion, as locals make chains of any length.
+#[derive(Default)]
+struct Search {
+    leads: VecDeque<Lead>,
+    loops: Vec<(Arc<Loop>, Term)>,
+    followed_loops: Followed,
+}
+
+impl Resolver<'_> {
+    /// Notes the literals of `value` if `field` takes a secret.
+    pub(in crate::resolve) fn note_if_secret(&mut self, field: &FieldSchema, value: &Term) {
+        // Providers often leave their credentials unmarked. A plain literal is found as it is written.
+        let is_credential = |element: usize| {
+            matches!(self.state.elements[element].what, What::Provider { .. })
+                && field.shape().is_scalar()
+                && !matches!(value.kind(), Kind::Text(_) | Kind::Number(_))
+                && is_secret_name(field.name)
+        };
+        if field.sensitive || field.write_only || self.place.element.is_some_and(is_credential) {
+            self.note_secret(value);
+        }
+    }
+
+    /// Notes the literals of a backend's sensitive fields and secret options.
+    pub(in crate::resolve) fn note_backend_secrets(&mut self, settings: &Term) {
+        if let Kind::Struct(body) = settings.kind() {
+            for (field, entry) in body.fields() {
+                self.note_if_secret(field, &entry.value);
+            }
+            for extra in body.extras.iter().filter(|extra| extra.secret) {
+                self.note_secret(&extra.value);
+            }
+        }
+        settings
+            .kind()
+            .for_each_child(&mut |child| self.note_backend_secrets(child));
+    }
+
+    /// Notes the literals that `value` is made of, through locals, defaults and loops.
+    pub(in crate::resolve) fn note_secret(&mut self, value: &Term) {
+        let mut search = Search::default();
+        search.leads.push_back(Lead {
+            term: value.clone(),
+            path: Vec::new(),
+            is_operand: false,
+            element: self.place.element,
+        });
+        while let Some(lead) = search.leads.pop_front() {
+            match lead.term.kind() {
+                Kind::Text(text) => self.note_literal(text.clone(), &lead),
+                Kind::Number(number) => self.note_literal(number.to_string().into(), &lead),
+                Kind::Element(element) if self.store.owns(element) => {
+                    search.leads.extend(self.declared(element.index, &lead))
+                }
+                Kind::Binding(variables, Role::Value) => {
+                    let outer = self.place.bound.iter();
+                    let outer = outer.map(|bound| (&bound.variables, &bound.collection));
+                    search.binding(variables, outer, &lead);
+                }
+                _ => search.operands(&lead),
+            }
+        }
+    }
+
+    fn note_literal(&mut self, text: Arc<str>, lead: &Lead) {
+        if text.len() >= if lead.is_operand { SHORTEST_OPERAND } else { 1 } {
+            let element = lead.element;
+            let stack = element.map_or(self.place.stack, |element| self.state.stack_of(element));
+            self.stacks[stack].secrets.push(Literal { text, element });
+        }
+    }
+
+    /// The same part of a local's value or of a variable's default.
+    fn declared(&mut self, element: usize, lead: &Lead) -> Option<Lead> {
+        let record = &self.state.elements[element];
+        let term = match &record.what {
+            What::Local | What::Output(_) => &record.value,
+            What::Variable(declaration) => &declaration.default.as_ref()?.value,
+            _ => return None,
+        };
+        let part = (element, lead.path.clone(), lead.is_operand);
+        self.followed_secrets.insert(part).then(|| Lead {
+            element: Some(element),
+            ..lead.to(term)
+        })
+    }
+}
+
+impl Lead {
+    /// The same part of `term`.
+    fn to(&self, term: &Term) -> Self {
+        Self {
+            term: term.clone(),
+            path: self.path.clone(),
+            ..*self
+        }
+    }
+
+    /// This part of what is at `key` in `base`.
+    fn within(&self, base: &Term, key: Option<&str>) -> Self {
+        let mut lead = self.to(base);
+        if lead.path.len() == MAX_STEPS {
+            lead.path.clear();
+        }
+        lead.path.push(key.map(Arc::from));
+        lead
+    }
+
+    /// What is left of the path in `item`, if the path goes through its `key`.
+    fn item(&self, key: Option<&str>, item: &Term) -> Option<Self> {
+        let wanted = self.path.last().and_then(Option::as_deref);
+        let is_other = wanted.zip(key).is_some_and(|(wanted, key)| wanted != key);
+        (!is_other).then(|| {
+            let mut lead = self.to(item);
+            lead.path.pop();
+            lead
+        })
+    }
+
+    fn operand(&self, term: &Term) -> Self {
+        Self {
+            term: term.clone(),
+            path: Vec::new(),
+            is_operand: true,
+            element: self.element,
+        }
+    }
+}
+
+impl Search {
+    fn binding<'a>(
+        &mut self,
+        variables: &Arc<Loop>,
+        mut outer: impl Iterator<Item = (&'a Arc<Loop>, &'a Term)>,
+        lead: &Lead,
+    ) {
+        let is_own = |other: &Arc<Loop>| Arc::ptr_eq(other, variables);
+        let inner = self.loops.iter().find(|(other, _)| is_own(other));
+        let collection = match inner {
+            Some((_, collection)) => Some(collection),
+            None => outer.find(|(other, _)| is_own(other)).map(|bound| bound.1),
+        };
+        let id = Arc::as_ptr(variables).addr();
+        if (self.followed_loops).insert((id, lead.path.clone(), lead.is_operand)) {
+            let items = collection.map(|collection| lead.within(collection, None));
+            self.leads.extend(items);
+        }
+    }
+
+    fn operands(&mut self, lead: &Lead) {
+        let leads = &mut self.leads;
+        match lead.term.kind() {
+            Kind::List(items) => leads.extend(items.iter().filter_map(|it| lead.item(None, it))),
+            Kind::Object(entries) => {
+                let entry = |(key, value): &(Term, Term)| lead.item(key.as_text(), value);
+                leads.extend(entries.iter().filter_map(entry))
+            }
+            Kind::Struct(body) => {
+                for (field, entry) in body.fields() {
+                    leads.extend(lead.item(Some(field.name), &entry.value));
+                }
+            }
+            Kind::Attribute(part) => leads.push_back(lead.within(&part.0, Some(part.1.name()))),
+            Kind::Index(parts) => leads.push_back(lead.within(&parts[0], parts[1].as_text())),
+            // A literal struct is wrapped in its list only as it is written.
+            Kind::Single { of, .. } => leads.push_back(lead.to(of)),
+            Kind::Choice { parts, .. } => leads.extend(parts[1..].iter().map(|it| lead.to(it))),
+            Kind::When(parts) => leads.push_back(lead.to(&parts[1])),
+            Kind::Fallback { candidates, .. } => {
+                leads.extend(candidates.iter().map(|it| lead.to(it)))
+            }
+            Kind::For(each) => {
+                let collection = each.collection.clone();
+                self.loops.push((each.variables.clone(), collection));
+                leads.extend(lead.item(None, &each.value));
+            }
+            Kind::Call(call) => self.arguments(call, lead),
+            kind @ (Kind::Template(_) | Kind::Raw(_)) => {
+                kind.for_each_child(&mut |part| leads.push_back(lead.operand(part)))
+            }
+            _ => {}
+        }
+    }
+
+    fn arguments(&mut self, call: &Call, lead: &Lead) {
+        let (leads, arguments) = (&mut self.leads, call.arguments.iter());
+        match (call.name, &call.arguments[..]) {
+            (
+                "coalesce" | "concat" | "merge" | "nonsensitive" | "sensitive" | "tolist" | "tomap"
+                | "toset" | "tostring" | "try",
+                _,
+            ) => leads.extend(arguments.map(|argument| lead.to(argument))),
+            ("base64decode" | "base64encode" | "chomp" | "jsonencode" | "trimspace", [value])
+            | ("yamlencode", [value]) => leads.push_back(Lead {
+                path: Vec::new(),
+                ..lead.to(value)
+            }),
+            ("lookup", [map, key, default]) => {
+                leads.extend([lead.within(map, key.as_text()), lead.to(default)])
+            }
+            // A file's name is no secret, whatever the file holds.
+            (name, _) => {
+                let names = usize::from(name.starts_with("file") || name == "templatefile");
+                leads.extend(arguments.skip(names).map(|argument| lead.operand(argument)))
+            }
+        }
+    }
+}
