@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use glob::{MatchOptions, Pattern};
 
 use super::Mistake;
-use crate::manifest::{OUT_DIRECTORY, STATE_DIRECTORY};
+use crate::manifest::{LEDGER_FILE, OUT_DIRECTORY, STATE_DIRECTORY};
 
 /// Links can make a small folder endless without a loop.
 const MAX_ENTRIES: usize = 500_000;
@@ -84,6 +84,16 @@ pub fn name_of(path: &Path) -> Result<&str, Mistake> {
     })
 }
 
+/// Whether iac or the engine writes what has this name at the project's root.
+fn is_own(name: &str) -> bool {
+    let staged = name
+        .strip_prefix('.')
+        .and_then(|it| it.strip_suffix(".new"));
+    [OUT_DIRECTORY, STATE_DIRECTORY, LEDGER_FILE].contains(&name)
+        || staged == Some(LEDGER_FILE)
+        || name.contains(".tfstate")
+}
+
 impl Exclusion {
     fn new(text: &str) -> Result<Self, Mistake> {
         let refuse = |why: &str| {
@@ -118,7 +128,7 @@ impl Exclusion {
 }
 
 impl Walk {
-    /// `root` is the project's, whose output and state are never part of an asset.
+    /// `root` is the project's, whose output, state and ledger are never part of an asset.
     pub fn new(exclusions: &[String], root: Option<&Path>) -> Result<Self, Mistake> {
         Ok(Self {
             exclusions: exclusions
@@ -166,9 +176,7 @@ impl Walk {
             let own_name = source.file_name().unwrap_or_default().to_string_lossy();
             let (name, metadata) = (format!("{prefix}{own_name}"), fs::metadata(&source));
             let is_folder = metadata.as_ref().is_ok_and(Metadata::is_dir);
-            let is_own = [OUT_DIRECTORY, STATE_DIRECTORY].contains(&&*own_name)
-                || own_name.contains(".tfstate");
-            if (is_root && is_own)
+            if (is_root && is_own(&own_name))
                 || self
                     .exclusions
                     .iter()

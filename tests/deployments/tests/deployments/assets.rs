@@ -198,6 +198,25 @@ fn only_the_stale_assets_that_iac_wrote_are_removed() {
 }
 
 #[test]
+fn the_ledger_is_no_part_of_an_asset_of_the_root() {
+    let project = Project::any();
+    project.write("nested/iac.lock", "another project's");
+    let asset = Asset::directory(".");
+    let before = copy(&project, asset.clone());
+
+    let app = project.app();
+    let kept = app.stack("main").add("kept", TerraformData::builder());
+    kept.prevent_destroy();
+    app.synth().unwrap();
+    assert!(project.path("iac.lock").is_file());
+    project.write(".iac.lock.new", "left by a killed synthesis");
+    let after = copy(&project, asset);
+    assert_eq!(after, before);
+    let files = project.files(&after);
+    assert_eq!(Vec::from_iter(files.into_keys()), ["nested/iac.lock"]);
+}
+
+#[test]
 fn exclusions_read_as_in_gitignore_and_state_is_never_copied() {
     let project = Project::any();
     let kept = ["cache", "docs/a/keep.txt", "src/build/x", "src/main.py"];
