@@ -2,6 +2,7 @@
 
 mod syntax;
 
+use std::borrow::Borrow;
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -161,6 +162,12 @@ impl Deref for Str {
             Self::Static(text) => text,
             Self::Shared(text) => text,
         }
+    }
+}
+
+impl Borrow<str> for Str {
+    fn borrow(&self) -> &str {
+        self
     }
 }
 

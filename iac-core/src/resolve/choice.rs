@@ -13,17 +13,29 @@ impl Resolver<'_> {
     pub(super) fn choice(&mut self, [condition, yes, no]: &[Term; 3], exact: bool) -> Syntax {
         let exact = exact && !(self.has_declared_type(yes) && self.has_declared_type(no));
         let exact = exact || self.has_own_type(yes) || self.has_own_type(no);
-        select(
-            self.condition(condition),
-            self.expression(yes),
-            self.expression(no),
-            exact,
-        )
+        let (condition, marks) = (self.condition(condition), self.marks_added);
+        let (yes, no) = (self.expression(yes), self.expression(no));
+        self.select_since(marks, condition, [yes, no], exact)
     }
 
     pub(super) fn when(&mut self, [condition, value]: &[Term; 2]) -> Syntax {
-        self.condition(condition)
-            .choose(self.expression(value), Syntax::Null)
+        let (condition, marks) = (self.condition(condition), self.marks_added);
+        let value = self.expression(value);
+        self.select_since(marks, condition, [value, Syntax::Null], false)
+    }
+
+    /// `? :` would also give its result a mark that was added to the branch that is not taken.
+    fn select_since(
+        &self,
+        marks: usize,
+        condition: Syntax,
+        [yes, no]: [Syntax; 2],
+        exact: bool,
+    ) -> Syntax {
+        match self.marks_added > marks {
+            true => select_exactly(condition, yes, no),
+            false => select(condition, yes, no, exact),
+        }
     }
 
     pub(super) fn condition(&mut self, condition: &Term) -> Syntax {
@@ -45,17 +57,14 @@ impl Resolver<'_> {
         }
         let exact = exact && !candidates.iter().all(|term| self.has_declared_type(term));
         let exact = exact || candidates.iter().any(|term| self.has_own_type(term));
+        let marks = self.marks_added;
         let resolved: Vec<Syntax> = candidates
             .iter()
             .map(|candidate| self.expression(candidate))
             .collect();
         let chain = resolved.into_iter().rev().reduce(|later, first| {
-            select(
-                first.clone().binary(Operator::NotEqual, Syntax::Null),
-                first,
-                later,
-                exact,
-            )
+            let is_set = first.clone().binary(Operator::NotEqual, Syntax::Null);
+            self.select_since(marks, is_set, [first, later], exact)
         });
         chain.unwrap_or(Syntax::Null)
     }
@@ -94,6 +103,10 @@ pub(super) fn select(condition: Syntax, yes: Syntax, no: Syntax, exact: bool) ->
     if !exact || is_null(&yes) || is_null(&no) {
         return condition.choose(yes, no);
     }
+    select_exactly(condition, yes, no)
+}
+
+fn select_exactly(condition: Syntax, yes: Syntax, no: Syntax) -> Syntax {
     let cannot_fail = |branch: &Syntax| {
         branch.all_leaves(&|leaf| leaf.is_constant() || matches!(leaf, Syntax::Name(_)))
     };

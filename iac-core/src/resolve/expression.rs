@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Bound, Mode, Resolver, TO_ROOT, since};
+use super::{Bound, Mode, Resolver, Sink, TO_ROOT, since};
 use crate::document::{self, Str, Syntax};
 use crate::expr::cursor::changed_through_loop;
 use crate::term::{Call, For, Kind, Loop, Operator, RawPart, Role, Term};
@@ -38,6 +38,7 @@ impl Resolver<'_> {
     /// `term` in the current mode. Each arm is one call, which keeps this recursive frame small.
     pub(super) fn expression(&mut self, term: &Term) -> Syntax {
         match term.kind() {
+            _ if self.place.sink.ends_at(term) => self.hidden(term),
             Kind::Null => Syntax::Null,
             Kind::Bool(value) => Syntax::Bool(*value),
             Kind::Number(number) => Syntax::Number(number.clone()),
@@ -69,9 +70,10 @@ impl Resolver<'_> {
 
     /// `term` as the operand of something, whatever that is for.
     pub(super) fn value(&mut self, term: &Term) -> Syntax {
-        let outer = std::mem::replace(&mut self.place.mode, Mode::Value);
+        let outer = (self.place.mode, self.place.sink);
+        (self.place.mode, self.place.sink) = (Mode::Value, Sink::Unseen);
         let syntax = self.expression(term);
-        self.place.mode = outer;
+        (self.place.mode, self.place.sink) = outer;
         syntax
     }
 
@@ -106,7 +108,7 @@ impl Resolver<'_> {
             if key.is_null() {
                 self.error("a map's key is null", "give the entry a key");
             }
-            resolved.push((self.value(key), self.expression(value)));
+            resolved.push((self.key(key), self.expression(value)));
         }
         self.refuse_repeated_keys(&resolved);
         Syntax::Object(resolved)
@@ -174,14 +176,9 @@ impl Resolver<'_> {
             }
             _ => {}
         }
-        // The items of these go on to wherever the call's result goes.
-        let passes_items = matches!(
-            &*name,
-            "toset" | "tolist" | "concat" | "values" | "merge" | "flatten"
-        );
         let mut arguments = Vec::with_capacity(call.arguments.len());
         for argument in &call.arguments {
-            arguments.push(if passes_items {
+            arguments.push(if call.passes_items() {
                 self.expression(argument)
             } else {
                 self.value(argument)
@@ -227,7 +224,7 @@ impl Resolver<'_> {
             Syntax::name(value_name.clone()),
             names,
         );
-        let key = each.key.as_ref().map(|key| self.value(key));
+        let key = each.key.as_ref().map(|key| self.key(key));
         let value = self.expression(&each.value);
         let condition = each
             .condition

@@ -35,6 +35,7 @@ use std::sync::Arc;
 use self::addresses::Addresses;
 use self::exports::Export;
 use self::providers::Requirement;
+use self::secrets::Sink;
 use crate::asset::Snapshot;
 use crate::document::{Block, Origin, Str, Syntax};
 use crate::error::Diagnostic;
@@ -65,6 +66,11 @@ pub(crate) struct Resolver<'a> {
     /// The elements of the scopes that something depends on.
     scope_members: HashMap<usize, Arc<[usize]>>,
     followed_secrets: secrets::Followed,
+    traces: secrets::Traces,
+    /// How many secrets were marked so far.
+    marks_added: usize,
+    /// The elements' arguments in which one was.
+    pub hidden_arguments: HashSet<(usize, &'static str)>,
 }
 
 /// What is known of one stack so far.
@@ -105,6 +111,7 @@ struct Place {
     /// The fields from the element down to the current value.
     trail: Vec<&'static str>,
     mode: Mode,
+    sink: Sink,
     /// The loops around the current value, outermost first.
     bound: Vec<Bound>,
     /// `self` is the element here.
@@ -165,6 +172,9 @@ impl<'a> Resolver<'a> {
                 .collect(),
             scope_members: HashMap::new(),
             followed_secrets: HashSet::new(),
+            traces: secrets::Traces::default(),
+            marks_added: 0,
+            hidden_arguments: HashSet::new(),
         };
         resolver.find_configurations();
         resolver.find_moved_scopes();
@@ -285,6 +295,7 @@ impl Place {
             at,
             trail: Vec::new(),
             mode: Mode::Value,
+            sink: Sink::Unseen,
             bound: Vec::new(),
             has_self: false,
             in_condition: false,

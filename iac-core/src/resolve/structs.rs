@@ -1,6 +1,6 @@
 //! Derived structs as the arguments of a block, and as object values.
 
-use super::{Mode, Resolver, since};
+use super::{Mode, Resolver, Sink, since};
 use crate::document::{Item, Syntax};
 use crate::term::{Body, Entry, Kind, Term};
 use crate::types::schema::{FieldSchema, Shape};
@@ -10,15 +10,19 @@ impl Resolver<'_> {
     pub(super) fn body(&mut self, body: &Body) -> Vec<Item> {
         self.check_required(body);
         let mut items = Vec::with_capacity(body.entries.len());
+        let sink = match self.prints_arguments() {
+            true => Sink::Typed(body.schema),
+            false => Sink::Unseen,
+        };
         for (field, entry) in body.fields().filter(|(field, _)| !field.computed) {
             self.in_field(field, entry, |resolver| {
                 if field.block {
                     resolver.blocks(field, &entry.value, &mut items);
                 } else {
-                    items.push(Item::attribute(
-                        field.name,
-                        resolver.field_value(field, &entry.value),
-                    ));
+                    let value = resolver.going_to(sink.of_field(body.schema, field), |resolver| {
+                        resolver.field_value(field, &entry.value)
+                    });
+                    items.push(Item::attribute(field.name, value));
                 }
             });
         }
@@ -47,7 +51,7 @@ impl Resolver<'_> {
                 .filter(|_| !is_ignored)
             {
                 Some(entry) => self.in_field(field, entry, |resolver| {
-                    resolver.field_value(field, &entry.value)
+                    resolver.hidden_field(body.schema, field, &entry.value)
                 }),
                 None if mode == Mode::Manifest => continue,
                 None if mode == Mode::Argument && !field.block => Syntax::Null,

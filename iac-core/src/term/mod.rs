@@ -354,6 +354,26 @@ impl Kind {
     }
 }
 
+impl Call {
+    /// Whether the items of its arguments go on to wherever its result goes.
+    pub(crate) fn passes_items(&self) -> bool {
+        self.provider.is_none()
+            && matches!(
+                self.name,
+                "toset" | "tolist" | "concat" | "values" | "merge" | "flatten"
+            )
+    }
+}
+
+impl Operator {
+    pub(crate) fn is_arithmetic(self) -> bool {
+        matches!(
+            self,
+            Self::Add | Self::Subtract | Self::Multiply | Self::Divide | Self::Remainder
+        )
+    }
+}
+
 impl Key {
     pub(crate) fn field(&self) -> Option<&'static FieldSchema> {
         match self {

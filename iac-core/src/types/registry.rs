@@ -13,6 +13,17 @@ use super::schema::Schema;
 
 static SCHEMAS: RwLock<BTreeMap<TypeId, &'static Schema>> = RwLock::new(BTreeMap::new());
 
+/// The crates whose fields are sensitive only where the provider or the engine says so.
+const BUNDLED: &[&str] = &[
+    "iac_aws",
+    "iac_azurerm",
+    "iac_core",
+    "iac_kubernetes",
+    "iac_local",
+    "iac_nomad",
+    "iac_random",
+];
+
 impl Schema {
     /// The schema of `T`, which has one address and lasts as long as the process.
     pub(crate) fn of<T: Block>() -> &'static Self {
@@ -30,9 +41,14 @@ fn find(id: TypeId, path: &'static str, list_fields: fn(Source<'_>)) -> &'static
     let fields = describe(list_fields);
     let path = path.split('<').next().unwrap_or(path);
     let name = path.rsplit("::").next().unwrap_or(path);
+    let is_bundled = BUNDLED.contains(&path.split("::").next().unwrap_or(path));
     let mut schemas = SCHEMAS.write().unwrap_or_else(PoisonError::into_inner);
     schemas.entry(id).or_insert_with(|| {
         let fields = fields.leak();
-        Box::leak(Box::new(Schema { name, fields }))
+        Box::leak(Box::new(Schema {
+            name,
+            fields,
+            is_bundled,
+        }))
     })
 }

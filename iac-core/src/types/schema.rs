@@ -111,12 +111,15 @@ impl Shape {
 pub struct Schema {
     pub(crate) name: &'static str,
     pub(crate) fields: &'static [FieldSchema],
+    /// One of iac's own crates has it, so a provider that has it marks its sensitive fields too.
+    pub(crate) is_bundled: bool,
 }
 
 /// For the elements that are not structs.
 pub(crate) static NO_FIELDS: Schema = Schema {
     name: "",
     fields: &[],
+    is_bundled: true,
 };
 
 impl Schema {

@@ -21,6 +21,8 @@ struct Tracer<'a> {
     state: &'a State,
     /// What reading each element gives.
     elements: Vec<Marking>,
+    /// The arguments in which the resolver marked a secret, perhaps with all around it.
+    hidden: HashSet<(usize, &'static str)>,
     stack: usize,
     /// The loops in scope, with the markings of their keys and values.
     bound: Vec<(Arc<Loop>, Marking, Marking)>,
@@ -38,6 +40,7 @@ pub fn check(resolver: &mut Resolver<'_>, store: &Store, order: &[usize]) {
         store,
         state,
         elements,
+        hidden: std::mem::take(&mut resolver.hidden_arguments),
         stack: 0,
         bound: Vec::new(),
         secret_types: HashMap::new(),
@@ -172,7 +175,9 @@ impl Tracer<'_> {
             .fields()
             .filter(|(field, _)| !field.computed && !field.write_only)
         {
-            let marking = self.stored(index, field, &entry.value, entry.at.unwrap_or(record.at));
+            let at = entry.at.unwrap_or(record.at);
+            let mut marking = self.stored(index, field, &entry.value, at);
+            marking.anywhere.secret |= self.hidden.contains(&(index, field.name));
             if !marking.any().is_empty() {
                 all = all.or(Marking::with_fields(vec![(field.name, marking)]));
             }

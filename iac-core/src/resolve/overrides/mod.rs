@@ -6,7 +6,7 @@ mod value;
 use self::language::{BARE, BLOCKS, LITERAL};
 use self::value::set;
 use super::path::{self, Step};
-use super::{Mode, Resolver};
+use super::{Mode, Resolver, Sink};
 use crate::document::{Attribute, Block, Item, Str, Style, Syntax};
 use crate::term::{Kind, Term};
 use crate::tree::meta::Override;
@@ -279,6 +279,24 @@ impl Resolver<'_> {
         }
     }
 
+    /// Where the value of the attribute `name` goes. The language's own must get no new mark.
+    fn sink_of(&self, parent: Parent<'_>, name: &str) -> Sink {
+        let is_printed = self.prints_arguments() || matches!(parent.kind, "resource" | "data");
+        let is_language = matches!(name, "count" | "for_each")
+            || matches!(
+                parent.kind,
+                "dynamic" | "lifecycle" | "precondition" | "postcondition"
+            );
+        match parent
+            .schema
+            .and_then(|schema| Some((schema, schema.named(name)?)))
+        {
+            _ if !is_printed || is_language => Sink::Unseen,
+            Some((schema, field)) => Sink::Typed(schema).of_field(schema, field),
+            None => Sink::Open,
+        }
+    }
+
     fn apply_to_attribute(
         &mut self,
         items: &mut Vec<Item>,
@@ -308,7 +326,10 @@ impl Resolver<'_> {
             }
             (Style::Literal, _) => self.constant(value, &format!("`{name}`")),
             (Style::Bare, _) => bare(self.value(value)),
-            (Style::Template, _) => self.expression(value),
+            (Style::Template, _) => {
+                let sink = self.sink_of(parent, name);
+                self.going_to(sink, |resolver| resolver.expression(value))
+            }
         });
         match (position, new) {
             (None, None) => Ok(()),

@@ -11,6 +11,7 @@ mod literal_secrets;
 mod project;
 mod refactoring;
 mod remote_state;
+mod secrets;
 mod servers;
 mod stacks;
 mod testing;

@@ -1,0 +1,82 @@
+//! What functions and raw source make of a secret.
+
+use super::secrecy::{Level, Secrecy};
+use super::trace::Trace;
+use crate::term::{Call, RawPart};
+
+/// The functions whose result does not give their argument away.
+const OPAQUE: &[&str] = &[
+    "alltrue",
+    "anytrue",
+    "base64sha256",
+    "base64sha512",
+    "bcrypt",
+    "can",
+    "contains",
+    "endswith",
+    "index",
+    "issensitive",
+    "length",
+    "md5",
+    "nonsensitive",
+    "sha1",
+    "sha256",
+    "sha512",
+    "startswith",
+    "strcontains",
+    "uuidv5",
+];
+
+impl Trace<'_> {
+    pub(super) fn call(&mut self, call: &Call) -> Secrecy {
+        let name = call.provider.map_or(call.name, |_| "");
+        match (name, &call.arguments[..]) {
+            _ if OPAQUE.contains(&name) => return Secrecy::default(),
+            ("sensitive", _) => return Secrecy::of(Level::Marked),
+            ("lookup", [map, key, default]) => return self.index(map, key).or(self.term(default)),
+            ("zipmap", [keys, values]) => {
+                let keys = self.term(keys).any();
+                return self
+                    .term(values)
+                    .part(None)
+                    .collected(false)
+                    .with_keys(keys);
+            }
+            _ => {}
+        }
+        let mut all = Secrecy::default();
+        for (position, argument) in call.arguments.iter().enumerate() {
+            let is_spread = call.spread && position + 1 == call.arguments.len();
+            let argument = self.term(argument);
+            all = all.or(if is_spread {
+                argument.part(None)
+            } else {
+                argument
+            });
+        }
+        match name {
+            "coalesce" | "ephemeralasnull" | "merge" | "tolist" | "tomap" | "try" => all,
+            "coalescelist" | "compact" | "concat" | "distinct" | "reverse" | "setintersection"
+            | "setsubtract" | "setunion" | "slice" | "sort" | "toset" | "values" => all.listed(),
+            "element" | "one" => all.part(None),
+            "flatten" => all.flattened(),
+            "keys" => Secrecy::of(all.keys),
+            _ => Secrecy::of(all.any()),
+        }
+    }
+
+    /// The source may pick any part of a hole, so only a hole that is all secret counts.
+    pub(super) fn raw(&mut self, parts: &[RawPart]) -> Secrecy {
+        let mut level = Level::Public;
+        for part in parts {
+            match part {
+                RawPart::Source(text) if text.contains("nonsensitive") => {
+                    return Secrecy::default();
+                }
+                RawPart::Source(_) => {}
+                RawPart::Hole(hole) => level = level.max(self.term(hole).whole),
+            }
+        }
+        Secrecy::of(level)
+    }
+}
