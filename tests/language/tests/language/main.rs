@@ -3,6 +3,7 @@
 mod blocks;
 mod functions;
 mod harness;
+mod ledger;
 mod lifecycle;
 mod loops;
 mod mistakes;
