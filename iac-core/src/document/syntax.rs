@@ -14,6 +14,8 @@ pub(crate) enum Syntax {
     Template(Vec<Syntax>),
     List(Vec<Syntax>),
     Object(Vec<(Syntax, Syntax)>),
+    /// An object's key that may be sensitive or ephemeral to the engine.
+    MarkedKey(Box<Syntax>),
     /// An address or a variable.
     Name(Str),
     /// A word that stands for itself, even as an object's key: a type, a provider, `all`.
@@ -175,6 +177,7 @@ impl Syntax {
             Self::Object(entries) => entries
                 .iter()
                 .all(|(key, value)| key.all_leaves(test) && value.all_leaves(test)),
+            Self::MarkedKey(key) => key.all_leaves(test),
             leaf => test(leaf),
         }
     }

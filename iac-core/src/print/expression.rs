@@ -34,6 +34,7 @@ pub fn write(syntax: &Syntax, out: &mut String) {
             out.push(']');
         }
         Syntax::Object(entries) => object(entries, out),
+        Syntax::MarkedKey(key) => write(key, out),
         Syntax::Name(name) | Syntax::Keyword(name) => out.push_str(name),
         Syntax::Attribute(attribute) if is_name(&attribute.1) => {
             operand(&attribute.0, POSTFIX, out);
@@ -101,6 +102,7 @@ pub fn template(
 /// An object's key: bare where the engine reads that as text, and in brackets if it is computed.
 pub fn key(key: &Syntax, out: &mut String) {
     match key {
+        Syntax::MarkedKey(inner) => self::key(inner, out),
         Syntax::Text(text)
             if is_name(text) && !matches!(&**text, "for" | "null" | "true" | "false") =>
         {

@@ -162,7 +162,7 @@ impl Json {
             Syntax::Number(number) => drop(write!(self.out, "{number}")),
             Syntax::List(items) => self.array(items, |json, item| json.value(item, style)),
             // The engine crashes on a JSON key that turns out to be secret, but not on one in an expression.
-            Syntax::Object(entries) if style == Style::Template && has_computed_key(entries) => {
+            Syntax::Object(entries) if style == Style::Template && has_marked_key(entries) => {
                 self.leaf(value, style)
             }
             Syntax::Object(entries) => {
@@ -205,9 +205,9 @@ impl Json {
     }
 }
 
-fn has_computed_key(entries: &[(Syntax, Syntax)]) -> bool {
-    let is_fixed = |key: &Syntax| key.is_constant() || matches!(key, Syntax::Keyword(_));
-    !entries.iter().all(|(key, _)| is_fixed(key))
+fn has_marked_key(entries: &[(Syntax, Syntax)]) -> bool {
+    let mut keys = entries.iter().map(|(key, _)| key);
+    keys.any(|key| matches!(key, Syntax::MarkedKey(_)))
 }
 
 /// In a JSON string the engine drops a leading U+FEFF, and a lone carriage return switches

@@ -108,7 +108,7 @@ impl Resolver<'_> {
             if key.is_null() {
                 self.error("a map's key is null", "give the entry a key");
             }
-            resolved.push((self.key(key), self.expression(value)));
+            resolved.push((self.entry_key(key), self.expression(value)));
         }
         self.refuse_repeated_keys(&resolved);
         Syntax::Object(resolved)

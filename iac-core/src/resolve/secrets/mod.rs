@@ -4,6 +4,7 @@
 mod credentials;
 mod functions;
 mod hiding;
+mod keys;
 mod literals;
 mod secrecy;
 mod trace;

@@ -255,6 +255,19 @@ fn a_key_may_be_secret() {
             let keyed = map! { &secret => 1, "plain" => 2 };
             let nested = list![map! { "outer" => map! { template!("<{secret}>") => "${a}\r" } }];
             stack.add("keyed", TerraformData::builder().triggers_replace(&keyed));
+            let kept = stack.add("kept", TerraformData::builder().input(&secret));
+            let local = stack.local("local", &secret);
+            let indirect = list![
+                map! { local => 1 },
+                map! { func::sha256(&secret) => 1 },
+                map! { kept.input().cast::<String>() => 1 },
+                map! { kept.output().cast::<String>() => 1 },
+                map! { raw!("var.secret") => 1 },
+            ];
+            stack.add("indirect", TerraformData::builder().input(indirect));
+            stack.add_each("each", map! { "a" => &secret }, |_, secret| {
+                TerraformData::builder().input(map! { secret => 1 })
+            });
             stack.output("keyed", keyed);
             stack.output("nested", stack.local("nested", nested));
         });
