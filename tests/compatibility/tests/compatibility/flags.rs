@@ -17,7 +17,7 @@ fn released_command_lines_are_accepted() {
         "plan --out",
         "plan --all=1",
         "graph --format=1",
-        "synth 1",
+        "completions bash 1",
     ] {
         let words: Vec<_> = wrong.split(' ').map(str::to_owned).collect();
         with_help(&TODAY, &words).failure();

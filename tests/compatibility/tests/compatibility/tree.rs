@@ -62,15 +62,9 @@ impl Tree {
         remove(workspace);
         fs::create_dir_all(&root).unwrap();
         let archive = workspace.join("archive.tar");
-        let git = run(Command::new("git")
-            .current_dir(workspace_root())
-            .args(["archive", commit, "--output"])
-            .arg(&archive));
-        assert!(
-            git.code == Some(0),
-            "cannot take the released commit {commit} from this repository's history; \
-             in a shallow clone, run `git fetch --unshallow`\n{git}"
-        );
+        let mut git = Command::new("git");
+        git.args(["archive", commit, "--output"]).arg(&archive);
+        run(git.current_dir(workspace_root())).success();
         // The files get the commit's time, so an earlier build of them stays fresh.
         let mut tar = Command::new("tar");
         run(tar.arg("-xf").arg(&archive).arg("-C").arg(&root)).success();

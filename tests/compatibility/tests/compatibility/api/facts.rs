@@ -180,8 +180,11 @@ impl Api {
             .iter()
             .map(|id| item(shaper.krate, id));
         for member in members.clone().filter(|member| shaper.names.shows(member)) {
-            let name = format!("{name}::{}", text(&member["name"]));
-            self.item(shaper, member, &name, owner);
+            // No program can import a trait without a path, and so none calls its methods.
+            if !(name.contains(UNNAMED) && member["inner"]["function"].is_object()) {
+                let name = format!("{name}::{}", text(&member["name"]));
+                self.item(shaper, member, &name, owner);
+            }
         }
         if inner["is_dyn_compatible"] == true {
             self.add(&format!("dyn {name}"), Value::Null, owner);

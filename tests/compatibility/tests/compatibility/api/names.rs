@@ -40,9 +40,15 @@ impl Names {
             names.walk(krate, root, text(&root["name"]));
         }
         let mut candidates: BTreeMap<Definition, Vec<String>> = BTreeMap::new();
-        for (path, definition) in names.paths.iter().filter(|it| !it.0.ends_with("::_")) {
-            let paths = candidates.entry(definition.clone()).or_default();
-            paths.push(path.clone());
+        let roots = crates.iter().map(|it| &item(it, &it["root"])["name"]);
+        let roots: Vec<_> = roots.map(|name| format!("{}::", text(name))).collect();
+        for (path, definition) in &names.paths {
+            // An item of another crate, such as `Option`, keeps its name though it is re-exported.
+            let is_own = roots.iter().any(|root| definition.1.starts_with(root));
+            if is_own && !path.ends_with("::_") {
+                let paths = candidates.entry(definition.clone()).or_default();
+                paths.push(path.clone());
+            }
         }
         for krate in crates {
             let listed = krate["paths"].as_object().unwrap().iter();
@@ -50,7 +56,8 @@ impl Names {
                 let definition = definition(krate, &id.parse().unwrap());
                 let (first, _) = definition.1.split_once("::").unwrap_or_default();
                 let (_, last) = definition.1.rsplit_once("::").unwrap_or_default();
-                let unnamed = format!("{first}{UNNAMED}{last}");
+                // The kind keeps a trait apart from an internal struct of the same name.
+                let unnamed = format!("{first}{UNNAMED}{last}({})", definition.0);
                 candidates.entry(definition).or_default().push(unnamed);
             }
         }
@@ -75,7 +82,7 @@ impl Names {
                 false => (&import["id"], &import["name"]),
             };
             let target = item(krate, id);
-            let is_shown = self.shows(member) && self.shows(target);
+            let is_shown = self.with_hidden || !(is_hidden(member) || is_hidden(target));
             if member["visibility"] != "public" || !is_shown {
                 continue;
             }
@@ -94,7 +101,8 @@ impl Names {
     }
 
     pub fn shows(&self, item: &Value) -> bool {
-        self.with_hidden || !is_hidden(item)
+        let is_private = item["visibility"] == "crate" || item["visibility"].is_object();
+        !is_private && (self.with_hidden || !is_hidden(item))
     }
 
     pub fn of(&self, krate: &Value, id: &Value) -> String {
