@@ -2,10 +2,7 @@
 //!
 //! Each is tried, and not looked up in today's help, which may hide what is deprecated.
 
-use std::process::Command;
-
-use iac_test_support::{Finished, run};
-
+use crate::help::{Help, with_help};
 use crate::tree::{RELEASES, TODAY, Tree};
 
 #[test]
@@ -38,12 +35,6 @@ fn released_command_lines_are_accepted() {
         let name = &release.name;
         assert!(refused.is_empty(), "{name} accepted {refused:#?}");
     }
-}
-
-/// Parses the words, and stops before doing what they say.
-fn with_help(tree: &Tree, words: &[String]) -> Finished {
-    let mut command = Command::new(tree.cli());
-    run(command.args(words).arg("--help").env("NO_COLOR", "1"))
 }
 
 /// A line for each use of `command` and of those below it.
@@ -79,61 +70,4 @@ fn command_lines(release: &Tree, command: &[String]) -> Vec<Vec<String>> {
         }
     }
     lines
-}
-
-/// What the `--help` of one command lists.
-pub struct Help(Vec<Entry>);
-
-/// A subcommand, an argument or a flag.
-struct Entry {
-    names: Vec<String>,
-    takes_value: bool,
-    /// It comes after `--`, where `--help` would be one more value.
-    follows_dashes: bool,
-    /// The only values that it takes, if there is such a list.
-    values: Vec<String>,
-}
-
-impl Help {
-    pub fn of(tree: &Tree, command: &[String]) -> Self {
-        let text = with_help(tree, command).success().stdout;
-        let (_, sections) = text.split_once("Usage:").unwrap();
-        let (usage, sections) = sections.split_once("\n\n").unwrap();
-        let mut entries: Vec<Entry> = Vec::new();
-        for line in sections.lines().filter(|line| line.starts_with("  ")) {
-            let text = line.trim_start();
-            // Descriptions are indented further than any name.
-            if line.len() - text.len() <= 6 && !text.is_empty() {
-                let head = text.split("  ").next().unwrap();
-                let (names, value) = head.split_once(" <").unwrap_or((head, ""));
-                entries.push(Entry {
-                    names: names.split(", ").map(str::to_owned).collect(),
-                    takes_value: !value.is_empty(),
-                    follows_dashes: usage.contains(&format!(" -- {head}")),
-                    values: Vec::new(),
-                });
-            }
-            let entry = entries.last_mut().unwrap();
-            entry.names.extend(list_after(text, "[alias: "));
-            entry.names.extend(list_after(text, "[aliases: "));
-            entry.values.extend(list_after(text, "[possible values: "));
-            let value = text.strip_prefix("- ").and_then(|it| it.split(':').next());
-            entry.values.extend(value.map(str::to_owned));
-        }
-        Self(entries)
-    }
-
-    pub fn values_of(&self, flag: &str) -> &[String] {
-        let has_flag = |entry: &&Entry| entry.names.iter().any(|name| name == flag);
-        let values = &self.0.iter().find(has_flag).unwrap().values;
-        assert!(!values.is_empty(), "the help lists no value for {flag}");
-        values
-    }
-}
-
-fn list_after(text: &str, opening: &str) -> Vec<String> {
-    let rest = text.split_once(opening).map(|(_, rest)| rest);
-    let list = rest.and_then(|rest| rest.split(']').next());
-    let items = list.into_iter().flat_map(|list| list.split(", "));
-    items.map(str::to_owned).collect()
 }

@@ -10,7 +10,7 @@ use iac_test_support::run;
 use serde_json::Value;
 use toml::Table;
 
-use crate::flags::Help;
+use crate::help::Help;
 use crate::tree::{RELEASES, TODAY, Tree, cargo, entries, read_manifest, remove, write};
 
 #[test]

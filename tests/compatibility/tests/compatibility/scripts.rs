@@ -6,6 +6,7 @@ use std::process::Command;
 use iac_test_support::{Engine, Server, run};
 use serde_json::Value;
 
+use crate::json::assert_covers;
 use crate::site::Site;
 use crate::tree::{RELEASES, TODAY, Tree};
 
@@ -18,6 +19,9 @@ const SCRIPT: &[(i32, &str)] = &[
     (0, "validate --json"),
     (0, "graph --format dot"),
     (0, "completions bash"),
+    (1, "generate module module --out generated --check"),
+    (0, "generate module module --out generated"),
+    (0, "generate module module --out generated --check"),
     (1, "plan no-such-stack --json"),
     (1, "plan --all --var no_such_variable=1 --json"),
     (1, "output base --json"),
@@ -35,6 +39,8 @@ const SCRIPT: &[(i32, &str)] = &[
     (0, "output base --json"),
     (0, "output base --show-secrets --json"),
     (0, "output base size --json"),
+    (0, "output base size"),
+    (0, "output base token --show-secrets"),
     (1, "output base token --json"),
     (0, "exec base -- state list"),
     (1, "exec base -- state show terraform_data.missing"),
@@ -54,9 +60,6 @@ const SCRIPT: &[(i32, &str)] = &[
     (0, "WITHOUT_APP=1 destroy --all --auto-approve --json"),
 ];
 
-/// These fields are text for people, which may be reworded.
-const PROSE: [&str; 3] = ["summary", "detail", "help"];
-
 #[test]
 #[ignore = "slow; .ci/checks/compatibility runs it"]
 fn a_script_gets_the_released_answers() {
@@ -72,7 +75,7 @@ fn a_script_gets_the_released_answers() {
     }
 }
 
-/// Runs the script, checks its exit codes, and returns each piece of JSON under its source.
+/// Runs the script, checks its exit codes, and returns each answer under its source.
 fn answers(site: &Site, tree: &Tree) -> Vec<(&'static str, Value)> {
     let mut answers = Vec::new();
     for &(code, arguments) in SCRIPT {
@@ -81,6 +84,8 @@ fn answers(site: &Site, tree: &Tree) -> Vec<(&'static str, Value)> {
         // `output` prints only values, so nothing when it fails.
         if arguments.ends_with("--json") && !(arguments.starts_with("output") && code != 0) {
             answers.push((arguments, finished.json()));
+        } else if arguments.starts_with("output") {
+            answers.push((arguments, finished.stdout.into()));
         }
     }
     for file in ["outputs.json", "iac.out/manifest.json"] {
@@ -102,52 +107,4 @@ fn assert_interruptible(site: &Site, tree: &Tree) {
     run(Command::new("sh").args(["-c", &kill])).success();
     let finished = deploy.finish();
     assert_eq!(finished.code, Some(130), "{finished}");
-}
-
-/// Asserts that `today` has every field of `released`, with the same value. It may have more.
-#[track_caller]
-pub fn assert_covers(label: &str, released: &Value, today: &Value) {
-    let lost = losses("", released, today).join("\n");
-    assert!(lost.is_empty(), "{label} differs:\n{lost}\n\n{today:#}");
-}
-
-fn losses(path: &str, released: &Value, today: &Value) -> Vec<String> {
-    match (released, today) {
-        (Value::Object(released), Value::Object(today)) => {
-            let field = |(key, old): (&String, &Value)| match today.get(key) {
-                None => vec![format!("{path}.{key} is gone")],
-                Some(Value::String(_)) if PROSE.contains(&key.as_str()) => Vec::new(),
-                Some(new) => losses(&format!("{path}.{key}"), old, new),
-            };
-            released.iter().flat_map(field).collect()
-        }
-        (Value::Array(released), Value::Array(today)) if released.len() == today.len() => {
-            let pairs = released.iter().zip(today).enumerate();
-            let item = |(index, (old, new))| losses(&format!("{path}[{index}]"), old, new);
-            pairs.flat_map(item).collect()
-        }
-        _ if released == today => Vec::new(),
-        _ => vec![format!("{path} was {released}, and is {today}")],
-    }
-}
-
-#[test]
-fn only_new_fields_and_new_wording_are_no_loss() {
-    use serde_json::json;
-    let released = json!({ "items": [{ "kind": "a", "help": "old", "error": null }] });
-    for (item, lost) in [
-        (
-            json!({ "kind": "a", "help": "new", "error": null, "more": 1 }),
-            0,
-        ),
-        (json!({ "kind": "b", "help": "old", "error": null }), 1),
-        (json!({ "kind": "a", "help": ["old"], "error": null }), 1),
-        (json!({ "kind": "a" }), 2),
-    ] {
-        assert_eq!(
-            losses("", &released, &json!({ "items": [item] })).len(),
-            lost
-        );
-    }
-    assert_eq!(losses("", &released, &json!({ "items": [] })).len(), 1);
 }

@@ -5,7 +5,7 @@ use std::fs;
 use iac_test_support::Engine;
 use serde_json::{Value, json};
 
-use crate::scripts::assert_covers;
+use crate::json::assert_covers;
 use crate::site::Site;
 use crate::tree::{RELEASES, TODAY, Tree, entries, remove};
 

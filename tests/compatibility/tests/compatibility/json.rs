@@ -1,0 +1,55 @@
+//! Compares JSON as a script that reads known fields would.
+
+use serde_json::Value;
+
+/// These fields are text for people, which may be reworded.
+const PROSE: [&str; 3] = ["summary", "detail", "help"];
+
+/// Asserts that `today` has every field of `released`, with the same value. It may have more.
+#[track_caller]
+pub fn assert_covers(label: &str, released: &Value, today: &Value) {
+    let lost = losses("", released, today).join("\n");
+    assert!(lost.is_empty(), "{label} differs:\n{lost}\n\n{today:#}");
+}
+
+fn losses(path: &str, released: &Value, today: &Value) -> Vec<String> {
+    match (released, today) {
+        (Value::Object(released), Value::Object(today)) => {
+            let field = |(key, old): (&String, &Value)| match today.get(key) {
+                None => vec![format!("{path}.{key} is gone")],
+                Some(Value::String(_)) if PROSE.contains(&key.as_str()) => Vec::new(),
+                Some(Value::Null) if ["detail", "help"].contains(&key.as_str()) => Vec::new(),
+                Some(new) => losses(&format!("{path}.{key}"), old, new),
+            };
+            released.iter().flat_map(field).collect()
+        }
+        (Value::Array(released), Value::Array(today)) if released.len() == today.len() => {
+            let pairs = released.iter().zip(today).enumerate();
+            let item = |(index, (old, new))| losses(&format!("{path}[{index}]"), old, new);
+            pairs.flat_map(item).collect()
+        }
+        _ if released == today => Vec::new(),
+        _ => vec![format!("{path} was {released}, and is {today}")],
+    }
+}
+
+#[test]
+fn only_new_fields_and_new_wording_are_no_loss() {
+    use serde_json::json;
+    let released = json!({ "items": [{ "kind": "a", "help": "old", "error": null }] });
+    for (item, lost) in [
+        (
+            json!({ "kind": "a", "help": "new", "error": null, "more": 1 }),
+            0,
+        ),
+        (json!({ "kind": "b", "help": "old", "error": null }), 1),
+        (json!({ "kind": "a", "help": ["old"], "error": null }), 1),
+        (json!({ "kind": "a" }), 2),
+    ] {
+        assert_eq!(
+            losses("", &released, &json!({ "items": [item] })).len(),
+            lost
+        );
+    }
+    assert_eq!(losses("", &released, &json!({ "items": [] })).len(), 1);
+}
