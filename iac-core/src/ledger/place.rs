@@ -106,6 +106,9 @@ impl StatePlace {
     pub(super) fn portable(&self) -> Self {
         let mut place = self.clone();
         drop_absolute_files(&mut place.settings);
+        if let Some(Value::String(connection)) = place.settings.get_mut("conn_str") {
+            *connection = without_files(connection);
+        }
         place
     }
 
@@ -147,6 +150,22 @@ fn drop_absolute_files(settings: &mut serde_json::Map<String, Value>) {
         let is_name = ["key", "path", "prefix", "workspace_key_prefix"].contains(&&**name);
         is_name || !is_absolute(value)
     });
+}
+
+/// A PostgreSQL connection, as a URL or as pairs, without its certificates and keys.
+fn without_files(connection: &str) -> String {
+    let names_file = |pair: &str| {
+        let (name, value) = pair.split_once('=').unwrap_or_default();
+        name.starts_with("ssl") && (value.starts_with('/') || value.starts_with("%2F"))
+    };
+    let kept = |pairs: &str, gap: &str| {
+        let pairs = pairs.split(gap).filter(|pair| !names_file(pair));
+        pairs.collect::<Vec<_>>().join(gap)
+    };
+    match connection.split_once('?') {
+        Some((url, query)) => format!("{url}?{}", kept(query, "&")),
+        None => kept(connection, " "),
+    }
 }
 
 fn relative(path: &Path, from: &Path) -> String {

@@ -25,8 +25,12 @@ pub(crate) struct Current {
 pub(crate) enum Notice<'a> {
     /// A protected address is gone, and nothing says where to.
     Vanished(&'a Current, String),
-    /// The state's place is new.
+    /// The state's place is new, and the ledger has another.
     Relocated(&'a Current),
+    /// The stack has its first backend, so its default state may be left behind.
+    LeftDefault(&'a Current),
+    /// The stack had a backend and has none now.
+    BackToDefault(&'a Current),
     /// The stack is new, and this one, which it resembles, is gone.
     Succeeds(&'a Current, String),
 }
@@ -46,9 +50,12 @@ impl Ledger {
             let had_place = !facts.places.is_empty();
             let is_new_place = facts.note_place(current);
             let is_new_stack = !before.stacks.contains_key(&current.id);
-            if is_new_place && had_place {
-                notices.push(Notice::Relocated(current));
-            }
+            let is_default = current.place.is_same(&current.default_place);
+            notices.extend(match (is_new_place, had_place) {
+                (true, true) => Some(Notice::Relocated(current)),
+                (true, false) => Some(Notice::LeftDefault(current)),
+                (false, _) => (had_place && is_default).then_some(Notice::BackToDefault(current)),
+            });
             let others = before
                 .stacks
                 .iter()

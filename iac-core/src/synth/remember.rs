@@ -138,7 +138,10 @@ pub(super) fn update_ledger(
 }
 
 fn warning(notice: &Notice<'_>, root: &Path) -> Option<Diagnostic> {
+    let has_default_state = |stack: &Current| !stack.default_place.local_files(root).is_empty();
     let (stack, message, remedy) = match notice {
+        Notice::LeftDefault(stack) if !has_default_state(stack) => return None,
+        Notice::BackToDefault(stack) if has_default_state(stack) => return None,
         Notice::Vanished(stack, address) if is_known_gone(stack, address, root) => return None,
         Notice::Vanished(stack, address) => (
             stack,
@@ -150,7 +153,7 @@ fn warning(notice: &Notice<'_>, root: &Path) -> Option<Diagnostic> {
                  once it is destroyed, delete its line from {LEDGER_FILE}"
             ),
         ),
-        Notice::Relocated(stack) => (
+        Notice::Relocated(stack) | Notice::LeftDefault(stack) | Notice::BackToDefault(stack) => (
             stack,
             "this stack's state has a new place, where the bare engine may find none".to_owned(),
             format!(

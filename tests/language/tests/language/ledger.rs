@@ -288,6 +288,37 @@ fn a_new_place_for_state_is_a_warning_once_and_the_old_one_is_kept() {
 }
 
 #[test]
+fn leaving_default_state_and_returning_to_none_are_warnings() {
+    let checkout = Checkout::new();
+    checkout.synth(|_| {});
+    let state = checkout.path("iac.state/main.tfstate");
+    fs::write(&state, "{}").unwrap();
+    let left = checkout.synth(|stack| in_bucket(stack, "main"));
+    assert_warns(&left, "main", &["has a new place"]);
+    assert_eq!(checkout.synth(|_| {}).warnings(), []);
+    fs::remove_file(state).unwrap();
+    assert_warns(&checkout.synth(|_| {}), "main", &["has a new place"]);
+}
+
+#[test]
+fn a_connection_is_remembered_without_its_files() {
+    for (given, kept) in [
+        (
+            "host=db sslkey=/keys/a sslmode=require",
+            "host=db sslmode=require",
+        ),
+        (
+            "postgres://db/a?sslkey=/keys/a&sslmode=require",
+            "postgres://db/a?sslmode=require",
+        ),
+    ] {
+        let checkout = Checkout::new();
+        checkout.synth(|stack| drop(stack.backend(backend::Pg::builder().conn_str(given))));
+        checkout.assert_facts(&[&format!(r#"main state 1 pg {{"conn_str":"{kept}"}}"#)]);
+    }
+}
+
+#[test]
 fn a_renamed_stack_is_a_warning_unless_it_keeps_its_state() {
     let named = |id: &'static str, key: &'static str| {
         move |app: &App| {
