@@ -58,6 +58,7 @@ impl Project {
             initializing: Mutex::new(()),
             visited: Visited::default(),
         };
+        project.learn_literal_secrets();
         Ok(project.learn_given_secrets())
     }
 

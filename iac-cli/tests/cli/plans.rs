@@ -21,14 +21,19 @@ fn only_what_changes_is_shown_unless_more_is_asked_for() {
                 let stack = app.stack("main");
                 let replaced = holder(&stack, "replaced", version);
                 let policy = format!(r#"{{"a":1,"b":2,"c":3,"d":4,"version":{version}}}"#);
-                let input = map! { "ports" => Expr::<Vec<u16>>::new(ports.to_vec()).any(), "same" => Expr::new("steady").any(), "a policy" => Expr::new(policy).any() };
+                let input =
+                    value!({ "ports": ports.to_vec(), "same": "steady", "a policy": policy });
                 stack.add("updated", TerraformData::builder().input(input));
                 datum(&stack, "follower", replaced.id());
                 let text = format!("one\ntwo\nthree\nfour\n{version}\u{1b}[2J\n");
                 stack.add("note", File::builder().filename("note").content(text));
                 stack.output("version", version);
                 let steady = datum(&stack, "steady", "1");
-                datum(&app.stack("reader"), "a", template!("{}{}", replaced.id(), steady.id()));
+                datum(
+                    &app.stack("reader"),
+                    "a",
+                    template!("{}{}", replaced.id(), steady.id()),
+                );
             })
         };
         synth("1", &[80, 443]);

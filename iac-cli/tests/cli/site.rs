@@ -48,7 +48,11 @@ pub fn holder(scope: &Scope, id: &str, value: impl IntoExpr<String>) -> StepHand
 
 /// A resource that needs no provider, and holds `value`.
 #[track_caller]
-pub fn datum(scope: &Scope, id: &str, value: impl IntoExpr<String>) -> iac_core::TerraformDataHandle {
+pub fn datum(
+    scope: &Scope,
+    id: &str,
+    value: impl IntoExpr<String>,
+) -> iac_core::TerraformDataHandle {
     scope.add(
         id,
         TerraformData::builder().input(Expr::<String>::new(value)),

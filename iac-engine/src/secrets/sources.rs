@@ -1,6 +1,8 @@
 //! The secrets that are known before the engine runs. Plans and states teach their own.
 
-use std::env;
+use std::{env, fs};
+
+use iac_core::manifest::OUT_DIRECTORY;
 
 use crate::Project;
 use crate::process::variables::Given;
@@ -22,6 +24,16 @@ const CREDENTIALS: [&str; 10] = [
 const SHORTEST_CREDENTIAL: usize = 8;
 
 impl Project {
+    /// A configuration that cannot be read now is reported when the engine needs it.
+    pub(crate) fn learn_literal_secrets(&self) {
+        let out = self.root().join(OUT_DIRECTORY);
+        for entry in self.manifest.stacks.iter().chain(&self.manifest.modules) {
+            let file = out.join(&entry.directory).join(&entry.file);
+            let literals = entry.literal_secrets(&fs::read_to_string(file).unwrap_or_default());
+            literals.iter().for_each(|it| self.secrets.learn_text(it));
+        }
+    }
+
     pub(crate) fn learn_given_secrets(self) -> Self {
         let declared = self.manifest.stacks.iter().flat_map(|s| &s.variables);
         for variable in declared.filter(|variable| variable.sensitive || variable.ephemeral) {
