@@ -1,6 +1,7 @@
 //! The time that `cargo iac plan` adds to the bare engine when nothing needs rebuilding.
 //!
-//! Run with `cargo bench -p iac-cli --bench plan_overhead`. It fails if a median is over budget.
+//! Run with `cargo bench -p iac-cli --bench plan_overhead`. It fails if a plan with no changes is
+//! over budget. One with changes starts the providers again to be read, and has none.
 
 use std::path::Path;
 use std::process::{Command, ExitCode};
@@ -33,11 +34,11 @@ fn main() -> ExitCode {
             let added = ours.saturating_sub(bare);
             let cells = [bare, ours, added].map(|time| format!("{} ms", time.as_millis()));
             println!("| {engine} | {case} | {} |", cells.join(" | "));
-            within_budget &= added < BUDGET;
+            added
         };
         measure("two additions", &["plan"]);
         run(&mut iac(&["deploy", "--auto-approve"])).success();
-        measure("no changes", &["plan"]);
+        within_budget &= measure("no changes", &["plan"]) < BUDGET;
         let main = root.join("src/main.rs");
         fs::write(
             &main,
@@ -48,7 +49,7 @@ fn main() -> ExitCode {
         measure("a replacement", &["plan"]);
     }
     if !within_budget {
-        eprintln!("a plan added more than {BUDGET:?}");
+        eprintln!("a plan with no changes added more than {BUDGET:?}");
     }
     ExitCode::from(u8::from(!within_budget))
 }

@@ -145,7 +145,7 @@ fn init_runs_only_when_needed() {
         assert_eq!(calls("plan --brief"), "plan version init plan show");
         site.synth(|app| drop(holder(&app.stack("main"), "b", "2")));
         assert_eq!(calls("plan"), "plan show");
-        site.deploy("main").success();
+        calls("deploy --auto-approve");
         assert_eq!(calls("plan"), "plan");
         for words in ["plan --brief", "validate", "destroy --auto-approve"] {
             std::fs::remove_dir_all(site.path("iac.out/stacks/main/.terraform/providers")).unwrap();

@@ -46,7 +46,7 @@ fn only_what_changes_is_shown_unless_more_is_asked_for() {
         let plan = plan
             .says("~ triggers.value = \"1\" -> \"2\" # forces replacement")
             .says("\"d\": 4, - \"version\": 1 + \"version\": 2 }")
-            .says("+ input.ports[0] = 22 REPLACE local_file.note")
+            .says("+ input.ports[0] = 22 update export.null_resource.replaced.id")
             .says("-> (known after apply)")
             .says("content = # forces replacement three four - 1\\u{1b}[2J + 2\\u{1b}[2J")
             .never_says("input.same")

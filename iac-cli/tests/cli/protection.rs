@@ -26,7 +26,7 @@ fn a_renamed_scope_is_refused_in_a_fresh_clone_with_the_line_to_add() {
         let refused = refused
             .says("refusing to destroy `terraform_data.store_db`, which had `prevent_destroy`")
             .says("call `.moved_from(\"store\")` on the scope `storage`")
-            .says("let scope = app.stack(\"main\").scope(name);")
+            .says("protection.rs:10")
             .never_says("--allow-destroy");
         let report = &refused.json()["stacks"][0];
         assert_eq!(report["error"]["kind"], "protected");
@@ -178,7 +178,7 @@ fn no_destroy_refuses_replacements_and_only_look_alikes_are_called_renames() {
 }
 
 #[derive(Module)]
-#[tf(source = "../../modules/vault")]
+#[tf(source = "./iac.out/modules/vault")]
 struct Vault {}
 
 #[test]

@@ -93,16 +93,17 @@ fn encrypted_state_is_recovered_too() {
         .says("no changes");
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn on_a_full_disk_the_state_goes_wherever_there_is_room_or_else_is_printed() {
-    let full =
-        r#"ln -s /dev/full errored.tfstate; rm -r "$SITE/iac.state"; touch "$SITE/iac.state""#;
+    // Nothing can be written to either place.
+    let full = r#"mkdir errored.tfstate; rm -r "$SITE/iac.state"; touch "$SITE/iac.state""#;
     for engine in Engine::ALL {
         let (site, server) = remote_site(engine, Mood::RefusingWrites);
         let iac = |words: &str| run(&mut site.sabotaged(words, "apply", full));
         let failed = iac("deploy --auto-approve --brief").failure();
-        let kept = site.files("unstored").remove(0);
+        let [kept] = &site.files("unstored")[..] else {
+            panic!("{failed}")
+        };
         assert_eq!(kept.parent().unwrap(), site.path("tmp"));
         failed.says(kept.to_str().unwrap()).never_says("lineage");
         server.be(Mood::Working);

@@ -257,8 +257,9 @@ pub(super) fn is_empty(value: &Value) -> bool {
 fn may_set(set: &Value, path: &[Value]) -> bool {
     match (set, path) {
         (Value::Null, _) => false,
-        _ if set.get("constant_value").is_some() => false,
         _ if set["references"].is_array() => true,
+        // Of a configuration in JSON, the engine calls a template a constant too.
+        _ if set.get("constant_value").is_some() => set.to_string().contains("${"),
         (Value::Array(blocks), [_, rest @ ..]) => blocks.iter().any(|block| may_set(block, rest)),
         (Value::Object(block), [Value::String(name), rest @ ..]) if !block.is_empty() => {
             may_set(&set[name], rest)

@@ -181,7 +181,8 @@ impl Document {
         let resources = resources
             .filter(|it| it.r#type != REMOTE_STATE)
             .map(|it| &it.change);
-        for change in resources.chain(outputs.map(|(_, change)| change)) {
+        let changes: Vec<_> = resources.chain(outputs.map(|(_, it)| it)).collect();
+        for change in &changes {
             secrets.learn_marked(&change.before, &change.before_sensitive);
             secrets.learn_marked(&change.after, &change.after_sensitive);
         }
@@ -203,6 +204,9 @@ impl Document {
                     _ => secrets.learn_marked(&instance.values, &instance.sensitive_values),
                 }
             }
+        }
+        for change in changes {
+            secrets.learn_predecessors(&change.before, &change.after);
         }
     }
 }

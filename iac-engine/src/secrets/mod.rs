@@ -77,6 +77,38 @@ impl Secrets {
         }
     }
 
+    /// Remembers what stood `before` where a known secret stands `after`. A secret that has been
+    /// changed is known from nowhere else once its copy has lost the engine's mark.
+    pub fn learn_predecessors(&self, before: &Value, after: &Value) {
+        let is_secret = |text: &str| self.mask(text) != text;
+        match (before, after) {
+            _ if before == after => {}
+            (Value::Array(old), Value::Array(new)) => {
+                let pairs = old.iter().zip(new).filter(|(old, _)| !new.contains(old));
+                pairs.for_each(|(old, new)| self.learn_predecessors(old, new));
+            }
+            (Value::Object(old), Value::Object(new)) => {
+                let has_secret_key = new.keys().any(|it| !old.contains_key(it) && is_secret(it));
+                for (name, item) in old {
+                    match new.get(name) {
+                        Some(next) => self.learn_predecessors(item, next),
+                        None if has_secret_key => self.learn_text(name),
+                        None => {}
+                    }
+                }
+            }
+            (Value::String(old), Value::String(new)) if is_secret(new) && !is_secret(old) => {
+                let masked = self.mask(new);
+                let start = masked.split(MASK).next().unwrap_or_default();
+                let end = masked.rsplit(MASK).next().unwrap_or_default();
+                let old = old.strip_prefix(start).unwrap_or(old);
+                self.learn_text(old.strip_suffix(end).unwrap_or(old));
+            }
+            (Value::Number(_), _) if self.mask_value(after).is_none() => self.learn(before),
+            _ => {}
+        }
+    }
+
     pub fn mask(&self, text: &str) -> String {
         let mut known = self.known();
         if known.finder.is_none() {
@@ -134,6 +166,20 @@ mod tests {
         assert_eq!(
             secrets.mask(r#"x abcdefghi "q\"uote" two2"#),
             format!(r#"x {MASK} "{MASK}" {MASK}"#)
+        );
+    }
+
+    #[test]
+    fn what_a_secret_replaces_is_a_secret_and_its_surroundings_are_not() {
+        let secrets = Secrets::default();
+        secrets.learn(&json!(["second", 2222]));
+        secrets.learn_predecessors(
+            &json!({ "url": "db://first@host", "pin": 1111, "keys": { "early": 1 }, "tier": "small" }),
+            &json!({ "url": "db://second@host", "pin": 2222, "keys": { "second": 1 }, "tier": "large" }),
+        );
+        assert_eq!(
+            secrets.mask("db://first@host 1111 early small"),
+            format!("db://{MASK}@host {MASK} {MASK} small")
         );
     }
 

@@ -37,6 +37,7 @@ pages! {
     limits = "limits.md",
     performance = "performance.md",
     providers = "providers.md",
+    safety = "safety.md",
     stacks = "stacks.md",
     testing = "testing.md",
 }
