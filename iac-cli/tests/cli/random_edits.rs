@@ -11,11 +11,30 @@ use serde_json::Value;
 use crate::site::Site;
 use crate::state_server::StateServer;
 
-/// Between them, these seeds make every kind of edit. `IAC_TEST_SEED` runs another.
+/// One for each engine. `IAC_TEST_SEED` runs another.
 const SEEDS: [u64; 2] = [1, 2];
-const EDITS: usize = 16;
+/// Each seed makes all of these, in an order of its own.
+const EDITS: [Edit; 14] = {
+    use Edit::*;
+    [
+        Add,
+        Add,
+        Delete,
+        Rename,
+        Rename,
+        Move,
+        RenameScope,
+        RenameScope,
+        Reshape,
+        Reshape,
+        Relocate,
+        Relocate,
+        RenameStack,
+        RemoveStack,
+    ]
+};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Edit {
     Add,
     Delete,
@@ -78,8 +97,7 @@ struct Team {
 #[test]
 fn no_protected_object_is_destroyed_or_orphaned_and_all_advice_gives_moves() {
     let chosen = env::var("IAC_TEST_SEED").map(|seed| vec![seed.parse().unwrap()]);
-    let mut made = BTreeSet::new();
-    for seed in chosen.clone().unwrap_or(SEEDS.into()) {
+    for seed in chosen.unwrap_or(SEEDS.into()) {
         let mut team = Team {
             site: Site::new(Engine::ALL[seed as usize % 2]),
             server: StateServer::start(),
@@ -102,33 +120,18 @@ fn no_protected_object_is_destroyed_or_orphaned_and_all_advice_gives_moves() {
         team.synth();
         team.site.deploy("--all").success();
         team.check();
-        for _ in 0..EDITS {
-            use Edit::*;
-            let all = [
-                Add,
-                Delete,
-                Rename,
-                Move,
-                RenameScope,
-                RenameScope,
-                Reshape,
-                Reshape,
-                Relocate,
-                Relocate,
-                RenameStack,
-                RemoveStack,
-            ];
-            let (edit, is_fresh) = (team.rng.choice(all).unwrap(), team.rng.bool());
+        let mut edits = EDITS;
+        team.rng.shuffle(&mut edits);
+        for edit in edits {
+            let is_fresh = team.rng.bool();
             println!("seed {seed}: {edit:?}, fresh clone: {is_fresh}");
             if is_fresh {
                 team.site.clone_afresh();
             }
             team.live_through(edit);
             team.check();
-            made.insert(edit);
         }
     }
-    assert!(chosen.is_ok() || made.len() == 9, "{made:?}");
 }
 
 impl Team {

@@ -111,7 +111,8 @@ fn on_a_full_disk_the_state_goes_wherever_there_is_room_or_else_is_printed() {
         iac("plan --recover-state").success().says("no changes");
 
         let (site, server) = remote_site(engine, Mood::RefusingWrites);
-        let nowhere = format!(r#"{full}; "$REAL_ENGINE" "$@"; rm -r "$TMPDIR"; exit 1"#);
+        let nowhere =
+            format!(r#"{full}; "$REAL_ENGINE" "$@"; rm -r "$TMPDIR"; touch "$TMPDIR"; exit 1"#);
         let failed = run(&mut site.sabotaged("deploy --auto-approve", "apply", &nowhere));
         let failed = failed.failure().says("this is the only copy");
         let printed = failed.stderr.lines().find(|line| line.contains("lineage"));

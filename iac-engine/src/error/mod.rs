@@ -8,7 +8,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use crate::Diagnostic;
+use crate::{Diagnostic, Rename};
 
 /// A result with this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -62,6 +62,9 @@ pub struct Error {
     kind: ErrorKind,
     diagnostics: Vec<Diagnostic>,
     stacks: Vec<String>,
+    /// What a plan that the engine refused has shown, for the report.
+    #[serde(skip)]
+    pub(crate) renames: Vec<Rename>,
 }
 
 impl Error {
@@ -89,6 +92,7 @@ impl Error {
             kind,
             diagnostics,
             stacks: Vec::new(),
+            renames: Vec::new(),
         }
     }
 

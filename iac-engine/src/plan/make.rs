@@ -6,7 +6,7 @@ use crate::error::quoted;
 use crate::process::Reply;
 use crate::process::init::Needs;
 use crate::state::journal::Journal;
-use crate::{Action, Error, ErrorKind, Options, Phase, Plan, Result, Stack};
+use crate::{Action, Error, ErrorKind, Move, Options, Phase, Plan, Result, Stack};
 
 impl<'a> Stack<'a> {
     /// Plans the stack. It is an error if the plan would leave a state behind, destroy what was
@@ -105,22 +105,20 @@ impl Plan<'_> {
         if self.file().exists() {
             let _ = self.read();
         }
-        let error = self.stack.masked_failure(reply);
+        let mut error = self.stack.masked_failure(reply);
+        error.renames.clone_from(&self.renames);
         let prevented = reply.errors().filter(|raw| raw.is_prevented_destroy());
         let prevented: Vec<_> = prevented.map(|raw| &*raw.summary).collect();
         error.map_diagnostics(|mut diagnostic| {
             if !prevented.contains(&&*diagnostic.summary) {
                 return diagnostic;
             }
-            let mut words = diagnostic.detail.split_whitespace();
-            let subject = words.find(|word| word.contains('.')).unwrap_or_default();
-            let is_kept = |from: &str| diagnostic.detail.contains(&format!(" {from} "));
+            let is_meant = |one: &&Move| diagnostic.detail.contains(&format!(" {} ", one.from));
             let mut renames = self.renames().iter();
-            let rename = renames.find(|it| it.moves.iter().any(|one| is_kept(&one.from)));
-            match rename {
+            match renames.find_map(|it| Some((it, it.moves.iter().find(is_meant)?))) {
                 // The engine's own advice is to let it be destroyed.
-                Some(rename) => {
-                    diagnostic.detail = format!("{subject} has `prevent_destroy`");
+                Some((rename, one)) => {
+                    diagnostic.detail = format!("{} has `prevent_destroy`", one.from);
                     rename.advice(diagnostic)
                 }
                 None => {

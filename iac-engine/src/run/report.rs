@@ -75,7 +75,7 @@ impl StackReport {
             outcome,
             changes: Vec::new(),
             output_changes: Vec::new(),
-            renames: Vec::new(),
+            renames: error.iter().flat_map(|it| it.renames.clone()).collect(),
             blocked_by: error.iter().flat_map(Error::stacks).cloned().collect(),
             error,
         }
