@@ -262,7 +262,7 @@ impl<'a> Resolver<'a> {
     /// Writes the current stack's moves.
     pub(super) fn moved_blocks(&mut self) {
         let (stack, stack_at) = (self.place.stack, self.place.at);
-        let moves = std::mem::take(&mut self.stack().moves);
+        let moves = rekeyed_after_renaming(&self.stack().moves);
         let mut chains: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
         for (old, Move { at, element, .. }) in &moves {
             match destination(&moves, old) {
@@ -325,7 +325,6 @@ impl<'a> Resolver<'a> {
                 _ => {}
             }
         }
-        self.stack().moves = moves;
         self.enter(stack, None, stack_at);
     }
 
@@ -361,6 +360,25 @@ impl<'a> Resolver<'a> {
 
 fn has_key(address: &str) -> bool {
     address.ends_with(']')
+}
+
+/// With `a` moved to `b`, the engine takes `a[0]` to `b["k"]` for a cycle. `b[0]` says the same.
+fn rekeyed_after_renaming(moves: &BTreeMap<String, Move>) -> BTreeMap<String, Move> {
+    let mut restated = BTreeMap::new();
+    for (old, declared) in moves {
+        let to = destination(moves, old).unwrap_or(&declared.to);
+        let (whole, key) = old.split_at(owner(old).len());
+        let is_renamed = whole != owner(to) && destination(moves, whole) == Some(owner(to));
+        let from = match is_renamed && key.starts_with('[') && has_key(to) {
+            true => format!("{}{key}", owner(to)),
+            false => old.clone(),
+        };
+        if from == *old || !(from == to || moves.contains_key(&from)) {
+            let to = to.to_owned();
+            restated.insert(from, Move { to, ..*declared });
+        }
+    }
+    restated
 }
 
 /// Puts each chain in order, and drops the instances that go along with a whole element to a later

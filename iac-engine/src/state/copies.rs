@@ -166,30 +166,35 @@ impl<'a> Stack<'a> {
                 forerunners.push(found.clone());
             }
         }
+        if forerunners.iter().any(|it| self.names_part_of(&it.state)) {
+            forerunners.retain(|it| self.names_part_of(&it.state));
+        }
         Ok(forerunners)
     }
 
     /// Whether it declares one of the state's addresses, or just the same types of resources.
     pub(crate) fn resembles(&self, state: &State) -> bool {
-        let held = BTreeSet::from_iter(state.managed().iter().map(|it| without_keys(it)));
-        let declared = self.entry.sources.iter().map(|source| &*source.address);
-        let moved = declared.clone().filter_map(|it| it.strip_prefix("moved."));
-        let moved: Vec<_> = moved.map(without_keys).collect();
-        let named: BTreeSet<_> = declared
-            .clone()
-            .chain(moved.iter().map(|it| &**it))
-            .collect();
-        let owners = BTreeSet::from_iter(held.iter().map(|address| top_level(address)));
-        let types = |addresses: &BTreeSet<&'_ str>| -> Vec<String> {
-            let types = addresses
-                .iter()
-                .filter_map(|address| address.split_once('.'));
+        fn types<'t>(addresses: impl Iterator<Item = &'t str>) -> Vec<&'t str> {
+            let addresses = BTreeSet::from_iter(addresses).into_iter();
+            let types = addresses.filter_map(|address| Some(address.split_once('.')?.0));
             // Only the type of a resource has an underscore.
-            let types = types.filter(|(first, _)| first.contains('_') || *first == "module");
-            types.map(|(first, _)| first.to_owned()).collect()
-        };
-        !owners.is_disjoint(&named)
-            || (owners.len() > 1 && types(&owners) == types(&declared.collect()))
+            (types.filter(|first| first.contains('_') || *first == "module")).collect()
+        }
+        let held = state.elements();
+        let declared = self.entry.sources.iter().map(|source| &*source.address);
+        self.names_part_of(state)
+            || (held.len() > 1 && types(held.iter().map(|it| &**it)) == types(declared))
+    }
+
+    /// Whether it declares one of the state's addresses, or a move from one.
+    pub(super) fn names_part_of(&self, state: &State) -> bool {
+        let held = state.elements();
+        self.entry.sources.iter().any(|source| {
+            let address = &source.address;
+            held.contains(&without_keys(
+                address.strip_prefix("moved.").unwrap_or(address),
+            ))
+        })
     }
 
     /// The state, without the engine where a file tells.
@@ -204,6 +209,12 @@ impl<'a> Stack<'a> {
 }
 
 impl State {
+    /// The resources and modules of the stack itself that it has objects of.
+    fn elements(&self) -> BTreeSet<String> {
+        let element = |address: &String| top_level(&without_keys(address)).to_owned();
+        self.managed().iter().map(element).collect()
+    }
+
     /// Whether this is empty or an earlier copy, so that `other` could take its place.
     pub fn lags_behind(&self, other: &Self) -> bool {
         !self.supersedes(other) && (self.is_empty() || self.is_kin_of(other))

@@ -150,7 +150,9 @@ impl<'a> Stack<'a> {
         left: &Search<'a>,
         workspace: &str,
     ) -> Result<Option<Found<'a>>> {
-        let forerunners = self.forerunners(own, left, workspace)?;
+        let mut forerunners = self.forerunners(own, left, workspace)?;
+        // Equal types are reason to refuse a plan, but not to take a state unasked.
+        forerunners.retain(|it| self.names_part_of(&it.state));
         let mut claimants = vec![self.id()];
         for other in self
             .project

@@ -341,6 +341,33 @@ fn an_object_is_kept_from_any_kind_of_loop_to_any_other() {
 }
 
 #[test]
+fn a_loop_that_changed_its_keys_can_be_renamed_later() {
+    for project in Project::pair() {
+        // One has seen the change of keys, and one lags behind.
+        let app = project.app();
+        let stack = app.stack("main");
+        stack.add_each("seen", ["k"], |_, _| datum(1));
+        stack.add_count("lagging", 1, |_| datum(1));
+        app.synth().unwrap();
+        project.deploy("main");
+
+        let app = project.app();
+        let stack = app.stack("main");
+        for old in ["seen", "lagging"] {
+            let each = stack.add_each(format!("was_{old}"), ["k"], |_, _| datum(1));
+            each.get("k").moved_from(format!("terraform_data.{old}[0]"));
+            each.moved_from(format!("terraform_data.{old}"));
+        }
+        app.synth().unwrap();
+        let moves = [
+            r#"move terraform_data.lagging[0] terraform_data.was_lagging["k"]"#,
+            r#"move terraform_data.seen["k"] terraform_data.was_seen["k"]"#,
+        ];
+        assert_eq!(changes(&project.runner("main").plan()), moves);
+    }
+}
+
+#[test]
 fn a_move_that_leads_nowhere_is_refused() {
     let stack = App::new().stack("main");
     stack.add("new", datum(1));
