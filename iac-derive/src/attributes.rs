@@ -7,7 +7,7 @@ use proc_macro2::Span;
 use syn::spanned::Spanned;
 use syn::{Attribute, Expr, Lit, LitStr, Meta, Path};
 
-use crate::Errors;
+use crate::errors::Errors;
 use crate::rename::RenameRule;
 
 /// `#[tf(...)]` on a type. Each derive takes its own subset.
@@ -96,12 +96,12 @@ pub struct Parsed<T> {
 pub fn parse<T: FromMeta + Default>(
     attributes: &[Attribute],
     allowed: &[&str],
-    errors: &mut Errors,
+    all_errors: &mut Errors,
 ) -> Parsed<T> {
-    let errors_before = errors.0.len();
+    let mut errors = Errors::default();
     let mut seen = Vec::new();
     let mut items = Vec::new();
-    for item in items_of(attributes, errors) {
+    for item in items_of(attributes, &mut errors) {
         let (name, span) = name_of(&item);
         if !allowed.contains(&name.as_str()) {
             errors.at(span, unknown(&name, allowed));
@@ -125,7 +125,7 @@ pub fn parse<T: FromMeta + Default>(
     });
     Parsed {
         options,
-        faulty: errors.0.len() > errors_before,
+        faulty: all_errors.absorb(errors),
     }
 }
 
@@ -156,7 +156,7 @@ fn items_of(attributes: &[Attribute], errors: &mut Errors) -> Vec<NestedMeta> {
         let list = attribute.meta.require_list();
         match list.and_then(|list| NestedMeta::parse_meta_list(list.tokens.clone())) {
             Ok(parsed) => items.extend(parsed),
-            Err(error) => errors.0.push(error),
+            Err(error) => errors.push(error),
         }
     }
     items
@@ -175,18 +175,9 @@ fn name_of(item: &NestedMeta) -> (String, Span) {
 }
 
 fn unknown(name: &str, allowed: &[&str]) -> String {
-    let sorted = |word: &str| {
-        let mut letters: Vec<char> = word.chars().collect();
-        letters.sort_unstable();
-        letters
-    };
-    let one_dropped = |long: &str, short: &str| {
-        long.char_indices()
-            .any(|(at, letter)| [&long[..at], &long[at + letter.len_utf8()..]].concat() == short)
-    };
-    let near = allowed.iter().find(|known| {
-        sorted(known) == sorted(name) || one_dropped(known, name) || one_dropped(name, known)
-    });
+    let distance = |known: &&&str| strsim::osa_distance(name, known);
+    let nearest = allowed.iter().min_by_key(distance);
+    let near = nearest.filter(|known| distance(known) <= name.len().div_ceil(4));
     match near {
         Some(known) => format!("unknown attribute `{name}`; did you mean `{known}`?"),
         None => format!(

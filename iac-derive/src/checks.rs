@@ -3,8 +3,8 @@
 use darling::util::Flag;
 use syn::{Ident, LitStr};
 
-use crate::Errors;
 use crate::attributes::{ProviderOption, TypeOptions};
+use crate::errors::Errors;
 use crate::field_type::{Collection, Leaf};
 use crate::model::{Derive, Field};
 

@@ -5,8 +5,8 @@ use quote::quote;
 use syn::ext::IdentExt;
 use syn::{Data, DeriveInput, Fields};
 
-use crate::Errors;
 use crate::attributes::{self, FieldOptions, TypeOptions};
+use crate::errors::Errors;
 use crate::expand::code::{Code, scoped};
 
 pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {

@@ -1,0 +1,179 @@
+//! From a struct's syntax to its model, with each part checked as it is read.
+
+use syn::ext::IdentExt;
+use syn::{Data, DeriveInput, Fields, Ident, LitStr};
+
+use crate::attributes::{self, FIELD_OPTIONS, FieldOptions, TypeOptions};
+use crate::checks;
+use crate::errors::Errors;
+use crate::field_type::{Collection, FieldType};
+use crate::model::{Derive, Field, Mode, Model, Role};
+use crate::rename::RenameRule;
+
+pub fn model(derive: Derive, input: &DeriveInput, errors: &mut Errors) -> Option<Model> {
+    let parsed = attributes::parse::<TypeOptions>(&input.attrs, options_of(derive), errors);
+    let declared = named_fields(derive, input, errors)?;
+    // A misspelt option would be reported again as a missing one.
+    if !parsed.faulty {
+        checks::type_options(derive, &input.ident, &parsed.options, errors);
+    }
+    let mut options = parsed.options;
+    let fields: Vec<Field> = declared
+        .iter()
+        .filter_map(|declared| field(declared, &input.ident, options.rename_all, errors))
+        .collect();
+    checks::distinct_names(&fields, errors);
+    Some(Model {
+        ident: input.ident.clone(),
+        visibility: input.vis.clone(),
+        core: options.core.take(),
+        has_default: options.default.is_present(),
+        role: role(derive, options),
+        incomplete: fields.len() < declared.len(),
+        fields,
+    })
+}
+
+fn options_of(derive: Derive) -> &'static [&'static str] {
+    match derive {
+        Derive::Resource => &[
+            "resource",
+            "data",
+            "ephemeral",
+            "provider",
+            "version",
+            "api_version",
+            "kind",
+            "default",
+            "rename_all",
+            "crate",
+        ],
+        Derive::Block => &["default", "rename_all", "crate"],
+        Derive::Provider => &[
+            "source",
+            "version",
+            "name",
+            "default",
+            "rename_all",
+            "crate",
+        ],
+        Derive::Backend => &["name", "default", "rename_all", "crate"],
+        Derive::Module => &[
+            "source",
+            "version",
+            "outputs",
+            "default",
+            "rename_all",
+            "crate",
+        ],
+    }
+}
+
+fn named_fields<'a>(
+    derive: Derive,
+    input: &'a DeriveInput,
+    errors: &mut Errors,
+) -> Option<Vec<&'a syn::Field>> {
+    let needs = format!("`{derive:?}` needs a struct with named fields");
+    match &input.data {
+        Data::Enum(data) => errors.on(
+            data.enum_token,
+            format!("{needs}; a unit enum can derive `Enum`"),
+        ),
+        Data::Union(data) => errors.on(data.union_token, needs),
+        Data::Struct(data) if matches!(data.fields, Fields::Unnamed(_)) => {
+            errors.on(
+                &data.fields,
+                format!("{needs}; give each field its attribute's name"),
+            );
+        }
+        Data::Struct(_) if !input.generics.params.is_empty() => errors.on(
+            &input.generics,
+            "a schema cannot be generic; use concrete types, or `Any` for a value of any type",
+        ),
+        Data::Struct(data) => return Some(data.fields.iter().collect()),
+    }
+    None
+}
+
+fn role(derive: Derive, options: TypeOptions) -> Role {
+    let text = |option: &Option<LitStr>| option.as_ref().map(LitStr::value).unwrap_or_default();
+    let version = options.version;
+    match derive {
+        Derive::Block => Role::Block,
+        Derive::Backend => Role::Backend {
+            name: text(&options.name),
+        },
+        Derive::Provider => Role::Provider {
+            source: text(&options.source),
+            version,
+            name: options.name,
+        },
+        Derive::Module => Role::Module {
+            source: text(&options.source),
+            version,
+            outputs: options.outputs,
+        },
+        Derive::Resource => {
+            let (mode, name) = if options.kind.is_some() {
+                (
+                    Mode::Kubernetes {
+                        api_version: text(&options.api_version),
+                    },
+                    &options.kind,
+                )
+            } else if options.data_source.is_some() {
+                (Mode::Data, &options.data_source)
+            } else if options.ephemeral.is_some() {
+                (Mode::Ephemeral, &options.ephemeral)
+            } else {
+                (Mode::Managed, &options.resource)
+            };
+            Role::Resource {
+                mode,
+                name: text(name),
+                provider: options.provider,
+                version,
+            }
+        }
+    }
+}
+
+fn field(
+    field: &syn::Field,
+    owner: &Ident,
+    rule: Option<RenameRule>,
+    errors: &mut Errors,
+) -> Option<Field> {
+    let options = attributes::parse::<FieldOptions>(&field.attrs, FIELD_OPTIONS, errors).options;
+    let ty = FieldType::new(&field.ty, owner)
+        .map_err(|error| errors.push(error))
+        .ok()?;
+    let ident = field.ident.clone()?;
+    let mut stem = ident.unraw().to_string();
+    if matches!(stem.as_str(), "self_" | "crate_" | "super_") {
+        stem.pop();
+    }
+    let name = match (&options.rename, rule) {
+        (Some(name), _) => name.value(),
+        (None, Some(rule)) => rule.field(&stem),
+        (None, None) => stem.clone(),
+    };
+    let docs = attributes::docs(&field.attrs);
+    let mut field = Field {
+        ident,
+        stem,
+        name,
+        docs,
+        declared: field.ty.clone(),
+        ty,
+        options,
+    };
+    checks::field(&mut field, errors);
+    if field.options.set.is_present()
+        && let Some(outermost) = field.ty.collections.first_mut()
+    {
+        *outermost = Collection::Set;
+    }
+    Some(field)
+}
