@@ -1,11 +1,11 @@
 //! Finds the user's package, and asks Cargo to run it.
 
-use std::io::{self, BufRead};
+use std::io::BufRead;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::{env, fs};
 
-use serde_json::Value;
+use cargo_metadata::{Message, MetadataCommand, Package, TargetKind};
 
 use crate::args::Build;
 use crate::failure::{Failure, Result};
@@ -25,11 +25,11 @@ pub fn nearest_folder_with(file: &Path) -> Option<PathBuf> {
 /// `cargo run` for the chosen program. Its standard output is for [`build_succeeds`].
 pub fn run(build: &Build) -> Result<Command> {
     let manifest = manifest(build)?;
-    let mut cargo = command("run", &manifest);
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    cargo.args(["run", "--manifest-path"]).arg(&manifest);
     // The program sees the same folder wherever the user stands.
-    if let Some(folder) = member_folder(build, &manifest) {
-        cargo.current_dir(folder);
-    }
+    let folder = member_folder(build, &manifest);
+    cargo.current_dir(folder.as_deref().or(manifest.parent()).unwrap_or(&manifest));
     cargo.arg("--message-format=json-render-diagnostics");
     for (flag, values) in [
         ("package", build.package.as_slice()),
@@ -47,11 +47,12 @@ pub fn run(build: &Build) -> Result<Command> {
 
 /// Reads Cargo's messages up to the last. The program's own output follows them.
 pub fn build_succeeds(stdout: &mut impl BufRead) -> bool {
-    let lines = stdout.split(b'\n').map_while(io::Result::ok);
-    lines
-        .filter_map(|line| serde_json::from_slice::<Value>(&line).ok())
-        .find(|message| message["reason"] == "build-finished")
-        .is_some_and(|message| message["success"] == true)
+    let mut messages = Message::parse_stream(stdout).map_while(|message| message.ok());
+    let finished = messages.find_map(|message| match message {
+        Message::BuildFinished(build) => Some(build.success),
+        _ => None,
+    });
+    finished.unwrap_or_default()
 }
 
 fn manifest(build: &Build) -> Result<PathBuf> {
@@ -70,13 +71,6 @@ fn manifest(build: &Build) -> Result<PathBuf> {
     }
 }
 
-fn command(verb: &str, manifest: &Path) -> Command {
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    cargo.current_dir(manifest.parent().unwrap_or(manifest));
-    cargo.args([verb, "--manifest-path"]).arg(manifest);
-    cargo
-}
-
 /// The folder of the workspace member that Cargo will run. Where the choice is wrong or unclear
 /// there is none, and `cargo run` says why.
 fn member_folder(build: &Build, manifest: &Path) -> Option<PathBuf> {
@@ -84,37 +78,31 @@ fn member_folder(build: &Build, manifest: &Path) -> Option<PathBuf> {
     if build.package.is_none() && !fs::read_to_string(manifest).ok()?.contains("members") {
         return None;
     }
-    let mut cargo = command("metadata", manifest);
-    cargo.args(["--no-deps", "--format-version=1"]);
-    let answer = cargo.stderr(Stdio::null()).output().ok()?;
-    let workspace: Value = serde_json::from_slice(&answer.stdout).ok()?;
-
-    let defaults = workspace["workspace_default_members"].as_array()?;
-    let is_selected = |package: &&Value| match &build.package {
-        Some(spec) => package["name"].as_str() == spec.split('@').next(),
-        None => defaults.contains(&package["id"]),
+    let mut cargo = MetadataCommand::new();
+    cargo
+        .manifest_path(manifest)
+        .current_dir(manifest.parent()?);
+    let workspace = cargo.no_deps().exec().ok()?;
+    let is_selected = |package: &&Package| match &build.package {
+        Some(spec) => spec.split('@').next() == Some(package.name.as_str()),
+        None => workspace.workspace_default_members.contains(&package.id),
     };
-    let packages = workspace["packages"].as_array()?.iter();
-    let mut candidates: Vec<_> = packages.filter(is_selected).collect();
+    let mut candidates: Vec<_> = workspace.packages.iter().filter(is_selected).collect();
     candidates.retain(|package| has_program(package, build));
     if candidates.len() > 1 {
-        candidates.retain(|package| package["default_run"].is_string());
+        candidates.retain(|package| package.default_run.is_some());
     }
-    let [package] = candidates[..] else {
-        return None;
-    };
-    Some(
-        Path::new(package["manifest_path"].as_str()?)
-            .parent()?
-            .to_owned(),
-    )
+    match candidates[..] {
+        [package] => Some(package.manifest_path.parent()?.into()),
+        _ => None,
+    }
 }
 
-fn has_program(package: &Value, build: &Build) -> bool {
+fn has_program(package: &Package, build: &Build) -> bool {
     let (kind, name) = match &build.example {
-        Some(name) => ("example", Some(name)),
-        None => ("bin", build.bin.as_ref()),
+        Some(name) => (TargetKind::Example, Some(name)),
+        None => (TargetKind::Bin, build.bin.as_ref()),
     };
-    let mut targets = package["targets"].as_array().into_iter().flatten();
-    targets.any(|it| it["kind"][0] == kind && name.is_none_or(|name| it["name"] == **name))
+    let mut targets = package.targets.iter();
+    targets.any(|it| it.kind.contains(&kind) && name.is_none_or(|name| it.name == *name))
 }

@@ -8,6 +8,7 @@ pub mod summary;
 
 use std::fmt::Display;
 
+use annotate_snippets::{Level, Renderer};
 use console::{Style, StyledObject};
 use iac_engine::{Action, Error};
 pub use screen::Screen;
@@ -17,19 +18,16 @@ pub fn paint<T>(text: T) -> StyledObject<T> {
 }
 
 pub fn error(summary: &str, help: Option<&str>) -> String {
-    message(paint("error").red(), summary, help)
+    message(Level::ERROR, summary, help)
 }
 
 pub fn warning(summary: &str, help: Option<&str>) -> String {
-    message(paint("warning").yellow(), summary, help)
+    message(Level::WARNING, summary, help)
 }
 
-fn message(level: StyledObject<&str>, summary: &str, help: Option<&str>) -> String {
-    let (title, rest) = summary.split_at(summary.find('\n').unwrap_or(summary.len()));
-    let title = paint(format!(": {title}")).bold();
-    let (sign, label) = (paint("=").blue().bold(), paint("help").bold());
-    let help = help.map(|help| format!("\n  {sign} {label}: {help}"));
-    format!("{}{title}{rest}{}", level.bold(), help.unwrap_or_default())
+fn message(level: Level, summary: &str, help: Option<&str>) -> String {
+    let help = help.map(|help| Level::HELP.message(help));
+    Renderer::styled().render(&[level.primary_title(summary).elements(help)])
 }
 
 pub fn diagnostics(error: &Error) -> String {

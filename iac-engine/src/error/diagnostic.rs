@@ -1,8 +1,10 @@
 //! One problem, shown the way rustc shows its own.
 
 use std::fmt;
+use std::ops::Range;
 use std::path::PathBuf;
 
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use iac_core::Severity;
 use serde::{Deserialize, Serialize};
 
@@ -58,48 +60,38 @@ impl Diagnostic {
 
     /// The text for a person, with or without terminal colours.
     pub fn render(&self, colored: bool) -> String {
-        let paint = |style: &str, text: &str| match colored {
-            true => format!("\x1b[{style}m{text}\x1b[0m"),
-            false => text.to_owned(),
+        let level = match self.severity {
+            Severity::Error => Level::ERROR,
+            _ => Level::WARNING,
         };
-        let (level, accent) = match self.severity {
-            Severity::Error => ("error", "1;31"),
-            _ => ("warning", "1;33"),
-        };
-        let margin = |text: &str| paint("1;34", text);
-        let number = self.location.as_ref().map(|at| at.line.to_string());
-        let pad = " ".repeat(number.as_ref().map_or(1, String::len));
-
-        let title = paint("1", &format!(": {}", self.summary));
-        let mut lines = vec![paint(accent, level) + &title];
+        let mut group = Group::with_title(level.primary_title(&self.summary));
         let mut subject = self.subject();
-        if let (Some(at), Some(number)) = (&self.location, number) {
-            let place = format!("{}:{}:{}", at.file.display(), at.line, at.column);
-            lines.push(format!("{pad}{} {place}", margin("-->")));
-            if let Some(text) = &at.text {
-                let bar = margin("|");
-                let (indent, width) = underline(text, at.column);
-                let label = subject.take().unwrap_or_default();
-                let marks = paint(accent, &format!("{} {label}", "^".repeat(width)));
-                lines.push(format!("{pad} {bar}"));
-                lines.push(format!("{} {bar} {}", margin(&number), untab(text)));
-                lines.push(format!("{pad} {bar} {}{marks}", " ".repeat(indent)));
-                lines.push(format!("{pad} {bar}"));
-            }
+        if let Some(at) = &self.location {
+            let (file, line) = (at.file.to_string_lossy(), at.line as usize);
+            group = match &at.text {
+                Some(text) => {
+                    let name = AnnotationKind::Primary.span(name_at(text, at.column));
+                    let snippet = Snippet::source(text).path(file).line_start(line);
+                    group.element(snippet.annotation(name.label(subject.take())))
+                }
+                None => group.element(
+                    Origin::path(file)
+                        .line(line)
+                        .char_column(at.column as usize),
+                ),
+            };
         }
         let subject = subject.map(|subject| format!("in {subject}"));
         let notes = subject.iter().chain([&self.detail]).chain(&self.notes);
-        let notes = notes.map(|note| ("note", note));
-        for (label, text) in notes.chain(self.help.iter().map(|help| ("help", help))) {
-            for (index, line) in text.trim().lines().enumerate() {
-                let line = match index {
-                    0 => format!("{pad} {} {}: {line}", margin("="), paint("1", label)),
-                    _ => format!("{pad}         {line}"),
-                };
-                lines.push(line.trim_end().to_owned());
-            }
-        }
-        lines.join("\n")
+        let notes = notes.map(|note| note.trim()).filter(|it| !it.is_empty());
+        let notes = notes.map(|note| Level::NOTE.message(note));
+        let help = self.help.iter().map(|help| Level::HELP.message(help));
+        let renderer = match colored {
+            true => Renderer::styled(),
+            false => Renderer::plain(),
+        };
+        let text = renderer.render(&[group.elements(notes.chain(help))]);
+        Vec::from_iter(text.lines().map(str::trim_end)).join("\n")
     }
 
     fn subject(&self) -> Option<String> {
@@ -117,17 +109,12 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-fn untab(text: &str) -> String {
-    text.replace('\t', "    ")
-}
-
-/// Where the name at `column` starts on the screen, and its length.
-fn underline(text: &str, column: u32) -> (usize, usize) {
-    let start = (column as usize).saturating_sub(1);
-    let before: String = text.chars().take(start).collect();
-    let name = text.chars().skip(start);
-    let width = name.take_while(|&c| c.is_alphanumeric() || c == '_');
-    (untab(&before).chars().count(), width.count().max(1))
+/// The bytes of the name that starts at `column`.
+fn name_at(text: &str, column: u32) -> Range<usize> {
+    let start = text.char_indices().nth((column as usize).saturating_sub(1));
+    let start = start.map_or(text.len(), |(at, _)| at);
+    let rest = text[start..].trim_start_matches(|it: char| it.is_alphanumeric() || it == '_');
+    start..text.len() - rest.len()
 }
 
 #[cfg(test)]

@@ -152,10 +152,10 @@ impl<'a> Comparison<'a> {
                 .collect()
         };
         for run in capture_diff_slices(Algorithm::Myers, &texts(before), &texts(after)) {
-            let (tag, mut old, mut new) = run.as_tag_tuple();
+            let (tag, old, mut new) = run.as_tag_tuple();
             // Where items are added beside changed ones, nothing says which is which.
             let are_pairs = tag == DiffTag::Equal || old.len() == new.len();
-            while let Some(from) = old.next() {
+            for from in old {
                 match are_pairs.then(|| new.next()).flatten() {
                     Some(to) => self.descend(to.into(), before.at(from), after.at(to)),
                     None => self.descend(from.into(), before.at(from), Side::NONE),

@@ -184,18 +184,8 @@ fn is_expression(variable: &VariableEntry, text: &str) -> Result<bool> {
 
 /// Text as editors and PowerShell save it.
 fn decode(bytes: &[u8]) -> Option<String> {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let (pairs, rest) = bytes.as_chunks();
-        let units: Vec<_> = pairs.iter().copied().map(unit).collect();
-        String::from_utf16(&units).ok().filter(|_| rest.is_empty())
-    };
-    let text = match bytes {
-        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes)?,
-        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes)?,
-        _ => String::from_utf8(bytes.to_vec()).ok()?,
-    };
-    let text = text.trim_start_matches('\u{feff}');
-    Some(text.replace("\r\n", "\n").replace('\r', "\n") + "\n")
+    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+    (!is_damaged).then(|| text.replace("\r\n", "\n").replace('\r', "\n") + "\n")
 }
 
 fn json_values(text: &str) -> Result<Vec<(String, Given)>, String> {

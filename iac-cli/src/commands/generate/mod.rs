@@ -2,81 +2,16 @@
 
 mod fetch;
 
-use std::ffi::OsString;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use clap::{Args, Subcommand};
 use iac_codegen::{Files, KubernetesGenerator, ModuleGenerator, ProviderGenerator};
 
+use crate::args::{Choice, Generate, Input};
 use crate::failure::{Failure, Result};
 use crate::ui::Screen;
 use crate::{cargo, session};
 use fetch::Scratch;
-
-#[derive(Args)]
-pub struct Generate {
-    #[command(subcommand)]
-    input: Input,
-    /// The Rust module's folder [default: src/NAME in the package]
-    #[arg(long, global = true, value_name = "FOLDER")]
-    out: Option<PathBuf>,
-    /// Write nothing, and fail if the folder is not up to date
-    #[arg(long, global = true)]
-    check: bool,
-    /// The engine that downloads a provider or a module: `tofu`, `terraform` or a path
-    #[arg(long, global = true)]
-    engine: Option<OsString>,
-}
-
-#[derive(Subcommand)]
-enum Input {
-    /// From a provider, which the engine downloads
-    Provider {
-        /// Such as hashicorp/tls, or hashicorp/tls@4.3.0
-        source: String,
-        #[command(flatten)]
-        choice: Choice,
-    },
-    /// From a file that `tofu providers schema -json` wrote
-    Schema {
-        /// The file
-        file: PathBuf,
-        /// The provider, if the file has several
-        #[arg(long, value_name = "SOURCE")]
-        provider: Option<String>,
-        #[command(flatten)]
-        choice: Choice,
-    },
-    /// From a Terraform module
-    Module {
-        /// A folder, or any source that the engine can download
-        source: String,
-        /// The version, for a module from a registry
-        #[arg(long)]
-        version: Option<String>,
-        /// The struct's name [default: from the source]
-        #[arg(long)]
-        name: Option<String>,
-    },
-    /// From Kubernetes custom resource definitions, or a cluster's OpenAPI
-    #[command(visible_alias = "openapi")]
-    Crd {
-        /// YAML or JSON files, or folders of them
-        #[arg(required = true)]
-        paths: Vec<PathBuf>,
-    },
-}
-
-#[derive(Args)]
-struct Choice {
-    /// The provider's version
-    #[arg(long)]
-    version: Option<String>,
-    /// Only these types, such as tls_private_key or 'data.tls_*'
-    #[arg(long = "type", short, value_name = "TYPE", value_delimiter = ',')]
-    types: Vec<String>,
-}
 
 /// Generated files, and what to name their module after.
 type Generated = (Files, String);

@@ -4,33 +4,12 @@ mod references;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use clap::{Args, ValueEnum};
 use iac_engine::Stack;
 
-use crate::args::{Program, Selection};
+use crate::args::{Format, Graph};
 use crate::failure::Result;
 use crate::ui::Screen;
 use crate::{session, synthesis};
-
-#[derive(Args)]
-pub struct Graph {
-    #[command(flatten)]
-    selection: Selection,
-    /// The language to write
-    #[arg(long, default_value = "mermaid")]
-    format: Format,
-    /// Leave out the resources
-    #[arg(long)]
-    stacks_only: bool,
-    #[command(flatten)]
-    program: Program,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Format {
-    Mermaid,
-    Dot,
-}
 
 /// Arrows point from what is made first to what needs it. Nodes get numbers for names, since an id
 /// may be a keyword; ids and addresses hold nothing that needs escaping inside quotes.

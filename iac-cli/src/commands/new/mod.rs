@@ -3,73 +3,39 @@
 mod origin;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use clap::{Args, ValueEnum};
-
+use crate::args::{New, Template};
 use crate::failure::{Failure, Result};
 use crate::ui::{self, Screen};
 use origin::Origin;
 
-#[derive(Args)]
-pub struct New {
-    /// The folder to create, or an empty one
-    path: PathBuf,
-    /// What the project deploys to
-    #[arg(long, short, default_value = "local", visible_alias = "provider")]
-    template: Template,
-    /// The package's name [default: the folder's]
-    #[arg(long)]
-    name: Option<String>,
-    /// Take iac's crates from this checkout [default: from where cargo-iac came]
-    #[arg(long, value_name = "PATH")]
-    iac_path: Option<PathBuf>,
-    /// Take iac's crates from this git repository
-    #[arg(long, value_name = "URL", conflicts_with = "iac_path")]
-    iac_git: Option<String>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Template {
-    /// A file on this machine; needs no account
-    Local,
-    /// An S3 bucket
-    Aws,
-    /// A resource group
-    Azurerm,
-    /// A namespace and a config map
-    Kubernetes,
-    /// A job
-    Nomad,
-}
-
 /// A provider's crate, as its folder's name, and the features that a template needs of it.
 type Dependency = (&'static str, &'static [&'static str]);
 
-impl Template {
-    fn parts(self) -> (&'static str, &'static [Dependency]) {
-        match self {
-            Self::Local => (
-                include_str!("../../../templates/local.rs"),
-                &[("local", &[]), ("random", &[])],
-            ),
-            Self::Aws => (
-                include_str!("../../../templates/aws.rs"),
-                &[("aws", &["s3"])],
-            ),
-            Self::Azurerm => (
-                include_str!("../../../templates/azurerm.rs"),
-                &[("azurerm", &[])],
-            ),
-            Self::Kubernetes => (
-                include_str!("../../../templates/kubernetes.rs"),
-                &[("kubernetes", &["core"])],
-            ),
-            Self::Nomad => (
-                include_str!("../../../templates/nomad.rs"),
-                &[("nomad", &[])],
-            ),
-        }
+/// A template's program, and what it depends on.
+fn parts_of(template: Template) -> (&'static str, &'static [Dependency]) {
+    match template {
+        Template::Local => (
+            include_str!("../../../templates/local.rs"),
+            &[("local", &[]), ("random", &[])],
+        ),
+        Template::Aws => (
+            include_str!("../../../templates/aws.rs"),
+            &[("aws", &["s3"])],
+        ),
+        Template::Azurerm => (
+            include_str!("../../../templates/azurerm.rs"),
+            &[("azurerm", &[])],
+        ),
+        Template::Kubernetes => (
+            include_str!("../../../templates/kubernetes.rs"),
+            &[("kubernetes", &["core"])],
+        ),
+        Template::Nomad => (
+            include_str!("../../../templates/nomad.rs"),
+            &[("nomad", &[])],
+        ),
     }
 }
 
@@ -86,7 +52,7 @@ pub fn create(args: &New, screen: &Screen) -> Result<u8> {
             Origin::Registry
         }),
     };
-    let (main, providers) = args.template.parts();
+    let (main, providers) = parts_of(args.template);
     let mut manifest = format!(
         "[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2024\"\npublish = false\n\n\
          # Keeps the package out of any workspace above it. Remove this to join one.\n[workspace]\n\n\
