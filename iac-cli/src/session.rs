@@ -37,7 +37,7 @@ pub fn open(context: &Context, screen: &Arc<Screen>) -> Result<Project> {
     }
 
     let observer = Arc::clone(screen);
-    let mut project = synthesis::open(&context.program)?
+    let mut project = synthesis::open(&context.program, screen)?
         .variables(variables)?
         .observe(move |stack, event| observer.follow(stack, event));
     if let Some(engine) = &context.engine {

@@ -6,17 +6,20 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::{env, fs};
 
-use iac_core::manifest::{FILE_NAME, OUT_DIRECTORY, RECEIPT_VARIABLE, REVISIONS_VARIABLE};
+use iac_core::manifest::{
+    FILE_NAME, LEDGER_FILE, OUT_DIRECTORY, RECEIPT_VARIABLE, REVISIONS_VARIABLE,
+};
 use iac_engine::Project;
 
 use crate::args::{Build, Program};
 use crate::cargo::{self, nearest_folder_with, package_folder};
 use crate::failure::{Failure, Result};
+use crate::ui::Screen;
 
 /// The project, after running the program unless that is skipped.
-pub fn open(program: &Program) -> Result<Project> {
+pub fn open(program: &Program, screen: &Screen) -> Result<Project> {
     if !program.skip_synth {
-        return synthesize(&program.build);
+        return synthesize(&program.build, screen);
     }
     let manifest = Path::new(OUT_DIRECTORY).join(FILE_NAME);
     let root = root_from_environment().or_else(|| nearest_folder_with(&manifest));
@@ -30,12 +33,14 @@ pub fn open(program: &Program) -> Result<Project> {
 }
 
 /// Runs the program. It says where it wrote, so an old `iac.out` is never taken for its work.
-pub fn synthesize(build: &Build) -> Result<Project> {
+pub fn synthesize(build: &Build, screen: &Screen) -> Result<Project> {
     let file = || {
         tempfile::NamedTempFile::new()
             .map_err(|error| Failure::io("write to", &env::temp_dir(), error))
     };
     let (receipt, revisions) = (file()?, file()?);
+    let modified = |path: &Path| path.metadata().and_then(|it| it.modified()).ok();
+    let started = modified(receipt.path());
     let mut program = cargo::run(build)?;
     program.env(RECEIPT_VARIABLE, receipt.path());
     program.env(REVISIONS_VARIABLE, revisions.path());
@@ -63,7 +68,12 @@ pub fn synthesize(build: &Build) -> Result<Project> {
         return Err(Failure::new(summary));
     }
     match fs::read_to_string(receipt.path()) {
-        Ok(root) if !root.is_empty() => as_synthesized(Project::open(root)?, revisions.path()),
+        Ok(root) if !root.is_empty() => {
+            if started.is_some() && modified(&Path::new(&root).join(LEDGER_FILE)) > started {
+                screen.status(&format!("{LEDGER_FILE} has changed; commit it"));
+            }
+            as_synthesized(Project::open(root)?, revisions.path())
+        }
         _ => Err(Failure::with_help(
             "the program ended without synthesizing",
             "end `main` with `app.synth()?`",

@@ -11,7 +11,7 @@ use crate::ui::{self, Screen, paint};
 use crate::{session, synthesis};
 
 pub fn synth(args: &Synth, screen: &Screen) -> Result<u8> {
-    let project = synthesis::synthesize(&args.build)?;
+    let project = synthesis::synthesize(&args.build, screen)?;
     if args.json {
         screen.json(&json!({ "stacks": describe(&project) }))?;
         return Ok(0);

@@ -177,6 +177,86 @@ fn no_destroy_refuses_replacements_and_only_look_alikes_are_called_renames() {
         .says("call `.moved_from(\"null_resource.old\")` on `null_resource.new`, at");
 }
 
+#[test]
+fn a_reverted_rename_is_refused_though_the_ledger_was_reverted_too() {
+    let site = Site::new(Engine::Tofu);
+    site.synth(|app| drop(store(app, "store")));
+    site.deploy("main").success();
+    let ledger = site.read("iac.lock");
+    site.synth(|app| _ = store(app, "storage").moved_from("store"));
+    site.deploy("main").success();
+    site.write("iac.lock", ledger);
+    site.synth(|app| drop(store(app, "store")));
+    site.deploy("main")
+        .failure()
+        .says("refusing to destroy `terraform_data.storage_db`")
+        .says("`.moved_from(\"storage\")` on the scope `store`");
+}
+
+#[test]
+fn a_line_that_many_scopes_share_gets_one_call_that_fits_them_all() {
+    let site = Site::new(Engine::Tofu);
+    let program = |id: &str, old: Option<&str>| {
+        site.synth(|app| {
+            let stack = app.stack("main");
+            for name in ["a", "b"] {
+                let db = datum(&stack.scope(name), id, name);
+                db.prevent_destroy();
+                old.map(|old| _ = db.moved_from(old));
+            }
+        })
+    };
+    program("db", None);
+    site.deploy("main").success();
+    program("pg", None);
+    let refused = site.deploy("main --json").failure().json();
+    let renames = refused["stacks"][0]["renames"].as_array().unwrap().iter();
+    let calls: Vec<_> = renames.map(|it| &it["call"]).collect();
+    assert_eq!(calls, [r#"moved_from("./db")"#; 2]);
+    program("pg", Some("./db"));
+    site.deploy("main").success().says("deployed 2 moved");
+}
+
+#[test]
+fn a_protected_resource_that_is_pasted_into_another_stack_gets_a_warning_there() {
+    let site = Site::new(Engine::Tofu);
+    let program = |holder: usize| {
+        site.synth(|app| {
+            let stacks = ["a", "b"].map(|id| app.stack(id));
+            datum(&stacks[holder], "db", "orders").prevent_destroy();
+        })
+    };
+    program(0);
+    site.deploy("--all").success();
+    program(1);
+    site.iac("plan b")
+        .success()
+        .says("creates `terraform_data.db`, which stack `a` has deployed")
+        .says("import_from");
+}
+
+#[test]
+fn a_stack_that_left_with_its_protection_is_destroyed_when_that_is_allowed() {
+    for (engine, format) in [
+        (Engine::Tofu, Format::Json),
+        (Engine::Terraform, Format::Hcl),
+    ] {
+        let site = Site::new(engine);
+        let app = App::new().root(site.root()).format(format);
+        datum(&app.stack("old"), "db", "orders").prevent_destroy();
+        app.synth().unwrap();
+        site.deploy("old").success();
+        site.synth(|app| drop(app.stack("other")));
+        site.destroy("old")
+            .failure()
+            .says("pass --allow-destroy terraform_data.db");
+        site.destroy("old --allow-destroy terraform_data.db")
+            .success()
+            .says("1 destroyed");
+        assert!(site.files("override").is_empty());
+    }
+}
+
 #[derive(Module)]
 #[tf(source = "./iac.out/modules/vault")]
 struct Vault {}

@@ -305,3 +305,69 @@ fn a_stack_that_left_is_reported_from_the_ledger_until_it_is_empty() {
         site.deploy("network").success().never_says("has left");
     }
 }
+
+#[test]
+fn a_state_at_the_new_place_does_not_hide_what_only_the_old_one_records() {
+    let (site, other, server) = (
+        Site::new(Engine::Tofu),
+        Site::new(Engine::Tofu),
+        StateServer::start(),
+    );
+    let synth = |site: &Site, place: &str, ids: &[&str]| {
+        site.synth(|app| {
+            let stack = app.stack("main");
+            server.hold(&stack, place);
+            ids.iter().for_each(|id| drop(datum(&stack, id, *id)));
+        })
+    };
+    synth(&other, "taken", &["x"]);
+    other.deploy("main").success();
+    synth(&site, "old", &["x", "db"]);
+    site.deploy("main").success();
+    site.clone_afresh();
+    synth(&site, "taken", &["x", "db"]);
+    for words in ["plan", "plan --migrate-state"] {
+        site.iac(words)
+            .failure()
+            .says("creates `terraform_data.db`, which the backend `http`");
+    }
+    site.iac("plan --fresh-state").success().says("1 to create");
+
+    // A colleague deploys from a commit that is older than the migration.
+    let (site, other) = (Site::new(Engine::Terraform), Site::new(Engine::Terraform));
+    synth(&site, "first", &["a"]);
+    site.deploy("main").success();
+    synth(&site, "second", &["a"]);
+    site.iac("plan --migrate-state").success();
+    synth(&other, "first", &["a", "late"]);
+    other.deploy("main").success();
+    synth(&site, "second", &["a", "late"]);
+    site.iac("plan")
+        .failure()
+        .says("creates `terraform_data.late`");
+}
+
+#[test]
+fn new_credentials_for_the_same_place_need_no_migration() {
+    for engine in Engine::ALL {
+        let (site, server) = (Site::new(engine), StateServer::start());
+        site.synth(|app| server.hold(&database(app, "main"), "main"));
+        site.deploy("main").success();
+        server.be(Mood::Guarded);
+        site.synth(|app| server.hold(&database(app, "main"), "main"));
+        site.iac("plan").success().says("no changes");
+    }
+}
+
+#[test]
+fn nothing_is_copied_to_a_backend_that_cannot_take_every_workspace() {
+    let (site, server) = (Site::new(Engine::Tofu), StateServer::start());
+    site.synth(|app| drop(database(app, "main")));
+    site.deploy("main").success();
+    site.deploy("main --workspace dev").success();
+    site.synth(|app| server.hold(&database(app, "main"), "main"));
+    site.iac("plan --migrate-state")
+        .failure()
+        .says("has no workspaces, and there are resources in `dev`");
+    assert_eq!(server.state("main"), "");
+}

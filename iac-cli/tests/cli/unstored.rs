@@ -77,6 +77,46 @@ fn what_the_bare_engine_left_is_found_and_can_be_set_aside_or_pushed_by_hand() {
 }
 
 #[test]
+fn recovery_does_not_overwrite_what_a_colleague_has_deployed_since() {
+    for engine in Engine::ALL {
+        let (ours, theirs, server) = (Site::new(engine), Site::new(engine), StateServer::start());
+        let synth = |site: &Site, ids: &[&str]| {
+            site.synth(|app| {
+                let stack = app.stack("main");
+                server.hold(&stack, "main");
+                ids.iter().for_each(|id| drop(datum(&stack, id, *id)));
+            })
+        };
+        let fail_to_deploy = |ids: &[&str]| {
+            synth(&ours, ids);
+            server.be(Mood::RefusingWrites);
+            ours.deploy("main").failure().says("--recover-state");
+            server.be(Mood::Working);
+        };
+        synth(&ours, &["a", "gone"]);
+        ours.deploy("main").success();
+        // What the failed apply destroyed itself is no obstacle.
+        fail_to_deploy(&["a"]);
+        ours.iac("plan --recover-state")
+            .success()
+            .says("no changes");
+
+        fail_to_deploy(&["a", "ours"]);
+        synth(&theirs, &["a", "theirs"]);
+        theirs.deploy("main").success();
+        let before = server.state("main");
+        ours.iac("plan --recover-state")
+            .failure()
+            .says("records `terraform_data.theirs`, which the kept state lacks")
+            .says("records `terraform_data.ours`");
+        assert_eq!(
+            (server.state("main"), ours.files("unstored").len()),
+            (before, 1)
+        );
+    }
+}
+
+#[test]
 fn encrypted_state_is_recovered_too() {
     let (site, server) = (Site::new(Engine::Tofu), StateServer::start());
     site.synth(|app| {

@@ -85,8 +85,8 @@ impl StatePlace {
             })
     }
 
-    /// Whether both hold the same states, in every workspace.
-    pub(super) fn is_same(&self, other: &Self) -> bool {
+    /// Whether both hold the same states, in every workspace. Credentials and options may differ.
+    pub fn is_same(&self, other: &Self) -> bool {
         let agree = |name| self.text(name) == other.text(name);
         self.default_workspace() == other.default_workspace()
             && agree("workspace_dir")

@@ -9,7 +9,7 @@ use crate::manifest::StatePlace;
 const FORMAT: u32 = 1;
 const HEADING: &str = "\
 # Written by iac; commit it. It remembers where state was and what was protected.
-# In a merge, keep the lines of both sides.";
+# In a merge or a revert, keep the lines of both sides.";
 const CONFLICT_MARKS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
 
 #[derive(Debug, PartialEq)]

@@ -25,6 +25,8 @@ pub(crate) struct Current {
 pub(crate) enum Notice<'a> {
     /// A protected address is gone, and nothing says where to.
     Vanished(&'a Current, String),
+    /// A resource at a protected address has no `prevent_destroy`, which ends the protection.
+    Released(&'a Current, String),
     /// The state's place is new, and the ledger has another.
     Relocated(&'a Current),
     /// The stack has its first backend, so its default state may be left behind.
@@ -71,6 +73,12 @@ impl Ledger {
                     notices.push(Notice::Succeeds(current, id.clone()));
                 }
             }
+            let open = current
+                .resources
+                .iter()
+                .filter(|(_, is_protected)| !**is_protected);
+            let released = open.filter(|(address, _)| facts.protected.contains_key(*address));
+            notices.extend(released.map(|(address, _)| Notice::Released(current, address.clone())));
             let vanished = facts.note_protection(current).into_iter();
             notices.extend(vanished.map(|address| Notice::Vanished(current, address)));
         }

@@ -153,6 +153,15 @@ fn warning(notice: &Notice<'_>, root: &Path) -> Option<Diagnostic> {
                  once it is destroyed, delete its line from {LEDGER_FILE}"
             ),
         ),
+        Notice::Released(stack, address) => (
+            stack,
+            format!(
+                "`{address}` has no `prevent_destroy` now, so {LEDGER_FILE} stops protecting that address in every workspace"
+            ),
+            format!(
+                "if some workspace still has the protected object there, undo this change, in {LEDGER_FILE} too"
+            ),
+        ),
         Notice::Relocated(stack) | Notice::LeftDefault(stack) | Notice::BackToDefault(stack) => (
             stack,
             "this stack's state has a new place, where the bare engine may find none".to_owned(),

@@ -1,6 +1,7 @@
 //! What stops a run that would lose something.
 
 mod abandoned;
+mod duplicates;
 mod exports;
 mod folder;
 mod protection;
@@ -24,7 +25,9 @@ impl Stack<'_> {
 impl Plan<'_> {
     /// Refuses a plan that would cost something.
     pub(crate) fn guard(&self) -> Result<()> {
+        self.refuse_if_recorded_before()?;
         self.refuse_if_protected()?;
+        self.warn_if_left_in_another_stack();
         self.refuse_if_destructive()?;
         match self.options.ignore_readers {
             true => Ok(()),

@@ -19,7 +19,20 @@ impl Plan<'_> {
         doomed.retain(|change| !allowed.iter().any(|whole| covers(whole, &change.address)));
         let protected =
             self.protected_among(doomed.iter().flat_map(|it| names_of(it)).collect())?;
-        doomed.retain(|change| names_of(change).any(|name| protected.contains(&name)));
+        // Reverting a rename takes the deployed address out of the ledger, but leaves the other.
+        let moves = self.renames().iter().flat_map(|rename| &rename.moves);
+        let guarded = self
+            .stack
+            .history()
+            .into_iter()
+            .flat_map(|it| &it.protected);
+        let guarded: HashSet<_> = guarded.collect();
+        let arriving = moves.filter(|one| guarded.contains(&without_keys(&one.to)));
+        let arriving: HashSet<_> = arriving.map(|one| &one.from).collect();
+        doomed.retain(|change| {
+            arriving.contains(&change.address)
+                || names_of(change).any(|name| protected.contains(&name))
+        });
         if doomed.is_empty() {
             return Ok(());
         }

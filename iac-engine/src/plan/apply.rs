@@ -38,7 +38,7 @@ impl Plan<'_> {
         // The engine would write over what another run could not store.
         stack.refuse_if_unstored()?;
         stack.expect_unstored();
-        let (mut heard, journal) = (Heard::default(), Journal::of(stack));
+        let (mut heard, journal) = (Heard::default(), Journal::of_creations(stack));
         let mut reply = stack.during(Phase::Applying, || {
             stack.run(command, &mut |message| {
                 self.follow(message, &mut heard, &journal)
@@ -46,6 +46,7 @@ impl Plan<'_> {
         })?;
         let unstored = stack.rescue(heard.dump.as_deref());
         if unstored.is_some() {
+            self.note_removals();
             reply
                 .diagnostics
                 .retain(|raw| !raw.is_about_unstored_state());
@@ -61,6 +62,15 @@ impl Plan<'_> {
             change.progress = Progress::Applied;
         }
         Ok(())
+    }
+
+    fn note_removals(&self) {
+        let journal = Journal::of_removals(self.stack);
+        journal.retain(|_| false);
+        let removes = |it: &&Change| it.action.is_destructive() || it.action == Action::Forget;
+        for change in self.changes().iter().filter(removes) {
+            journal.note(change.moved_from.as_ref().unwrap_or(&change.address));
+        }
     }
 
     fn judge(&self, reply: &Reply, heard: &Heard) -> Result<()> {

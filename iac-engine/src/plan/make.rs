@@ -1,12 +1,17 @@
 //! Having the engine make a plan.
 
 use std::fs;
+use std::io::Write;
+
+use iac_core::manifest::without_keys;
+use serde_json::json;
+use tempfile::NamedTempFile;
 
 use crate::error::quoted;
 use crate::process::Reply;
 use crate::process::init::Needs;
 use crate::state::journal::Journal;
-use crate::{Action, Error, ErrorKind, Move, Options, Phase, Plan, Result, Stack};
+use crate::{Action, Diagnostic, Error, ErrorKind, Move, Options, Phase, Plan, Result, Stack};
 
 impl<'a> Stack<'a> {
     /// Plans the stack. It is an error if the plan would leave a state behind, destroy what was
@@ -95,9 +100,36 @@ impl Plan<'_> {
         command.args(options.refresh_only.then_some("-refresh-only"));
         command.args(options.targets.iter().map(|a| format!("-target={a}")));
         command.args(options.replacements.iter().map(|a| format!("-replace={a}")));
+        let _lifted = self.lift_stale_protection()?;
         let declared = stack.entry.variables.iter();
         let _values = stack.project.variables.pass(declared, &mut command)?;
         stack.during(Phase::Planning, || stack.run(command, &mut drop))
+    }
+
+    /// The folder of a stack that left the program still says `prevent_destroy`, and nobody can take
+    /// that off. So a file overrides it, where that is allowed, while the plan is made.
+    fn lift_stale_protection(&self) -> Result<Option<NamedTempFile>> {
+        let (stack, mut resources) = (self.stack, json!({}));
+        let sources = stack.entry.sources.iter().filter(|_| stack.entry.removed);
+        for source in sources.filter(|it| self.options.allowed_destroys.contains(&it.address)) {
+            if let Some((kind, name)) = source
+                .address
+                .split_once('.')
+                .filter(|it| it.0.contains('_'))
+            {
+                resources[kind][name] = json!({ "lifecycle": { "prevent_destroy": false } });
+            }
+        }
+        if resources == json!({}) {
+            return Ok(None);
+        }
+        let write = || {
+            let mut builder = tempfile::Builder::new();
+            let builder = builder.prefix("allowed-").suffix("_override.tf.json");
+            let mut file = builder.tempfile_in(stack.directory())?;
+            write!(file, "{}", json!({ "resource": resources })).map(|()| Some(file))
+        };
+        write().map_err(|error| Error::io("write to", &stack.directory(), error))
     }
 
     /// What the engine had planned before it failed can hold secrets, and show a rename.
@@ -121,9 +153,17 @@ impl Plan<'_> {
                     diagnostic.detail = format!("{} has `prevent_destroy`", one.from);
                     rename.advice(diagnostic)
                 }
+                None if self.stack.entry.removed => {
+                    let address = diagnostic.address.as_deref().map_or("ADDRESS".into(), without_keys);
+                    diagnostic.help = Some(format!(
+                        "if it is meant to go, pass --allow-destroy {address}. For one in a module, put the\n\
+                         stack back without `prevent_destroy()`"
+                    ));
+                    Diagnostic { location: None, ..diagnostic }
+                }
                 None => {
-                    let help =
-                        "if it is meant to go, take `prevent_destroy()` off it in the program";
+                    let help = "if it is meant to go, take `prevent_destroy()` off it in the program.\n\
+                                For one instance of a loop, put that back after the deploy, to protect the others";
                     diagnostic.help = Some(help.to_owned());
                     diagnostic
                 }
@@ -133,7 +173,7 @@ impl Plan<'_> {
 
     /// Names what an apply that ended abruptly may have created without a record.
     pub(super) fn warn_of_unrecorded(&self) -> Result<()> {
-        let journal = Journal::of(self.stack);
+        let journal = Journal::of_creations(self.stack);
         let mut started = journal.addresses();
         if started.is_empty() {
             return Ok(());

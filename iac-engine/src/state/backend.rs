@@ -41,12 +41,18 @@ impl Stack<'_> {
     }
 
     pub(crate) fn workspaces(&self) -> Result<Vec<String>> {
+        let listed = self.listed_workspaces()?;
+        Ok(listed.unwrap_or_else(|| vec![DEFAULT_WORKSPACE.to_owned()]))
+    }
+
+    /// Nothing, if the backend holds only one state.
+    pub(super) fn listed_workspaces(&self) -> Result<Option<Vec<String>>> {
         let list = || self.run(self.subcommand(&["workspace", "list"])?, &mut drop);
         let reply = self.initialized(Needs::Backend, list)?;
         if reply.has_no_workspaces() || self.is_pinned() {
-            return Ok(vec![DEFAULT_WORKSPACE.to_owned()]);
+            return Ok(None);
         }
-        Ok(self.check(reply)?.workspaces())
+        Ok(Some(self.check(reply)?.workspaces()))
     }
 
     /// The name that its workspace would have in any other backend.
@@ -109,6 +115,12 @@ impl Stack<'_> {
             }
         }
         Some(place)
+    }
+
+    /// Whether the program names the state that the folder is connected to, whatever else differs.
+    pub(crate) fn is_connected_to_its_place(&self) -> bool {
+        let places = self.recorded_place().zip(self.place());
+        places.is_some_and(|(recorded, own)| own.backend != "local" && own.is_same(&recorded))
     }
 
     /// Whether the backend has one workspace, which goes by a name of its own.

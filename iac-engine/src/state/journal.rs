@@ -1,6 +1,4 @@
-//! The objects that an apply set out to create, for the run after one that ended abruptly.
-//!
-//! The engine stores its state only now and then, so a killed one forgets what it has just made.
+//! What an apply set out to do, for the run after one that ended badly.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -20,8 +18,19 @@ pub(crate) struct Journal {
 }
 
 impl Journal {
-    pub fn of(stack: Stack<'_>) -> Self {
-        let name = format!("{}.{}.applying", stack.id(), stack.workspace());
+    /// The objects that were being created. The engine stores its state only now and then, so a
+    /// killed one forgets what it has just made.
+    pub fn of_creations(stack: Stack<'_>) -> Self {
+        Self::named(stack, "applying")
+    }
+
+    /// The objects that a state which could not be stored is meant to lack.
+    pub fn of_removals(stack: Stack<'_>) -> Self {
+        Self::named(stack, "removing")
+    }
+
+    fn named(stack: Stack<'_>, ending: &str) -> Self {
+        let name = format!("{}.{}.{ending}", stack.id(), stack.workspace());
         let path = stack.project.root().join(STATE_DIRECTORY).join(name);
         Self { path }
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use super::State;
+use super::backend::DEFAULT_WORKSPACE;
 use super::copies::{Found, Search};
 use super::store::{Store, Way};
 use super::visit::Visit;
@@ -73,7 +74,9 @@ impl<'a> Stack<'a> {
             // The folder stays connected to the old backend, and so remembers it, until all is copied.
             let visit = Visit::to_backend_of(*self)?;
             let target = visit.stack();
-            for (workspace, found) in self.choose_copies(&sources, target)? {
+            let copies = self.choose_copies(&sources, target)?;
+            target.refuse_if_workspaces_do_not_fit(&copies)?;
+            for (workspace, found) in copies {
                 let text = found.store.open(|source| {
                     source.wait_for_lock(&workspace, options)?;
                     source.pull(&workspace)
@@ -143,6 +146,22 @@ impl<'a> Stack<'a> {
         }
     }
 
+    fn refuse_if_workspaces_do_not_fit(&self, copies: &[(String, Found)]) -> Result<()> {
+        let names = copies.iter().map(|(workspace, _)| workspace);
+        let others: Vec<_> = names.filter(|it| *it != DEFAULT_WORKSPACE).collect();
+        if others.is_empty() || self.listed_workspaces()?.is_some() {
+            return Ok(());
+        }
+        let summary = format!(
+            "the new backend of stack `{}` has no workspaces, and there are resources in {}",
+            self.id(),
+            quoted(others)
+        );
+        Err(Error::new(ErrorKind::BackendChanged, summary).help(
+            "nothing was copied. Choose another backend, or go back to the old one and destroy those first",
+        ))
+    }
+
     /// Stacks that differ only in their environment look alike, so nothing is guessed.
     fn only_forerunner(
         &self,
@@ -192,7 +211,7 @@ impl<'a> Stack<'a> {
                 "the state was copied, and the old one stays in {}",
                 store.describe(workspace)
             ),
-            "commit iac.lock. Delete the old state once nobody deploys from an older commit"
+            "commit iac.lock, and keep its lines if you revert. Delete the old state once nobody deploys from an older commit"
                 .to_owned(),
         );
         Ok(())

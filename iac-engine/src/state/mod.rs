@@ -98,6 +98,15 @@ impl Stack<'_> {
     }
 }
 
+impl Resource {
+    fn address(&self, instance: &Instance) -> String {
+        let module = self.module.as_ref().map(|path| format!("{path}."));
+        let key = instance.index_key.as_ref().map(|key| format!("[{key}]"));
+        let (module, key) = (module.unwrap_or_default(), key.unwrap_or_default());
+        format!("{module}{}.{}{key}", self.r#type, self.name)
+    }
+}
+
 impl State {
     /// The state in a file, unless only the engine can tell what that holds.
     pub fn in_file(path: &Path) -> Option<Self> {
@@ -144,14 +153,19 @@ impl State {
 
     pub fn managed(&self) -> Vec<String> {
         let managed = self.instances().filter(|(of, _)| of.mode == "managed");
-        managed
-            .map(|(resource, instance)| {
-                let module = resource.module.as_ref().map(|path| format!("{path}."));
-                let key = instance.index_key.as_ref().map(|key| format!("[{key}]"));
-                let (module, key) = (module.unwrap_or_default(), key.unwrap_or_default());
-                format!("{module}{}.{}{key}", resource.r#type, resource.name)
-            })
-            .collect()
+        managed.map(|(of, instance)| of.address(instance)).collect()
+    }
+
+    /// The addresses of the objects that `other` has no record of, under any address.
+    pub fn objects_not_in(&self, other: &Self) -> Vec<String> {
+        let identity = |(of, instance): (&Resource, &Instance)| match &instance.attributes["id"] {
+            Value::Null => of.address(instance),
+            id => format!("{} {id}", of.r#type),
+        };
+        let known: HashSet<_> = other.instances().map(identity).collect();
+        let managed = self.instances().filter(|(of, _)| of.mode == "managed");
+        let unknown = managed.filter(|object| !known.contains(&identity(*object)));
+        unknown.map(|(of, instance)| of.address(instance)).collect()
     }
 
     /// The exports that share one output.

@@ -9,7 +9,10 @@ use iac_core::manifest::STATE_DIRECTORY;
 use super::State;
 use super::backend::DEFAULT_WORKSPACE;
 use super::copies::names_in;
+use super::journal::Journal;
 use super::store::{Way, local_place};
+use crate::error::locate::covers;
+use crate::error::some_of;
 use crate::plan::saved::digest;
 use crate::{Error, ErrorKind, Options, Result, Stack};
 
@@ -18,9 +21,10 @@ const ENGINE_FILE: &str = "errored.tfstate";
 const SUFFIX: &str = ".json";
 
 impl Stack<'_> {
-    /// Stores the state that an apply could not, if there is one. The engine refuses if the
-    /// backend has had a later one since. Of the options, [`Options::lock_timeout`] applies, and
-    /// [`Options::fresh_state`] for a backend that has been replaced.
+    /// Stores the state that an apply could not, if there is one. It is an error if the backend has
+    /// objects that this state lacks, unless that apply removed them or [`Options::allow_destroy`]
+    /// names them. [`Options::lock_timeout`] applies too, and [`Options::fresh_state`] for a backend
+    /// that has been replaced.
     pub fn recover_state(&self, options: &Options) -> Result<()> {
         for file in self.unstored_files() {
             if options.fresh_state {
@@ -30,13 +34,46 @@ impl Stack<'_> {
             // The engine pushes only what is not encrypted.
             let store = self.store(Way::Recorded(place));
             let text = store.open(|kept| kept.pull(DEFAULT_WORKSPACE));
+            let failed = |error: Error| error.overshadowed_by(self.unstored(&file));
             // `push` is not tried again after an `init`, as reading is.
-            let stored = self.state().and(text);
-            let stored = stored.and_then(|text| self.push(&self.workspace(), &text, options));
-            stored.map_err(|error| error.overshadowed_by(self.unstored(&file)))?;
+            let (stored, text) = (self.state().map_err(failed)?, text.map_err(failed)?);
+            self.refuse_if_overtaken(&stored, &self.parse(text.get())?, &file, options)?;
+            (self.push(&self.workspace(), &text, options)).map_err(failed)?;
+            Journal::of_removals(*self).retain(|_| false);
             remove(&file)?;
         }
         Ok(())
+    }
+
+    /// The engine compares only serials, and somebody else's later apply may have a lower one.
+    fn refuse_if_overtaken(
+        &self,
+        stored: &State,
+        kept: &State,
+        file: &Path,
+        options: &Options,
+    ) -> Result<()> {
+        let mut removed = Journal::of_removals(*self).addresses();
+        removed.extend(options.allowed_destroys.iter().cloned());
+        let mut lost = stored.objects_not_in(kept);
+        lost.retain(|address| !removed.iter().any(|whole| covers(whole, address)));
+        if lost.is_empty() {
+            return Ok(());
+        }
+        let (id, file) = (self.id(), file.display());
+        let mut refusal = self.error(format!(
+            "the backend of `{id}` records {}, which the kept state lacks",
+            some_of(&lost)
+        ));
+        let own = kept.objects_not_in(stored);
+        refusal
+            .notes
+            .extend((!own.is_empty()).then(|| format!("only {file} records {}", some_of(&own))));
+        Err(Error::from_diagnostics(ErrorKind::UnstoredState, vec![refusal]).help(format!(
+            "if somebody has deployed since, move {file} to another folder,\n\
+             and adopt what only that records with `import_from`.\n\
+             If the failed apply destroyed them, name each with --allow-destroy beside --recover-state"
+        )))
     }
 
     pub(crate) fn refuse_if_unstored(&self) -> Result<()> {

@@ -14,7 +14,7 @@ use crate::{session, synthesis};
 /// Arrows point from what is made first to what needs it. Nodes get numbers for names, since an id
 /// may be a keyword; ids and addresses hold nothing that needs escaping inside quotes.
 pub fn draw(args: &Graph, screen: &Screen) -> Result<u8> {
-    let project = synthesis::open(&args.program)?;
+    let project = synthesis::open(&args.program, screen)?;
     let stacks = session::select_or_all(&project, &args.selection)?;
     let dot = args.format == Format::Dot;
     let mut lines = vec![match dot {

@@ -76,7 +76,8 @@ pub(super) fn for_pairs(
         renames.extend(program.scope_call(scope, &mut wholes));
     }
     for Group { old, new, pairs } in wholes {
-        renames.push(program.element_call(&new, format!("moved_from({old:?})"), &pairs));
+        let call = format!("moved_from({:?})", program.spell(&old, &new));
+        renames.push(program.element_call(&new, call, &pairs));
     }
     for group in partial {
         renames.extend(
@@ -158,7 +159,32 @@ impl Program<'_> {
         })
     }
 
-    /// An address means the same under every naming, which a path does not.
+    /// An address means the same under every naming, so that is how `old` is given. But a line in a
+    /// loop or a function makes elements in many scopes, and needs a path that fits them all.
+    fn spell(&self, old: &str, element: &str) -> String {
+        let in_own_scope = || {
+            let kind = element.split_once('.')?.0;
+            let prefix_of = |source: &Source| {
+                let scope = self.stack.entry.scopes.get(source.scope? as usize)?;
+                Some(format!("{kind}.{}_", scope.address.replace('/', "_")))
+            };
+            let own = *self.declared.get(element)?;
+            let prefix = prefix_of(own)?;
+            let id = element.strip_prefix(&prefix)?;
+            let is_twin = |it: &Source| {
+                (it.line, &it.file) == (own.line, &own.file)
+                    && it.scope != own.scope
+                    && prefix_of(it).is_some_and(|prefix| it.address == prefix + id)
+            };
+            let has_twin = self.stack.entry.sources.iter().any(is_twin);
+            Some(format!(
+                "./{}",
+                old.strip_prefix(&prefix).filter(|_| has_twin)?
+            ))
+        };
+        in_own_scope().unwrap_or_else(|| old.to_owned())
+    }
+
     fn element_call(&self, element: &str, call: String, pairs: &[Pair]) -> Rename {
         Rename {
             call,
@@ -182,7 +208,8 @@ impl Program<'_> {
         };
         match instance {
             Some(instance) => {
-                self.element_call(element, format!("{instance}moved_from({old:?})"), &[pair])
+                let call = format!("{instance}moved_from({:?})", self.spell(old, element));
+                self.element_call(element, call, &[pair])
             }
             None => Rename {
                 on: Receiver::Stack,
