@@ -20,6 +20,9 @@ fn package(site: &Site, name: &str, programs: &[&str]) {
     let program = format!(
         r#"fn main() {{
             let root = std::env::var("CARGO_MANIFEST_DIR").unwrap();
+            if cfg!(feature = "c") {{
+                std::fs::write("iac.lock", "").unwrap();
+            }}
             std::fs::write(std::env::var("{RECEIPT_VARIABLE}").unwrap(), root).unwrap();
             let features = [cfg!(feature = "a"), cfg!(feature = "b"), cfg!(feature = "c")].map(u8::from);
             let here = std::env::current_dir().unwrap();
@@ -68,6 +71,9 @@ fn cargos_flags_choose_the_program_and_it_runs_in_its_own_folder() {
     ] {
         iac(folder, words).success().says(expected);
     }
+    let changed = "iac.lock has changed; commit it";
+    iac("one", "synth").success().never_says(changed);
+    iac("one", "synth --all-features").success().says(changed);
     for (words, expected) in [
         ("synth", "--bin"),
         ("synth -p three", "three"),

@@ -12,7 +12,7 @@ use crate::harness::everywhere;
 
 const HEADING: &str = "\
 # Written by iac; commit it. It remembers where state was and what was protected.
-# In a merge, keep the lines of both sides.
+# In a merge or a revert, keep the lines of both sides.
 format 1
 ";
 
@@ -225,6 +225,16 @@ fn protection_goes_along_a_chain_of_moves() {
     #[derive(Module)]
     #[tf(source = "./part")]
     struct Part {}
+}
+
+#[test]
+fn the_end_of_a_protection_is_said_once() {
+    let checkout = Checkout::new();
+    checkout.synth(|stack| drop(protect(stack, "db")));
+    let open = |stack: &Stack| drop(stack.add("db", TerraformData::builder()));
+    let texts = ["`terraform_data.db` has no `prevent_destroy` now"];
+    assert_warns(&checkout.synth(open), "main", &texts);
+    assert_eq!(checkout.synth(open).warnings(), []);
 }
 
 #[test]
