@@ -18,6 +18,7 @@ mod site;
 mod stacks;
 mod state_server;
 mod terminal;
+mod tutorial;
 mod unstored;
 mod upgrades;
 mod variables;

@@ -32,6 +32,7 @@ pages! {
     engine = "engine.md",
     expressions = "expressions.md",
     getting_started = "getting-started.md",
+    glossary = "glossary.md",
     kubernetes = "kubernetes.md",
     language = "language.md",
     limits = "limits.md",
@@ -40,4 +41,5 @@ pages! {
     safety = "safety.md",
     stacks = "stacks.md",
     testing = "testing.md",
+    tutorial = "tutorial.md",
 }
