@@ -7,13 +7,13 @@
 //! stack.add_aspect(aspects::tags([("Team", "core")]));
 //! ```
 
-use crate::expr::Expr;
-use crate::term::{Kind, Term};
-use crate::tree::element::Element;
-use crate::tree::node::{Node, NodeKind};
-use crate::types::schema::Shape;
-use crate::types::value::IntoExpr;
-use crate::types::{Any, Map};
+use crate::app::element::Element;
+use crate::app::node::Node;
+use crate::model::term::{Kind, Term};
+use crate::schema::{NodeKind, Shape};
+use crate::typed::expr::Expr;
+use crate::typed::value::IntoExpr;
+use crate::typed::{Any, Map};
 
 /// Adds `tags` to every resource whose `tags` is a map, over those that it has under the same keys.
 ///

@@ -27,26 +27,25 @@
 // The derives name this crate by its path, here too.
 extern crate self as iac_core;
 
+mod app;
 pub mod aspects;
+#[cfg(feature = "assets")]
 mod asset;
 pub mod backend;
+mod base;
 mod check;
 mod document;
-mod error;
-mod expr;
-pub mod func;
 pub mod kubernetes;
 mod ledger;
-pub mod manifest;
+mod model;
 mod print;
 pub mod provisioner;
 mod resolve;
-mod secret_range;
+mod schema;
 mod synth;
-mod term;
 pub mod testing;
-mod tree;
-mod types;
+mod typed;
+mod yaml;
 
 #[doc(hidden)]
 #[path = "private.rs"]
@@ -54,45 +53,46 @@ pub mod __private;
 
 pub use iac_derive::{Backend, Block, Enum, Module, Provider, Resource};
 
+pub use crate::app::check::Check;
+pub use crate::app::element::{Dependency, Element};
+pub use crate::app::encryption::Encryption;
+pub use crate::app::loops::{Counted, Each, Maybe};
+pub use crate::app::node::{MetaArguments, Node};
+pub use crate::app::output::Output;
+pub use crate::app::remote_state::RemoteState;
+pub use crate::app::root::App;
+pub use crate::app::scope::Scope;
+pub use crate::app::stack::Stack;
+pub use crate::app::terraform_data::{TerraformData, TerraformDataBuilder, TerraformDataHandle};
+pub use crate::app::variable::Variable;
 #[cfg(feature = "assets")]
 pub use crate::asset::{Asset, AssetHandle};
-pub use crate::error::{Diagnostic, Error, Result, Severity};
-pub use crate::expr::Expr;
-pub use crate::expr::handle::{Handle, NestedHandle};
-pub use crate::expr::provider_call::ProviderCall;
-pub use crate::expr::values::{path, project_path, terraform};
+pub use crate::base::diagnostic::{Diagnostic, Error, Result, Severity};
+pub use crate::base::naming::Naming;
+pub use crate::base::{Format, Number, ParseNumberError, manifest};
+pub use crate::schema::NodeKind;
 pub use crate::synth::Synthesis;
-pub use crate::tree::app::{App, Format};
-pub use crate::tree::check::Check;
-pub use crate::tree::element::{Dependency, Element};
-pub use crate::tree::encryption::Encryption;
-pub use crate::tree::loops::{Counted, Each, Maybe};
-pub use crate::tree::naming::Naming;
-pub use crate::tree::node::{MetaArguments, Node, NodeKind};
-pub use crate::tree::output::Output;
-pub use crate::tree::remote_state::RemoteState;
-pub use crate::tree::scope::Scope;
-pub use crate::tree::stack::Stack;
-pub use crate::tree::terraform_data::{TerraformData, TerraformDataBuilder, TerraformDataHandle};
-pub use crate::tree::variable::Variable;
-pub use crate::types::derived::{Backend, Block, Provider, Resource};
-pub use crate::types::field::{Field, Ref, Type};
-pub use crate::types::fits::Fits;
-pub use crate::types::read::from_json;
-pub use crate::types::value::{Complete, IntoExpr, IntoOptional, Value, Variadic};
-pub use crate::types::{Any, Map, Number, ParseNumberError, Set, Untyped, kind};
+pub use crate::typed::derived::{Backend, Block, Provider, Resource};
+pub use crate::typed::expr::Expr;
+pub use crate::typed::expr::handle::{Handle, NestedHandle};
+pub use crate::typed::expr::provider_call::ProviderCall;
+pub use crate::typed::expr::values::{path, project_path, terraform};
+pub use crate::typed::field::{Field, Ref, Type};
+pub use crate::typed::fits::Fits;
+pub use crate::typed::read::from_json;
+pub use crate::typed::value::{Complete, IntoExpr, IntoOptional, Value, Variadic};
+pub use crate::typed::{Any, Map, Set, Untyped, func, kind};
 
 /// What most programs need: `use iac_core::prelude::*;`.
 pub mod prelude {
     #[cfg(feature = "assets")]
     pub use crate::Asset;
-    pub use crate::expr::TypedNull as _;
     pub use crate::kubernetes::{Kind as _, Manifest as _};
+    pub use crate::typed::expr::TypedNull as _;
     pub use crate::{
-        Any, App, Backend, Block, Counted, Each, Element, Enum, Expr, Format, Handle, IntoExpr,
-        Map, Maybe, Module, Naming, NestedHandle, Node, NodeKind, Number, Output, Provider,
-        Resource, Scope, Set, Stack, TerraformData, Variable, func, list, map, path, project_path,
-        provisioner, raw, template, terraform, value,
+        Any, App, Backend, Block, Counted, Each, Element, Encryption, Enum, Expr, Format, Handle,
+        IntoExpr, Map, Maybe, Module, Naming, NestedHandle, Node, NodeKind, Number, Output,
+        Provider, RemoteState, Resource, Scope, Set, Stack, TerraformData, Variable, aspects,
+        backend, func, list, map, path, project_path, provisioner, raw, template, terraform, value,
     };
-    pub use crate::{Encryption, RemoteState, aspects, backend};
 }

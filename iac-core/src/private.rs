@@ -10,23 +10,24 @@ pub use std::vec::Vec;
 
 pub use iac_derive::{__raw, __template, __value};
 
-pub use crate::expr::cursor::Cursor;
-pub use crate::expr::draft::{Bare, Draft, bare};
-pub use crate::expr::macros::{
+pub use crate::app::element::Element;
+pub use crate::base::Number;
+pub use crate::kubernetes::{HasStatus, Kind as KubernetesKind};
+pub use crate::model::term::Term;
+pub use crate::schema::{ProviderInfo, ResourceInfo, Shape};
+pub use crate::typed::derived::{Backend, Block, Parts, Provider, Resource};
+pub use crate::typed::expr::Expr;
+pub use crate::typed::expr::cursor::Cursor;
+pub use crate::typed::expr::draft::{Bare, Draft, bare};
+pub use crate::typed::expr::macros::{
     AnyHole, Hole, Items, NumberHole, Piece, StringHole, document, item, key, list, null, object,
     raw, template, text,
 };
-pub use crate::kubernetes::{HasStatus, Kind as KubernetesKind};
-pub use crate::term::Term;
-pub use crate::types::derived::{Backend, Block, Parts, Provider, Resource};
-pub use crate::types::field::struct_term;
-pub use crate::types::fits::Many;
-pub use crate::types::read::{Source, empty};
-pub use crate::types::schema::{ProviderInfo, ResourceInfo, Shape};
-pub use crate::types::value::{Built, Given, Missing};
-pub use crate::{
-    Any, Complete, Element, Expr, Field, IntoExpr, IntoOptional, Map, Number, Ref, Set, Value, kind,
-};
+pub use crate::typed::field::{Field, Ref, struct_term};
+pub use crate::typed::fits::Many;
+pub use crate::typed::read::{Reader as Source, empty};
+pub use crate::typed::value::{Built, Complete, Given, IntoExpr, IntoOptional, Missing, Value};
+pub use crate::typed::{Any, Map, Set, kind};
 
 /// `bool`, where a user's crate may have shadowed it.
 pub type Bool = bool;

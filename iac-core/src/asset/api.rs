@@ -3,17 +3,14 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::Arc;
 
 use super::content::Content;
-use super::{Mistake, Snapshot, Source};
-use crate::expr::Expr;
-use crate::term::{Key, Term};
-use crate::tree::naming::Naming;
-use crate::tree::scope::Scope;
-use crate::tree::store::What;
+use crate::base::naming::Naming;
+use crate::model::asset::{Mistake, Recipe, Snapshot};
+use crate::model::term::{Key, Term};
+use crate::typed::expr::Expr;
 
-/// A file or a folder of the project, for [`Scope::asset`]. A relative path starts from the root.
+/// A file or a folder of the project, for [`Scope::asset`](crate::Scope::asset). A relative path starts from the root.
 ///
 /// Links are followed. Of a file's metadata only the executable bit counts.
 ///
@@ -28,13 +25,13 @@ use crate::tree::store::What;
 #[derive(Clone, Debug)]
 #[must_use = "it does nothing until it is given to `Scope::asset`"]
 pub struct Asset {
-    pub(super) form: Form,
+    pub(super) packaging: Packaging,
     pub(super) path: PathBuf,
     pub(super) exclusions: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Form {
+pub(super) enum Packaging {
     File,
     Directory,
     Archive,
@@ -43,22 +40,22 @@ pub(super) enum Form {
 impl Asset {
     /// A copy of one file.
     pub fn file(path: impl Into<PathBuf>) -> Self {
-        Self::new(Form::File, path.into())
+        Self::new(Packaging::File, path.into())
     }
 
     /// A copy of a folder.
     pub fn directory(path: impl Into<PathBuf>) -> Self {
-        Self::new(Form::Directory, path.into())
+        Self::new(Packaging::Directory, path.into())
     }
 
     /// A zip of what is in a folder, or of one file. The same content gives the same bytes.
     pub fn archive(path: impl Into<PathBuf>) -> Self {
-        Self::new(Form::Archive, path.into())
+        Self::new(Packaging::Archive, path.into())
     }
 
-    fn new(form: Form, path: PathBuf) -> Self {
+    fn new(packaging: Packaging, path: PathBuf) -> Self {
         Self {
-            form,
+            packaging,
             path,
             exclusions: Vec::new(),
         }
@@ -74,7 +71,7 @@ impl Asset {
     }
 }
 
-impl Source for Asset {
+impl Recipe for Asset {
     fn read(&self, root: &Path, naming: Naming) -> Result<Rc<dyn Snapshot>, Mistake> {
         Ok(Rc::new(Content::read(self, root, naming)?))
     }
@@ -82,7 +79,7 @@ impl Source for Asset {
 
 /// Refers to an [`Asset`]. A stack that uses its path gets a copy of its own.
 #[derive(Clone)]
-pub struct AssetHandle(Term);
+pub struct AssetHandle(pub(crate) Term);
 
 impl AssetHandle {
     /// Where the engine finds the copy. It changes when the content does.
@@ -112,20 +109,7 @@ impl AssetHandle {
 }
 
 impl fmt::Debug for AssetHandle {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("AssetHandle")
-    }
-}
-
-impl Scope {
-    /// Adds an asset. Synthesis reads it, and copies it into the stack's folder.
-    #[track_caller]
-    pub fn asset(&self, id: impl AsRef<str>, asset: Asset) -> AssetHandle {
-        AssetHandle(self.insert(
-            id.as_ref(),
-            What::Asset(Arc::new(asset)),
-            Term::null(),
-            None,
-        ))
+    fn fmt(&self, packagingatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        packagingatter.write_str("AssetHandle")
     }
 }

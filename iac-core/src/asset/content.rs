@@ -9,10 +9,11 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use sha2::{Digest, Sha256};
 
-use super::api::{Asset, Form};
+use super::api::{Asset, Packaging};
+use super::archive;
 use super::listing::{Entry, Walk, name_of, unreadable};
-use super::{Mistake, Snapshot, archive};
-use crate::tree::naming::Naming;
+use crate::base::naming::Naming;
+use crate::model::asset::{Mistake, Snapshot};
 
 const ARCHIVE: &str = "archive.zip";
 /// Beside an archive: the sums of its listing and of itself, which save compressing it again.
@@ -22,7 +23,7 @@ const CHUNK: usize = 1 << 16;
 type Sum = [u8; 32];
 
 pub struct Content {
-    form: Form,
+    packaging: Packaging,
     entries: Vec<Entry>,
     /// That of each entry's bytes.
     sums: Vec<Sum>,
@@ -72,12 +73,14 @@ fn entries(asset: &Asset, root: &Path) -> Result<Vec<Entry>, Mistake> {
     let walk = Walk::new(&asset.exclusions, Some(root))?;
     let metadata = fs::metadata(&path).map_err(|error| unreadable(&path, &error))?;
     let shown = path.display();
-    match (asset.form, metadata.is_dir()) {
-        (Form::File, true) => Err((
+    match (asset.packaging, metadata.is_dir()) {
+        (Packaging::File, true) => Err((
             format!("{shown} is a folder"),
             "use `Asset::directory` or `Asset::archive`",
         )),
-        (Form::Directory, false) => Err((format!("{shown} is not a folder"), "use `Asset::file`")),
+        (Packaging::Directory, false) => {
+            Err((format!("{shown} is not a folder"), "use `Asset::file`"))
+        }
         (_, true) => walk.list(&path),
         (_, false) if !asset.exclusions.is_empty() => Err((
             format!("{shown} is one file, with nothing in it to exclude"),
@@ -122,7 +125,7 @@ impl Content {
         let listing: Sum = listing.finalize().into();
         let hash = foreign_hash.unwrap_or_else(|| hex(&listing[..16]));
         Ok(Self {
-            form: asset.form,
+            packaging: asset.packaging,
             entries,
             sums,
             listing,
@@ -170,18 +173,18 @@ impl Snapshot for Content {
     }
 
     fn file_name(&self) -> Option<&str> {
-        match self.form {
-            Form::File => self.entries.first().map(|entry| &*entry.name),
-            Form::Directory => None,
-            Form::Archive => Some(ARCHIVE),
+        match self.packaging {
+            Packaging::File => self.entries.first().map(|entry| &*entry.name),
+            Packaging::Directory => None,
+            Packaging::Archive => Some(ARCHIVE),
         }
     }
 
     fn base64sha256(&self, folder: &Path) -> io::Result<String> {
-        Ok(STANDARD.encode(match self.form {
-            Form::File => self.sums[0],
-            Form::Directory => self.listing,
-            Form::Archive => {
+        Ok(STANDARD.encode(match self.packaging {
+            Packaging::File => self.sums[0],
+            Packaging::Directory => self.listing,
+            Packaging::Archive => {
                 let known = self
                     .archive
                     .get()
@@ -194,7 +197,7 @@ impl Snapshot for Content {
     }
 
     fn is_in(&self, folder: &Path) -> bool {
-        if self.form == Form::Archive {
+        if self.packaging == Packaging::Archive {
             return self
                 .earlier_archive(folder)
                 .is_some_and(|sum| *self.archive.get_or_init(|| sum) == sum);
@@ -211,7 +214,7 @@ impl Snapshot for Content {
 
     fn write(&self, folder: &Path) -> io::Result<()> {
         fs::create_dir(folder)?;
-        if self.form == Form::Archive {
+        if self.packaging == Packaging::Archive {
             let sum = self.zip(File::create(folder.join(ARCHIVE))?)?;
             if *self.archive.get_or_init(|| sum) != sum {
                 return Err(io::Error::other(

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use glob::{MatchOptions, Pattern};
 
-use super::Mistake;
-use crate::manifest::{LEDGER_FILE, OUT_DIRECTORY, STATE_DIRECTORY};
+use crate::base::manifest::{LEDGER_FILE, OUT_DIRECTORY, STATE_DIRECTORY};
+use crate::model::asset::Mistake;
 
 /// Links can make a small folder endless without a loop.
 const MAX_ENTRIES: usize = 500_000;

@@ -1,44 +1,8 @@
 //! Files that are copied into a stack's folder.
-//!
-//! Synthesis knows them only by the two traits here, so that it builds without the `assets` feature.
 
-#[cfg(feature = "assets")]
 mod api;
-#[cfg(feature = "assets")]
 mod archive;
-#[cfg(feature = "assets")]
 mod content;
-#[cfg(feature = "assets")]
 mod listing;
 
-use std::io;
-use std::path::Path;
-use std::rc::Rc;
-
-#[cfg(feature = "assets")]
 pub use self::api::{Asset, AssetHandle};
-use crate::tree::naming::Naming;
-
-/// The folder in a stack's folder that holds its assets, each at `<name>/<hash>`.
-pub(crate) const FOLDER: &str = "assets";
-
-/// What is wrong, and the remedy.
-pub(crate) type Mistake = (String, &'static str);
-
-/// An asset as the program describes it.
-pub(crate) trait Source: Send + Sync {
-    fn read(&self, root: &Path, naming: Naming) -> Result<Rc<dyn Snapshot>, Mistake>;
-}
-
-/// An asset as one synthesis found it.
-pub(crate) trait Snapshot {
-    fn hash(&self) -> &str;
-    /// The one file in its folder, unless the folder itself is the asset.
-    fn file_name(&self) -> Option<&str>;
-    /// An earlier copy in `folder` may save work.
-    fn base64sha256(&self, folder: &Path) -> io::Result<String>;
-    /// Whether `folder` holds exactly this.
-    fn is_in(&self, folder: &Path) -> bool;
-    /// Creates `folder` with this in it.
-    fn write(&self, folder: &Path) -> io::Result<()>;
-}

@@ -1,6 +1,6 @@
 //! Azure Blob Storage.
 
-use crate::Backend;
+use iac_derive::Backend;
 
 /// State in an Azure blob, locked by a lease on it.
 #[derive(Backend, Clone, Default)]

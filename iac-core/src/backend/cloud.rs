@@ -1,6 +1,6 @@
 //! HCP Terraform, and services that speak its protocol.
 
-use crate::{Backend, Block};
+use iac_derive::{Backend, Block};
 
 /// State in HCP Terraform or a like service, written as a `cloud` block.
 ///

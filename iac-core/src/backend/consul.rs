@@ -1,6 +1,6 @@
 //! Consul's key-value store.
 
-use crate::Backend;
+use iac_derive::Backend;
 
 /// State under a key in Consul, locked by a session.
 #[derive(Backend, Clone, Default)]

@@ -1,6 +1,6 @@
 //! Google Cloud Storage.
 
-use crate::Backend;
+use iac_derive::Backend;
 
 /// State in a Google Cloud Storage bucket, locked by an object beside it.
 #[derive(Backend, Clone, Default)]

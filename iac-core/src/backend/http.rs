@@ -1,6 +1,6 @@
 //! Any server that stores a document, such as GitLab.
 
-use crate::Backend;
+use iac_derive::Backend;
 
 /// State behind a URL. It has no workspaces, and is locked only with `lock_address`.
 #[derive(Backend, Clone, Default)]

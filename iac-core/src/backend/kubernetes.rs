@@ -1,6 +1,8 @@
 //! A Kubernetes secret.
 
-use crate::{Backend, Block, Map};
+use iac_derive::{Backend, Block};
+
+use crate::typed::Map;
 
 /// State in a Kubernetes secret, locked by a lease.
 #[derive(Backend, Clone, Default)]

@@ -1,6 +1,6 @@
 //! A file on this machine.
 
-use crate::Backend;
+use iac_derive::Backend;
 
 /// State in a file. Relative paths start from the project's root.
 #[derive(Backend, Clone, Default)]

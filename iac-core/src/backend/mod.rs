@@ -30,6 +30,12 @@ mod local;
 mod pg;
 mod s3;
 
-pub use self::{
-    azurerm::*, cloud::*, consul::*, gcs::*, http::*, kubernetes::*, local::*, pg::*, s3::*,
-};
+pub use self::azurerm::*;
+pub use self::cloud::*;
+pub use self::consul::*;
+pub use self::gcs::*;
+pub use self::http::*;
+pub use self::kubernetes::*;
+pub use self::local::*;
+pub use self::pg::*;
+pub use self::s3::*;

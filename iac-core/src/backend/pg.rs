@@ -1,6 +1,6 @@
 //! PostgreSQL.
 
-use crate::Backend;
+use iac_derive::Backend;
 
 /// State in a PostgreSQL table, locked by an advisory lock. Each stack needs its own schema.
 #[derive(Backend, Clone, Default)]

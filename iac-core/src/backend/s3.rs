@@ -1,6 +1,8 @@
 //! Amazon S3, and services that speak its protocol.
 
-use crate::{Backend, Block, Map};
+use iac_derive::{Backend, Block};
+
+use crate::typed::Map;
 
 /// State in an S3 bucket. Set `use_lockfile`, or nothing locks it.
 #[derive(Backend, Clone, Default)]

@@ -6,10 +6,11 @@
 use std::collections::HashSet;
 
 use super::manifests::is_manifest;
-use crate::error::Diagnostic;
+use crate::base::At;
+use crate::base::diagnostic::Diagnostic;
+use crate::model::store::{Store, What};
+use crate::model::term::Kind;
 use crate::resolve::Resolver;
-use crate::term::{At, Kind};
-use crate::tree::store::{Store, What};
 
 /// YAML takes it for the end of a line, and folds that to a space.
 const NEXT_LINE: char = '\u{85}';

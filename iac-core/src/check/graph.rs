@@ -1,6 +1,6 @@
 //! Ordering a graph without recursion, as a chain of references can be any length.
 
-use crate::term::At;
+use crate::base::At;
 
 /// After this many, more cycles tell the user nothing new.
 const MAX_CYCLES: usize = 20;

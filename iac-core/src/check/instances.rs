@@ -4,12 +4,12 @@ use std::collections::{BTreeSet, HashMap};
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::error::Diagnostic;
+use crate::base::At;
+use crate::base::diagnostic::Diagnostic;
+use crate::model::meta::Dependent;
+use crate::model::store::{Record, Repetition, State, Store, What};
+use crate::model::term::{Kind, Operator, Term, locate};
 use crate::resolve::Resolver;
-use crate::term::{At, Kind, Operator, Term};
-use crate::tree::edit::locate;
-use crate::tree::meta::Dependent;
-use crate::tree::store::{Record, Repetition, State, Store, What};
 
 /// How many locals and loops are followed to find a literal. It also ends a cycle.
 const MAX_STEPS: usize = 16;

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use crate::error::Diagnostic;
+use crate::base::At;
+use crate::base::diagnostic::Diagnostic;
+use crate::model::store::{Record, State};
+use crate::model::term::{Kind, Term, locate};
 use crate::resolve::Resolver;
-use crate::term::{At, Kind, Term};
-use crate::tree::edit::locate;
-use crate::tree::node::NodeKind;
-use crate::tree::store::{Record, State};
+use crate::schema::NodeKind;
 
 pub fn is_manifest(record: &Record) -> bool {
     record

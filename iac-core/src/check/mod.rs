@@ -9,11 +9,11 @@ mod secrets;
 
 use std::collections::HashSet;
 
-use crate::error::Diagnostic;
+use crate::base::At;
+use crate::base::diagnostic::Diagnostic;
+use crate::model::store::Store;
 use crate::resolve::Resolver;
-use crate::term::At;
-use crate::tree::node::NodeKind;
-use crate::tree::store::Store;
+use crate::schema::NodeKind;
 
 /// A long chain is shown by its ends.
 const SHOWN_LINKS: usize = 12;

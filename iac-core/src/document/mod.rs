@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 pub(crate) use syntax::{Call, For, RawPart, Syntax};
 
-use crate::term::At;
+use crate::base::At;
 
 /// A name or a text that is cheap to clone.
 #[derive(Clone)]

@@ -1,8 +1,8 @@
 //! Terraform's expressions, with every name decided.
 
 use super::Str;
-use crate::term::Operator;
-use crate::types::Number;
+use crate::base::Number;
+use crate::model::term::Operator;
 
 #[derive(Clone)]
 pub(crate) enum Syntax {
@@ -50,7 +50,7 @@ pub(crate) struct For {
 
 #[derive(Clone)]
 pub(crate) enum RawPart {
-    Source(Str),
+    Code(Str),
     Hole(Syntax),
 }
 

@@ -6,14 +6,21 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 use std::panic::Location;
 
+use iac_derive::Block;
+
 use super::{HasStatus, Kind};
-use crate::expr::cursor::Cursor;
-use crate::term::{Body, Key, Term};
-use crate::types::derived::Parts;
-use crate::types::read::Source;
-use crate::types::schema::{ResourceInfo, Schema};
-use crate::types::value::{Given, converted};
-use crate::{Block, Element, Expr, Field, IntoExpr, Number, Ref, Resource, Type, Value, kind};
+use crate::app::element::Element;
+use crate::base::Number;
+use crate::model::term::{Body, Key, Term};
+use crate::schema::ResourceInfo;
+use crate::typed::derived::{Block, Parts, Resource};
+use crate::typed::expr::Expr;
+use crate::typed::expr::cursor::Cursor;
+use crate::typed::field::{Field, Ref, Type};
+use crate::typed::kind;
+use crate::typed::read::Reader;
+use crate::typed::registry::schema_of;
+use crate::typed::value::{Given, IntoExpr, Value, converted};
 
 /// The data source `kubernetes_resource` for the kind `T`, from [`Kind::lookup`].
 #[must_use = "a lookup does nothing until it is added to a scope"]
@@ -110,7 +117,7 @@ impl<T: Kind> LookupHandle<T> {
     }
 
     fn attribute(&self, name: &str) -> Term {
-        Cursor::new(self.result.term(), Schema::of::<T>()).attribute(name)
+        Cursor::new(self.result.term(), schema_of::<T>()).attribute(name)
     }
 }
 
@@ -136,14 +143,14 @@ macro_rules! data_sources {
             #[track_caller]
             fn of_kind() -> Self {
                 let (api_version, kind) = T::INFO.kubernetes.unwrap_or_default();
-                Self(Body::new(Schema::of::<Self>()), PhantomData)
+                Self(Body::new(schema_of::<Self>()), PhantomData)
                     .with("api_version", Term::text(api_version))
                     .with("kind", Term::text(kind))
             }
 
             #[track_caller]
             fn with(mut self, field: &str, value: Term) -> Self {
-                if let Some(index) = Schema::of::<Self>().index_of(field) {
+                if let Some(index) = schema_of::<Self>().index_of(field) {
                     self.0.set(index, Some(value), Some(Location::caller()));
                 }
                 self
@@ -159,11 +166,11 @@ macro_rules! data_sources {
                 |cursor| $handle { result: cursor.reference::<$ty>(RESULT), cursor },
                 Self::stored,
             );
-            const DESCRIBE: fn(Source<'_>) = |source| {
-                source.declare::<$ty>(concat!("computed :", stringify!($result)));
-                source.declare::<String>("required :api_version");
-                source.declare::<String>("required :kind");
-                $(source.declare::<$argument>($description);)*
+            const DESCRIBE: fn(Reader<'_>) = |reader| {
+                reader.declare::<$ty>(concat!("computed :", stringify!($result)));
+                reader.declare::<String>("required :api_version");
+                reader.declare::<String>("required :kind");
+                $(reader.declare::<$argument>($description);)*
             };
         }
 
@@ -171,7 +178,7 @@ macro_rules! data_sources {
         impl<T: Kind> Resource for $source<T> {
             const INFO: &'static ResourceInfo = &ResourceInfo {
                 provider: T::INFO.provider,
-                kind: crate::NodeKind::Data,
+                kind: crate::schema::NodeKind::Data,
                 ..ResourceInfo::module($name, "")
             };
         }
@@ -184,8 +191,8 @@ macro_rules! data_sources {
                 Term::structure(self.0.clone())
             }
 
-            fn read(source: Source<'_>) -> Self {
-                source.refuse("a lookup cannot be read back; read an output made from its `object()` or `items()`");
+            fn read(reader: Reader<'_>) -> Self {
+                reader.refuse("a lookup cannot be read back; read an output made from its `object()` or `items()`");
                 Self::of_kind()
             }
         }
@@ -223,7 +230,7 @@ macro_rules! data_sources {
 
         impl<T: Kind> fmt::Debug for $ty<T> {
             fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-                write!(formatter, "{}<{}>", stringify!($ty), Schema::of::<T>().name)
+                write!(formatter, "{}<{}>", stringify!($ty), schema_of::<T>().name)
             }
         }
     };

@@ -2,13 +2,19 @@
 
 use std::panic::Location;
 
+use iac_derive::Block;
+
 use super::Kind;
-use crate::term::{self, Body, Term};
-use crate::tree::edit::{edit, this};
-use crate::tree::naming::is_name;
-use crate::types::schema::Schema;
-use crate::types::value::{OneOrMore, converted};
-use crate::{Block, Element, IntoExpr, Map, NodeKind, Ref, kind};
+use crate::app::edit::{edit, this};
+use crate::app::element::Element;
+use crate::base::naming::is_name;
+use crate::model::term;
+use crate::model::term::{Body, Term};
+use crate::schema::NodeKind;
+use crate::typed::field::Ref;
+use crate::typed::registry::schema_of;
+use crate::typed::value::{IntoExpr, OneOrMore, converted};
+use crate::typed::{Map, kind};
 
 /// What the provider takes as computed until it is told otherwise.
 const COMPUTED_BY_DEFAULT: [&str; 2] = ["metadata.annotations", "metadata.labels"];
@@ -68,25 +74,6 @@ struct Arguments {
     wait: Option<Wait>,
     #[tf(block, list)]
     timeouts: Option<Timeouts>,
-}
-
-/// What the methods of [`Manifest`] were given.
-#[derive(Clone)]
-pub(crate) struct Options {
-    arguments: Option<Body>,
-    pub allows_secrets: bool,
-}
-
-impl Options {
-    pub const NONE: Self = Self {
-        arguments: None,
-        allows_secrets: false,
-    };
-
-    /// The arguments as a struct, if any is set.
-    pub fn arguments(&self) -> Option<Term> {
-        self.arguments.clone().map(Term::structure)
-    }
 }
 
 /// The methods of a [`Kind`] that is in a stack, or of a loop of them. The prelude has it.
@@ -149,7 +136,7 @@ fn change<'a, E: Element + ?Sized>(
 ) -> &'a E {
     let at = Location::caller();
     edit(element, argument, &[NodeKind::Resource], |meta| {
-        let empty = || Body::new(Schema::of::<Arguments>());
+        let empty = || Body::new(schema_of::<Arguments>());
         let body = meta.manifest.arguments.get_or_insert_with(empty);
         if let Some(index) = body.schema.index_of(argument) {
             let value = value(body.take(index));

@@ -1,6 +1,8 @@
 //! The `metadata` that every kind has.
 
-use crate::{Block, Map};
+use iac_derive::Block;
+
+use crate::typed::Map;
 
 /// An object's `metadata`.
 ///

@@ -27,11 +27,10 @@
 //! ```
 
 mod lookup;
-pub(crate) mod manifest;
+mod manifest;
 mod metadata;
 mod quantity;
 mod scalars;
-mod yaml;
 
 pub use lookup::{List, ListHandle, Lookup, LookupHandle};
 pub use manifest::{
@@ -44,8 +43,9 @@ pub use metadata::{
 };
 pub use scalars::{IntOrString, Quantity};
 
-use crate::types::value::converted;
-use crate::{IntoExpr, Resource, Type};
+use crate::typed::derived::Resource;
+use crate::typed::field::Type;
+use crate::typed::value::{IntoExpr, converted};
 
 /// A Kubernetes kind. The derive implements this, and the prelude has it.
 #[diagnostic::on_unimplemented(

@@ -4,12 +4,16 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::quantity;
-use crate::term::{Kind, Term};
-use crate::types::fits::Printable;
-use crate::types::read::Source;
-use crate::types::schema::Shape;
-use crate::types::value::Given;
-use crate::{Any, Expr, Field, Fits, Number, Type, Untyped, Value};
+use crate::base::Number;
+use crate::model::term::{Kind, Term};
+use crate::schema::Shape;
+use crate::typed::derived::Block;
+use crate::typed::expr::Expr;
+use crate::typed::field::{Field, Type};
+use crate::typed::fits::{Fits, Mix, Printable, mix_with_basic_types, mix_with_others};
+use crate::typed::read::Reader;
+use crate::typed::value::{Given, Value};
+use crate::typed::{Any, Map, Set, Untyped};
 
 /// A whole number or a string, such as a port by number or by name.
 ///
@@ -58,10 +62,10 @@ impl fmt::Display for Quantity {
 }
 
 macro_rules! from_literals {
-    ($($target:ty: $($source:ty),* = $make:expr;)*) => {$($(
-        impl From<$source> for $target {
-            fn from(value: $source) -> Self {
-                let make: fn($source) -> Self = $make;
+    ($($target:ty: $($reader:ty),* = $make:expr;)*) => {$($(
+        impl From<$reader> for $target {
+            fn from(value: $reader) -> Self {
+                let make: fn($reader) -> Self = $make;
                 make(value)
             }
         }
@@ -91,8 +95,8 @@ impl Field for IntOrString {
         }
     }
 
-    fn read(source: Source<'_>) -> Self {
-        let text = text(source);
+    fn read(reader: Reader<'_>) -> Self {
+        let text = text(reader);
         let number = text.parse().ok().filter(|it: &i64| it.to_string() == text);
         number.map_or(Self::Text(text), Self::Int)
     }
@@ -109,16 +113,16 @@ impl Field for Quantity {
         as_quantity(Term::string(&self.0))
     }
 
-    fn read(source: Source<'_>) -> Self {
-        Self(text(source))
+    fn read(reader: Reader<'_>) -> Self {
+        Self(text(reader))
     }
 }
 
 /// A string, or a number as one.
-fn text(source: Source<'_>) -> String {
-    match Any::read(source).as_json() {
+fn text(reader: Reader<'_>) -> String {
+    match Any::read(reader).as_json() {
         serde_json::Value::Number(number) => number.to_string(),
-        _ => String::read(source),
+        _ => String::read(reader),
     }
 }
 
@@ -224,4 +228,16 @@ fn each_literal(term: &Term, convert: &dyn Fn(&Term) -> Term) -> Term {
         }),
         _ => term.clone(),
     }
+}
+
+mix_with_others!([] IntOrString; [] Quantity;);
+mix_with_basic_types!(@pairs [] IntOrString;);
+mix_with_basic_types!(@pairs [] Quantity;);
+
+impl Mix<Self> for IntOrString {
+    type Item = Self;
+}
+
+impl Mix<Self> for Quantity {
+    type Item = Self;
 }

@@ -3,17 +3,15 @@
 //! The ledger says where to look, and the state says whether anything would be lost. So a fact
 //! outlives the code that made it, and a stale one does no harm.
 
-mod place;
 mod text;
 mod update;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub(crate) use place::normalized;
 pub(crate) use text::Unreadable;
 pub(crate) use update::{Current, Notice};
 
-use crate::manifest::StatePlace;
+use crate::base::manifest::StatePlace;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Ledger {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Ledger, Protection};
-use crate::manifest::StatePlace;
+use crate::base::manifest::StatePlace;
 
 /// The format that this release writes, and the newest that it reads.
 const FORMAT: u32 = 1;

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::{Facts, Ledger, Protection};
-use crate::manifest::{History, StatePlace};
-use crate::term::At;
-use crate::tree::naming::Naming;
+use crate::base::At;
+use crate::base::manifest::{History, StatePlace};
+use crate::base::naming::Naming;
 
 /// One stack, as the program has it now. Addresses have no keys.
 pub(crate) struct Current {

@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use super::escape;
+use crate::base::naming::is_name;
 use crate::document::{Call, For, RawPart, Syntax};
-use crate::term::Operator;
-use crate::tree::naming::is_name;
+use crate::model::term::Operator;
 
 const CONDITIONAL: u8 = 0;
 const UNARY: u8 = 7;
@@ -272,7 +272,7 @@ fn raw(parts: &[RawPart], out: &mut String) {
     let mut may_end_in_comment = false;
     for part in parts {
         match part {
-            RawPart::Source(source) => {
+            RawPart::Code(source) => {
                 may_end_in_comment |= ["#", "//", "<<"]
                     .iter()
                     .any(|opener| source.contains(opener));

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::escape;
-use crate::secret_range::{Quoting, SecretRange};
-use crate::tree::app::Format;
+use crate::base::Format;
+use crate::base::secret_range::{Quoting, SecretRange};
 
 /// Where `text` is written `within` that part of `printed`. Any place will do, since all read alike.
 pub(crate) fn locate(

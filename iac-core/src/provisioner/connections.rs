@@ -1,6 +1,6 @@
 //! How a provisioner reaches its machine.
 
-use crate::Block;
+use iac_derive::Block;
 
 /// A connection over SSH.
 #[derive(Block, Clone, Default)]

@@ -1,7 +1,9 @@
 //! What a provisioner does, and when.
 
+use iac_derive::{Block, Enum};
+
 use super::{Ssh, WinRm};
-use crate::{Block, Enum, Map};
+use crate::typed::Map;
 
 /// When a provisioner runs.
 #[derive(Enum, Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use crate::error::Diagnostic;
-use crate::term::{At, token};
-use crate::tree::naming::{Naming, is_name, is_name_part};
-use crate::tree::store::{State, What};
+use crate::base::At;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::naming::{Naming, is_name, is_name_part};
+use crate::model::store::{State, What};
+use crate::model::term::token;
 
 /// A stack's id names files, so it must leave room in a file name.
 const MAX_STACK_ID: usize = 128;

@@ -3,29 +3,29 @@
 use std::rc::Rc;
 
 use super::Resolver;
-use crate::asset::{FOLDER, Snapshot, Source};
+use crate::base::manifest::OUT_DIRECTORY;
 use crate::document::Syntax;
-use crate::manifest::OUT_DIRECTORY;
-use crate::term::{Kind, Term};
-use crate::tree::store::{Record, What};
+use crate::model::asset::{FOLDER, Recipe, Snapshot};
+use crate::model::store::{Record, What};
+use crate::model::term::{Kind, Term};
 
 impl Resolver<'_> {
     /// Reads every asset, before anything refers to one.
     pub(super) fn read_assets(&mut self) {
         for (index, record) in self.state.live_elements() {
-            if let What::Asset(source) = &record.what {
+            if let What::Asset(recipe) = &record.what {
                 self.enter(self.state.stack_of(index), Some(index), record.at);
-                self.read_asset(index, &**source);
+                self.read_asset(index, &**recipe);
             }
         }
     }
 
-    fn read_asset(&mut self, index: usize, source: &dyn Source) {
+    fn read_asset(&mut self, index: usize, recipe: &dyn Recipe) {
         let root = match &self.root {
             Ok(root) => root,
             Err(unknown) => return self.diagnostics.push(unknown.clone()),
         };
-        match source.read(root, self.state.naming_of(self.state.elements[index].scope)) {
+        match recipe.read(root, self.state.naming_of(self.state.elements[index].scope)) {
             Ok(snapshot) => {
                 self.copy_asset(index, &snapshot);
                 self.assets.insert(index, snapshot);

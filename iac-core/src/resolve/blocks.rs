@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::Resolver;
 use super::choice::select;
 use crate::document::{Block, Item, Str, Style, Syntax};
-use crate::term::{Body, For, Kind, Loop, Role, Term};
-use crate::types::schema::{FieldSchema, Schema, Shape};
+use crate::model::term::{Body, For, Kind, Loop, Role, Term};
+use crate::schema::{FieldSchema, Schema, Shape};
 
 /// The blocks of one field, as they are written.
 struct Blocks<'f> {

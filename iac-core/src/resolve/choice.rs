@@ -5,9 +5,9 @@
 
 use super::Resolver;
 use crate::document::{For, Syntax};
-use crate::term::{Kind, MAX_DEPTH, Operator, Term};
-use crate::tree::node::NodeKind;
-use crate::tree::store::What;
+use crate::model::store::What;
+use crate::model::term::{Kind, MAX_DEPTH, Operator, Term};
+use crate::schema::NodeKind;
 
 impl Resolver<'_> {
     pub(super) fn choice(&mut self, [condition, yes, no]: &[Term; 3], exact: bool) -> Syntax {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::Resolver;
 use crate::document::{Item, Syntax};
-use crate::term::{Kind, Term};
-use crate::tree::meta::Condition;
+use crate::model::meta::Condition;
+use crate::model::term::{Kind, Term};
 
 impl Resolver<'_> {
     /// A block of that `kind` for each condition.

@@ -3,12 +3,13 @@
 use super::literals::{one_of, whole_number};
 use super::structs::unset;
 use super::{Resolver, since};
+use crate::base::At;
+use crate::base::naming::is_name;
 use crate::document::{Item, Style, Syntax};
-use crate::term::{At, Key, Operator, Term, token};
-use crate::tree::meta::Condition;
-use crate::tree::naming::is_name;
-use crate::tree::store::{Declaration, Record};
-use crate::types::schema::{FieldSchema, Schema, Shape};
+use crate::model::meta::Condition;
+use crate::model::store::{Declaration, Record};
+use crate::model::term::{Key, Operator, Term, token};
+use crate::schema::{FieldSchema, Schema, Shape};
 
 impl Resolver<'_> {
     pub(super) fn variable(
@@ -186,12 +187,6 @@ impl Resolver<'_> {
             Syntax::Null => Syntax::call("optional", [constraint]),
             empty => Syntax::call("optional", [constraint, empty]),
         }
-    }
-}
-
-impl Declaration {
-    pub(crate) fn is_secret_variable(&self) -> bool {
-        self.sensitive || self.shape.has_field(|field| field.sensitive)
     }
 }
 

@@ -2,10 +2,9 @@
 
 use super::{Mode, Resolver, TO_ROOT, since};
 use crate::document::{Block, Item, Str, Style, Syntax};
-use crate::term::{Kind, Term};
-use crate::tree::node::NodeKind;
-use crate::tree::store::{Record, Repeat, Repetition, What};
-use crate::types::schema::ResourceInfo;
+use crate::model::store::{Record, Repeat, Repetition, What};
+use crate::model::term::{Kind, Term};
+use crate::schema::{NodeKind, ResourceInfo};
 
 /// An argument with one of these names goes in a `_` block, or the engine takes it for its own.
 const RESOURCE_KEYWORDS: &[&str] = &[

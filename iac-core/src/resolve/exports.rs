@@ -5,14 +5,14 @@
 //!
 //! Under CDKTF's naming each export is an output of its own, as the state of a ported program has it.
 
-use super::path::Step;
 use super::{Resolver, since};
+use crate::base::At;
+use crate::base::manifest::EXPORTS_OUTPUT;
+use crate::base::naming::Naming;
 use crate::document::{Block, Item, Syntax};
-use crate::manifest::EXPORTS_OUTPUT;
-use crate::term::{At, Key, Kind, Term};
-use crate::tree::edit::locate;
-use crate::tree::naming::Naming;
-use crate::tree::store::{Repetition, What};
+use crate::model::path::Step;
+use crate::model::store::{Repetition, What};
+use crate::model::term::{Key, Kind, Term, locate};
 
 /// The part of an element that is exported. For a loop, it is taken of every instance.
 #[derive(Clone)]

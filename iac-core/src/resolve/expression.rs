@@ -7,9 +7,11 @@ use std::sync::Arc;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Bound, Mode, Resolver, Sink, TO_ROOT, since};
-use crate::document::{self, Str, Syntax};
-use crate::expr::cursor::changed_through_loop;
-use crate::term::{Call, For, Kind, Loop, Operator, RawPart, Role, Term};
+use crate::document;
+use crate::document::{Str, Syntax};
+use crate::model::term::{
+    Call, For, Kind, Loop, Operator, RawPart, Role, Term, changed_through_loop,
+};
 
 /// The names that mean something at the start of a reference.
 const ROOT_NAMES: &[&str] = &[
@@ -329,9 +331,9 @@ impl Resolver<'_> {
         let mut resolved = Vec::with_capacity(parts.len());
         for part in parts {
             resolved.push(match part {
-                RawPart::Source(text) => {
+                RawPart::Code(text) => {
                     source.push_str(text);
-                    document::RawPart::Source(text.clone().into())
+                    document::RawPart::Code(text.clone().into())
                 }
                 RawPart::Hole(hole) => {
                     source.push(super::literals::HOLE);

@@ -3,11 +3,11 @@
 
 use super::Resolver;
 use super::exports::Projection;
-use super::path::Step;
+use crate::base::manifest::{EXPORTS_OUTPUT, READS_KEY};
+use crate::base::naming::Naming;
 use crate::document::{Block, Item, Str, Syntax};
-use crate::manifest::{EXPORTS_OUTPUT, READS_KEY};
-use crate::term::Term;
-use crate::tree::naming::Naming;
+use crate::model::path::Step;
+use crate::model::term::Term;
 
 impl Resolver<'_> {
     /// `term`, if it is a nested attribute that crosses stacks by itself.

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use super::Resolver;
-use crate::term::{Kind, Role, Term};
-use crate::tree::edit::locate;
+use crate::model::term::{Kind, Role, Term, locate};
 
 impl Resolver<'_> {
     /// Warns if `tested`, which is compared with null, never is null for that reason.

@@ -1,9 +1,9 @@
 //! Checks on literals, for what their Rust type could not say.
 
 use super::Resolver;
-use crate::term::{Kind, Term};
-use crate::types::Number;
-use crate::types::schema::Shape;
+use crate::base::Number;
+use crate::model::term::{Kind, Term};
+use crate::schema::Shape;
 
 /// Stands for a hole in the source that [`check_source`] gets.
 pub(super) const HOLE: char = '\u{fffc}';

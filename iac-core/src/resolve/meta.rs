@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use super::Resolver;
 use crate::document::{Item, Style, Syntax};
-use crate::term::{Kind, Term};
-use crate::tree::edit::locate;
-use crate::tree::meta::{Dependent, Meta};
-use crate::tree::node::NodeKind;
-use crate::tree::store::{Record, ScopeId};
+use crate::model::meta::{Dependent, Meta};
+use crate::model::store::{Record, ScopeId};
+use crate::model::term::{Kind, Term, locate};
+use crate::schema::NodeKind;
 
 impl Resolver<'_> {
     pub(super) fn meta_arguments(&mut self, index: usize, record: &Record, body: &mut Vec<Item>) {

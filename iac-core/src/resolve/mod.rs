@@ -16,7 +16,6 @@ mod literals;
 mod meta;
 mod moves;
 mod overrides;
-pub(crate) mod path;
 mod providers;
 mod provisioners;
 mod refactoring;
@@ -36,13 +35,14 @@ use self::addresses::Addresses;
 use self::exports::Export;
 use self::providers::Requirement;
 use self::secrets::Sink;
-use crate::asset::Snapshot;
+use crate::base::At;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::manifest::StatePlace;
 use crate::document::{Block, Origin, Str, Syntax};
-use crate::error::Diagnostic;
-use crate::manifest::StatePlace;
-use crate::term::{At, Loop, Term};
-use crate::tree::store::{State, Store};
-use crate::types::schema::Schema;
+use crate::model::asset::Snapshot;
+use crate::model::store::{State, Store};
+use crate::model::term::{Loop, Term};
+use crate::schema::Schema;
 
 /// The path from a stack's folder to the root.
 pub(crate) const TO_ROOT: &str = "../../..";
@@ -163,7 +163,7 @@ impl<'a> Resolver<'a> {
             diagnostics,
             warnings: Vec::new(),
             place: Place::new(0, None, Location::caller()),
-            root: crate::synth::settings::root(state, Location::caller()),
+            root: crate::model::settings::root(state, Location::caller()),
             assets: HashMap::new(),
             resource_types: state
                 .elements

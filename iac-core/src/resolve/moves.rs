@@ -7,16 +7,16 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::Resolver;
-use super::path;
 use super::refactoring::bare;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::naming::{Naming, is_name};
+use crate::base::{At, Placed};
 use crate::document::{Block, Syntax};
-use crate::error::Diagnostic;
+use crate::model::meta::OfInstance;
+use crate::model::path;
+use crate::model::store::{Record, Repetition};
 use crate::print::inline;
-use crate::term::At;
-use crate::tree::meta::OfInstance;
-use crate::tree::naming::{Naming, is_name};
-use crate::tree::node::NodeKind;
-use crate::tree::store::{Placed, Record, Repetition};
+use crate::schema::NodeKind;
 
 /// Where an old address is moved to.
 pub(super) struct Move {

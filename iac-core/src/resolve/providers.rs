@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Mode, Resolver};
+use crate::base::naming::is_name;
+use crate::base::{At, Placed};
 use crate::document::{Block, Item, Str, Style, Syntax};
-use crate::term::{At, Body, Term};
-use crate::tree::edit::locate;
-use crate::tree::naming::is_name;
-use crate::tree::store::{Placed, Record, What};
-use crate::types::schema::{ProviderInfo, ResourceInfo};
+use crate::model::store::{Record, What};
+use crate::model::term::{Body, Term, locate};
+use crate::schema::{ProviderInfo, ResourceInfo};
 
 /// One entry of `required_providers`.
 pub(super) struct Requirement {

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::{Mode, Resolver};
+use crate::base::Placed;
 use crate::document::{Block, Item, Style, Syntax};
-use crate::term::{Body, Kind, Role, Term};
-use crate::tree::meta::Meta;
-use crate::tree::store::Placed;
+use crate::model::meta::Meta;
+use crate::model::term::{Body, Kind, Role, Term};
 
 /// For each provisioner that runs on another machine, the arguments of which it takes one.
 const REMOTE: &[(&str, &[&str])] = &[

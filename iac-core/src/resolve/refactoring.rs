@@ -1,13 +1,15 @@
 //! `import` and `removed` blocks, and the addresses that a program writes by hand.
 
-use super::path::{self, Step};
 use super::{Resolver, since};
+use crate::base::Placed;
 use crate::document::{Block, Item, Style, Syntax};
+use crate::model::meta::OfInstance;
+use crate::model::path;
+use crate::model::path::Step;
+use crate::model::store::{Record, Repetition};
+use crate::model::term::Term;
 use crate::print::inline;
-use crate::term::Term;
-use crate::tree::meta::OfInstance;
-use crate::tree::node::NodeKind;
-use crate::tree::store::{Placed, Record, Repetition};
+use crate::schema::NodeKind;
 
 const ADDRESS_REMEDY: &str =
     "write it as in Terraform, such as `aws_vpc.main`, `aws_subnet.a[0]` or `module.db`";
@@ -19,6 +21,18 @@ pub(super) fn bare(name: &'static str, address: Syntax) -> Item {
 /// From 0 up to `count`, as a tuple: OpenTofu's `import` takes no list.
 fn indices(count: Syntax) -> Syntax {
     Syntax::call("range", [count]).each(false, Syntax::name("item"), None)
+}
+
+/// A parsed path as a reference.
+fn to_syntax(steps: Vec<Step>) -> Syntax {
+    steps
+        .into_iter()
+        .fold(Syntax::Null, |base, step| match (base, step) {
+            (Syntax::Null, Step::Name(name)) => Syntax::name(name),
+            (base, Step::Name(name)) => base.attribute(name),
+            (base, Step::Key(key)) => base.index(Syntax::text(key)),
+            (base, Step::Index(index)) => base.index(Syntax::Number(index.into())),
+        })
 }
 
 impl<'a> Resolver<'a> {
@@ -36,7 +50,7 @@ impl<'a> Resolver<'a> {
 
     pub(super) fn address(&mut self, address: &str) -> Syntax {
         match path::parse(address) {
-            Ok(steps) if matches!(steps[..], [_, Step::Name(_), ..]) => path::to_syntax(steps),
+            Ok(steps) if matches!(steps[..], [_, Step::Name(_), ..]) => to_syntax(steps),
             Ok(_) => self.error(
                 format!("{address:?} is not an address: it needs a type and a name"),
                 ADDRESS_REMEDY,

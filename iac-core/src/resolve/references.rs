@@ -5,10 +5,9 @@ use std::sync::Arc;
 use super::Resolver;
 use super::exports::Projection;
 use crate::document::{Str, Syntax};
-use crate::term::{ElementId, Key, Kind, Role, Term};
-use crate::tree::node::NodeKind;
-use crate::tree::remote_state::is_remote_output;
-use crate::tree::store::What;
+use crate::model::store::What;
+use crate::model::term::{ElementId, Key, Kind, Role, Term};
+use crate::schema::NodeKind;
 
 impl Resolver<'_> {
     pub(super) fn reference(&mut self, term: &Term) -> Syntax {
@@ -151,8 +150,8 @@ impl Resolver<'_> {
         let Some((index, instance)) = self.instance(base) else {
             let value = self.base(base).attribute(name);
             // Remote state forgets what was sensitive.
-            let is_secret =
-                key.field().is_some_and(|field| field.sensitive) && is_remote_output(base);
+            let is_secret = key.field().is_some_and(|field| field.sensitive)
+                && self.state.is_remote_output(self.store, base);
             return if is_secret {
                 Syntax::call("sensitive", [value])
             } else {

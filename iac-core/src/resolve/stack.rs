@@ -1,9 +1,9 @@
 //! What belongs to a stack as a whole, and putting its document together.
 
 use super::Resolver;
+use crate::base::Placed;
 use crate::document::{Block, Document, Item, Style, Syntax};
-use crate::term::token;
-use crate::tree::store::Placed;
+use crate::model::term::token;
 
 impl Resolver<'_> {
     /// The stack's own statements, which may refer to other stacks.

@@ -2,8 +2,8 @@
 
 use super::{Mode, Resolver, Sink, since};
 use crate::document::{Item, Syntax};
-use crate::term::{Body, Entry, Kind, Term};
-use crate::types::schema::{FieldSchema, Shape};
+use crate::model::term::{Body, Entry, Kind, Term};
+use crate::schema::{FieldSchema, Shape};
 
 impl Resolver<'_> {
     /// Writes `body` as attributes and nested blocks.

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use crate::error::Diagnostic;
-use crate::tree::naming::Naming;
-use crate::tree::store::{State, What};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::naming::Naming;
+use crate::model::store::{State, What};
 
 /// The naming decides where default state is. Without that state, a plan creates everything again.
 pub fn states(state: &State, root: &Path) -> Vec<Diagnostic> {

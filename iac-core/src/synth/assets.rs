@@ -6,9 +6,9 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::files::{Failure, Transaction, at_path};
-use crate::asset::{FOLDER, Snapshot};
-use crate::manifest::{Manifest, StackEntry};
-use crate::tree::naming::is_name_part;
+use crate::base::manifest::{Manifest, StackEntry};
+use crate::base::naming::is_name_part;
+use crate::model::asset::{FOLDER, Snapshot};
 
 /// Stages the assets that are not in `folder` already.
 pub fn stage(

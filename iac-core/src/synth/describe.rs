@@ -5,11 +5,10 @@ use std::path::Path;
 
 use super::files::file_name;
 use super::{Compiled, Written, secrets};
+use crate::base::manifest::{Source, StackEntry, VariableEntry};
+use crate::base::{At, Format};
 use crate::document::{Block, Item, Syntax};
-use crate::manifest::{Source, StackEntry, VariableEntry};
 use crate::print::{inline, print};
-use crate::term::At;
-use crate::tree::app::Format;
 
 pub(super) fn stack(compiled: &Compiled<'_>, stack: usize, format: Format, root: &Path) -> Written {
     let state = compiled.resolver.state;

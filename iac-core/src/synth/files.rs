@@ -4,8 +4,8 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use crate::base::Format;
 use crate::print::MARK;
-use crate::tree::app::Format;
 
 pub fn file_name(format: Format) -> &'static str {
     match format {

@@ -1,13 +1,11 @@
-//! Synthesis: aspects, resolution, checks, printing and writing, in that order.
+//! Synthesis: resolution, checks, printing and writing, in that order.
 
 mod abandoned;
-pub(crate) mod aspects;
 mod assets;
 mod describe;
 mod files;
 mod remember;
 mod secrets;
-pub(crate) mod settings;
 mod write;
 
 use std::collections::{BTreeMap, HashSet};
@@ -15,19 +13,19 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::asset::Snapshot;
+use crate::base::diagnostic::{Diagnostic, Error, Result};
+use crate::base::manifest::{Manifest, OUT_DIRECTORY, StackEntry};
+use crate::base::{At, Format};
 use crate::check;
 use crate::document::Document;
-use crate::error::{Diagnostic, Error, Result};
-use crate::manifest::{Manifest, OUT_DIRECTORY, StackEntry};
+use crate::ledger::Current;
+use crate::model::asset::Snapshot;
+use crate::model::settings;
+use crate::model::store::{State, Store};
 use crate::print::print;
 use crate::resolve::Resolver;
-use crate::term::At;
-use crate::tree::app::{App, Format};
-use crate::tree::stack::Stack;
-use crate::tree::store::{State, Store};
 
-/// What [`App::synth`] wrote.
+/// What [`App::synth`](crate::App::synth) wrote.
 #[derive(Clone, Debug)]
 pub struct Synthesis {
     root: PathBuf,
@@ -110,38 +108,57 @@ fn judge(mut diagnostics: Vec<Diagnostic>) -> Result<Vec<Diagnostic>> {
     }
 }
 
-pub(crate) fn synth(app: &App, at: At) -> Result<Synthesis> {
-    let (root, stacks, program, mut warnings) =
-        app.aspects.with_applied(&app.store, at, |state| {
-            let mut diagnostics = Vec::new();
-            let root = settings::root(state, at)
-                .map_err(|problem| diagnostics.push(problem))
-                .unwrap_or_default();
-            let format = settings::format(state, at)
-                .map_err(|problem| diagnostics.push(problem))
-                .unwrap_or_default();
-            let mut compiled = compile(&app.store, state);
-            diagnostics.append(&mut compiled.resolver.diagnostics);
-            diagnostics.extend(abandoned::states(state, &root));
-            let warnings = judge(diagnostics)?;
-            let stacks = compiled
-                .order
-                .iter()
-                .map(|&stack| describe::stack(&compiled, stack, format, &root))
-                .collect();
-            Ok((root, stacks, remember::program(&compiled), warnings))
-        })?;
-    let manifest = write::all(&root, stacks, &program, &mut warnings, at)?;
-    for warning in &warnings {
-        use std::io::Write;
-        // A closed standard error is no reason to fail.
-        let _ = writeln!(std::io::stderr(), "{warning}\n");
-    }
-    Ok(Synthesis {
+/// An app without mistakes, as the files to write. It no longer needs the records.
+pub(crate) struct Prepared {
+    root: PathBuf,
+    stacks: Vec<Written>,
+    program: Vec<Current>,
+    warnings: Vec<Diagnostic>,
+}
+
+/// Compiles and prints every stack. `at` is blamed for a mistake in the app's settings.
+pub(crate) fn prepare(store: &Arc<Store>, state: &State, at: At) -> Result<Prepared> {
+    let mut diagnostics = Vec::new();
+    let root = settings::root(state, at)
+        .map_err(|problem| diagnostics.push(problem))
+        .unwrap_or_default();
+    let format = settings::format(state, at)
+        .map_err(|problem| diagnostics.push(problem))
+        .unwrap_or_default();
+    let mut compiled = compile(store, state);
+    diagnostics.append(&mut compiled.resolver.diagnostics);
+    diagnostics.extend(abandoned::states(state, &root));
+    let warnings = judge(diagnostics)?;
+    let describe = |&stack: &usize| describe::stack(&compiled, stack, format, &root);
+    Ok(Prepared {
+        stacks: compiled.order.iter().map(describe).collect(),
+        program: remember::program(&compiled),
         root,
-        manifest,
         warnings,
     })
+}
+
+impl Prepared {
+    /// Writes `iac.out` and the ledger, and sends the warnings to standard error.
+    pub fn write(self, at: At) -> Result<Synthesis> {
+        let Self {
+            root,
+            stacks,
+            program,
+            mut warnings,
+        } = self;
+        let manifest = write::all(&root, stacks, &program, &mut warnings, at)?;
+        for warning in &warnings {
+            use std::io::Write;
+            // A closed standard error is no reason to fail.
+            let _ = writeln!(std::io::stderr(), "{warning}\n");
+        }
+        Ok(Synthesis {
+            root,
+            manifest,
+            warnings,
+        })
+    }
 }
 
 /// Checks the app as it stands.
@@ -149,26 +166,22 @@ pub(crate) fn warnings(store: &Arc<Store>) -> Result<Vec<Diagnostic>> {
     judge(compile(store, &store.lock()).resolver.diagnostics)
 }
 
-pub(crate) fn stack_text(stack: &Stack, format: Format, at: At) -> Result<String> {
-    let (app, index) = (&stack.app, stack.stack_index());
-    app.aspects.with_applied(&app.store, at, |state| {
-        let compiled = compile(&app.store, state);
-        judge(compiled.resolver.diagnostics)?;
-        Ok(print(&compiled.documents[index], format).text)
-    })
+pub(crate) fn stack_text(
+    store: &Arc<Store>,
+    state: &State,
+    stack: usize,
+    format: Format,
+) -> Result<String> {
+    let compiled = compile(store, state);
+    judge(compiled.resolver.diagnostics)?;
+    Ok(print(&compiled.documents[stack], format).text)
 }
 
-/// Runs `read` on the app once it has passed the checks that hold without an engine too.
-pub(crate) fn with_checked<R>(
-    app: &App,
-    at: At,
-    read: impl FnOnce(&Resolver<'_>) -> Result<R>,
-) -> Result<R> {
-    app.aspects.with_applied(&app.store, at, |state| {
-        let mut resolver = compile_for_any_output(&app.store, state).resolver;
-        judge(std::mem::take(&mut resolver.diagnostics))?;
-        read(&resolver)
-    })
+/// The resolved app, if it passes the checks that hold without an engine too.
+pub(crate) fn checked<'a>(store: &'a Arc<Store>, state: &'a State) -> Result<Resolver<'a>> {
+    let mut resolver = compile_for_any_output(store, state).resolver;
+    judge(std::mem::take(&mut resolver.diagnostics))?;
+    Ok(resolver)
 }
 
 pub(crate) fn element_text(store: &Arc<Store>, element: usize, format: Format) -> Result<String> {
@@ -185,7 +198,7 @@ pub(crate) fn element_text(store: &Arc<Store>, element: usize, format: Format) -
     judge(resolver.diagnostics)?;
     let mut document = documents.swap_remove(state.stack_of(element));
     let holder = match state.elements[element].kind() {
-        crate::NodeKind::Backend => None,
+        crate::schema::NodeKind::Backend => None,
         _ => state.elements[element].meta().check.or(Some(element)),
     };
     let is_own = |origin: &crate::document::Origin| {

@@ -7,10 +7,10 @@ use std::{fs, io};
 use super::Compiled;
 use super::files::Transaction;
 use super::write::Problem;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::manifest::{History, LEDGER_FILE, StatePlace, without_keys};
 use crate::document::{Block, Item, Syntax};
-use crate::error::Diagnostic;
 use crate::ledger::{Current, Ledger, Notice, Unreadable};
-use crate::manifest::{History, LEDGER_FILE, StatePlace, without_keys};
 use crate::print::inline;
 
 /// The stacks that are deployed. Their final documents are read, so that overrides count too.

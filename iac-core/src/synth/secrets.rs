@@ -3,11 +3,11 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
+use crate::base::Format;
+use crate::base::secret_range::SecretRange;
 use crate::document::Document;
 use crate::print::{Printed, locate};
 use crate::resolve::secrets::{Literal, credentials};
-use crate::secret_range::SecretRange;
-use crate::tree::app::Format;
 
 /// One range for each secret. One that an override took out again has none.
 pub(super) fn ranges(

@@ -5,12 +5,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::files::{Failure, Transaction, at_path, file_name, is_generated};
-use super::{Written, assets, remember, settings};
-use crate::error::{Diagnostic, Result};
+use super::{Written, assets, remember};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::manifest::{FORMAT_VERSION, Manifest, OUT_DIRECTORY, STATE_DIRECTORY, StackEntry};
+use crate::base::{At, Format, manifest};
 use crate::ledger::Current;
-use crate::manifest::{self, FORMAT_VERSION, Manifest, OUT_DIRECTORY, STATE_DIRECTORY, StackEntry};
-use crate::term::At;
-use crate::tree::app::Format;
+use crate::model::settings;
 
 const LOCK_FILE: &str = ".lock";
 const OUT_IGNORE: &str = "\

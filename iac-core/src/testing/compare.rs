@@ -1,7 +1,7 @@
 //! How an element's inputs differ from those that a test expects.
 
+use crate::model::term::{Kind, NULL, Term};
 use crate::resolve::Resolver;
-use crate::term::{Kind, NULL, Term};
 
 struct Comparison<'r, 'a> {
     resolver: &'r mut Resolver<'a>,

@@ -20,15 +20,16 @@ mod snapshot;
 use std::panic::Location;
 
 pub use self::snapshot::assert_snapshot;
-use crate::error::Diagnostic;
+use crate::app::node::Node;
+use crate::app::scope::Scope;
+use crate::base::diagnostic::Diagnostic;
+use crate::model::term::Term;
 use crate::resolve::Resolver;
+use crate::schema::Schema;
 use crate::synth;
-use crate::term::Term;
-use crate::tree::node::Node;
-use crate::tree::scope::Scope;
-use crate::types::derived::Block;
-use crate::types::schema::Schema;
-use crate::types::value::Value;
+use crate::typed::derived::Block;
+use crate::typed::registry::schema_of;
+use crate::typed::value::Value;
 
 /// A failure lists at most this many elements.
 const MAX_SHOWN: usize = 20;
@@ -101,8 +102,8 @@ impl Tree {
             Some(handle) => handle,
             None => panic!(
                 "there is no `{}` at `{path}`. {}",
-                Schema::of::<T>().name,
-                self.inventory(Schema::of::<T>())
+                schema_of::<T>().name,
+                self.inventory(schema_of::<T>())
             ),
         }
     }
@@ -114,8 +115,8 @@ impl Tree {
         assert!(
             found == count,
             "expected {count} `{}`, found {found}. {}",
-            Schema::of::<T>().name,
-            self.inventory(Schema::of::<T>())
+            schema_of::<T>().name,
+            self.inventory(schema_of::<T>())
         );
     }
 
@@ -127,7 +128,7 @@ impl Tree {
     /// Overrides are not inputs: see those in a [snapshot](assert_snapshot).
     #[track_caller]
     pub fn assert_has<V: Value<Type: Block>>(&self, expected: V) -> <V::Type as Block>::Handle {
-        let schema = Schema::of::<V::Type>();
+        let schema = schema_of::<V::Type>();
         let compared = self.compare(schema, &expected.term());
         let found = compared
             .iter()
@@ -149,7 +150,7 @@ impl Tree {
     /// Asserts that no element has the inputs that are set on `unwanted`. See [`assert_has`](Self::assert_has).
     #[track_caller]
     pub fn assert_lacks<V: Value<Type: Block>>(&self, unwanted: V) {
-        let schema = Schema::of::<V::Type>();
+        let schema = schema_of::<V::Type>();
         let mut found = self.compare(schema, &unwanted.term());
         found.retain(|(_, differences)| differences.is_empty());
         assert!(
@@ -162,7 +163,11 @@ impl Tree {
 
     fn of_type(&self, schema: &Schema) -> Vec<Node> {
         let mut nodes = self.nodes();
-        nodes.retain(|node| crate::Element::__cursor(node).schema().is(schema));
+        nodes.retain(|node| {
+            crate::app::element::Element::__cursor(node)
+                .schema()
+                .is(schema)
+        });
         nodes
     }
 

@@ -7,14 +7,14 @@ use std::sync::Arc;
 
 use super::manifests;
 use super::marks::{Marking, Marks};
+use crate::base::At;
+use crate::base::diagnostic::Diagnostic;
 use crate::document::{Item, Syntax};
-use crate::error::Diagnostic;
+use crate::model::store::{Record, Repetition, State, Store, What};
+use crate::model::term::{Body, Kind, Loop, Term};
 use crate::resolve::exports::Projection;
 use crate::resolve::{Resolver, since};
-use crate::term::{At, Body, Kind, Loop, Term};
-use crate::tree::node::NodeKind;
-use crate::tree::store::{Record, Repetition, State, Store, What};
-use crate::types::schema::{FieldSchema, Shape};
+use crate::schema::{FieldSchema, NodeKind, Shape};
 
 struct Tracer<'a> {
     store: &'a Store,

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::Tracer;
 use crate::check::marks::{Marking, Marks};
-use crate::term::{Body, Call, For, Key, Kind, Loop, Role, Term};
-use crate::types::schema::{FieldSchema, Shape};
+use crate::model::term::{Body, Call, For, Key, Kind, Loop, Role, Term};
+use crate::schema::{FieldSchema, Shape};
 
 impl Tracer<'_> {
     pub(super) fn has_secret_fields(&mut self, shape: Shape) -> bool {

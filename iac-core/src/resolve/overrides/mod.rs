@@ -5,14 +5,15 @@ mod value;
 
 use self::language::{BARE, BLOCKS, LITERAL};
 use self::value::set;
-use super::path::{self, Step};
 use super::{Mode, Resolver, Sink};
+use crate::base::naming::is_name;
 use crate::document::{Attribute, Block, Item, Str, Style, Syntax};
-use crate::term::{Kind, Term};
-use crate::tree::meta::Override;
-use crate::tree::naming::is_name;
-use crate::tree::store::{Record, What};
-use crate::types::schema::{Schema, Shape};
+use crate::model::meta::Override;
+use crate::model::path;
+use crate::model::path::Step;
+use crate::model::store::{Record, What};
+use crate::model::term::{Kind, Term};
+use crate::schema::{Schema, Shape};
 
 /// The block that a path has reached.
 #[derive(Clone, Copy)]

@@ -2,8 +2,8 @@
 
 use super::Outcome;
 use crate::document::Syntax;
-use crate::resolve::path::Step;
-use crate::term::Operator;
+use crate::model::path::Step;
+use crate::model::term::Operator;
 
 /// The engine is given a computed value again for each step into it.
 const MAX_COMPUTED_STEPS: usize = 8;

@@ -2,7 +2,7 @@
 
 use super::secrecy::{Level, Secrecy};
 use super::trace::Trace;
-use crate::term::{Call, RawPart};
+use crate::model::term::{Call, RawPart};
 
 /// The functions whose result does not give their argument away.
 const OPAQUE: &[&str] = &[
@@ -70,10 +70,10 @@ impl Trace<'_> {
         let mut level = Level::Public;
         for part in parts {
             match part {
-                RawPart::Source(text) if text.contains("nonsensitive") => {
+                RawPart::Code(text) if text.contains("nonsensitive") => {
                     return Secrecy::default();
                 }
-                RawPart::Source(_) => {}
+                RawPart::Code(_) => {}
                 RawPart::Hole(hole) => level = level.max(self.term(hole).whole),
             }
         }

@@ -6,10 +6,9 @@
 use super::secrecy::{Level, Secrecy};
 use super::trace::may_be_null;
 use crate::document::Syntax;
+use crate::model::term::{Kind, Operator, Term};
 use crate::resolve::{Mode, Resolver, since};
-use crate::term::{Kind, Operator, Term};
-use crate::tree::node::NodeKind;
-use crate::types::schema::{FieldSchema, Schema};
+use crate::schema::{FieldSchema, NodeKind, Schema};
 
 /// Where the current value goes.
 #[derive(Clone, Copy)]

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use crate::document::Syntax;
+use crate::model::store::{Record, What};
+use crate::model::term::{Key, Kind, Term};
 use crate::resolve::Resolver;
-use crate::term::{Key, Kind, Term};
-use crate::tree::node::NodeKind;
-use crate::tree::store::{Record, What};
+use crate::schema::NodeKind;
 
 impl Resolver<'_> {
     /// The key of an entry in a literal map.

@@ -3,11 +3,11 @@
 use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 
+use crate::model::store::What;
+use crate::model::term::{Call, Kind, Loop, Role, Term};
 use crate::resolve::Resolver;
 use crate::resolve::state::is_secret_name;
-use crate::term::{Call, Kind, Loop, Role, Term};
-use crate::tree::store::What;
-use crate::types::schema::FieldSchema;
+use crate::schema::FieldSchema;
 
 /// A shorter text that a secret is only worked out from is glue, such as `Bearer ` or `://`.
 const SHORTEST_OPERAND: usize = 8;

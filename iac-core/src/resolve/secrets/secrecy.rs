@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use crate::document::Str;
-use crate::types::schema::Schema;
+use crate::schema::Schema;
 
 /// Past this many nodes a value forgets which part is which, so long chains stay cheap.
 const MAX_WEIGHT: usize = 512;

@@ -4,14 +4,12 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::secrecy::{Level, Secrecy};
+use crate::base::naming::Naming;
 use crate::document::Str;
+use crate::model::store::{Record, Repetition, State, Store, What};
+use crate::model::term::{Body, For, Key, Kind, Loop, Role, Term};
 use crate::resolve::{Bound, Resolver};
-use crate::term::{Body, For, Key, Kind, Loop, Role, Term};
-use crate::tree::naming::Naming;
-use crate::tree::node::NodeKind;
-use crate::tree::remote_state::is_remote_output;
-use crate::tree::store::{Record, Repetition, State, Store, What};
-use crate::types::schema::{FieldSchema, ResourceInfo, Shape};
+use crate::schema::{FieldSchema, NodeKind, ResourceInfo, Shape};
 
 /// What is known so far. An element is traced only once something reads it.
 #[derive(Default)]
@@ -299,9 +297,11 @@ impl Trace<'_> {
         // A cast or remote state gives a value a type that its source does not have.
         let field = schema.field(*index);
         match (field.sensitive, part.whole) {
-            (true, Level::Public) if is_remote_output(base) => Secrecy::of(Level::Marked),
+            (true, Level::Public) if self.state.is_remote_output(self.store, base) => {
+                Secrecy::of(Level::Marked)
+            }
             (true, Level::Public) => Secrecy::of(Level::Doubtful).optional_if(is_optional(field)),
-            _ if part.is_public() && is_remote_output(base) => {
+            _ if part.is_public() && self.state.is_remote_output(self.store, base) => {
                 self.of_shape(field.shape(), Level::Unmarked)
             }
             _ => part,

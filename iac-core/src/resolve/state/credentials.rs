@@ -5,7 +5,7 @@
 //! reader ask its environment; leaving too little puts a secret in its state.
 
 use crate::document::{Item, Syntax};
-use crate::types::schema::{FieldSchema, Schema};
+use crate::schema::{FieldSchema, Schema};
 
 /// A name with one of these in it is that of a credential.
 const SECRET_PARTS: &[&str] = &[

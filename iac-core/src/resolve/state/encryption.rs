@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use super::Resolver;
 use super::credentials::is_secret_name;
+use crate::base::Placed;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::naming::is_name;
 use crate::document::{Block, Item, Str, Style, Syntax};
-use crate::error::Diagnostic;
-use crate::term::{Kind, Term};
-use crate::tree::encryption::{Encryption, Key};
-use crate::tree::naming::is_name;
-use crate::tree::store::{Placed, What};
+use crate::model::encryption::{Key, Keys};
+use crate::model::store::What;
+use crate::model::term::{Kind, Term};
 
 /// The first OpenTofu that takes variables in the block.
 const ENCRYPTION_WITH_VARIABLES: u8 = 8;
@@ -51,7 +52,7 @@ impl Resolver<'_> {
             }
             for kind in ["state", "plan"] {
                 let mut body = self.target(own, false, &mut methods);
-                if own.value.keys.iter().all(Option::is_some) {
+                if own.value.iter().all(Option::is_some) {
                     body.insert(0, Item::attribute("enforced", Syntax::Bool(true)));
                 }
                 targets.push(Item::block(kind, body));
@@ -87,9 +88,9 @@ impl Resolver<'_> {
         Some(Item::block("encryption", body.collect()))
     }
 
-    fn warn_if_exposed(&mut self, producer: usize, keys: &Encryption) {
+    fn warn_if_exposed(&mut self, producer: usize, keys: &Keys) {
         let (state, reader) = (self.state, self.place.stack);
-        if state.stacks[reader].encryption.is_none() && matches!(keys.keys[..], [Some(_), ..]) {
+        if state.stacks[reader].encryption.is_none() && matches!(keys[..], [Some(_), ..]) {
             let [reader_id, producer_id] =
                 [reader, producer].map(|stack| &state.stack_scope(stack).id);
             let message = format!(
@@ -104,13 +105,12 @@ impl Resolver<'_> {
     /// A `method`, with the later keys as nested fallbacks.
     fn target(
         &mut self,
-        encryption: &Placed<Encryption>,
+        encryption: &Placed<Keys>,
         is_copy: bool,
         methods: &mut Methods,
     ) -> Vec<Item> {
         let names: Vec<_> = encryption
             .value
-            .keys
             .iter()
             .map(|key| key.as_ref().map(|key| (&key.provider, &key.name)))
             .collect();
@@ -124,7 +124,7 @@ impl Resolver<'_> {
             return Vec::new();
         }
         let addresses: Vec<String> = self.at(encryption.at, |resolver| {
-            let keys = encryption.value.keys.iter();
+            let keys = encryption.value.iter();
             keys.map(|key| resolver.method(key.as_ref(), is_copy, methods))
                 .collect()
         });

@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 use serde_json::{Map, Value};
 
 use super::{Resolver, TO_ROOT, name_of, setting};
+use crate::base::manifest::{OUT_DIRECTORY, StatePlace};
+use crate::base::state_place::{LOCAL_PATHS, normalized};
 use crate::document::{Block, Syntax};
-use crate::ledger::normalized;
-use crate::manifest::{OUT_DIRECTORY, StatePlace};
 use crate::print::inline;
-use crate::tree::remote_state::LOCAL_PATHS;
 
 impl Resolver<'_> {
     pub(in crate::resolve) fn check_state_locations(&mut self) {
@@ -91,7 +90,7 @@ impl Resolver<'_> {
         }
     }
 
-    fn backend_line(&self, stack: usize) -> crate::term::At {
+    fn backend_line(&self, stack: usize) -> crate::base::At {
         let element = self.stacks[stack].backend;
         element.map_or(self.state.stack_scope(stack).at, |element| {
             self.state.elements[element].at

@@ -7,11 +7,11 @@ mod reader;
 
 pub(super) use self::credentials::{connection_pairs, is_secret_name};
 use super::{Mode, Resolver, TO_ROOT};
+use crate::base::naming::is_name;
+use crate::base::state_place::{LOCAL_PATHS, workspaces_beside};
 use crate::document::{Block, Item, Style, Syntax};
-use crate::term::{Body, Kind, Term};
-use crate::tree::naming::is_name;
-use crate::tree::remote_state::{LOCAL_PATHS, workspaces_beside};
-use crate::tree::store::{Record, What};
+use crate::model::store::{Record, What};
+use crate::model::term::{Body, Kind, Term};
 
 /// The options that older engines lack: the backend, the option and the first minor version.
 const NEWER_OPTIONS: &[(&str, &str, u8)] = &[
@@ -183,7 +183,7 @@ impl Resolver<'_> {
                 || {
                     own(format!(
                         "{}/{id}.workspaces",
-                        crate::manifest::STATE_DIRECTORY
+                        crate::base::manifest::STATE_DIRECTORY
                     ))
                 },
                 workspaces_beside,

@@ -3,7 +3,7 @@
 use super::credentials::public_config;
 use super::{Resolver, name_of, setting};
 use crate::document::{Block, Item, Syntax};
-use crate::term::Kind;
+use crate::model::term::Kind;
 
 /// A service's workspace that is chosen by name is the only one that its stack has.
 fn has_named_workspace(backend: &Block) -> bool {

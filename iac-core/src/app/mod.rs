@@ -1,0 +1,19 @@
+//! The tree that a program builds: app, stacks, scopes and elements.
+//!
+//! Nothing here fails. Each call records what it was given and where it was made, and synthesis
+//! judges it all at once.
+
+pub(crate) mod aspects;
+pub(crate) mod check;
+pub(crate) mod edit;
+pub(crate) mod element;
+pub(crate) mod encryption;
+pub(crate) mod loops;
+pub(crate) mod node;
+pub(crate) mod output;
+pub(crate) mod remote_state;
+pub(crate) mod root;
+pub(crate) mod scope;
+pub(crate) mod stack;
+pub(crate) mod terraform_data;
+pub(crate) mod variable;

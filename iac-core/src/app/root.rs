@@ -1,0 +1,129 @@
+//! The root of the tree.
+
+use std::fmt;
+use std::panic::Location;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::aspects::Aspects;
+use super::scope::Scope;
+use super::stack::Stack;
+use crate::base::diagnostic::Result;
+use crate::base::naming::Naming;
+use crate::base::{At, Format};
+use crate::model::store::{StackRecord, State, Store};
+use crate::synth;
+use crate::synth::Synthesis;
+
+/// All the stacks of a program. Clones share them.
+///
+/// ```no_run
+/// use iac_core::prelude::*;
+///
+/// let app = App::new();
+/// app.stack("hello").output("greeting", "Hello");
+/// app.synth()?;
+/// # Ok::<(), iac_core::Error>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct App {
+    pub(crate) store: Arc<Store>,
+    /// Apart from the store, which handles keep alive, as an aspect may hold a handle.
+    pub(crate) aspects: Arc<Aspects>,
+}
+
+impl App {
+    /// An app with no stacks.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the folder that `iac.out` and `iac.state` are in, and that project paths start from.
+    ///
+    /// Without it the root is `IAC_ROOT`, else `CARGO_MANIFEST_DIR`, else the nearest folder upward
+    /// with a `Cargo.toml`. A relative path starts from that default.
+    pub fn root(self, root: impl Into<PathBuf>) -> Self {
+        self.store.lock().root = Some(root.into());
+        self
+    }
+
+    /// Sets the format. Without it the format is `IAC_FORMAT` (`json` or `hcl`), else JSON.
+    pub fn format(self, format: Format) -> Self {
+        self.store.lock().format = Some(format);
+        self
+    }
+
+    /// Sets how elements are named, where a scope does not say otherwise.
+    pub fn naming(self, naming: Naming) -> Self {
+        self.store.lock().naming = naming;
+        self
+    }
+
+    /// Adds a stack: one configuration with one state. Its id names its folder and its state file.
+    #[track_caller]
+    pub fn stack(&self, id: impl AsRef<str>) -> Stack {
+        let id = id.as_ref();
+        let mut state = self.store.lock();
+        let (stack, scope) = (state.stacks.len(), state.scopes.len());
+        state.stacks.push(StackRecord {
+            scope,
+            ..StackRecord::default()
+        });
+        Stack::new(Scope::create(
+            self,
+            &mut state,
+            id,
+            None,
+            stack,
+            Location::caller(),
+        ))
+    }
+
+    /// The stacks, in the order in which they were added.
+    pub fn stacks(&self) -> Vec<Stack> {
+        let state = self.store.lock();
+        let scopes = state
+            .stacks
+            .iter()
+            .map(|stack| stack.scope)
+            .filter(|scope| !state.scopes[*scope].retired);
+        scopes
+            .map(|index| {
+                Stack::new(Scope {
+                    app: self.clone(),
+                    index,
+                })
+            })
+            .collect()
+    }
+
+    /// Runs the aspects, checks everything and writes `iac.out`. Warnings go to standard error.
+    ///
+    /// # Errors
+    ///
+    /// Every mistake in the program at once, or a failure to write. Earlier output and state are
+    /// then left as they were.
+    #[track_caller]
+    pub fn synth(&self) -> Result<Synthesis> {
+        let at = Location::caller();
+        self.after_aspects(at, |store, state| synth::prepare(store, state, at))?
+            .write(at)
+    }
+
+    /// Gives `read` the records as the aspects and validations leave them.
+    pub(crate) fn after_aspects<R>(
+        &self,
+        at: At,
+        read: impl FnOnce(&Arc<Store>, &State) -> Result<R>,
+    ) -> Result<R> {
+        let store = &self.store;
+        self.aspects
+            .while_applied(store, at, || read(store, &store.lock()))
+    }
+}
+
+impl fmt::Debug for App {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_tuple("App").field(&self.stacks()).finish()
+    }
+}

@@ -1,0 +1,232 @@
+//! What only a stack has.
+
+use std::fmt;
+use std::ops::Deref;
+use std::panic::Location;
+
+use super::check::Check;
+use super::output::Output;
+use super::scope::{Scope, configuration};
+use crate::base::diagnostic::Result;
+use crate::base::{Format, Placed};
+use crate::model::meta::Override;
+use crate::model::store::{StackRecord, What};
+use crate::model::term::Term;
+use crate::synth;
+use crate::typed::derived::{Backend, Block, Provider, Resource};
+use crate::typed::expr::cursor::Cursor;
+use crate::typed::field::Type;
+use crate::typed::registry::schema_of;
+use crate::typed::value::{Complete, IntoExpr, IntoOptional, Value};
+use crate::typed::{Any, kind};
+
+/// One configuration with one state. It is a [`Scope`], with the settings of a whole configuration.
+#[derive(Clone)]
+pub struct Stack(Scope);
+
+impl Deref for Stack {
+    type Target = Scope;
+
+    fn deref(&self) -> &Scope {
+        &self.0
+    }
+}
+
+impl fmt::Debug for Stack {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_tuple("Stack").field(&self.id()).finish()
+    }
+}
+
+impl Stack {
+    pub(crate) fn new(scope: Scope) -> Self {
+        Self(scope)
+    }
+
+    pub(crate) fn stack_index(&self) -> usize {
+        self.app.store.lock().scopes[self.index].stack
+    }
+
+    pub(crate) fn edit(&self, change: impl FnOnce(&mut StackRecord)) -> &Self {
+        let stack = self.stack_index();
+        change(&mut self.app.store.lock().stacks[stack]);
+        self
+    }
+
+    /// Configures a provider, for every element that does not choose an alias.
+    #[track_caller]
+    pub fn provider<V>(&self, value: V) -> <V::Type as Block>::Handle
+    where
+        V: Value<Type: Provider, State: Complete>,
+    {
+        self.configure::<V::Type>(None, value.term())
+    }
+
+    /// Adds a further configuration of a provider. Choose it with `use_provider`.
+    #[track_caller]
+    pub fn provider_alias<V>(&self, alias: impl AsRef<str>, value: V) -> <V::Type as Block>::Handle
+    where
+        V: Value<Type: Provider, State: Complete>,
+    {
+        self.configure::<V::Type>(Some(alias.as_ref()), value.term())
+    }
+
+    #[track_caller]
+    fn configure<P: Provider>(&self, alias: Option<&str>, value: Term) -> P::Handle {
+        let what = What::Provider {
+            info: P::INFO,
+            schema: schema_of::<P>(),
+            aliased: alias.is_some(),
+        };
+        P::reference(self.insert(
+            alias.unwrap_or(P::INFO.local_name()),
+            what,
+            configuration(value, schema_of::<P>()),
+            None,
+        ))
+    }
+
+    /// Sets where the state is kept. Without it, that is `iac.state/<id>.tfstate` under the root.
+    #[track_caller]
+    pub fn backend<V>(&self, value: V) -> <V::Type as Block>::Handle
+    where
+        V: Value<Type: Backend, State: Complete>,
+    {
+        let (name, schema) = (V::Type::NAME, schema_of::<V::Type>());
+        let term = self.insert(
+            name,
+            What::Backend(name, schema),
+            configuration(value.term(), schema),
+            None,
+        );
+        V::Type::NEW_HANDLE(Cursor::new(term, schema))
+    }
+
+    /// Offers a value to other stacks under a fixed name, whether or not one reads it now.
+    ///
+    /// References cross stacks by themselves, but their export goes when the last reader does, and
+    /// changes with the element's address. This one stays, and if `value` is a reference, so does the
+    /// export that it would get by itself. It is also an output, for `remote_state` elsewhere.
+    #[track_caller]
+    pub fn export<V: Value<State: Complete>>(
+        &self,
+        name: impl AsRef<str>,
+        value: V,
+    ) -> Output<V::Type> {
+        let output = self.output(name, value);
+        output.declare(|declaration| declaration.exported = true);
+        output
+    }
+
+    /// Deploys this stack after `other`, where no reference says so.
+    #[track_caller]
+    pub fn depends_on(&self, other: &Self) -> &Self {
+        let other = Placed::here(other.scope_id());
+        self.edit(|stack| stack.depends_on.push(other))
+    }
+
+    /// Constrains the engine's version, on top of what the features in use need.
+    #[track_caller]
+    pub fn required_version(&self, constraint: impl AsRef<str>) -> &Self {
+        let constraint = Placed::here(constraint.as_ref().to_owned());
+        self.edit(|stack| stack.required_version = Some(constraint))
+    }
+
+    /// Requires the provider `P` in these versions, in place of those that its types ask for.
+    #[track_caller]
+    pub fn require_provider<P: Provider>(&self, constraint: impl AsRef<str>) -> &Self {
+        let requirement = Placed::here((P::INFO, constraint.as_ref().to_owned()));
+        self.edit(|stack| stack.required_providers.push(requirement))
+    }
+
+    /// Moves state from one address to another, both written as in Terraform. For an element of
+    /// this program, `moved_from` works the new address out.
+    #[track_caller]
+    pub fn moved(&self, from: impl AsRef<str>, to: impl AsRef<str>) -> &Self {
+        let addresses = Placed::here((from.as_ref().to_owned(), to.as_ref().to_owned()));
+        self.edit(|stack| stack.moved.push(addresses))
+    }
+
+    /// Forgets the resource or module at `address`, and leaves the real objects as they are.
+    #[track_caller]
+    pub fn removed(&self, address: impl AsRef<str>) -> &Self {
+        let address = Placed::here(address.as_ref().to_owned());
+        self.edit(|stack| stack.removed.push(address))
+    }
+
+    /// Imports the object `id` as a `T` called `name` that has no configuration yet, for the
+    /// engine's `plan -generate-config-out`.
+    #[track_caller]
+    pub fn import<T: Resource<Kind = kind::Managed>>(
+        &self,
+        name: impl AsRef<str>,
+        id: impl IntoExpr<String>,
+    ) -> &Self {
+        let import = Placed::here((T::INFO, name.as_ref().to_owned(), id.term()));
+        self.edit(|stack| stack.imports.push(import))
+    }
+
+    /// Adds a `check`: the engine warns with `message` when `condition` is false.
+    #[track_caller]
+    pub fn check(
+        &self,
+        id: impl AsRef<str>,
+        condition: impl IntoExpr<bool>,
+        message: impl IntoExpr<String>,
+    ) -> Check {
+        let check = self.empty_check(id);
+        check.assert(condition, message);
+        check
+    }
+
+    /// Adds a `check` with no assertion yet, for one that reads its own [data source](Check::data).
+    #[track_caller]
+    pub fn empty_check(&self, id: impl AsRef<str>) -> Check {
+        Check::new(
+            self.0.clone(),
+            self.insert(id.as_ref(), What::Check, Term::null(), None),
+        )
+    }
+
+    /// Sets anything in the configuration, by a path from its top such as
+    /// `terraform.required_providers.aws.version`. See [`Element::add_override`](crate::Element::add_override).
+    #[track_caller]
+    pub fn add_override(&self, path: impl AsRef<str>, value: impl IntoOptional<Any>) -> &Self {
+        let change = Override::new(path.as_ref(), value.optional_term());
+        self.edit(|stack| stack.overrides.extend(change))
+    }
+
+    /// Writes this stack as a reusable module, in `iac.out/modules/<id>`, with no backend and no
+    /// provider configuration. An aliased provider becomes one that the caller must pass.
+    pub fn emit_as_module(&self) -> &Self {
+        self.edit(|stack| stack.is_module = true)
+    }
+
+    /// The text of `main.tf.json`, after aspects and checks. Nothing is written.
+    ///
+    /// # Errors
+    ///
+    /// Every mistake in the app, since other stacks decide what this one exports.
+    #[track_caller]
+    pub fn to_json(&self) -> Result<String> {
+        self.text(Format::Json)
+    }
+
+    /// The text of `main.tf`, after aspects and checks. Nothing is written.
+    ///
+    /// # Errors
+    ///
+    /// As for [`to_json`](Self::to_json).
+    #[track_caller]
+    pub fn to_hcl(&self) -> Result<String> {
+        self.text(Format::Hcl)
+    }
+
+    #[track_caller]
+    fn text(&self, format: Format) -> Result<String> {
+        let stack = self.stack_index();
+        self.app.after_aspects(Location::caller(), |store, state| {
+            synth::stack_text(store, state, stack, format)
+        })
+    }
+}

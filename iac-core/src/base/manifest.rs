@@ -1,0 +1,222 @@
+//! `iac.out/manifest.json`: what a synthesis wrote, for the tools that deploy it.
+//!
+//! Users store this file, so a field is never removed or given a new meaning. Readers ignore
+//! fields that they do not know.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::secret_range::SecretRange;
+
+/// The folder under the root that synthesis writes.
+pub const OUT_DIRECTORY: &str = "iac.out";
+/// The folder under the root that holds default state.
+pub const STATE_DIRECTORY: &str = "iac.state";
+/// The file at the root that remembers the stacks' past. It belongs in version control.
+pub const LEDGER_FILE: &str = "iac.lock";
+/// The manifest's name in [`OUT_DIRECTORY`].
+pub const FILE_NAME: &str = "manifest.json";
+/// The format that this release writes, and the newest that it reads.
+pub const FORMAT_VERSION: u32 = 1;
+/// The sensitive output that maps each export's name to `{ value, sensitive }`.
+///
+/// Under `Naming::Cdktf` each export is instead an output of its own name.
+pub const EXPORTS_OUTPUT: &str = "iac_exports";
+/// The key, in the `defaults` of a consumer's `terraform_remote_state`, of
+/// `{ stack = <producer>, exports = [<name>, ..] }`. It records in the consumer's state what the
+/// deployed version reads, whatever the program says by now.
+pub const READS_KEY: &str = "iac_reads";
+/// The environment variable that names a file for synthesis to write its root into. From it a tool
+/// learns that the program it ran did synthesize, and where.
+pub const RECEIPT_VARIABLE: &str = "IAC_RECEIPT";
+/// The environment variable that names a file for synthesis to write each stack's
+/// [`Manifest::revision`] into, as a JSON object by id.
+pub const REVISIONS_VARIABLE: &str = "IAC_REVISIONS";
+
+/// The stacks of one app.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Manifest {
+    /// See [`FORMAT_VERSION`].
+    pub format_version: u32,
+    /// Every stack after those that it depends on. Removed stacks come last.
+    pub stacks: Vec<StackEntry>,
+    /// The stacks that are emitted as modules, which are not deployed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub modules: Vec<StackEntry>,
+    /// What is known of each stack's state by id, also of stacks that only the ledger remembers.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub histories: BTreeMap<String, History>,
+}
+
+impl Manifest {
+    /// A text that changes when a synthesis rewrites the stack's configuration, or a module's.
+    /// It only compares within one copy of `out`, the folder that holds this manifest.
+    pub fn revision(&self, stack: &StackEntry, out: &Path) -> String {
+        let revision = |entry: &StackEntry| {
+            let file = out
+                .join(&entry.directory)
+                .join(&entry.file)
+                .metadata()
+                .ok()?;
+            let time = file.modified().ok()?.duration_since(std::time::UNIX_EPOCH);
+            Some(format!("{}@{} ", file.len(), time.ok()?.as_nanos()))
+        };
+        let entries = [stack].into_iter().chain(&self.modules);
+        entries.filter_map(revision).collect()
+    }
+}
+
+/// Where a stack's state is and was, and what must not be destroyed in it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct History {
+    /// Where the program keeps its state. A stack that left the program has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<StatePlace>,
+    /// Where it may have been before, the latest first. No stack of the program uses these.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub former_places: Vec<StatePlace>,
+    /// It came back to [`History::place`], which may therefore hold an outdated copy.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_returned: bool,
+    /// The addresses, without keys, that have or had `prevent_destroy`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub protected: Vec<String>,
+    /// The stacks that it has ever had to be deployed after.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub follows: Vec<String>,
+}
+
+/// A backend and its settings, without credentials.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct StatePlace {
+    /// The backend's name, such as `s3`, or `cloud`.
+    pub backend: String,
+    /// Its settings. The paths of `local` start from the root.
+    pub settings: Map<String, Value>,
+}
+
+impl StatePlace {
+    /// The state files that exist, by workspace, if the backend is `local`. Relative paths start
+    /// from `root`.
+    pub fn local_files(&self, root: &Path) -> BTreeMap<String, PathBuf> {
+        let settings = Some(&self.settings).filter(|_| self.backend == "local");
+        let path = |name: &str| Some(root.join(settings?.get(name)?.as_str()?));
+        let folders = path("workspace_dir").and_then(|folder| folder.read_dir().ok());
+        let named = folders.into_iter().flatten().flatten().map(|folder| {
+            let name = folder.file_name().to_string_lossy().into_owned();
+            (name, folder.path().join("terraform.tfstate"))
+        });
+        let default = path("path").map(|file| ("default".to_owned(), file));
+        let files = named.chain(default);
+        files.filter(|(_, file)| file.is_file()).collect()
+    }
+}
+
+/// An address without its instance keys: `module.a["x"].b.c[0]` is `module.a.b.c`.
+pub fn without_keys(address: &str) -> String {
+    let (mut kept, mut letters) = (String::new(), address.chars());
+    let (mut in_key, mut in_text) = (false, false);
+    while let Some(letter) = letters.next() {
+        match letter {
+            '\\' if in_text => drop(letters.next()),
+            '"' if in_key => in_text = !in_text,
+            '[' | ']' if !in_text => in_key = letter == '[',
+            _ if !in_key => kept.push(letter),
+            _ => {}
+        }
+    }
+    kept
+}
+
+/// One stack's folder and its place among the others.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct StackEntry {
+    /// The stack's id.
+    pub id: String,
+    /// The folder that the engine runs in, relative to the manifest, with `/`.
+    pub directory: String,
+    /// The configuration's name in that folder: `main.tf.json` or `main.tf`.
+    pub file: String,
+    /// The assets that iac copied there, each a folder `assets/<name>/<hash>`.
+    pub assets: Vec<String>,
+    /// The stack left the program. Its folder stays so that it can be destroyed.
+    pub removed: bool,
+    /// The stacks to deploy first.
+    pub depends_on: Vec<String>,
+    /// The input variables that the stack declares.
+    pub variables: Vec<VariableEntry>,
+    /// The names of the values that it offers to other stacks.
+    pub exports: Vec<String>,
+    /// The exports that it reads, by producer.
+    pub imports: BTreeMap<String, Vec<String>>,
+    /// Where each top-level block came from, in the order of the configuration.
+    pub sources: Vec<Source>,
+    /// Where each scope was made. Here the `address` is the ids below the stack, joined by `/`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub scopes: Vec<Source>,
+    /// Where the configuration holds literal secrets. Their values are in no other file.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) secrets: Vec<SecretRange>,
+}
+
+impl StackEntry {
+    /// The secrets that the program gave as literals, for a tool to mask in what the engine says.
+    ///
+    /// `configuration` is the text of [`StackEntry::file`], as the same synthesis wrote it. From
+    /// any other text the result is incomplete or wrong.
+    pub fn literal_secrets(&self, configuration: &str) -> Vec<String> {
+        let ranges = self.secrets.iter();
+        ranges
+            .filter_map(|range| range.read(configuration))
+            .collect()
+    }
+}
+
+/// An input variable.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct VariableEntry {
+    /// Its name, without `var.`.
+    pub name: String,
+    /// Its type constraint, such as `list(string)`.
+    pub r#type: String,
+    /// It has no default.
+    pub required: bool,
+    /// Its value must not be shown.
+    pub sensitive: bool,
+    /// Its value is not kept in a saved plan, so applying one needs it again.
+    pub ephemeral: bool,
+}
+
+/// The Rust code that made one block of the configuration.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Source {
+    /// Such as `aws_vpc.main`, `data.aws_ami.base`, `module.db`, `var.cidr`, `local.name`,
+    /// `output.id`, `provider.aws` or `provider.aws.eu`.
+    pub address: String,
+    /// The Rust file as the compiler names it: relative to the Cargo workspace, which is the root
+    /// or a folder above it.
+    pub file: String,
+    /// The line in that file, from 1.
+    pub line: u32,
+    /// The column in that line, from 1.
+    pub column: u32,
+    /// The block's first and last line in the configuration, from 1.
+    pub written_at: (u32, u32),
+    /// For a resource or a module in a scope: the scope, as an index into [`StackEntry::scopes`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scope: Option<u32>,
+}

@@ -1,0 +1,16 @@
+//! What every layer needs: diagnostics, Rust locations, the manifest, numbers and names.
+
+#[cfg(feature = "cdktf")]
+mod cdktf;
+pub(crate) mod diagnostic;
+mod format;
+mod location;
+pub mod manifest;
+pub(crate) mod naming;
+mod number;
+pub(crate) mod secret_range;
+pub(crate) mod state_place;
+
+pub use self::format::Format;
+pub(crate) use self::location::{At, Placed};
+pub use self::number::{Number, ParseNumberError};

@@ -1,0 +1,105 @@
+//! The meta-arguments of one element, as the program gave them.
+
+use super::kubernetes::ManifestOptions;
+use super::store::ScopeId;
+use super::term::Term;
+use crate::base::{At, Placed};
+
+#[derive(Clone)]
+pub(crate) struct Meta {
+    pub logical_id: Option<Placed<String>>,
+    pub depends_on: Vec<Placed<Target>>,
+    /// Each with the name under which a module gets it, if that is not its own.
+    pub providers: Vec<Placed<(Option<String>, Term)>>,
+    pub prevent_destroy: bool,
+    pub create_before_destroy: bool,
+    pub ignore_changes: Vec<Placed<Term>>,
+    pub replace_triggered_by: Vec<Placed<Term>>,
+    /// Also a variable's validations and a check's assertions.
+    pub preconditions: Vec<Condition>,
+    pub postconditions: Vec<Condition>,
+    pub provisioners: Vec<Placed<(&'static str, Term)>>,
+    pub connection: Option<Placed<(&'static str, Term)>>,
+    pub imports: Vec<OfInstance<Term>>,
+    pub moves: Vec<OfInstance<String>>,
+    pub overrides: Vec<Override>,
+    /// The check that this data source is declared in.
+    pub check: Option<usize>,
+    pub manifest: ManifestOptions,
+}
+
+impl Meta {
+    pub const NONE: Self = Self {
+        logical_id: None,
+        depends_on: Vec::new(),
+        providers: Vec::new(),
+        prevent_destroy: false,
+        create_before_destroy: false,
+        ignore_changes: Vec::new(),
+        replace_triggered_by: Vec::new(),
+        preconditions: Vec::new(),
+        postconditions: Vec::new(),
+        provisioners: Vec::new(),
+        connection: None,
+        imports: Vec::new(),
+        moves: Vec::new(),
+        overrides: Vec::new(),
+        check: None,
+        manifest: ManifestOptions::NONE,
+    };
+}
+
+/// What an element depends on.
+#[derive(Clone)]
+pub struct Target(pub(crate) Dependent);
+
+#[derive(Clone)]
+pub(crate) enum Dependent {
+    Element(Term),
+    Scope(ScopeId),
+}
+
+#[derive(Clone)]
+pub(crate) struct Condition {
+    pub condition: Term,
+    pub message: Term,
+    pub at: At,
+}
+
+/// Something said of a whole element, or of one instance of a loop.
+#[derive(Clone)]
+pub(crate) struct OfInstance<T> {
+    pub instance: Option<Term>,
+    pub value: T,
+    pub at: At,
+}
+
+#[derive(Clone)]
+pub(crate) struct Override {
+    pub path: String,
+    /// Null removes.
+    pub value: Term,
+    pub at: At,
+}
+
+impl Condition {
+    #[track_caller]
+    pub fn new(condition: Term, message: Term) -> Self {
+        Self {
+            condition,
+            message,
+            at: std::panic::Location::caller(),
+        }
+    }
+}
+
+impl Override {
+    #[track_caller]
+    pub fn new(path: &str, value: Option<Term>) -> Option<Self> {
+        Some(Self {
+            path: path.to_owned(),
+            value: value?,
+            at: std::panic::Location::caller(),
+        })
+    }
+}

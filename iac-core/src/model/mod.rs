@@ -1,0 +1,11 @@
+//! What the program said: terms, and the records of an app's stacks, scopes and elements.
+
+mod addresses;
+pub(crate) mod asset;
+pub(crate) mod encryption;
+pub(crate) mod kubernetes;
+pub(crate) mod meta;
+pub(crate) mod path;
+pub(crate) mod settings;
+pub(crate) mod store;
+pub(crate) mod term;

@@ -1,0 +1,309 @@
+//! The records that an app owns. Handles and expressions hold indices into them.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+
+use super::encryption::Keys;
+use super::meta::{Meta, Override};
+use super::term::{ElementId, Kind, Loop, Term, token};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::naming::Naming;
+use crate::base::{At, Format, Placed};
+use crate::schema::{NO_FIELDS, NodeKind, ProviderInfo, ResourceInfo, Schema, Shape};
+
+/// No user code runs under these locks, and a record is whole between calls, so poison means nothing.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[derive(Default)]
+pub(crate) struct Store {
+    state: Mutex<State>,
+    tokens: Mutex<Vec<u64>>,
+}
+
+/// Records are only ever appended, so an index stays valid.
+#[derive(Clone, Default)]
+pub(crate) struct State {
+    pub root: Option<PathBuf>,
+    pub format: Option<Format>,
+    pub naming: Naming,
+    pub stacks: Vec<StackRecord>,
+    pub scopes: Vec<ScopeRecord>,
+    pub elements: Vec<Record>,
+    /// Mistakes that showed while the tree was built.
+    pub problems: Vec<Diagnostic>,
+}
+
+/// A scope's place in its app.
+#[derive(Clone)]
+pub(crate) struct ScopeId {
+    pub store: Weak<Store>,
+    pub index: usize,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct StackRecord {
+    pub scope: usize,
+    pub is_module: bool,
+    pub depends_on: Vec<Placed<ScopeId>>,
+    pub required_version: Option<Placed<String>>,
+    pub required_providers: Vec<Placed<(&'static ProviderInfo, String)>>,
+    pub moved: Vec<Placed<(String, String)>>,
+    pub removed: Vec<Placed<String>>,
+    /// Imports with no resource block: the type, its name and the object's id.
+    pub imports: Vec<Placed<(&'static ResourceInfo, String, Term)>>,
+    pub overrides: Vec<Override>,
+    pub encryption: Option<Placed<Keys>>,
+    /// The keys of the `remote_state` elements that have one.
+    pub decryptions: Vec<(usize, Placed<Keys>)>,
+    /// The backend of each `remote_state` element, whose type says which settings are secret.
+    pub read_backends: Vec<(usize, Term)>,
+}
+
+#[derive(Clone)]
+pub(crate) struct ScopeRecord {
+    pub id: String,
+    pub parent: Option<usize>,
+    pub stack: usize,
+    pub at: At,
+    pub naming: Option<Naming>,
+    /// The naming that its elements are moved from.
+    pub old_naming: Option<Placed<Naming>>,
+    pub providers: Vec<Placed<Term>>,
+    pub moved_from: Vec<Placed<String>>,
+    /// See [`Record::retired`].
+    pub retired: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct Record {
+    pub id: Arc<str>,
+    pub scope: usize,
+    pub at: At,
+    pub what: What,
+    /// The configured struct, or the value of a local or an output.
+    pub value: Term,
+    pub repeat: Option<Box<Repeat>>,
+    pub meta: Option<Box<Meta>>,
+    /// An aspect added it in an earlier synthesis. It only keeps its index taken.
+    pub retired: bool,
+}
+
+#[derive(Clone)]
+pub(crate) enum What {
+    Resource(&'static ResourceInfo, &'static Schema),
+    /// The record's id is the alias, if it is `aliased`.
+    Provider {
+        info: &'static ProviderInfo,
+        schema: &'static Schema,
+        aliased: bool,
+    },
+    Backend(&'static str, &'static Schema),
+    Variable(Box<Declaration>),
+    Local,
+    Output(Box<Declaration>),
+    Check,
+    #[cfg_attr(not(feature = "assets"), expect(dead_code))]
+    Asset(Arc<dyn crate::model::asset::Recipe>),
+}
+
+/// What a variable or an output says of itself.
+#[derive(Clone)]
+pub(crate) struct Declaration {
+    pub shape: Shape,
+    pub default: Option<Placed<Term>>,
+    pub description: Option<Placed<String>>,
+    pub nullable: Option<bool>,
+    pub sensitive: bool,
+    pub ephemeral: bool,
+    /// An output that other stacks can read whether or not one does now.
+    pub exported: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct Repeat {
+    pub how: Repetition,
+    pub variables: Arc<Loop>,
+    /// The collection, the count or the condition.
+    pub over: Term,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Repetition {
+    Each,
+    Count,
+    If,
+}
+
+impl Store {
+    pub fn lock(&self) -> MutexGuard<'_, State> {
+        lock(&self.state)
+    }
+
+    pub fn owns(&self, element: &ElementId) -> bool {
+        std::ptr::eq(self, element.store.as_ptr())
+    }
+
+    pub fn own_token(&self, number: u64) {
+        lock(&self.tokens).push(number);
+    }
+
+    pub fn reference(self: &Arc<Self>, index: usize) -> Term {
+        Term::new(Kind::Element(ElementId {
+            store: Arc::downgrade(self),
+            index,
+        }))
+    }
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        token::forget(&lock(&self.tokens));
+    }
+}
+
+impl State {
+    /// A scope and those around it, from the inside out.
+    pub fn ancestors(&self, scope: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(scope), |scope| self.scopes[*scope].parent)
+    }
+
+    /// The ids from the stack down to a scope.
+    pub fn scope_ids(&self, scope: usize) -> Vec<&str> {
+        let mut ids: Vec<&str> = self
+            .ancestors(scope)
+            .map(|scope| self.scopes[scope].id.as_str())
+            .collect();
+        ids.reverse();
+        ids
+    }
+
+    pub fn scope_path(&self, scope: usize) -> String {
+        self.scope_ids(scope).join("/")
+    }
+
+    pub fn path(&self, element: usize) -> String {
+        let record = &self.elements[element];
+        format!("{}/{}", self.scope_path(record.scope), record.id)
+    }
+
+    pub fn stack_of(&self, element: usize) -> usize {
+        self.scopes[self.elements[element].scope].stack
+    }
+
+    pub fn stack_scope(&self, stack: usize) -> &ScopeRecord {
+        &self.scopes[self.stacks[stack].scope]
+    }
+
+    /// A stack's folder, from `iac.out`.
+    pub fn directory(&self, stack: usize) -> String {
+        let parent = if self.stacks[stack].is_module {
+            "modules"
+        } else {
+            "stacks"
+        };
+        format!("{parent}/{}", self.stack_scope(stack).id)
+    }
+
+    pub fn live_elements(&self) -> impl Iterator<Item = (usize, &Record)> {
+        self.elements
+            .iter()
+            .enumerate()
+            .filter(|(_, record)| !record.retired)
+    }
+
+    /// The elements in a scope, at any depth.
+    pub fn elements_in(&self, scope: usize) -> impl Iterator<Item = usize> {
+        let inside = move |record: &Record| {
+            self.ancestors(record.scope)
+                .any(|ancestor| ancestor == scope)
+        };
+        self.live_elements()
+            .filter(move |(_, record)| inside(record))
+            .map(|(index, _)| index)
+    }
+
+    /// Whether `term` is the outputs of a `remote_state`, or a part of them.
+    pub fn is_remote_output(&self, store: &Store, term: &Term) -> bool {
+        match term.kind() {
+            Kind::Attribute(attribute) => match (attribute.0.kind(), attribute.1.field()) {
+                (Kind::Element(element), Some(_)) if store.owns(element) => {
+                    self.elements[element.index].is_remote_state()
+                }
+                _ => self.is_remote_output(store, &attribute.0),
+            },
+            Kind::Index(parts) => self.is_remote_output(store, &parts[0]),
+            Kind::Single { of, .. } => self.is_remote_output(store, of),
+            _ => false,
+        }
+    }
+
+    pub fn report(&mut self, element: usize, diagnostic: Diagnostic) {
+        self.problems.push(diagnostic.in_path(self.path(element)));
+    }
+}
+
+impl Record {
+    pub fn kind(&self) -> NodeKind {
+        match &self.what {
+            What::Resource(info, _) => info.kind,
+            What::Provider { .. } => NodeKind::Provider,
+            What::Backend(..) => NodeKind::Backend,
+            What::Variable(_) => NodeKind::Variable,
+            What::Local => NodeKind::Local,
+            What::Output(_) => NodeKind::Output,
+            What::Check => NodeKind::Check,
+            What::Asset(_) => NodeKind::Asset,
+        }
+    }
+
+    pub fn schema(&self) -> &'static Schema {
+        match self.what {
+            What::Resource(_, schema)
+            | What::Provider { schema, .. }
+            | What::Backend(_, schema) => schema,
+            _ => &NO_FIELDS,
+        }
+    }
+
+    pub fn resource(&self) -> Option<&'static ResourceInfo> {
+        match self.what {
+            What::Resource(info, _) => Some(info),
+            _ => None,
+        }
+    }
+
+    /// Whether `remote_state` added it. A user's own struct for that data source does not count.
+    fn is_remote_state(&self) -> bool {
+        let is_named = |info: &ResourceInfo| info.name == "terraform_remote_state";
+        self.resource().is_some_and(is_named) && self.schema().is_bundled
+    }
+
+    pub fn meta(&self) -> &Meta {
+        static NONE: Meta = Meta::NONE;
+        self.meta.as_deref().unwrap_or(&NONE)
+    }
+
+    pub fn meta_mut(&mut self) -> &mut Meta {
+        self.meta.get_or_insert_with(|| Box::new(Meta::NONE))
+    }
+}
+
+impl Declaration {
+    pub fn is_secret_variable(&self) -> bool {
+        self.sensitive || self.shape.has_field(|field| field.sensitive)
+    }
+
+    pub fn new(shape: Shape) -> Box<Self> {
+        Box::new(Self {
+            shape,
+            default: None,
+            description: None,
+            nullable: None,
+            sensitive: false,
+            ephemeral: false,
+            exported: false,
+        })
+    }
+}

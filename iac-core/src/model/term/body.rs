@@ -1,0 +1,153 @@
+//! The fields that are set on a derived struct.
+
+use std::sync::Arc;
+
+use super::{Key, Kind, Term};
+use crate::base::At;
+use crate::schema::{FieldSchema, Schema};
+
+#[derive(Clone)]
+pub(crate) struct Body {
+    pub schema: &'static Schema,
+    /// In the order of the schema.
+    pub entries: Vec<Entry>,
+    pub extras: Vec<Extra>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Entry {
+    pub index: u16,
+    pub value: Term,
+    /// A struct literal does not know where its fields were written.
+    pub at: Option<At>,
+}
+
+/// An option that a backend's type has no field for.
+#[derive(Clone)]
+pub(crate) struct Extra {
+    pub name: String,
+    pub value: Term,
+    pub secret: bool,
+    pub at: At,
+}
+
+impl Body {
+    pub fn new(schema: &'static Schema) -> Self {
+        Self {
+            schema,
+            entries: Vec::new(),
+            extras: Vec::new(),
+        }
+    }
+
+    pub fn get(&self, index: u16) -> Option<&Term> {
+        self.position(index)
+            .ok()
+            .map(|position| &self.entries[position].value)
+    }
+
+    pub fn named(&self, name: &str) -> Option<&Term> {
+        self.get(self.schema.index_of(name)?)
+    }
+
+    /// Sets a field, or unsets it for `None`.
+    pub fn set(&mut self, index: u16, value: Option<Term>, at: Option<At>) {
+        match (self.position(index), value) {
+            (Ok(position), Some(value)) => self.entries[position] = Entry { index, value, at },
+            (Err(position), Some(value)) => {
+                self.entries.insert(position, Entry { index, value, at })
+            }
+            (Ok(position), None) => drop(self.entries.remove(position)),
+            (Err(_), None) => {}
+        }
+    }
+
+    pub fn take(&mut self, index: u16) -> Option<Term> {
+        self.position(index)
+            .ok()
+            .map(|position| self.entries.remove(position).value)
+    }
+
+    pub fn fields(&self) -> impl Iterator<Item = (&'static FieldSchema, &Entry)> {
+        self.entries
+            .iter()
+            .map(|entry| (self.schema.field(entry.index), entry))
+    }
+
+    fn position(&self, index: u16) -> Result<usize, usize> {
+        self.entries
+            .binary_search_by_key(&index, |entry| entry.index)
+    }
+
+    /// The body that configures `value`, which may be a reference to a whole struct.
+    pub fn of(value: &Term, schema: &'static Schema) -> Result<Arc<Self>, Term> {
+        let mut body = Self::new(schema);
+        match value.kind() {
+            Kind::Struct(own) if own.schema.is(schema) => return Ok(own.clone()),
+            Kind::Invalid(_) => return Err(value.clone()),
+            Kind::Struct(other) => {
+                for (field, entry) in other.fields().filter(|(field, _)| !field.computed) {
+                    body.set(
+                        argument(schema, field.name)?,
+                        Some(entry.value.clone()),
+                        entry.at,
+                    );
+                }
+            }
+            Kind::Object(entries) => {
+                for (key, value) in entries.iter() {
+                    body.set(
+                        argument(schema, key.as_text().unwrap_or_default())?,
+                        Some(value.clone()),
+                        None,
+                    );
+                }
+            }
+            Kind::Bool(_) | Kind::Number(_) | Kind::Text(_) | Kind::Template(_) | Kind::List(_) => {
+                let message = format!(
+                    "`{}` is a block, and this value is not an object",
+                    schema.name
+                );
+                return Err(Term::invalid(
+                    message,
+                    "pass a builder, or `value!({ .. })`",
+                ));
+            }
+            _ => {
+                for (index, field) in schema.indexed().filter(|(_, field)| !field.computed) {
+                    let mut copy = value.clone().field(schema, index);
+                    if field.block && field.is_optional_collection() {
+                        copy = copy.clone().not_null().when(copy);
+                    }
+                    body.set(index, Some(copy), None);
+                }
+            }
+        }
+        Ok(Arc::new(body))
+    }
+}
+
+fn argument(schema: &Schema, name: &str) -> Result<u16, Term> {
+    schema.settable(name).ok_or_else(|| {
+        Term::invalid(
+            format!("`{}` has no argument `{name}`", schema.name),
+            "check the name; `add_override` can set an argument that the type lacks",
+        )
+    })
+}
+
+impl Term {
+    /// A reference to a field of this struct.
+    pub(crate) fn field(self, schema: &'static Schema, index: u16) -> Self {
+        let field = schema.field(index);
+        let attribute = self.attribute(Key::Field(schema, index));
+        if field.is_wrapped() {
+            Self::new(Kind::Single {
+                of: Arc::new(attribute),
+                in_set: field.in_set,
+            })
+        } else {
+            attribute
+        }
+    }
+}

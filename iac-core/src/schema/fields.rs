@@ -1,0 +1,114 @@
+//! A derived struct and its fields.
+
+use super::Shape;
+
+/// A derived struct.
+pub struct Schema {
+    pub(crate) name: &'static str,
+    pub(crate) fields: &'static [FieldSchema],
+    /// One of iac's own crates has it, so a provider that has it marks its sensitive fields too.
+    pub(crate) is_bundled: bool,
+}
+
+/// For the elements that are not structs.
+pub(crate) static NO_FIELDS: Schema = Schema {
+    name: "",
+    fields: &[],
+    is_bundled: true,
+};
+
+impl Schema {
+    /// The same for the same struct, and for no other.
+    pub(crate) fn id(&self) -> usize {
+        std::ptr::from_ref(self).addr()
+    }
+
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        self.id() == other.id()
+    }
+
+    /// Indices come from the derive, which made them for this schema.
+    pub(crate) fn field(&self, index: u16) -> &'static FieldSchema {
+        &self.fields[usize::from(index)]
+    }
+
+    pub(crate) fn indexed(&self) -> impl Iterator<Item = (u16, &'static FieldSchema)> + use<> {
+        (0..).zip(self.fields)
+    }
+
+    pub(crate) fn index_of(&self, name: &str) -> Option<u16> {
+        self.indexed()
+            .find(|(_, field)| field.name == name)
+            .map(|(index, _)| index)
+    }
+
+    pub(crate) fn named(&self, name: &str) -> Option<&'static FieldSchema> {
+        self.index_of(name).map(|index| self.field(index))
+    }
+
+    /// The index of the field `name`, unless it is computed.
+    pub(crate) fn settable(&self, name: &str) -> Option<u16> {
+        self.index_of(name)
+            .filter(|index| !self.field(*index).computed)
+    }
+}
+
+/// One field of a derived struct.
+pub(crate) struct FieldSchema {
+    pub name: &'static str,
+    shape: fn() -> Shape,
+    pub min_items: u32,
+    pub max_items: u32,
+    pub required: bool,
+    pub computed: bool,
+    pub block: bool,
+    /// One struct in Rust, a list of at most one in Terraform.
+    pub in_list: bool,
+    /// One struct in Rust, a set of at most one in Terraform.
+    pub in_set: bool,
+    /// The outermost collection is a set.
+    pub set: bool,
+    /// An empty block is written when it is unset.
+    pub always: bool,
+    pub sensitive: bool,
+    pub write_only: bool,
+}
+
+impl FieldSchema {
+    /// From the derive's description: flags, a colon and the name, as in `block max=3 :rule`.
+    pub(crate) fn new(description: &'static str, shape: fn() -> Shape) -> Self {
+        let (flags, name) = description.split_once(':').unwrap_or(("", description));
+        let has = |flag| flags.split(' ').any(|word| word == flag);
+        let bound = |key| {
+            let mut words = flags.split(' ');
+            words.find_map(|word| word.strip_prefix(key)?.parse().ok())
+        };
+        Self {
+            name,
+            shape,
+            min_items: bound("min=").unwrap_or(0),
+            max_items: bound("max=").unwrap_or(u32::MAX),
+            required: has("required"),
+            computed: has("computed"),
+            block: has("block"),
+            in_list: has("in_list"),
+            in_set: has("in_set"),
+            set: has("set"),
+            always: has("always"),
+            sensitive: has("sensitive"),
+            write_only: has("write_only"),
+        }
+    }
+
+    pub(crate) fn shape(&self) -> Shape {
+        (self.shape)()
+    }
+
+    pub(crate) fn is_wrapped(&self) -> bool {
+        self.in_list || self.in_set
+    }
+
+    pub(crate) fn is_optional_collection(&self) -> bool {
+        matches!(self.shape(), Shape::Optional(inner) if inner().is_collection())
+    }
+}

@@ -1,0 +1,12 @@
+//! What a derive says of a struct, a provider and a resource.
+
+mod fields;
+mod node_kind;
+mod roles;
+mod shape;
+
+pub use self::fields::Schema;
+pub(crate) use self::fields::{FieldSchema, NO_FIELDS};
+pub use self::node_kind::NodeKind;
+pub use self::roles::{ProviderInfo, ResourceInfo};
+pub use self::shape::{HasShape, Shape};

@@ -1,0 +1,328 @@
+//! The inside of every generated handle: a reference to a struct, and the way back to its inputs.
+
+use std::fmt;
+use std::panic::Location;
+use std::sync::Arc;
+
+use super::Expr;
+use crate::base::At;
+use crate::base::diagnostic::Diagnostic;
+use crate::model::store::{State, Store};
+use crate::model::term::{Body, ElementId, Key, Kind, Term, changed_through_loop};
+use crate::schema::Schema;
+use crate::typed::derived::Block;
+use crate::typed::field::{Ref, Type};
+use crate::typed::value::{IntoExpr, IntoOptional, converted};
+
+/// A reference to a struct of a known schema.
+#[derive(Clone)]
+pub struct Cursor {
+    term: Term,
+    schema: &'static Schema,
+    /// Unlike an expression, a handle keeps its app's elements alive.
+    store: Option<Arc<Store>>,
+}
+
+/// One step from an element's body down to a nested struct.
+enum Step {
+    Field(&'static Schema, u16),
+    Item(Term),
+}
+
+impl Cursor {
+    pub(crate) fn new(term: Term, schema: &'static Schema) -> Self {
+        let store = term.origin().and_then(|store| store.upgrade());
+        Self {
+            term,
+            schema,
+            store,
+        }
+    }
+
+    pub(crate) fn as_term(&self) -> &Term {
+        &self.term
+    }
+
+    pub(crate) fn store(&self) -> Option<&Arc<Store>> {
+        self.store.as_ref()
+    }
+
+    pub(crate) fn schema(&self) -> &'static Schema {
+        self.schema
+    }
+
+    /// The whole struct.
+    pub fn term(&self) -> Term {
+        self.term.clone()
+    }
+
+    /// A copy.
+    pub fn duplicate(&self) -> Self {
+        self.clone()
+    }
+
+    /// For `Debug`.
+    pub fn describe(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}Handle", self.schema.name)
+    }
+
+    /// A reference to a field that is not a struct.
+    #[inline]
+    pub fn get<T>(&self, index: u16) -> Expr<T> {
+        Expr::from_term(self.field(index))
+    }
+
+    /// A reference to a field of any type.
+    #[inline]
+    pub fn reference<T: Type>(&self, index: u16) -> Ref<T> {
+        T::reference(self.field(index))
+    }
+
+    /// The same value, read as a `T`.
+    pub fn view<T: Block>(&self) -> T::Handle {
+        T::reference(self.term())
+    }
+
+    fn field(&self, index: u16) -> Term {
+        self.term().field(self.schema, index)
+    }
+
+    /// A reference to an attribute by its name, as Terraform has it.
+    pub(crate) fn attribute(&self, name: &str) -> Term {
+        let key = self.schema.index_of(name).map_or_else(
+            || Key::Name(name.into()),
+            |index| Key::Field(self.schema, index),
+        );
+        match Term::string(name) {
+            text if text.as_text().is_some() => self.term().attribute(key),
+            computed => self.term().index(computed),
+        }
+    }
+
+    /// What was configured for a field.
+    #[inline]
+    pub fn input<T>(&self, index: u16) -> Option<Expr<T>> {
+        self.input_term(index).map(Expr::from_term)
+    }
+
+    pub(crate) fn input_term(&self, index: u16) -> Option<Term> {
+        let field = self.term().attribute(Key::Field(self.schema, index));
+        let value = match &self.store {
+            Some(store) => configured(&field, Some((store, &store.lock()))),
+            None => configured(&field, None),
+        }?;
+        let field = self.schema.field(index);
+        let value = if field.set { value.into_set() } else { value };
+        // A literal has no mark of its own, and would lose the field's.
+        let is_secret = (field.sensitive || field.write_only) && !field.block && !value.is_null();
+        Some(if is_secret && value.as_call("sensitive").is_none() {
+            Term::call("sensitive", [value])
+        } else {
+            value
+        })
+    }
+
+    /// Sets a required field.
+    #[inline]
+    #[track_caller]
+    pub fn set<T>(&self, index: u16, value: impl IntoExpr<T>) {
+        self.change(index, Some(converted(&value)), Location::caller());
+    }
+
+    /// Sets an optional field.
+    #[inline]
+    #[track_caller]
+    pub fn set_optional<T>(&self, index: u16, value: impl IntoOptional<T>) {
+        self.change(index, value.optional_term(), Location::caller());
+    }
+
+    /// Unsets a field.
+    #[track_caller]
+    pub fn reset(&self, index: u16) {
+        self.change(index, None, Location::caller());
+    }
+
+    pub(crate) fn change(&self, index: u16, value: Option<Term>, at: At) {
+        let mut steps = Vec::new();
+        let element = match path(&self.term, &mut steps) {
+            Ok(element) => element,
+            Err(root) => return self.refuse(root, at),
+        };
+        let Some(store) = element.store.upgrade() else {
+            return;
+        };
+        steps.push(Step::Field(self.schema, index));
+        let mut state = store.lock();
+        let record = &mut state.elements[element.index];
+        let refusal = if record.repeat.is_some() && matches!(steps[0], Step::Item(_)) {
+            Some((
+                "one instance of a loop cannot be changed",
+                "set it in the loop's closure, with `select` where instances differ",
+            ))
+        } else {
+            match replaced(Some(&record.value), &steps, value, at) {
+                Ok(changed) => {
+                    record.value = changed.unwrap_or_else(|| record.value.clone());
+                    None
+                }
+                Err(message) => Some((
+                    message,
+                    "put the whole value with the `put_*` method of its parent",
+                )),
+            }
+        };
+        if let Some((message, remedy)) = refusal {
+            state.report(element.index, Diagnostic::error(at, message, remedy));
+        }
+    }
+
+    /// Reports a change through something that is not a place in an element.
+    pub(crate) fn refuse(&self, root: &Term, at: At) {
+        if let Some(store) = &self.store {
+            let diagnostic = match root.kind() {
+                Kind::Binding(..) => changed_through_loop(at),
+                _ if root.as_call("tolist").is_some() => Diagnostic::error(
+                    at,
+                    "an item of a set cannot be changed through `get`: the engine decides the order",
+                    "put the whole set with `put_*`",
+                ),
+                _ => Diagnostic::error(
+                    at,
+                    "this handle is the result of an expression, and cannot be changed",
+                    "change the element that it is made from",
+                ),
+            };
+            let mut state = store.lock();
+            match first_element(&self.term, store) {
+                Some(element) => state.report(element, diagnostic),
+                None => state.problems.push(diagnostic),
+            }
+        } else if let Kind::Binding(variables, _) = root.kind() {
+            variables.changed_at.get_or_init(|| at);
+        }
+    }
+}
+
+fn first_element(term: &Term, store: &Store) -> Option<usize> {
+    let mut found = match term.kind() {
+        Kind::Element(element) if store.owns(element) => Some(element.index),
+        _ => None,
+    };
+    term.kind()
+        .for_each_child(&mut |child| found = found.or_else(|| first_element(child, store)));
+    found
+}
+
+/// The element that `term` is a place in, or else the term at which the path breaks off.
+fn path<'a>(term: &'a Term, steps: &mut Vec<Step>) -> Result<&'a ElementId, &'a Term> {
+    let (base, step) = match term.kind() {
+        Kind::Element(element) => return Ok(element),
+        Kind::Single { of, .. } | Kind::Payload(of) => return path(of, steps),
+        Kind::Attribute(attribute) => match attribute.1 {
+            Key::Field(schema, index) => (&attribute.0, Step::Field(schema, index)),
+            Key::Name(_) => return Err(term),
+        },
+        Kind::Index(parts) => (&parts[0], Step::Item(parts[1].clone())),
+        _ => return Err(term),
+    };
+    let element = path(base, steps)?;
+    steps.push(step);
+    Ok(element)
+}
+
+/// The value that `term` was configured as, if it is a place in a literal.
+fn configured(term: &Term, app: Option<(&Store, &State)>) -> Option<Term> {
+    match term.kind() {
+        Kind::Element(element) => app
+            .filter(|(store, _)| store.owns(element))
+            .map(|(_, state)| state.elements[element.index].value.clone()),
+        Kind::Single { of, .. } | Kind::Payload(of) => configured(of, app),
+        Kind::Attribute(attribute) => match configured(&attribute.0, app)?.kind() {
+            Kind::Struct(body) => body.named(attribute.1.name()).cloned(),
+            _ => None,
+        },
+        Kind::Index(parts) => {
+            let collection = configured(&parts[0], app)?;
+            match collection.kind() {
+                // The instances of a loop share one body.
+                Kind::Struct(_) => Some(collection),
+                Kind::List(items) => {
+                    position(&collection, &parts[1]).map(|position| items[position].clone())
+                }
+                Kind::Object(entries) => {
+                    position(&collection, &parts[1]).map(|position| entries[position].1.clone())
+                }
+                _ => None,
+            }
+        }
+        Kind::Struct(_) | Kind::List(_) | Kind::Object(_) => Some(term.clone()),
+        _ => None,
+    }
+}
+
+/// Where the literal `key` is in the literal `collection`.
+fn position(collection: &Term, key: &Term) -> Option<usize> {
+    match (collection.kind(), key.kind()) {
+        (Kind::List(items), Kind::Number(index)) => {
+            index.parse().filter(|index| *index < items.len())
+        }
+        (Kind::Object(entries), Kind::Text(name)) => entries
+            .iter()
+            .position(|(key, _)| key.as_text() == Some(name)),
+        _ => None,
+    }
+}
+
+/// `current` with `value` at the end of `steps`. An absent struct on the way is created, unless
+/// there is nothing to put in it.
+fn replaced(
+    current: Option<&Term>,
+    steps: &[Step],
+    value: Option<Term>,
+    at: At,
+) -> Result<Option<Term>, &'static str> {
+    const NOT_LITERAL: &str =
+        "this value is a reference or a dynamic block, so its parts cannot be changed";
+    let Some((step, rest)) = steps.split_first() else {
+        return Ok(value);
+    };
+    let current = current.filter(|current| !current.is_null());
+    match step {
+        Step::Field(schema, index) => {
+            let mut body = match current.map(Term::kind) {
+                Some(Kind::Struct(body)) if body.schema.is(schema) => Body::clone(body),
+                Some(Kind::Invalid(_)) => return Ok(current.cloned()),
+                Some(_) => return Err(NOT_LITERAL),
+                None if value.is_none() => return Ok(None),
+                None => Body::new(schema),
+            };
+            if schema.field(*index).computed {
+                return Err("a computed attribute cannot be changed");
+            }
+            let inner = replaced(body.get(*index), rest, value, at)?;
+            body.set(*index, inner, Some(at));
+            Ok(Some(Term::structure(body)))
+        }
+        Step::Item(key) => {
+            let missing = "no item is configured at this index or key";
+            let collection = current.ok_or(missing)?;
+            let change = |item: &mut Term| {
+                *item = replaced(Some(item), rest, value, at)?.unwrap_or_else(Term::null);
+                Ok(())
+            };
+            match collection.kind() {
+                Kind::List(items) => {
+                    let mut items = items.to_vec();
+                    change(&mut items[position(collection, key).ok_or(missing)?])
+                        .map(|()| Some(Term::list(items)))
+                }
+                Kind::Object(entries) => {
+                    let mut entries = entries.to_vec();
+                    change(&mut entries[position(collection, key).ok_or(missing)?].1)
+                        .map(|()| Some(Term::object(entries)))
+                }
+                _ => Err(NOT_LITERAL),
+            }
+        }
+    }
+}

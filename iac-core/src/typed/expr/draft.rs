@@ -1,0 +1,139 @@
+//! The inside of every generated builder.
+
+use std::borrow::BorrowMut;
+use std::marker::PhantomData;
+use std::panic::Location;
+
+use crate::base::At;
+use crate::model::term::{Body, Extra, Term};
+use crate::typed::Any;
+use crate::typed::derived::Block;
+use crate::typed::registry::schema_of;
+use crate::typed::value::{Given, IntoExpr, IntoOptional, Value, converted};
+
+/// The fields set so far. `State` says which required ones are among them; the generated method
+/// that calls a setter decides the next state.
+pub struct Draft<State> {
+    /// Always a `Body`. Hiding that spares the compiler a walk through all of a term's types, in
+    /// the drop check of each builder.
+    body: Box<dyn BorrowMut<Body> + Send + Sync>,
+    state: PhantomData<fn() -> State>,
+}
+
+impl<State> Draft<State> {
+    /// No field of `T` is set.
+    #[inline]
+    pub fn new<T: Block>() -> Self {
+        Self::from_body(Body::new(schema_of::<T>()))
+    }
+
+    #[inline]
+    fn from_body(body: Body) -> Self {
+        Self {
+            body: Box::new(body),
+            state: PhantomData,
+        }
+    }
+
+    #[inline]
+    fn body(&mut self) -> &mut Body {
+        (*self.body).borrow_mut()
+    }
+
+    #[inline]
+    fn next<Next>(self) -> Draft<Next> {
+        Draft {
+            body: self.body,
+            state: PhantomData,
+        }
+    }
+
+    /// Sets a required field.
+    #[inline]
+    #[track_caller]
+    pub fn set<T, Next>(self, index: u16, value: impl IntoExpr<T>) -> Draft<Next> {
+        self.put(index, converted(&value))
+    }
+
+    /// Sets an optional field.
+    #[inline]
+    #[track_caller]
+    pub fn set_optional<T>(&mut self, index: u16, value: impl IntoOptional<T>) {
+        self.body()
+            .set(index, value.optional_term(), Some(Location::caller()));
+    }
+
+    #[inline]
+    #[track_caller]
+    pub(crate) fn put<Next>(mut self, index: u16, value: Term) -> Draft<Next> {
+        self.body()
+            .set(index, Some(value), Some(Location::caller()));
+        self.next()
+    }
+
+    #[inline]
+    #[track_caller]
+    pub(crate) fn append<Next>(mut self, index: u16, item: Term) -> Draft<Next> {
+        append(self.body(), index, item, Location::caller());
+        self.next()
+    }
+
+    /// Sets an option that has no field.
+    #[track_caller]
+    pub fn extra(mut self, name: &str, value: impl IntoExpr<Any>, secret: bool) -> Self {
+        self.body().extras.retain(|extra| extra.name != name);
+        self.body().extras.push(Extra {
+            name: name.to_owned(),
+            value: value.term(),
+            secret,
+            at: Location::caller(),
+        });
+        self
+    }
+
+    /// The struct as it stands.
+    #[inline]
+    pub fn term(&self) -> Term {
+        Term::structure((*self.body).borrow().clone())
+    }
+
+    /// A copy.
+    #[inline]
+    pub fn duplicate(&self) -> Self {
+        Self::from_body((*self.body).borrow().clone())
+    }
+}
+
+/// The builder of a struct that has nothing to set.
+#[must_use = "a builder does nothing until it is added to a scope or put into a field"]
+pub struct Bare<T>(PhantomData<fn() -> T>);
+
+/// Such a builder.
+pub fn bare<T>() -> Bare<T> {
+    Bare(PhantomData)
+}
+
+impl<T> Clone for Bare<T> {
+    fn clone(&self) -> Self {
+        bare()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Block> Value for Bare<T> {
+    type Type = T;
+    type State = Given;
+
+    fn term(&self) -> Term {
+        Term::structure(Body::new(schema_of::<T>()))
+    }
+}
+
+fn append(body: &mut Body, index: u16, item: Term, at: At) {
+    let added = item.zero_or_one();
+    let items = match body.take(index).filter(|items| !items.is_null()) {
+        Some(items) => items.concat(added),
+        None => added,
+    };
+    body.set(index, Some(items), Some(at));
+}

@@ -1,0 +1,152 @@
+//! Kubernetes kinds as plain YAML. No engine runs, so references are followed here.
+
+mod data;
+mod evaluate;
+mod functions;
+mod print;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use self::data::{Data, Unknown};
+use self::evaluate::Evaluator;
+use crate::base::diagnostic::{Diagnostic, Error, Result};
+use crate::model::store::{Record, State, Store};
+use crate::model::term::MAX_DEPTH;
+use crate::resolve::Resolver;
+use crate::schema::NodeKind;
+use crate::{check, synth};
+
+/// kubectl applies documents in order, and nothing can come before these.
+const FIRST_KINDS: [&str; 2] = ["Namespace", "CustomResourceDefinition"];
+/// Far more than a cluster takes. Locals that repeat each other can stand for any number.
+const MAX_VALUES: usize = 1_000_000;
+
+/// The objects in `scope`, each a YAML document.
+pub(crate) fn text(store: &Arc<Store>, state: &State, scope: usize) -> Result<String> {
+    documents(&synth::checked(store, state)?, scope)
+}
+
+fn documents(resolver: &Resolver<'_>, scope: usize) -> Result<String> {
+    let state = resolver.state;
+    let order = check::element_order(resolver);
+    let mut is_wanted = vec![false; state.elements.len()];
+    state.elements_in(scope).for_each(|it| is_wanted[it] = true);
+    let mut wanted: Vec<usize> = order.iter().copied().filter(|it| is_wanted[*it]).collect();
+    wanted.sort_by_key(|element| {
+        let kind = state.elements[*element]
+            .resource()
+            .and_then(|it| it.kubernetes);
+        let first = FIRST_KINDS
+            .iter()
+            .position(|first| Some(*first) == kind.map(|it| it.1));
+        first.unwrap_or(FIRST_KINDS.len())
+    });
+
+    let mut evaluator = Evaluator::new(resolver);
+    order.iter().for_each(|element| evaluator.element(*element));
+    let (mut documents, mut errors) = (Vec::new(), Vec::new());
+    for element in wanted {
+        let record = &state.elements[element];
+        let mut found = Vec::new();
+        if record
+            .resource()
+            .is_some_and(|info| info.kubernetes.is_some())
+        {
+            for object in evaluator.objects(element) {
+                let mut budget = MAX_VALUES;
+                match find_unknown(&object, &mut Vec::new(), &mut budget, &mut found) {
+                    Some(()) => documents.push(print::document(&object)),
+                    None => found.push(too_large(record)),
+                }
+            }
+        } else {
+            found.extend(left_out(record));
+        }
+        errors.extend(found.into_iter().map(|it| it.in_path(state.path(element))));
+    }
+    let overrides = &state.stacks[state.scopes[scope].stack].overrides;
+    let is_of_resources = |path: &str| path == "resource" || path.contains("kubernetes_manifest");
+    errors.extend(
+        overrides
+            .iter()
+            .filter(|it| is_of_resources(&it.path))
+            .map(|it| {
+                let remedy = "call `add_override(\"manifest...\", ..)` on the object itself";
+                Diagnostic::error(it.at, "a stack's override does not reach YAML", remedy)
+            }),
+    );
+    // The instances of a loop share their mistakes.
+    let mut seen = std::collections::HashSet::new();
+    errors.retain(|error| seen.insert(error.to_string()));
+    if errors.is_empty() {
+        Ok(documents.join("---\n"))
+    } else {
+        Err(Error::new(errors))
+    }
+}
+
+/// Reports what is unknown in `data`. `None` if it is past the limits.
+fn find_unknown<'a>(
+    data: &'a Data,
+    trail: &mut Vec<&'a str>,
+    budget: &mut usize,
+    found: &mut Vec<Diagnostic>,
+) -> Option<()> {
+    *budget = budget
+        .checked_sub(1)
+        .filter(|_| trail.len() < MAX_DEPTH.into())?;
+    let children: Vec<(&str, &Data)> = match data {
+        Data::List { items, .. } => items.iter().map(|item| ("", item)).collect(),
+        Data::Map { entries, .. } => keyed(entries),
+        Data::Unknown(Unknown { what, at }) => {
+            let names: Vec<_> = trail.iter().copied().filter(|it| !it.is_empty()).collect();
+            let place = match names.is_empty() {
+                true => String::new(),
+                false => format!("in `{}`: ", names.join(".")),
+            };
+            let message = format!("{place}YAML cannot hold {what}");
+            let remedy =
+                "use a value that is written in the program, or apply this object with the engine";
+            found.push(Diagnostic::error(at, message, remedy));
+            Vec::new()
+        }
+        _ => Vec::new(),
+    };
+    for (name, child) in children {
+        trail.push(name);
+        find_unknown(child, trail, budget, found)?;
+        trail.pop();
+    }
+    Some(())
+}
+
+/// The entries that are written. The provider drops nulls, too.
+fn keyed(entries: &BTreeMap<String, Data>) -> Vec<(&str, &Data)> {
+    let present = entries.iter().filter(|(_, value)| !value.is_null());
+    present.map(|(key, value)| (key.as_str(), value)).collect()
+}
+
+fn too_large(record: &Record) -> Diagnostic {
+    let message = format!(
+        "the object has more than {MAX_VALUES} values, or is more than {MAX_DEPTH} levels deep"
+    );
+    Diagnostic::error(record.at, message, "split it into several")
+}
+
+/// An object of the cluster that is no kind would be missed without a word.
+fn left_out(record: &Record) -> Option<Diagnostic> {
+    let info = record
+        .resource()
+        .filter(|it| it.kind == NodeKind::Resource)?;
+    info.name.starts_with("kubernetes_").then(|| {
+        Diagnostic::error(
+            record.at,
+            format!(
+                "`{}` is one of the provider's own types, which have no YAML",
+                info.name
+            ),
+            "use the kind under `iac_kubernetes::api`, or call `to_yaml` on a scope without it",
+        )
+    })
+}
