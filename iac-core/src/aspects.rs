@@ -9,7 +9,7 @@
 
 use crate::app::element::Element;
 use crate::app::node::Node;
-use crate::model::term::{Kind, Term};
+use crate::model::term::{Form, Term};
 use crate::schema::{NodeKind, Shape};
 use crate::typed::expr::Expr;
 use crate::typed::value::IntoExpr;
@@ -46,10 +46,10 @@ fn retag(node: &Node, change: impl FnOnce(&Term) -> Term) {
 fn merged(under: &Term, over: &Term) -> Term {
     let has_plain_keys =
         |entries: &[(Term, Term)]| entries.iter().all(|(key, _)| key.as_text().is_some());
-    match (under.kind(), over.kind()) {
-        (Kind::Null, _) => over.clone(),
-        (_, Kind::Null) => under.clone(),
-        (Kind::Object(under), Kind::Object(over))
+    match (under.form(), over.form()) {
+        (Form::Null, _) => over.clone(),
+        (_, Form::Null) => under.clone(),
+        (Form::Object(under), Form::Object(over))
             if has_plain_keys(under) && has_plain_keys(over) =>
         {
             let is_kept = |(key, _): &&(Term, Term)| {

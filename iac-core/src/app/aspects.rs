@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use super::node::Node;
 use crate::base::At;
 use crate::base::diagnostic::{Diagnostic, Result};
-use crate::model::store::{State, Store, lock};
+use crate::model::store::{Records, Store, lock};
 
 /// How many times over aspects may add elements for the elements that aspects added.
 const MAX_GENERATIONS: usize = 8;
@@ -44,7 +44,7 @@ thread_local! {
 /// Puts the tree back as the program built it, even if an aspect panics.
 struct Restore<'a> {
     store: &'a Store,
-    saved: Option<State>,
+    saved: Option<Records>,
 }
 
 impl Aspects {
@@ -107,12 +107,12 @@ fn apply(aspects: &mut [Aspect], store: &Arc<Store>) -> Result<(), Diagnostic> {
             limit = count + MAX_LATER_ELEMENTS;
         }
         if generation > MAX_GENERATIONS || count > limit {
-            let state = store.lock();
+            let records = store.lock();
             let message = "aspects keep adding elements for the elements that they added";
             let remedy = "make the aspect skip the elements that it added";
             return Err(
-                Diagnostic::error(state.elements[visited].at, message, remedy)
-                    .in_path(state.path(visited)),
+                Diagnostic::error(records.elements[visited].at, message, remedy)
+                    .in_path(records.path(visited)),
             );
         }
         visit(aspects, Phase::Change, store, visited..count, limit);
@@ -134,9 +134,9 @@ fn visit(
         .map(|aspect| (aspect.scope, Vec::new()))
         .collect();
     {
-        let state = store.lock();
-        for element in elements.filter(|element| !state.elements[*element].retired) {
-            for scope in state.ancestors(state.elements[element].scope) {
+        let records = store.lock();
+        for element in elements.filter(|element| !records.elements[*element].retired) {
+            for scope in records.ancestors(records.elements[element].scope) {
                 members
                     .entry(scope)
                     .and_modify(|members| members.push(element));
@@ -157,23 +157,23 @@ impl Drop for Restore<'_> {
         let Some(mut saved) = self.saved.take() else {
             return;
         };
-        let mut state = self.store.lock();
+        let mut records = self.store.lock();
         // An aspect may have kept a handle of what it added, so those indices stay taken.
-        for mut element in state.elements.drain(saved.elements.len()..) {
+        for mut element in records.elements.drain(saved.elements.len()..) {
             element.retired = true;
             saved.elements.push(element);
         }
-        for mut scope in state.scopes.drain(saved.scopes.len()..) {
+        for mut scope in records.scopes.drain(saved.scopes.len()..) {
             scope.retired = true;
             saved.scopes.push(scope);
         }
-        let added_stacks = state.stacks.drain(saved.stacks.len()..).map(|stack| {
+        let added_stacks = records.stacks.drain(saved.stacks.len()..).map(|stack| {
             crate::model::store::StackRecord {
                 scope: stack.scope,
                 ..Default::default()
             }
         });
         saved.stacks.extend(added_stacks);
-        *state = saved;
+        *records = saved;
     }
 }

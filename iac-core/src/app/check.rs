@@ -3,7 +3,7 @@
 use super::edit::edit_record;
 use super::scope::{Scope, instance};
 use crate::model::meta::Condition;
-use crate::model::term::{Kind, Term};
+use crate::model::term::{Form, Term};
 use crate::schema::NO_FIELDS;
 use crate::typed::derived::{Block, Resource};
 use crate::typed::expr::cursor::Cursor;
@@ -45,7 +45,7 @@ impl Check {
         let data = self
             .scope
             .insert_resource::<V::Type>(id.as_ref(), value.term(), None);
-        if let Kind::Element(check) = self.cursor.as_term().kind() {
+        if let Form::Element(check) = self.cursor.as_term().form() {
             edit_record(&Cursor::new(data.clone(), &NO_FIELDS), |record| {
                 record.meta_mut().check = Some(check.index)
             });

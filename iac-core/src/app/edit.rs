@@ -7,7 +7,7 @@ use crate::base::Placed;
 use crate::base::diagnostic::Diagnostic;
 use crate::model::meta::Meta;
 use crate::model::store::Record;
-use crate::model::term::{Kind, Term, locate};
+use crate::model::term::{Form, Term, locate};
 use crate::schema::NodeKind;
 use crate::typed::expr::cursor::Cursor;
 use crate::typed::field::{Ref, Type};
@@ -19,7 +19,7 @@ pub(crate) fn this<E: Element + ?Sized>(element: &E) -> Ref<E::Of> {
     E::Of::reference(match (cursor.store(), locate(cursor.as_term())) {
         (Some(store), Some((id, _))) => {
             let resource = store.lock().elements[id.index].resource();
-            Term::new(Kind::This(id.clone())).readable(resource)
+            Term::new(Form::This(id.clone())).readable(resource)
         }
         _ => cursor.term(),
     })
@@ -86,8 +86,8 @@ pub(super) fn edit_instance(
     else {
         return cursor.refuse(cursor.as_term(), at);
     };
-    let mut state = store.lock();
-    let record = &mut state.elements[element.index];
+    let mut records = store.lock();
+    let record = &mut records.elements[element.index];
     let kind = record.kind();
     let diagnostic = if kinds.is_some_and(|kinds| !kinds.contains(&kind)) {
         Diagnostic::error(
@@ -106,7 +106,7 @@ pub(super) fn edit_instance(
     } else {
         return;
     };
-    state.report(element.index, diagnostic);
+    records.report(element.index, diagnostic);
 }
 
 /// Changes the record of a handle that is known to be a whole element.

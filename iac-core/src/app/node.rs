@@ -9,7 +9,7 @@ use super::root::App;
 use crate::base::Format;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::model::meta::Dependent;
-use crate::model::store::{Record, State, Store, What};
+use crate::model::store::{Record, Records, Store, What};
 use crate::model::term::{Term, locate};
 use crate::schema::{NodeKind, ProviderInfo};
 use crate::synth;
@@ -79,9 +79,9 @@ impl Node {
         self.index
     }
 
-    fn read<R>(&self, read: impl FnOnce(&State, &Record) -> R) -> R {
-        let state = self.store.lock();
-        read(&state, &state.elements[self.index])
+    fn read<R>(&self, read: impl FnOnce(&Records, &Record) -> R) -> R {
+        let records = self.store.lock();
+        read(&records, &records.elements[self.index])
     }
 
     /// What it is.
@@ -96,22 +96,22 @@ impl Node {
 
     /// The ids from the stack down to it, joined by `/`.
     pub fn path(&self) -> String {
-        self.read(|state, _| state.path(self.index))
+        self.read(|records, _| records.path(self.index))
     }
 
     /// The id of its stack.
     pub fn stack_id(&self) -> String {
-        self.read(|state, _| state.stack_scope(state.stack_of(self.index)).id.clone())
+        self.read(|records, _| records.stack_scope(records.stack_of(self.index)).id.clone())
     }
 
     /// Its name in Terraform: the last part of its address.
     pub fn logical_id(&self) -> String {
-        self.read(|state, _| state.name(self.index).to_string())
+        self.read(|records, _| records.name(self.index).to_string())
     }
 
     /// Its address, such as `aws_vpc.network_main`, `data.aws_ami.base` or `output.id`.
     pub fn address(&self) -> String {
-        self.read(|state, _| state.address(self.index, &state.name(self.index)))
+        self.read(|records, _| records.address(self.index, &records.name(self.index)))
     }
 
     /// The Rust file, line and column that added it.
@@ -202,7 +202,7 @@ impl Node {
             .flat_map(|target| match &target.value.0 {
                 Dependent::Element(term) => own(term).into_iter().collect(),
                 Dependent::Scope(scope) if scope.store.as_ptr() == Arc::as_ptr(&self.store) => {
-                    self.read(|state, _| state.elements_in(scope.index).collect())
+                    self.read(|records, _| records.elements_in(scope.index).collect())
                 }
                 Dependent::Scope(_) => Vec::new(),
             });

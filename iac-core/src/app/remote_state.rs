@@ -8,7 +8,7 @@ use super::encryption::Encryption;
 use super::scope::Scope;
 use crate::base::Placed;
 use crate::base::state_place::{LOCAL_PATHS, workspaces_beside};
-use crate::model::term::{Body, Kind, Term, locate};
+use crate::model::term::{Body, Form, Term, locate};
 use crate::schema::Shape;
 use crate::typed::derived::Backend;
 use crate::typed::expr::Expr;
@@ -122,9 +122,9 @@ impl<T: Field> RemoteState<T> {
             .source
             .defaults_input()
             .as_ref()
-            .map(|defaults| defaults.as_term().kind())
+            .map(|defaults| defaults.as_term().form())
         {
-            Some(Kind::Object(entries)) => entries.to_vec(),
+            Some(Form::Object(entries)) => entries.to_vec(),
             _ => Vec::new(),
         };
         entries.retain(|(key, _)| key.as_text() != Some(name));
@@ -198,8 +198,8 @@ fn reading<V: Value<Type: Backend>>(backend: &V) -> (&'static str, Term) {
         "cloud" => {
             let workspaces =
                 find(&entries, "workspaces").map(|position| entries.remove(position).1);
-            let named = match workspaces.as_ref().map(Term::kind) {
-                Some(Kind::Object(keys)) => keys
+            let named = match workspaces.as_ref().map(Term::form) {
+                Some(Form::Object(keys)) => keys
                     .iter()
                     .find(|(key, _)| key.as_text() == Some("name"))
                     .cloned(),
@@ -244,9 +244,9 @@ fn settings(body: &Body) -> Vec<(String, Term)> {
 }
 
 fn plain(value: &Term) -> Term {
-    match value.kind() {
-        Kind::Struct(body) => object(settings(body)),
-        Kind::List(items) => Term::list(items.iter().map(plain)),
+    match value.form() {
+        Form::Struct(body) => object(settings(body)),
+        Form::List(items) => Term::list(items.iter().map(plain)),
         _ => value.clone(),
     }
 }

@@ -11,7 +11,7 @@ use super::stack::Stack;
 use crate::base::diagnostic::Result;
 use crate::base::naming::Naming;
 use crate::base::{At, Format};
-use crate::model::store::{StackRecord, State, Store};
+use crate::model::store::{Records, StackRecord, Store};
 use crate::synth;
 use crate::synth::Synthesis;
 
@@ -63,15 +63,15 @@ impl App {
     #[track_caller]
     pub fn stack(&self, id: impl AsRef<str>) -> Stack {
         let id = id.as_ref();
-        let mut state = self.store.lock();
-        let (stack, scope) = (state.stacks.len(), state.scopes.len());
-        state.stacks.push(StackRecord {
+        let mut records = self.store.lock();
+        let (stack, scope) = (records.stacks.len(), records.scopes.len());
+        records.stacks.push(StackRecord {
             scope,
             ..StackRecord::default()
         });
         Stack::new(Scope::create(
             self,
-            &mut state,
+            &mut records,
             id,
             None,
             stack,
@@ -81,12 +81,12 @@ impl App {
 
     /// The stacks, in the order in which they were added.
     pub fn stacks(&self) -> Vec<Stack> {
-        let state = self.store.lock();
-        let scopes = state
+        let records = self.store.lock();
+        let scopes = records
             .stacks
             .iter()
             .map(|stack| stack.scope)
-            .filter(|scope| !state.scopes[*scope].retired);
+            .filter(|scope| !records.scopes[*scope].retired);
         scopes
             .map(|index| {
                 Stack::new(Scope {
@@ -106,7 +106,7 @@ impl App {
     #[track_caller]
     pub fn synth(&self) -> Result<Synthesis> {
         let at = Location::caller();
-        self.after_aspects(at, |store, state| synth::prepare(store, state, at))?
+        self.after_aspects(at, |store, records| synth::prepare(store, records, at))?
             .write(at)
     }
 
@@ -114,7 +114,7 @@ impl App {
     pub(crate) fn after_aspects<R>(
         &self,
         at: At,
-        read: impl FnOnce(&Arc<Store>, &State) -> Result<R>,
+        read: impl FnOnce(&Arc<Store>, &Records) -> Result<R>,
     ) -> Result<R> {
         let store = &self.store;
         self.aspects

@@ -16,8 +16,8 @@ use crate::asset::{Asset, AssetHandle};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::naming::Naming;
 use crate::base::{At, Placed};
-use crate::model::store::{Declaration, Record, Repeat, ScopeId, ScopeRecord, State, What};
-use crate::model::term::{Body, Kind, Term};
+use crate::model::store::{Declaration, Record, Records, Repeat, ScopeId, ScopeRecord, What};
+use crate::model::term::{Body, Form, Term};
 use crate::schema::Schema;
 use crate::typed::derived::{Block, Resource};
 use crate::typed::field::{Field, Ref, Type};
@@ -38,14 +38,14 @@ pub struct Scope {
 impl Scope {
     pub(crate) fn create(
         app: &App,
-        state: &mut State,
+        records: &mut Records,
         id: &str,
         parent: Option<usize>,
         stack: usize,
         at: At,
     ) -> Self {
         let (providers, moved_from) = (Vec::new(), Vec::new());
-        state.scopes.push(ScopeRecord {
+        records.scopes.push(ScopeRecord {
             id: id.to_owned(),
             parent,
             stack,
@@ -58,7 +58,7 @@ impl Scope {
         });
         Self {
             app: app.clone(),
-            index: state.scopes.len() - 1,
+            index: records.scopes.len() - 1,
         }
     }
 
@@ -83,9 +83,9 @@ impl Scope {
             meta: None,
             retired: false,
         };
-        let mut state = self.app.store.lock();
-        state.elements.push(record);
-        self.app.store.reference(state.elements.len() - 1)
+        let mut records = self.app.store.lock();
+        records.elements.push(record);
+        self.app.store.reference(records.elements.len() - 1)
     }
 
     #[track_caller]
@@ -115,10 +115,10 @@ impl Scope {
 
     /// The stack that this scope is in.
     pub fn stack(&self) -> Stack {
-        let state = self.app.store.lock();
+        let records = self.app.store.lock();
         Stack::new(Self {
             app: self.app.clone(),
-            index: state.stacks[state.scopes[self.index].stack].scope,
+            index: records.stacks[records.scopes[self.index].stack].scope,
         })
     }
 
@@ -126,11 +126,11 @@ impl Scope {
     #[track_caller]
     pub fn scope(&self, id: impl AsRef<str>) -> Self {
         let id = id.as_ref();
-        let mut state = self.app.store.lock();
-        let stack = state.scopes[self.index].stack;
+        let mut records = self.app.store.lock();
+        let stack = records.scopes[self.index].stack;
         Self::create(
             &self.app,
-            &mut state,
+            &mut records,
             id,
             Some(self.index),
             stack,
@@ -300,9 +300,10 @@ impl Scope {
     /// Those of [`App::synth`](crate::App::synth), and each value that only the engine can know.
     #[track_caller]
     pub fn to_yaml(&self) -> Result<String> {
-        self.app.after_aspects(Location::caller(), |store, state| {
-            yaml::text(store, state, self.index)
-        })
+        self.app
+            .after_aspects(Location::caller(), |store, records| {
+                yaml::text(store, records, self.index)
+            })
     }
 }
 
@@ -314,10 +315,10 @@ impl fmt::Debug for Scope {
 
 /// `value` as a struct whose fields can be read and changed, even if it is a reference to one.
 pub(crate) fn configuration(value: Term, schema: &'static Schema) -> Term {
-    match value.kind() {
-        Kind::Struct(body) if body.schema.is(schema) => value,
+    match value.form() {
+        Form::Struct(body) if body.schema.is(schema) => value,
         _ => Body::of(&value, schema)
-            .map_or_else(|invalid| invalid, |body| Term::new(Kind::Struct(body))),
+            .map_or_else(|invalid| invalid, |body| Term::new(Form::Struct(body))),
     }
 }
 

@@ -225,8 +225,9 @@ impl Stack {
     #[track_caller]
     fn text(&self, format: Format) -> Result<String> {
         let stack = self.stack_index();
-        self.app.after_aspects(Location::caller(), |store, state| {
-            synth::stack_text(store, state, stack, format)
-        })
+        self.app
+            .after_aspects(Location::caller(), |store, records| {
+                synth::stack_text(store, records, stack, format)
+            })
     }
 }

@@ -9,7 +9,7 @@ use super::manifests::is_manifest;
 use crate::base::At;
 use crate::base::diagnostic::Diagnostic;
 use crate::model::store::{Store, What};
-use crate::model::term::Kind;
+use crate::model::term::Form;
 use crate::resolve::Resolver;
 
 /// YAML takes it for the end of a line, and folds that to a space.
@@ -31,44 +31,44 @@ const KEEP_TEXT: &[&str] = &[
 
 /// Refuses such a character in the literal text of a manifest, or of a local that is part of it.
 pub fn check(resolver: &mut Resolver<'_>, store: &Store) {
-    let state = resolver.state;
+    let records = resolver.records;
     let mut seen_locals = HashSet::new();
-    for (index, record) in state.live_elements().filter(|(_, it)| is_manifest(it)) {
+    for (index, record) in records.live_elements().filter(|(_, it)| is_manifest(it)) {
         let overrides = record.meta().overrides.iter();
         let mut pending: Vec<_> = overrides.map(|it| (&it.value, it.at)).collect();
         pending.push((&record.value, record.at));
         while let Some((term, at)) = pending.pop() {
             let mut push = |part| pending.push((part, at));
-            match term.kind() {
-                Kind::Text(text) => {
-                    let found = refusal(text, at).map(|it| it.in_path(state.path(index)));
+            match term.form() {
+                Form::Text(text) => {
+                    let found = refusal(text, at).map(|it| it.in_path(records.path(index)));
                     resolver.diagnostics.extend(found);
                 }
-                Kind::Struct(body) => {
+                Form::Struct(body) => {
                     let fields = body.fields().filter(|(field, _)| !field.computed);
                     pending.extend(fields.map(|(_, it)| (&it.value, it.at.unwrap_or(at))));
                     pending.extend(body.extras.iter().map(|it| (&it.value, it.at)));
                 }
-                Kind::Element(element) if store.owns(element) => {
-                    let local = &state.elements[element.index];
+                Form::Element(element) if store.owns(element) => {
+                    let local = &records.elements[element.index];
                     if matches!(local.what, What::Local) && seen_locals.insert(element.index) {
                         pending.push((&local.value, local.at));
                     }
                 }
-                Kind::Choice { parts, .. } => parts[1..].iter().for_each(push),
-                Kind::When(parts) => push(&parts[1]),
-                Kind::For(each) => push(&each.value),
-                kind if keeps_text(kind) => kind.for_each_child(&mut push),
+                Form::Choice { parts, .. } => parts[1..].iter().for_each(push),
+                Form::When(parts) => push(&parts[1]),
+                Form::For(each) => push(&each.value),
+                form if keeps_text(form) => form.for_each_child(&mut push),
                 _ => {}
             }
         }
     }
 }
 
-fn keeps_text(kind: &Kind) -> bool {
-    match kind {
-        Kind::Template(_) | Kind::List(_) | Kind::Object(_) | Kind::Fallback { .. } => true,
-        Kind::Call(call) => call.provider.is_none() && KEEP_TEXT.contains(&call.name),
+fn keeps_text(form: &Form) -> bool {
+    match form {
+        Form::Template(_) | Form::List(_) | Form::Object(_) | Form::Fallback { .. } => true,
+        Form::Call(call) => call.provider.is_none() && KEEP_TEXT.contains(&call.name),
         _ => false,
     }
 }

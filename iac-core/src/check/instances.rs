@@ -7,8 +7,8 @@ use unicode_normalization::UnicodeNormalization;
 use crate::base::At;
 use crate::base::diagnostic::Diagnostic;
 use crate::model::meta::Dependent;
-use crate::model::store::{Record, Repetition, State, Store, What};
-use crate::model::term::{Kind, Operator, Term, locate};
+use crate::model::store::{Record, Records, Repetition, Store, What};
+use crate::model::term::{Form, Operator, Term, locate};
 use crate::resolve::Resolver;
 
 /// How many locals and loops are followed to find a literal. It also ends a cycle.
@@ -23,14 +23,14 @@ enum Instances {
 }
 
 pub fn check(resolver: &mut Resolver<'_>, store: &Store) {
-    let state = resolver.state;
-    let known = |(index, record)| Some((index, Instances::of(state, store, record)?));
-    let loops: HashMap<_, _> = state.live_elements().filter_map(known).collect();
+    let records = resolver.records;
+    let known = |(index, record)| Some((index, Instances::of(records, store, record)?));
+    let loops: HashMap<_, _> = records.live_elements().filter_map(known).collect();
     if loops.is_empty() {
         return;
     }
     let mut diagnostics = Vec::new();
-    for (index, record) in state.live_elements() {
+    for (index, record) in records.live_elements() {
         let mut search = Search {
             resolver,
             store,
@@ -39,32 +39,32 @@ pub fn check(resolver: &mut Resolver<'_>, store: &Store) {
         };
         search.element(index, record);
         let found = search.found.into_iter();
-        diagnostics.extend(found.map(|it| it.in_path(state.path(index))));
+        diagnostics.extend(found.map(|it| it.in_path(records.path(index))));
     }
     resolver.diagnostics.append(&mut diagnostics);
 }
 
 /// An override can replace a loop's collection, or the value that reads it.
-fn may_be_overridden(state: &State, record: &Record) -> bool {
-    let stack = &state.stacks[state.scopes[record.scope].stack];
+fn may_be_overridden(records: &Records, record: &Record) -> bool {
+    let stack = &records.stacks[records.scopes[record.scope].stack];
     !record.meta().overrides.is_empty() || !stack.overrides.is_empty()
 }
 
 impl Instances {
     /// `None` unless `record` is a loop whose instances the program spells out.
-    fn of<'a>(state: &'a State, store: &Store, mut record: &'a Record) -> Option<Self> {
+    fn of<'a>(records: &'a Records, store: &Store, mut record: &'a Record) -> Option<Self> {
         let repeat = record.repeat.as_ref()?;
         let mut over = &repeat.over;
         for _ in 0..MAX_STEPS {
-            if may_be_overridden(state, record) {
+            if may_be_overridden(records, record) {
                 return None;
             }
-            let Kind::Element(element) = over.unconverted().kind() else {
+            let Form::Element(element) = over.unconverted().form() else {
                 return Self::literal(repeat.how, over.unconverted());
             };
             let other = store
                 .owns(element)
-                .then(|| &state.elements[element.index])?;
+                .then(|| &records.elements[element.index])?;
             over = match (&other.what, &other.repeat) {
                 (What::Local, _) => &other.value,
                 (_, Some(earlier)) if earlier.how == Repetition::Each => &earlier.over,
@@ -77,15 +77,15 @@ impl Instances {
 
     fn literal(how: Repetition, over: &Term) -> Option<Self> {
         let key = |key: &Term| Some(key.as_text()?.nfc().collect());
-        Some(match (how, over.kind()) {
-            (Repetition::Each, Kind::List(items)) => {
+        Some(match (how, over.form()) {
+            (Repetition::Each, Form::List(items)) => {
                 Self::Keys(items.iter().map(key).collect::<Option<_>>()?)
             }
-            (Repetition::Each, Kind::Object(entries)) => {
+            (Repetition::Each, Form::Object(entries)) => {
                 Self::Keys(entries.iter().map(|it| key(&it.0)).collect::<Option<_>>()?)
             }
-            (Repetition::Count, Kind::Number(count)) => Self::Count(count.as_u64()?),
-            (Repetition::If, Kind::Bool(exists)) => Self::Count((*exists).into()),
+            (Repetition::Count, Form::Number(count)) => Self::Count(count.as_u64()?),
+            (Repetition::If, Form::Bool(exists)) => Self::Count((*exists).into()),
             _ => return None,
         })
     }
@@ -99,11 +99,11 @@ impl Instances {
 
     /// `key` as it is written, if it is a literal that names no instance.
     fn lacks(&self, key: &Term) -> Option<String> {
-        match (self, key.kind()) {
-            (Self::Keys(keys), Kind::Text(key)) => {
+        match (self, key.form()) {
+            (Self::Keys(keys), Form::Text(key)) => {
                 (!keys.contains(&key.nfc().collect::<String>())).then(|| format!("{key:?}"))
             }
-            (Self::Count(count), Kind::Number(index)) => index
+            (Self::Count(count), Form::Number(index)) => index
                 .as_u64()
                 .is_none_or(|index| index >= *count)
                 .then(|| index.to_string()),
@@ -134,7 +134,7 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn element(&mut self, index: usize, record: &Record) {
-        if !may_be_overridden(self.resolver.state, record) {
+        if !may_be_overridden(self.resolver.records, record) {
             if let Some(repeat) = &record.repeat {
                 self.value(&repeat.over, record.at);
             }
@@ -164,9 +164,9 @@ impl Search<'_> {
 
     /// Looks only where the engine is sure to evaluate.
     fn value(&mut self, term: &Term, at: At) {
-        match term.kind() {
-            Kind::Index(parts) => {
-                if let Kind::Element(element) = parts[0].kind()
+        match term.form() {
+            Form::Index(parts) => {
+                if let Form::Element(element) = parts[0].form()
                     && self.store.owns(element)
                     && let Some((message, remedy)) = self.missing(element.index, &parts[1])
                 {
@@ -174,20 +174,20 @@ impl Search<'_> {
                 }
                 parts.iter().for_each(|part| self.value(part, at));
             }
-            Kind::Struct(body) => {
+            Form::Struct(body) => {
                 for (_, entry) in body.fields().filter(|(field, _)| !field.computed) {
                     self.value(&entry.value, entry.at.unwrap_or(at));
                 }
             }
-            Kind::Binary(Operator::And | Operator::Or, _) | Kind::Raw(_) => {}
-            Kind::Call(call) if matches!(call.name, "try" | "can") => {}
-            Kind::Choice { parts, .. } => self.value(&parts[0], at),
-            Kind::When(parts) => self.value(&parts[0], at),
-            Kind::Fallback { candidates, .. } => {
+            Form::Binary(Operator::And | Operator::Or, _) | Form::Raw(_) => {}
+            Form::Call(call) if matches!(call.name, "try" | "can") => {}
+            Form::Choice { parts, .. } => self.value(&parts[0], at),
+            Form::When(parts) => self.value(&parts[0], at),
+            Form::Fallback { candidates, .. } => {
                 candidates.iter().take(1).for_each(|it| self.value(it, at));
             }
-            Kind::For(each) => self.value(&each.collection, at),
-            kind => kind.for_each_child(&mut |child| self.value(child, at)),
+            Form::For(each) => self.value(&each.collection, at),
+            form => form.for_each_child(&mut |child| self.value(child, at)),
         }
     }
 

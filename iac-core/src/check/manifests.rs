@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use crate::base::At;
 use crate::base::diagnostic::Diagnostic;
-use crate::model::store::{Record, State};
-use crate::model::term::{Kind, Term, locate};
+use crate::model::store::{Record, Records};
+use crate::model::term::{Form, Term, locate};
 use crate::resolve::Resolver;
 use crate::schema::NodeKind;
 
@@ -58,11 +58,11 @@ impl Search<'_> {
     fn value(&mut self, value: &Term, path: &str, at: At) {
         let mut parts = path.trim_start_matches("manifest.").split(['.', '[']);
         let is_data = self.is_secret_kind && matches!(parts.next(), Some("data" | "stringData"));
-        match value.kind() {
-            Kind::Null => {}
+        match value.form() {
+            Form::Null => {}
             _ if is_data => self.found.push((path.to_owned(), at)),
-            Kind::List(items) => items.iter().for_each(|item| self.value(item, path, at)),
-            Kind::Struct(body) => {
+            Form::List(items) => items.iter().for_each(|item| self.value(item, path, at)),
+            Form::Struct(body) => {
                 for (field, entry) in body.fields().filter(|(field, _)| !field.computed) {
                     let dot = if path.is_empty() { "" } else { "." };
                     let (path, at) = ([path, dot, field.name].concat(), entry.at.unwrap_or(at));
@@ -80,19 +80,21 @@ impl Search<'_> {
 }
 
 pub fn check(resolver: &mut Resolver<'_>) {
-    let state = resolver.state;
+    let records = resolver.records;
     let mut providers = HashSet::new();
-    for (index, record) in state.live_elements().filter(|(_, it)| is_manifest(it)) {
+    for (index, record) in records.live_elements().filter(|(_, it)| is_manifest(it)) {
         if let Some(at) = unnamed(record) {
             let remedy = "set it with `metadata(|m| m.name(..))`";
             let error = Diagnostic::error(at, "the object has no `metadata.name`", remedy);
-            resolver.diagnostics.push(error.in_path(state.path(index)));
+            resolver
+                .diagnostics
+                .push(error.in_path(records.path(index)));
         }
         let mut warnings = Vec::new();
-        unknown_maps(state, index, &record.value, record.at, &mut warnings);
+        unknown_maps(records, index, &record.value, record.at, &mut warnings);
         resolver.diagnostics.append(&mut warnings);
         let needed = resolver.edges[index].iter().map(|(element, _)| *element);
-        let is_provider = |element: &usize| state.elements[*element].kind() == NodeKind::Provider;
+        let is_provider = |element: &usize| records.elements[*element].kind() == NodeKind::Provider;
         let warnings: Vec<_> = needed
             .filter(|element| is_provider(element) && providers.insert(*element))
             .filter_map(|provider| cluster_made_too_late(resolver, provider, index))
@@ -103,12 +105,12 @@ pub fn check(resolver: &mut Resolver<'_>) {
 
 /// The line of a kind's `metadata`, if that must name the object and does not.
 fn unnamed(record: &Record) -> Option<At> {
-    let Kind::Struct(body) = record.value.kind() else {
+    let Form::Struct(body) = record.value.form() else {
         return None;
     };
     let mut fields = body.fields();
     let (_, entry) = fields.find(|(field, _)| field.name == "metadata" && field.required)?;
-    let Kind::Struct(metadata) = entry.value.kind() else {
+    let Form::Struct(metadata) = entry.value.form() else {
         return None;
     };
     let is_set = |name| metadata.named(name).is_some_and(|value| !value.is_null());
@@ -119,32 +121,44 @@ fn unnamed(record: &Record) -> Option<At> {
 
 /// The provider leaves an object's labels and annotations unknown until it is created, and cannot
 /// plan a manifest that has a whole map unknown.
-fn unknown_maps(state: &State, element: usize, value: &Term, at: At, found: &mut Vec<Diagnostic>) {
-    match value.kind() {
-        Kind::List(items) => {
+fn unknown_maps(
+    records: &Records,
+    element: usize,
+    value: &Term,
+    at: At,
+    found: &mut Vec<Diagnostic>,
+) {
+    match value.form() {
+        Form::List(items) => {
             for item in items.iter() {
-                unknown_maps(state, element, item, at, found);
+                unknown_maps(records, element, item, at, found);
             }
         }
-        Kind::Struct(body) => {
+        Form::Struct(body) => {
             for entry in &body.entries {
-                unknown_maps(state, element, &entry.value, entry.at.unwrap_or(at), found);
+                unknown_maps(
+                    records,
+                    element,
+                    &entry.value,
+                    entry.at.unwrap_or(at),
+                    found,
+                );
             }
         }
-        Kind::Attribute(map) if matches!(map.1.name(), "labels" | "annotations") => {
-            if let Kind::Attribute(metadata) = map.0.kind()
-                && matches!(metadata.0.kind(), Kind::Payload(_))
+        Form::Attribute(map) if matches!(map.1.name(), "labels" | "annotations") => {
+            if let Form::Attribute(metadata) = map.0.form()
+                && matches!(metadata.0.form(), Form::Payload(_))
                 && metadata.1.name() == "metadata"
                 && let Some((other, _)) = locate(&metadata.0)
-                && other.index < state.elements.len()
-                && state.stack_of(other.index) == state.stack_of(element)
+                && other.index < records.elements.len()
+                && records.stack_of(other.index) == records.stack_of(element)
             {
                 let name = map.1.name();
                 let message = format!(
                     "another object's {name} are unknown until it exists, so the first plan will fail"
                 );
                 let remedy = format!("use `{name}_input()`, which gives the configured ones");
-                found.push(Diagnostic::warning(at, message, remedy).in_path(state.path(element)));
+                found.push(Diagnostic::warning(at, message, remedy).in_path(records.path(element)));
             }
         }
         _ => {}
@@ -157,15 +171,15 @@ fn cluster_made_too_late(
     provider: usize,
     manifest: usize,
 ) -> Option<Diagnostic> {
-    let state = resolver.state;
+    let records = resolver.records;
     let mut pending: Vec<_> = resolver.edges[provider].iter().rev().copied().collect();
     let mut seen = HashSet::new();
     while let Some((element, at)) = pending.pop() {
-        if state.stack_of(element) != state.stack_of(provider) || !seen.insert(element) {
+        if records.stack_of(element) != records.stack_of(provider) || !seen.insert(element) {
             continue;
         }
         if matches!(
-            state.elements[element].kind(),
+            records.elements[element].kind(),
             NodeKind::Resource | NodeKind::Module
         ) {
             let [cause, manifest] = [element, manifest].map(|it| resolver.addresses.of(it));
@@ -174,7 +188,7 @@ fn cluster_made_too_late(
                  but `{manifest}` needs a live cluster at plan, so the first plan will fail"
             );
             let remedy = "create the cluster in one stack and its objects in another";
-            return Some(Diagnostic::warning(at, message, remedy).in_path(state.path(provider)));
+            return Some(Diagnostic::warning(at, message, remedy).in_path(records.path(provider)));
         }
         pending.extend(resolver.edges[element].iter().map(|(next, _)| (*next, at)));
     }

@@ -20,21 +20,21 @@ const SHOWN_LINKS: usize = 12;
 
 /// Checks the elements, and marks the outputs that are made from secrets.
 pub(crate) fn elements(resolver: &mut Resolver<'_>, store: &Store) {
-    let state = resolver.state;
+    let records = resolver.records;
     // The engine orders a module's inputs and outputs one by one, so two modules may feed each other.
     let edges = |element: usize| {
-        if state.elements[element].kind() == NodeKind::Module {
+        if records.elements[element].kind() == NodeKind::Module {
             &[][..]
         } else {
             &resolver.edges[element][..]
         }
     };
-    let (order, cycles) = graph::sort(state.elements.len(), edges);
+    let (order, cycles) = graph::sort(records.elements.len(), edges);
     for cycle in cycles {
         // One that leaves its stack is a cycle of stacks too, and is reported as that.
         let stacks: HashSet<usize> = cycle
             .iter()
-            .map(|(element, _)| state.stack_of(*element))
+            .map(|(element, _)| records.stack_of(*element))
             .collect();
         if let (1, Some(&(element, at))) = (stacks.len(), cycle.last()) {
             let message = format!(
@@ -44,7 +44,7 @@ pub(crate) fn elements(resolver: &mut Resolver<'_>, store: &Store) {
             let remedy = "one of these must not refer to the next; a condition or provisioner reaches its own resource through its closure";
             resolver
                 .diagnostics
-                .push(Diagnostic::error(at, message, remedy).in_path(state.path(element)));
+                .push(Diagnostic::error(at, message, remedy).in_path(records.path(element)));
         }
     }
     secrets::check(resolver, store, &order);
@@ -64,7 +64,7 @@ pub(crate) fn element_order(resolver: &Resolver<'_>) -> Vec<usize> {
 
 /// The stacks, each after those that it depends on.
 pub(crate) fn stack_order(resolver: &mut Resolver<'_>) -> Vec<usize> {
-    let state = resolver.state;
+    let records = resolver.records;
     let edges: Vec<Vec<(usize, At)>> = resolver
         .stacks
         .iter()
@@ -77,11 +77,11 @@ pub(crate) fn stack_order(resolver: &mut Resolver<'_>) -> Vec<usize> {
         };
         let message = format!(
             "a cycle of stacks: {}",
-            chain(&cycle, |stack| state.stack_scope(stack).id.clone())
+            chain(&cycle, |stack| records.stack_scope(stack).id.clone())
         );
         let remedy = "move what both need into a stack of its own";
         resolver.diagnostics.push(
-            Diagnostic::error(at, message, remedy).in_path(state.stack_scope(stack).id.clone()),
+            Diagnostic::error(at, message, remedy).in_path(records.stack_scope(stack).id.clone()),
         );
     }
     order

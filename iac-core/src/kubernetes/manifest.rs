@@ -162,16 +162,16 @@ fn computed_path(field: &Term) -> Term {
 /// The steps from the object down to `field`, as the provider reads them.
 fn path(field: &Term) -> Option<String> {
     let quoted = |key: &str| format!("[{}]", serde_json::Value::from(key));
-    let (base, step) = match field.kind() {
-        term::Kind::Payload(of) => {
-            return matches!(of.kind(), term::Kind::This(_)).then(String::new);
+    let (base, step) = match field.form() {
+        term::Form::Payload(of) => {
+            return matches!(of.form(), term::Form::This(_)).then(String::new);
         }
-        term::Kind::Attribute(attribute) => match attribute.1.name() {
+        term::Form::Attribute(attribute) => match attribute.1.name() {
             name if is_name(name) => (&attribute.0, format!(".{name}")),
             name => (&attribute.0, quoted(name)),
         },
-        term::Kind::Index(parts) => match parts[1].kind() {
-            term::Kind::Number(index) => (&parts[0], format!("[{index}]")),
+        term::Form::Index(parts) => match parts[1].form() {
+            term::Form::Number(index) => (&parts[0], format!("[{index}]")),
             _ => (&parts[0], quoted(parts[1].as_text()?)),
         },
         _ => return None,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::quantity;
 use crate::base::Number;
-use crate::model::term::{Kind, Term};
+use crate::model::term::{Form, Term};
 use crate::schema::Shape;
 use crate::typed::derived::Block;
 use crate::typed::expr::Expr;
@@ -178,9 +178,9 @@ expression_types! {
 }
 
 fn as_int_or_string(term: Term) -> Term {
-    each_literal(&term, &|literal| match literal.kind() {
-        Kind::Text(_) => literal.clone(),
-        Kind::Number(number) if number.as_i64().is_some() => literal.clone(),
+    each_literal(&term, &|literal| match literal.form() {
+        Form::Text(_) => literal.clone(),
+        Form::Number(number) if number.as_i64().is_some() => literal.clone(),
         _ => Term::invalid(
             "the value must be a whole number or a string",
             "pass a number such as 8080, or a string such as \"http\" or \"25%\"",
@@ -190,9 +190,9 @@ fn as_int_or_string(term: Term) -> Term {
 
 fn as_quantity(term: Term) -> Term {
     each_literal(&term, &|literal| {
-        let canonical = match literal.kind() {
-            Kind::Text(text) => quantity::canonical(text),
-            Kind::Number(number) => quantity::canonical(&number.to_string()),
+        let canonical = match literal.form() {
+            Form::Text(text) => quantity::canonical(text),
+            Form::Number(number) => quantity::canonical(&number.to_string()),
             _ => None,
         };
         canonical.as_deref().map_or_else(
@@ -210,19 +210,19 @@ fn as_quantity(term: Term) -> Term {
 /// `term` with `convert` applied to each literal that it may turn out to be.
 fn each_literal(term: &Term, convert: &dyn Fn(&Term) -> Term) -> Term {
     let branch = |branch| each_literal(branch, convert);
-    match term.kind() {
-        Kind::Bool(_)
-        | Kind::Number(_)
-        | Kind::Text(_)
-        | Kind::List(_)
-        | Kind::Object(_)
-        | Kind::Struct(_) => convert(term),
-        Kind::Choice { parts, exact } => Term::new(Kind::Choice {
+    match term.form() {
+        Form::Bool(_)
+        | Form::Number(_)
+        | Form::Text(_)
+        | Form::List(_)
+        | Form::Object(_)
+        | Form::Struct(_) => convert(term),
+        Form::Choice { parts, exact } => Term::new(Form::Choice {
             parts: Arc::new([parts[0].clone(), branch(&parts[1]), branch(&parts[2])]),
             exact: *exact,
         }),
-        Kind::When(parts) => parts[0].clone().when(branch(&parts[1])),
-        Kind::Fallback { candidates, exact } => Term::new(Kind::Fallback {
+        Form::When(parts) => parts[0].clone().when(branch(&parts[1])),
+        Form::Fallback { candidates, exact } => Term::new(Form::Fallback {
             candidates: candidates.iter().map(branch).collect(),
             exact: *exact,
         }),

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::store::{State, What};
+use super::store::{Records, What};
 use crate::base::naming::Naming;
 use crate::schema::NodeKind;
 
-impl State {
+impl Records {
     pub fn naming_of(&self, scope: usize) -> Naming {
         self.ancestors(scope)
             .find_map(|scope| self.scopes[scope].naming)

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::term::{Body, Kind, Term};
+use super::term::{Body, Form, Term};
 use crate::schema::ResourceInfo;
 
 /// What the methods of [`Manifest`](crate::kubernetes::Manifest) were given.
@@ -29,7 +29,7 @@ impl Term {
     /// Where the attributes of this instance of `resource` are read.
     pub(crate) fn readable(self, resource: Option<&ResourceInfo>) -> Self {
         match resource.is_some_and(ResourceInfo::has_payload) {
-            true => Self::new(Kind::Payload(Arc::new(self))),
+            true => Self::new(Form::Payload(Arc::new(self))),
             false => self,
         }
     }

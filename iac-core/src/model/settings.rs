@@ -3,7 +3,7 @@
 use std::env;
 use std::path::PathBuf;
 
-use super::store::State;
+use super::store::Records;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::{At, Format};
 
@@ -15,9 +15,9 @@ pub fn variable(name: &str) -> Option<PathBuf> {
 
 /// State must not depend on where the program was started, so a relative root starts from the
 /// project, never from the current folder.
-pub fn root(state: &State, at: At) -> Result<PathBuf, Diagnostic> {
+pub fn root(records: &Records, at: At) -> Result<PathBuf, Diagnostic> {
     let mut root = PathBuf::new();
-    for given in [state.root.clone(), variable("IAC_ROOT")]
+    for given in [records.root.clone(), variable("IAC_ROOT")]
         .into_iter()
         .flatten()
     {
@@ -43,8 +43,8 @@ pub fn root(state: &State, at: At) -> Result<PathBuf, Diagnostic> {
     }
 }
 
-pub fn format(state: &State, at: At) -> Result<Format, Diagnostic> {
-    match (state.format, variable("IAC_FORMAT")) {
+pub fn format(records: &Records, at: At) -> Result<Format, Diagnostic> {
+    match (records.format, variable("IAC_FORMAT")) {
         (Some(format), _) => Ok(format),
         (None, None) => Ok(Format::default()),
         (None, Some(name)) => match name.to_string_lossy().trim().to_ascii_lowercase().as_str() {

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use super::encryption::Keys;
 use super::meta::{Meta, Override};
-use super::term::{ElementId, Kind, Loop, Term, token};
+use super::term::{ElementId, Form, Loop, Term, token};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::naming::Naming;
 use crate::base::{At, Format, Placed};
@@ -18,13 +18,13 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 #[derive(Default)]
 pub(crate) struct Store {
-    state: Mutex<State>,
+    records: Mutex<Records>,
     tokens: Mutex<Vec<u64>>,
 }
 
 /// Records are only ever appended, so an index stays valid.
 #[derive(Clone, Default)]
-pub(crate) struct State {
+pub(crate) struct Records {
     pub root: Option<PathBuf>,
     pub format: Option<Format>,
     pub naming: Naming,
@@ -137,8 +137,8 @@ pub(crate) enum Repetition {
 }
 
 impl Store {
-    pub fn lock(&self) -> MutexGuard<'_, State> {
-        lock(&self.state)
+    pub fn lock(&self) -> MutexGuard<'_, Records> {
+        lock(&self.records)
     }
 
     pub fn owns(&self, element: &ElementId) -> bool {
@@ -150,7 +150,7 @@ impl Store {
     }
 
     pub fn reference(self: &Arc<Self>, index: usize) -> Term {
-        Term::new(Kind::Element(ElementId {
+        Term::new(Form::Element(ElementId {
             store: Arc::downgrade(self),
             index,
         }))
@@ -163,7 +163,7 @@ impl Drop for Store {
     }
 }
 
-impl State {
+impl Records {
     /// A scope and those around it, from the inside out.
     pub fn ancestors(&self, scope: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(scope), |scope| self.scopes[*scope].parent)
@@ -226,15 +226,15 @@ impl State {
 
     /// Whether `term` is the outputs of a `remote_state`, or a part of them.
     pub fn is_remote_output(&self, store: &Store, term: &Term) -> bool {
-        match term.kind() {
-            Kind::Attribute(attribute) => match (attribute.0.kind(), attribute.1.field()) {
-                (Kind::Element(element), Some(_)) if store.owns(element) => {
+        match term.form() {
+            Form::Attribute(attribute) => match (attribute.0.form(), attribute.1.field()) {
+                (Form::Element(element), Some(_)) if store.owns(element) => {
                     self.elements[element.index].is_remote_state()
                 }
                 _ => self.is_remote_output(store, &attribute.0),
             },
-            Kind::Index(parts) => self.is_remote_output(store, &parts[0]),
-            Kind::Single { of, .. } => self.is_remote_output(store, of),
+            Form::Index(parts) => self.is_remote_output(store, &parts[0]),
+            Form::Single { of, .. } => self.is_remote_output(store, of),
             _ => false,
         }
     }

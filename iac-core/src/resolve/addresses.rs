@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::base::At;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::naming::{Naming, is_name, is_name_part};
-use crate::model::store::{State, What};
+use crate::model::store::{Records, What};
 use crate::model::term::token;
 
 /// A stack's id names files, so it must leave room in a file name.
@@ -32,41 +32,44 @@ pub(crate) struct Addresses {
 }
 
 impl Addresses {
-    pub fn new(state: &State, diagnostics: &mut Vec<Diagnostic>) -> Self {
-        let faulty_scopes = check_scopes(state, diagnostics);
-        let count = state.elements.len();
+    pub fn new(records: &Records, diagnostics: &mut Vec<Diagnostic>) -> Self {
+        let faulty_scopes = check_scopes(records, diagnostics);
+        let count = records.elements.len();
         let mut all = Self {
             names: Vec::with_capacity(count),
             addresses: Vec::with_capacity(count),
             elements: HashMap::with_capacity(count),
         };
-        for (index, record) in state.elements.iter().enumerate() {
-            let name = state.name(index);
-            let address: Arc<str> = state.address(index, &name).into();
+        for (index, record) in records.elements.iter().enumerate() {
+            let name = records.name(index);
+            let address: Arc<str> = records.address(index, &name).into();
             if !record.retired {
                 let named_at = record
                     .meta()
                     .logical_id
                     .as_ref()
                     .map_or(record.at, |name| name.at);
-                let mut problem = check_name(state, index, &name, named_at);
-                match all.elements.entry((state.stack_of(index), address.clone())) {
+                let mut problem = check_name(records, index, &name, named_at);
+                match all
+                    .elements
+                    .entry((records.stack_of(index), address.clone()))
+                {
                     Entry::Occupied(first) => {
                         problem =
-                            problem.or(Some(collision(state, *first.get(), &address, named_at)))
+                            problem.or(Some(collision(records, *first.get(), &address, named_at)))
                     }
                     Entry::Vacant(free) => drop(free.insert(index)),
                 }
                 // A faulty scope spoils every name in it, and is reported once.
                 let is_spoilt = || {
-                    state
+                    records
                         .ancestors(record.scope)
                         .any(|scope| faulty_scopes[scope])
                 };
                 diagnostics.extend(
                     problem
                         .filter(|_| !is_spoilt())
-                        .map(|problem| problem.in_path(state.path(index))),
+                        .map(|problem| problem.in_path(records.path(index))),
                 );
             }
             all.names.push(name);
@@ -102,8 +105,8 @@ fn illegal(id: &str, what: &str, at: At) -> Diagnostic {
     }
 }
 
-fn check_name(state: &State, element: usize, name: &str, at: At) -> Option<Diagnostic> {
-    let record = &state.elements[element];
+fn check_name(records: &Records, element: usize, name: &str, at: At) -> Option<Diagnostic> {
+    let record = &records.elements[element];
     if record.id.is_empty() || token::is_in(&record.id) {
         Some(illegal(&record.id, "an id", record.at))
     } else if !is_name(name) {
@@ -119,8 +122,8 @@ fn check_name(state: &State, element: usize, name: &str, at: At) -> Option<Diagn
     }
 }
 
-fn collision(state: &State, first: usize, address: &str, at: At) -> Diagnostic {
-    let (path, record) = (state.path(first), &state.elements[first]);
+fn collision(records: &Records, first: usize, address: &str, at: At) -> Diagnostic {
+    let (path, record) = (records.path(first), &records.elements[first]);
     let first_at = record.at;
     match record.what {
         What::Provider {
@@ -149,10 +152,10 @@ fn collision(state: &State, first: usize, address: &str, at: At) -> Diagnostic {
 }
 
 /// Returns whether each scope makes the names in it faulty.
-fn check_scopes(state: &State, diagnostics: &mut Vec<Diagnostic>) -> Vec<bool> {
+fn check_scopes(records: &Records, diagnostics: &mut Vec<Diagnostic>) -> Vec<bool> {
     let mut seen = HashMap::new();
-    let mut faulty = vec![false; state.scopes.len()];
-    for (index, scope) in state
+    let mut faulty = vec![false; records.scopes.len()];
+    for (index, scope) in records
         .scopes
         .iter()
         .enumerate()
@@ -170,8 +173,8 @@ fn check_scopes(state: &State, diagnostics: &mut Vec<Diagnostic>) -> Vec<bool> {
             )),
             None => None,
             Some(parent) => {
-                let is_legal = match state.naming_of(index) {
-                    Naming::Joined if state.scopes[parent].parent.is_none() => is_name(id),
+                let is_legal = match records.naming_of(index) {
+                    Naming::Joined if records.scopes[parent].parent.is_none() => is_name(id),
                     Naming::Joined => is_name_part(id),
                     #[cfg(feature = "cdktf")]
                     Naming::Cdktf => !id.is_empty() && !token::is_in(id),
@@ -185,7 +188,7 @@ fn check_scopes(state: &State, diagnostics: &mut Vec<Diagnostic>) -> Vec<bool> {
         } else {
             id.to_owned()
         };
-        let first = &state.scopes[*seen.entry((scope.parent, key)).or_insert(index)];
+        let first = &records.scopes[*seen.entry((scope.parent, key)).or_insert(index)];
         let problem = problem.or_else(|| {
             let what = if scope.parent.is_none() {
                 "stack"
@@ -207,7 +210,7 @@ fn check_scopes(state: &State, diagnostics: &mut Vec<Diagnostic>) -> Vec<bool> {
                 .then(|| Diagnostic::error(scope.at, message(), "give one of them another id"))
         });
         faulty[index] = problem.is_some() && scope.parent.is_some();
-        diagnostics.extend(problem.map(|problem| problem.in_path(state.scope_path(index))));
+        diagnostics.extend(problem.map(|problem| problem.in_path(records.scope_path(index))));
     }
     faulty
 }

@@ -7,14 +7,14 @@ use crate::base::manifest::OUT_DIRECTORY;
 use crate::document::Syntax;
 use crate::model::asset::{FOLDER, Recipe, Snapshot};
 use crate::model::store::{Record, What};
-use crate::model::term::{Kind, Term};
+use crate::model::term::{Form, Term};
 
 impl Resolver<'_> {
     /// Reads every asset, before anything refers to one.
     pub(super) fn read_assets(&mut self) {
-        for (index, record) in self.state.live_elements() {
+        for (index, record) in self.records.live_elements() {
             if let What::Asset(recipe) = &record.what {
-                self.enter(self.state.stack_of(index), Some(index), record.at);
+                self.enter(self.records.stack_of(index), Some(index), record.at);
                 self.read_asset(index, &**recipe);
             }
         }
@@ -25,7 +25,10 @@ impl Resolver<'_> {
             Ok(root) => root,
             Err(unknown) => return self.diagnostics.push(unknown.clone()),
         };
-        match recipe.read(root, self.state.naming_of(self.state.elements[index].scope)) {
+        match recipe.read(
+            root,
+            self.records.naming_of(self.records.elements[index].scope),
+        ) {
             Ok(snapshot) => {
                 self.copy_asset(index, &snapshot);
                 self.assets.insert(index, snapshot);
@@ -71,11 +74,11 @@ impl Resolver<'_> {
 
     /// The property `name` of `base`, if that is an asset.
     pub(super) fn asset_property(&mut self, base: &Term, name: &str) -> Option<Syntax> {
-        let Kind::Element(element) = base.kind() else {
+        let Form::Element(element) = base.form() else {
             return None;
         };
         if !self.store.owns(element)
-            || !matches!(self.state.elements[element.index].what, What::Asset(_))
+            || !matches!(self.records.elements[element.index].what, What::Asset(_))
         {
             return None;
         }
@@ -94,7 +97,7 @@ impl Resolver<'_> {
                         .file_name()
                         .map_or(folder.clone(), |name| format!("{folder}/{name}")),
                 );
-                match self.state.stacks[self.place.stack].is_module {
+                match self.records.stacks[self.place.stack].is_module {
                     true => {
                         Syntax::template([Syntax::name("path.module"), Syntax::text("/"), path])
                     }
@@ -109,7 +112,7 @@ impl Resolver<'_> {
                     .clone()
                     .unwrap_or_default()
                     .join(OUT_DIRECTORY)
-                    .join(self.state.directory(self.state.stack_of(index)));
+                    .join(self.records.directory(self.records.stack_of(index)));
                 match snapshot.base64sha256(&stack.join(self.asset_folder(index, &*snapshot))) {
                     Ok(sum) => Syntax::text(sum),
                     Err(error) => self.error(

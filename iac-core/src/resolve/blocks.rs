@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Resolver;
 use super::choice::select;
 use crate::document::{Block, Item, Str, Style, Syntax};
-use crate::model::term::{Body, For, Kind, Loop, Role, Term};
+use crate::model::term::{Body, For, Form, Loop, Role, Term};
 use crate::schema::{FieldSchema, Schema, Shape};
 
 /// The blocks of one field, as they are written.
@@ -32,10 +32,10 @@ impl Resolver<'_> {
             has_dynamic: false,
         };
         let errors_before = self.diagnostics.len();
-        match (shape.present(), value.kind()) {
+        match (shape.present(), value.form()) {
             (Shape::Map(_), _) => self.labelled(value, &mut blocks),
-            (Shape::Struct(_), Kind::List(_)) => self.many(value, &mut blocks),
-            (Shape::Struct(_), _) | (_, Kind::Object(_)) => self.single(value, &mut blocks),
+            (Shape::Struct(_), Form::List(_)) => self.many(value, &mut blocks),
+            (Shape::Struct(_), _) | (_, Form::Object(_)) => self.single(value, &mut blocks),
             _ => self.many(value, &mut blocks),
         }
         // A null for a required field is reported as that.
@@ -45,19 +45,19 @@ impl Resolver<'_> {
     }
 
     fn single(&mut self, value: &Term, blocks: &mut Blocks) {
-        match value.kind() {
-            Kind::Null => {}
-            Kind::When(_) | Kind::Choice { .. } => self.branches(value, blocks, Self::single),
-            Kind::Attribute(_)
-            | Kind::Index(_)
-            | Kind::Single { .. }
-            | Kind::Element(_)
-            | Kind::Binding(..)
-            | Kind::Call(_)
-            | Kind::Fallback { .. }
-            | Kind::Raw(_)
-            | Kind::Payload(_)
-            | Kind::This(_) => self.copies(&value.clone().zero_or_one(), false, blocks),
+        match value.form() {
+            Form::Null => {}
+            Form::When(_) | Form::Choice { .. } => self.branches(value, blocks, Self::single),
+            Form::Attribute(_)
+            | Form::Index(_)
+            | Form::Single { .. }
+            | Form::Element(_)
+            | Form::Binding(..)
+            | Form::Call(_)
+            | Form::Fallback { .. }
+            | Form::Raw(_)
+            | Form::Payload(_)
+            | Form::This(_) => self.copies(&value.clone().zero_or_one(), false, blocks),
             _ => self.literal(value, None, blocks),
         }
     }
@@ -72,20 +72,20 @@ impl Resolver<'_> {
             Some([map]) => (map, true),
             _ => (value, false),
         };
-        match collection.kind() {
-            Kind::Null => {}
-            Kind::List(items) => items.iter().for_each(|item| self.single(item, blocks)),
-            Kind::When(_) | Kind::Choice { .. } if !is_map => {
+        match collection.form() {
+            Form::Null => {}
+            Form::List(items) => items.iter().for_each(|item| self.single(item, blocks)),
+            Form::When(_) | Form::Choice { .. } if !is_map => {
                 self.branches(value, blocks, Self::many)
             }
-            Kind::For(each) if builds_blocks(each) && each.key.is_some() == is_map => {
+            Form::For(each) if builds_blocks(each) && each.key.is_some() == is_map => {
                 self.mapped(each, collection.has_raw(), blocks)
             }
-            Kind::Bool(_)
-            | Kind::Number(_)
-            | Kind::Text(_)
-            | Kind::Struct(_)
-            | Kind::Invalid(_) => self.literal(collection, None, blocks),
+            Form::Bool(_)
+            | Form::Number(_)
+            | Form::Text(_)
+            | Form::Struct(_)
+            | Form::Invalid(_) => self.literal(collection, None, blocks),
             _ => self.copies(collection, is_map, blocks),
         }
     }
@@ -93,17 +93,17 @@ impl Resolver<'_> {
     /// Blocks whose labels are a map's keys.
     fn labelled(&mut self, value: &Term, blocks: &mut Blocks) {
         let is_plain = |(key, value): &(Term, Term)| {
-            key.as_text().is_some() && matches!(value.kind(), Kind::Struct(_) | Kind::Object(_))
+            key.as_text().is_some() && matches!(value.form(), Form::Struct(_) | Form::Object(_))
         };
-        match value.kind() {
-            Kind::Null => {}
-            Kind::Object(entries) if blocks.guards.is_empty() && entries.iter().all(is_plain) => {
+        match value.form() {
+            Form::Null => {}
+            Form::Object(entries) if blocks.guards.is_empty() && entries.iter().all(is_plain) => {
                 entries
                     .iter()
                     .for_each(|(key, value)| self.literal(value, key.as_text(), blocks));
             }
-            Kind::When(_) | Kind::Choice { .. } => self.branches(value, blocks, Self::labelled),
-            Kind::For(each) if builds_blocks(each) => self.mapped(each, value.has_raw(), blocks),
+            Form::When(_) | Form::Choice { .. } => self.branches(value, blocks, Self::labelled),
+            Form::For(each) if builds_blocks(each) => self.mapped(each, value.has_raw(), blocks),
             _ => self.copies(value, true, blocks),
         }
     }
@@ -114,9 +114,9 @@ impl Resolver<'_> {
         blocks: &mut Blocks,
         write: fn(&mut Self, &Term, &mut Blocks),
     ) {
-        let (condition, branches) = match value.kind() {
-            Kind::When(parts) => (&parts[0], &parts[1..]),
-            Kind::Choice { parts, .. } => (&parts[0], &parts[1..]),
+        let (condition, branches) = match value.form() {
+            Form::When(parts) => (&parts[0], &parts[1..]),
+            Form::Choice { parts, .. } => (&parts[0], &parts[1..]),
             _ => return,
         };
         let condition = self.condition(condition);
@@ -189,7 +189,7 @@ impl Resolver<'_> {
             return;
         }
         let mut collection = collection.clone();
-        if matches!(collection.kind(), Kind::For(each) if matches!(each.value.kind(), Kind::When(_)))
+        if matches!(collection.form(), Form::For(each) if matches!(each.value.form(), Form::When(_)))
         {
             collection = collection.comprehension(|each| {
                 each.key = is_map.then(|| each.variables.key());
@@ -267,8 +267,8 @@ impl Resolver<'_> {
 
 /// Whether a `for` makes exactly one literal struct of each item, under the item's own key.
 fn builds_blocks(each: &For) -> bool {
-    let is_own_key = |key: &Term| matches!(key.kind(), Kind::Binding(variables, Role::Key) if Arc::ptr_eq(variables, &each.variables));
+    let is_own_key = |key: &Term| matches!(key.form(), Form::Binding(variables, Role::Key) if Arc::ptr_eq(variables, &each.variables));
     each.condition.is_none()
         && each.key.as_ref().is_none_or(is_own_key)
-        && matches!(each.value.kind(), Kind::Struct(_) | Kind::Object(_))
+        && matches!(each.value.form(), Form::Struct(_) | Form::Object(_))
 }

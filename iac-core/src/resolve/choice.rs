@@ -6,7 +6,7 @@
 use super::Resolver;
 use crate::document::{For, Syntax};
 use crate::model::store::What;
-use crate::model::term::{Kind, MAX_DEPTH, Operator, Term};
+use crate::model::term::{Form, MAX_DEPTH, Operator, Term};
 use crate::schema::NodeKind;
 
 impl Resolver<'_> {
@@ -72,22 +72,22 @@ impl Resolver<'_> {
     /// Whether a variable's constraint or a provider's schema gives `term` a fixed type, or it is
     /// empty and takes on any. `? :` does no harm between two such values.
     pub(super) fn has_declared_type(&self, term: &Term) -> bool {
-        let what = |term: &Term| match term.kind() {
-            Kind::Element(element)
+        let what = |term: &Term| match term.form() {
+            Form::Element(element)
                 if self.store.owns(element) && !self.is_foreign(element.index) =>
             {
-                Some(&self.state.elements[element.index].what)
+                Some(&self.records.elements[element.index].what)
             }
             _ => None,
         };
         let has_schema = |term: &Term| matches!(what(term), Some(What::Resource(info, _)) if info.kind != NodeKind::Module);
-        match term.kind() {
-            Kind::List(items) => items.is_empty(),
-            Kind::Object(entries) => entries.is_empty(),
-            Kind::Element(_) => {
+        match term.form() {
+            Form::List(items) => items.is_empty(),
+            Form::Object(entries) => entries.is_empty(),
+            Form::Element(_) => {
                 matches!(what(term), Some(What::Variable(variable)) if !variable.shape.is_dynamic())
             }
-            Kind::Attribute(attribute) => {
+            Form::Attribute(attribute) => {
                 let (base, key) = &**attribute;
                 key.field().is_some_and(|field| !field.shape().is_dynamic())
                     && (has_schema(base) || self.has_declared_type(base))

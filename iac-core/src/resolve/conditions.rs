@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Resolver;
 use crate::document::{Item, Syntax};
 use crate::model::meta::Condition;
-use crate::model::term::{Kind, Term};
+use crate::model::term::{Form, Term};
 
 impl Resolver<'_> {
     /// A block of that `kind` for each condition.
@@ -34,16 +34,16 @@ impl Resolver<'_> {
         if self.diagnostics.len() > errors_before || test.has_raw() {
             return syntax;
         }
-        let is_own = |part: &Kind| matches!(part, Kind::Element(element) if Some(element.index) == self.place.element);
-        let is_reference = |part: &Kind| match part {
-            Kind::Binding(variables, _) => self
+        let is_own = |part: &Form| matches!(part, Form::Element(element) if Some(element.index) == self.place.element);
+        let is_reference = |part: &Form| match part {
+            Form::Binding(variables, _) => self
                 .place
                 .bound
                 .iter()
                 .any(|bound| Arc::ptr_eq(&bound.variables, variables)),
             other => matches!(
                 other,
-                Kind::Element(_) | Kind::This(_) | Kind::Global(_) | Kind::ProjectPath(_)
+                Form::Element(_) | Form::This(_) | Form::Global(_) | Form::ProjectPath(_)
             ),
         };
         if kind == "validation" && !test.has_part(&is_own) {

@@ -78,7 +78,7 @@ impl Resolver<'_> {
         record: &Record,
         declaration: &Declaration,
     ) -> Vec<Item> {
-        let is_module = self.state.stacks[self.place.stack].is_module;
+        let is_module = self.records.stacks[self.place.stack].is_module;
         if declaration.ephemeral && !is_module {
             self.error(
                 "only the output of a module can be ephemeral",

@@ -3,7 +3,7 @@
 use super::{Mode, Resolver, TO_ROOT, since};
 use crate::document::{Block, Item, Str, Style, Syntax};
 use crate::model::store::{Record, Repeat, Repetition, What};
-use crate::model::term::{Kind, Term};
+use crate::model::term::{Form, Term};
 use crate::schema::{NodeKind, ResourceInfo};
 
 /// An argument with one of these names goes in a `_` block, or the engine takes it for its own.
@@ -41,7 +41,7 @@ const PROVIDER_KEYWORDS: &[&str] = &[
 impl<'a> Resolver<'a> {
     pub(super) fn element(&mut self, index: usize, record: &'a Record) {
         let name = Str::from(self.addresses.name(index).clone());
-        let is_module = self.state.stacks[self.place.stack].is_module;
+        let is_module = self.records.stacks[self.place.stack].is_module;
         self.refuse_unused_name(record);
         let mut block = match &record.what {
             What::Resource(info, _) => self.resource(index, record, info, name),
@@ -163,7 +163,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn arguments(&mut self, value: &Term, mode: Mode, keywords: &[&str]) -> Vec<Item> {
-        let Kind::Struct(body) = value.kind() else {
+        let Form::Struct(body) = value.form() else {
             self.expression(value);
             return Vec::new();
         };
@@ -214,7 +214,7 @@ impl<'a> Resolver<'a> {
                 "give it a fallback with `or_else`",
             );
         }
-        if let (Repetition::Count, Kind::Number(count)) = (how, over.kind())
+        if let (Repetition::Count, Form::Number(count)) = (how, over.form())
             && count.as_u64().is_none()
         {
             self.error(

@@ -12,7 +12,7 @@ use crate::base::naming::Naming;
 use crate::document::{Block, Item, Syntax};
 use crate::model::path::Step;
 use crate::model::store::{Repetition, What};
-use crate::model::term::{Key, Kind, Term, locate};
+use crate::model::term::{Form, Key, Term, locate};
 
 /// The part of an element that is exported. For a loop, it is taken of every instance.
 #[derive(Clone)]
@@ -37,12 +37,12 @@ pub(crate) struct Export {
 
 impl Resolver<'_> {
     pub(super) fn stack_naming(&self, stack: usize) -> Naming {
-        self.state.naming_of(self.state.stacks[stack].scope)
+        self.records.naming_of(self.records.stacks[stack].scope)
     }
 
     /// What is exported, if the element is at `address`.
     fn exported_reference(&self, export: &Export, address: &str) -> String {
-        let record = &self.state.elements[export.element];
+        let record = &self.records.elements[export.element];
         let mut reference = match &export.projection {
             Projection::Whole => address.to_owned(),
             Projection::Keys => format!("keys({address})"),
@@ -60,7 +60,7 @@ impl Resolver<'_> {
 
     fn export_name(&self, export: &Export, address: &str) -> String {
         let reference = self.exported_reference(export, address);
-        match self.state.elements[export.element].what {
+        match self.records.elements[export.element].what {
             What::Output(_) => self.addresses.name(export.element).to_string(),
             _ if export.naming == Naming::Joined => reference,
             _ => export
@@ -76,7 +76,7 @@ impl Resolver<'_> {
         projection: Projection,
         steps: Vec<Step>,
     ) -> String {
-        let stack = self.state.stack_of(element);
+        let stack = self.records.stack_of(element);
         let export = Export {
             element,
             projection,
@@ -108,11 +108,11 @@ impl Resolver<'_> {
         self.export(element, Projection::Whole, Vec::new());
         let (mut part, mut key) = (value, None);
         let whole = loop {
-            (part, key) = match part.kind() {
-                Kind::Attribute(attribute) => (&attribute.0, Some(attribute.1.clone())),
-                Kind::Payload(inner) => (&**inner, Some(Key::Name("object".into()))),
-                Kind::Single { of, .. } => (&**of, None),
-                Kind::Index(parts) if locate(part).is_none() => (&parts[0], None),
+            (part, key) = match part.form() {
+                Form::Attribute(attribute) => (&attribute.0, Some(attribute.1.clone())),
+                Form::Payload(inner) => (&**inner, Some(Key::Name("object".into()))),
+                Form::Single { of, .. } => (&**of, None),
+                Form::Index(parts) if locate(part).is_none() => (&parts[0], None),
                 // A set is indexed as a list.
                 _ if part.as_call("tolist").is_some()
                     && !std::ptr::eq(part, part.unconverted()) =>
@@ -127,7 +127,7 @@ impl Resolver<'_> {
         else {
             return;
         };
-        let record = &self.state.elements[origin.index];
+        let record = &self.records.elements[origin.index];
         if !matches!(record.what, What::Asset(_)) {
             let steps = self
                 .nested_reference(value)
@@ -146,25 +146,25 @@ impl Resolver<'_> {
     pub(super) fn nested_reference(&self, mut term: &Term) -> Option<(usize, Key, Vec<Step>)> {
         let mut steps = Vec::new();
         loop {
-            let (base, step) = match term.kind() {
-                Kind::Attribute(attribute) => match attribute.0.kind() {
-                    Kind::Element(element) if self.store.owns(element) => {
-                        let record = &self.state.elements[element.index];
+            let (base, step) = match term.form() {
+                Form::Attribute(attribute) => match attribute.0.form() {
+                    Form::Element(element) if self.store.owns(element) => {
+                        let record = &self.records.elements[element.index];
                         let is_plain = record.resource().is_some()
                             && record.repeat.is_none()
                             && !record.retired;
                         steps.reverse();
                         let applies = is_plain
                             && matches!(steps.last(), Some(Step::Name(_)))
-                            && self.stack_naming(self.state.stack_of(element.index))
+                            && self.stack_naming(self.records.stack_of(element.index))
                                 != Naming::Joined;
                         return applies.then(|| (element.index, attribute.1.clone(), steps));
                     }
                     _ => (&attribute.0, Step::Name(attribute.1.name().to_owned())),
                 },
-                Kind::Single { of, in_set: false } => (&**of, Step::Index(0)),
-                Kind::Index(parts) => match parts[1].kind() {
-                    Kind::Number(index) => (&parts[0], Step::Index(index.parse()?)),
+                Form::Single { of, in_set: false } => (&**of, Step::Index(0)),
+                Form::Index(parts) => match parts[1].form() {
+                    Form::Number(index) => (&parts[0], Step::Index(index.parse()?)),
                     _ => return None,
                 },
                 _ => return None,
@@ -185,7 +185,7 @@ impl Resolver<'_> {
             .into_iter()
             .partition(|(_, export)| export.naming == Naming::Joined);
         for (name, export) in separate {
-            if !matches!(self.state.elements[export.element].what, What::Output(_)) {
+            if !matches!(self.records.elements[export.element].what, What::Output(_)) {
                 let value = self.exported_value(&export);
                 self.sensitive_output(&name, value, export.at);
             }
@@ -212,7 +212,7 @@ impl Resolver<'_> {
     fn keep_old_export_names(&mut self) {
         let stack = self.place.stack;
         let old_naming = self
-            .state
+            .records
             .stack_scope(stack)
             .old_naming
             .as_ref()
@@ -251,7 +251,7 @@ impl Resolver<'_> {
     }
 
     fn exported_value(&mut self, export: &Export) -> Syntax {
-        let record = &self.state.elements[export.element];
+        let record = &self.records.elements[export.element];
         let whole = Syntax::name(self.addresses.of(export.element).clone());
         let keyed = record
             .repeat
@@ -303,7 +303,7 @@ impl Resolver<'_> {
             })
         };
         let value = attribute("value").unwrap_or(Syntax::Null);
-        match &self.state.elements[element].what {
+        match &self.records.elements[element].what {
             What::Output(declaration) if declaration.sensitive => {
                 Syntax::call("sensitive", [value])
             }
@@ -316,7 +316,7 @@ impl Resolver<'_> {
         match self.addresses.find(self.place.stack, address) {
             Some(element) => {
                 let message = format!("iac needs `{address}` for references across stacks");
-                self.at(self.state.elements[element].at, |resolver| {
+                self.at(self.records.elements[element].at, |resolver| {
                     resolver.error(message, "choose another id")
                 });
             }

@@ -10,7 +10,7 @@ use super::{Bound, Mode, Resolver, Sink, TO_ROOT, since};
 use crate::document;
 use crate::document::{Str, Syntax};
 use crate::model::term::{
-    Call, For, Kind, Loop, Operator, RawPart, Role, Term, changed_through_loop,
+    Call, For, Form, Loop, Operator, RawPart, Role, Term, changed_through_loop,
 };
 
 /// The names that mean something at the start of a reference.
@@ -39,34 +39,34 @@ const ROOT_NAMES: &[&str] = &[
 impl Resolver<'_> {
     /// `term` in the current mode. Each arm is one call, which keeps this recursive frame small.
     pub(super) fn expression(&mut self, term: &Term) -> Syntax {
-        match term.kind() {
+        match term.form() {
             _ if self.place.sink.ends_at(term) => self.hidden(term),
-            Kind::Null => Syntax::Null,
-            Kind::Bool(value) => Syntax::Bool(*value),
-            Kind::Number(number) => Syntax::Number(number.clone()),
-            Kind::Text(text) => Syntax::text(text.clone()),
-            Kind::Template(parts) => self.template(parts),
-            Kind::List(items) => self.list(items),
-            Kind::Object(entries) => self.object(entries),
-            Kind::Struct(body) => self.structure(body),
-            Kind::Element(_)
-            | Kind::This(_)
-            | Kind::Attribute(_)
-            | Kind::Index(_)
-            | Kind::Single { .. }
-            | Kind::Payload(_) => self.reference(term),
-            Kind::Global(name) => Syntax::name(*name),
-            Kind::Binding(variables, role) => self.binding(variables, *role),
-            Kind::Call(call) => self.call(call),
-            Kind::Unary(symbol, inner) => Syntax::Unary(symbol, Box::new(self.value(inner))),
-            Kind::Binary(operator, parts) => self.binary(*operator, parts),
-            Kind::Choice { parts, exact } => self.choice(parts, *exact),
-            Kind::When(parts) => self.when(parts),
-            Kind::Fallback { candidates, exact } => self.fallback(candidates, *exact),
-            Kind::For(each) => self.comprehension(each, term.has_raw()),
-            Kind::Raw(parts) => self.raw(parts),
-            Kind::ProjectPath(path) => self.project_path(path),
-            Kind::Invalid(problem) => self.error(&problem.message, problem.remedy),
+            Form::Null => Syntax::Null,
+            Form::Bool(value) => Syntax::Bool(*value),
+            Form::Number(number) => Syntax::Number(number.clone()),
+            Form::Text(text) => Syntax::text(text.clone()),
+            Form::Template(parts) => self.template(parts),
+            Form::List(items) => self.list(items),
+            Form::Object(entries) => self.object(entries),
+            Form::Struct(body) => self.structure(body),
+            Form::Element(_)
+            | Form::This(_)
+            | Form::Attribute(_)
+            | Form::Index(_)
+            | Form::Single { .. }
+            | Form::Payload(_) => self.reference(term),
+            Form::Global(name) => Syntax::name(*name),
+            Form::Binding(variables, role) => self.binding(variables, *role),
+            Form::Call(call) => self.call(call),
+            Form::Unary(symbol, inner) => Syntax::Unary(symbol, Box::new(self.value(inner))),
+            Form::Binary(operator, parts) => self.binary(*operator, parts),
+            Form::Choice { parts, exact } => self.choice(parts, *exact),
+            Form::When(parts) => self.when(parts),
+            Form::Fallback { candidates, exact } => self.fallback(candidates, *exact),
+            Form::For(each) => self.comprehension(each, term.has_raw()),
+            Form::Raw(parts) => self.raw(parts),
+            Form::ProjectPath(path) => self.project_path(path),
+            Form::Invalid(problem) => self.error(&problem.message, problem.remedy),
         }
     }
 
@@ -350,7 +350,7 @@ impl Resolver<'_> {
     pub(super) fn project_path(&mut self, path: &str) -> Syntax {
         let separator = if path.is_empty() { "" } else { "/" };
         let relative = Syntax::text([TO_ROOT, separator, path].concat());
-        let is_module = self.state.stacks[self.place.stack].is_module;
+        let is_module = self.records.stacks[self.place.stack].is_module;
         if (is_module || self.place.in_condition) && self.place.mode != Mode::Constant {
             Syntax::template([Syntax::name("path.module"), Syntax::text("/"), relative])
         } else {

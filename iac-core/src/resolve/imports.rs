@@ -24,7 +24,7 @@ impl Resolver<'_> {
     }
 
     fn import_part(&mut self, element: usize, projection: Projection, steps: Vec<Step>) -> Syntax {
-        let producer = self.state.stack_of(element);
+        let producer = self.records.stack_of(element);
         if !self.follow_stack(producer) {
             return Syntax::Null;
         }
@@ -44,7 +44,7 @@ impl Resolver<'_> {
             .filter(|word| !word.is_empty());
         let mut local = format!(
             "local.from_{}_{}",
-            self.state.stack_scope(producer).id,
+            self.records.stack_scope(producer).id,
             words.collect::<Vec<_>>().join("_")
         );
         while self.addresses.find(self.place.stack, &local).is_some()
@@ -86,7 +86,7 @@ impl Resolver<'_> {
     pub(super) fn follow_stack(&mut self, other: usize) -> bool {
         if [other, self.place.stack]
             .iter()
-            .any(|stack| self.state.stacks[*stack].is_module)
+            .any(|stack| self.records.stacks[*stack].is_module)
         {
             self.error(
                 "a stack that is emitted as a module has no state for a reference to cross",
@@ -101,7 +101,7 @@ impl Resolver<'_> {
 
     /// The name of the data source through which the current stack reads `producer`.
     pub(super) fn remote_state_name(&self, producer: usize) -> String {
-        let id = &self.state.stack_scope(producer).id;
+        let id = &self.records.stack_scope(producer).id;
         match self.stack_naming(self.place.stack) == Naming::Joined {
             true => format!("iac_{id}"),
             false => format!("cross-stack-reference-input-{id}"),
@@ -123,7 +123,7 @@ impl Resolver<'_> {
             .keys()
             .map(|name| Syntax::text(name.clone()))
             .collect();
-        let id = Syntax::text(self.state.stack_scope(producer).id.clone());
+        let id = Syntax::text(self.records.stack_scope(producer).id.clone());
         let reads = Syntax::object([("stack", id), ("exports", Syntax::List(names))]);
         let mut body = self.remote_state_of(producer);
         body.push(Item::attribute(

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::Resolver;
-use crate::model::term::{Kind, Role, Term, locate};
+use crate::model::term::{Form, Role, Term, locate};
 
 impl Resolver<'_> {
     /// Warns if `tested`, which is compared with null, never is null for that reason.
     pub(super) fn check_null_test(&mut self, tested: &Term) {
-        let Kind::Attribute(attribute) = tested.kind() else {
+        let Form::Attribute(attribute) = tested.form() else {
             return;
         };
         let (base, key) = &**attribute;
@@ -26,14 +26,14 @@ impl Resolver<'_> {
 
     /// Whether `term` is in an object of a kind, as the provider read it.
     pub(super) fn is_from_cluster(&self, term: &Term) -> bool {
-        match term.unconverted().kind() {
-            Kind::Payload(_) => true,
-            Kind::Attribute(attribute) => {
+        match term.unconverted().form() {
+            Form::Payload(_) => true,
+            Form::Attribute(attribute) => {
                 (matches!(attribute.1.name(), "object" | "objects") && self.is_lookup(&attribute.0))
                     || self.is_from_cluster(&attribute.0)
             }
-            Kind::Index(parts) => self.is_from_cluster(&parts[0]),
-            Kind::Binding(variables, Role::Value) => {
+            Form::Index(parts) => self.is_from_cluster(&parts[0]),
+            Form::Binding(variables, Role::Value) => {
                 let mut loops = self.place.bound.iter();
                 let bound = loops.find(|bound| Arc::ptr_eq(&bound.variables, variables));
                 bound.is_some_and(|bound| bound.is_from_cluster)
@@ -45,7 +45,7 @@ impl Resolver<'_> {
     fn is_lookup(&self, term: &Term) -> bool {
         locate(term)
             .filter(|(element, _)| self.store.owns(element))
-            .and_then(|(element, _)| self.state.elements[element.index].resource())
+            .and_then(|(element, _)| self.records.elements[element.index].resource())
             .is_some_and(|info| matches!(info.name, "kubernetes_resource" | "kubernetes_resources"))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Resolver;
 use crate::base::Number;
-use crate::model::term::{Kind, Term};
+use crate::model::term::{Form, Term};
 use crate::schema::Shape;
 
 /// Stands for a hole in the source that [`check_source`] gets.
@@ -11,38 +11,38 @@ pub(super) const HOLE: char = '\u{fffc}';
 impl Resolver<'_> {
     /// Checks the literals in `term` against `shape`. A struct's fields are checked as it is written.
     pub(super) fn check_literal(&mut self, term: &Term, shape: Shape) {
-        match (term.unconverted().kind(), shape.present()) {
-            (Kind::Number(number), Shape::Integer(min, max)) if !is_within(number, min, max) => {
+        match (term.unconverted().form(), shape.present()) {
+            (Form::Number(number), Shape::Integer(min, max)) if !is_within(number, min, max) => {
                 self.error(
                     format!("the value must be {}", whole_number(min, max)),
                     "pass a number that the field's type can hold",
                 );
             }
-            (Kind::Text(text), Shape::Enum(names)) if !names.contains(&&**text) => {
+            (Form::Text(text), Shape::Enum(names)) if !names.contains(&&**text) => {
                 self.error(
                     format!("the value must be {}", one_of(names)),
                     "pass a variant of the field's enum",
                 );
             }
-            (Kind::List(items), Shape::List(item) | Shape::Set(item)) => items
+            (Form::List(items), Shape::List(item) | Shape::Set(item)) => items
                 .iter()
                 .for_each(|value| self.check_literal(value, item())),
-            (Kind::Object(entries), Shape::Map(item)) => entries
+            (Form::Object(entries), Shape::Map(item)) => entries
                 .iter()
                 .for_each(|(_, value)| self.check_literal(value, item())),
             // Only `Node::set` and `cast` get past the compiler.
-            (Kind::Text(text), Shape::Integer(..) | Shape::Number)
+            (Form::Text(text), Shape::Integer(..) | Shape::Number)
                 if text.parse::<Number>().is_err() =>
             {
                 self.wrong_type("a number")
             }
-            (Kind::Text(text), Shape::Bool) if !matches!(&**text, "true" | "false") => {
+            (Form::Text(text), Shape::Bool) if !matches!(&**text, "true" | "false") => {
                 self.wrong_type("a boolean")
             }
-            (Kind::Bool(_) | Kind::Number(_) | Kind::Text(_), shape) if shape.is_collection() => {
+            (Form::Bool(_) | Form::Number(_) | Form::Text(_), shape) if shape.is_collection() => {
                 self.wrong_type("a collection")
             }
-            (Kind::List(_) | Kind::Object(_), shape) if shape.is_scalar() => {
+            (Form::List(_) | Form::Object(_), shape) if shape.is_scalar() => {
                 self.wrong_type("one value, not a collection")
             }
             _ => {}

@@ -6,7 +6,7 @@ use super::Resolver;
 use crate::document::{Item, Style, Syntax};
 use crate::model::meta::{Dependent, Meta};
 use crate::model::store::{Record, ScopeId};
-use crate::model::term::{Kind, Term, locate};
+use crate::model::term::{Form, Term, locate};
 use crate::schema::NodeKind;
 
 impl Resolver<'_> {
@@ -51,7 +51,7 @@ impl Resolver<'_> {
             return None;
         };
         let index = self.own(element)?;
-        let record = &self.state.elements[index];
+        let record = &self.records.elements[index];
         if matches!(
             record.kind(),
             NodeKind::Provider
@@ -68,9 +68,9 @@ impl Resolver<'_> {
         }
         let address = self.follow(index)?;
         // The engine takes only a literal key here, and waits for all instances anyway.
-        Some(match instance.map(Term::kind) {
-            Some(Kind::Text(key)) => address.index(Syntax::text(key.clone())),
-            Some(Kind::Number(position)) => address.index(Syntax::Number(position.clone())),
+        Some(match instance.map(Term::form) {
+            Some(Form::Text(key)) => address.index(Syntax::text(key.clone())),
+            Some(Form::Number(position)) => address.index(Syntax::Number(position.clone())),
             _ => address,
         })
     }
@@ -78,7 +78,7 @@ impl Resolver<'_> {
     /// The address to wait for, unless the element is in another stack, which then comes first.
     fn follow(&mut self, element: usize) -> Option<Syntax> {
         if self.is_foreign(element) {
-            self.follow_stack(self.state.stack_of(element));
+            self.follow_stack(self.records.stack_of(element));
             return None;
         }
         self.wait_for(element);
@@ -87,16 +87,21 @@ impl Resolver<'_> {
 
     /// The resources and modules in a scope of this stack. Another stack comes first as a whole.
     fn members(&mut self, scope: &ScopeId) -> Arc<[usize]> {
-        let state = self.state;
+        let records = self.records;
         match self.own_stack(scope) {
             Some(stack) if stack == self.place.stack => {
                 let is_resource = |index: &usize| {
-                    state.elements[*index].resource().is_some()
-                        && state.elements[*index].meta().check.is_none()
+                    records.elements[*index].resource().is_some()
+                        && records.elements[*index].meta().check.is_none()
                 };
                 let members = self.scope_members.entry(scope.index);
                 return members
-                    .or_insert_with(|| state.elements_in(scope.index).filter(is_resource).collect())
+                    .or_insert_with(|| {
+                        records
+                            .elements_in(scope.index)
+                            .filter(is_resource)
+                            .collect()
+                    })
                     .clone();
             }
             Some(other) => drop(self.follow_stack(other)),
@@ -108,7 +113,7 @@ impl Resolver<'_> {
     /// The stack of a scope of this app. One of another app is reported.
     pub(super) fn own_stack(&mut self, scope: &ScopeId) -> Option<usize> {
         if std::ptr::eq(scope.store.as_ptr(), &**self.store) {
-            return Some(self.state.scopes[scope.index].stack);
+            return Some(self.records.scopes[scope.index].stack);
         }
         self.error(
             "this depends on a scope of another app",
@@ -166,20 +171,20 @@ impl Resolver<'_> {
                 |base| base.attribute(name.clone()),
             ))
         };
-        let (message, remedy) = match term.kind() {
-            Kind::This(element) | Kind::Element(element)
+        let (message, remedy) = match term.form() {
+            Form::This(element) | Form::Element(element)
                 if self.store.owns(element) && element.index == index =>
             {
                 return None;
             }
-            Kind::Payload(of) => return step(self.ignored(index, of), "manifest".into()),
-            Kind::Single { of, .. } => return self.ignored(index, of),
-            Kind::Attribute(attribute) => match attribute.0.kind() {
-                Kind::Single { in_set: true, .. } => (
+            Form::Payload(of) => return step(self.ignored(index, of), "manifest".into()),
+            Form::Single { of, .. } => return self.ignored(index, of),
+            Form::Attribute(attribute) => match attribute.0.form() {
+                Form::Single { in_set: true, .. } => (
                     "`ignore_changes` cannot name a part of a set",
                     "ignore the whole set",
                 ),
-                Kind::Single { of, .. } => {
+                Form::Single { of, .. } => {
                     return step(
                         self.ignored(index, of)
                             .map(|list| list.index(Syntax::number(0))),
@@ -188,21 +193,21 @@ impl Resolver<'_> {
                 }
                 _ => return step(self.ignored(index, &attribute.0), attribute.1.name().into()),
             },
-            Kind::Index(parts) if parts[0].as_call("tolist").is_some() => (
+            Form::Index(parts) if parts[0].as_call("tolist").is_some() => (
                 "`ignore_changes` cannot name a part of a set",
                 "ignore the whole set",
             ),
-            Kind::Index(parts) => {
+            Form::Index(parts) => {
                 let key = self.constant(&parts[1], "a key in `ignore_changes`");
                 return match (self.ignored(index, &parts[0]), key) {
                     (Some(base), key) => Some(base.index(key)),
-                    (None, Syntax::Text(name)) if matches!(parts[0].kind(), Kind::This(_)) => {
+                    (None, Syntax::Text(name)) if matches!(parts[0].form(), Form::This(_)) => {
                         Some(Syntax::Name(name))
                     }
                     (None, _) => None,
                 };
             }
-            Kind::This(_) | Kind::Element(_) => (
+            Form::This(_) | Form::Element(_) => (
                 "`ignore_changes` names an attribute of another resource",
                 "return attributes of the closure's own argument",
             ),
@@ -215,22 +220,22 @@ impl Resolver<'_> {
     }
 
     fn trigger(&mut self, term: &Term) -> Syntax {
-        let term = match term.kind() {
-            Kind::Single { of, .. } => of,
+        let term = match term.form() {
+            Form::Single { of, .. } => of,
             _ => term,
         };
         let mut root = term;
         let element = loop {
-            root = match root.kind() {
-                Kind::Attribute(attribute) => &attribute.0,
-                Kind::Index(parts) => &parts[0],
-                Kind::Single { of, in_set: false } | Kind::Payload(of) => of,
-                Kind::Element(element) => break self.own(element),
+            root = match root.form() {
+                Form::Attribute(attribute) => &attribute.0,
+                Form::Index(parts) => &parts[0],
+                Form::Single { of, in_set: false } | Form::Payload(of) => of,
+                Form::Element(element) => break self.own(element),
                 _ => break None,
             };
         };
         let is_managed = element.is_some_and(|index| {
-            self.state.elements[index].kind() == NodeKind::Resource && !self.is_foreign(index)
+            self.records.elements[index].kind() == NodeKind::Resource && !self.is_foreign(index)
         });
         match is_managed.then(|| self.value(term)).filter(has_fixed_keys) {
             Some(trigger) => trigger,

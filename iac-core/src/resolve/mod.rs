@@ -40,7 +40,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::manifest::StatePlace;
 use crate::document::{Block, Origin, Str, Syntax};
 use crate::model::asset::Snapshot;
-use crate::model::store::{State, Store};
+use crate::model::store::{Records, Store};
 use crate::model::term::{Loop, Term};
 use crate::schema::Schema;
 
@@ -49,7 +49,7 @@ pub(crate) const TO_ROOT: &str = "../../..";
 
 pub(crate) struct Resolver<'a> {
     store: &'a Arc<Store>,
-    pub state: &'a State,
+    pub records: &'a Records,
     pub addresses: Addresses,
     pub stacks: Vec<Resolved>,
     /// For each element, those that it waits for, and the line that says so.
@@ -152,20 +152,20 @@ struct Bound {
 
 impl<'a> Resolver<'a> {
     /// Resolves every element. [`Self::finish_stacks`] completes the stacks after the checks.
-    pub fn run(store: &'a Arc<Store>, state: &'a State) -> Self {
-        let mut diagnostics = state.problems.clone();
+    pub fn run(store: &'a Arc<Store>, records: &'a Records) -> Self {
+        let mut diagnostics = records.problems.clone();
         let mut resolver = Self {
             store,
-            state,
-            addresses: Addresses::new(state, &mut diagnostics),
-            stacks: state.stacks.iter().map(|_| Resolved::default()).collect(),
-            edges: vec![Vec::new(); state.elements.len()],
+            records,
+            addresses: Addresses::new(records, &mut diagnostics),
+            stacks: records.stacks.iter().map(|_| Resolved::default()).collect(),
+            edges: vec![Vec::new(); records.elements.len()],
             diagnostics,
             warnings: Vec::new(),
             place: Place::new(0, None, Location::caller()),
-            root: crate::model::settings::root(state, Location::caller()),
+            root: crate::model::settings::root(records, Location::caller()),
             assets: HashMap::new(),
-            resource_types: state
+            resource_types: records
                 .elements
                 .iter()
                 .filter_map(|record| Some(record.resource()?.name))
@@ -179,14 +179,14 @@ impl<'a> Resolver<'a> {
         resolver.find_configurations();
         resolver.find_moved_scopes();
         resolver.read_assets();
-        for (index, record) in state.live_elements() {
-            resolver.enter(state.stack_of(index), Some(index), record.at);
+        for (index, record) in records.live_elements() {
+            resolver.enter(records.stack_of(index), Some(index), record.at);
             resolver.element(index, record);
         }
-        for stack in 0..state.stacks.len() {
+        for stack in 0..records.stacks.len() {
             resolver.stack_statements(stack);
         }
-        for stack in 0..state.stacks.len() {
+        for stack in 0..records.stacks.len() {
             resolver.export_for_overrides(stack);
         }
         resolver
@@ -194,8 +194,8 @@ impl<'a> Resolver<'a> {
 
     /// `term` as it would be written in `element`, unless it has a mistake.
     pub fn written(&mut self, element: usize, term: &Term) -> Option<String> {
-        let (record, reported) = (&self.state.elements[element], self.diagnostics.len());
-        self.enter(self.state.stack_of(element), Some(element), record.at);
+        let (record, reported) = (&self.records.elements[element], self.diagnostics.len());
+        self.enter(self.records.stack_of(element), Some(element), record.at);
         if let Some(repeat) = &record.repeat {
             self.repeat(repeat);
         }
@@ -259,8 +259,8 @@ impl<'a> Resolver<'a> {
             message = format!("in `{}`: {message}", trail.join("."));
         }
         let path = element.map_or_else(
-            || self.state.stack_scope(*stack).id.clone(),
-            |element| self.state.path(element),
+            || self.records.stack_scope(*stack).id.clone(),
+            |element| self.records.path(element),
         );
         make(at, message, remedy).in_path(path)
     }

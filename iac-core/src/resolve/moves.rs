@@ -40,16 +40,16 @@ fn owner(address: &str) -> &str {
 impl<'a> Resolver<'a> {
     /// Notes the moves that an element and the scopes of its stack declare for it.
     pub(super) fn element_moves(&mut self, index: usize, record: &'a Record) {
-        let state = self.state;
-        let has_old_naming = state
+        let records = self.records;
+        let has_old_naming = records
             .ancestors(record.scope)
-            .any(|scope| state.scopes[scope].old_naming.is_some());
+            .any(|scope| records.scopes[scope].old_naming.is_some());
         if record.meta().moves.is_empty() && self.stack().moved_scopes.is_empty() && !has_old_naming
         {
             return;
         }
         let current = self.addresses.of(index).to_string();
-        let ids = state.ids(index);
+        let ids = records.ids(index);
         let mut paths: Vec<Path> = Vec::from_iter(
             record
                 .meta()
@@ -70,7 +70,7 @@ impl<'a> Resolver<'a> {
                     inline(&Syntax::name(current.clone()).index(key))
                 });
                 // CDKTF's ids may have brackets of their own.
-                let takes_key = state.naming_of(record.scope) == Naming::Joined;
+                let takes_key = records.naming_of(record.scope) == Naming::Joined;
                 let bracket = old.find('[').filter(|_| takes_key);
                 let (place, key) = old.split_at(bracket.unwrap_or(old.len()));
                 if place.contains('.') && !place.starts_with('.') {
@@ -126,27 +126,27 @@ impl<'a> Resolver<'a> {
         key: Option<&Syntax>,
         to: &str,
     ) {
-        let state = self.state;
+        let records = self.records;
         let keyed = |from: Syntax| match key {
             Some(key) if !matches!(from, Syntax::Null) => from.index(key.clone()),
             _ => from,
         };
         // Inner scopes first: an inner scope's old path is spelt with the outer one's current id.
         for scope in self.stack().moved_scopes.clone() {
-            let prefix = &state.scope_ids(scope)[1..];
+            let prefix = &records.scope_ids(scope)[1..];
             let tails = paths
                 .iter()
                 .filter_map(|(path, _)| path.strip_prefix(prefix))
                 .filter(|tail| !tail.is_empty());
             for tail in tails.map(<[_]>::to_vec).collect::<Vec<_>>() {
-                for Placed { value: old, at } in &state.scopes[scope].moved_from {
+                for Placed { value: old, at } in &records.scopes[scope].moved_from {
                     paths.push(([ids_of(old, prefix), tail.clone()].concat(), at));
                 }
             }
         }
-        let old_naming = state
-            .ancestors(state.elements[index].scope)
-            .find_map(|scope| state.scopes[scope].old_naming.as_ref());
+        let old_naming = records
+            .ancestors(records.elements[index].scope)
+            .find_map(|scope| records.scopes[scope].old_naming.as_ref());
         for (path, at) in paths {
             self.at(at, |resolver| {
                 let from = keyed(resolver.old_address(index, &path));
@@ -155,7 +155,7 @@ impl<'a> Resolver<'a> {
             if let Some(Placed { value: naming, at }) = old_naming
                 && let Some(name) = Some(naming.name(&path)).filter(|name| is_name(name))
             {
-                let from = keyed(Syntax::name(state.address(index, &name)));
+                let from = keyed(Syntax::name(records.address(index, &name)));
                 self.at(at, |resolver| resolver.declare_move(&from, to.to_owned()));
             }
         }
@@ -164,7 +164,7 @@ impl<'a> Resolver<'a> {
     /// The ids of `old`, said of the element or scope at `own`. Warns where they may mean two things.
     fn old_path(&mut self, old: &'a str, own: &[&'a str]) -> Vec<&'a str> {
         let ids = ids_of(old, own);
-        let stack_id = self.state.stack_scope(self.place.stack).id.as_str();
+        let stack_id = self.records.stack_scope(self.place.stack).id.as_str();
         let doubt = match (&ids[..], own) {
             _ if old.starts_with(['/', '.']) => None,
             ([first, _, ..], [own_first, ..]) if *first == stack_id && first != own_first => {
@@ -194,29 +194,29 @@ impl<'a> Resolver<'a> {
     /// The address that the element had when its ids were `path`.
     fn old_address(&mut self, index: usize, path: &[&str]) -> Syntax {
         let name = self
-            .state
-            .naming_of(self.state.elements[index].scope)
+            .records
+            .naming_of(self.records.elements[index].scope)
             .name(path);
         if !is_name(&name) {
             let message = format!("{:?} was never the path of an element", path.join("/"));
             return self.error(message, "give the ids below the stack, joined by `/`");
         }
-        Syntax::name(self.state.address(index, &name))
+        Syntax::name(self.records.address(index, &name))
     }
 
     /// Finds each stack's scopes that have an old path, innermost first.
     pub(super) fn find_moved_scopes(&mut self) {
-        let state = self.state;
-        let mut moved: Vec<usize> = (0..state.scopes.len())
-            .filter(|scope| !state.scopes[*scope].moved_from.is_empty())
+        let records = self.records;
+        let mut moved: Vec<usize> = (0..records.scopes.len())
+            .filter(|scope| !records.scopes[*scope].moved_from.is_empty())
             .collect();
-        moved.sort_by_cached_key(|scope| std::cmp::Reverse(state.ancestors(*scope).count()));
+        moved.sort_by_cached_key(|scope| std::cmp::Reverse(records.ancestors(*scope).count()));
         for scope in moved {
-            let record = &state.scopes[scope];
+            let record = &records.scopes[scope];
             self.stacks[record.stack].moved_scopes.push(scope);
             for Placed { value: old, at } in &record.moved_from {
                 self.enter(record.stack, None, at);
-                self.old_path(old, &state.scope_ids(scope)[1..]);
+                self.old_path(old, &records.scope_ids(scope)[1..]);
             }
         }
     }
@@ -276,7 +276,7 @@ impl<'a> Resolver<'a> {
                 }
             }
         }
-        let removed = self.state.stacks[stack]
+        let removed = self.records.stacks[stack]
             .removed
             .iter()
             .map(|address| owner(&address.value));
@@ -332,13 +332,13 @@ impl<'a> Resolver<'a> {
     fn is_counted(&self, address: &str) -> bool {
         let element = self.addresses.find(self.place.stack, address);
         element
-            .and_then(|element| self.state.elements[element].repeat.as_ref())
+            .and_then(|element| self.records.elements[element].repeat.as_ref())
             .is_some_and(|repeat| repeat.how != Repetition::Each)
     }
 
     /// The engine keeps a resource that gains or loses a `count`, but not one that any move names.
     fn implied_move(&mut self, element: usize, address: &str) {
-        let record = &self.state.elements[element];
+        let record = &self.records.elements[element];
         let first = format!("{address}[0]");
         match record.repeat.as_ref().map(|repeat| repeat.how) {
             _ if record.kind() != NodeKind::Resource => {}

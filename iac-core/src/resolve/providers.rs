@@ -36,8 +36,8 @@ fn is_same(a: &ProviderInfo, b: &ProviderInfo) -> bool {
 impl Resolver<'_> {
     /// Finds each stack's backend and default providers, which may be added after their users.
     pub(super) fn find_configurations(&mut self) {
-        for (index, record) in self.state.live_elements() {
-            let stack = &mut self.stacks[self.state.stack_of(index)];
+        for (index, record) in self.records.live_elements() {
+            let stack = &mut self.stacks[self.records.stack_of(index)];
             match record.what {
                 What::Provider { aliased: false, .. } => stack.default_providers.push(index),
                 What::Backend(..) => stack.backend = stack.backend.or(Some(index)),
@@ -83,11 +83,11 @@ impl Resolver<'_> {
         record: &Record,
         info: &'static ResourceInfo,
     ) -> Option<Item> {
-        let state = self.state;
+        let records = self.records;
         // The innermost scope's choices come first, and within one the last.
-        let inherited = state
+        let inherited = records
             .ancestors(record.scope)
-            .flat_map(|scope| state.scopes[scope].providers.iter().rev());
+            .flat_map(|scope| records.scopes[scope].providers.iter().rev());
         let inherited: Vec<Configuration> = inherited
             .filter_map(|Placed { value, at }| self.configuration(value, at))
             .collect();
@@ -202,7 +202,7 @@ impl Resolver<'_> {
     }
 
     fn as_configuration(&self, element: usize) -> Option<Configuration> {
-        match self.state.elements[element].what {
+        match self.records.elements[element].what {
             What::Provider { info, aliased, .. } => Some(Configuration {
                 element,
                 info,
@@ -270,7 +270,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn required_providers(&mut self) -> Option<Item> {
-        let stack = &self.state.stacks[self.place.stack];
+        let stack = &self.records.stacks[self.place.stack];
         let entry = |(name, requirement): (&&'static str, &Requirement)| {
             let pinned = stack
                 .required_providers

@@ -6,7 +6,7 @@ use super::{Mode, Resolver};
 use crate::base::Placed;
 use crate::document::{Block, Item, Style, Syntax};
 use crate::model::meta::Meta;
-use crate::model::term::{Body, Kind, Role, Term};
+use crate::model::term::{Body, Form, Role, Term};
 
 /// For each provisioner that runs on another machine, the arguments of which it takes one.
 const REMOTE: &[(&str, &[&str])] = &[
@@ -39,7 +39,7 @@ impl Resolver<'_> {
         {
             let arguments = self.at(at, |resolver| {
                 // An override may add what is missing.
-                if let (Kind::Struct(body), []) = (value.kind(), &meta.overrides[..]) {
+                if let (Form::Struct(body), []) = (value.form(), &meta.overrides[..]) {
                     resolver.check_remote(kind, body, meta.connection.is_some());
                 }
                 resolver.provisioning(index, value, runs_at_destroy(value))
@@ -68,8 +68,8 @@ impl Resolver<'_> {
         };
         let is_never_null = |value: &&&Term| {
             matches!(
-                value.kind(),
-                Kind::Text(_) | Kind::Template(_) | Kind::List(_) | Kind::ProjectPath(_)
+                value.form(),
+                Form::Text(_) | Form::Template(_) | Form::List(_) | Form::ProjectPath(_)
             )
         };
         let chosen = given(alternatives);
@@ -98,8 +98,8 @@ impl Resolver<'_> {
     fn provisioning(&mut self, index: usize, value: &Term, at_destroy: bool) -> Vec<Item> {
         let earlier = std::mem::take(&mut self.edges[index]);
         let items = self.arguments(value, Mode::Argument, &[]);
-        let each_value = self.state.elements[index].repeat.as_ref().is_some_and(|repeat| {
-            value.has_part(&|part| matches!(part, Kind::Binding(variables, Role::Value) if Arc::ptr_eq(variables, &repeat.variables)))
+        let each_value = self.records.elements[index].repeat.as_ref().is_some_and(|repeat| {
+            value.has_part(&|part| matches!(part, Form::Binding(variables, Role::Value) if Arc::ptr_eq(variables, &repeat.variables)))
         });
         if at_destroy && (each_value || !self.edges[index].is_empty()) {
             self.error(
@@ -139,5 +139,5 @@ fn connection(kind: &str, mut arguments: Vec<Item>) -> Item {
 }
 
 fn runs_at_destroy(provisioner: &Term) -> bool {
-    matches!(provisioner.kind(), Kind::Struct(body) if body.named("when").and_then(Term::as_text) == Some("destroy"))
+    matches!(provisioner.form(), Form::Struct(body) if body.named("when").and_then(Term::as_text) == Some("destroy"))
 }

@@ -67,8 +67,8 @@ impl<'a> Resolver<'a> {
         if let Some(element) = self.addresses.find(self.place.stack, address) {
             let message = format!(
                 "`{address}` cannot be {verb}: it is the address of `{}`, added at {}",
-                self.state.path(element),
-                self.state.elements[element].at
+                self.records.path(element),
+                self.records.elements[element].at
             );
             self.error(
                 message,
@@ -113,7 +113,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn emit_import(&mut self, mut body: Vec<Item>, to: Syntax, id: &Term) {
-        if self.state.stacks[self.place.stack].is_module {
+        if self.records.stacks[self.place.stack].is_module {
             self.error(
                 "a module cannot import",
                 "import in the stack that calls it",
@@ -135,7 +135,7 @@ impl<'a> Resolver<'a> {
 
     /// The stack's own `moved`, `removed` and `import`.
     pub(super) fn stack_refactorings(&mut self) {
-        let stack = &self.state.stacks[self.place.stack];
+        let stack = &self.records.stacks[self.place.stack];
         for Placed {
             value: (from, to),
             at,

@@ -6,7 +6,7 @@ use super::Resolver;
 use super::exports::Projection;
 use crate::document::{Str, Syntax};
 use crate::model::store::What;
-use crate::model::term::{ElementId, Key, Kind, Role, Term};
+use crate::model::term::{ElementId, Form, Key, Role, Term};
 use crate::schema::NodeKind;
 
 impl Resolver<'_> {
@@ -14,14 +14,14 @@ impl Resolver<'_> {
         if let Some(imported) = self.import_nested(term) {
             return imported;
         }
-        match term.kind() {
-            Kind::Element(element) => self.whole(element),
-            Kind::This(element) => self.this(element),
-            Kind::Attribute(attribute) => self.attribute(&attribute.0, &attribute.1),
-            Kind::Payload(instance) => self.attribute(instance, &Key::Name("object".into())),
-            Kind::Index(parts) => self.index(&parts[0], &parts[1]),
+        match term.form() {
+            Form::Element(element) => self.whole(element),
+            Form::This(element) => self.this(element),
+            Form::Attribute(attribute) => self.attribute(&attribute.0, &attribute.1),
+            Form::Payload(instance) => self.attribute(instance, &Key::Name("object".into())),
+            Form::Index(parts) => self.index(&parts[0], &parts[1]),
             // As a value of its own, an absent block is null.
-            Kind::Single { of, .. } => Syntax::call("one", [self.value(of)]),
+            Form::Single { of, .. } => Syntax::call("one", [self.value(of)]),
             _ => self.value(term),
         }
     }
@@ -29,7 +29,7 @@ impl Resolver<'_> {
     fn index(&mut self, base: &Term, key: &Term) -> Syntax {
         let is_single = self
             .instance(base)
-            .is_some_and(|(element, _)| self.state.elements[element].repeat.is_none());
+            .is_some_and(|(element, _)| self.records.elements[element].repeat.is_none());
         match key.as_text() {
             // The engine would take the key for that of an instance.
             Some(name) if is_single => self.attribute(base, &Key::Name(name.into())),
@@ -39,9 +39,9 @@ impl Resolver<'_> {
 
     /// `term` where an attribute or an index follows it.
     fn base(&mut self, term: &Term) -> Syntax {
-        match term.kind() {
-            Kind::Single { of, in_set: false } => self.value(of).index(Syntax::number(0)),
-            Kind::Single { of, in_set: true } => {
+        match term.form() {
+            Form::Single { of, in_set: false } => self.value(of).index(Syntax::number(0)),
+            Form::Single { of, in_set: true } => {
                 Syntax::call("tolist", [self.value(of)]).index(Syntax::number(0))
             }
             _ => self.value(term),
@@ -55,7 +55,7 @@ impl Resolver<'_> {
                 "this refers to an element of another app",
                 "add both to one app, or read the other's outputs with `remote_state`",
             );
-        } else if self.state.elements[element.index].retired {
+        } else if self.records.elements[element.index].retired {
             self.error(
                 "this refers to an element that an aspect added in an earlier synthesis",
                 "let the aspect use what it adds in the same run",
@@ -67,7 +67,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn is_foreign(&self, element: usize) -> bool {
-        self.state.stack_of(element) != self.place.stack
+        self.records.stack_of(element) != self.place.stack
     }
 
     /// Notes that the current element waits for `element`.
@@ -85,7 +85,7 @@ impl Resolver<'_> {
         let Some(index) = self.own(element) else {
             return Syntax::Null;
         };
-        let record = &self.state.elements[index];
+        let record = &self.records.elements[index];
         if let Some(check) = record
             .meta()
             .check
@@ -151,14 +151,14 @@ impl Resolver<'_> {
             let value = self.base(base).attribute(name);
             // Remote state forgets what was sensitive.
             let is_secret = key.field().is_some_and(|field| field.sensitive)
-                && self.state.is_remote_output(self.store, base);
+                && self.records.is_remote_output(self.store, base);
             return if is_secret {
                 Syntax::call("sensitive", [value])
             } else {
                 value
             };
         };
-        let record = &self.state.elements[index];
+        let record = &self.records.elements[index];
         if record.repeat.is_some() && instance.is_none() {
             let message = format!(
                 "`{}` has many instances, so it has no one `{}`",
@@ -193,19 +193,19 @@ impl Resolver<'_> {
 
     /// The resource or module that `term` is, with the key if it is one instance of a loop.
     fn instance(&self, term: &Term) -> Option<(usize, Option<Term>)> {
-        let resource = |term: &Term| match term.kind() {
-            Kind::Element(element) if self.store.owns(element) => {
-                let record = &self.state.elements[element.index];
+        let resource = |term: &Term| match term.form() {
+            Form::Element(element) if self.store.owns(element) => {
+                let record = &self.records.elements[element.index];
                 (record.resource().is_some() && !record.retired && record.meta().check.is_none())
                     .then_some(element.index)
             }
             _ => None,
         };
-        match term.kind() {
-            Kind::Index(parts) => resource(&parts[0])
-                .filter(|index| self.state.elements[*index].repeat.is_some())
+        match term.form() {
+            Form::Index(parts) => resource(&parts[0])
+                .filter(|index| self.records.elements[*index].repeat.is_some())
                 .map(|index| (index, Some(parts[1].clone()))),
-            Kind::Binding(variables, Role::Value) => {
+            Form::Binding(variables, Role::Value) => {
                 let bound = self
                     .place
                     .bound
@@ -224,7 +224,7 @@ impl Resolver<'_> {
         let (index, None) = self.instance(collection)? else {
             return None;
         };
-        (self.is_foreign(index) && self.state.elements[index].repeat.is_some())
+        (self.is_foreign(index) && self.records.elements[index].repeat.is_some())
             .then(|| self.import(index, Projection::Keys))
     }
 }

@@ -8,7 +8,7 @@ use crate::model::term::token;
 impl Resolver<'_> {
     /// The stack's own statements, which may refer to other stacks.
     pub(super) fn stack_statements(&mut self, stack: usize) {
-        let (record, scope) = (&self.state.stacks[stack], self.state.stack_scope(stack));
+        let (record, scope) = (&self.records.stacks[stack], self.records.stack_scope(stack));
         self.enter(stack, None, scope.at);
         for Placed { value: other, at } in &record.depends_on {
             self.at(at, |resolver| {
@@ -63,9 +63,9 @@ impl Resolver<'_> {
     /// Makes the exports that a stack's overrides read, in time for the checks and for their
     /// producers. The overrides report their mistakes when they are applied.
     pub(super) fn export_for_overrides(&mut self, stack: usize) {
-        self.enter(stack, None, self.state.stack_scope(stack).at);
+        self.enter(stack, None, self.records.stack_scope(stack).at);
         let reported = self.diagnostics.len();
-        for change in &self.state.stacks[stack].overrides {
+        for change in &self.records.stacks[stack].overrides {
             self.at(change.at, |resolver| resolver.value(&change.value));
         }
         self.diagnostics.truncate(reported);
@@ -82,8 +82,8 @@ impl Resolver<'_> {
     }
 
     fn document(&mut self, stack: usize) -> Document {
-        let record = &self.state.stacks[stack];
-        self.enter(stack, None, self.state.stack_scope(stack).at);
+        let record = &self.records.stacks[stack];
+        self.enter(stack, None, self.records.stack_scope(stack).at);
         self.crossing_blocks();
         if !record.is_module {
             self.implied_configurations();
@@ -112,7 +112,7 @@ impl Resolver<'_> {
             let had_data = block.body.iter().any(|item| item.name() == "data");
             block.body.insert(0, Item::from(data));
             if had_data {
-                self.at(self.state.elements[check].at, |resolver| {
+                self.at(self.records.elements[check].at, |resolver| {
                     resolver.error(
                         "a check can have only one data source",
                         "split it into two checks",
@@ -124,7 +124,7 @@ impl Resolver<'_> {
 
     /// The `terraform` block.
     fn settings(&mut self) {
-        let record = &self.state.stacks[self.place.stack];
+        let record = &self.records.stacks[self.place.stack];
         let backend = (!record.is_module).then(|| self.backend());
         let encryption = self.encryption();
         let needed = Some(self.stack().engine)

@@ -2,7 +2,7 @@
 
 use super::{Mode, Resolver, Sink, since};
 use crate::document::{Item, Syntax};
-use crate::model::term::{Body, Entry, Kind, Term};
+use crate::model::term::{Body, Entry, Form, Term};
 use crate::schema::{FieldSchema, Shape};
 
 impl Resolver<'_> {
@@ -67,9 +67,9 @@ impl Resolver<'_> {
         if self.place.mode != Mode::Manifest {
             return false;
         }
-        let mut found = matches!(value.kind(), Kind::Struct(_));
+        let mut found = matches!(value.form(), Form::Struct(_));
         let mut visit = |child| found = found || self.has_own_type(child);
-        value.kind().for_each_child(&mut visit);
+        value.form().for_each_child(&mut visit);
         found
     }
 

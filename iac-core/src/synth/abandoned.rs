@@ -5,20 +5,20 @@ use std::path::Path;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::naming::Naming;
-use crate::model::store::{State, What};
+use crate::model::store::{Records, What};
 
 /// The naming decides where default state is. Without that state, a plan creates everything again.
-pub fn states(state: &State, root: &Path) -> Vec<Diagnostic> {
-    let backends = state
+pub fn states(records: &Records, root: &Path) -> Vec<Diagnostic> {
+    let backends = records
         .live_elements()
         .filter(|(_, record)| matches!(record.what, What::Backend(..)));
     let has_backend: HashSet<usize> = backends
-        .map(|(element, _)| state.stack_of(element))
+        .map(|(element, _)| records.stack_of(element))
         .collect();
     let abandoned = |stack: usize| {
-        let scope = state.stack_scope(stack);
-        let own = state
-            .naming_of(state.stacks[stack].scope)
+        let scope = records.stack_scope(stack);
+        let own = records
+            .naming_of(records.stacks[stack].scope)
             .state_file(&scope.id);
         let mut files = Naming::ALL
             .iter()
@@ -31,7 +31,7 @@ pub fn states(state: &State, root: &Path) -> Vec<Diagnostic> {
         let remedy = "move the file there, name it with `backend::Local`, or keep the naming that it was made with";
         Some(Diagnostic::error(scope.at, message, remedy).in_path(scope.id.clone()))
     };
-    let stacks = (0..state.stacks.len())
-        .filter(|stack| !has_backend.contains(stack) && !state.stacks[*stack].is_module);
+    let stacks = (0..records.stacks.len())
+        .filter(|stack| !has_backend.contains(stack) && !records.stacks[*stack].is_module);
     stacks.filter_map(abandoned).collect()
 }

@@ -11,10 +11,10 @@ use crate::document::{Block, Item, Syntax};
 use crate::print::{inline, print};
 
 pub(super) fn stack(compiled: &Compiled<'_>, stack: usize, format: Format, root: &Path) -> Written {
-    let state = compiled.resolver.state;
+    let records = compiled.resolver.records;
     let (resolved, document) = (&compiled.resolver.stacks[stack], &compiled.documents[stack]);
-    let id = |stack: usize| state.stack_scope(stack).id.clone();
-    let is_module = state.stacks[stack].is_module;
+    let id = |stack: usize| records.stack_scope(stack).id.clone();
+    let is_module = records.stacks[stack].is_module;
     let printed = print(document, format);
     let secrets = secrets::ranges(&resolved.secrets, document, &printed, format);
 
@@ -37,14 +37,14 @@ pub(super) fn stack(compiled: &Compiled<'_>, stack: usize, format: Format, root:
         };
         let can_move = matches!(&*block.kind, "resource" | "module");
         let scope = origin.element.filter(|_| can_move);
-        let scope = scope.map(|element| state.elements[element].scope);
-        for outer in scope.into_iter().flat_map(|scope| state.ancestors(scope)) {
-            if state.scopes[outer].parent.is_none() || numbers.contains_key(&outer) {
+        let scope = scope.map(|element| records.elements[element].scope);
+        for outer in scope.into_iter().flat_map(|scope| records.ancestors(scope)) {
+            if records.scopes[outer].parent.is_none() || numbers.contains_key(&outer) {
                 break;
             }
             numbers.insert(outer, scopes.len() as u32);
-            let path = state.scope_ids(outer)[1..].join("/");
-            scopes.push(source(path, state.scopes[outer].at));
+            let path = records.scope_ids(outer)[1..].join("/");
+            scopes.push(source(path, records.scopes[outer].at));
         }
         sources.push(Source {
             written_at,
@@ -54,7 +54,7 @@ pub(super) fn stack(compiled: &Compiled<'_>, stack: usize, format: Format, root:
     }
     let entry = StackEntry {
         id: id(stack),
-        directory: state.directory(stack),
+        directory: records.directory(stack),
         file: file_name(format).to_owned(),
         assets: resolved.assets.keys().cloned().collect(),
         removed: false,

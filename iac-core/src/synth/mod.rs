@@ -21,7 +21,7 @@ use crate::document::Document;
 use crate::ledger::Current;
 use crate::model::asset::Snapshot;
 use crate::model::settings;
-use crate::model::store::{State, Store};
+use crate::model::store::{Records, Store};
 use crate::print::print;
 use crate::resolve::Resolver;
 
@@ -77,18 +77,18 @@ struct Written {
     assets: BTreeMap<String, Rc<dyn Snapshot>>,
 }
 
-fn compile<'a>(store: &'a Arc<Store>, state: &'a State) -> Compiled<'a> {
-    let mut compiled = compile_for_any_output(store, state);
+fn compile<'a>(store: &'a Arc<Store>, records: &'a Records) -> Compiled<'a> {
+    let mut compiled = compile_for_any_output(store, records);
     check::for_engine(&mut compiled.resolver, store);
     compiled
 }
 
-fn compile_for_any_output<'a>(store: &'a Arc<Store>, state: &'a State) -> Compiled<'a> {
-    let mut resolver = Resolver::run(store, state);
+fn compile_for_any_output<'a>(store: &'a Arc<Store>, records: &'a Records) -> Compiled<'a> {
+    let mut resolver = Resolver::run(store, records);
     check::elements(&mut resolver, store);
     let documents = resolver.finish_stacks();
     let mut order = check::stack_order(&mut resolver);
-    order.retain(|stack| !state.stack_scope(*stack).retired);
+    order.retain(|stack| !records.stack_scope(*stack).retired);
     Compiled {
         resolver,
         documents,
@@ -117,17 +117,17 @@ pub(crate) struct Prepared {
 }
 
 /// Compiles and prints every stack. `at` is blamed for a mistake in the app's settings.
-pub(crate) fn prepare(store: &Arc<Store>, state: &State, at: At) -> Result<Prepared> {
+pub(crate) fn prepare(store: &Arc<Store>, records: &Records, at: At) -> Result<Prepared> {
     let mut diagnostics = Vec::new();
-    let root = settings::root(state, at)
+    let root = settings::root(records, at)
         .map_err(|problem| diagnostics.push(problem))
         .unwrap_or_default();
-    let format = settings::format(state, at)
+    let format = settings::format(records, at)
         .map_err(|problem| diagnostics.push(problem))
         .unwrap_or_default();
-    let mut compiled = compile(store, state);
+    let mut compiled = compile(store, records);
     diagnostics.append(&mut compiled.resolver.diagnostics);
-    diagnostics.extend(abandoned::states(state, &root));
+    diagnostics.extend(abandoned::states(records, &root));
     let warnings = judge(diagnostics)?;
     let describe = |&stack: &usize| describe::stack(&compiled, stack, format, &root);
     Ok(Prepared {
@@ -168,38 +168,38 @@ pub(crate) fn warnings(store: &Arc<Store>) -> Result<Vec<Diagnostic>> {
 
 pub(crate) fn stack_text(
     store: &Arc<Store>,
-    state: &State,
+    records: &Records,
     stack: usize,
     format: Format,
 ) -> Result<String> {
-    let compiled = compile(store, state);
+    let compiled = compile(store, records);
     judge(compiled.resolver.diagnostics)?;
     Ok(print(&compiled.documents[stack], format).text)
 }
 
 /// The resolved app, if it passes the checks that hold without an engine too.
-pub(crate) fn checked<'a>(store: &'a Arc<Store>, state: &'a State) -> Result<Resolver<'a>> {
-    let mut resolver = compile_for_any_output(store, state).resolver;
+pub(crate) fn checked<'a>(store: &'a Arc<Store>, records: &'a Records) -> Result<Resolver<'a>> {
+    let mut resolver = compile_for_any_output(store, records).resolver;
     judge(std::mem::take(&mut resolver.diagnostics))?;
     Ok(resolver)
 }
 
 pub(crate) fn element_text(store: &Arc<Store>, element: usize, format: Format) -> Result<String> {
-    let state = store.lock();
+    let records = store.lock();
     let Compiled {
         mut resolver,
         mut documents,
         ..
-    } = compile(store, &state);
-    let path = state.path(element);
+    } = compile(store, &records);
+    let path = records.path(element);
     resolver
         .diagnostics
         .retain(|diagnostic| diagnostic.path() == path);
     judge(resolver.diagnostics)?;
-    let mut document = documents.swap_remove(state.stack_of(element));
-    let holder = match state.elements[element].kind() {
+    let mut document = documents.swap_remove(records.stack_of(element));
+    let holder = match records.elements[element].kind() {
         crate::schema::NodeKind::Backend => None,
-        _ => state.elements[element].meta().check.or(Some(element)),
+        _ => records.elements[element].meta().check.or(Some(element)),
     };
     let is_own = |origin: &crate::document::Origin| {
         origin.element == holder && (holder.is_some() || &*origin.address == "terraform")

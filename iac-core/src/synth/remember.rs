@@ -15,10 +15,10 @@ use crate::print::inline;
 
 /// The stacks that are deployed. Their final documents are read, so that overrides count too.
 pub(super) fn program(compiled: &Compiled<'_>) -> Vec<Current> {
-    let state = compiled.resolver.state;
+    let records = compiled.resolver.records;
     let current = |&stack: &usize| {
-        let (scope, resolved) = (state.stack_scope(stack), &compiled.resolver.stacks[stack]);
-        let naming = state.naming_of(state.stacks[stack].scope);
+        let (scope, resolved) = (records.stack_scope(stack), &compiled.resolver.stacks[stack]);
+        let naming = records.naming_of(records.stacks[stack].scope);
         let default_place = StatePlace::default_for(&scope.id, naming.state_file(&scope.id));
         let follows = resolved.depends_on.keys();
         let mut current = Current {
@@ -30,7 +30,7 @@ pub(super) fn program(compiled: &Compiled<'_>) -> Vec<Current> {
             moves: Vec::new(),
             forgotten: Vec::new(),
             follows: follows
-                .map(|other| state.stack_scope(*other).id.clone())
+                .map(|other| records.stack_scope(*other).id.clone())
                 .collect(),
         };
         read_blocks(compiled, &mut vec![stack], "", &mut current);
@@ -47,7 +47,7 @@ fn read_blocks(
     prefix: &str,
     into: &mut Current,
 ) {
-    let state = compiled.resolver.state;
+    let records = compiled.resolver.records;
     let Some(&stack) = callers.last() else { return };
     for block in &compiled.documents[stack].blocks {
         let address = |name| {
@@ -67,9 +67,9 @@ fn read_blocks(
                 let is_called = |other: &usize| {
                     let folder = source.and_then(|path| {
                         path.trim_end_matches('/')
-                            .strip_suffix(&state.directory(*other))
+                            .strip_suffix(&records.directory(*other))
                     });
-                    state.stacks[*other].is_module
+                    records.stacks[*other].is_module
                         && folder.is_some_and(|up| up == "../../" || up.ends_with("iac.out/"))
                         && !callers.contains(other)
                 };

@@ -1,6 +1,6 @@
 //! How an element's inputs differ from those that a test expects.
 
-use crate::model::term::{Kind, NULL, Term};
+use crate::model::term::{Form, NULL, Term};
 use crate::resolve::Resolver;
 
 struct Comparison<'r, 'a> {
@@ -11,7 +11,7 @@ struct Comparison<'r, 'a> {
 
 /// A line for each input of `element` that is not as in `expected`.
 pub fn differences(resolver: &mut Resolver<'_>, element: usize, expected: &Term) -> Vec<String> {
-    let found = &resolver.state.elements[element].value;
+    let found = &resolver.records.elements[element].value;
     let mut comparison = Comparison {
         resolver,
         element,
@@ -25,8 +25,8 @@ impl Comparison<'_, '_> {
     fn compare(&mut self, path: &str, expected: &Term, found: &Term, is_secret: bool) {
         let has_plain_keys =
             |entries: &[(Term, Term)]| entries.iter().all(|(key, _)| key.as_text().is_some());
-        match (expected.unconverted().kind(), found.unconverted().kind()) {
-            (Kind::Struct(expected), Kind::Struct(found)) => {
+        match (expected.unconverted().form(), found.unconverted().form()) {
+            (Form::Struct(expected), Form::Struct(found)) => {
                 let dot = if path.is_empty() { "" } else { "." };
                 for (field, entry) in expected.fields().filter(|(field, _)| !field.computed) {
                     let (path, found) = (
@@ -51,22 +51,22 @@ impl Comparison<'_, '_> {
                     );
                 }
             }
-            (Kind::List(patterns), _)
+            (Form::List(patterns), _)
                 if are_objects(patterns) && !literal_items(found).is_empty() =>
             {
                 self.compare_among(path, patterns, &literal_items(found), is_secret)
             }
-            (Kind::List(expected), Kind::List(found)) if expected.len() == found.len() => {
+            (Form::List(expected), Form::List(found)) if expected.len() == found.len() => {
                 for (position, (expected, found)) in expected.iter().zip(found.iter()).enumerate() {
                     self.compare(&format!("{path}[{position}]"), expected, found, is_secret);
                 }
             }
-            (Kind::Object(expected), Kind::Object(found))
+            (Form::Object(expected), Form::Object(found))
                 if has_plain_keys(expected) && has_plain_keys(found) =>
             {
                 // A map of blocks may have more than the pattern, as a list of them may.
                 let is_open = !expected.is_empty()
-                    && (expected.iter()).all(|(_, value)| matches!(value.kind(), Kind::Struct(_)));
+                    && (expected.iter()).all(|(_, value)| matches!(value.form(), Form::Struct(_)));
                 let mut keys: Vec<&str> = expected
                     .iter()
                     .chain(found.iter().filter(|_| !is_open))
@@ -172,7 +172,7 @@ fn pair(
 }
 
 fn are_objects(items: &[Term]) -> bool {
-    let is_object = |item: &Term| matches!(item.kind(), Kind::Struct(_) | Kind::Object(_));
+    let is_object = |item: &Term| matches!(item.form(), Form::Struct(_) | Form::Object(_));
     !items.is_empty() && items.iter().all(is_object)
 }
 
@@ -185,9 +185,9 @@ fn literal_items(list: &Term) -> Vec<&Term> {
 }
 
 fn holds_secret(term: &Term) -> bool {
-    let mut found = matches!(term.kind(), Kind::Struct(body) if body.fields().any(|(field, _)| field.sensitive || field.write_only))
+    let mut found = matches!(term.form(), Form::Struct(body) if body.fields().any(|(field, _)| field.sensitive || field.write_only))
         || term.as_call("sensitive").is_some();
-    term.kind()
+    term.form()
         .for_each_child(&mut |child| found = found || holds_secret(child));
     found
 }

@@ -174,8 +174,8 @@ impl Tree {
     /// Each element of a type, with how it differs from `expected`.
     fn compare(&self, schema: &Schema, expected: &Term) -> Vec<(Node, Vec<String>)> {
         let (nodes, store) = (self.of_type(schema), &self.scope.app.store);
-        let state = store.lock();
-        let mut resolver = Resolver::run(store, &state);
+        let records = store.lock();
+        let mut resolver = Resolver::run(store, &records);
         let compare = |node: Node| {
             let differences = compare::differences(&mut resolver, node.index(), expected);
             (node, differences)

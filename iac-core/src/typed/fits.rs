@@ -6,7 +6,7 @@ use super::derived::Block;
 use super::field::Type;
 use super::{Any, Map, Set, Untyped};
 use crate::base::Number;
-use crate::model::term::{Kind, Term};
+use crate::model::term::{Form, Term};
 
 /// An expression of this type can be used where a `T` is wanted.
 ///
@@ -94,10 +94,10 @@ fit_collections! {
 }
 
 pub(crate) fn convert_items(term: Term, convert: fn(Term) -> Term, keyed: bool) -> Term {
-    match term.unconverted().kind() {
-        Kind::Null => term,
-        Kind::List(items) => Term::list(items.iter().cloned().map(convert)),
-        Kind::Object(entries) => Term::object(
+    match term.unconverted().form() {
+        Form::Null => term,
+        Form::List(items) => Term::list(items.iter().cloned().map(convert)),
+        Form::Object(entries) => Term::object(
             entries
                 .iter()
                 .map(|(key, value)| (key.clone(), convert(value.clone()))),
@@ -130,9 +130,9 @@ fit_many! {
 
 /// `[a, condition.then(b)]` has one item, not a null, when the condition is false.
 fn without_absent(list: Term) -> Term {
-    let may_be_absent = |item: &Term| matches!(item.kind(), Kind::When(_) | Kind::Null);
-    match list.kind() {
-        Kind::List(items) if items.iter().any(may_be_absent) => items
+    let may_be_absent = |item: &Term| matches!(item.form(), Form::When(_) | Form::Null);
+    match list.form() {
+        Form::List(items) if items.iter().any(may_be_absent) => items
             .iter()
             .cloned()
             .map(Term::zero_or_one)

@@ -11,7 +11,7 @@ use super::field::Field;
 use crate::base::Number;
 use crate::base::diagnostic::{Diagnostic, Error, Result};
 use crate::model::term;
-use crate::model::term::{Kind, NULL, Term};
+use crate::model::term::{Form, NULL, Term};
 use crate::schema::FieldSchema;
 
 /// Reads the engine's JSON for an output, or for a resource's attributes, into a Rust type.
@@ -117,9 +117,9 @@ impl<'a> Reader<'a> {
     }
 
     fn find(self, field: FieldSchema) -> (&'static str, Self) {
-        let mut term = match self.term.kind() {
-            Kind::Struct(body) => body.named(field.name),
-            Kind::Object(entries) => entries
+        let mut term = match self.term.form() {
+            Form::Struct(body) => body.named(field.name),
+            Form::Object(entries) => entries
                 .iter()
                 .find(|(key, _)| key.as_text() == Some(field.name))
                 .map(|entry| &entry.1),
@@ -166,13 +166,13 @@ impl<'a> Reader<'a> {
     pub(super) fn mismatch<T>(self, expected: &str, placeholder: T) -> T {
         if !(self.may_be_null && self.term.is_null()) {
             self.failure.get_or_init(|| {
-                let found = match self.term.kind() {
-                    Kind::Null => "null",
-                    Kind::Bool(_) => "a boolean",
-                    Kind::Number(_) => "a number that is not",
-                    Kind::Text(_) => "a string",
-                    Kind::List(_) => "a list",
-                    Kind::Object(_) | Kind::Struct(_) => "an object",
+                let found = match self.term.form() {
+                    Form::Null => "null",
+                    Form::Bool(_) => "a boolean",
+                    Form::Number(_) => "a number that is not",
+                    Form::Text(_) => "a string",
+                    Form::List(_) => "a list",
+                    Form::Object(_) | Form::Struct(_) => "an object",
                     _ => "no literal",
                 };
                 let trail = self.trail.map(Trail::to_string).unwrap_or_default();
@@ -198,15 +198,15 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn bool(self) -> bool {
-        match self.term.kind() {
-            Kind::Bool(value) => *value,
+        match self.term.form() {
+            Form::Bool(value) => *value,
             _ => self.mismatch("a boolean", false),
         }
     }
 
     pub(super) fn number(self) -> Number {
-        match self.term.kind() {
-            Kind::Number(number) => number.clone(),
+        match self.term.form() {
+            Form::Number(number) => number.clone(),
             _ => self.mismatch("a number", Number::default()),
         }
     }
@@ -234,8 +234,8 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn entries<T: Field, C: FromIterator<(String, T)>>(self) -> C {
-        let entries = match self.term.kind() {
-            Kind::Object(entries) => &entries[..],
+        let entries = match self.term.form() {
+            Form::Object(entries) => &entries[..],
             _ => self.mismatch("a map", &[]),
         };
         let strict = Self {
@@ -253,19 +253,19 @@ impl<'a> Reader<'a> {
     pub(super) fn json(self) -> serde_json::Value {
         use serde_json::Value as Json;
         let json = |any: super::Any| any.into_json();
-        match self.term.kind() {
-            Kind::Null => Json::Null,
-            Kind::Bool(value) => Json::Bool(*value),
-            Kind::Number(number) => number
+        match self.term.form() {
+            Form::Null => Json::Null,
+            Form::Bool(value) => Json::Bool(*value),
+            Form::Number(number) => number
                 .parse()
                 .map_or_else(|| self.mismatch("a JSON number", Json::Null), Json::Number),
-            Kind::Text(text) => Json::String(text.to_string()),
-            Kind::Object(_) => self
+            Form::Text(text) => Json::String(text.to_string()),
+            Form::Object(_) => self
                 .entries::<_, Vec<_>>()
                 .into_iter()
                 .map(|(key, value)| (key, json(value)))
                 .collect(),
-            Kind::Struct(body) => body
+            Form::Struct(body) => body
                 .fields()
                 .map(|(field, entry)| {
                     (

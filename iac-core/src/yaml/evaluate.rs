@@ -10,7 +10,7 @@ use super::functions;
 use crate::base::{At, Number};
 use crate::model::path;
 use crate::model::store::{Record, Repetition, What};
-use crate::model::term::{Body, Call, For, Kind, Loop, Operator, Role, Term};
+use crate::model::term::{Body, Call, For, Form, Loop, Operator, Role, Term};
 use crate::resolve::Resolver;
 use crate::schema::{NodeKind, Shape};
 
@@ -36,7 +36,7 @@ impl<'a> Evaluator<'a> {
     pub fn new(resolver: &'a Resolver<'a>) -> Self {
         Self {
             resolver,
-            elements: vec![None; resolver.state.elements.len()],
+            elements: vec![None; resolver.records.elements.len()],
             bound: Vec::new(),
             resource: None,
             at: Location::caller(),
@@ -45,7 +45,7 @@ impl<'a> Evaluator<'a> {
 
     /// Works out one element. Those that it refers to have been.
     pub fn element(&mut self, index: usize) {
-        let record = &self.resolver.state.elements[index];
+        let record = &self.resolver.records.elements[index];
         (self.at, self.resource) = (record.at, None);
         self.elements[index] = match record.what {
             _ if record.retired => None,
@@ -65,7 +65,7 @@ impl<'a> Evaluator<'a> {
         let Some(data) = &self.elements[index] else {
             return Vec::new();
         };
-        let repeat = self.resolver.state.elements[index].repeat.as_ref();
+        let repeat = self.resolver.records.elements[index].repeat.as_ref();
         match repeat.and_then(|_| data.pairs()) {
             Some(instances) => instances.into_iter().map(|(_, it)| it).collect(),
             None => vec![data.clone()],
@@ -152,38 +152,38 @@ impl<'a> Evaluator<'a> {
     }
 
     fn outcome(&mut self, term: &Term) -> Outcome {
-        match term.kind() {
-            Kind::Null => Ok(Data::Null),
-            Kind::Bool(value) => Ok(Data::Bool(*value)),
-            Kind::Number(number) => Ok(Data::Number(number.clone())),
-            Kind::Text(text) => Ok(Data::Text(text.clone())),
-            Kind::Template(parts) => self.template(parts),
-            Kind::List(items) => Ok(Data::list(items.iter().map(|item| self.value(item)))),
-            Kind::Object(entries) => self.object(entries),
-            Kind::Struct(body) => Ok(self.structure(body)),
-            Kind::Element(element) => self.read(element.index),
+        match term.form() {
+            Form::Null => Ok(Data::Null),
+            Form::Bool(value) => Ok(Data::Bool(*value)),
+            Form::Number(number) => Ok(Data::Number(number.clone())),
+            Form::Text(text) => Ok(Data::Text(text.clone())),
+            Form::Template(parts) => self.template(parts),
+            Form::List(items) => Ok(Data::list(items.iter().map(|item| self.value(item)))),
+            Form::Object(entries) => self.object(entries),
+            Form::Struct(body) => Ok(self.structure(body)),
+            Form::Element(element) => self.read(element.index),
             // A kind is kept as its object, and a single block as itself.
-            Kind::Payload(of) | Kind::Single { of, .. } => self.operand(of),
-            Kind::Attribute(attribute) => {
+            Form::Payload(of) | Form::Single { of, .. } => self.operand(of),
+            Form::Attribute(attribute) => {
                 let base = self.operand(&attribute.0)?;
                 self.attribute(base, attribute.1.name())
             }
-            Kind::Index(parts) => self.index(parts),
-            Kind::Binding(variables, role) => self.binding(variables, *role),
-            Kind::Call(call) => self.call(call),
-            Kind::Unary("!", inner) => Ok(Data::Bool(!self.condition(inner)?)),
-            Kind::Binary(operator, parts) => self.binary(*operator, parts),
-            Kind::Choice { parts, .. } => {
+            Form::Index(parts) => self.index(parts),
+            Form::Binding(variables, role) => self.binding(variables, *role),
+            Form::Call(call) => self.call(call),
+            Form::Unary("!", inner) => Ok(Data::Bool(!self.condition(inner)?)),
+            Form::Binary(operator, parts) => self.binary(*operator, parts),
+            Form::Choice { parts, .. } => {
                 let branch = if self.condition(&parts[0])? { 1 } else { 2 };
                 self.outcome(&parts[branch])
             }
-            Kind::When(parts) if self.condition(&parts[0])? => self.outcome(&parts[1]),
-            Kind::When(_) => Ok(Data::Null),
-            Kind::Fallback { candidates, .. } => {
+            Form::When(parts) if self.condition(&parts[0])? => self.outcome(&parts[1]),
+            Form::When(_) => Ok(Data::Null),
+            Form::Fallback { candidates, .. } => {
                 let mut values = candidates.iter().map(|candidate| self.value(candidate));
                 Ok(values.find(|value| !value.is_null()).unwrap_or(Data::Null))
             }
-            Kind::For(each) => self.comprehension(each),
+            Form::For(each) => self.comprehension(each),
             _ => Err(self.engine_only()),
         }
     }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use self::data::{Data, Unknown};
 use self::evaluate::Evaluator;
 use crate::base::diagnostic::{Diagnostic, Error, Result};
-use crate::model::store::{Record, State, Store};
+use crate::model::store::{Record, Records, Store};
 use crate::model::term::MAX_DEPTH;
 use crate::resolve::Resolver;
 use crate::schema::NodeKind;
@@ -23,18 +23,20 @@ const FIRST_KINDS: [&str; 2] = ["Namespace", "CustomResourceDefinition"];
 const MAX_VALUES: usize = 1_000_000;
 
 /// The objects in `scope`, each a YAML document.
-pub(crate) fn text(store: &Arc<Store>, state: &State, scope: usize) -> Result<String> {
-    documents(&synth::checked(store, state)?, scope)
+pub(crate) fn text(store: &Arc<Store>, records: &Records, scope: usize) -> Result<String> {
+    documents(&synth::checked(store, records)?, scope)
 }
 
 fn documents(resolver: &Resolver<'_>, scope: usize) -> Result<String> {
-    let state = resolver.state;
+    let records = resolver.records;
     let order = check::element_order(resolver);
-    let mut is_wanted = vec![false; state.elements.len()];
-    state.elements_in(scope).for_each(|it| is_wanted[it] = true);
+    let mut is_wanted = vec![false; records.elements.len()];
+    records
+        .elements_in(scope)
+        .for_each(|it| is_wanted[it] = true);
     let mut wanted: Vec<usize> = order.iter().copied().filter(|it| is_wanted[*it]).collect();
     wanted.sort_by_key(|element| {
-        let kind = state.elements[*element]
+        let kind = records.elements[*element]
             .resource()
             .and_then(|it| it.kubernetes);
         let first = FIRST_KINDS
@@ -47,7 +49,7 @@ fn documents(resolver: &Resolver<'_>, scope: usize) -> Result<String> {
     order.iter().for_each(|element| evaluator.element(*element));
     let (mut documents, mut errors) = (Vec::new(), Vec::new());
     for element in wanted {
-        let record = &state.elements[element];
+        let record = &records.elements[element];
         let mut found = Vec::new();
         if record
             .resource()
@@ -63,9 +65,13 @@ fn documents(resolver: &Resolver<'_>, scope: usize) -> Result<String> {
         } else {
             found.extend(left_out(record));
         }
-        errors.extend(found.into_iter().map(|it| it.in_path(state.path(element))));
+        errors.extend(
+            found
+                .into_iter()
+                .map(|it| it.in_path(records.path(element))),
+        );
     }
-    let overrides = &state.stacks[state.scopes[scope].stack].overrides;
+    let overrides = &records.stacks[records.scopes[scope].stack].overrides;
     let is_of_resources = |path: &str| path == "resource" || path.contains("kubernetes_manifest");
     errors.extend(
         overrides

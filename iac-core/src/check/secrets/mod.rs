@@ -10,15 +10,15 @@ use super::marks::{Marking, Marks};
 use crate::base::At;
 use crate::base::diagnostic::Diagnostic;
 use crate::document::{Item, Syntax};
-use crate::model::store::{Record, Repetition, State, Store, What};
-use crate::model::term::{Body, Kind, Loop, Term};
+use crate::model::store::{Record, Records, Repetition, Store, What};
+use crate::model::term::{Body, Form, Loop, Term};
 use crate::resolve::exports::Projection;
 use crate::resolve::{Resolver, since};
 use crate::schema::{FieldSchema, NodeKind, Shape};
 
 struct Tracer<'a> {
     store: &'a Store,
-    state: &'a State,
+    records: &'a Records,
     /// What reading each element gives.
     elements: Vec<Marking>,
     /// The arguments in which the resolver marked a secret, perhaps with all around it.
@@ -34,11 +34,11 @@ struct Tracer<'a> {
 
 /// `order` has every element after those that it refers to, a module's inputs aside.
 pub fn check(resolver: &mut Resolver<'_>, store: &Store, order: &[usize]) {
-    let state = resolver.state;
-    let elements = vec![Marking::default(); state.elements.len()];
+    let records = resolver.records;
+    let elements = vec![Marking::default(); records.elements.len()];
     let mut tracer = Tracer {
         store,
-        state,
+        records,
         elements,
         hidden: std::mem::take(&mut resolver.hidden_arguments),
         stack: 0,
@@ -49,11 +49,11 @@ pub fn check(resolver: &mut Resolver<'_>, store: &Store, order: &[usize]) {
     };
     for &index in order
         .iter()
-        .filter(|index| !state.elements[**index].retired)
+        .filter(|index| !records.elements[**index].retired)
     {
         tracer.elements[index] = tracer.element(index);
     }
-    for (index, record) in state
+    for (index, record) in records
         .live_elements()
         .filter(|(_, record)| record.repeat.is_some() || record.meta.is_some())
     {
@@ -99,19 +99,19 @@ pub fn check(resolver: &mut Resolver<'_>, store: &Store, order: &[usize]) {
 impl Tracer<'_> {
     fn report(&mut self, element: usize, at: At, message: impl Into<String>, remedy: &str) {
         self.diagnostics
-            .push(Diagnostic::error(at, message, remedy).in_path(self.state.path(element)));
+            .push(Diagnostic::error(at, message, remedy).in_path(self.records.path(element)));
     }
 
     fn enter(&mut self, index: usize) {
-        self.stack = self.state.stack_of(index);
+        self.stack = self.records.stack_of(index);
         self.bound.clear();
-        if let Some(repeat) = &self.state.elements[index].repeat {
+        if let Some(repeat) = &self.records.elements[index].repeat {
             self.bind(&repeat.over, &repeat.variables);
         }
     }
 
     fn element(&mut self, index: usize) -> Marking {
-        let record = &self.state.elements[index];
+        let record = &self.records.elements[index];
         self.enter(index);
         match &record.what {
             What::Variable(declaration) => Marking::of(Marks {
@@ -124,7 +124,7 @@ impl Tracer<'_> {
                     secret: declaration.sensitive,
                     ephemeral: false,
                 }));
-                if marking.any().ephemeral && !self.state.stacks[self.stack].is_module {
+                if marking.any().ephemeral && !self.records.stacks[self.stack].is_module {
                     self.report(
                         index,
                         record.at,
@@ -135,21 +135,21 @@ impl Tracer<'_> {
                 marking
             }
             What::Resource(info, schema) => {
-                let mut marking = match (info.kind, record.value.kind()) {
+                let mut marking = match (info.kind, record.value.form()) {
                     (NodeKind::Ephemeral, _) => {
                         self.marking(&record.value).or(Marking::of(Marks {
                             secret: false,
                             ephemeral: true,
                         }))
                     }
-                    (NodeKind::Resource | NodeKind::Data, Kind::Struct(body)) => {
+                    (NodeKind::Resource | NodeKind::Data, Form::Struct(body)) => {
                         self.stored_arguments(index, body)
                     }
                     _ => Marking::default(),
                 };
                 for refusal in manifests::secrets(record, &mut |it| self.marking(it).any().secret) {
                     self.diagnostics
-                        .push(refusal.in_path(self.state.path(index)));
+                        .push(refusal.in_path(self.records.path(index)));
                 }
                 if info.kubernetes.is_some() {
                     marking = Marking::with_fields(vec![("object", marking)]);
@@ -169,7 +169,7 @@ impl Tracer<'_> {
 
     /// The arguments of something that is kept in state.
     fn stored_arguments(&mut self, index: usize, body: &Body) -> Marking {
-        let record = &self.state.elements[index];
+        let record = &self.records.elements[index];
         let mut all = Marking::default();
         for (field, entry) in body
             .fields()

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Tracer;
 use crate::check::marks::{Marking, Marks};
-use crate::model::term::{Body, Call, For, Key, Kind, Loop, Role, Term};
+use crate::model::term::{Body, Call, For, Form, Key, Loop, Role, Term};
 use crate::schema::{FieldSchema, Shape};
 
 impl Tracer<'_> {
@@ -26,18 +26,18 @@ impl Tracer<'_> {
     }
 
     pub(super) fn marking(&mut self, term: &Term) -> Marking {
-        match term.kind() {
-            Kind::Null
-            | Kind::Bool(_)
-            | Kind::Number(_)
-            | Kind::Text(_)
-            | Kind::Global(_)
-            | Kind::ProjectPath(_)
-            | Kind::Invalid(_)
-            | Kind::This(_) => Marking::default(),
-            Kind::Element(element) if self.store.owns(element) => self.read(element.index),
-            Kind::Element(_) => Marking::default(),
-            Kind::Binding(variables, role) => match self
+        match term.form() {
+            Form::Null
+            | Form::Bool(_)
+            | Form::Number(_)
+            | Form::Text(_)
+            | Form::Global(_)
+            | Form::ProjectPath(_)
+            | Form::Invalid(_)
+            | Form::This(_) => Marking::default(),
+            Form::Element(element) if self.store.owns(element) => self.read(element.index),
+            Form::Element(_) => Marking::default(),
+            Form::Binding(variables, role) => match self
                 .bound
                 .iter()
                 .rev()
@@ -52,27 +52,27 @@ impl Tracer<'_> {
                 }
                 None => Marking::default(),
             },
-            Kind::List(items) => self.either(items.iter()).collected(),
-            Kind::Object(entries) => {
+            Form::List(items) => self.either(items.iter()).collected(),
+            Form::Object(entries) => {
                 let keys = self.either(entries.iter().map(|entry| &entry.0)).blurred();
                 self.either(entries.iter().map(|entry| &entry.1))
                     .collected()
                     .or(keys)
             }
-            Kind::Struct(body) => self.structure(body),
-            Kind::Attribute(attribute) => self.attribute(&attribute.0, &attribute.1),
-            Kind::Payload(of) => self.attribute(of, &Key::Name("object".into())),
-            Kind::Index(parts) => self
+            Form::Struct(body) => self.structure(body),
+            Form::Attribute(attribute) => self.attribute(&attribute.0, &attribute.1),
+            Form::Payload(of) => self.attribute(of, &Key::Name("object".into())),
+            Form::Index(parts) => self
                 .marking(&parts[0])
                 .item()
                 .or(self.marking(&parts[1]).blurred()),
-            Kind::Single { of, .. } => self.marking(of).item(),
-            Kind::Call(call) => self.call(call),
-            Kind::Choice { parts, .. } => self.either(parts.iter()),
-            Kind::When(parts) => self.either(parts.iter()),
-            Kind::Fallback { candidates, .. } => self.either(candidates.iter()),
-            Kind::For(each) => self.comprehension(each),
-            Kind::Template(_) | Kind::Unary(..) | Kind::Binary(..) | Kind::Raw(_) => {
+            Form::Single { of, .. } => self.marking(of).item(),
+            Form::Call(call) => self.call(call),
+            Form::Choice { parts, .. } => self.either(parts.iter()),
+            Form::When(parts) => self.either(parts.iter()),
+            Form::Fallback { candidates, .. } => self.either(candidates.iter()),
+            Form::For(each) => self.comprehension(each),
+            Form::Template(_) | Form::Unary(..) | Form::Binary(..) | Form::Raw(_) => {
                 self.mixed(term)
             }
         }
@@ -89,10 +89,10 @@ impl Tracer<'_> {
     /// A value that is worked out from all its operands.
     fn mixed(&mut self, term: &Term) -> Marking {
         let mut operands = Vec::new();
-        term.kind()
+        term.form()
             .for_each_child(&mut |child| operands.push(child));
         let mut marking = self.either(operands.into_iter()).blurred();
-        if matches!(term.kind(), Kind::Raw(_)) {
+        if matches!(term.form(), Form::Raw(_)) {
             // The source could be `nonsensitive({})`.
             marking.whole = Marks::default();
         }
@@ -101,8 +101,8 @@ impl Tracer<'_> {
 
     fn read(&self, element: usize) -> Marking {
         let marking = self.elements[element].clone();
-        match self.state.elements[element].resource() {
-            _ if self.state.stack_of(element) == self.stack => marking,
+        match self.records.elements[element].resource() {
+            _ if self.records.stack_of(element) == self.stack => marking,
             // What is ephemeral there is reported as crossing.
             _ if marking.any().ephemeral => marking.keeping(Marks::SECRET),
             Some(_) => Marking {
@@ -221,6 +221,6 @@ impl Tracer<'_> {
 fn is_built_from_parts(term: &Term) -> bool {
     match term.as_call("sensitive") {
         Some([inner]) => is_built_from_parts(inner),
-        _ => matches!(term.kind(), Kind::List(_) | Kind::Object(_) | Kind::For(_)),
+        _ => matches!(term.form(), Form::List(_) | Form::Object(_) | Form::For(_)),
     }
 }

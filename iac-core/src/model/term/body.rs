@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Key, Kind, Term};
+use super::{Form, Key, Term};
 use crate::base::At;
 use crate::schema::{FieldSchema, Schema};
 
@@ -82,10 +82,10 @@ impl Body {
     /// The body that configures `value`, which may be a reference to a whole struct.
     pub fn of(value: &Term, schema: &'static Schema) -> Result<Arc<Self>, Term> {
         let mut body = Self::new(schema);
-        match value.kind() {
-            Kind::Struct(own) if own.schema.is(schema) => return Ok(own.clone()),
-            Kind::Invalid(_) => return Err(value.clone()),
-            Kind::Struct(other) => {
+        match value.form() {
+            Form::Struct(own) if own.schema.is(schema) => return Ok(own.clone()),
+            Form::Invalid(_) => return Err(value.clone()),
+            Form::Struct(other) => {
                 for (field, entry) in other.fields().filter(|(field, _)| !field.computed) {
                     body.set(
                         argument(schema, field.name)?,
@@ -94,7 +94,7 @@ impl Body {
                     );
                 }
             }
-            Kind::Object(entries) => {
+            Form::Object(entries) => {
                 for (key, value) in entries.iter() {
                     body.set(
                         argument(schema, key.as_text().unwrap_or_default())?,
@@ -103,7 +103,7 @@ impl Body {
                     );
                 }
             }
-            Kind::Bool(_) | Kind::Number(_) | Kind::Text(_) | Kind::Template(_) | Kind::List(_) => {
+            Form::Bool(_) | Form::Number(_) | Form::Text(_) | Form::Template(_) | Form::List(_) => {
                 let message = format!(
                     "`{}` is a block, and this value is not an object",
                     schema.name
@@ -142,7 +142,7 @@ impl Term {
         let field = schema.field(index);
         let attribute = self.attribute(Key::Field(schema, index));
         if field.is_wrapped() {
-            Self::new(Kind::Single {
+            Self::new(Form::Single {
                 of: Arc::new(attribute),
                 in_set: field.in_set,
             })

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Body, Call, For, Key, Kind, Loop, NULL, Operator, Term, token};
+use super::{Body, Call, For, Form, Key, Loop, NULL, Operator, Term, token};
 use crate::base::Number;
 
 impl Term {
@@ -11,13 +11,13 @@ impl Term {
     }
 
     pub(crate) fn bool(value: bool) -> Self {
-        Self::new(Kind::Bool(value))
+        Self::new(Form::Bool(value))
     }
 
     pub(crate) fn number(number: impl Into<Number>) -> Self {
         let number = number.into();
         if number.is_finite() {
-            Self::new(Kind::Number(number))
+            Self::new(Form::Number(number))
         } else {
             Self::invalid(
                 "a number is NaN or infinite",
@@ -38,22 +38,22 @@ impl Term {
 
     /// Text that is known to hold no token.
     pub(crate) fn text(text: &str) -> Self {
-        Self::new(Kind::Text(text.into()))
+        Self::new(Form::Text(text.into()))
     }
 
     pub(crate) fn template(parts: impl IntoIterator<Item = Self>) -> Self {
         let mut joined = Vec::new();
         let mut text = String::new();
-        let mut push = |part: &Self| match part.kind() {
-            Kind::Text(literal) => text.push_str(literal),
-            Kind::Number(number) => text.push_str(&number.to_string()),
-            Kind::Bool(value) => text.push_str(if *value { "true" } else { "false" }),
-            kind => {
+        let mut push = |part: &Self| match part.form() {
+            Form::Text(literal) => text.push_str(literal),
+            Form::Number(number) => text.push_str(&number.to_string()),
+            Form::Bool(value) => text.push_str(if *value { "true" } else { "false" }),
+            form => {
                 if !text.is_empty() {
                     joined.push(Self::text(&std::mem::take(&mut text)));
                 }
-                joined.push(match kind {
-                    Kind::Null => Self::invalid(
+                joined.push(match form {
+                    Form::Null => Self::invalid(
                         "null cannot be part of text",
                         "give it a fallback with `or_else`",
                     ),
@@ -62,8 +62,8 @@ impl Term {
             }
         };
         for part in parts {
-            match part.kind() {
-                Kind::Template(inner) => inner.iter().for_each(&mut push),
+            match part.form() {
+                Form::Template(inner) => inner.iter().for_each(&mut push),
                 _ => push(&part),
             }
         }
@@ -73,15 +73,15 @@ impl Term {
         if !text.is_empty() {
             joined.push(Self::text(&text));
         }
-        Self::new(Kind::Template(joined.into()))
+        Self::new(Form::Template(joined.into()))
     }
 
     pub(crate) fn list(items: impl IntoIterator<Item = Self>) -> Self {
-        Self::new(Kind::List(Arc::new(items.into_iter().collect())))
+        Self::new(Form::List(Arc::new(items.into_iter().collect())))
     }
 
     pub(crate) fn object(entries: impl IntoIterator<Item = (Self, Self)>) -> Self {
-        Self::new(Kind::Object(entries.into_iter().collect()))
+        Self::new(Form::Object(entries.into_iter().collect()))
     }
 
     /// An object from a map whose own order changes from run to run.
@@ -100,33 +100,33 @@ impl Term {
 
     /// Text that orders terms the same way on every run.
     fn fingerprint(&self) -> String {
-        let mut text = match self.kind() {
-            Kind::Text(text) | Kind::ProjectPath(text) => return text.to_string(),
-            Kind::Number(number) => return format!("{:>40}", number.to_string()),
-            Kind::Bool(value) => return value.to_string(),
-            Kind::Element(element) => return format!("\u{10FFFF}{:010}", element.index),
-            Kind::Attribute(attribute) => attribute.1.name().to_owned(),
-            Kind::Call(call) => call.name.to_owned(),
-            Kind::Global(name) | Kind::Unary(name, _) => (*name).to_owned(),
-            Kind::Binary(operator, _) => (*operator as u8).to_string(),
-            Kind::Struct(body) => body
+        let mut text = match self.form() {
+            Form::Text(text) | Form::ProjectPath(text) => return text.to_string(),
+            Form::Number(number) => return format!("{:>40}", number.to_string()),
+            Form::Bool(value) => return value.to_string(),
+            Form::Element(element) => return format!("\u{10FFFF}{:010}", element.index),
+            Form::Attribute(attribute) => attribute.1.name().to_owned(),
+            Form::Call(call) => call.name.to_owned(),
+            Form::Global(name) | Form::Unary(name, _) => (*name).to_owned(),
+            Form::Binary(operator, _) => (*operator as u8).to_string(),
+            Form::Struct(body) => body
                 .entries
                 .iter()
                 .map(|entry| format!("{},", entry.index))
                 .collect(),
             _ => String::new(),
         };
-        self.kind()
+        self.form()
             .for_each_child(&mut |child| text.extend(["\0", &child.fingerprint()]));
         text
     }
 
     pub(crate) fn structure(body: Body) -> Self {
-        Self::new(Kind::Struct(Arc::new(body)))
+        Self::new(Form::Struct(Arc::new(body)))
     }
 
     pub(crate) fn call(name: &'static str, arguments: impl Into<Vec<Self>>) -> Self {
-        Self::new(Kind::Call(Arc::new(Call {
+        Self::new(Form::Call(Arc::new(Call {
             name,
             provider: None,
             arguments: arguments.into(),
@@ -135,15 +135,15 @@ impl Term {
     }
 
     pub(crate) fn attribute(self, key: Key) -> Self {
-        Self::new(Kind::Attribute(Arc::new((self, key))))
+        Self::new(Form::Attribute(Arc::new((self, key))))
     }
 
     pub(crate) fn index(self, key: Self) -> Self {
-        Self::new(Kind::Index(Arc::new([self, key])))
+        Self::new(Form::Index(Arc::new([self, key])))
     }
 
     pub(crate) fn binary(self, operator: Operator, right: Self) -> Self {
-        Self::new(Kind::Binary(operator, Arc::new([self, right])))
+        Self::new(Form::Binary(operator, Arc::new([self, right])))
     }
 
     pub(crate) fn not_null(self) -> Self {
@@ -151,14 +151,14 @@ impl Term {
     }
 
     pub(crate) fn choose(self, yes: Self, no: Self) -> Self {
-        Self::new(Kind::Choice {
+        Self::new(Form::Choice {
             parts: Arc::new([self, yes, no]),
             exact: false,
         })
     }
 
     pub(crate) fn when(self, value: Self) -> Self {
-        Self::new(Kind::When(Arc::new([self, value])))
+        Self::new(Form::When(Arc::new([self, value])))
     }
 
     /// A `for` over this collection. `fill` gets one that yields each value unchanged.
@@ -174,7 +174,7 @@ impl Term {
             grouped: false,
         };
         fill(&mut each);
-        Self::new(Kind::For(Arc::new(each)))
+        Self::new(Form::For(Arc::new(each)))
     }
 
     pub(crate) fn into_set(self) -> Self {
@@ -206,12 +206,12 @@ impl Term {
 
     /// A list of this value, which is empty when the value is null.
     pub(crate) fn zero_or_one(self) -> Self {
-        match self.kind() {
-            Kind::Null => Self::list([]),
-            Kind::Struct(_) | Kind::Object(_) | Kind::Element(_) => Self::list([self]),
-            Kind::Single { of, in_set: false } => Self::clone(of),
-            Kind::Single { of, in_set: true } => Self::clone(of).into_list(),
-            Kind::When(parts) => parts[0]
+        match self.form() {
+            Form::Null => Self::list([]),
+            Form::Struct(_) | Form::Object(_) | Form::Element(_) => Self::list([self]),
+            Form::Single { of, in_set: false } => Self::clone(of),
+            Form::Single { of, in_set: true } => Self::clone(of).into_list(),
+            Form::When(parts) => parts[0]
                 .clone()
                 .choose(parts[1].clone().zero_or_one(), Self::list([])),
             _ => Self::list([self])
@@ -225,35 +225,35 @@ impl Term {
             |path: &str| !path.starts_with(['/', '\\', '~']) && path.get(1..2) != Some(":");
         match self.as_text() {
             Some(path) if is_relative(path) => {
-                Self::new(Kind::ProjectPath(path.trim_start_matches("./").into()))
+                Self::new(Form::ProjectPath(path.trim_start_matches("./").into()))
             }
             _ => self,
         }
     }
 
     /// Whether `test` holds for this term or for any in it.
-    pub(crate) fn has_part(&self, test: &impl Fn(&Kind) -> bool) -> bool {
-        let mut found = test(self.kind());
-        self.kind()
+    pub(crate) fn has_part(&self, test: &impl Fn(&Form) -> bool) -> bool {
+        let mut found = test(self.form());
+        self.form()
             .for_each_child(&mut |child| found = found || child.has_part(test));
         found
     }
 
     pub(crate) fn is_null(&self) -> bool {
-        matches!(self.kind(), Kind::Null)
+        matches!(self.form(), Form::Null)
     }
 
     pub(crate) fn as_text(&self) -> Option<&str> {
-        match self.kind() {
-            Kind::Text(text) => Some(text),
+        match self.form() {
+            Form::Text(text) => Some(text),
             _ => None,
         }
     }
 
     /// The arguments, if this calls the built-in function `name`.
     pub(crate) fn as_call(&self, name: &str) -> Option<&[Self]> {
-        match self.kind() {
-            Kind::Call(call) if call.name == name && call.provider.is_none() && !call.spread => {
+        match self.form() {
+            Form::Call(call) if call.name == name && call.provider.is_none() && !call.spread => {
                 Some(&call.arguments)
             }
             _ => None,
@@ -270,8 +270,8 @@ impl Term {
 
     /// The items of a literal list or set.
     pub(crate) fn as_items(&self) -> Option<&[Self]> {
-        match self.unconverted().kind() {
-            Kind::List(items) => Some(items),
+        match self.unconverted().form() {
+            Form::List(items) => Some(items),
             _ => None,
         }
     }

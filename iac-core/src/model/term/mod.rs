@@ -29,7 +29,7 @@ const NODE_SIZE: u32 = 32;
 /// An expression without its type.
 #[derive(Clone)]
 pub struct Term {
-    kind: Kind,
+    form: Form,
     size: u32,
     depth: u16,
     /// It holds Terraform source, whose own variable names a loop must not capture.
@@ -39,7 +39,7 @@ pub struct Term {
 }
 
 #[derive(Clone)]
-pub(crate) enum Kind {
+pub(crate) enum Form {
     Null,
     Bool(bool),
     Number(Number),
@@ -163,12 +163,12 @@ pub(crate) struct Problem {
     past_limit: bool,
 }
 
-pub(crate) static NULL: Term = Term::leaf(Kind::Null);
+pub(crate) static NULL: Term = Term::leaf(Form::Null);
 
 impl Term {
-    const fn leaf(kind: Kind) -> Self {
+    const fn leaf(form: Form) -> Self {
         Self {
-            kind,
+            form,
             size: NODE_SIZE,
             depth: 1,
             has_raw: false,
@@ -176,31 +176,31 @@ impl Term {
         }
     }
 
-    pub(crate) fn new(kind: Kind) -> Self {
-        let mut term = Self::leaf(Kind::Null);
-        term.has_raw = matches!(kind, Kind::Raw(_));
-        term.has_reference = matches!(kind, Kind::Element(_) | Kind::This(_) | Kind::Binding(..));
-        if let Kind::Text(text) = &kind {
+    pub(crate) fn new(form: Form) -> Self {
+        let mut term = Self::leaf(Form::Null);
+        term.has_raw = matches!(form, Form::Raw(_));
+        term.has_reference = matches!(form, Form::Element(_) | Form::This(_) | Form::Binding(..));
+        if let Form::Text(text) = &form {
             term.size = NODE_SIZE.saturating_add(u32::try_from(text.len()).unwrap_or(u32::MAX));
         }
         let mut past_limit = None;
-        kind.for_each_child(&mut |child| {
+        form.for_each_child(&mut |child| {
             term.count(child);
             if child.is_past_limit() {
                 past_limit = Some(child.clone());
             }
         });
-        if matches!(kind, Kind::Fallback { .. }) {
+        if matches!(form, Form::Fallback { .. }) {
             // Each candidate is written twice: in its test, and as the result.
             term.size = term.size.saturating_mul(2);
         }
-        term.size = term.size.saturating_add(kind.repeated_size());
-        term.kind = kind;
+        term.size = term.size.saturating_add(form.repeated_size());
+        term.form = form;
         past_limit.unwrap_or_else(|| term.within_limits())
     }
 
-    pub(crate) fn kind(&self) -> &Kind {
-        &self.kind
+    pub(crate) fn form(&self) -> &Form {
+        &self.form
     }
 
     pub(crate) fn has_raw(&self) -> bool {
@@ -208,7 +208,7 @@ impl Term {
     }
 
     pub(crate) fn invalid(message: impl Into<String>, remedy: &'static str) -> Self {
-        Self::leaf(Kind::Invalid(Arc::new(Problem {
+        Self::leaf(Form::Invalid(Arc::new(Problem {
             message: message.into(),
             remedy,
             past_limit: false,
@@ -223,7 +223,7 @@ impl Term {
     }
 
     fn past_limit(message: String, remedy: &'static str) -> Self {
-        Self::leaf(Kind::Invalid(Arc::new(Problem {
+        Self::leaf(Form::Invalid(Arc::new(Problem {
             message,
             remedy,
             past_limit: true,
@@ -231,7 +231,7 @@ impl Term {
     }
 
     fn is_past_limit(&self) -> bool {
-        matches!(&self.kind, Kind::Invalid(problem) if problem.past_limit)
+        matches!(&self.form, Form::Invalid(problem) if problem.past_limit)
     }
 
     fn count(&mut self, child: &Self) {
@@ -259,7 +259,7 @@ impl Term {
 
     /// This collection followed by the items of `more`. A literal list grows in place.
     pub(crate) fn concat(mut self, more: Self) -> Self {
-        let (Kind::List(_), Kind::List(added)) = (&self.kind, &more.kind) else {
+        let (Form::List(_), Form::List(added)) = (&self.form, &more.form) else {
             let mut parts = self
                 .as_call("concat")
                 .map_or_else(|| vec![self.clone().listed()], <[_]>::to_vec);
@@ -267,7 +267,7 @@ impl Term {
             return Self::call("concat", parts);
         };
         added.iter().for_each(|item| self.count(item));
-        if let Kind::List(items) = &mut self.kind {
+        if let Form::List(items) = &mut self.form {
             Arc::make_mut(items).extend_from_slice(added);
         }
         self.within_limits()
@@ -275,12 +275,12 @@ impl Term {
 
     /// The app of the first reference in this term.
     pub(crate) fn origin(&self) -> Option<Weak<Store>> {
-        let mut found = match &self.kind {
-            Kind::Element(element) | Kind::This(element) => Some(element.store.clone()),
-            Kind::Binding(variables, _) => variables.origin.clone(),
+        let mut found = match &self.form {
+            Form::Element(element) | Form::This(element) => Some(element.store.clone()),
+            Form::Binding(variables, _) => variables.origin.clone(),
             _ => None,
         };
-        self.kind.for_each_child(&mut |child| {
+        self.form.for_each_child(&mut |child| {
             if found.is_none() && child.has_reference {
                 found = child.origin();
             }
@@ -289,7 +289,7 @@ impl Term {
     }
 }
 
-impl Kind {
+impl Form {
     /// How much larger it may get from operands that are written more than once.
     fn repeated_size(&self) -> u32 {
         match self {
@@ -356,8 +356,8 @@ impl Kind {
 impl Call {
     /// The items of a literal list become arguments; any other list is spread by the engine.
     pub(crate) fn push_variadic(&mut self, list: Term) {
-        match list.kind() {
-            Kind::List(items) => self.arguments.extend_from_slice(items),
+        match list.form() {
+            Form::List(items) => self.arguments.extend_from_slice(items),
             _ => {
                 self.arguments.push(list);
                 self.spread = true;
@@ -409,11 +409,11 @@ impl Loop {
     }
 
     pub(crate) fn key(self: &Arc<Self>) -> Term {
-        Term::new(Kind::Binding(self.clone(), Role::Key))
+        Term::new(Form::Binding(self.clone(), Role::Key))
     }
 
     pub(crate) fn value(self: &Arc<Self>) -> Term {
-        Term::new(Kind::Binding(self.clone(), Role::Value))
+        Term::new(Form::Binding(self.clone(), Role::Value))
     }
 }
 

@@ -7,7 +7,7 @@ use std::fmt;
 
 use serde::ser::{self, Serialize};
 
-use super::{Kind, MAX_DEPTH, Term};
+use super::{Form, MAX_DEPTH, Term};
 use crate::base::Number;
 
 /// The struct name under which serde_json's `arbitrary_precision` feature passes a number's text.
@@ -275,11 +275,11 @@ impl ser::SerializeMap for Compound {
 
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<(), Error> {
         let key = self.inner.nested(key)?;
-        self.keys.push(match key.kind() {
-            Kind::Null | Kind::List(_) | Kind::Object(_) => {
+        self.keys.push(match key.form() {
+            Form::Null | Form::List(_) | Form::Object(_) => {
                 return Err(Error::Refused("a map's key is not text".into()));
             }
-            Kind::Number(_) | Kind::Bool(_) => Term::template([key]),
+            Form::Number(_) | Form::Bool(_) => Term::template([key]),
             _ => key,
         });
         Ok(())

@@ -12,7 +12,7 @@ use crate::model::meta::Override;
 use crate::model::path;
 use crate::model::path::Step;
 use crate::model::store::{Record, What};
-use crate::model::term::{Kind, Term};
+use crate::model::term::{Form, Term};
 use crate::schema::{Schema, Shape};
 
 /// The block that a path has reached.
@@ -194,7 +194,7 @@ impl Resolver<'_> {
             items.retain(|item| !is_chosen(item) && !is_dynamic(item));
             let values = value.as_items().unwrap_or(std::slice::from_ref(value));
             let is_literal = |value: &Term| {
-                matches!(value.kind(), Kind::Struct(_) | Kind::Object(_) | Kind::Null)
+                matches!(value.form(), Form::Struct(_) | Form::Object(_) | Form::Null)
             };
             return match field {
                 _ if value.is_null() => Ok(()),
@@ -261,9 +261,9 @@ impl Resolver<'_> {
 
     /// A block's content from a struct, or from an object whose keys the schema need not know.
     fn loose_body(&mut self, block: Parent<'_>, value: &Term) -> Result<Vec<Item>, String> {
-        match value.kind() {
-            Kind::Struct(body) => Ok(self.body(body)),
-            Kind::Object(entries) => {
+        match value.form() {
+            Form::Struct(body) => Ok(self.body(body)),
+            Form::Object(entries) => {
                 let mut items = Vec::new();
                 for (key, value) in entries.iter() {
                     let name = key
@@ -358,7 +358,7 @@ fn looks_like_block(parent: Parent<'_>, rest: &[Step], value: &Term) -> bool {
         parent.kind,
         "locals" | "module" | "required_providers" | "backend" | "variable" | "output"
     );
-    let is_struct = |value: &Term| matches!(value.kind(), Kind::Struct(_));
+    let is_struct = |value: &Term| matches!(value.form(), Form::Struct(_));
     !has_only_attributes
         && match rest {
             [Step::Name(_), ..] | [Step::Index(_), Step::Name(_), ..] => true,

@@ -6,7 +6,7 @@
 use super::secrecy::{Level, Secrecy};
 use super::trace::may_be_null;
 use crate::document::Syntax;
-use crate::model::term::{Kind, Operator, Term};
+use crate::model::term::{Form, Operator, Term};
 use crate::resolve::{Mode, Resolver, since};
 use crate::schema::{FieldSchema, NodeKind, Schema};
 
@@ -36,19 +36,19 @@ impl Sink {
     /// Whether `term` is judged as a whole. Otherwise its parts go on to this place, or it is plain.
     pub fn ends_at(self, term: &Term) -> bool {
         !matches!(self, Self::Unseen)
-            && match term.kind() {
-                Kind::Call(call) => !call.passes_items(),
-                Kind::Template(_)
-                | Kind::Element(_)
-                | Kind::This(_)
-                | Kind::Binding(..)
-                | Kind::Attribute(_)
-                | Kind::Index(_)
-                | Kind::Single { .. }
-                | Kind::Payload(_)
-                | Kind::Unary(..)
-                | Kind::Binary(..)
-                | Kind::Raw(_) => true,
+            && match term.form() {
+                Form::Call(call) => !call.passes_items(),
+                Form::Template(_)
+                | Form::Element(_)
+                | Form::This(_)
+                | Form::Binding(..)
+                | Form::Attribute(_)
+                | Form::Index(_)
+                | Form::Single { .. }
+                | Form::Payload(_)
+                | Form::Unary(..)
+                | Form::Binary(..)
+                | Form::Raw(_) => true,
                 _ => false,
             }
     }
@@ -57,7 +57,10 @@ impl Sink {
 impl Resolver<'_> {
     /// Whether a plan or an apply may print the arguments that are being written.
     pub(in crate::resolve) fn prints_arguments(&self) -> bool {
-        let kind = self.place.element.map(|it| self.state.elements[it].kind());
+        let kind = self
+            .place
+            .element
+            .map(|it| self.records.elements[it].kind());
         matches!(self.place.mode, Mode::Argument | Mode::Value)
             && matches!(
                 kind,
@@ -125,7 +128,8 @@ impl Resolver<'_> {
         let element = self.place.element;
         let is_whole = secrecy.whole == level;
         // A module may loop over what is only partly secret, which a mark on all of it would forbid.
-        if !is_whole && element.is_some_and(|it| self.state.elements[it].kind() == NodeKind::Module)
+        if !is_whole
+            && element.is_some_and(|it| self.records.elements[it].kind() == NodeKind::Module)
         {
             return value;
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::document::Syntax;
 use crate::model::store::{Record, What};
-use crate::model::term::{Key, Kind, Term};
+use crate::model::term::{Form, Key, Term};
 use crate::resolve::Resolver;
 use crate::schema::NodeKind;
 
@@ -21,37 +21,37 @@ impl Resolver<'_> {
 
     /// Whether `term` is certain to be neither sensitive nor ephemeral to the engine.
     fn has_no_mark(&self, term: &Term) -> bool {
-        match term.kind() {
+        match term.form() {
             // A module's caller may pass a secret for any variable.
-            Kind::Element(_) => self.record_of(term).is_some_and(|record| {
+            Form::Element(_) => self.record_of(term).is_some_and(|record| {
                 matches!(&record.what, What::Variable(it) if !it.is_secret_variable() && !it.ephemeral)
-                    && !self.state.stacks[self.place.stack].is_module
+                    && !self.records.stacks[self.place.stack].is_module
             }),
-            Kind::Attribute(attribute) => match self.record_of(&attribute.0) {
+            Form::Attribute(attribute) => match self.record_of(&attribute.0) {
                 Some(record) if record.resource().is_some() => is_plain(record, &attribute.1),
                 _ => self.has_no_mark(&attribute.0),
             },
             // Only the outermost loop is followed, which keeps this linear.
-            Kind::Binding(variables, _) => self.place.bound.first().is_some_and(|bound| {
-                let is_nested = |kind: &Kind| matches!(kind, Kind::Binding(..));
+            Form::Binding(variables, _) => self.place.bound.first().is_some_and(|bound| {
+                let is_nested = |form: &Form| matches!(form, Form::Binding(..));
                 Arc::ptr_eq(&bound.variables, variables)
                     && !bound.collection.has_part(&is_nested)
                     && self.has_no_mark(&bound.collection)
             }),
-            Kind::Call(call) if call.name == "sensitive" || call.provider.is_some() => false,
-            Kind::Raw(_) | Kind::This(_) => false,
-            kind => {
+            Form::Call(call) if call.name == "sensitive" || call.provider.is_some() => false,
+            Form::Raw(_) | Form::This(_) => false,
+            form => {
                 let mut all = true;
-                kind.for_each_child(&mut |child| all = all && self.has_no_mark(child));
+                form.for_each_child(&mut |child| all = all && self.has_no_mark(child));
                 all
             }
         }
     }
 
     fn record_of(&self, term: &Term) -> Option<&Record> {
-        match term.kind() {
-            Kind::Element(element) if self.store.owns(element) => {
-                Some(&self.state.elements[element.index])
+        match term.form() {
+            Form::Element(element) if self.store.owns(element) => {
+                Some(&self.records.elements[element.index])
             }
             _ => None,
         }
@@ -60,7 +60,7 @@ impl Resolver<'_> {
 
 /// Whether neither the provider nor the program marks this attribute of a resource.
 fn is_plain(record: &Record, key: &Key) -> bool {
-    let (Some(field), Kind::Struct(body)) = (key.field(), record.value.kind()) else {
+    let (Some(field), Form::Struct(body)) = (key.field(), record.value.form()) else {
         return false;
     };
     // A user's type need not say what the provider marks, but an id is printed everywhere.

@@ -4,7 +4,7 @@ use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 
 use crate::model::store::What;
-use crate::model::term::{Call, Kind, Loop, Role, Term};
+use crate::model::term::{Call, Form, Loop, Role, Term};
 use crate::resolve::Resolver;
 use crate::resolve::state::is_secret_name;
 use crate::schema::FieldSchema;
@@ -50,9 +50,9 @@ impl Resolver<'_> {
     pub(in crate::resolve) fn note_if_secret(&mut self, field: &FieldSchema, value: &Term) {
         // Providers often leave their credentials unmarked. A plain literal is found as it is written.
         let is_credential = |element: usize| {
-            matches!(self.state.elements[element].what, What::Provider { .. })
+            matches!(self.records.elements[element].what, What::Provider { .. })
                 && field.shape().is_scalar()
-                && !matches!(value.kind(), Kind::Text(_) | Kind::Number(_))
+                && !matches!(value.form(), Form::Text(_) | Form::Number(_))
                 && is_secret_name(field.name)
         };
         if field.sensitive || field.write_only || self.place.element.is_some_and(is_credential) {
@@ -62,7 +62,7 @@ impl Resolver<'_> {
 
     /// Notes the literals of a backend's sensitive fields and secret options.
     pub(in crate::resolve) fn note_backend_secrets(&mut self, settings: &Term) {
-        if let Kind::Struct(body) = settings.kind() {
+        if let Form::Struct(body) = settings.form() {
             for (field, entry) in body.fields() {
                 self.note_if_secret(field, &entry.value);
             }
@@ -71,7 +71,7 @@ impl Resolver<'_> {
             }
         }
         settings
-            .kind()
+            .form()
             .for_each_child(&mut |child| self.note_backend_secrets(child));
     }
 
@@ -85,13 +85,13 @@ impl Resolver<'_> {
             element: self.place.element,
         });
         while let Some(lead) = search.leads.pop_front() {
-            match lead.term.kind() {
-                Kind::Text(text) => self.note_literal(text.clone(), &lead),
-                Kind::Number(number) => self.note_literal(number.to_string().into(), &lead),
-                Kind::Element(element) if self.store.owns(element) => {
+            match lead.term.form() {
+                Form::Text(text) => self.note_literal(text.clone(), &lead),
+                Form::Number(number) => self.note_literal(number.to_string().into(), &lead),
+                Form::Element(element) if self.store.owns(element) => {
                     search.leads.extend(self.declared(element.index, &lead))
                 }
-                Kind::Binding(variables, Role::Value) => {
+                Form::Binding(variables, Role::Value) => {
                     let outer = self.place.bound.iter();
                     let outer = outer.map(|bound| (&bound.variables, &bound.collection));
                     search.binding(variables, outer, &lead);
@@ -104,14 +104,14 @@ impl Resolver<'_> {
     fn note_literal(&mut self, text: Arc<str>, lead: &Lead) {
         if text.len() >= if lead.is_operand { SHORTEST_OPERAND } else { 1 } {
             let element = lead.element;
-            let stack = element.map_or(self.place.stack, |element| self.state.stack_of(element));
+            let stack = element.map_or(self.place.stack, |element| self.records.stack_of(element));
             self.stacks[stack].secrets.push(Literal { text, element });
         }
     }
 
     /// The same part of a local's value or of a variable's default.
     fn declared(&mut self, element: usize, lead: &Lead) -> Option<Lead> {
-        let record = &self.state.elements[element];
+        let record = &self.records.elements[element];
         let term = match &record.what {
             What::Local | What::Output(_) => &record.value,
             What::Variable(declaration) => &declaration.default.as_ref()?.value,
@@ -188,34 +188,34 @@ impl Search {
 
     fn operands(&mut self, lead: &Lead) {
         let leads = &mut self.leads;
-        match lead.term.kind() {
-            Kind::List(items) => leads.extend(items.iter().filter_map(|it| lead.item(None, it))),
-            Kind::Object(entries) => {
+        match lead.term.form() {
+            Form::List(items) => leads.extend(items.iter().filter_map(|it| lead.item(None, it))),
+            Form::Object(entries) => {
                 let entry = |(key, value): &(Term, Term)| lead.item(key.as_text(), value);
                 leads.extend(entries.iter().filter_map(entry))
             }
-            Kind::Struct(body) => {
+            Form::Struct(body) => {
                 for (field, entry) in body.fields() {
                     leads.extend(lead.item(Some(field.name), &entry.value));
                 }
             }
-            Kind::Attribute(part) => leads.push_back(lead.within(&part.0, Some(part.1.name()))),
-            Kind::Index(parts) => leads.push_back(lead.within(&parts[0], parts[1].as_text())),
+            Form::Attribute(part) => leads.push_back(lead.within(&part.0, Some(part.1.name()))),
+            Form::Index(parts) => leads.push_back(lead.within(&parts[0], parts[1].as_text())),
             // A literal struct is wrapped in its list only as it is written.
-            Kind::Single { of, .. } => leads.push_back(lead.to(of)),
-            Kind::Choice { parts, .. } => leads.extend(parts[1..].iter().map(|it| lead.to(it))),
-            Kind::When(parts) => leads.push_back(lead.to(&parts[1])),
-            Kind::Fallback { candidates, .. } => {
+            Form::Single { of, .. } => leads.push_back(lead.to(of)),
+            Form::Choice { parts, .. } => leads.extend(parts[1..].iter().map(|it| lead.to(it))),
+            Form::When(parts) => leads.push_back(lead.to(&parts[1])),
+            Form::Fallback { candidates, .. } => {
                 leads.extend(candidates.iter().map(|it| lead.to(it)))
             }
-            Kind::For(each) => {
+            Form::For(each) => {
                 let collection = each.collection.clone();
                 self.loops.push((each.variables.clone(), collection));
                 leads.extend(lead.item(None, &each.value));
             }
-            Kind::Call(call) => self.arguments(call, lead),
-            kind @ (Kind::Template(_) | Kind::Raw(_)) => {
-                kind.for_each_child(&mut |part| leads.push_back(lead.operand(part)))
+            Form::Call(call) => self.arguments(call, lead),
+            form @ (Form::Template(_) | Form::Raw(_)) => {
+                form.for_each_child(&mut |part| leads.push_back(lead.operand(part)))
             }
             _ => {}
         }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::secrecy::{Level, Secrecy};
 use crate::base::naming::Naming;
 use crate::document::Str;
-use crate::model::store::{Record, Repetition, State, Store, What};
-use crate::model::term::{Body, For, Key, Kind, Loop, Role, Term};
+use crate::model::store::{Record, Records, Repetition, Store, What};
+use crate::model::term::{Body, For, Form, Key, Loop, Role, Term};
 use crate::resolve::{Bound, Resolver};
 use crate::schema::{FieldSchema, NodeKind, ResourceInfo, Shape};
 
@@ -22,7 +22,7 @@ pub(in crate::resolve) struct Traces {
 
 pub(super) struct Trace<'t> {
     store: &'t Store,
-    state: &'t State,
+    records: &'t Records,
     known: &'t mut Traces,
     stack: usize,
     /// The loops that the resolver is in.
@@ -49,16 +49,16 @@ impl Resolver<'_> {
             self.traces.open.extend(next);
             let mut trace = Trace {
                 store: self.store,
-                state: self.state,
+                records: self.records,
                 known: &mut self.traces,
-                stack: next.map_or(self.place.stack, |element| self.state.stack_of(element)),
+                stack: next.map_or(self.place.stack, |element| self.records.stack_of(element)),
                 outer: next.map_or(&self.place.bound, |_| &[]),
                 loops: HashMap::new(),
                 struct_fields: Level::Unmarked,
                 missing: Vec::new(),
             };
             let secrecy = match next {
-                Some(element) => trace.element(&self.state.elements[element]),
+                Some(element) => trace.element(&self.records.elements[element]),
                 None => trace.term(term),
             };
             match next {
@@ -99,7 +99,7 @@ impl Trace<'_> {
 
     fn instance(&mut self, record: &Record, info: &ResourceInfo) -> Secrecy {
         let typed = self.typed(record, info);
-        let (Kind::Struct(body), false) = (record.value.kind(), info.kind == NodeKind::Module)
+        let (Form::Struct(body), false) = (record.value.form(), info.kind == NodeKind::Module)
         else {
             return typed;
         };
@@ -175,8 +175,8 @@ impl Trace<'_> {
 
     /// CDKTF's exports are plain outputs, whose marks remote state forgets.
     fn crossed(&self, element: usize, secrecy: Secrecy) -> Secrecy {
-        let home = self.state.stack_of(element);
-        let naming = || self.state.naming_of(self.state.stacks[home].scope);
+        let home = self.records.stack_of(element);
+        let naming = || self.records.naming_of(self.records.stacks[home].scope);
         match home != self.stack && naming() != Naming::Joined {
             true => secrecy.forgotten(),
             false => secrecy,
@@ -184,32 +184,32 @@ impl Trace<'_> {
     }
 
     pub(super) fn term(&mut self, term: &Term) -> Secrecy {
-        match term.kind() {
-            Kind::Element(element) | Kind::This(element) if !self.store.owns(element) => {
+        match term.form() {
+            Form::Element(element) | Form::This(element) if !self.store.owns(element) => {
                 Secrecy::default()
             }
-            Kind::Element(element) => self.read(element.index),
-            Kind::This(element) => match self.state.elements[element.index].repeat {
+            Form::Element(element) => self.read(element.index),
+            Form::This(element) => match self.records.elements[element.index].repeat {
                 Some(_) => self.read(element.index).part(None),
                 None => self.read(element.index),
             },
-            Kind::Binding(variables, role) => self.binding(variables, *role),
-            Kind::List(items) => self.list(items),
-            Kind::Object(entries) => self.object(entries),
-            Kind::Struct(body) => self.structure(body),
-            Kind::Attribute(attribute) => self.attribute(&attribute.0, &attribute.1),
-            Kind::Payload(of) => self.term(of).part(Some("object")),
-            Kind::Index(parts) => self.index(&parts[0], &parts[1]),
-            Kind::Single { of, .. } => self.term(of).part(None),
-            Kind::Call(call) => self.call(call),
-            Kind::Choice { parts, .. } => self.either(&parts[1..]),
-            Kind::When(parts) => self.term(&parts[1]).optional_if(true),
-            Kind::Fallback { candidates, .. } => self.either(candidates),
-            Kind::For(each) => self.comprehension(each),
-            Kind::Template(parts) => Secrecy::of(self.either(parts).any()),
-            Kind::Raw(parts) => self.raw(parts),
-            Kind::Unary("-", inner) => Secrecy::of(self.term(inner).any()),
-            Kind::Binary(operator, parts) if operator.is_arithmetic() => {
+            Form::Binding(variables, role) => self.binding(variables, *role),
+            Form::List(items) => self.list(items),
+            Form::Object(entries) => self.object(entries),
+            Form::Struct(body) => self.structure(body),
+            Form::Attribute(attribute) => self.attribute(&attribute.0, &attribute.1),
+            Form::Payload(of) => self.term(of).part(Some("object")),
+            Form::Index(parts) => self.index(&parts[0], &parts[1]),
+            Form::Single { of, .. } => self.term(of).part(None),
+            Form::Call(call) => self.call(call),
+            Form::Choice { parts, .. } => self.either(&parts[1..]),
+            Form::When(parts) => self.term(&parts[1]).optional_if(true),
+            Form::Fallback { candidates, .. } => self.either(candidates),
+            Form::For(each) => self.comprehension(each),
+            Form::Template(parts) => Secrecy::of(self.either(parts).any()),
+            Form::Raw(parts) => self.raw(parts),
+            Form::Unary("-", inner) => Secrecy::of(self.term(inner).any()),
+            Form::Binary(operator, parts) if operator.is_arithmetic() => {
                 Secrecy::of(self.either(&**parts).any())
             }
             _ => Secrecy::default(),
@@ -263,9 +263,9 @@ impl Trace<'_> {
         let (mut named, mut each, mut keys) = (BTreeMap::new(), Secrecy::default(), Level::Public);
         for (key, value) in entries {
             let value = self.term(value);
-            match key.kind() {
-                Kind::Text(_) if value.is_public() => {}
-                Kind::Text(name) => drop(named.insert(name.clone().into(), value)),
+            match key.form() {
+                Form::Text(_) if value.is_public() => {}
+                Form::Text(name) => drop(named.insert(name.clone().into(), value)),
                 _ => (each, keys) = (each.or(value), keys.max(self.term(key).any())),
             }
         }
@@ -297,11 +297,11 @@ impl Trace<'_> {
         // A cast or remote state gives a value a type that its source does not have.
         let field = schema.field(*index);
         match (field.sensitive, part.whole) {
-            (true, Level::Public) if self.state.is_remote_output(self.store, base) => {
+            (true, Level::Public) if self.records.is_remote_output(self.store, base) => {
                 Secrecy::of(Level::Marked)
             }
             (true, Level::Public) => Secrecy::of(Level::Doubtful).optional_if(is_optional(field)),
-            _ if part.is_public() && self.state.is_remote_output(self.store, base) => {
+            _ if part.is_public() && self.records.is_remote_output(self.store, base) => {
                 self.of_shape(field.shape(), Level::Unmarked)
             }
             _ => part,
@@ -310,21 +310,21 @@ impl Trace<'_> {
 
     /// Most references are to a computed attribute, for which the arguments need no tracing.
     fn for_computed(&mut self, base: &Term, key: &Key) -> Option<Secrecy> {
-        let Kind::Element(element) = base.kind() else {
+        let Form::Element(element) = base.form() else {
             return None;
         };
         let is_computed = key.field()?.computed && key.name() != "output";
         let record = (is_computed && self.store.owns(element))
-            .then(|| &self.state.elements[element.index])?;
+            .then(|| &self.records.elements[element.index])?;
         let typed = self.typed(record, record.resource()?);
         Some(self.crossed(element.index, typed))
     }
 
     pub(super) fn index(&mut self, base: &Term, key: &Term) -> Secrecy {
         let base = self.term(base);
-        match key.kind() {
-            Kind::Text(name) => self.part(&base, name, true),
-            Kind::Number(position) => base.part(Some(&position.to_string())),
+        match key.form() {
+            Form::Text(name) => self.part(&base, name, true),
+            Form::Number(position) => base.part(Some(&position.to_string())),
             _ => base.part(None),
         }
     }
@@ -374,8 +374,8 @@ fn is_optional(field: &FieldSchema) -> bool {
 /// Whether only the engine can tell if `field` is set.
 pub(super) fn may_be_null(field: &FieldSchema, value: &Term) -> bool {
     let is_there = matches!(
-        value.kind(),
-        Kind::Text(_) | Kind::Number(_) | Kind::Template(_) | Kind::List(_) | Kind::Object(_)
+        value.form(),
+        Form::Text(_) | Form::Number(_) | Form::Template(_) | Form::List(_) | Form::Object(_)
     );
     is_optional(field) && !is_there
 }

@@ -10,7 +10,7 @@ use crate::base::naming::is_name;
 use crate::document::{Block, Item, Str, Style, Syntax};
 use crate::model::encryption::{Key, Keys};
 use crate::model::store::What;
-use crate::model::term::{Kind, Term};
+use crate::model::term::{Form, Term};
 
 /// The first OpenTofu that takes variables in the block.
 const ENCRYPTION_WITH_VARIABLES: u8 = 8;
@@ -38,11 +38,11 @@ fn plainly_differ(first: &Key, second: &Key) -> bool {
 
 impl Resolver<'_> {
     pub(in crate::resolve) fn encryption(&mut self) -> Option<Item> {
-        let (state, stack) = (self.state, self.place.stack);
+        let (records, stack) = (self.records, self.place.stack);
         let mut methods = Methods::default();
         let mut targets = Vec::new();
-        if let Some(own) = &state.stacks[stack].encryption {
-            if state.stacks[stack].is_module {
+        if let Some(own) = &records.stacks[stack].encryption {
+            if records.stacks[stack].is_module {
                 self.at(own.at, |resolver| {
                     resolver.error(
                         "a module has no state to encrypt",
@@ -68,11 +68,11 @@ impl Resolver<'_> {
                 body,
             )));
         };
-        for (element, keys) in &state.stacks[stack].decryptions {
+        for (element, keys) in &records.stacks[stack].decryptions {
             read(self, self.addresses.name(*element).to_string(), keys, false);
         }
         for producer in self.stack().imports.keys().copied().collect::<Vec<_>>() {
-            if let Some(keys) = &state.stacks[producer].encryption {
+            if let Some(keys) = &records.stacks[producer].encryption {
                 read(self, self.remote_state_name(producer), keys, true);
                 self.warn_if_exposed(producer, &keys.value);
             }
@@ -89,10 +89,10 @@ impl Resolver<'_> {
     }
 
     fn warn_if_exposed(&mut self, producer: usize, keys: &Keys) {
-        let (state, reader) = (self.state, self.place.stack);
-        if state.stacks[reader].encryption.is_none() && matches!(keys[..], [Some(_), ..]) {
+        let (records, reader) = (self.records, self.place.stack);
+        if records.stacks[reader].encryption.is_none() && matches!(keys[..], [Some(_), ..]) {
             let [reader_id, producer_id] =
-                [reader, producer].map(|stack| &state.stack_scope(stack).id);
+                [reader, producer].map(|stack| &records.stack_scope(stack).id);
             let message = format!(
                 "the state of `{producer_id}` is encrypted, but `{reader_id}` keeps a copy of its outputs in plain text"
             );
@@ -167,7 +167,7 @@ impl Resolver<'_> {
             if plainly_differ(first, key) {
                 let message = format!(
                     "`{}` needs two different keys that are both called `{name}`",
-                    self.state.stack_scope(self.place.stack).id
+                    self.records.stack_scope(self.place.stack).id
                 );
                 self.error(message, "give each key in the app a name of its own");
             }
@@ -188,14 +188,14 @@ impl Resolver<'_> {
     }
 
     fn key_settings(&mut self, key: &Key, is_copy: bool, declared: &mut Vec<Str>) -> Vec<Item> {
-        let (reader, state) = (self.place.stack, self.state);
+        let (reader, records) = (self.place.stack, self.records);
         let mut items = Vec::new();
         for (name, value) in &key.settings {
             let mut variables = Vec::new();
             let is_early = self.find_variables(value, &mut variables);
             let home = variables
                 .first()
-                .map_or(reader, |variable| state.stack_of(*variable));
+                .map_or(reader, |variable| records.stack_of(*variable));
             if !is_name(name) {
                 self.error(
                     "this is not the name of a key's setting",
@@ -204,13 +204,13 @@ impl Resolver<'_> {
             } else if !is_early
                 || variables
                     .iter()
-                    .any(|variable| state.stack_of(*variable) != home)
+                    .any(|variable| records.stack_of(*variable) != home)
             {
                 self.error(format!("the key's `{name}` can only be made from literals and one stack's variables"), "OpenTofu needs it before it reads any state: pass it in a variable");
             } else if is_copy && variables.is_empty() && is_secret_name(name) {
                 let message = format!(
                     "`{}` reads a state whose key `{}` has a literal `{name}`, which is never copied",
-                    state.stack_scope(reader).id,
+                    records.stack_scope(reader).id,
                     key.name
                 );
                 self.error(
@@ -232,14 +232,14 @@ impl Resolver<'_> {
 
     /// Collects the variables in `term`, and returns whether it refers to nothing else.
     fn find_variables(&self, term: &Term, found: &mut Vec<usize>) -> bool {
-        if let Kind::Element(element) = term.kind() {
+        if let Form::Element(element) = term.form() {
             let is_variable = self.store.owns(element)
-                && matches!(self.state.elements[element.index].what, What::Variable(_));
+                && matches!(self.records.elements[element.index].what, What::Variable(_));
             found.extend(is_variable.then_some(element.index));
             return is_variable;
         }
         let mut is_early = true;
-        term.kind()
+        term.form()
             .for_each_child(&mut |child| is_early &= self.find_variables(child, found));
         is_early
     }

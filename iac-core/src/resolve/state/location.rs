@@ -13,10 +13,10 @@ use crate::print::inline;
 
 impl Resolver<'_> {
     pub(in crate::resolve) fn check_state_locations(&mut self) {
-        let state = self.state;
+        let records = self.records;
         let mut owners: HashMap<String, usize> = HashMap::new();
-        for (stack, record) in state.stacks.iter().enumerate() {
-            let scope = state.stack_scope(stack);
+        for (stack, record) in records.stacks.iter().enumerate() {
+            let scope = records.stack_scope(stack);
             if record.is_module || scope.retired {
                 continue;
             }
@@ -46,7 +46,7 @@ impl Resolver<'_> {
             self.refuse_stranded_workspaces(stack, &backend);
             for place in self.places(stack, &backend) {
                 let first = *owners.entry(place).or_insert(stack);
-                let other = &state.stack_scope(first).id;
+                let other = &records.stack_scope(first).id;
                 // Two stacks with one id are reported as that.
                 if !other.eq_ignore_ascii_case(&scope.id) {
                     let message = format!(
@@ -72,7 +72,7 @@ impl Resolver<'_> {
         };
         let theirs = format!(
             "cdktf.out/stacks/{}/terraform.tfstate.d",
-            self.state.stack_scope(stack).id
+            self.records.stack_scope(stack).id
         );
         let has_any = |folder: PathBuf| {
             folder
@@ -92,8 +92,8 @@ impl Resolver<'_> {
 
     fn backend_line(&self, stack: usize) -> crate::base::At {
         let element = self.stacks[stack].backend;
-        element.map_or(self.state.stack_scope(stack).at, |element| {
-            self.state.elements[element].at
+        element.map_or(self.records.stack_scope(stack).at, |element| {
+            self.records.elements[element].at
         })
     }
 

@@ -11,7 +11,7 @@ use crate::base::naming::is_name;
 use crate::base::state_place::{LOCAL_PATHS, workspaces_beside};
 use crate::document::{Block, Item, Style, Syntax};
 use crate::model::store::{Record, What};
-use crate::model::term::{Body, Kind, Term};
+use crate::model::term::{Body, Form, Term};
 
 /// The options that older engines lack: the backend, the option and the first minor version.
 const NEWER_OPTIONS: &[(&str, &str, u8)] = &[
@@ -50,7 +50,7 @@ impl Resolver<'_> {
     /// The current stack's `backend` or `cloud` block, before the stack's own overrides.
     pub(super) fn backend(&mut self) -> Item {
         let (stack, at, element) = (self.place.stack, self.place.at, self.stack().backend);
-        let record = element.map(|element| &self.state.elements[element]);
+        let record = element.map(|element| &self.records.elements[element]);
         self.enter(stack, element, record.map_or(at, |record| record.at));
         let mut block = match record {
             Some(
@@ -75,8 +75,8 @@ impl Resolver<'_> {
             rebase_paths(&mut record);
         }
         self.note_backend_secrets(&record.value);
-        let items = match record.value.kind() {
-            Kind::Struct(body) => {
+        let items = match record.value.form() {
+            Form::Struct(body) => {
                 self.in_mode(Mode::Constant, |resolver| resolver.backend_settings(body))
             }
             _ => {
@@ -173,12 +173,12 @@ impl Resolver<'_> {
 
     /// The engine's own defaults are in the stack's folder, which must be safe to delete.
     fn add_local_defaults(&self, items: &mut Vec<Item>) {
-        let scope = self.state.stacks[self.place.stack].scope;
-        let id = &self.state.scopes[scope].id;
+        let scope = self.records.stacks[self.place.stack].scope;
+        let id = &self.records.scopes[scope].id;
         let own = |name: String| format!("{TO_ROOT}/{name}");
         let path = setting(items, &["path"]).and_then(Syntax::as_text);
         let defaults = [
-            own(self.state.naming_of(scope).state_file(id)),
+            own(self.records.naming_of(scope).state_file(id)),
             path.map_or_else(
                 || {
                     own(format!(
@@ -209,8 +209,8 @@ impl Resolver<'_> {
         let (outer, element, at) = (self.place.stack, self.place.element, self.place.at);
         // The stack reports its own mistakes.
         let reported = self.diagnostics.len();
-        self.enter(stack, None, self.state.stack_scope(stack).at);
-        let mut overrides = self.state.stacks[stack].overrides.clone();
+        self.enter(stack, None, self.records.stack_scope(stack).at);
+        let mut overrides = self.records.stacks[stack].overrides.clone();
         overrides.retain(|change| change.path.starts_with("terraform"));
         let settings = Block::new("terraform", [], vec![self.backend()]);
         let blocks = self.override_stack(&overrides, vec![settings]);
@@ -233,7 +233,7 @@ fn rebase_paths(record: &mut Record) {
             *value = value.clone().rebased();
         }
     };
-    if let Kind::Struct(body) = record.value.kind() {
+    if let Form::Struct(body) = record.value.form() {
         let mut body = Body::clone(body);
         for entry in &mut body.entries {
             rebase(body.schema.field(entry.index).name, &mut entry.value);

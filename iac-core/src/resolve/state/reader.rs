@@ -3,7 +3,7 @@
 use super::credentials::public_config;
 use super::{Resolver, name_of, setting};
 use crate::document::{Block, Item, Syntax};
-use crate::model::term::Kind;
+use crate::model::term::Form;
 
 /// A service's workspace that is chosen by name is the only one that its stack has.
 fn has_named_workspace(backend: &Block) -> bool {
@@ -16,9 +16,9 @@ impl Resolver<'_> {
     pub(super) fn public_settings(&self, stack: usize, backend: &Block) -> Vec<(Syntax, Syntax)> {
         let record = self.stacks[stack]
             .backend
-            .map(|element| &self.state.elements[element]);
+            .map(|element| &self.records.elements[element]);
         let mut config = public_config(&backend.body, record.map(|record| record.schema()));
-        if let Some(Kind::Struct(body)) = record.map(|record| record.value.kind()) {
+        if let Some(Form::Struct(body)) = record.map(|record| record.value.form()) {
             let secrets = || body.extras.iter().filter(|extra| extra.secret);
             config
                 .retain(|(name, _)| !secrets().any(|secret| name.as_text() == Some(&secret.name)));
@@ -29,7 +29,7 @@ impl Resolver<'_> {
     /// The arguments of the `terraform_remote_state` that reads `producer`. Every stack's folder is
     /// as deep as the others, so a relative path holds for the reader too.
     pub(in crate::resolve) fn remote_state_of(&mut self, producer: usize) -> Vec<Item> {
-        let id = &self.state.stack_scope(producer).id;
+        let id = &self.records.stack_scope(producer).id;
         let Some(backend) = self.written_backends(producer).pop() else {
             self.error(
                 format!(

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use super::Expr;
 use crate::base::At;
 use crate::base::diagnostic::Diagnostic;
-use crate::model::store::{State, Store};
-use crate::model::term::{Body, ElementId, Key, Kind, Term, changed_through_loop};
+use crate::model::store::{Records, Store};
+use crate::model::term::{Body, ElementId, Form, Key, Term, changed_through_loop};
 use crate::schema::Schema;
 use crate::typed::derived::Block;
 use crate::typed::field::{Ref, Type};
@@ -152,8 +152,8 @@ impl Cursor {
             return;
         };
         steps.push(Step::Field(self.schema, index));
-        let mut state = store.lock();
-        let record = &mut state.elements[element.index];
+        let mut records = store.lock();
+        let record = &mut records.elements[element.index];
         let refusal = if record.repeat.is_some() && matches!(steps[0], Step::Item(_)) {
             Some((
                 "one instance of a loop cannot be changed",
@@ -172,15 +172,15 @@ impl Cursor {
             }
         };
         if let Some((message, remedy)) = refusal {
-            state.report(element.index, Diagnostic::error(at, message, remedy));
+            records.report(element.index, Diagnostic::error(at, message, remedy));
         }
     }
 
     /// Reports a change through something that is not a place in an element.
     pub(crate) fn refuse(&self, root: &Term, at: At) {
         if let Some(store) = &self.store {
-            let diagnostic = match root.kind() {
-                Kind::Binding(..) => changed_through_loop(at),
+            let diagnostic = match root.form() {
+                Form::Binding(..) => changed_through_loop(at),
                 _ if root.as_call("tolist").is_some() => Diagnostic::error(
                     at,
                     "an item of a set cannot be changed through `get`: the engine decides the order",
@@ -192,37 +192,37 @@ impl Cursor {
                     "change the element that it is made from",
                 ),
             };
-            let mut state = store.lock();
+            let mut records = store.lock();
             match first_element(&self.term, store) {
-                Some(element) => state.report(element, diagnostic),
-                None => state.problems.push(diagnostic),
+                Some(element) => records.report(element, diagnostic),
+                None => records.problems.push(diagnostic),
             }
-        } else if let Kind::Binding(variables, _) = root.kind() {
+        } else if let Form::Binding(variables, _) = root.form() {
             variables.changed_at.get_or_init(|| at);
         }
     }
 }
 
 fn first_element(term: &Term, store: &Store) -> Option<usize> {
-    let mut found = match term.kind() {
-        Kind::Element(element) if store.owns(element) => Some(element.index),
+    let mut found = match term.form() {
+        Form::Element(element) if store.owns(element) => Some(element.index),
         _ => None,
     };
-    term.kind()
+    term.form()
         .for_each_child(&mut |child| found = found.or_else(|| first_element(child, store)));
     found
 }
 
 /// The element that `term` is a place in, or else the term at which the path breaks off.
 fn path<'a>(term: &'a Term, steps: &mut Vec<Step>) -> Result<&'a ElementId, &'a Term> {
-    let (base, step) = match term.kind() {
-        Kind::Element(element) => return Ok(element),
-        Kind::Single { of, .. } | Kind::Payload(of) => return path(of, steps),
-        Kind::Attribute(attribute) => match attribute.1 {
+    let (base, step) = match term.form() {
+        Form::Element(element) => return Ok(element),
+        Form::Single { of, .. } | Form::Payload(of) => return path(of, steps),
+        Form::Attribute(attribute) => match attribute.1 {
             Key::Field(schema, index) => (&attribute.0, Step::Field(schema, index)),
             Key::Name(_) => return Err(term),
         },
-        Kind::Index(parts) => (&parts[0], Step::Item(parts[1].clone())),
+        Form::Index(parts) => (&parts[0], Step::Item(parts[1].clone())),
         _ => return Err(term),
     };
     let element = path(base, steps)?;
@@ -231,42 +231,42 @@ fn path<'a>(term: &'a Term, steps: &mut Vec<Step>) -> Result<&'a ElementId, &'a 
 }
 
 /// The value that `term` was configured as, if it is a place in a literal.
-fn configured(term: &Term, app: Option<(&Store, &State)>) -> Option<Term> {
-    match term.kind() {
-        Kind::Element(element) => app
+fn configured(term: &Term, app: Option<(&Store, &Records)>) -> Option<Term> {
+    match term.form() {
+        Form::Element(element) => app
             .filter(|(store, _)| store.owns(element))
-            .map(|(_, state)| state.elements[element.index].value.clone()),
-        Kind::Single { of, .. } | Kind::Payload(of) => configured(of, app),
-        Kind::Attribute(attribute) => match configured(&attribute.0, app)?.kind() {
-            Kind::Struct(body) => body.named(attribute.1.name()).cloned(),
+            .map(|(_, records)| records.elements[element.index].value.clone()),
+        Form::Single { of, .. } | Form::Payload(of) => configured(of, app),
+        Form::Attribute(attribute) => match configured(&attribute.0, app)?.form() {
+            Form::Struct(body) => body.named(attribute.1.name()).cloned(),
             _ => None,
         },
-        Kind::Index(parts) => {
+        Form::Index(parts) => {
             let collection = configured(&parts[0], app)?;
-            match collection.kind() {
+            match collection.form() {
                 // The instances of a loop share one body.
-                Kind::Struct(_) => Some(collection),
-                Kind::List(items) => {
+                Form::Struct(_) => Some(collection),
+                Form::List(items) => {
                     position(&collection, &parts[1]).map(|position| items[position].clone())
                 }
-                Kind::Object(entries) => {
+                Form::Object(entries) => {
                     position(&collection, &parts[1]).map(|position| entries[position].1.clone())
                 }
                 _ => None,
             }
         }
-        Kind::Struct(_) | Kind::List(_) | Kind::Object(_) => Some(term.clone()),
+        Form::Struct(_) | Form::List(_) | Form::Object(_) => Some(term.clone()),
         _ => None,
     }
 }
 
 /// Where the literal `key` is in the literal `collection`.
 fn position(collection: &Term, key: &Term) -> Option<usize> {
-    match (collection.kind(), key.kind()) {
-        (Kind::List(items), Kind::Number(index)) => {
+    match (collection.form(), key.form()) {
+        (Form::List(items), Form::Number(index)) => {
             index.parse().filter(|index| *index < items.len())
         }
-        (Kind::Object(entries), Kind::Text(name)) => entries
+        (Form::Object(entries), Form::Text(name)) => entries
             .iter()
             .position(|(key, _)| key.as_text() == Some(name)),
         _ => None,
@@ -289,9 +289,9 @@ fn replaced(
     let current = current.filter(|current| !current.is_null());
     match step {
         Step::Field(schema, index) => {
-            let mut body = match current.map(Term::kind) {
-                Some(Kind::Struct(body)) if body.schema.is(schema) => Body::clone(body),
-                Some(Kind::Invalid(_)) => return Ok(current.cloned()),
+            let mut body = match current.map(Term::form) {
+                Some(Form::Struct(body)) if body.schema.is(schema) => Body::clone(body),
+                Some(Form::Invalid(_)) => return Ok(current.cloned()),
                 Some(_) => return Err(NOT_LITERAL),
                 None if value.is_none() => return Ok(None),
                 None => Body::new(schema),
@@ -310,13 +310,13 @@ fn replaced(
                 *item = replaced(Some(item), rest, value, at)?.unwrap_or_else(Term::null);
                 Ok(())
             };
-            match collection.kind() {
-                Kind::List(items) => {
+            match collection.form() {
+                Form::List(items) => {
                     let mut items = items.to_vec();
                     change(&mut items[position(collection, key).ok_or(missing)?])
                         .map(|()| Some(Term::list(items)))
                 }
-                Kind::Object(entries) => {
+                Form::Object(entries) => {
                     let mut entries = entries.to_vec();
                     change(&mut entries[position(collection, key).ok_or(missing)?].1)
                         .map(|()| Some(Term::object(entries)))

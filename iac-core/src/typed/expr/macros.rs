@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use super::Expr;
 use crate::base::Number;
-use crate::model::term::{Kind, RawPart, Term};
+use crate::model::term::{Form, RawPart, Term};
 use crate::typed::field::Type;
 use crate::typed::fits::{Mix, Printable};
 use crate::typed::value::{IntoExpr, Nullable, Value};
@@ -151,7 +151,7 @@ pub fn raw(pieces: &[Piece], arguments: &[Term]) -> Expr<Untyped> {
         Piece::Text(source) => RawPart::Code((*source).into()),
         Piece::Argument(position) => RawPart::Hole(arguments[*position].clone()),
     });
-    Expr::from_term(Term::new(Kind::Raw(parts.collect())))
+    Expr::from_term(Term::new(Form::Raw(parts.collect())))
 }
 
 /// The result of `value!`.

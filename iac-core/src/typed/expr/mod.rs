@@ -23,7 +23,7 @@ use super::{Any, Untyped, read};
 use crate::base::Number;
 use crate::model::term;
 use crate::model::term::token::Class;
-use crate::model::term::{Kind, Operator, Term, token};
+use crate::model::term::{Form, Operator, Term, token};
 use crate::schema::Shape;
 
 /// A value of type `T` that may be known only at apply. Immutable, and cheap to clone.
@@ -107,8 +107,8 @@ impl<T: Type> Expr<T> {
     fn compare(&self, operator: Operator, other: Term) -> Expr<bool> {
         let is_scalar = |term: &Term| {
             matches!(
-                term.kind(),
-                Kind::Null | Kind::Bool(_) | Kind::Number(_) | Kind::Text(_) | Kind::Template(_)
+                term.form(),
+                Form::Null | Form::Bool(_) | Form::Number(_) | Form::Text(_) | Form::Template(_)
             )
         };
         let own = self.term.clone();
@@ -127,13 +127,13 @@ impl<T: Type> Expr<T> {
     where
         V: Value<Type: Alike<T>, State: Complete>,
     {
-        let mut candidates = match self.term.kind() {
-            Kind::Fallback { candidates, .. } => candidates.to_vec(),
+        let mut candidates = match self.term.form() {
+            Form::Fallback { candidates, .. } => candidates.to_vec(),
             _ => vec![self.term.clone()],
         };
         candidates.push(<V::Type as Fits<T>>::convert(fallback.term()));
         let exact = <V::Type as Alike<T>>::Either::shape().is_hard_to_unify();
-        <V::Type as Alike<T>>::Either::reference(Term::new(Kind::Fallback {
+        <V::Type as Alike<T>>::Either::reference(Term::new(Form::Fallback {
             candidates: candidates.into(),
             exact,
         }))
@@ -180,7 +180,7 @@ impl Expr<Untyped> {
                 "use `raw!`, and pass the expression for a `{}`",
             )
         } else {
-            Term::new(Kind::Raw(Arc::new([part])))
+            Term::new(Form::Raw(Arc::new([part])))
         })
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Expr;
 use crate::base::Number;
-use crate::model::term::{Kind, Operator, Term};
+use crate::model::term::{Form, Operator, Term};
 use crate::typed::field::{Field, Ref, Type};
 use crate::typed::fits::{Alike, Fits};
 use crate::typed::value::{Complete, IntoExpr, Value};
@@ -43,7 +43,7 @@ macro_rules! unary {
             type Output = Expr<$ty>;
 
             fn $method(self) -> Expr<$ty> {
-                Expr::from_term(Term::new(Kind::Unary($symbol, Arc::new(self.term()))))
+                Expr::from_term(Term::new(Form::Unary($symbol, Arc::new(self.term()))))
             }
         }
     )*};
@@ -101,7 +101,7 @@ impl Expr<bool> {
             <B::Type as Fits<A::Type>>::convert(no.term()),
         ]);
         let exact = <B::Type as Alike<A::Type>>::Either::shape().is_hard_to_unify();
-        <B::Type as Alike<A::Type>>::Either::reference(Term::new(Kind::Choice { parts, exact }))
+        <B::Type as Alike<A::Type>>::Either::reference(Term::new(Form::Choice { parts, exact }))
     }
 
     /// `value` when this is true, otherwise null. In a block field, that is one block or none.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::model::term::{Call, Kind, Term};
+use crate::model::term::{Call, Form, Term};
 use crate::typed::derived::Provider;
 use crate::typed::field::{Field, Ref, Type};
 use crate::typed::value::{IntoExpr, Variadic, converted};
@@ -48,7 +48,7 @@ impl ProviderCall {
 
     /// The call's result, as a `T`.
     pub fn returns<T: Field>(self) -> Ref<T::Type> {
-        T::Type::reference(Term::new(Kind::Call(Arc::new(self.0))))
+        T::Type::reference(Term::new(Form::Call(Arc::new(self.0))))
     }
 }
 

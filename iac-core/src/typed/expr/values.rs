@@ -1,11 +1,11 @@
 //! The named values that the engine gives every configuration.
 
 use super::Expr;
-use crate::model::term::{Kind, Term};
+use crate::model::term::{Form, Term};
 use crate::typed::value::IntoExpr;
 
 fn global(name: &'static str) -> Expr<String> {
-    Expr::from_term(Term::new(Kind::Global(name)))
+    Expr::from_term(Term::new(Form::Global(name)))
 }
 
 /// Terraform's `path.*` values. For a file of your project, use [`project_path`].
@@ -46,7 +46,7 @@ pub fn project_path(path: impl IntoExpr<String>) -> Expr<String> {
     Expr::from_term(match path.as_text() {
         Some(_) => path.rebased(),
         None => Term::template([
-            Term::new(Kind::ProjectPath("".into())),
+            Term::new(Form::ProjectPath("".into())),
             Term::text("/"),
             path,
         ]),

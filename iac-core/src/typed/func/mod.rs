@@ -51,7 +51,7 @@ pub use self::text::*;
 pub use self::time::*;
 pub use self::values::*;
 use super::expr::Expr;
-use crate::model::term::{Call, Kind, Term};
+use crate::model::term::{Call, Form, Term};
 
 fn call<T>(name: &'static str, arguments: impl Into<Vec<Term>>) -> Expr<T> {
     Expr::from_term(Term::call(name, arguments))
@@ -59,7 +59,7 @@ fn call<T>(name: &'static str, arguments: impl Into<Vec<Term>>) -> Expr<T> {
 
 /// A call with the items of the list `rest` after `first`. The engine needs `least` of those.
 fn variadic(name: &'static str, first: impl Into<Vec<Term>>, rest: Term, least: usize) -> Term {
-    if matches!(rest.kind(), Kind::List(items) if items.len() < least) {
+    if matches!(rest.form(), Form::List(items) if items.len() < least) {
         return Term::invalid(
             format!("`func::{name}` is given too few values: it needs at least {least}"),
             "handle the short list in Rust, or add a value to it",
@@ -72,7 +72,7 @@ fn variadic(name: &'static str, first: impl Into<Vec<Term>>, rest: Term, least: 
         spread: false,
     };
     call.push_variadic(rest);
-    Term::new(Kind::Call(Arc::new(call)))
+    Term::new(Form::Call(Arc::new(call)))
 }
 
 /// Joins `lists` with the function `name`, which the engine refuses to call with none.
