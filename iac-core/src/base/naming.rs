@@ -33,6 +33,43 @@ impl Naming {
         }
     }
 
+    /// Whether ids go into names as they are. Otherwise an id may hold any character.
+    pub(crate) fn keeps_ids(self) -> bool {
+        match self {
+            Self::Joined => true,
+            #[cfg(feature = "cdktf")]
+            Self::Cdktf => false,
+        }
+    }
+
+    /// Whether a stack's exports share one output, which also says which of them are sensitive.
+    /// Otherwise each is an output of its own, and a nested attribute crosses stacks by itself.
+    pub(crate) fn packs_exports(self) -> bool {
+        match self {
+            Self::Joined => true,
+            #[cfg(feature = "cdktf")]
+            Self::Cdktf => false,
+        }
+    }
+
+    /// The name under which `reference`, such as `aws_vpc.main.id`, crosses stacks.
+    pub(crate) fn export_name(self, reference: &str) -> String {
+        match self {
+            Self::Joined => reference.to_owned(),
+            #[cfg(feature = "cdktf")]
+            Self::Cdktf => self.name(&[&format!("cross-stack-output-{reference}")]),
+        }
+    }
+
+    /// The name of the data source that reads the stack `id`.
+    pub(crate) fn remote_state_name(self, id: &str) -> String {
+        match self {
+            Self::Joined => format!("iac_{id}"),
+            #[cfg(feature = "cdktf")]
+            Self::Cdktf => format!("cross-stack-reference-input-{id}"),
+        }
+    }
+
     /// The default state file of the stack `id`, from the root.
     pub(crate) fn state_file(self, id: &str) -> String {
         match self {

@@ -15,20 +15,6 @@ use crate::resolve::Resolver;
 /// YAML takes it for the end of a line, and folds that to a space.
 const NEXT_LINE: char = '\u{85}';
 
-/// The functions whose result has all the text of their arguments, as it is.
-const KEEP_TEXT: &[&str] = &[
-    "concat",
-    "flatten",
-    "format",
-    "join",
-    "jsonencode",
-    "merge",
-    "tolist",
-    "tomap",
-    "toset",
-    "tostring",
-];
-
 /// Refuses such a character in the literal text of a manifest, or of a local that is part of it.
 pub fn check(resolver: &mut Resolver<'_>, store: &Store) {
     let records = resolver.records;
@@ -68,7 +54,7 @@ pub fn check(resolver: &mut Resolver<'_>, store: &Store) {
 fn keeps_text(form: &Form) -> bool {
     match form {
         Form::Template(_) | Form::List(_) | Form::Object(_) | Form::Fallback { .. } => true,
-        Form::Call(call) => call.provider.is_none() && KEEP_TEXT.contains(&call.name),
+        Form::Call(call) => call.function.keeps_text,
         _ => false,
     }
 }

@@ -180,7 +180,7 @@ impl Search<'_> {
                 }
             }
             Form::Binary(Operator::And | Operator::Or, _) | Form::Raw(_) => {}
-            Form::Call(call) if matches!(call.name, "try" | "can") => {}
+            Form::Call(call) if call.function.catches_errors => {}
             Form::Choice { parts, .. } => self.value(&parts[0], at),
             Form::When(parts) => self.value(&parts[0], at),
             Form::Fallback { candidates, .. } => {

@@ -4,6 +4,8 @@ use std::collections::HashSet;
 
 use crate::base::At;
 use crate::base::diagnostic::Diagnostic;
+use crate::model::kubernetes::PAYLOAD_ARGUMENT;
+use crate::model::path::Step;
 use crate::model::store::{Record, Records};
 use crate::model::term::{Form, Term, locate};
 use crate::resolve::Resolver;
@@ -28,9 +30,15 @@ pub fn secrets(record: &Record, is_secret: &mut dyn FnMut(&Term) -> bool) -> Vec
         // One that was derived by hand may not mark its fields.
         is_secret_kind: kind == Some(("v1", "Secret")),
     };
-    search.value(&record.value, "", record.at);
+    search.value(&record.value, "", None, record.at);
     for change in &record.meta().overrides {
-        search.value(&change.value, &change.path, change.at);
+        let top = match change.steps() {
+            [first, Step::Name(top), ..] if first.text() == Some(PAYLOAD_ARGUMENT) => {
+                Some(top.as_str())
+            }
+            _ => change.first_name(),
+        };
+        search.value(&change.value, &change.path, top, change.at);
     }
     let opt_in = match kind {
         Some(_) => "call `allow_secrets()` on the object",
@@ -55,13 +63,15 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn value(&mut self, value: &Term, path: &str, at: At) {
-        let mut parts = path.trim_start_matches("manifest.").split(['.', '[']);
-        let is_data = self.is_secret_kind && matches!(parts.next(), Some("data" | "stringData"));
+    /// `top` is the field of the object that `path` starts at.
+    fn value(&mut self, value: &Term, path: &str, top: Option<&str>, at: At) {
+        let is_data = self.is_secret_kind && matches!(top, Some("data" | "stringData"));
         match value.form() {
             Form::Null => {}
             _ if is_data => self.found.push((path.to_owned(), at)),
-            Form::List(items) => items.iter().for_each(|item| self.value(item, path, at)),
+            Form::List(items) => items
+                .iter()
+                .for_each(|item| self.value(item, path, top, at)),
             Form::Struct(body) => {
                 for (field, entry) in body.fields().filter(|(field, _)| !field.computed) {
                     let dot = if path.is_empty() { "" } else { "." };
@@ -69,7 +79,7 @@ impl Search<'_> {
                     if field.sensitive && !entry.value.is_null() {
                         self.found.push((path, at));
                     } else {
-                        self.value(&entry.value, &path, at);
+                        self.value(&entry.value, &path, top.or(Some(field.name)), at);
                     }
                 }
             }

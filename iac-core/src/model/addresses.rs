@@ -29,7 +29,7 @@ impl Records {
         match (&record.meta().logical_id, &record.what) {
             (Some(name), _) => name.value.as_str().into(),
             (_, What::Provider { .. } | What::Backend(..)) => record.id.clone(),
-            _ if naming == Naming::Joined && self.scopes[record.scope].parent.is_none() => {
+            _ if naming.keeps_ids() && self.scopes[record.scope].parent.is_none() => {
                 record.id.clone()
             }
             _ => naming.name(&self.ids(element)).into(),

@@ -3,8 +3,13 @@
 
 use std::sync::Arc;
 
-use super::term::{Body, Form, Term};
+use super::term::{Body, Form, Key, Term};
 use crate::schema::ResourceInfo;
+
+/// The argument that holds a kind's struct.
+pub(crate) const PAYLOAD_ARGUMENT: &str = "manifest";
+/// The attribute that a kind's struct is read from.
+pub(crate) const PAYLOAD_ATTRIBUTE: &str = "object";
 
 /// What the methods of [`Manifest`](crate::kubernetes::Manifest) were given.
 #[derive(Clone)]
@@ -32,5 +37,11 @@ impl Term {
             true => Self::new(Form::Payload(Arc::new(self))),
             false => self,
         }
+    }
+}
+
+impl Key {
+    pub(crate) fn payload() -> Self {
+        Self::Name(PAYLOAD_ATTRIBUTE.into())
     }
 }

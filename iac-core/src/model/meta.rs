@@ -1,6 +1,7 @@
 //! The meta-arguments of one element, as the program gave them.
 
 use super::kubernetes::ManifestOptions;
+use super::path::{self, Step};
 use super::store::ScopeId;
 use super::term::Term;
 use crate::base::{At, Placed};
@@ -76,7 +77,10 @@ pub(crate) struct OfInstance<T> {
 
 #[derive(Clone)]
 pub(crate) struct Override {
+    /// As the program wrote it, for messages.
     pub path: String,
+    /// The path's steps, or what is wrong with it.
+    pub steps: Result<Vec<Step>, String>,
     /// Null removes.
     pub value: Term,
     pub at: At,
@@ -98,8 +102,19 @@ impl Override {
     pub fn new(path: &str, value: Option<Term>) -> Option<Self> {
         Some(Self {
             path: path.to_owned(),
+            steps: path::parse(path),
             value: value?,
             at: std::panic::Location::caller(),
         })
+    }
+
+    /// The steps of its path. A path with a mistake has none.
+    pub fn steps(&self) -> &[Step] {
+        self.steps.as_deref().unwrap_or_default()
+    }
+
+    /// The argument or the kind of block that its path starts at.
+    pub fn first_name(&self) -> Option<&str> {
+        self.steps().first()?.text()
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use super::encryption::Keys;
 use super::meta::{Meta, Override};
-use super::term::{ElementId, Form, Loop, Term, token};
+use super::term::{Access, ElementId, Form, Key, Loop, Term, token};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::naming::Naming;
 use crate::base::{At, Format, Placed};
@@ -145,6 +145,14 @@ impl Store {
         std::ptr::eq(self, element.store.as_ptr())
     }
 
+    /// The index of the element that `term` is, if that is in this app.
+    pub fn element_of(&self, term: &Term) -> Option<usize> {
+        match term.form() {
+            Form::Element(element) if self.owns(element) => Some(element.index),
+            _ => None,
+        }
+    }
+
     pub fn own_token(&self, number: u64) {
         lock(&self.tokens).push(number);
     }
@@ -226,15 +234,11 @@ impl Records {
 
     /// Whether `term` is the outputs of a `remote_state`, or a part of them.
     pub fn is_remote_output(&self, store: &Store, term: &Term) -> bool {
-        match term.form() {
-            Form::Attribute(attribute) => match (attribute.0.form(), attribute.1.field()) {
-                (Form::Element(element), Some(_)) if store.owns(element) => {
-                    self.elements[element.index].is_remote_state()
-                }
-                _ => self.is_remote_output(store, &attribute.0),
-            },
-            Form::Index(parts) => self.is_remote_output(store, &parts[0]),
-            Form::Single { of, .. } => self.is_remote_output(store, of),
+        match term.steps_back().last() {
+            Some((root, Access::Attribute(Key::Field(..)))) => {
+                let element = store.element_of(root);
+                element.is_some_and(|element| self.elements[element].is_remote_state())
+            }
             _ => false,
         }
     }

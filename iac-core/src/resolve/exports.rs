@@ -5,14 +5,15 @@
 //!
 //! Under CDKTF's naming each export is an output of its own, as the state of a ported program has it.
 
-use super::{Resolver, since};
+use super::Resolver;
 use crate::base::At;
 use crate::base::manifest::EXPORTS_OUTPUT;
 use crate::base::naming::Naming;
 use crate::document::{Block, Item, Syntax};
+use crate::model::functions;
 use crate::model::path::Step;
 use crate::model::store::{Repetition, What};
-use crate::model::term::{Form, Key, Term, locate};
+use crate::model::term::{Access, Form, Key, Term, locate};
 
 /// The part of an element that is exported. For a loop, it is taken of every instance.
 #[derive(Clone)]
@@ -62,10 +63,7 @@ impl Resolver<'_> {
         let reference = self.exported_reference(export, address);
         match self.records.elements[export.element].what {
             What::Output(_) => self.addresses.name(export.element).to_string(),
-            _ if export.naming == Naming::Joined => reference,
-            _ => export
-                .naming
-                .name(&[&format!("cross-stack-output-{reference}")]),
+            _ => export.naming.export_name(&reference),
         }
     }
 
@@ -108,18 +106,14 @@ impl Resolver<'_> {
         self.export(element, Projection::Whole, Vec::new());
         let (mut part, mut key) = (value, None);
         let whole = loop {
-            (part, key) = match part.form() {
-                Form::Attribute(attribute) => (&attribute.0, Some(attribute.1.clone())),
-                Form::Payload(inner) => (&**inner, Some(Key::Name("object".into()))),
-                Form::Single { of, .. } => (&**of, None),
-                Form::Index(parts) if locate(part).is_none() => (&parts[0], None),
+            (part, key) = match part.last_step() {
+                Some((_, Access::Index(_))) if locate(part).is_some() => break locate(part),
+                Some((base, Access::Attribute(key))) => (base, Some(key.clone())),
+                Some((base, Access::Payload)) => (base, Some(Key::payload())),
+                Some((base, _)) => (base, None),
                 // A set is indexed as a list.
-                _ if part.as_call("tolist").is_some()
-                    && !std::ptr::eq(part, part.unconverted()) =>
-                {
-                    (part.unconverted(), None)
-                }
-                _ => break locate(part),
+                None if matches!(part.as_call("tolist"), Some([_])) => (part.unconverted(), None),
+                None => break locate(part),
             };
         };
         let Some((origin, _)) =
@@ -143,35 +137,36 @@ impl Resolver<'_> {
     }
 
     /// The element, attribute and further steps of `term`, if CDKTF would export just that part.
-    pub(super) fn nested_reference(&self, mut term: &Term) -> Option<(usize, Key, Vec<Step>)> {
-        let mut steps = Vec::new();
-        loop {
-            let (base, step) = match term.form() {
-                Form::Attribute(attribute) => match attribute.0.form() {
-                    Form::Element(element) if self.store.owns(element) => {
-                        let record = &self.records.elements[element.index];
-                        let is_plain = record.resource().is_some()
-                            && record.repeat.is_none()
-                            && !record.retired;
-                        steps.reverse();
-                        let applies = is_plain
-                            && matches!(steps.last(), Some(Step::Name(_)))
-                            && self.stack_naming(self.records.stack_of(element.index))
-                                != Naming::Joined;
-                        return applies.then(|| (element.index, attribute.1.clone(), steps));
-                    }
-                    _ => (&attribute.0, Step::Name(attribute.1.name().to_owned())),
-                },
-                Form::Single { of, in_set: false } => (&**of, Step::Index(0)),
-                Form::Index(parts) => match parts[1].form() {
-                    Form::Number(index) => (&parts[0], Step::Index(index.parse()?)),
-                    _ => return None,
-                },
-                _ => return None,
-            };
-            steps.push(step);
-            term = base;
+    pub(super) fn nested_reference(&self, term: &Term) -> Option<(usize, Key, Vec<Step>)> {
+        let Some((_, Access::Attribute(_))) = term.last_step() else {
+            return None;
+        };
+        let Some((root, Access::Attribute(key))) = term.steps_back().skip(1).last() else {
+            return None;
+        };
+        let element = self.store.element_of(root)?;
+        let record = &self.records.elements[element];
+        let is_plain = record.resource().is_some() && record.repeat.is_none() && !record.retired;
+        if !is_plain
+            || self
+                .stack_naming(self.records.stack_of(element))
+                .packs_exports()
+        {
+            return None;
         }
+        let step = |(_, access)| match access {
+            Access::Attribute(key) => Some(Step::Name(key.name().to_owned())),
+            Access::Single { in_set: false } => Some(Step::Index(0)),
+            Access::Index(index) => match index.form() {
+                Form::Number(index) => index.parse().map(Step::Index),
+                _ => None,
+            },
+            Access::Single { in_set: true } | Access::Payload => None,
+        };
+        let mut steps: Vec<Step> = term.steps_back().map(step).collect::<Option<_>>()?;
+        steps.pop();
+        steps.reverse();
+        Some((element, key.clone(), steps))
     }
 
     /// The blocks that write the current stack's exports and read its imports.
@@ -183,7 +178,7 @@ impl Resolver<'_> {
         let exports = self.stack().exports.clone();
         let (packed, separate): (Vec<_>, Vec<_>) = exports
             .into_iter()
-            .partition(|(_, export)| export.naming == Naming::Joined);
+            .partition(|(_, export)| export.naming.packs_exports());
         for (name, export) in separate {
             if !matches!(self.records.elements[export.element].what, What::Output(_)) {
                 let value = self.exported_value(&export);
@@ -203,7 +198,7 @@ impl Resolver<'_> {
             )
         };
         let value = Syntax::Object(packed.into_iter().map(entry).collect());
-        self.needs_engine(since::function("issensitive"));
+        self.needs_engine(functions::named("issensitive").since);
         self.sensitive_output(EXPORTS_OUTPUT, value, at);
     }
 

@@ -154,7 +154,7 @@ impl Resolver<'_> {
             self.needs_engine(since::PROVIDER_FUNCTIONS);
             name = format!("provider::{}::{}", provider.local_name(), call.name).into();
         }
-        self.needs_engine(since::function(&name));
+        self.needs_engine(call.function.since);
         match (&*name, &call.arguments[..], self.place.mode) {
             ("toset" | "tolist", [inner], Mode::Constant | Mode::Manifest)
                 if inner.as_items().is_some() =>
@@ -180,7 +180,7 @@ impl Resolver<'_> {
         }
         let mut arguments = Vec::with_capacity(call.arguments.len());
         for argument in &call.arguments {
-            arguments.push(if call.passes_items() {
+            arguments.push(if call.function.passes_items {
                 self.expression(argument)
             } else {
                 self.value(argument)

@@ -4,7 +4,7 @@
 use super::Resolver;
 use super::exports::Projection;
 use crate::base::manifest::{EXPORTS_OUTPUT, READS_KEY};
-use crate::base::naming::Naming;
+
 use crate::document::{Block, Item, Str, Syntax};
 use crate::model::path::Step;
 use crate::model::term::Term;
@@ -71,7 +71,7 @@ impl Resolver<'_> {
 
     fn imported_value(&self, producer: usize, name: String) -> Syntax {
         let outputs = Syntax::name(self.remote_state_address(producer)).attribute("outputs");
-        if self.stack_naming(producer) != Naming::Joined {
+        if !self.stack_naming(producer).packs_exports() {
             return outputs.attribute(name);
         }
         let entry = outputs.attribute(EXPORTS_OUTPUT).index(Syntax::text(name));
@@ -102,10 +102,7 @@ impl Resolver<'_> {
     /// The name of the data source through which the current stack reads `producer`.
     pub(super) fn remote_state_name(&self, producer: usize) -> String {
         let id = &self.records.stack_scope(producer).id;
-        match self.stack_naming(self.place.stack) == Naming::Joined {
-            true => format!("iac_{id}"),
-            false => format!("cross-stack-reference-input-{id}"),
-        }
+        self.stack_naming(self.place.stack).remote_state_name(id)
     }
 
     fn remote_state_address(&self, producer: usize) -> String {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Resolver;
-use crate::model::term::{Form, Role, Term, locate};
+use crate::model::term::{Access, Form, Role, Term, locate};
 
 impl Resolver<'_> {
     /// Warns if `tested`, which is compared with null, never is null for that reason.
@@ -26,14 +26,18 @@ impl Resolver<'_> {
 
     /// Whether `term` is in an object of a kind, as the provider read it.
     pub(super) fn is_from_cluster(&self, term: &Term) -> bool {
-        match term.unconverted().form() {
-            Form::Payload(_) => true,
-            Form::Attribute(attribute) => {
-                (matches!(attribute.1.name(), "object" | "objects") && self.is_lookup(&attribute.0))
-                    || self.is_from_cluster(&attribute.0)
+        let term = term.unconverted();
+        match (term.last_step(), term.form()) {
+            (Some((_, Access::Payload)), _) => true,
+            (Some((base, Access::Attribute(key))), _)
+                if matches!(key.name(), "object" | "objects") && self.is_lookup(base) =>
+            {
+                true
             }
-            Form::Index(parts) => self.is_from_cluster(&parts[0]),
-            Form::Binding(variables, Role::Value) => {
+            (Some((base, Access::Attribute(_) | Access::Index(_))), _) => {
+                self.is_from_cluster(base)
+            }
+            (_, Form::Binding(variables, Role::Value)) => {
                 let mut loops = self.place.bound.iter();
                 let bound = loops.find(|bound| Arc::ptr_eq(&bound.variables, variables));
                 bound.is_some_and(|bound| bound.is_from_cluster)

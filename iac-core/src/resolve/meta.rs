@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::Resolver;
 use crate::document::{Item, Style, Syntax};
+use crate::model::kubernetes::PAYLOAD_ARGUMENT;
 use crate::model::meta::{Dependent, Meta};
 use crate::model::store::{Record, ScopeId};
-use crate::model::term::{Form, Term, locate};
+use crate::model::term::{Access, Form, Term, locate};
 use crate::schema::NodeKind;
 
 impl Resolver<'_> {
@@ -165,56 +166,51 @@ impl Resolver<'_> {
 
     /// The path of an attribute within its resource, or `None` for the resource itself.
     fn ignored(&mut self, index: usize, term: &Term) -> Option<Syntax> {
-        let step = |base: Option<Syntax>, name: String| {
-            Some(base.map_or_else(
-                || Syntax::name(name.clone()),
-                |base| base.attribute(name.clone()),
-            ))
+        const REMEDY: &str = "return attributes of the closure's own argument";
+        const IN_SET: (&str, &str) = (
+            "`ignore_changes` cannot name a part of a set",
+            "ignore the whole set",
+        );
+        let step = |base: Option<Syntax>, name: &str| match base {
+            Some(base) => Some(base.attribute(name.to_owned())),
+            None => Some(Syntax::name(name.to_owned())),
         };
-        let (message, remedy) = match term.form() {
-            Form::This(element) | Form::Element(element)
-                if self.store.owns(element) && element.index == index =>
-            {
-                return None;
+        let (message, remedy) = match term.last_step() {
+            Some((base, Access::Payload)) => {
+                return step(self.ignored(index, base), PAYLOAD_ARGUMENT);
             }
-            Form::Payload(of) => return step(self.ignored(index, of), "manifest".into()),
-            Form::Single { of, .. } => return self.ignored(index, of),
-            Form::Attribute(attribute) => match attribute.0.form() {
-                Form::Single { in_set: true, .. } => (
-                    "`ignore_changes` cannot name a part of a set",
-                    "ignore the whole set",
-                ),
-                Form::Single { of, .. } => {
-                    return step(
-                        self.ignored(index, of)
-                            .map(|list| list.index(Syntax::number(0))),
-                        attribute.1.name().into(),
-                    );
+            Some((base, Access::Single { .. })) => return self.ignored(index, base),
+            Some((base, Access::Attribute(key))) => match base.last_step() {
+                Some((_, Access::Single { in_set: true })) => IN_SET,
+                Some((list, Access::Single { .. })) => {
+                    let list = self.ignored(index, list);
+                    return step(list.map(|list| list.index(Syntax::number(0))), key.name());
                 }
-                _ => return step(self.ignored(index, &attribute.0), attribute.1.name().into()),
+                _ => return step(self.ignored(index, base), key.name()),
             },
-            Form::Index(parts) if parts[0].as_call("tolist").is_some() => (
-                "`ignore_changes` cannot name a part of a set",
-                "ignore the whole set",
-            ),
-            Form::Index(parts) => {
-                let key = self.constant(&parts[1], "a key in `ignore_changes`");
-                return match (self.ignored(index, &parts[0]), key) {
-                    (Some(base), key) => Some(base.index(key)),
-                    (None, Syntax::Text(name)) if matches!(parts[0].form(), Form::This(_)) => {
+            Some((base, Access::Index(_))) if base.as_call("tolist").is_some() => IN_SET,
+            Some((base, Access::Index(key))) => {
+                let key = self.constant(key, "a key in `ignore_changes`");
+                return match (self.ignored(index, base), key) {
+                    (Some(path), key) => Some(path.index(key)),
+                    (None, Syntax::Text(name)) if matches!(base.form(), Form::This(_)) => {
                         Some(Syntax::Name(name))
                     }
                     (None, _) => None,
                 };
             }
-            Form::This(_) | Form::Element(_) => (
-                "`ignore_changes` names an attribute of another resource",
-                "return attributes of the closure's own argument",
-            ),
-            _ => (
-                "`ignore_changes` takes attributes, not values",
-                "return attributes of the closure's own argument",
-            ),
+            None => match term.form() {
+                Form::This(element) | Form::Element(element)
+                    if self.store.owns(element) && element.index == index =>
+                {
+                    return None;
+                }
+                Form::This(_) | Form::Element(_) => (
+                    "`ignore_changes` names an attribute of another resource",
+                    REMEDY,
+                ),
+                _ => ("`ignore_changes` takes attributes, not values", REMEDY),
+            },
         };
         Some(self.error(message, remedy))
     }
@@ -224,15 +220,10 @@ impl Resolver<'_> {
             Form::Single { of, .. } => of,
             _ => term,
         };
-        let mut root = term;
-        let element = loop {
-            root = match root.form() {
-                Form::Attribute(attribute) => &attribute.0,
-                Form::Index(parts) => &parts[0],
-                Form::Single { of, in_set: false } | Form::Payload(of) => of,
-                Form::Element(element) => break self.own(element),
-                _ => break None,
-            };
+        let is_in_set = |(_, access)| matches!(access, Access::Single { in_set: true });
+        let element = match term.root().form() {
+            Form::Element(element) if !term.steps_back().any(is_in_set) => self.own(element),
+            _ => None,
         };
         let is_managed = element.is_some_and(|index| {
             self.records.elements[index].kind() == NodeKind::Resource && !self.is_foreign(index)

@@ -314,15 +314,4 @@ pub(crate) mod since {
     pub const REMOVED: u8 = 10;
     pub const SECRET_DYNAMIC_BLOCKS: u8 = 10;
     pub const EPHEMERAL: u8 = 11;
-
-    pub fn function(name: &str) -> u8 {
-        match name {
-            // Before, `nonsensitive` refused a value that is not secret.
-            "base64gunzip" | "cidrcontains" | "urldecode" | "nonsensitive" => 7,
-            "issensitive" => 8,
-            "templatestring" => 9,
-            "ephemeralasnull" => EPHEMERAL,
-            _ => 0,
-        }
-    }
 }

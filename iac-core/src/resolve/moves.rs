@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::Resolver;
 use super::refactoring::bare;
 use crate::base::diagnostic::Diagnostic;
-use crate::base::naming::{Naming, is_name};
+use crate::base::naming::is_name;
 use crate::base::{At, Placed};
 use crate::document::{Block, Syntax};
 use crate::model::meta::OfInstance;
@@ -70,7 +70,7 @@ impl<'a> Resolver<'a> {
                     inline(&Syntax::name(current.clone()).index(key))
                 });
                 // CDKTF's ids may have brackets of their own.
-                let takes_key = records.naming_of(record.scope) == Naming::Joined;
+                let takes_key = records.naming_of(record.scope).keeps_ids();
                 let bracket = old.find('[').filter(|_| takes_key);
                 let (place, key) = old.split_at(bracket.unwrap_or(old.len()));
                 if place.contains('.') && !place.starts_with('.') {

@@ -18,7 +18,7 @@ impl Resolver<'_> {
             Form::Element(element) => self.whole(element),
             Form::This(element) => self.this(element),
             Form::Attribute(attribute) => self.attribute(&attribute.0, &attribute.1),
-            Form::Payload(instance) => self.attribute(instance, &Key::Name("object".into())),
+            Form::Payload(instance) => self.attribute(instance, &Key::payload()),
             Form::Index(parts) => self.index(&parts[0], &parts[1]),
             // As a value of its own, an absent block is null.
             Form::Single { of, .. } => Syntax::call("one", [self.value(of)]),

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::data::{Data, Unknown};
 use super::functions;
 use crate::base::{At, Number};
-use crate::model::path;
+use crate::model::kubernetes::PAYLOAD_ARGUMENT;
 use crate::model::store::{Record, Repetition, What};
 use crate::model::term::{Body, Call, For, Form, Loop, Operator, Role, Term};
 use crate::resolve::Resolver;
@@ -109,9 +109,9 @@ impl<'a> Evaluator<'a> {
             Rc::make_mut(entries).extend(header.map(|(k, v)| (k.into(), Data::Text(v.into()))));
         }
         for change in &record.meta().overrides {
-            let steps = path::parse(&change.path).unwrap_or_default();
+            let steps = change.steps();
             let steps = match (kind, steps.split_first()) {
-                (Some(_), Some((first, rest))) if first.text() == Some("manifest") => rest,
+                (Some(_), Some((first, rest))) if first.text() == Some(PAYLOAD_ARGUMENT) => rest,
                 (Some(_), _) => continue,
                 // Blocks are not lists here, so the path could be misread: all that it starts at goes.
                 (None, _) => &steps[..steps.len().min(1)],

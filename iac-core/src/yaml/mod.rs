@@ -11,6 +11,7 @@ use std::sync::Arc;
 use self::data::{Data, Unknown};
 use self::evaluate::Evaluator;
 use crate::base::diagnostic::{Diagnostic, Error, Result};
+use crate::model::meta::Override;
 use crate::model::store::{Record, Records, Store};
 use crate::model::term::MAX_DEPTH;
 use crate::resolve::Resolver;
@@ -72,16 +73,16 @@ fn documents(resolver: &Resolver<'_>, scope: usize) -> Result<String> {
         );
     }
     let overrides = &records.stacks[records.scopes[scope].stack].overrides;
-    let is_of_resources = |path: &str| path == "resource" || path.contains("kubernetes_manifest");
-    errors.extend(
-        overrides
+    let is_of_resources = |change: &&Override| match change.steps() {
+        [only] => only.text() == Some("resource"),
+        steps => steps
             .iter()
-            .filter(|it| is_of_resources(&it.path))
-            .map(|it| {
-                let remedy = "call `add_override(\"manifest...\", ..)` on the object itself";
-                Diagnostic::error(it.at, "a stack's override does not reach YAML", remedy)
-            }),
-    );
+            .any(|step| step.text() == Some("kubernetes_manifest")),
+    };
+    errors.extend(overrides.iter().filter(is_of_resources).map(|it| {
+        let remedy = "call `add_override(\"manifest...\", ..)` on the object itself";
+        Diagnostic::error(it.at, "a stack's override does not reach YAML", remedy)
+    }));
     // The instances of a loop share their mistakes.
     let mut seen = std::collections::HashSet::new();
     errors.retain(|error| seen.insert(error.to_string()));

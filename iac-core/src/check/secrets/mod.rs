@@ -10,6 +10,7 @@ use super::marks::{Marking, Marks};
 use crate::base::At;
 use crate::base::diagnostic::Diagnostic;
 use crate::document::{Item, Syntax};
+use crate::model::kubernetes::PAYLOAD_ATTRIBUTE;
 use crate::model::store::{Record, Records, Repetition, Store, What};
 use crate::model::term::{Body, Form, Loop, Term};
 use crate::resolve::exports::Projection;
@@ -151,8 +152,8 @@ impl Tracer<'_> {
                     self.diagnostics
                         .push(refusal.in_path(self.records.path(index)));
                 }
-                if info.kubernetes.is_some() {
-                    marking = Marking::with_fields(vec![("object", marking)]);
+                if info.has_payload() {
+                    marking = Marking::with_fields(vec![(PAYLOAD_ATTRIBUTE, marking)]);
                 }
                 let read_as = if info.kind == NodeKind::Module {
                     info.outputs.map(|shape| shape())
@@ -183,7 +184,7 @@ impl Tracer<'_> {
             }
         }
         for change in &record.meta().overrides {
-            let name = change.path.split(['.', '[']).next().unwrap_or_default();
+            let name = change.first_name().unwrap_or_default();
             let Some(field) = body.schema.named(name).filter(|field| !field.write_only) else {
                 continue;
             };

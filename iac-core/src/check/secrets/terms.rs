@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use super::Tracer;
 use crate::check::marks::{Marking, Marks};
+use crate::model::functions::MarkRule;
+use crate::model::kubernetes::PAYLOAD_ATTRIBUTE;
 use crate::model::term::{Body, Call, For, Form, Key, Loop, Role, Term};
 use crate::schema::{FieldSchema, Shape};
 
@@ -61,7 +63,7 @@ impl Tracer<'_> {
             }
             Form::Struct(body) => self.structure(body),
             Form::Attribute(attribute) => self.attribute(&attribute.0, &attribute.1),
-            Form::Payload(of) => self.attribute(of, &Key::Name("object".into())),
+            Form::Payload(of) => self.attribute(of, &Key::payload()),
             Form::Index(parts) => self
                 .marking(&parts[0])
                 .item()
@@ -145,7 +147,10 @@ impl Tracer<'_> {
                 marking.has_secret_fields |=
                     base.has_secret_fields && self.has_secret_fields(field.shape());
             }
-            None => marking.has_secret_fields |= base.has_secret_fields && key.name() == "object",
+            None => {
+                marking.has_secret_fields |=
+                    base.has_secret_fields && key.name() == PAYLOAD_ATTRIBUTE
+            }
         }
         if base.is_foreign {
             marking.blurred()
@@ -156,11 +161,7 @@ impl Tracer<'_> {
 
     fn call(&mut self, call: &Call) -> Marking {
         let arguments = self.either(call.arguments.iter());
-        match if call.provider.is_some() {
-            ""
-        } else {
-            call.name
-        } {
+        match call.function.name {
             "sensitive" => arguments.or(Marking::of(Marks::SECRET)),
             "nonsensitive" => {
                 let not_secret = |marks: Marks| Marks {
@@ -180,26 +181,22 @@ impl Tracer<'_> {
                 secret: false,
                 ephemeral: true,
             }),
-            "length" | "keys" => Marking {
-                anywhere: arguments.anywhere,
-                ..Marking::default()
-            }
-            .or(Marking::of(arguments.whole)),
             "toset" => Marking::of(arguments.items).or(arguments),
-            "tolist" | "tomap" | "values" | "concat" | "merge" | "flatten" | "reverse"
-            | "slice" => arguments,
-            "one" | "element" => arguments.item(),
-            "can" | "try" => arguments.inside(),
-            // These put the marks of the items on the whole result.
-            "compact" | "distinct" | "join" | "jsonencode" | "setintersection" | "setsubtract"
-            | "setunion" | "sort" | "yamlencode" => {
-                Marking::of(arguments.items).or(arguments.blurred())
-            }
             "zipmap" => {
                 let keys = self.either(call.arguments.iter().take(1));
                 Marking::of(keys.items).or(arguments.blurred())
             }
-            _ => arguments.blurred(),
+            _ => match call.function.marks {
+                MarkRule::Blurred => arguments.blurred(),
+                MarkRule::Kept => arguments,
+                MarkRule::OfItem => arguments.item(),
+                MarkRule::Inside => arguments.inside(),
+                MarkRule::OfWhole => Marking {
+                    anywhere: arguments.anywhere,
+                    ..Marking::of(arguments.whole)
+                },
+                MarkRule::Raised => Marking::of(arguments.items).or(arguments.blurred()),
+            },
         }
     }
 

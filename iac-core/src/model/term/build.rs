@@ -126,12 +126,7 @@ impl Term {
     }
 
     pub(crate) fn call(name: &'static str, arguments: impl Into<Vec<Self>>) -> Self {
-        Self::new(Form::Call(Arc::new(Call {
-            name,
-            provider: None,
-            arguments: arguments.into(),
-            spread: false,
-        })))
+        Self::new(Form::Call(Arc::new(Call::built_in(name, arguments.into()))))
     }
 
     pub(crate) fn attribute(self, key: Key) -> Self {

@@ -12,9 +12,10 @@ pub(crate) mod token;
 use std::sync::{Arc, OnceLock, Weak};
 
 pub(crate) use body::{Body, Entry, Extra};
-pub(crate) use reference::locate;
+pub(crate) use reference::{Access, locate};
 pub(crate) use serialize::from_serialize;
 
+use super::functions::{self, Function};
 use super::store::Store;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::{At, Number};
@@ -62,7 +63,7 @@ pub(crate) enum Form {
         of: Arc<Term>,
         in_set: bool,
     },
-    /// The `object` of a `kubernetes_manifest`, which is configured as its `manifest`.
+    /// The struct of a resource that holds it in one attribute. See [`super::kubernetes`].
     Payload(Arc<Term>),
     Call(Arc<Call>),
     Unary(&'static str, Arc<Term>),
@@ -103,6 +104,7 @@ pub(crate) enum Key {
 pub(crate) struct Call {
     pub name: &'static str,
     pub provider: Option<&'static ProviderInfo>,
+    pub function: &'static Function,
     pub arguments: Vec<Term>,
     /// The last argument is a collection of further arguments.
     pub spread: bool,
@@ -354,6 +356,26 @@ impl Form {
 }
 
 impl Call {
+    pub(crate) fn built_in(name: &'static str, arguments: Vec<Term>) -> Self {
+        Self {
+            name,
+            provider: None,
+            function: functions::named(name),
+            arguments,
+            spread: false,
+        }
+    }
+
+    pub(crate) fn of_provider(provider: &'static ProviderInfo, name: &'static str) -> Self {
+        Self {
+            name,
+            provider: Some(provider),
+            function: &functions::UNKNOWN,
+            arguments: Vec::new(),
+            spread: false,
+        }
+    }
+
     /// The items of a literal list become arguments; any other list is spread by the engine.
     pub(crate) fn push_variadic(&mut self, list: Term) {
         match list.form() {
@@ -363,15 +385,6 @@ impl Call {
                 self.spread = true;
             }
         }
-    }
-
-    /// Whether the items of its arguments go on to wherever its result goes.
-    pub(crate) fn passes_items(&self) -> bool {
-        self.provider.is_none()
-            && matches!(
-                self.name,
-                "toset" | "tolist" | "concat" | "values" | "merge" | "flatten"
-            )
     }
 }
 

@@ -9,7 +9,7 @@ use super::{Mode, Resolver, Sink};
 use crate::base::naming::is_name;
 use crate::document::{Attribute, Block, Item, Str, Style, Syntax};
 use crate::model::meta::Override;
-use crate::model::path;
+
 use crate::model::path::Step;
 use crate::model::store::{Record, What};
 use crate::model::term::{Form, Term};
@@ -29,12 +29,9 @@ type Outcome = Result<(), String>;
 
 impl Resolver<'_> {
     pub(super) fn override_element(&mut self, record: &Record, block: &mut Block) {
-        // A kind's schema is that of its manifest, not of its block.
-        let schema = Some(record.schema()).filter(|_| {
-            record
-                .resource()
-                .is_none_or(|info| info.kubernetes.is_none())
-        });
+        // The schema of a payload is not that of the block around it.
+        let schema = Some(record.schema())
+            .filter(|_| record.resource().is_none_or(|info| !info.has_payload()));
         let parent = Parent {
             kind: &block.kind,
             schema,
@@ -68,11 +65,17 @@ impl Resolver<'_> {
     }
 
     fn apply_all(&mut self, overrides: &[Override], items: &mut Vec<Item>, parent: Parent<'_>) {
-        for Override { path, value, at } in overrides {
+        for Override {
+            path,
+            steps,
+            value,
+            at,
+        } in overrides
+        {
             self.at(at, |resolver| {
-                let outcome = path::parse(path).and_then(|steps| {
+                let outcome = steps.as_ref().map_err(String::clone).and_then(|steps| {
                     resolver.in_mode(Mode::Argument, |resolver| {
-                        resolver.apply(items, parent, &steps, value)
+                        resolver.apply(items, parent, steps, value)
                     })
                 });
                 if let Err(why) = outcome {

@@ -2,36 +2,14 @@
 
 use super::secrecy::{Level, Secrecy};
 use super::trace::Trace;
+use crate::model::functions::{Function, Shows};
 use crate::model::term::{Call, RawPart};
-
-/// The functions whose result does not give their argument away.
-const OPAQUE: &[&str] = &[
-    "alltrue",
-    "anytrue",
-    "base64sha256",
-    "base64sha512",
-    "bcrypt",
-    "can",
-    "contains",
-    "endswith",
-    "index",
-    "issensitive",
-    "length",
-    "md5",
-    "nonsensitive",
-    "sha1",
-    "sha256",
-    "sha512",
-    "startswith",
-    "strcontains",
-    "uuidv5",
-];
 
 impl Trace<'_> {
     pub(super) fn call(&mut self, call: &Call) -> Secrecy {
-        let name = call.provider.map_or(call.name, |_| "");
+        let Function { name, shows, .. } = *call.function;
         match (name, &call.arguments[..]) {
-            _ if OPAQUE.contains(&name) => return Secrecy::default(),
+            _ if matches!(shows, Shows::Nothing) => return Secrecy::default(),
             ("sensitive", _) => return Secrecy::of(Level::Marked),
             ("lookup", [map, key, default]) => return self.index(map, key).or(self.term(default)),
             ("zipmap", [keys, values]) => {
@@ -54,13 +32,12 @@ impl Trace<'_> {
                 argument
             });
         }
-        match name {
-            "coalesce" | "ephemeralasnull" | "merge" | "tolist" | "tomap" | "try" => all,
-            "coalescelist" | "compact" | "concat" | "distinct" | "reverse" | "setintersection"
-            | "setsubtract" | "setunion" | "slice" | "sort" | "toset" | "values" => all.listed(),
-            "element" | "one" => all.part(None),
-            "flatten" => all.flattened(),
-            "keys" => Secrecy::of(all.keys),
+        match (name, shows) {
+            ("flatten", _) => all.flattened(),
+            ("keys", _) => Secrecy::of(all.keys),
+            (_, Shows::Same) => all,
+            (_, Shows::Items) => all.listed(),
+            (_, Shows::OneItem) => all.part(None),
             _ => Secrecy::of(all.any()),
         }
     }

@@ -6,8 +6,9 @@
 use super::secrecy::{Level, Secrecy};
 use super::trace::may_be_null;
 use crate::document::Syntax;
+use crate::model::functions;
 use crate::model::term::{Form, Operator, Term};
-use crate::resolve::{Mode, Resolver, since};
+use crate::resolve::{Mode, Resolver};
 use crate::schema::{FieldSchema, NodeKind, Schema};
 
 /// Where the current value goes.
@@ -37,7 +38,7 @@ impl Sink {
     pub fn ends_at(self, term: &Term) -> bool {
         !matches!(self, Self::Unseen)
             && match term.form() {
-                Form::Call(call) => !call.passes_items(),
+                Form::Call(call) => !call.function.passes_items,
                 Form::Template(_)
                 | Form::Element(_)
                 | Form::This(_)
@@ -141,7 +142,7 @@ impl Resolver<'_> {
         let needs_none = if is_whole && secrecy.is_optional {
             value.clone().binary(Operator::Equal, Syntax::Null)
         } else if !is_whole && level == Level::Doubtful {
-            self.needs_engine(since::function("issensitive"));
+            self.needs_engine(functions::named("issensitive").since);
             is_marked_or_empty(&value)
         } else {
             return marked;

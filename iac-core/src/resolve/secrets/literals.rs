@@ -3,6 +3,7 @@
 use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 
+use crate::model::functions::Literals;
 use crate::model::store::What;
 use crate::model::term::{Call, Form, Loop, Role, Term};
 use crate::resolve::Resolver;
@@ -223,25 +224,18 @@ impl Search {
 
     fn arguments(&mut self, call: &Call, lead: &Lead) {
         let (leads, arguments) = (&mut self.leads, call.arguments.iter());
-        match (call.name, &call.arguments[..]) {
-            (
-                "coalesce" | "concat" | "merge" | "nonsensitive" | "sensitive" | "tolist" | "tomap"
-                | "toset" | "tostring" | "try",
-                _,
-            ) => leads.extend(arguments.map(|argument| lead.to(argument))),
-            ("base64decode" | "base64encode" | "chomp" | "jsonencode" | "trimspace", [value])
-            | ("yamlencode", [value]) => leads.push_back(Lead {
-                path: Vec::new(),
-                ..lead.to(value)
-            }),
-            ("lookup", [map, key, default]) => {
-                leads.extend([lead.within(map, key.as_text()), lead.to(default)])
-            }
-            // A file's name is no secret, whatever the file holds.
-            (name, _) => {
-                let names = usize::from(name.starts_with("file") || name == "templatefile");
-                leads.extend(arguments.skip(names).map(|argument| lead.operand(argument)))
-            }
+        if let ("lookup", [map, key, default]) = (call.function.name, &call.arguments[..]) {
+            return leads.extend([lead.within(map, key.as_text()), lead.to(default)]);
+        }
+        let whole = |argument| Lead {
+            path: Vec::new(),
+            ..lead.to(argument)
+        };
+        match call.function.literals {
+            Literals::Same => leads.extend(arguments.map(|it| lead.to(it))),
+            Literals::Encoded => leads.extend(arguments.map(whole)),
+            Literals::Operands => leads.extend(arguments.map(|it| lead.operand(it))),
+            Literals::AfterPath => leads.extend(arguments.skip(1).map(|it| lead.operand(it))),
         }
     }
 }

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::secrecy::{Level, Secrecy};
-use crate::base::naming::Naming;
+use crate::model::kubernetes::PAYLOAD_ATTRIBUTE;
+
 use crate::document::Str;
 use crate::model::store::{Record, Records, Repetition, Store, What};
 use crate::model::term::{Body, For, Form, Key, Loop, Role, Term};
@@ -118,9 +119,9 @@ impl Trace<'_> {
             }
         }
         for change in &record.meta().overrides {
-            let mut steps = change.path.split(['.', '[']);
-            let name = Str::from(steps.next().unwrap_or_default().to_owned());
-            let value = steps.fold(self.term(&change.value), |it, _| it.collected(false));
+            let name = Str::from(change.first_name().unwrap_or_default().to_owned());
+            let inner = change.steps().iter().skip(1);
+            let value = inner.fold(self.term(&change.value), |it, _| it.collected(false));
             let known = named.remove(&name).unwrap_or_default();
             named.insert(name, known.or(value));
         }
@@ -128,12 +129,12 @@ impl Trace<'_> {
             named.insert("output".into(), input.forgotten());
         }
         let own = Secrecy::of_parts(named, Secrecy::default(), false).or(typed);
-        match info.kubernetes {
-            Some(_) => {
-                let object = BTreeMap::from([("object".into(), own.forgotten())]);
+        match info.has_payload() {
+            true => {
+                let object = BTreeMap::from([(PAYLOAD_ATTRIBUTE.into(), own.forgotten())]);
                 Secrecy::of_parts(object, Secrecy::default(), false)
             }
-            None => own,
+            false => own,
         }
     }
 
@@ -177,7 +178,7 @@ impl Trace<'_> {
     fn crossed(&self, element: usize, secrecy: Secrecy) -> Secrecy {
         let home = self.records.stack_of(element);
         let naming = || self.records.naming_of(self.records.stacks[home].scope);
-        match home != self.stack && naming() != Naming::Joined {
+        match home != self.stack && !naming().packs_exports() {
             true => secrecy.forgotten(),
             false => secrecy,
         }
@@ -198,7 +199,7 @@ impl Trace<'_> {
             Form::Object(entries) => self.object(entries),
             Form::Struct(body) => self.structure(body),
             Form::Attribute(attribute) => self.attribute(&attribute.0, &attribute.1),
-            Form::Payload(of) => self.term(of).part(Some("object")),
+            Form::Payload(of) => self.term(of).part(Some(PAYLOAD_ATTRIBUTE)),
             Form::Index(parts) => self.index(&parts[0], &parts[1]),
             Form::Single { of, .. } => self.term(of).part(None),
             Form::Call(call) => self.call(call),

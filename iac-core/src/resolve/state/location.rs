@@ -35,7 +35,7 @@ impl Resolver<'_> {
             if record
                 .overrides
                 .iter()
-                .any(|change| change.path.starts_with("terraform"))
+                .any(|change| change.first_name() == Some("terraform"))
             {
                 let reported = self.diagnostics.len();
                 self.make_literal(&mut backend.body);

@@ -211,7 +211,7 @@ impl Resolver<'_> {
         let reported = self.diagnostics.len();
         self.enter(stack, None, self.records.stack_scope(stack).at);
         let mut overrides = self.records.stacks[stack].overrides.clone();
-        overrides.retain(|change| change.path.starts_with("terraform"));
+        overrides.retain(|change| change.first_name() == Some("terraform"));
         let settings = Block::new("terraform", [], vec![self.backend()]);
         let blocks = self.override_stack(&overrides, vec![settings]);
         self.diagnostics.truncate(reported);

@@ -8,7 +8,7 @@ use super::Expr;
 use crate::base::At;
 use crate::base::diagnostic::Diagnostic;
 use crate::model::store::{Records, Store};
-use crate::model::term::{Body, ElementId, Form, Key, Term, changed_through_loop};
+use crate::model::term::{Access, Body, ElementId, Form, Key, Term, changed_through_loop};
 use crate::schema::Schema;
 use crate::typed::derived::Block;
 use crate::typed::field::{Ref, Type};
@@ -143,9 +143,8 @@ impl Cursor {
     }
 
     pub(crate) fn change(&self, index: u16, value: Option<Term>, at: At) {
-        let mut steps = Vec::new();
-        let element = match path(&self.term, &mut steps) {
-            Ok(element) => element,
+        let (element, mut steps) = match path(&self.term) {
+            Ok(found) => found,
             Err(root) => return self.refuse(root, at),
         };
         let Some(store) = element.store.upgrade() else {
@@ -204,58 +203,53 @@ impl Cursor {
 }
 
 fn first_element(term: &Term, store: &Store) -> Option<usize> {
-    let mut found = match term.form() {
-        Form::Element(element) if store.owns(element) => Some(element.index),
-        _ => None,
-    };
+    let mut found = store.element_of(term);
     term.form()
         .for_each_child(&mut |child| found = found.or_else(|| first_element(child, store)));
     found
 }
 
-/// The element that `term` is a place in, or else the term at which the path breaks off.
-fn path<'a>(term: &'a Term, steps: &mut Vec<Step>) -> Result<&'a ElementId, &'a Term> {
-    let (base, step) = match term.form() {
-        Form::Element(element) => return Ok(element),
-        Form::Single { of, .. } | Form::Payload(of) => return path(of, steps),
-        Form::Attribute(attribute) => match attribute.1 {
-            Key::Field(schema, index) => (&attribute.0, Step::Field(schema, index)),
-            Key::Name(_) => return Err(term),
-        },
-        Form::Index(parts) => (&parts[0], Step::Item(parts[1].clone())),
-        _ => return Err(term),
-    };
-    let element = path(base, steps)?;
-    steps.push(step);
-    Ok(element)
+/// The element that `term` is a place in and the steps there, or else the term at which the path
+/// breaks off.
+fn path(term: &Term) -> Result<(&ElementId, Vec<Step>), &Term> {
+    let (mut part, mut steps) = (term, Vec::new());
+    for (base, access) in term.steps_back() {
+        match access {
+            Access::Attribute(Key::Field(schema, index)) => steps.push(Step::Field(schema, *index)),
+            Access::Attribute(Key::Name(_)) => return Err(part),
+            Access::Index(key) => steps.push(Step::Item(key.clone())),
+            Access::Single { .. } | Access::Payload => {}
+        }
+        part = base;
+    }
+    steps.reverse();
+    match part.form() {
+        Form::Element(element) => Ok((element, steps)),
+        _ => Err(part),
+    }
 }
 
 /// The value that `term` was configured as, if it is a place in a literal.
 fn configured(term: &Term, app: Option<(&Store, &Records)>) -> Option<Term> {
-    match term.form() {
-        Form::Element(element) => app
-            .filter(|(store, _)| store.owns(element))
-            .map(|(_, records)| records.elements[element.index].value.clone()),
-        Form::Single { of, .. } | Form::Payload(of) => configured(of, app),
-        Form::Attribute(attribute) => match configured(&attribute.0, app)?.form() {
-            Form::Struct(body) => body.named(attribute.1.name()).cloned(),
-            _ => None,
-        },
-        Form::Index(parts) => {
-            let collection = configured(&parts[0], app)?;
-            match collection.form() {
-                // The instances of a loop share one body.
-                Form::Struct(_) => Some(collection),
-                Form::List(items) => {
-                    position(&collection, &parts[1]).map(|position| items[position].clone())
-                }
-                Form::Object(entries) => {
-                    position(&collection, &parts[1]).map(|position| entries[position].1.clone())
-                }
-                _ => None,
-            }
+    let Some((base, access)) = term.last_step() else {
+        return match term.form() {
+            Form::Struct(_) | Form::List(_) | Form::Object(_) => Some(term.clone()),
+            _ => app.and_then(|(store, records)| {
+                Some(records.elements[store.element_of(term)?].value.clone())
+            }),
+        };
+    };
+    let base = configured(base, app)?;
+    match (access, base.form()) {
+        (Access::Attribute(key), Form::Struct(body)) => body.named(key.name()).cloned(),
+        (Access::Index(key), Form::List(items)) => Some(items[position(&base, key)?].clone()),
+        (Access::Index(key), Form::Object(entries)) => {
+            Some(entries[position(&base, key)?].1.clone())
         }
-        Form::Struct(_) | Form::List(_) | Form::Object(_) => Some(term.clone()),
+        // The instances of a loop share one body.
+        (Access::Index(_), Form::Struct(_)) | (Access::Single { .. } | Access::Payload, _) => {
+            Some(base)
+        }
         _ => None,
     }
 }

@@ -26,12 +26,7 @@ pub struct ProviderCall(Call);
 impl ProviderCall {
     /// Starts a call of `P`'s function `name`.
     pub fn new<P: Provider>(name: &'static str) -> Self {
-        Self(Call {
-            name,
-            provider: Some(P::INFO),
-            arguments: Vec::new(),
-            spread: false,
-        })
+        Self(Call::of_provider(P::INFO, name))
     }
 
     /// Adds an argument of type `T`.

@@ -65,12 +65,7 @@ fn variadic(name: &'static str, first: impl Into<Vec<Term>>, rest: Term, least: 
             "handle the short list in Rust, or add a value to it",
         );
     }
-    let mut call = Call {
-        name,
-        provider: None,
-        arguments: first.into(),
-        spread: false,
-    };
+    let mut call = Call::built_in(name, first.into());
     call.push_variadic(rest);
     Term::new(Form::Call(Arc::new(call)))
 }

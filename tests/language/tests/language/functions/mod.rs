@@ -2,12 +2,13 @@
 
 mod generic;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use iac_core::__private::FUNCTIONS;
 use iac_core::ProviderCall;
 use iac_core::prelude::*;
 use iac_test_support::{Engine, run};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use self::generic::{lists, maps, sets, values};
 use crate::harness::{Cases, evaluate};
@@ -57,12 +58,46 @@ fn terraform_lacks_only_the_functions_that_the_docs_name() {
     );
 }
 
+#[test]
+fn the_table_of_functions_has_the_signatures_of_opentofu() {
+    fn written(ty: &Value) -> String {
+        match ty {
+            Value::String(name) => name.replace("dynamic", "any"),
+            _ => format!("{}({})", written(&ty[0]), written(&ty[1])),
+        }
+    }
+    let signatures = signatures(Engine::Tofu);
+    let names: Vec<_> = FUNCTIONS.iter().map(|function| function.name).collect();
+    assert_eq!(names, Vec::from_iter(signatures.keys()));
+    for (function, signature) in FUNCTIONS.iter().zip(signatures.values()) {
+        let parameters = signature["parameters"].as_array().into_iter().flatten();
+        let parameters: Vec<_> = parameters.map(|it| written(&it["type"])).collect();
+        let variadic = signature
+            .get("variadic_parameter")
+            .map(|it| written(&it["type"]));
+        let name = function.name;
+        assert_eq!(function.parameters, parameters, "{name}");
+        assert_eq!(function.variadic, variadic.as_deref(), "{name}");
+        assert_eq!(
+            function.result,
+            written(&signature["return_type"]),
+            "{name}"
+        );
+    }
+}
+
 fn built_in(engine: Engine) -> BTreeSet<String> {
+    signatures(engine).into_keys().collect()
+}
+
+fn signatures(engine: Engine) -> BTreeMap<String, Value> {
     let metadata = run(engine.command(&[]).args(["metadata", "functions", "-json"]))
         .success()
         .json();
-    let names = metadata["function_signatures"].as_object().unwrap().keys();
-    names.filter(|name| !name.contains("::")).cloned().collect()
+    let all = metadata["function_signatures"].as_object().unwrap().clone();
+    all.into_iter()
+        .filter(|(name, _)| !name.contains("::"))
+        .collect()
 }
 
 fn numbers(cases: &mut Cases<'_>) {
