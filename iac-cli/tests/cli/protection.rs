@@ -118,7 +118,9 @@ fn a_changed_key_gets_a_move_instead_of_the_engines_advice() {
                 let each = |_, _| TerraformData::builder().input("orders");
                 let all = app.stack("main").add_each("db", [key], each);
                 all.prevent_destroy();
-                old.map(|old| _ = all.get(key).moved_from(old));
+                if let Some(old) = old {
+                    _ = all.get(key).moved_from(old);
+                }
             })
         };
         program("a", None);
@@ -202,7 +204,9 @@ fn a_line_that_many_scopes_share_gets_one_call_that_fits_them_all() {
             for name in ["a", "b"] {
                 let db = datum(&stack.scope(name), id, name);
                 db.prevent_destroy();
-                old.map(|old| _ = db.moved_from(old));
+                if let Some(old) = old {
+                    _ = db.moved_from(old);
+                }
             }
         })
     };
