@@ -31,3 +31,12 @@ pub use process::{Finished, Server, free_port, run};
 pub use program::{Program, target_directory, workspace_root};
 pub use runner::Runner;
 pub use schema::provider_schema;
+
+/// Evaluates an expression, and gives the number of the line that it starts on.
+#[macro_export]
+macro_rules! line_of {
+    ($expression:expr) => {{
+        let _ = $expression;
+        line!()
+    }};
+}

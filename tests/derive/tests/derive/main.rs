@@ -8,7 +8,6 @@ mod expansion;
 mod golden;
 mod limits;
 mod lints;
-mod output_folder;
 mod round_trip;
 mod schema;
 mod tokens;

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use iac_core::prelude::*;
+pub use iac_test_support::line_of;
 use serde_json::Value;
 
 #[derive(Resource, Debug, Default, PartialEq)]
@@ -94,13 +95,3 @@ pub fn assert_mistakes(stack: &Stack, expected: &[(&str, u32)]) {
         );
     }
 }
-
-/// Runs an expression, and gives the line that it is on.
-macro_rules! line_of {
-    ($expression:expr) => {{
-        let _ = $expression;
-        line!()
-    }};
-}
-
-pub(crate) use line_of;

@@ -3,7 +3,6 @@
 mod blocks;
 mod functions;
 mod harness;
-mod ledger;
 mod lifecycle;
 mod loops;
 mod mistakes;

@@ -8,7 +8,7 @@ use iac_core::manifest::History;
 use iac_core::prelude::*;
 use tempfile::TempDir;
 
-use crate::harness::everywhere;
+use crate::project::Project;
 
 const HEADING: &str = "\
 # Written by iac; commit it. It remembers where state was and what was protected.
@@ -249,7 +249,7 @@ fn removed_ends_the_warning() {
 
 #[test]
 fn the_warning_lasts_while_local_state_holds_the_element() {
-    everywhere(&[], |project| {
+    for project in Project::pair() {
         let synth = |is_there: bool| {
             let app = project.app();
             let stack = app.stack("main");
@@ -257,14 +257,14 @@ fn the_warning_lasts_while_local_state_holds_the_element() {
             is_there.then(|| protect(&stack, "db"));
             app.synth().unwrap()
         };
-        let runner = project.synth(|stack| drop(protect(stack, "db")));
         synth(true);
-        runner.apply();
+        project.deploy("main");
+        let runner = project.runner("main");
         assert_warns(&synth(false), "main", &["the bare engine would destroy it"]);
         let applied = runner.raw(&["apply", "-auto-approve", "-no-color"]);
         applied.success().says("1 destroyed");
         assert_eq!(synth(false).warnings(), []);
-    });
+    }
 }
 
 #[test]

@@ -5,9 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use iac_core::prelude::*;
-use iac_test_support::{Program, run};
-
-use crate::schema::line_of;
+use iac_test_support::{Program, line_of, run};
 
 fn app(root: &Path, stacks: &[&str], value: impl IntoExpr<Number>) -> App {
     let app = App::new().root(root);
