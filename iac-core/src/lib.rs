@@ -37,6 +37,7 @@ mod check;
 mod document;
 pub mod kubernetes;
 mod ledger;
+mod marks;
 mod model;
 mod print;
 pub mod provisioner;

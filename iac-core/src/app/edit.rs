@@ -109,9 +109,26 @@ pub(super) fn edit_instance(
     records.report(element.index, diagnostic);
 }
 
+/// Gives an element another name, which the index of the records has.
+#[track_caller]
+pub(super) fn rename<'a, E: Element + ?Sized>(
+    element: &'a E,
+    method: &str,
+    name: Option<Placed<String>>,
+) -> &'a E {
+    let cursor = element.__cursor();
+    edit_whole(cursor, method, None, |meta| meta.logical_id = name);
+    if let Some(store) = cursor.store() {
+        store.lock().drop_index();
+    }
+    element
+}
+
 /// Changes the record of a handle that is known to be a whole element.
 pub(crate) fn edit_record(cursor: &Cursor, change: impl FnOnce(&mut Record)) {
     if let (Some(store), Some((element, _))) = (cursor.store(), locate(cursor.as_term())) {
-        change(&mut store.lock().elements[element.index]);
+        let mut records = store.lock();
+        change(&mut records.elements[element.index]);
+        records.drop_index();
     }
 }

@@ -2,7 +2,7 @@
 
 use std::panic::Location;
 
-use super::edit::{edit, edit_any, edit_instance, placed, this};
+use super::edit::{edit, edit_any, edit_instance, placed, rename, this};
 use super::node::Node;
 use super::scope::Scope;
 use super::stack::Stack;
@@ -256,17 +256,13 @@ pub trait Element {
     #[track_caller]
     fn override_logical_id(&self, id: impl AsRef<str>) -> &Self {
         let id = Placed::here(id.as_ref().to_owned());
-        edit_any(self, "override_logical_id", |meta| {
-            meta.logical_id = Some(id)
-        })
+        rename(self, "override_logical_id", Some(id))
     }
 
     /// Goes back to the name made from its path.
     #[track_caller]
     fn reset_override_logical_id(&self) -> &Self {
-        edit_any(self, "reset_override_logical_id", |meta| {
-            meta.logical_id = None
-        })
+        rename(self, "reset_override_logical_id", None)
     }
 
     /// A reference to an attribute that the type has no field for.

@@ -255,7 +255,8 @@ impl Node {
     ///
     /// # Errors
     ///
-    /// The mistakes in this element.
+    /// The mistakes in this element. One that takes other elements too, such as a cycle, may be
+    /// left for synthesis to find.
     pub fn to_json(&self) -> Result<String> {
         synth::element_text(&self.store, self.index, Format::Json)
     }

@@ -55,7 +55,10 @@ impl App {
 
     /// Sets how elements are named, where a scope does not say otherwise.
     pub fn naming(self, naming: Naming) -> Self {
-        self.store.lock().naming = naming;
+        let mut records = self.store.lock();
+        records.naming = naming;
+        records.drop_index();
+        drop(records);
         self
     }
 
@@ -118,7 +121,7 @@ impl App {
     ) -> Result<R> {
         let store = &self.store;
         self.aspects
-            .while_applied(store, at, || read(store, &store.lock()))
+            .while_applied(store, at, || read(store, &store.indexed()))
     }
 }
 

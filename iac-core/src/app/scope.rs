@@ -223,7 +223,9 @@ impl Scope {
 
     /// Sets how the elements in this scope are named.
     pub fn naming(&self, naming: Naming) -> &Self {
-        self.app.store.lock().scopes[self.index].naming = Some(naming);
+        let mut records = self.app.store.lock();
+        records.scopes[self.index].naming = Some(naming);
+        records.drop_index();
         self
     }
 

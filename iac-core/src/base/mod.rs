@@ -4,10 +4,12 @@
 mod cdktf;
 pub(crate) mod diagnostic;
 mod format;
+pub(crate) mod graph;
 mod location;
 pub mod manifest;
 pub(crate) mod naming;
 mod number;
+pub(crate) mod report;
 pub(crate) mod secret_range;
 pub(crate) mod state_place;
 

@@ -6,10 +6,10 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::base::At;
 use crate::base::diagnostic::Diagnostic;
+use crate::base::report::Report;
 use crate::model::meta::Dependent;
 use crate::model::store::{Record, Records, Repetition, Store, What};
 use crate::model::term::{Form, Operator, Term, locate};
-use crate::resolve::Resolver;
 
 /// How many locals and loops are followed to find a literal. It also ends a cycle.
 const MAX_STEPS: usize = 16;
@@ -22,26 +22,25 @@ enum Instances {
     Count(u64),
 }
 
-pub fn check(resolver: &mut Resolver<'_>, store: &Store) {
-    let records = resolver.records;
-    let known = |(index, record)| Some((index, Instances::of(records, store, record)?));
-    let loops: HashMap<_, _> = records.live_elements().filter_map(known).collect();
-    if loops.is_empty() {
+pub(super) fn check(store: &Store, records: &Records, elements: &[usize], report: &mut Report) {
+    if !records.index.has_loops {
         return;
     }
-    let mut diagnostics = Vec::new();
-    for (index, record) in records.live_elements() {
-        let mut search = Search {
-            resolver,
-            store,
-            loops: &loops,
-            found: Vec::new(),
-        };
-        search.element(index, record);
-        let found = search.found.into_iter();
-        diagnostics.extend(found.map(|it| it.in_path(records.path(index))));
+    let mut search = Search {
+        store,
+        records,
+        loops: HashMap::new(),
+        found: Vec::new(),
+    };
+    for &index in elements {
+        search.element(index, &records.elements[index]);
+        report.extend(
+            search
+                .found
+                .drain(..)
+                .map(|it| it.in_path(records.path(index))),
+        );
     }
-    resolver.diagnostics.append(&mut diagnostics);
 }
 
 /// An override can replace a loop's collection, or the value that reads it.
@@ -126,21 +125,21 @@ impl Instances {
 }
 
 struct Search<'a> {
-    resolver: &'a Resolver<'a>,
+    records: &'a Records,
     store: &'a Store,
-    loops: &'a HashMap<usize, Instances>,
+    /// By element, as far as they were asked for.
+    loops: HashMap<usize, Option<Instances>>,
     found: Vec<Diagnostic>,
 }
 
 impl Search<'_> {
     fn element(&mut self, index: usize, record: &Record) {
-        if !may_be_overridden(self.resolver.records, record) {
+        if !may_be_overridden(self.records, record) {
             if let Some(repeat) = &record.repeat {
                 self.value(&repeat.over, record.at);
             }
             // A loop without instances evaluates nothing.
-            let has_instances = self.loops.get(&index).is_some_and(|it| !it.is_empty());
-            if record.repeat.is_none() || has_instances {
+            if record.repeat.is_none() || self.instances(index).is_some_and(|it| !it.is_empty()) {
                 self.value(&record.value, record.at);
             }
         }
@@ -199,10 +198,16 @@ impl Search<'_> {
     }
 
     /// The message and the remedy, if `element` has no instance `key`.
-    fn missing(&self, element: usize, key: &Term) -> Option<(String, String)> {
-        let instances = self.loops.get(&element)?;
-        let (address, key) = (self.resolver.addresses.of(element), instances.lacks(key)?);
-        let message = format!("`{address}` has no instance {key}");
+    fn missing(&mut self, element: usize, key: &Term) -> Option<(String, String)> {
+        let address = self.records.index.addresses.of(element);
+        let instances = self.instances(element)?;
+        let message = format!("`{address}` has no instance {}", instances.lacks(key)?);
         Some((message, instances.remedy()))
+    }
+
+    fn instances(&mut self, element: usize) -> Option<&Instances> {
+        let record = Some(&self.records.elements[element]).filter(|it| !it.retired)?;
+        let find = || Instances::of(self.records, self.store, record);
+        self.loops.entry(element).or_insert_with(find).as_ref()
     }
 }

@@ -17,12 +17,14 @@ pub(crate) enum Str {
     Shared(Arc<str>),
 }
 
+#[derive(Clone)]
 pub(crate) enum Item {
     Attribute(Attribute),
     /// Boxed, since most items are attributes of half its size.
     Block(Box<Block>),
 }
 
+#[derive(Clone)]
 pub(crate) struct Attribute {
     pub name: Str,
     pub style: Style,
@@ -40,6 +42,7 @@ pub(crate) enum Style {
     Bare,
 }
 
+#[derive(Clone)]
 pub(crate) struct Block {
     pub kind: Str,
     pub labels: Vec<Str>,
@@ -145,12 +148,46 @@ impl Block {
         }
     }
 
+    /// The element that a top-level block was written for.
+    pub fn element(&self) -> Option<usize> {
+        self.origin.as_ref()?.element
+    }
+
+    /// A backend's name. The `cloud` block has none but its kind.
+    pub fn backend_name(&self) -> &str {
+        self.labels.first().unwrap_or(&self.kind)
+    }
+
+    pub fn attribute(&self, name: &str) -> Option<&Syntax> {
+        self.body.iter().find_map(|item| match item {
+            Item::Attribute(attribute) if &*attribute.name == name => Some(&attribute.value),
+            _ => None,
+        })
+    }
+
     /// The kind of the blocks that this one stands for: its own, unless it is `dynamic`.
     pub fn effective_kind(&self) -> &str {
         match &self.labels[..] {
             [kind] if &*self.kind == "dynamic" => kind,
             _ => &self.kind,
         }
+    }
+}
+
+/// The value at `path`, through blocks and objects alike.
+pub(crate) fn setting<'a>(items: &'a [Item], path: &[&str]) -> Option<&'a Syntax> {
+    let (name, rest) = path.split_first()?;
+    match items.iter().find(|item| item.name() == *name)? {
+        Item::Block(block) => setting(&block.body, rest),
+        Item::Attribute(attribute) => rest.iter().try_fold(&attribute.value, |value, name| {
+            let Syntax::Object(entries) = value else {
+                return None;
+            };
+            entries
+                .iter()
+                .find(|(key, _)| key.as_text() == Some(name))
+                .map(|(_, value)| value)
+        }),
     }
 }
 

@@ -4,6 +4,7 @@ mod addresses;
 pub(crate) mod asset;
 pub(crate) mod encryption;
 pub(crate) mod functions;
+pub(crate) mod index;
 pub(crate) mod kubernetes;
 pub(crate) mod meta;
 pub(crate) mod path;

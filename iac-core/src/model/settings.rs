@@ -1,7 +1,7 @@
 //! The root and the format, from the program or its environment.
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::store::Records;
 use crate::base::diagnostic::Diagnostic;
@@ -57,4 +57,9 @@ pub fn format(records: &Records, at: At) -> Result<Format, Diagnostic> {
             )),
         },
     }
+}
+
+/// Paths can be compared with each other even if the root is unknown.
+pub fn root_or_stand_in(root: &Result<PathBuf, Diagnostic>) -> &Path {
+    root.as_deref().unwrap_or(Path::new("/root/of/the/project"))
 }

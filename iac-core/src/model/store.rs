@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use super::encryption::Keys;
+use super::index::Index;
 use super::meta::{Meta, Override};
 use super::term::{Access, ElementId, Form, Key, Loop, Term, token};
 use crate::base::diagnostic::Diagnostic;
@@ -33,6 +34,7 @@ pub(crate) struct Records {
     pub elements: Vec<Record>,
     /// Mistakes that showed while the tree was built.
     pub problems: Vec<Diagnostic>,
+    pub index: Index,
 }
 
 /// A scope's place in its app.
@@ -141,6 +143,15 @@ impl Store {
         lock(&self.records)
     }
 
+    /// The records, with an index that covers them all.
+    pub fn indexed(&self) -> MutexGuard<'_, Records> {
+        let mut records = self.lock();
+        let mut index = std::mem::take(&mut records.index);
+        index.catch_up(&records);
+        records.index = index;
+        records
+    }
+
     pub fn owns(&self, element: &ElementId) -> bool {
         std::ptr::eq(self, element.store.as_ptr())
     }
@@ -172,6 +183,11 @@ impl Drop for Store {
 }
 
 impl Records {
+    /// Call this after a change to anything that the [`Index`] holds.
+    pub fn drop_index(&mut self) {
+        self.index = Index::default();
+    }
+
     /// A scope and those around it, from the inside out.
     pub fn ancestors(&self, scope: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(scope), |scope| self.scopes[*scope].parent)
@@ -200,8 +216,20 @@ impl Records {
         self.scopes[self.elements[element].scope].stack
     }
 
+    pub fn stack_naming(&self, stack: usize) -> Naming {
+        self.naming_of(self.stacks[stack].scope)
+    }
+
     pub fn stack_scope(&self, stack: usize) -> &ScopeRecord {
         &self.scopes[self.stacks[stack].scope]
+    }
+
+    /// The line that chose where a stack's state is.
+    pub fn backend_line(&self, stack: usize) -> At {
+        let element = self.index.backend(stack);
+        element.map_or(self.stack_scope(stack).at, |element| {
+            self.elements[element].at
+        })
     }
 
     /// A stack's folder, from `iac.out`.

@@ -1,139 +1,107 @@
-//! Values that cross stacks, as their consumer reads them: each through a local, so that a `try`
-//! around its use cannot hide a missing export.
+//! `import` blocks.
 
-use super::Resolver;
-use super::exports::Projection;
-use crate::base::manifest::{EXPORTS_OUTPUT, READS_KEY};
-
-use crate::document::{Block, Item, Str, Syntax};
-use crate::model::path::Step;
+use super::address::bare;
+use super::value::Resolver;
+use super::{address, since};
+use crate::base::Placed;
+use crate::document::{Block, Item, Syntax};
+use crate::model::meta::OfInstance;
+use crate::model::store::{Record, Repetition};
 use crate::model::term::Term;
+use crate::print::inline;
 
-impl Resolver<'_> {
-    /// `term`, if it is a nested attribute that crosses stacks by itself.
-    pub(super) fn import_nested(&mut self, term: &Term) -> Option<Syntax> {
-        let (element, key, steps) = self
-            .nested_reference(term)
-            .filter(|(element, ..)| self.is_foreign(*element))?;
-        Some(self.import_part(element, Projection::Attribute(key), steps))
+/// From 0 up to `count`, as a tuple: OpenTofu's `import` takes no list.
+fn indices(count: Syntax) -> Syntax {
+    Syntax::call("range", [count]).each(false, Syntax::name("item"), None)
+}
+
+pub(super) fn of_element(resolver: &mut Resolver<'_>, index: usize, record: &Record) {
+    for import in &record.meta().imports {
+        resolver.at(import.at, |resolver| {
+            import_block(resolver, index, record, import)
+        });
     }
+}
 
-    /// A reference to a part of another stack's element.
-    pub(super) fn import(&mut self, element: usize, projection: Projection) -> Syntax {
-        self.import_part(element, projection, Vec::new())
-    }
-
-    fn import_part(&mut self, element: usize, projection: Projection, steps: Vec<Step>) -> Syntax {
-        let producer = self.records.stack_of(element);
-        if !self.follow_stack(producer) {
-            return Syntax::Null;
-        }
-        self.wait_for(element);
-        let name = self.export(element, projection, steps);
-        if let Some(local) = self
-            .stack()
-            .imports
-            .get(&producer)
-            .and_then(|imports| imports.get(&name))
-        {
-            return Syntax::name(local.clone());
-        }
-
-        let words = name
-            .split(|letter: char| !letter.is_ascii_alphanumeric())
-            .filter(|word| !word.is_empty());
-        let mut local = format!(
-            "local.from_{}_{}",
-            self.records.stack_scope(producer).id,
-            words.collect::<Vec<_>>().join("_")
-        );
-        while self.addresses.find(self.place.stack, &local).is_some()
-            || !self.stack().import_locals.insert(local.clone())
-        {
-            local.push('_');
-        }
-        let attribute = Item::attribute(
-            local["local.".len()..].to_owned(),
-            self.imported_value(producer, name.clone()),
-        );
-        let reader = self.place.element.take();
-        self.emit(Block::new("locals", [], vec![attribute]), local.as_str());
-        self.place.element = reader;
-
-        let local = Str::from(local);
-        self.stack()
-            .imports
-            .entry(producer)
-            .or_default()
-            .insert(name, local.clone());
-        Syntax::name(local)
-    }
-
-    fn imported_value(&self, producer: usize, name: String) -> Syntax {
-        let outputs = Syntax::name(self.remote_state_address(producer)).attribute("outputs");
-        if !self.stack_naming(producer).packs_exports() {
-            return outputs.attribute(name);
-        }
-        let entry = outputs.attribute(EXPORTS_OUTPUT).index(Syntax::text(name));
-        let value = entry.clone().attribute("value");
-        let position = entry
-            .attribute("sensitive")
-            .choose(Syntax::number(1), Syntax::number(0));
-        Syntax::List(vec![value.clone(), Syntax::call("sensitive", [value])]).index(position)
-    }
-
-    /// Orders the current stack after `other`, if both can be deployed.
-    pub(super) fn follow_stack(&mut self, other: usize) -> bool {
-        if [other, self.place.stack]
-            .iter()
-            .any(|stack| self.records.stacks[*stack].is_module)
-        {
-            self.error(
-                "a stack that is emitted as a module has no state for a reference to cross",
-                "use the module's variables and outputs",
+fn import_block(
+    resolver: &mut Resolver<'_>,
+    index: usize,
+    record: &Record,
+    import: &OfInstance<Term>,
+) {
+    let mut to = Syntax::name(resolver.addresses.of(index).clone());
+    let mut body = Vec::new();
+    // The element's own `each` and `count` mean nothing in another block.
+    let element_loop = std::mem::take(&mut resolver.place.bound);
+    match (&import.instance, &record.repeat) {
+        (Some(key), _) => to = to.index(resolver.value(key)),
+        (None, Some(repeat)) => {
+            resolver.needs_engine(since::IMPORT_LOOPS);
+            let key = Syntax::name(if repeat.how == Repetition::Each {
+                "each.key"
+            } else {
+                "each.value"
+            });
+            let over = resolver.bind(
+                &repeat.over,
+                &repeat.variables,
+                key.clone(),
+                Syntax::name("each.value"),
+                Vec::new(),
             );
-            return false;
+            let over = match repeat.how {
+                Repetition::Each => over,
+                Repetition::Count => indices(over),
+                Repetition::If => indices(over.choose(Syntax::number(1), Syntax::number(0))),
+            };
+            body.push(Item::attribute("for_each", over));
+            to = to.index(key);
         }
-        let at = self.place.at;
-        self.stack().depends_on.entry(other).or_insert(at);
-        true
+        (None, None) => {}
     }
+    emit_import(resolver, body, to, &import.value);
+    resolver.place.bound = element_loop;
+}
 
-    /// The name of the data source through which the current stack reads `producer`.
-    pub(super) fn remote_state_name(&self, producer: usize) -> String {
-        let id = &self.records.stack_scope(producer).id;
-        self.stack_naming(self.place.stack).remote_state_name(id)
-    }
-
-    fn remote_state_address(&self, producer: usize) -> String {
-        format!(
-            "data.terraform_remote_state.{}",
-            self.remote_state_name(producer)
-        )
-    }
-
-    pub(super) fn remote_state_block(&mut self, producer: usize) {
-        let Some(imports) = self.stack().imports.get(&producer) else {
-            return;
-        };
-        let names = imports
-            .keys()
-            .map(|name| Syntax::text(name.clone()))
-            .collect();
-        let id = Syntax::text(self.records.stack_scope(producer).id.clone());
-        let reads = Syntax::object([("stack", id), ("exports", Syntax::List(names))]);
-        let mut body = self.remote_state_of(producer);
-        body.push(Item::attribute(
-            "defaults",
-            Syntax::object([(READS_KEY, reads)]),
-        ));
-        let labels = [
-            "terraform_remote_state".into(),
-            self.remote_state_name(producer).into(),
-        ];
-        self.emit_reserved(
-            Block::new("data", labels, body),
-            &self.remote_state_address(producer),
+fn emit_import(resolver: &mut Resolver<'_>, mut body: Vec<Item>, to: Syntax, id: &Term) {
+    if resolver.records.stacks[resolver.place.stack].is_module {
+        resolver.error(
+            "a module cannot import",
+            "import in the stack that calls it",
         );
+    }
+    if id.is_null() || id.as_text() == Some("") {
+        resolver.error(
+            "the id to import is empty",
+            "give the id that the provider's documentation asks for",
+        );
+    }
+    if id.as_text().is_none() {
+        resolver.needs_engine(since::IMPORT_EXPRESSIONS);
+    }
+    let address = format!("import.{}", inline(&to));
+    body.extend([bare("to", to), Item::attribute("id", resolver.value(id))]);
+    resolver.emit(Block::new("import", [], body), address);
+}
+
+/// The current stack's imports that have no resource block.
+pub(super) fn of_stack(resolver: &mut Resolver<'_>) {
+    let stack = &resolver.records.stacks[resolver.place.stack];
+    for Placed {
+        value: (info, name, id),
+        at,
+    } in &stack.imports
+    {
+        resolver.at(at, |resolver| {
+            let provider = info
+                .provider
+                .filter(|provider| !provider.is_built_in())
+                .map(|provider| {
+                    resolver.require(provider);
+                    bare("provider", Syntax::keyword(provider.local_name()))
+                });
+            let to = address::parse(resolver, &format!("{}.{name}", info.name));
+            emit_import(resolver, provider.into_iter().collect(), to, id);
+        });
     }
 }

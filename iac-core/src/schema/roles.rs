@@ -39,6 +39,11 @@ impl ProviderInfo {
         }
     }
 
+    /// Whether both have one source, in which case does not count.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        self.source == other.source || self.source.eq_ignore_ascii_case(other.source)
+    }
+
     pub(crate) fn is_built_in(&self) -> bool {
         self.source == "terraform.io/builtin/terraform"
     }

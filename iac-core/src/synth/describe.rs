@@ -4,19 +4,25 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::files::file_name;
-use super::{Compiled, Written, secrets};
+use super::{Written, secrets};
 use crate::base::manifest::{Source, StackEntry, VariableEntry};
 use crate::base::{At, Format};
-use crate::document::{Block, Item, Syntax};
+use crate::document::{Block, Syntax};
 use crate::print::{inline, print};
+use crate::resolve::Resolved;
 
-pub(super) fn stack(compiled: &Compiled<'_>, stack: usize, format: Format, root: &Path) -> Written {
-    let records = compiled.resolver.records;
-    let (resolved, document) = (&compiled.resolver.stacks[stack], &compiled.documents[stack]);
+pub(super) fn stack(app: &Resolved<'_>, stack: usize, format: Format, root: &Path) -> Written {
+    let records = app.records;
+    let (facts, document) = (&app.stacks[stack], &app.documents[stack]);
     let id = |stack: usize| records.stack_scope(stack).id.clone();
     let is_module = records.stacks[stack].is_module;
     let printed = print(document, format);
-    let secrets = secrets::ranges(&resolved.secrets, document, &printed, format);
+    let secrets = secrets::ranges(
+        app.literal_secrets.of_stack(stack),
+        document,
+        &printed,
+        format,
+    );
 
     let mut files: HashMap<&str, String> = HashMap::new();
     let mut source = |address: String, at: At| Source {
@@ -56,17 +62,17 @@ pub(super) fn stack(compiled: &Compiled<'_>, stack: usize, format: Format, root:
         id: id(stack),
         directory: records.directory(stack),
         file: file_name(format).to_owned(),
-        assets: resolved.assets.keys().cloned().collect(),
+        assets: facts.assets.keys().cloned().collect(),
         removed: false,
-        depends_on: resolved.depends_on.keys().map(|other| id(*other)).collect(),
+        depends_on: facts.depends_on.keys().map(|other| id(*other)).collect(),
         variables: document
             .blocks
             .iter()
             .filter(|block| &*block.kind == "variable")
             .map(variable)
             .collect(),
-        exports: resolved.exports.keys().cloned().collect(),
-        imports: resolved
+        exports: facts.exports.keys().cloned().collect(),
+        imports: facts
             .imports
             .iter()
             .map(|(producer, names)| (id(*producer), names.keys().cloned().collect()))
@@ -79,26 +85,22 @@ pub(super) fn stack(compiled: &Compiled<'_>, stack: usize, format: Format, root:
         entry,
         text: printed.text,
         is_module,
-        assets: resolved.assets.clone(),
+        assets: facts.assets.clone(),
     }
 }
 
 fn variable(block: &Block) -> VariableEntry {
-    let attribute = |name: &str| {
-        block.body.iter().find_map(|item| match item {
-            Item::Attribute(attribute) if &*attribute.name == name => Some(&attribute.value),
-            _ => None,
-        })
-    };
-    let is_true = |name| matches!(attribute(name), Some(Syntax::Bool(true)));
+    let is_true = |name| matches!(block.attribute(name), Some(Syntax::Bool(true)));
     VariableEntry {
         name: block
             .labels
             .first()
             .map(|name| name.to_string())
             .unwrap_or_default(),
-        r#type: attribute("type").map_or_else(|| "any".to_owned(), inline),
-        required: attribute("default").is_none(),
+        r#type: block
+            .attribute("type")
+            .map_or_else(|| "any".to_owned(), inline),
+        required: block.attribute("default").is_none(),
         sensitive: is_true("sensitive"),
         ephemeral: is_true("ephemeral"),
     }

@@ -1,29 +1,29 @@
-//! Synthesis: resolution, checks, printing and writing, in that order.
+//! Synthesis: compiling, printing and writing, in that order.
 
 mod abandoned;
 mod assets;
+pub(crate) mod compile;
 mod describe;
 mod files;
 mod remember;
 mod secrets;
 mod write;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::base::diagnostic::{Diagnostic, Error, Result};
+use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::manifest::{Manifest, OUT_DIRECTORY, StackEntry};
+use crate::base::report::Report;
 use crate::base::{At, Format};
-use crate::check;
-use crate::document::Document;
+use crate::check::Audience;
 use crate::ledger::Current;
 use crate::model::asset::Snapshot;
 use crate::model::settings;
 use crate::model::store::{Records, Store};
 use crate::print::print;
-use crate::resolve::Resolver;
 
 /// What [`App::synth`](crate::App::synth) wrote.
 #[derive(Clone, Debug)]
@@ -61,51 +61,12 @@ impl Synthesis {
     }
 }
 
-/// An app that is resolved and checked.
-struct Compiled<'a> {
-    resolver: Resolver<'a>,
-    documents: Vec<Document>,
-    /// The stacks, each after those that it depends on.
-    order: Vec<usize>,
-}
-
 /// One stack, ready to be written.
 struct Written {
     entry: StackEntry,
     text: String,
     is_module: bool,
     assets: BTreeMap<String, Rc<dyn Snapshot>>,
-}
-
-fn compile<'a>(store: &'a Arc<Store>, records: &'a Records) -> Compiled<'a> {
-    let mut compiled = compile_for_any_output(store, records);
-    check::for_engine(&mut compiled.resolver, store);
-    compiled
-}
-
-fn compile_for_any_output<'a>(store: &'a Arc<Store>, records: &'a Records) -> Compiled<'a> {
-    let mut resolver = Resolver::run(store, records);
-    check::elements(&mut resolver, store);
-    let documents = resolver.finish_stacks();
-    let mut order = check::stack_order(&mut resolver);
-    order.retain(|stack| !records.stack_scope(*stack).retired);
-    Compiled {
-        resolver,
-        documents,
-        order,
-    }
-}
-
-/// The warnings, or else everything with the errors first. One mistake met twice is told once.
-fn judge(mut diagnostics: Vec<Diagnostic>) -> Result<Vec<Diagnostic>> {
-    let mut seen = HashSet::new();
-    diagnostics.retain(|diagnostic| seen.insert(diagnostic.to_string()));
-    diagnostics.sort_by_key(|diagnostic| !diagnostic.is_error());
-    if diagnostics.first().is_some_and(Diagnostic::is_error) {
-        Err(Error::new(diagnostics))
-    } else {
-        Ok(diagnostics)
-    }
 }
 
 /// An app without mistakes, as the files to write. It no longer needs the records.
@@ -118,21 +79,23 @@ pub(crate) struct Prepared {
 
 /// Compiles and prints every stack. `at` is blamed for a mistake in the app's settings.
 pub(crate) fn prepare(store: &Arc<Store>, records: &Records, at: At) -> Result<Prepared> {
-    let mut diagnostics = Vec::new();
+    let mut report = Report::default();
     let root = settings::root(records, at)
-        .map_err(|problem| diagnostics.push(problem))
+        .map_err(|problem| report.add(problem))
         .unwrap_or_default();
     let format = settings::format(records, at)
-        .map_err(|problem| diagnostics.push(problem))
+        .map_err(|problem| report.add(problem))
         .unwrap_or_default();
-    let mut compiled = compile(store, records);
-    diagnostics.append(&mut compiled.resolver.diagnostics);
-    diagnostics.extend(abandoned::states(records, &root));
-    let warnings = judge(diagnostics)?;
-    let describe = |&stack: &usize| describe::stack(&compiled, stack, format, &root);
+    let (resolved, found) = compile::app(store, records, Audience::Engine);
+    report.merge(found);
+    report.extend(abandoned::states(records, &root));
+    let warnings = report.finish()?;
+    let (mut order, _) = resolved.sort_stacks();
+    order.retain(|stack| !records.stack_scope(*stack).retired);
+    let describe = |&stack: &usize| describe::stack(&resolved, stack, format, &root);
     Ok(Prepared {
-        stacks: compiled.order.iter().map(describe).collect(),
-        program: remember::program(&compiled),
+        stacks: order.iter().map(describe).collect(),
+        program: remember::program(&resolved, &order),
         root,
         warnings,
     })
@@ -163,7 +126,9 @@ impl Prepared {
 
 /// Checks the app as it stands.
 pub(crate) fn warnings(store: &Arc<Store>) -> Result<Vec<Diagnostic>> {
-    judge(compile(store, &store.lock()).resolver.diagnostics)
+    compile::app(store, &store.indexed(), Audience::Engine)
+        .1
+        .finish()
 }
 
 pub(crate) fn stack_text(
@@ -172,40 +137,12 @@ pub(crate) fn stack_text(
     stack: usize,
     format: Format,
 ) -> Result<String> {
-    let compiled = compile(store, records);
-    judge(compiled.resolver.diagnostics)?;
-    Ok(print(&compiled.documents[stack], format).text)
-}
-
-/// The resolved app, if it passes the checks that hold without an engine too.
-pub(crate) fn checked<'a>(store: &'a Arc<Store>, records: &'a Records) -> Result<Resolver<'a>> {
-    let mut resolver = compile_for_any_output(store, records).resolver;
-    judge(std::mem::take(&mut resolver.diagnostics))?;
-    Ok(resolver)
+    let (resolved, report) = compile::app(store, records, Audience::Engine);
+    report.finish()?;
+    Ok(print(&resolved.documents[stack], format).text)
 }
 
 pub(crate) fn element_text(store: &Arc<Store>, element: usize, format: Format) -> Result<String> {
-    let records = store.lock();
-    let Compiled {
-        mut resolver,
-        mut documents,
-        ..
-    } = compile(store, &records);
-    let path = records.path(element);
-    resolver
-        .diagnostics
-        .retain(|diagnostic| diagnostic.path() == path);
-    judge(resolver.diagnostics)?;
-    let mut document = documents.swap_remove(records.stack_of(element));
-    let holder = match records.elements[element].kind() {
-        crate::schema::NodeKind::Backend => None,
-        _ => records.elements[element].meta().check.or(Some(element)),
-    };
-    let is_own = |origin: &crate::document::Origin| {
-        origin.element == holder && (holder.is_some() || &*origin.address == "terraform")
-    };
-    document
-        .blocks
-        .retain(|block| block.origin.as_ref().is_some_and(is_own));
+    let document = compile::element(store, &store.indexed(), element)?;
     Ok(print(&document, format).text)
 }

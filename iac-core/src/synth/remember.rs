@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::{fs, io};
 
-use super::Compiled;
 use super::files::Transaction;
 use super::write::Problem;
 use crate::base::diagnostic::Diagnostic;
@@ -12,19 +11,20 @@ use crate::base::manifest::{History, LEDGER_FILE, StatePlace, without_keys};
 use crate::document::{Block, Item, Syntax};
 use crate::ledger::{Current, Ledger, Notice, Unreadable};
 use crate::print::inline;
+use crate::resolve::Resolved;
 
 /// The stacks that are deployed. Their final documents are read, so that overrides count too.
-pub(super) fn program(compiled: &Compiled<'_>) -> Vec<Current> {
-    let records = compiled.resolver.records;
+pub(super) fn program(app: &Resolved<'_>, order: &[usize]) -> Vec<Current> {
+    let records = app.records;
     let current = |&stack: &usize| {
-        let (scope, resolved) = (records.stack_scope(stack), &compiled.resolver.stacks[stack]);
+        let (scope, facts) = (records.stack_scope(stack), &app.stacks[stack]);
         let naming = records.naming_of(records.stacks[stack].scope);
         let default_place = StatePlace::default_for(&scope.id, naming.state_file(&scope.id));
-        let follows = resolved.depends_on.keys();
+        let follows = facts.depends_on.keys();
         let mut current = Current {
             id: scope.id.clone(),
             at: scope.at,
-            place: resolved.state_place.clone()?,
+            place: facts.state_place.clone()?,
             default_place,
             resources: BTreeMap::new(),
             moves: Vec::new(),
@@ -33,25 +33,26 @@ pub(super) fn program(compiled: &Compiled<'_>) -> Vec<Current> {
                 .map(|other| records.stack_scope(*other).id.clone())
                 .collect(),
         };
-        read_blocks(compiled, &mut vec![stack], "", &mut current);
+        read_blocks(app, order, &mut vec![stack], "", &mut current);
         Some(current)
     };
-    compiled.order.iter().filter_map(current).collect()
+    order.iter().filter_map(current).collect()
 }
 
 /// Reads the last of `callers`, whose addresses start with `prefix`, and the app's own modules that
 /// it calls.
 fn read_blocks(
-    compiled: &Compiled<'_>,
+    app: &Resolved<'_>,
+    order: &[usize],
     callers: &mut Vec<usize>,
     prefix: &str,
     into: &mut Current,
 ) {
-    let records = compiled.resolver.records;
+    let records = app.records;
     let Some(&stack) = callers.last() else { return };
-    for block in &compiled.documents[stack].blocks {
+    for block in &app.documents[stack].blocks {
         let address = |name| {
-            let value = attribute(block, name)?;
+            let value = block.attribute(name)?;
             let text = value.as_text().map_or_else(|| inline(value), str::to_owned);
             Some(format!("{prefix}{}", without_keys(&text)))
         };
@@ -63,7 +64,7 @@ fn read_blocks(
             ("moved", _) => into.moves.extend(address("from").zip(address("to"))),
             ("removed", _) => into.forgotten.extend(address("from")),
             ("module", [name]) => {
-                let source = attribute(block, "source").and_then(Syntax::as_text);
+                let source = block.attribute("source").and_then(Syntax::as_text);
                 let is_called = |other: &usize| {
                     let folder = source.and_then(|path| {
                         path.trim_end_matches('/')
@@ -73,10 +74,10 @@ fn read_blocks(
                         && folder.is_some_and(|up| up == "../../" || up.ends_with("iac.out/"))
                         && !callers.contains(other)
                 };
-                if let Some(module) = compiled.order.iter().copied().find(is_called) {
+                if let Some(module) = order.iter().copied().find(is_called) {
                     callers.push(module);
                     let prefix = format!("{prefix}module.{}.", &**name);
-                    read_blocks(compiled, callers, &prefix, into);
+                    read_blocks(app, order, callers, &prefix, into);
                     callers.pop();
                 }
             }
@@ -85,17 +86,10 @@ fn read_blocks(
     }
 }
 
-fn attribute<'a>(block: &'a Block, name: &str) -> Option<&'a Syntax> {
-    block.body.iter().find_map(|item| match item {
-        Item::Attribute(attribute) if &*attribute.name == name => Some(&attribute.value),
-        _ => None,
-    })
-}
-
 fn is_protected(resource: &Block) -> bool {
     let mut blocks = resource.body.iter().filter_map(Item::as_block);
     let lifecycle = blocks.find(|block| &*block.kind == "lifecycle");
-    let setting = lifecycle.and_then(|block| attribute(block, "prevent_destroy"));
+    let setting = lifecycle.and_then(|block| block.attribute("prevent_destroy"));
     setting.is_some_and(|value| !matches!(value, Syntax::Bool(false) | Syntax::Null))
 }
 

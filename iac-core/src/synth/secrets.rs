@@ -21,7 +21,7 @@ pub(super) fn ranges(
     if !noted.is_empty() {
         // An element's own block comes before its `import` and `moved` blocks.
         let own: HashMap<usize, usize> = (blocks().rev())
-            .filter_map(|(position, block)| Some((block.origin.as_ref()?.element?, position)))
+            .filter_map(|(position, block)| Some((block.element()?, position)))
             .collect();
         secrets.extend(noted.iter().map(|Literal { text, element }| {
             let block = element.and_then(|element| own.get(&element).copied());

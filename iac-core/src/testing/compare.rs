@@ -1,19 +1,23 @@
 //! How an element's inputs differ from those that a test expects.
 
 use crate::model::term::{Form, NULL, Term};
-use crate::resolve::Resolver;
+use crate::resolve::Quoter;
 
 struct Comparison<'r, 'a> {
-    resolver: &'r mut Resolver<'a>,
+    quoter: &'r mut Quoter<'a>,
     element: usize,
     differences: Vec<String>,
 }
 
-/// A line for each input of `element` that is not as in `expected`.
-pub fn differences(resolver: &mut Resolver<'_>, element: usize, expected: &Term) -> Vec<String> {
-    let found = &resolver.records.elements[element].value;
+/// A line for each input in `found`, the value of `element`, that is not as in `expected`.
+pub fn differences(
+    quoter: &mut Quoter<'_>,
+    element: usize,
+    expected: &Term,
+    found: &Term,
+) -> Vec<String> {
     let mut comparison = Comparison {
-        resolver,
+        quoter,
         element,
         differences: Vec::new(),
     };
@@ -92,7 +96,7 @@ impl Comparison<'_, '_> {
         let is_secret = is_secret || terms.iter().any(|term| holds_secret(term));
         let [expected, found] = terms.map(|term| match term.is_null() {
             true => Some("nothing".to_owned()),
-            false => self.resolver.written(self.element, term),
+            false => self.quoter.written(self.element, term),
         });
         self.differences.push(match (expected, found) {
             (None, _) | (_, None) => format!("{path}: the expected value has a mistake"),

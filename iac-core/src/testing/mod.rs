@@ -24,7 +24,7 @@ use crate::app::node::Node;
 use crate::app::scope::Scope;
 use crate::base::diagnostic::Diagnostic;
 use crate::model::term::Term;
-use crate::resolve::Resolver;
+use crate::resolve::Quoter;
 use crate::schema::Schema;
 use crate::synth;
 use crate::typed::derived::Block;
@@ -174,10 +174,11 @@ impl Tree {
     /// Each element of a type, with how it differs from `expected`.
     fn compare(&self, schema: &Schema, expected: &Term) -> Vec<(Node, Vec<String>)> {
         let (nodes, store) = (self.of_type(schema), &self.scope.app.store);
-        let records = store.lock();
-        let mut resolver = Resolver::run(store, &records);
+        let records = store.indexed();
+        let mut quoter = Quoter::new(store, &records);
         let compare = |node: Node| {
-            let differences = compare::differences(&mut resolver, node.index(), expected);
+            let found = &records.elements[node.index()].value;
+            let differences = compare::differences(&mut quoter, node.index(), expected, found);
             (node, differences)
         };
         nodes.into_iter().map(compare).collect()

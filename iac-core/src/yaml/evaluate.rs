@@ -9,9 +9,8 @@ use super::data::{Data, Unknown};
 use super::functions;
 use crate::base::{At, Number};
 use crate::model::kubernetes::PAYLOAD_ARGUMENT;
-use crate::model::store::{Record, Repetition, What};
+use crate::model::store::{Record, Records, Repetition, What};
 use crate::model::term::{Body, Call, For, Form, Loop, Operator, Role, Term};
-use crate::resolve::Resolver;
 use crate::schema::{NodeKind, Shape};
 
 /// The most bytes in a text, items in a list, or instances in a loop.
@@ -19,7 +18,7 @@ const MAX_LENGTH: usize = 4 << 20;
 const MAX_INSTANCES: u64 = 100_000;
 
 pub(super) struct Evaluator<'a> {
-    resolver: &'a Resolver<'a>,
+    records: &'a Records,
     /// What reading each element gives.
     elements: Vec<Option<Data>>,
     /// The loops in scope, with their keys and values.
@@ -33,10 +32,10 @@ pub(super) struct Evaluator<'a> {
 type Outcome = Result<Data, Unknown>;
 
 impl<'a> Evaluator<'a> {
-    pub fn new(resolver: &'a Resolver<'a>) -> Self {
+    pub fn new(records: &'a Records) -> Self {
         Self {
-            resolver,
-            elements: vec![None; resolver.records.elements.len()],
+            records,
+            elements: vec![None; records.elements.len()],
             bound: Vec::new(),
             resource: None,
             at: Location::caller(),
@@ -45,14 +44,14 @@ impl<'a> Evaluator<'a> {
 
     /// Works out one element. Those that it refers to have been.
     pub fn element(&mut self, index: usize) {
-        let record = &self.resolver.records.elements[index];
+        let record = &self.records.elements[index];
         (self.at, self.resource) = (record.at, None);
         self.elements[index] = match record.what {
             _ if record.retired => None,
             What::Local | What::Output(_) => Some(self.value(&record.value)),
             // A data source or a module reads what it likes into the names of its arguments.
             What::Resource(info, _) if info.kind == NodeKind::Resource => {
-                let address = self.resolver.addresses.of(index).clone();
+                let address = self.records.index.addresses.of(index).clone();
                 self.resource = Some((address, info.kubernetes.is_some()));
                 Some(self.instances(record).unwrap_or_else(Data::Unknown))
             }
@@ -65,7 +64,7 @@ impl<'a> Evaluator<'a> {
         let Some(data) = &self.elements[index] else {
             return Vec::new();
         };
-        let repeat = self.resolver.records.elements[index].repeat.as_ref();
+        let repeat = self.records.elements[index].repeat.as_ref();
         match repeat.and_then(|_| data.pairs()) {
             Some(instances) => instances.into_iter().map(|(_, it)| it).collect(),
             None => vec![data.clone()],
@@ -195,7 +194,7 @@ impl<'a> Evaluator<'a> {
     fn read(&self, element: usize) -> Outcome {
         let data = self.elements.get(element).cloned().flatten();
         self.known(data.ok_or_else(|| {
-            let address = self.resolver.addresses.of(element);
+            let address = self.records.index.addresses.of(element);
             self.unknown(format!("`{address}`, which is known only at apply"))
         })?)
     }

@@ -10,13 +10,16 @@ use std::sync::Arc;
 
 use self::data::{Data, Unknown};
 use self::evaluate::Evaluator;
-use crate::base::diagnostic::{Diagnostic, Error, Result};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::graph;
+use crate::base::report::Report;
+use crate::check::Audience;
 use crate::model::meta::Override;
 use crate::model::store::{Record, Records, Store};
 use crate::model::term::MAX_DEPTH;
-use crate::resolve::Resolver;
+use crate::resolve::Resolved;
 use crate::schema::NodeKind;
-use crate::{check, synth};
+use crate::synth::compile;
 
 /// kubectl applies documents in order, and nothing can come before these.
 const FIRST_KINDS: [&str; 2] = ["Namespace", "CustomResourceDefinition"];
@@ -25,12 +28,14 @@ const MAX_VALUES: usize = 1_000_000;
 
 /// The objects in `scope`, each a YAML document.
 pub(crate) fn text(store: &Arc<Store>, records: &Records, scope: usize) -> Result<String> {
-    documents(&synth::checked(store, records)?, scope)
+    let (app, report) = compile::app(store, records, Audience::Yaml);
+    report.finish()?;
+    documents(&app, scope)
 }
 
-fn documents(resolver: &Resolver<'_>, scope: usize) -> Result<String> {
-    let records = resolver.records;
-    let order = check::element_order(resolver);
+fn documents(app: &Resolved<'_>, scope: usize) -> Result<String> {
+    let records = app.records;
+    let (order, _) = graph::sort(app.edges.len(), |element| &app.edges[element]);
     let mut is_wanted = vec![false; records.elements.len()];
     records
         .elements_in(scope)
@@ -46,9 +51,9 @@ fn documents(resolver: &Resolver<'_>, scope: usize) -> Result<String> {
         first.unwrap_or(FIRST_KINDS.len())
     });
 
-    let mut evaluator = Evaluator::new(resolver);
+    let mut evaluator = Evaluator::new(records);
     order.iter().for_each(|element| evaluator.element(*element));
-    let (mut documents, mut errors) = (Vec::new(), Vec::new());
+    let (mut documents, mut errors) = (Vec::new(), Report::default());
     for element in wanted {
         let record = &records.elements[element];
         let mut found = Vec::new();
@@ -83,14 +88,8 @@ fn documents(resolver: &Resolver<'_>, scope: usize) -> Result<String> {
         let remedy = "call `add_override(\"manifest...\", ..)` on the object itself";
         Diagnostic::error(it.at, "a stack's override does not reach YAML", remedy)
     }));
-    // The instances of a loop share their mistakes.
-    let mut seen = std::collections::HashSet::new();
-    errors.retain(|error| seen.insert(error.to_string()));
-    if errors.is_empty() {
-        Ok(documents.join("---\n"))
-    } else {
-        Err(Error::new(errors))
-    }
+    errors.finish()?;
+    Ok(documents.join("---\n"))
 }
 
 /// Reports what is unknown in `data`. `None` if it is past the limits.

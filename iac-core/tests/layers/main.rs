@@ -17,6 +17,7 @@ const LAYERS: &[&str] = &[
     "document",
     "print",
     "resolve",
+    "marks",
     "check",
     "synth",
     "yaml",

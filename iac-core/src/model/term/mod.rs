@@ -192,10 +192,6 @@ impl Term {
                 past_limit = Some(child.clone());
             }
         });
-        if matches!(form, Form::Fallback { .. }) {
-            // Each candidate is written twice: in its test, and as the result.
-            term.size = term.size.saturating_mul(2);
-        }
         term.size = term.size.saturating_add(form.repeated_size());
         term.form = form;
         past_limit.unwrap_or_else(|| term.within_limits())
@@ -292,14 +288,44 @@ impl Term {
 }
 
 impl Form {
+    /// Whether the engine works it out from its operands. Otherwise it is a literal, or it hands
+    /// its parts on as they are, as a list or a conditional does.
+    pub(crate) fn is_computed(&self) -> bool {
+        match self {
+            Self::Call(call) => !call.function.passes_items,
+            Self::Template(_)
+            | Self::Element(_)
+            | Self::This(_)
+            | Self::Binding(..)
+            | Self::Attribute(_)
+            | Self::Index(_)
+            | Self::Single { .. }
+            | Self::Payload(_)
+            | Self::Unary(..)
+            | Self::Binary(..)
+            | Self::Raw(_) => true,
+            _ => false,
+        }
+    }
+
     /// How much larger it may get from operands that are written more than once.
     fn repeated_size(&self) -> u32 {
         match self {
             Self::Choice { parts, exact: true } => parts[0].size,
             Self::Fallback { candidates, exact } => {
+                // A candidate is written again in its test, and an exact choice may test twice.
+                // A secret or a struct in a candidate that hands its parts on makes it exact too.
+                let tests = |term: &Term| {
+                    if *exact || !term.form.is_computed() {
+                        2
+                    } else {
+                        1
+                    }
+                };
                 let tested = candidates.iter().rev().skip(1);
-                let size = tested.fold(0, |size: u32, term| size.saturating_add(term.size));
-                size.saturating_mul(1 + u32::from(*exact))
+                tested
+                    .map(|term| term.size.saturating_mul(tests(term)))
+                    .fold(0, u32::saturating_add)
             }
             _ => 0,
         }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use super::settings::{connection_pairs, is_secret_name};
 use crate::document::{Block, Item, Syntax};
-use crate::resolve::state::{connection_pairs, is_secret_name};
 
 /// The credentials in a top-level block.
 pub(crate) fn credentials(block: &Block) -> Vec<Arc<str>> {

@@ -1,14 +1,12 @@
 //! The literals that a program gives where a secret goes, so that a tool can mask them.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 
 use crate::model::functions::Literals;
-use crate::model::store::What;
+use crate::model::store::{Records, Store, What};
 use crate::model::term::{Call, Form, Loop, Role, Term};
-use crate::resolve::Resolver;
-use crate::resolve::state::is_secret_name;
-use crate::schema::FieldSchema;
+use crate::resolve::place::Place;
 
 /// A shorter text that a secret is only worked out from is glue, such as `Bearer ` or `://`.
 const SHORTEST_OPERAND: usize = 8;
@@ -22,11 +20,18 @@ pub(crate) struct Literal {
     pub element: Option<usize>,
 }
 
+/// Those of an app.
+#[derive(Default)]
+pub(crate) struct LiteralSecrets {
+    by_stack: HashMap<usize, Vec<Literal>>,
+    followed: Followed,
+}
+
 /// The keys that lead to a part of a value, the first step last. `None` is any key.
 type Path = Vec<Option<Arc<str>>>;
 
 /// The parts of locals and variables, or of loops, that were searched already.
-pub(in crate::resolve) type Followed = HashSet<(usize, Path, bool)>;
+type Followed = HashSet<(usize, Path, bool)>;
 
 /// A part of a term that becomes a secret.
 #[derive(Clone)]
@@ -46,54 +51,36 @@ struct Search {
     followed_loops: Followed,
 }
 
-impl Resolver<'_> {
-    /// Notes the literals of `value` if `field` takes a secret.
-    pub(in crate::resolve) fn note_if_secret(&mut self, field: &FieldSchema, value: &Term) {
-        // Providers often leave their credentials unmarked. A plain literal is found as it is written.
-        let is_credential = |element: usize| {
-            matches!(self.records.elements[element].what, What::Provider { .. })
-                && field.shape().is_scalar()
-                && !matches!(value.form(), Form::Text(_) | Form::Number(_))
-                && is_secret_name(field.name)
-        };
-        if field.sensitive || field.write_only || self.place.element.is_some_and(is_credential) {
-            self.note_secret(value);
-        }
-    }
-
-    /// Notes the literals of a backend's sensitive fields and secret options.
-    pub(in crate::resolve) fn note_backend_secrets(&mut self, settings: &Term) {
-        if let Form::Struct(body) = settings.form() {
-            for (field, entry) in body.fields() {
-                self.note_if_secret(field, &entry.value);
-            }
-            for extra in body.extras.iter().filter(|extra| extra.secret) {
-                self.note_secret(&extra.value);
-            }
-        }
-        settings
-            .form()
-            .for_each_child(&mut |child| self.note_backend_secrets(child));
+impl LiteralSecrets {
+    pub fn of_stack(&self, stack: usize) -> &[Literal] {
+        self.by_stack.get(&stack).map_or(&[], |all| all)
     }
 
     /// Notes the literals that `value` is made of, through locals, defaults and loops.
-    pub(in crate::resolve) fn note_secret(&mut self, value: &Term) {
+    pub(in crate::resolve) fn note(
+        &mut self,
+        store: &Store,
+        records: &Records,
+        place: &Place,
+        value: &Term,
+    ) {
         let mut search = Search::default();
         search.leads.push_back(Lead {
             term: value.clone(),
             path: Vec::new(),
             is_operand: false,
-            element: self.place.element,
+            element: place.element,
         });
         while let Some(lead) = search.leads.pop_front() {
+            let stack = lead.element.map_or(place.stack, |it| records.stack_of(it));
             match lead.term.form() {
-                Form::Text(text) => self.note_literal(text.clone(), &lead),
-                Form::Number(number) => self.note_literal(number.to_string().into(), &lead),
-                Form::Element(element) if self.store.owns(element) => {
-                    search.leads.extend(self.declared(element.index, &lead))
-                }
+                Form::Text(text) => self.add(stack, text.clone(), &lead),
+                Form::Number(number) => self.add(stack, number.to_string().into(), &lead),
+                Form::Element(element) if store.owns(element) => search
+                    .leads
+                    .extend(self.declared(records, element.index, &lead)),
                 Form::Binding(variables, Role::Value) => {
-                    let outer = self.place.bound.iter();
+                    let outer = place.bound.iter();
                     let outer = outer.map(|bound| (&bound.variables, &bound.collection));
                     search.binding(variables, outer, &lead);
                 }
@@ -102,24 +89,26 @@ impl Resolver<'_> {
         }
     }
 
-    fn note_literal(&mut self, text: Arc<str>, lead: &Lead) {
+    fn add(&mut self, stack: usize, text: Arc<str>, lead: &Lead) {
         if text.len() >= if lead.is_operand { SHORTEST_OPERAND } else { 1 } {
             let element = lead.element;
-            let stack = element.map_or(self.place.stack, |element| self.records.stack_of(element));
-            self.stacks[stack].secrets.push(Literal { text, element });
+            self.by_stack
+                .entry(stack)
+                .or_default()
+                .push(Literal { text, element });
         }
     }
 
     /// The same part of a local's value or of a variable's default.
-    fn declared(&mut self, element: usize, lead: &Lead) -> Option<Lead> {
-        let record = &self.records.elements[element];
+    fn declared(&mut self, records: &Records, element: usize, lead: &Lead) -> Option<Lead> {
+        let record = &records.elements[element];
         let term = match &record.what {
             What::Local | What::Output(_) => &record.value,
             What::Variable(declaration) => &declaration.default.as_ref()?.value,
             _ => return None,
         };
         let part = (element, lead.path.clone(), lead.is_operand);
-        self.followed_secrets.insert(part).then(|| Lead {
+        self.followed.insert(part).then(|| Lead {
             element: Some(element),
             ..lead.to(term)
         })

@@ -1,16 +1,12 @@
-//! What the configuration says of secrets: the marks that the engine would lack, and where it holds
-//! one as a literal.
+//! What resolving needs to know of secrets: which parts of a value hold one, which literals are one,
+//! and which settings are credentials.
 
 mod credentials;
 mod functions;
-mod hiding;
-mod keys;
 mod literals;
-mod secrecy;
-mod trace;
+pub(super) mod secrecy;
+pub(super) mod settings;
+pub(super) mod trace;
 
 pub(crate) use credentials::credentials;
-pub(super) use hiding::Sink;
-pub(super) use literals::Followed;
-pub(crate) use literals::Literal;
-pub(super) use trace::Traces;
+pub(crate) use literals::{Literal, LiteralSecrets};

@@ -1,7 +1,7 @@
 //! Which parts of a value hold a secret, and whether the engine knows.
 //!
 //! A mark that is added needlessly changes a deployed resource. So this follows each key and index,
-//! where `check::marks` may say too much.
+//! where the `marks` stage may say too much.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;

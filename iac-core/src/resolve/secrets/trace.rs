@@ -9,7 +9,7 @@ use crate::model::kubernetes::PAYLOAD_ATTRIBUTE;
 use crate::document::Str;
 use crate::model::store::{Record, Records, Repetition, Store, What};
 use crate::model::term::{Body, For, Form, Key, Loop, Role, Term};
-use crate::resolve::{Bound, Resolver};
+use crate::resolve::place::{Bound, Place};
 use crate::schema::{FieldSchema, NodeKind, ResourceInfo, Shape};
 
 /// What is known so far. An element is traced only once something reads it.
@@ -36,37 +36,43 @@ pub(super) struct Trace<'t> {
     missing: Vec<usize>,
 }
 
-impl Resolver<'_> {
-    /// The secrecy of `term`, here.
-    pub(super) fn secrecy(&mut self, term: &Term) -> Secrecy {
+impl Traces {
+    /// The secrecy of `term` at `place`.
+    pub fn secrecy(
+        &mut self,
+        store: &Store,
+        records: &Records,
+        place: &Place,
+        term: &Term,
+    ) -> Secrecy {
         // A list and not recursion, as references make chains of any length.
         let mut pending: Vec<usize> = Vec::new();
         loop {
             let next = pending.last().copied();
-            if next.is_some_and(|element| self.traces.elements.contains_key(&element)) {
+            if next.is_some_and(|element| self.elements.contains_key(&element)) {
                 pending.pop();
                 continue;
             }
-            self.traces.open.extend(next);
+            self.open.extend(next);
             let mut trace = Trace {
-                store: self.store,
-                records: self.records,
-                known: &mut self.traces,
-                stack: next.map_or(self.place.stack, |element| self.records.stack_of(element)),
-                outer: next.map_or(&self.place.bound, |_| &[]),
+                store,
+                records,
+                known: self,
+                stack: next.map_or(place.stack, |element| records.stack_of(element)),
+                outer: next.map_or(&place.bound, |_| &[]),
                 loops: HashMap::new(),
                 struct_fields: Level::Unmarked,
                 missing: Vec::new(),
             };
             let secrecy = match next {
-                Some(element) => trace.element(&self.records.elements[element]),
+                Some(element) => trace.element(&records.elements[element]),
                 None => trace.term(term),
             };
             match next {
                 _ if !trace.missing.is_empty() => pending.append(&mut trace.missing),
                 Some(element) => {
-                    self.traces.open.remove(&element);
-                    self.traces.elements.insert(element, secrecy);
+                    self.open.remove(&element);
+                    self.elements.insert(element, secrecy);
                 }
                 None => return secrecy,
             }
@@ -177,8 +183,8 @@ impl Trace<'_> {
     /// CDKTF's exports are plain outputs, whose marks remote state forgets.
     fn crossed(&self, element: usize, secrecy: Secrecy) -> Secrecy {
         let home = self.records.stack_of(element);
-        let naming = || self.records.naming_of(self.records.stacks[home].scope);
-        match home != self.stack && !naming().packs_exports() {
+
+        match home != self.stack && !self.records.stack_naming(home).packs_exports() {
             true => secrecy.forgotten(),
             false => secrecy,
         }
@@ -373,7 +379,7 @@ fn is_optional(field: &FieldSchema) -> bool {
 }
 
 /// Whether only the engine can tell if `field` is set.
-pub(super) fn may_be_null(field: &FieldSchema, value: &Term) -> bool {
+pub fn may_be_null(field: &FieldSchema, value: &Term) -> bool {
     let is_there = matches!(
         value.form(),
         Form::Text(_) | Form::Number(_) | Form::Template(_) | Form::List(_) | Form::Object(_)

@@ -1,15 +1,18 @@
 //! Where a stack's state is, as the stack itself and its readers are told.
 
-mod credentials;
-mod encryption;
+pub(super) mod encryption;
 mod location;
 mod reader;
 
-pub(super) use self::credentials::{connection_pairs, is_secret_name};
-use super::{Mode, Resolver, TO_ROOT};
+use super::TO_ROOT;
+use super::arguments::blocks;
+use super::overrides::{override_element, override_stack};
+use super::place::Mode;
+use super::value::Resolver;
 use crate::base::naming::is_name;
 use crate::base::state_place::{LOCAL_PATHS, workspaces_beside};
-use crate::document::{Block, Item, Style, Syntax};
+use crate::document::{Block, Item, Style, Syntax, setting};
+use crate::model::meta::Override;
 use crate::model::store::{Record, What};
 use crate::model::term::{Body, Form, Term};
 
@@ -24,205 +27,228 @@ const NEWER_OPTIONS: &[(&str, &str, u8)] = &[
     ("azurerm", "use_aks_workload_identity", 11),
 ];
 
-/// A backend's name. The `cloud` block has none but its kind.
-fn name_of(backend: &Block) -> &str {
-    backend.labels.first().unwrap_or(&backend.kind)
+/// Each stack's backends as they will be written: one, unless its overrides say otherwise.
+pub(super) struct Backends(Vec<Vec<Block>>);
+
+impl Backends {
+    /// Gives each stack its backend, and notes where its state is.
+    pub fn resolve(resolver: &mut Resolver<'_>) -> Self {
+        let records = resolver.records;
+        let of_stack = |stack: usize| {
+            if records.stacks[stack].is_module {
+                return Vec::new();
+            }
+            resolver.enter_stack(stack);
+            let backend = backend(resolver);
+            resolver.stack().settings.push(backend.clone().into());
+            let written = overridden(resolver, backend);
+            if !records.stack_scope(stack).retired {
+                location::note(resolver, &written);
+            }
+            written
+        };
+        Self((0..records.stacks.len()).map(of_stack).collect())
+    }
 }
 
-/// The value at `path`, through blocks and objects alike.
-fn setting<'a>(items: &'a [Item], path: &[&str]) -> Option<&'a Syntax> {
-    let (name, rest) = path.split_first()?;
-    match items.iter().find(|item| item.name() == *name)? {
-        Item::Block(block) => setting(&block.body, rest),
-        Item::Attribute(attribute) => rest.iter().try_fold(&attribute.value, |value, name| {
-            let Syntax::Object(entries) = value else {
-                return None;
-            };
-            entries
-                .iter()
-                .find(|(key, _)| key.as_text() == Some(name))
-                .map(|(_, value)| value)
-        }),
-    }
+/// The current stack's overrides of the `terraform` block.
+fn settings_overrides(resolver: &Resolver<'_>) -> Vec<Override> {
+    let all = resolver.records.stacks[resolver.place.stack]
+        .overrides
+        .iter();
+    all.filter(|change| change.first_name() == Some("terraform"))
+        .cloned()
+        .collect()
 }
 
-impl Resolver<'_> {
-    /// The current stack's `backend` or `cloud` block, before the stack's own overrides.
-    pub(super) fn backend(&mut self) -> Item {
-        let (stack, at, element) = (self.place.stack, self.place.at, self.stack().backend);
-        let record = element.map(|element| &self.records.elements[element]);
-        self.enter(stack, element, record.map_or(at, |record| record.at));
-        let mut block = match record {
-            Some(
-                record @ Record {
-                    what: What::Backend(name, _),
-                    ..
-                },
-            ) => self.configured_backend(name, record),
-            _ => Block::new("backend", ["local".into()], Vec::new()),
-        };
-        if name_of(&block) == "local" {
-            self.add_local_defaults(&mut block.body);
-        }
-        self.need_engine_for(&block);
-        self.enter(stack, None, at);
-        block.into()
-    }
+/// What the current stack's overrides will make of its `backend`.
+fn overridden(resolver: &mut Resolver<'_>, backend: Block) -> Vec<Block> {
+    let changes = settings_overrides(resolver);
+    let settings = Block::new("terraform", [], vec![backend.into()]);
+    // Their mistakes are reported when they are applied to the whole document.
+    let (blocks, _) = resolver.apart(|resolver| override_stack(resolver, &changes, vec![settings]));
+    let items = blocks.into_iter().flat_map(|block| block.body);
+    items
+        .filter_map(|item| match item {
+            Item::Block(block) if matches!(&*block.kind, "backend" | "cloud") => Some(*block),
+            _ => None,
+        })
+        .collect()
+}
 
-    fn configured_backend(&mut self, name: &'static str, record: &Record) -> Block {
-        let mut record = record.clone();
-        if name == "local" {
-            rebase_paths(&mut record);
+/// Notes the literals of a backend's sensitive fields and secret options.
+pub fn note_backend_secrets(resolver: &mut Resolver<'_>, settings: &Term) {
+    if let Form::Struct(body) = settings.form() {
+        for (field, entry) in body.fields() {
+            resolver.note_if_secret(field, &entry.value);
         }
-        self.note_backend_secrets(&record.value);
-        let items = match record.value.form() {
-            Form::Struct(body) => {
-                self.in_mode(Mode::Constant, |resolver| resolver.backend_settings(body))
-            }
-            _ => {
-                self.expression(&record.value);
-                Vec::new()
-            }
-        };
-        let mut block = match name {
-            "cloud" => Block::new(name, [], items),
-            _ => Block::new("backend", [name.into()], items),
-        };
-        self.override_element(&record, &mut block);
-        self.make_literal(&mut block.body);
-        block
+        for extra in body.extras.iter().filter(|extra| extra.secret) {
+            resolver.note_secret(&extra.value);
+        }
     }
+    settings
+        .form()
+        .for_each_child(&mut |child| note_backend_secrets(resolver, child));
+}
 
-    fn backend_settings(&mut self, body: &Body) -> Vec<Item> {
-        let mut settings = Vec::new();
-        for (field, entry) in body.fields().filter(|(field, _)| !field.computed) {
-            let mut items = Vec::new();
-            self.in_field(field, entry, |resolver| {
-                if field.block {
-                    resolver.blocks(field, &entry.value, &mut items);
-                } else {
-                    items.push(Item::attribute(
-                        field.name,
-                        resolver.field_value(field, &entry.value),
-                    ));
-                }
-            });
-            self.at(entry.at.unwrap_or(self.place.at), |resolver| {
-                resolver.make_literal(&mut items)
-            });
-            settings.append(&mut items);
-        }
-        for extra in &body.extras {
-            self.at(extra.at, |resolver| {
-                if !is_name(&extra.name) {
-                    resolver.error(
-                        "this is not the name of an option",
-                        "write it as the engine's documentation does",
-                    );
-                } else if settings.iter().any(|item: &Item| item.name() == extra.name) {
-                    resolver.error(
-                        format!("the backend's `{}` is set twice", extra.name),
-                        "keep the field, and drop the option",
-                    );
-                }
-                let mut items = vec![Item::attribute(
-                    extra.name.clone(),
-                    resolver.expression(&extra.value),
-                )];
-                resolver.make_literal(&mut items);
-                settings.append(&mut items);
-            });
-        }
-        settings
+/// The current stack's `backend` or `cloud` block, before the stack's own overrides.
+fn backend(resolver: &mut Resolver<'_>) -> Block {
+    let (stack, at, element) = (
+        resolver.place.stack,
+        resolver.place.at,
+        resolver.records.index.backend(resolver.place.stack),
+    );
+    let record = element.map(|element| &resolver.records.elements[element]);
+    resolver.enter(stack, element, record.map_or(at, |record| record.at));
+    let mut block = match record {
+        Some(
+            record @ Record {
+                what: What::Backend(name, _),
+                ..
+            },
+        ) => configured_backend(resolver, name, record),
+        _ => Block::new("backend", ["local".into()], Vec::new()),
+    };
+    if block.backend_name() == "local" {
+        add_local_defaults(resolver, &mut block.body);
     }
+    need_engine_for(resolver, &block);
+    resolver.enter(stack, None, at);
+    block
+}
 
-    /// Keeps the settings that both engines read alike, and reports the others. Nulls go, as the
-    /// engines differ in which keys a nested setting has.
-    fn make_literal(&mut self, items: &mut Vec<Item>) {
-        const NOT_LITERAL: &str =
-            "the engine reads it before anything else: work the value out in Rust";
-        items.retain_mut(|item| match item {
-            Item::Block(block) if &*block.kind == "dynamic" => {
-                self.error(format!("the backend's `{}` must be a literal, with no reference or function in it", block.effective_kind()), NOT_LITERAL);
-                false
-            }
-            Item::Block(block) => {
-                self.make_literal(&mut block.body);
-                true
-            }
-            Item::Attribute(attribute) => {
-                let name = &*attribute.name;
-                let has_no_marker = |leaf: &Syntax| leaf.as_text().is_none_or(|text| !text.contains("${") && !text.contains("%{"));
-                if !attribute.value.is_constant() {
-                    self.error(format!("the backend's `{name}` must be a literal, with no reference or function in it"), NOT_LITERAL);
-                    return false;
-                }
-                if !attribute.value.all_leaves(&has_no_marker) {
-                    self.error(
-                        format!("OpenTofu would evaluate the `${{` or `%{{` in the backend's `{name}`, and Terraform would not"),
-                        "work the value out in Rust; give a credential with these characters through the environment",
-                    );
-                    return false;
-                }
-                attribute.style = Style::Literal;
-                drop_nulls(&mut attribute.value);
-                !matches!(attribute.value, Syntax::Null)
+fn configured_backend(resolver: &mut Resolver<'_>, name: &'static str, record: &Record) -> Block {
+    let mut record = record.clone();
+    if name == "local" {
+        rebase_paths(&mut record);
+    }
+    note_backend_secrets(resolver, &record.value);
+    let items = match record.value.form() {
+        Form::Struct(body) => {
+            resolver.in_mode(Mode::Constant, |resolver| backend_settings(resolver, body))
+        }
+        _ => {
+            resolver.expression(&record.value);
+            Vec::new()
+        }
+    };
+    let mut block = match name {
+        "cloud" => Block::new(name, [], items),
+        _ => Block::new("backend", [name.into()], items),
+    };
+    override_element(resolver, &record, &mut block);
+    make_literal(resolver, &mut block.body);
+    block
+}
+
+fn backend_settings(resolver: &mut Resolver<'_>, body: &Body) -> Vec<Item> {
+    let mut settings = Vec::new();
+    for (field, entry) in body.fields().filter(|(field, _)| !field.computed) {
+        let mut items = Vec::new();
+        resolver.in_field(field, entry, |resolver| {
+            if field.block {
+                blocks::write(resolver, field, &entry.value, &mut items);
+            } else {
+                items.push(Item::attribute(
+                    field.name,
+                    resolver.field_value(field, &entry.value),
+                ));
             }
         });
+        resolver.at(entry.at.unwrap_or(resolver.place.at), |resolver| {
+            make_literal(resolver, &mut items)
+        });
+        settings.append(&mut items);
     }
-
-    /// The engine's own defaults are in the stack's folder, which must be safe to delete.
-    fn add_local_defaults(&self, items: &mut Vec<Item>) {
-        let scope = self.records.stacks[self.place.stack].scope;
-        let id = &self.records.scopes[scope].id;
-        let own = |name: String| format!("{TO_ROOT}/{name}");
-        let path = setting(items, &["path"]).and_then(Syntax::as_text);
-        let defaults = [
-            own(self.records.naming_of(scope).state_file(id)),
-            path.map_or_else(
-                || {
-                    own(format!(
-                        "{}/{id}.workspaces",
-                        crate::base::manifest::STATE_DIRECTORY
-                    ))
-                },
-                workspaces_beside,
-            ),
-        ];
-        for (name, default) in LOCAL_PATHS.into_iter().zip(defaults) {
-            if setting(items, &[name]).is_none() {
-                items.push(Item::styled(name, Style::Literal, Syntax::text(default)));
+    for extra in &body.extras {
+        resolver.at(extra.at, |resolver| {
+            if !is_name(&extra.name) {
+                resolver.error(
+                    "this is not the name of an option",
+                    "write it as the engine's documentation does",
+                );
+            } else if settings.iter().any(|item: &Item| item.name() == extra.name) {
+                resolver.error(
+                    format!("the backend's `{}` is set twice", extra.name),
+                    "keep the field, and drop the option",
+                );
             }
+            let mut items = vec![Item::attribute(
+                extra.name.clone(),
+                resolver.expression(&extra.value),
+            )];
+            make_literal(resolver, &mut items);
+            settings.append(&mut items);
+        });
+    }
+    settings
+}
+
+/// Keeps the settings that both engines read alike, and reports the others. Nulls go, as the
+/// engines differ in which keys a nested setting has.
+fn make_literal(resolver: &mut Resolver<'_>, items: &mut Vec<Item>) {
+    const NOT_LITERAL: &str =
+        "the engine reads it before anything else: work the value out in Rust";
+    items.retain_mut(|item| match item {
+        Item::Block(block) if &*block.kind == "dynamic" => {
+            resolver.error(format!("the backend's `{}` must be a literal, with no reference or function in it", block.effective_kind()), NOT_LITERAL);
+            false
+        }
+        Item::Block(block) => {
+            make_literal(resolver, &mut block.body);
+            true
+        }
+        Item::Attribute(attribute) => {
+            let name = &*attribute.name;
+            let has_no_marker = |leaf: &Syntax| leaf.as_text().is_none_or(|text| !text.contains("${") && !text.contains("%{"));
+            if !attribute.value.is_constant() {
+                resolver.error(format!("the backend's `{name}` must be a literal, with no reference or function in it"), NOT_LITERAL);
+                return false;
+            }
+            if !attribute.value.all_leaves(&has_no_marker) {
+                resolver.error(
+                    format!("OpenTofu would evaluate the `${{` or `%{{` in the backend's `{name}`, and Terraform would not"),
+                    "work the value out in Rust; give a credential with these characters through the environment",
+                );
+                return false;
+            }
+            attribute.style = Style::Literal;
+            drop_nulls(&mut attribute.value);
+            !matches!(attribute.value, Syntax::Null)
+        }
+    });
+}
+
+/// The engine's own defaults are in the stack's folder, which must be safe to delete.
+fn add_local_defaults(resolver: &Resolver<'_>, items: &mut Vec<Item>) {
+    let scope = resolver.records.stacks[resolver.place.stack].scope;
+    let id = &resolver.records.scopes[scope].id;
+    let own = |name: String| format!("{TO_ROOT}/{name}");
+    let path = setting(items, &["path"]).and_then(Syntax::as_text);
+    let defaults = [
+        own(resolver.records.naming_of(scope).state_file(id)),
+        path.map_or_else(
+            || {
+                own(format!(
+                    "{}/{id}.workspaces",
+                    crate::base::manifest::STATE_DIRECTORY
+                ))
+            },
+            workspaces_beside,
+        ),
+    ];
+    for (name, default) in LOCAL_PATHS.into_iter().zip(defaults) {
+        if setting(items, &[name]).is_none() {
+            items.push(Item::styled(name, Style::Literal, Syntax::text(default)));
         }
     }
+}
 
-    fn need_engine_for(&mut self, backend: &Block) {
-        for (name, option, minor) in NEWER_OPTIONS {
-            if *name == name_of(backend) && setting(&backend.body, &[option]).is_some() {
-                self.needs_engine(*minor);
-            }
+pub fn need_engine_for(resolver: &mut Resolver<'_>, backend: &Block) {
+    for (name, option, minor) in NEWER_OPTIONS {
+        if *name == backend.backend_name() && setting(&backend.body, &[option]).is_some() {
+            resolver.needs_engine(*minor);
         }
-    }
-
-    /// The backends of a stack as they will be written: one, unless the stack's overrides say otherwise.
-    fn written_backends(&mut self, stack: usize) -> Vec<Block> {
-        let (outer, element, at) = (self.place.stack, self.place.element, self.place.at);
-        // The stack reports its own mistakes.
-        let reported = self.diagnostics.len();
-        self.enter(stack, None, self.records.stack_scope(stack).at);
-        let mut overrides = self.records.stacks[stack].overrides.clone();
-        overrides.retain(|change| change.first_name() == Some("terraform"));
-        let settings = Block::new("terraform", [], vec![self.backend()]);
-        let blocks = self.override_stack(&overrides, vec![settings]);
-        self.diagnostics.truncate(reported);
-        self.enter(outer, element, at);
-        let items = blocks.into_iter().flat_map(|block| block.body);
-        items
-            .filter_map(|item| match item {
-                Item::Block(block) if matches!(&*block.kind, "backend" | "cloud") => Some(*block),
-                _ => None,
-            })
-            .collect()
     }
 }
 

@@ -1,37 +1,47 @@
 //! How one stack is told where another's state is.
 
-use super::credentials::public_config;
-use super::{Resolver, name_of, setting};
-use crate::document::{Block, Item, Syntax};
+use super::{Backends, need_engine_for};
+use crate::document::{Block, Item, Syntax, setting};
 use crate::model::term::Form;
+use crate::resolve::secrets::settings::public_config;
+use crate::resolve::value::Resolver;
 
 /// A service's workspace that is chosen by name is the only one that its stack has.
 fn has_named_workspace(backend: &Block) -> bool {
-    matches!(name_of(backend), "cloud" | "remote")
+    matches!(backend.backend_name(), "cloud" | "remote")
         && setting(&backend.body, &["workspaces", "name"]).is_some()
 }
 
-impl Resolver<'_> {
-    /// The settings of `stack`'s backend that are no credentials.
-    pub(super) fn public_settings(&self, stack: usize, backend: &Block) -> Vec<(Syntax, Syntax)> {
-        let record = self.stacks[stack]
-            .backend
-            .map(|element| &self.records.elements[element]);
-        let mut config = public_config(&backend.body, record.map(|record| record.schema()));
-        if let Some(Form::Struct(body)) = record.map(|record| record.value.form()) {
-            let secrets = || body.extras.iter().filter(|extra| extra.secret);
-            config
-                .retain(|(name, _)| !secrets().any(|secret| name.as_text() == Some(&secret.name)));
-        }
-        config
+/// The settings of `stack`'s backend that are no credentials.
+pub(super) fn public_settings(
+    resolver: &Resolver<'_>,
+    stack: usize,
+    backend: &Block,
+) -> Vec<(Syntax, Syntax)> {
+    let record = resolver
+        .records
+        .index
+        .backend(stack)
+        .map(|element| &resolver.records.elements[element]);
+    let mut config = public_config(&backend.body, record.map(|record| record.schema()));
+    if let Some(Form::Struct(body)) = record.map(|record| record.value.form()) {
+        let secrets = || body.extras.iter().filter(|extra| extra.secret);
+        config.retain(|(name, _)| !secrets().any(|secret| name.as_text() == Some(&secret.name)));
     }
+    config
+}
 
+impl Backends {
     /// The arguments of the `terraform_remote_state` that reads `producer`. Every stack's folder is
     /// as deep as the others, so a relative path holds for the reader too.
-    pub(in crate::resolve) fn remote_state_of(&mut self, producer: usize) -> Vec<Item> {
-        let id = &self.records.stack_scope(producer).id;
-        let Some(backend) = self.written_backends(producer).pop() else {
-            self.error(
+    pub(in crate::resolve) fn remote_state_arguments(
+        &self,
+        resolver: &mut Resolver<'_>,
+        producer: usize,
+    ) -> Vec<Item> {
+        let id = &resolver.records.stack_scope(producer).id;
+        let Some(backend) = self.0[producer].last() else {
+            resolver.error(
                 format!(
                     "an override took the backend of `{id}` away, so its state cannot be found"
                 ),
@@ -39,23 +49,23 @@ impl Resolver<'_> {
             );
             return Vec::new();
         };
-        self.need_engine_for(&backend);
-        let mut config = self.public_settings(producer, &backend);
-        let mut name = name_of(&backend);
+        need_engine_for(resolver, backend);
+        let mut config = public_settings(resolver, producer, backend);
+        let mut name = backend.backend_name();
         if name == "cloud" {
             name = "remote";
             config.retain(|(key, _)| key.as_text() != Some("workspaces"));
             match setting(&backend.body, &["workspaces", "name"]) {
                 Some(workspace) => config.push((Syntax::text("workspaces"), Syntax::object([("name", workspace.clone())]))),
-                None => drop(self.error(
+                None => drop(resolver.error(
                     format!("the `cloud` backend of `{id}` does not name its workspace, so its state cannot be found"),
                     "set `workspaces(|w| w.name(..))` there, or read its exports with `remote_state`",
                 )),
             }
         }
-        let own = self.written_backends(self.place.stack);
+        let own = &self.0[resolver.place.stack];
         let shares_workspace =
-            name != "http" && !own.iter().chain([&backend]).any(has_named_workspace);
+            name != "http" && !own.iter().chain([backend]).any(has_named_workspace);
         let mut arguments = vec![Item::attribute("backend", Syntax::text(name.to_owned()))];
         arguments.extend(
             shares_workspace

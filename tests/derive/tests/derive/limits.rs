@@ -67,6 +67,42 @@ fn expressions_that_double_are_refused() {
 }
 
 #[test]
+fn fallbacks_count_for_what_they_write() {
+    let nested = |rounds| {
+        let stack = stack();
+        let start = stack.variable::<String>("start").value();
+        let text = (0..rounds).fold(start, |text, _| func::upper(text).or_else("x"));
+        stack.output("text", text);
+        stack.to_json()
+    };
+    assert_eq!(nested(12).unwrap().matches("var.start").count(), 1 << 12);
+    let error = nested(20).unwrap_err().to_string();
+    assert!(error.contains("larger than 64 MiB"), "{error}");
+}
+
+#[test]
+fn nested_scopes_that_all_moved_are_refused_past_twelve() {
+    let nested = |depth| {
+        let stack = stack();
+        let (mut scope, mut line) = (Scope::clone(&stack), 0);
+        for _ in 0..depth {
+            scope = scope.scope("new");
+            line = line_of!(scope.moved_from("./old"));
+        }
+        scope.add("a", service());
+        scope.add("b", service());
+        (stack, line)
+    };
+    let moves = json(&nested(12).0)["moved"].take();
+    // Each resource has 4,095 old paths, and one move for a `count` that it may have had.
+    assert_eq!(moves.as_array().unwrap().len(), 2 * 4096);
+    for depth in [13, 20, 100] {
+        let (stack, line) = nested(depth);
+        assert_mistakes(&stack, &[("more than 4096 paths", line)]);
+    }
+}
+
+#[test]
 fn values_just_within_the_limit_fit_the_default_stack() {
     let work = || {
         let stack = stack();

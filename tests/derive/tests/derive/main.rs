@@ -8,6 +8,7 @@ mod expansion;
 mod golden;
 mod limits;
 mod lints;
+mod one_element;
 mod round_trip;
 mod schema;
 mod tokens;

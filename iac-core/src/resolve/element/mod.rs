@@ -1,0 +1,242 @@
+//! One element as a top-level block.
+
+mod conditions;
+mod declarations;
+mod kubernetes;
+mod meta;
+mod provisioners;
+
+use self::conditions::conditions;
+use self::declarations::{output, variable};
+use self::kubernetes::manifest;
+use self::meta::meta_arguments;
+use super::arguments::{arguments, module_source};
+use super::overrides::override_element;
+use super::place::Mode;
+use super::providers::provider_argument;
+use super::value::Resolver;
+use super::{imports, since};
+use crate::document::{Block, Item, Str, Style, Syntax};
+use crate::model::store::{Record, Repeat, Repetition, What};
+use crate::model::term::Form;
+use crate::schema::{NodeKind, ResourceInfo};
+
+/// An argument with one of these names goes in a `_` block, or the engine takes it for its own.
+const RESOURCE_KEYWORDS: &[&str] = &[
+    "count",
+    "for_each",
+    "provider",
+    "depends_on",
+    "lifecycle",
+    "connection",
+    "provisioner",
+    "locals",
+];
+const MODULE_KEYWORDS: &[&str] = &[
+    "count",
+    "for_each",
+    "providers",
+    "depends_on",
+    "lifecycle",
+    "source",
+    "version",
+    "locals",
+];
+const PROVIDER_KEYWORDS: &[&str] = &[
+    "count",
+    "for_each",
+    "alias",
+    "depends_on",
+    "lifecycle",
+    "source",
+    "version",
+    "locals",
+];
+
+pub(super) fn write(resolver: &mut Resolver<'_>, index: usize, record: &Record) {
+    let name = Str::from(resolver.addresses.name(index).clone());
+    let is_module = resolver.records.stacks[resolver.place.stack].is_module;
+    refuse_unused_name(resolver, record);
+    let mut block = match &record.what {
+        What::Resource(info, _) => resource(resolver, index, record, info, name),
+        What::Provider { info, aliased, .. } => {
+            resolver
+                .require(info)
+                .aliases
+                .extend(aliased.then(|| name.clone()));
+            if is_module {
+                return;
+            }
+            let alias = aliased.then(|| Item::styled("alias", Style::Literal, Syntax::Text(name)));
+            let body = alias.into_iter().chain(arguments(
+                resolver,
+                &record.value,
+                Mode::Argument,
+                PROVIDER_KEYWORDS,
+            ));
+            Block::new("provider", [info.local_name().into()], body.collect())
+        }
+        // It is part of the `terraform` block.
+        What::Backend(..) => return,
+        What::Asset(_) => {
+            resolver.asset(index);
+            return refuse_overrides(resolver, record);
+        }
+        What::Variable(declaration) => Block::new(
+            "variable",
+            [name],
+            variable(resolver, index, record, declaration),
+        ),
+        What::Local => Block::new(
+            "locals",
+            [],
+            vec![Item::attribute(name, resolver.value(&record.value))],
+        ),
+        What::Output(declaration) => Block::new(
+            "output",
+            [name],
+            output(resolver, index, record, declaration),
+        ),
+        What::Check => {
+            if record.meta().preconditions.is_empty() {
+                resolver.error("a check has no assertion", "add one with `assert`");
+            }
+            Block::new(
+                "check",
+                [name],
+                conditions(resolver, "assert", &record.meta().preconditions),
+            )
+        }
+    };
+    override_element(resolver, record, &mut block);
+    imports::of_element(resolver, index, record);
+    match record.meta().check {
+        Some(check) => resolver.stack().checked_data.push((check, block)),
+        None => resolver.emit(block, resolver.addresses.of(index).clone()),
+    }
+}
+
+/// A backend and a provider without an alias are written without a name.
+fn refuse_unused_name(resolver: &mut Resolver<'_>, record: &Record) {
+    let Some(name) = &record.meta().logical_id else {
+        return;
+    };
+    let (what, remedy) = match record.what {
+        What::Backend(..) => ("a backend", "test `node.kind()` first"),
+        What::Provider { aliased: false, .. } => (
+            "a provider without an alias",
+            "name it with `provider_alias`, or test `node.kind()` first",
+        ),
+        _ => return,
+    };
+    let message = format!("`override_logical_id` does not apply to {what}");
+    resolver.at(name.at, |resolver| resolver.error(message, remedy));
+}
+
+fn resource(
+    resolver: &mut Resolver<'_>,
+    index: usize,
+    record: &Record,
+    info: &'static ResourceInfo,
+    name: Str,
+) -> Block {
+    let mut body = Vec::new();
+    if info.kind == NodeKind::Module {
+        body.push(Item::styled(
+            "source",
+            Style::Literal,
+            module_source(resolver, info.name),
+        ));
+        if !info.version.is_empty() {
+            body.push(Item::styled(
+                "version",
+                Style::Literal,
+                Syntax::text(info.version),
+            ));
+        }
+    }
+    body.extend(
+        record
+            .repeat
+            .as_ref()
+            .map(|repeat| loop_argument(resolver, repeat)),
+    );
+    body.extend(provider_argument(resolver, record, info));
+    let arguments = match (info.kind, info.kubernetes) {
+        (_, Some((api_version, kind))) => manifest(resolver, record, api_version, kind),
+        // A module's variable may have no type to convert to.
+        (NodeKind::Module, _) => arguments(resolver, &record.value, Mode::Value, MODULE_KEYWORDS),
+        _ => arguments(resolver, &record.value, Mode::Argument, RESOURCE_KEYWORDS),
+    };
+    if body.is_empty() {
+        body = arguments;
+    } else {
+        body.extend(arguments);
+    }
+    if record.meta.is_some() {
+        meta_arguments(resolver, index, record, &mut body);
+    }
+    match info.kind {
+        NodeKind::Module => Block::new("module", [name], body),
+        NodeKind::Data => Block::new("data", [info.name.into(), name], body),
+        NodeKind::Ephemeral => {
+            resolver.needs_engine(since::EPHEMERAL);
+            Block::new("ephemeral", [info.name.into(), name], body)
+        }
+        _ => Block::new("resource", [info.name.into(), name], body),
+    }
+}
+
+/// Writes `for_each` or `count`, and brings the loop's variables into scope for the element.
+pub(super) fn loop_argument(resolver: &mut Resolver<'_>, repeat: &Repeat) -> Item {
+    let Repeat {
+        how,
+        variables,
+        over,
+    } = repeat;
+    if over.is_null() {
+        resolver.error(
+            "a loop's collection, count or condition is null",
+            "give it a fallback with `or_else`",
+        );
+    }
+    if let (Repetition::Count, Form::Number(count)) = (how, over.form())
+        && count.as_u64().is_none()
+    {
+        resolver.error(
+            "a count must be a whole number that is not negative",
+            "check the arithmetic that made it",
+        );
+    }
+    let (key, value) = if *how == Repetition::Each {
+        ("each.key", "each.value")
+    } else {
+        ("count.index", "count.index")
+    };
+    let over = resolver.bind(
+        over,
+        variables,
+        Syntax::name(key),
+        Syntax::name(value),
+        Vec::new(),
+    );
+    match how {
+        Repetition::Each => Item::attribute("for_each", over),
+        Repetition::Count => Item::attribute("count", over),
+        Repetition::If => {
+            Item::attribute("count", over.choose(Syntax::number(1), Syntax::number(0)))
+        }
+    }
+}
+
+/// An asset has no block to change.
+fn refuse_overrides(resolver: &mut Resolver<'_>, asset: &Record) {
+    for change in &asset.meta().overrides {
+        resolver.at(change.at, |resolver| {
+            resolver.error(
+                "`add_override` does not apply to an asset",
+                "test `node.kind()` first",
+            )
+        });
+    }
+}

@@ -1,0 +1,39 @@
+//! `removed` blocks.
+
+use crate::base::Placed;
+use crate::document::{Block, Item, Syntax};
+use crate::resolve::address::{bare, refuse_if_declared};
+use crate::resolve::value::Resolver;
+use crate::resolve::{address, since};
+
+pub(super) fn write(resolver: &mut Resolver<'_>) {
+    let stack = &resolver.records.stacks[resolver.place.stack];
+    for Placed { value: address, at } in &stack.removed {
+        resolver.at(at, |resolver| {
+            if address.contains('[') {
+                resolver.error(
+                    "one instance cannot be forgotten by itself",
+                    "move it to an address without a key, and remove that",
+                );
+            }
+            if address.starts_with("data.") {
+                resolver.error(
+                    "a data source has no object to forget",
+                    "drop this statement",
+                );
+            }
+            refuse_if_declared(resolver, address, "forgotten");
+            resolver.needs_engine(since::REMOVED);
+            // Without this, Terraform destroys the object.
+            let lifecycle = Item::block(
+                "lifecycle",
+                vec![Item::attribute("destroy", Syntax::Bool(false))],
+            );
+            let body = vec![bare("from", address::parse(resolver, address)), lifecycle];
+            resolver.emit(
+                Block::new("removed", [], body),
+                format!("removed.{address}"),
+            );
+        });
+    }
+}
