@@ -24,6 +24,8 @@
 //! an element, and an [`Expr`] is a value that may be known only at apply. Building never fails:
 //! [`App::synth`] reports every mistake at once, each with its Rust line.
 
+#![warn(unnameable_types)]
+
 // The derives name this crate by its path, here too.
 extern crate self as iac_core;
 
@@ -33,6 +35,7 @@ pub mod aspects;
 mod asset;
 pub mod backend;
 mod base;
+pub mod bounds;
 mod check;
 mod document;
 pub mod kubernetes;
@@ -71,6 +74,8 @@ pub use crate::asset::{Asset, AssetHandle};
 pub use crate::base::diagnostic::{Diagnostic, Error, Result, Severity};
 pub use crate::base::naming::Naming;
 pub use crate::base::{Format, Number, ParseNumberError, manifest};
+pub use crate::model::meta::DependencyTarget;
+pub use crate::model::term::Term;
 pub use crate::schema::NodeKind;
 pub use crate::synth::Synthesis;
 pub use crate::typed::derived::{Backend, Block, Provider, Resource};
@@ -81,7 +86,7 @@ pub use crate::typed::expr::values::{path, project_path, terraform};
 pub use crate::typed::field::{Field, Ref, Type};
 pub use crate::typed::fits::Fits;
 pub use crate::typed::read::from_json;
-pub use crate::typed::value::{Complete, IntoExpr, IntoOptional, Value, Variadic};
+pub use crate::typed::value::{Complete, Given, IntoExpr, IntoOptional, Value, Variadic};
 pub use crate::typed::{Any, Map, Set, Untyped, func, kind};
 
 /// What most programs need: `use iac_core::prelude::*;`.

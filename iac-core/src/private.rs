@@ -13,7 +13,7 @@ pub use iac_derive::{__raw, __template, __value};
 pub use crate::app::element::Element;
 pub use crate::base::Number;
 pub use crate::kubernetes::{HasStatus, Kind as KubernetesKind};
-pub use crate::model::functions::FUNCTIONS;
+pub use crate::model::functions::{FUNCTIONS, Function};
 pub use crate::model::term::Term;
 pub use crate::schema::{ProviderInfo, ResourceInfo, Shape};
 pub use crate::typed::derived::{Backend, Block, Parts, Provider, Resource};

@@ -7,7 +7,7 @@ use super::node::Node;
 use super::scope::Scope;
 use super::stack::Stack;
 use crate::base::Placed;
-use crate::model::meta::{Condition, Dependent, OfInstance, Override, Target};
+use crate::model::meta::{Condition, DependencyTarget, Dependent, OfInstance, Override};
 use crate::model::term::locate;
 use crate::provisioner::sealed::{Connection, Provisioner};
 use crate::schema::NodeKind;
@@ -43,7 +43,7 @@ pub trait Element {
         let kinds = [RESOURCES, &[NodeKind::Module, NodeKind::Output]].concat();
         let at = Location::caller();
         let targets = other
-            .__targets()
+            .dependency_targets()
             .into_iter()
             .map(|value| Placed { value, at });
         edit(self, "depends_on", &kinds, |meta| {
@@ -290,43 +290,69 @@ pub trait Element {
 }
 
 /// What [`Element::depends_on`] takes: an element, a scope or a stack, or an array or `Vec` of them.
+///
+/// Implement it for a component, to say which of its parts others must wait for:
+///
+/// ```
+/// use iac_core::prelude::*;
+/// use iac_core::{Dependency, DependencyTarget, TerraformDataHandle};
+///
+/// struct Database {
+///     server: TerraformDataHandle,
+///     users: Scope,
+/// }
+///
+/// impl Dependency for Database {
+///     fn dependency_targets(&self) -> Vec<DependencyTarget> {
+///         [self.server.dependency_targets(), self.users.dependency_targets()].concat()
+///     }
+/// }
+///
+/// let stack = App::new().stack("example");
+/// let server = stack.add("server", TerraformData::builder());
+/// let database = Database { server, users: stack.scope("users") };
+/// database.users.add("admin", TerraformData::builder());
+/// stack.add("api", TerraformData::builder()).depends_on(&database);
+/// assert!(stack.to_hcl()?.contains("[terraform_data.server, terraform_data.users_admin]"));
+/// # Ok::<(), iac_core::Error>(())
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be depended on",
     note = "pass a handle, a scope or a stack, not one of its attributes"
 )]
 pub trait Dependency {
-    #[doc(hidden)]
-    fn __targets(&self) -> Vec<Target>;
+    /// All that an element which depends on this must wait for.
+    fn dependency_targets(&self) -> Vec<DependencyTarget>;
 }
 
 #[diagnostic::do_not_recommend]
 impl<E: Element> Dependency for E {
-    fn __targets(&self) -> Vec<Target> {
-        vec![Target(Dependent::Element(self.__cursor().term()))]
+    fn dependency_targets(&self) -> Vec<DependencyTarget> {
+        vec![DependencyTarget(Dependent::Element(self.__cursor().term()))]
     }
 }
 
 impl Dependency for Scope {
-    fn __targets(&self) -> Vec<Target> {
-        vec![Target(Dependent::Scope(self.scope_id()))]
+    fn dependency_targets(&self) -> Vec<DependencyTarget> {
+        vec![DependencyTarget(Dependent::Scope(self.scope_id()))]
     }
 }
 
 impl Dependency for Stack {
-    fn __targets(&self) -> Vec<Target> {
-        Scope::__targets(self)
+    fn dependency_targets(&self) -> Vec<DependencyTarget> {
+        Scope::dependency_targets(self)
     }
 }
 
 impl<D: Dependency, const N: usize> Dependency for [D; N] {
-    fn __targets(&self) -> Vec<Target> {
-        self.iter().flat_map(D::__targets).collect()
+    fn dependency_targets(&self) -> Vec<DependencyTarget> {
+        self.iter().flat_map(D::dependency_targets).collect()
     }
 }
 
 impl<D: Dependency> Dependency for Vec<D> {
-    fn __targets(&self) -> Vec<Target> {
-        self.iter().flat_map(D::__targets).collect()
+    fn dependency_targets(&self) -> Vec<DependencyTarget> {
+        self.iter().flat_map(D::dependency_targets).collect()
     }
 }
 

@@ -15,6 +15,7 @@ use crate::typed::expr::cursor::Cursor;
 use crate::typed::field::{Ref, Type};
 use crate::typed::fits::Fits;
 use crate::typed::registry::schema_of;
+use crate::typed::seal::Seal;
 use crate::typed::value::{Complete, Given, IntoExpr, Value};
 use crate::typed::{Any, Map, Set, Untyped};
 
@@ -27,17 +28,27 @@ pub trait Keyed {
     /// The type of each value.
     type Item: Type;
     /// The collection as `for_each` takes it.
+    #[doc(hidden)]
     fn for_each(term: Term) -> Term {
         term
     }
+
+    #[doc(hidden)]
+    fn __sealed(_: Seal)
+    where
+        Self: Sized;
 }
 
 impl<T: Type> Keyed for Map<T> {
     type Item = T;
+
+    fn __sealed(_: Seal) {}
 }
 
 impl Keyed for Untyped {
     type Item = Any;
+
+    fn __sealed(_: Seal) {}
 }
 
 macro_rules! sets_of_strings {
@@ -48,6 +59,8 @@ macro_rules! sets_of_strings {
             fn for_each(term: Term) -> Term {
                 term.into_set()
             }
+
+            fn __sealed(_: Seal) {}
         }
     )*};
 }

@@ -12,6 +12,7 @@ use crate::typed::expr::Expr;
 use crate::typed::field::{Field, Type};
 use crate::typed::fits::{Fits, Mix, Printable, mix_with_basic_types, mix_with_others};
 use crate::typed::read::Reader;
+use crate::typed::seal::Seal;
 use crate::typed::value::{Given, Value};
 use crate::typed::{Any, Map, Set, Untyped};
 
@@ -147,7 +148,9 @@ macro_rules! expression_types {
         }
 
         #[diagnostic::do_not_recommend]
-        impl Printable for $ty {}
+        impl Printable for $ty {
+            fn __sealed(_: Seal) {}
+        }
 
         expression_types!(@unchanged $ty: $ty => $ty, Any => Any, Untyped => $ty);
         // `Any` is what a `map!` of both strings and numbers holds.

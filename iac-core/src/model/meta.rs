@@ -1,5 +1,7 @@
 //! The meta-arguments of one element, as the program gave them.
 
+use std::fmt;
+
 use super::kubernetes::ManifestOptions;
 use super::path::{self, Step};
 use super::store::ScopeId;
@@ -9,7 +11,7 @@ use crate::base::{At, Placed};
 #[derive(Clone)]
 pub(crate) struct Meta {
     pub logical_id: Option<Placed<String>>,
-    pub depends_on: Vec<Placed<Target>>,
+    pub depends_on: Vec<Placed<DependencyTarget>>,
     /// Each with the name under which a module gets it, if that is not its own.
     pub providers: Vec<Placed<(Option<String>, Term)>>,
     pub prevent_destroy: bool,
@@ -50,9 +52,9 @@ impl Meta {
     };
 }
 
-/// What an element depends on.
+/// An element or a scope to wait for. See [`Dependency`](crate::Dependency).
 #[derive(Clone)]
-pub struct Target(pub(crate) Dependent);
+pub struct DependencyTarget(pub(crate) Dependent);
 
 #[derive(Clone)]
 pub(crate) enum Dependent {
@@ -84,6 +86,14 @@ pub(crate) struct Override {
     /// Null removes.
     pub value: Term,
     pub at: At,
+}
+
+impl fmt::Debug for DependencyTarget {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("DependencyTarget")
+            .finish_non_exhaustive()
+    }
 }
 
 impl Condition {

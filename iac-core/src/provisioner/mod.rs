@@ -21,26 +21,44 @@ pub use steps::{
 };
 
 pub(crate) mod sealed {
+    use crate::typed::seal::Seal;
+
+    /// A provisioner of [`provisioner`](crate::provisioner).
     #[diagnostic::on_unimplemented(
         message = "`{Self}` is not a provisioner",
         note = "use `LocalExec`, `RemoteExec` or `File` of `iac_core::provisioner`"
     )]
     pub trait Provisioner {
+        /// Its name in Terraform.
         const NAME: &'static str;
+
+        #[doc(hidden)]
+        fn __sealed(_: Seal)
+        where
+            Self: Sized;
     }
 
+    /// A way for a provisioner to reach a machine.
     #[diagnostic::on_unimplemented(
         message = "`{Self}` is not a connection",
         note = "use `Ssh` or `WinRm` of `iac_core::provisioner`"
     )]
     pub trait Connection {
+        /// Its name in Terraform.
         const NAME: &'static str;
+
+        #[doc(hidden)]
+        fn __sealed(_: Seal)
+        where
+            Self: Sized;
     }
 
     macro_rules! names {
         ($($role:ident for $ty:ident = $name:literal;)*) => {$(
             impl $role for super::$ty {
                 const NAME: &'static str = $name;
+
+                fn __sealed(_: Seal) {}
             }
         )*};
     }

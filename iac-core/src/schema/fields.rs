@@ -3,6 +3,7 @@
 use super::Shape;
 
 /// A derived struct.
+#[allow(unnameable_types, reason = "only generated code uses it")]
 pub struct Schema {
     pub(crate) name: &'static str,
     pub(crate) fields: &'static [FieldSchema],

@@ -106,6 +106,7 @@ impl Shape {
 }
 
 /// A type that has a [`Shape`]. It stands for the trait `Block` here, which belongs to a later layer.
+#[allow(unnameable_types, reason = "only generated code uses it")]
 pub trait HasShape {
     /// Gives the shape.
     const SHAPE: fn() -> Shape;

@@ -198,6 +198,7 @@ numbers!(i8 i16 i32 i64 i128 u8 u16 u32 u64 u128);
 numbers!(isize = i64::shape(); usize = u64::shape(); f32 = Shape::Number; f64 = Shape::Number;);
 
 /// A field of a struct literal, with its type erased so that the derive needs no call for each.
+#[allow(unnameable_types, reason = "only generated code uses it")]
 pub trait Stored {
     /// The field's value.
     fn stored_term(&self) -> Term;

@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 
 use super::derived::Block;
 use super::field::Type;
+use super::seal::Seal;
 use super::{Any, Map, Set, Untyped};
 use crate::base::Number;
 use crate::model::term::{Form, Term};
@@ -146,10 +147,17 @@ fn without_absent(list: Term) -> Term {
 pub trait Alike<T>: Fits<T> {
     /// The type of the choice.
     type Either: Type;
+
+    #[doc(hidden)]
+    fn __sealed(_: Seal)
+    where
+        Self: Sized;
 }
 
 impl<T, A: Fits<T, Common: Type>> Alike<T> for A {
     type Either = A::Common;
+
+    fn __sealed(_: Seal) {}
 }
 
 /// A type that can be part of text.
@@ -158,19 +166,39 @@ impl<T, A: Fits<T, Common: Type>> Alike<T> for A {
     label = "not a string, number or boolean",
     note = "make text of it with `func::join` or `func::jsonencode`"
 )]
-pub trait Printable {}
+pub trait Printable {
+    #[doc(hidden)]
+    fn __sealed(_: Seal)
+    where
+        Self: Sized;
+}
 
-impl Printable for String {}
-impl Printable for Number {}
-impl Printable for bool {}
-impl Printable for Any {}
-impl Printable for Untyped {}
+impl Printable for String {
+    fn __sealed(_: Seal) {}
+}
+
+impl Printable for Number {
+    fn __sealed(_: Seal) {}
+}
+
+impl Printable for bool {
+    fn __sealed(_: Seal) {}
+}
+
+impl Printable for Any {
+    fn __sealed(_: Seal) {}
+}
+
+impl Printable for Untyped {
+    fn __sealed(_: Seal) {}
+}
 
 /// The item type of a `list!` or `map!` that holds this type and `B`: [`Any`] if they differ.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` and `{B}` cannot be in one list or map",
     note = "use `value!` for a document of several structs"
 )]
+#[allow(unnameable_types, reason = "it only steers inference")]
 pub trait Mix<B> {
     /// The item type.
     type Item: Type;

@@ -9,6 +9,7 @@ pub mod func;
 pub mod kind;
 pub(crate) mod read;
 pub(crate) mod registry;
+pub(crate) mod seal;
 mod set;
 pub(crate) mod value;
 

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::expr::Expr;
 use super::field::{Field, Type};
 use super::fits::Fits;
+use super::seal::Seal;
 use super::{Any, Map, Set};
 use crate::base::Number;
 use crate::model::term;
@@ -17,6 +18,33 @@ use crate::model::term::Term;
 /// builder, a handle or a plain struct.
 ///
 /// Functions that accept a value of one type take [`IntoExpr`]; those that infer it take this.
+///
+/// Implement it to pass a type of your own to setters and functions. It stands for another value:
+///
+/// ```
+/// use iac_core::prelude::*;
+/// use iac_core::{Given, Term, Value};
+///
+/// struct Cidr(std::net::Ipv4Addr, u8);
+///
+/// impl Value for Cidr {
+///     type Type = String;
+///     type State = Given;
+///
+///     fn term(&self) -> Term {
+///         format!("{}/{}", self.0, self.1).term()
+///     }
+/// }
+///
+/// let stack = App::new().stack("example");
+/// let network = Cidr([10, 0, 0, 0].into(), 16);
+/// stack.add("gateway", TerraformData::builder().input(func::cidrhost(&network, 1)));
+/// stack.add("networks", TerraformData::builder().input([network]));
+/// let text = stack.to_hcl()?;
+/// assert!(text.contains(r#"input = cidrhost("10.0.0.0/16", 1)"#));
+/// assert!(text.contains(r#"input = ["10.0.0.0/16"]"#));
+/// # Ok::<(), iac_core::Error>(())
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be used as a value",
     note = "pass a string, number, boolean, `Expr`, builder or derived struct, or an array, `Vec` or map of those; `Expr::from_serialize` takes any serde value"
@@ -26,7 +54,8 @@ pub trait Value {
     type Type: Type;
     /// [`Complete`], unless it is or holds a builder that lacks a required field.
     type State;
-    #[doc(hidden)]
+    /// The value without its type. Return the term of a value whose type is `Self::Type`: as with
+    /// [`Expr::cast`], nothing checks that.
     fn term(&self) -> Term;
 }
 
@@ -106,12 +135,14 @@ impl<T, V: Value<Type: Fits<T>, State: Complete>> IntoOptional<T> for &Option<V>
 
 /// Rust's numbers. One blanket impl serves them all, so that the type of `1` is known to be
 /// [`Number`] before the compiler has settled on `i32`.
+#[allow(unnameable_types, reason = "it only steers inference")]
 pub trait Primitive {
     fn number(&self) -> Number;
 }
 
 /// Holds for `[N; 0]` where `N` is [`Primitive`]. Another crate could make a reference `Primitive`
 /// but cannot touch this, which lets the blanket impl stand beside the one for `&V`.
+#[allow(unnameable_types, reason = "it only steers inference")]
 pub trait NotAReference {}
 
 macro_rules! primitives {
@@ -192,6 +223,7 @@ fn entry<K: Value, V: Value>((key, value): (&K, &V)) -> (Term, Term) {
 /// A complete value, or an `Option` of one that is null for `None`: an item of
 /// [`value!`](crate::value), [`list!`](crate::list) or [`map!`](crate::map).
 #[diagnostic::on_unimplemented(message = "`{Self}` cannot be used as a value")]
+#[allow(unnameable_types, reason = "only generated code uses it")]
 pub trait Nullable {
     /// Its expression type.
     type Type: Type;
@@ -233,7 +265,13 @@ impl<T, V: Value<Type: Fits<Vec<T>>, State: Complete>> Variadic<T> for V {
 /// One value of any type, or a tuple of them.
 pub trait OneOrMore {
     /// Their terms.
+    #[doc(hidden)]
     fn terms(&self) -> Vec<Term>;
+
+    #[doc(hidden)]
+    fn __sealed(_: Seal)
+    where
+        Self: Sized;
 }
 
 impl<V: Value> OneOrMore for V {
@@ -242,6 +280,8 @@ impl<V: Value> OneOrMore for V {
         term.as_items()
             .map_or_else(|| vec![term.clone()], <[_]>::to_vec)
     }
+
+    fn __sealed(_: Seal) {}
 }
 
 macro_rules! tuples {
@@ -261,6 +301,8 @@ macro_rules! tuples {
                 let ($($name,)+) = self;
                 vec![$($name.term()),+]
             }
+
+            fn __sealed(_: Seal) {}
         }
 
         tuples!(@shorter $($name)+);

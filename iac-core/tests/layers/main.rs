@@ -29,6 +29,7 @@ const LAYERS: &[&str] = &[
     "kubernetes",
     "testing",
     "aspects",
+    "bounds",
     "private",
 ];
 

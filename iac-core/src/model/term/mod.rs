@@ -9,6 +9,7 @@ mod reference;
 mod serialize;
 pub(crate) mod token;
 
+use std::fmt;
 use std::sync::{Arc, OnceLock, Weak};
 
 pub(crate) use body::{Body, Entry, Extra};
@@ -27,7 +28,7 @@ pub(crate) const MAX_DEPTH: u16 = 256;
 const MAX_SIZE: u32 = 64 << 20;
 const NODE_SIZE: u32 = 32;
 
-/// An expression without its type.
+/// An expression without its type, as [`Value::term`](crate::Value::term) gives it.
 #[derive(Clone)]
 pub struct Term {
     form: Form,
@@ -284,6 +285,13 @@ impl Term {
             }
         });
         found
+    }
+}
+
+/// It shows nothing, as a literal may be a secret.
+impl fmt::Debug for Term {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Term").finish_non_exhaustive()
     }
 }
 

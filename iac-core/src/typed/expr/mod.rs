@@ -234,6 +234,7 @@ from_literals!(&str => String, String => String, bool => bool, Number => Number,
     label = "use `template!(\"{{}}\", expr)` instead",
     note = "`expr.token()` passes an expression through code that only takes a `String`"
 )]
+#[allow(unnameable_types, reason = "it only carries a message")]
 pub trait HasNoText {}
 
 impl<T: HasNoText> fmt::Display for Expr<T> {

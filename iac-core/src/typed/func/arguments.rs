@@ -5,6 +5,7 @@ use crate::model::term::Term;
 use crate::typed::derived::Block;
 use crate::typed::field::Type;
 use crate::typed::fits::{Alike, Fits, Mix, convert_items};
+use crate::typed::seal::Seal;
 use crate::typed::value::{Complete, IntoExpr, Value, converted};
 use crate::typed::{Any, Map, Set, Untyped};
 
@@ -15,15 +16,24 @@ pub trait Sequence {
     type Item: Type;
     /// Most functions refuse a set.
     const IS_SET: bool = false;
+
+    #[doc(hidden)]
+    fn __sealed(_: Seal)
+    where
+        Self: Sized;
 }
 
 impl<T: Type> Sequence for Vec<T> {
     type Item = T;
+
+    fn __sealed(_: Seal) {}
 }
 
 impl<T: Type> Sequence for Set<T> {
     type Item = T;
     const IS_SET: bool = true;
+
+    fn __sealed(_: Seal) {}
 }
 
 /// The type of a map.
@@ -31,20 +41,31 @@ impl<T: Type> Sequence for Set<T> {
 pub trait Mapping {
     /// The type of its values.
     type Item: Type;
+
+    #[doc(hidden)]
+    fn __sealed(_: Seal)
+    where
+        Self: Sized;
 }
 
 impl<T: Type> Mapping for Map<T> {
     type Item = T;
+
+    fn __sealed(_: Seal) {}
 }
 
 macro_rules! could_be_either {
     ($($ty:ty)*) => {$(
         impl Sequence for $ty {
             type Item = Self;
+
+            fn __sealed(_: Seal) {}
         }
 
         impl Mapping for $ty {
             type Item = Self;
+
+            fn __sealed(_: Seal) {}
         }
     )*};
 }
@@ -54,6 +75,7 @@ could_be_either!(Any Untyped);
 /// A list or set of `T`, which is inferred.
 pub trait ListOf<T>: Value<Type: Sequence<Item = T>, State: Complete> {
     /// The term, as a list.
+    #[doc(hidden)]
     fn listed(&self) -> Term {
         let term = self.term();
         if Self::Type::IS_SET {
@@ -73,25 +95,54 @@ impl<T, V: Value<Type: Mapping<Item = T>, State: Complete>> MapOf<T> for V {}
 
 /// A type that has a length.
 #[diagnostic::on_unimplemented(message = "a `{Self}` has no length")]
-pub trait Measurable {}
+pub trait Measurable {
+    #[doc(hidden)]
+    fn __sealed(_: Seal)
+    where
+        Self: Sized;
+}
 
-impl Measurable for String {}
-impl Measurable for Any {}
-impl Measurable for Untyped {}
-impl<T> Measurable for Vec<T> {}
-impl<T> Measurable for Set<T> {}
-impl<T> Measurable for Map<T> {}
+impl Measurable for String {
+    fn __sealed(_: Seal) {}
+}
+
+impl Measurable for Any {
+    fn __sealed(_: Seal) {}
+}
+
+impl Measurable for Untyped {
+    fn __sealed(_: Seal) {}
+}
+
+impl<T> Measurable for Vec<T> {
+    fn __sealed(_: Seal) {}
+}
+
+impl<T> Measurable for Set<T> {
+    fn __sealed(_: Seal) {}
+}
+
+impl<T> Measurable for Map<T> {
+    fn __sealed(_: Seal) {}
+}
 
 /// A type, and what is left of it when the lists and sets around it are taken away.
 pub trait Nested {
     /// The innermost type.
     type Leaf: Type;
+
+    #[doc(hidden)]
+    fn __sealed(_: Seal)
+    where
+        Self: Sized;
 }
 
 macro_rules! leaves {
     ($([$($generics:tt)*] $ty:ty => $leaf:ty;)*) => {$(
         impl<$($generics)*> Nested for $ty {
             type Leaf = $leaf;
+
+            fn __sealed(_: Seal) {}
         }
     )*};
 }
@@ -108,7 +159,13 @@ pub trait Lists {
     /// The type of their items: [`Any`] if those differ.
     type Item: Type;
     /// A list of lists.
+    #[doc(hidden)]
     fn lists(&self) -> Term;
+
+    #[doc(hidden)]
+    fn __sealed(_: Seal)
+    where
+        Self: Sized;
 }
 
 impl<V: Value<Type: Sequence<Item: Sequence>, State: Complete>> Lists for V {
@@ -121,6 +178,8 @@ impl<V: Value<Type: Sequence<Item: Sequence>, State: Complete>> Lists for V {
             self.listed()
         }
     }
+
+    fn __sealed(_: Seal) {}
 }
 
 /// Several maps.
@@ -129,7 +188,13 @@ pub trait Maps {
     /// The type of their values: [`Any`] if those differ.
     type Item: Type;
     /// A list of maps.
+    #[doc(hidden)]
     fn maps(&self) -> Term;
+
+    #[doc(hidden)]
+    fn __sealed(_: Seal)
+    where
+        Self: Sized;
 }
 
 impl<V: Value<Type: Sequence<Item: Mapping>, State: Complete>> Maps for V {
@@ -138,6 +203,8 @@ impl<V: Value<Type: Sequence<Item: Mapping>, State: Complete>> Maps for V {
     fn maps(&self) -> Term {
         self.listed()
     }
+
+    fn __sealed(_: Seal) {}
 }
 
 /// Several values of one type, of which one will be chosen.
@@ -148,7 +215,13 @@ pub trait Candidates {
     /// Their type.
     type Item: Type;
     /// A list of them.
+    #[doc(hidden)]
     fn candidates(&self) -> Term;
+
+    #[doc(hidden)]
+    fn __sealed(_: Seal)
+    where
+        Self: Sized;
 }
 
 impl<V: Value<Type: Sequence, State: Complete>> Candidates for V {
@@ -157,6 +230,8 @@ impl<V: Value<Type: Sequence, State: Complete>> Candidates for V {
     fn candidates(&self) -> Term {
         self.listed()
     }
+
+    fn __sealed(_: Seal) {}
 }
 
 /// The arguments of `formatlist`. A list of strings is not among them: it would be taken for many
@@ -167,7 +242,13 @@ impl<V: Value<Type: Sequence, State: Complete>> Candidates for V {
 )]
 pub trait Columns {
     /// A list of them.
+    #[doc(hidden)]
     fn columns(&self) -> Term;
+
+    #[doc(hidden)]
+    fn __sealed(_: Seal)
+    where
+        Self: Sized;
 }
 
 #[diagnostic::do_not_recommend]
@@ -175,9 +256,12 @@ impl<V: Value<Type: Sequence<Item: Sequence>, State: Complete>> Columns for V {
     fn columns(&self) -> Term {
         self.lists()
     }
+
+    fn __sealed(_: Seal) {}
 }
 
 /// The type of an item of any of these collections: [`Any`] if theirs differ.
+#[allow(unnameable_types, reason = "it only steers inference")]
 pub trait Mixed {
     /// That type.
     type Item: Type;
@@ -218,6 +302,8 @@ macro_rules! tuples {
                 let ($($name,)+) = self;
                 Term::list([$($name.listed()),+])
             }
+
+            fn __sealed(_: Seal) {}
         }
 
         impl<$($name: Value<Type: Mapping, State: Complete>),+> Maps for ($($name,)+)
@@ -229,6 +315,8 @@ macro_rules! tuples {
             fn maps(&self) -> Term {
                 self.columns()
             }
+
+            fn __sealed(_: Seal) {}
         }
 
         #[allow(non_snake_case)]
@@ -237,6 +325,8 @@ macro_rules! tuples {
                 let ($($name,)+) = self;
                 Term::list([$($name.term()),+])
             }
+
+            fn __sealed(_: Seal) {}
         }
     };
     (@candidates $only:ident) => {};
@@ -258,6 +348,8 @@ macro_rules! tuples {
                     $(converted::<Self::Item, $rest>($rest)),*
                 ])
             }
+
+            fn __sealed(_: Seal) {}
         }
     };
 }

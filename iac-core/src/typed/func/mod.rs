@@ -26,7 +26,7 @@ macro_rules! functions {
     )*};
 }
 
-mod arguments;
+pub(crate) mod arguments;
 mod encoding;
 mod files;
 mod lists;
