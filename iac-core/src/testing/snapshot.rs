@@ -3,8 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use similar::{Algorithm, DiffTag, capture_diff_slices};
+
 const UPDATE: &str = "IAC_UPDATE_SNAPSHOTS";
-/// A failure shows at most this many lines of each side.
+/// A failure shows at most this many changes, and this many lines on each side of one.
+const MAX_CHANGES: usize = 20;
 const MAX_LINES: usize = 40;
 
 /// Asserts that `text`, such as `stack.to_hcl()?`, is what the file at `path` holds.
@@ -45,30 +48,37 @@ pub fn assert_snapshot(path: impl AsRef<Path>, text: &str) {
             .collect::<Vec<_>>()
     });
     if old != new {
-        let start = old
-            .iter()
-            .zip(&new)
-            .take_while(|(old, new)| old == new)
-            .count();
-        let (old, new) = (&old[start..], &new[start..]);
-        let end = old
-            .iter()
-            .rev()
-            .zip(new.iter().rev())
-            .take_while(|(old, new)| old == new)
-            .count();
-        let side = |sign: char, lines: &[&str]| -> String {
-            lines[..lines.len() - end]
-                .iter()
-                .take(MAX_LINES)
-                .map(|line| format!("{sign} {line}\n"))
-                .collect()
-        };
         panic!(
-            "{shown} differs from line {}:\n{}{}If that is meant, run the test with {UPDATE}=1.",
-            start + 1,
-            side('-', old),
-            side('+', new)
+            "{shown} differs {}If that is meant, run the test with {UPDATE}=1.",
+            changes(&old, &new)
         );
     }
+}
+
+/// Each run of lines that differs, after its line number in `old`.
+// Inlined, so that only a crate that takes snapshots compiles the diff.
+#[inline]
+fn changes(old: &[&str], new: &[&str]) -> String {
+    let mut runs = capture_diff_slices(Algorithm::Myers, old, new);
+    runs.retain(|run| run.tag() != DiffTag::Equal);
+    let mut text = String::new();
+    for (position, run) in runs.iter().take(MAX_CHANGES).enumerate() {
+        let and = if position == 0 { "" } else { "and " };
+        text += &format!("{and}from line {}:\n", run.old_range().start + 1);
+        text += &side('-', &old[run.old_range()]);
+        text += &side('+', &new[run.new_range()]);
+    }
+    if runs.len() > MAX_CHANGES {
+        text += &format!("and in {} more places.\n", runs.len() - MAX_CHANGES);
+    }
+    text
+}
+
+fn side(sign: char, lines: &[&str]) -> String {
+    let shown = lines.iter().take(MAX_LINES);
+    let mut text: String = shown.map(|line| format!("{sign} {line}\n")).collect();
+    if lines.len() > MAX_LINES {
+        text += &format!("{sign} ... and {} more lines\n", lines.len() - MAX_LINES);
+    }
+    text
 }

@@ -198,3 +198,21 @@ fn a_snapshot_ignores_line_endings_and_shows_the_lines_that_differ() {
             .contains("from line 2:\n- b\n+ x\nIf")
     );
 }
+
+#[test]
+fn a_snapshot_shows_changes_that_are_far_apart_and_counts_what_it_leaves_out() {
+    let project = Project::any();
+    let path = project.path("main.tf");
+    let text = |is_changed: fn(usize) -> bool| -> String {
+        let word = |line| if is_changed(line) { "new" } else { "old" };
+        (1..=200)
+            .map(|line| format!("{} {line}\n", word(line)))
+            .collect()
+    };
+    project.write("main.tf", text(|_| false));
+    let shown = |is_changed| failure(|| testing::assert_snapshot(&path, &text(is_changed)));
+    let both = "from line 2:\n- old 2\n+ new 2\nand from line 150:\n- old 150\n+ new 150\nIf";
+    assert!(shown(|line| line == 2 || line == 150).contains(both));
+    assert!(shown(|line| line <= 50).contains("+ new 40\n+ ... and 10 more lines\n"));
+    assert!(shown(|line| line % 2 == 0).contains("+ new 40\nand in 80 more places."));
+}
