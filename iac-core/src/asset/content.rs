@@ -19,6 +19,8 @@ const ARCHIVE: &str = "archive.zip";
 /// Beside an archive: the sums of its listing and of itself, which save compressing it again.
 const RECEIPT: &str = ".sums";
 const CHUNK: usize = 1 << 16;
+/// An archive that was made for its sum is kept in memory up to this size, and written from there.
+const MAX_KEPT: usize = 128 << 20;
 
 type Sum = [u8; 32];
 
@@ -31,6 +33,24 @@ pub struct Content {
     listing: Sum,
     hash: String,
     archive: OnceCell<Sum>,
+    kept: OnceCell<Vec<u8>>,
+}
+
+/// Collects bytes, and gives up on them past [`MAX_KEPT`].
+struct Keeping(Option<Vec<u8>>);
+
+impl Write for Keeping {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match &mut self.0 {
+            Some(kept) if kept.len() + bytes.len() <= MAX_KEPT => kept.extend_from_slice(bytes),
+            _ => self.0 = None,
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// Passes bytes on, and sums them.
@@ -131,6 +151,7 @@ impl Content {
             listing,
             hash,
             archive: OnceCell::new(),
+            kept: OnceCell::new(),
         })
     }
 
@@ -153,6 +174,15 @@ impl Content {
         })?;
         out.flush()?;
         Ok(out.1.finalize().into())
+    }
+
+    fn zip_and_keep(&self) -> io::Result<Sum> {
+        let mut out = Keeping(Some(Vec::new()));
+        let sum = self.zip(&mut out)?;
+        if let Some(bytes) = out.0 {
+            self.kept.get_or_init(|| bytes);
+        }
+        Ok(sum)
     }
 
     fn receipt(&self, archive: &Sum) -> String {
@@ -190,7 +220,7 @@ impl Snapshot for Content {
                     .get()
                     .copied()
                     .or_else(|| self.earlier_archive(folder));
-                let sum = known.map_or_else(|| self.zip(io::sink()), Ok)?;
+                let sum = known.map_or_else(|| self.zip_and_keep(), Ok)?;
                 *self.archive.get_or_init(|| sum)
             }
         }))
@@ -215,7 +245,11 @@ impl Snapshot for Content {
     fn write(&self, folder: &Path) -> io::Result<()> {
         fs::create_dir(folder)?;
         if self.packaging == Packaging::Archive {
-            let sum = self.zip(File::create(folder.join(ARCHIVE))?)?;
+            let mut file = File::create(folder.join(ARCHIVE))?;
+            let sum = match self.kept.get().zip(self.archive.get()) {
+                Some((bytes, sum)) => file.write_all(bytes).map(|()| *sum)?,
+                None => self.zip(file)?,
+            };
             if *self.archive.get_or_init(|| sum) != sum {
                 return Err(io::Error::other(
                     "an earlier copy of the archive was compressed differently; delete it",

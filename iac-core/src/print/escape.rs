@@ -65,7 +65,14 @@ pub fn is_inert(text: &str) -> bool {
         }
         table
     };
-    text.bytes().all(|byte| INERT[usize::from(byte)])
+    // Programs run in debug builds, where an iterator costs several calls for each byte.
+    let mut rest = text.as_bytes();
+    while let [byte, tail @ ..] = rest
+        && INERT[*byte as usize]
+    {
+        rest = tail;
+    }
+    rest.is_empty()
 }
 
 fn quoted(text: &str, out: &mut String, by_code: fn(char, &mut String)) {

@@ -9,6 +9,7 @@ pub fn print(document: &Document) -> Printed {
     let mut json = Json {
         out: String::new(),
         scratch: String::new(),
+        margin: "\n".to_owned(),
         depth: 0,
         line: 1,
         is_first: true,
@@ -44,6 +45,8 @@ struct Json {
     out: String,
     /// For an expression on its way to being escaped.
     scratch: String,
+    /// A line break and the deepest indentation so far.
+    margin: String,
     depth: usize,
     line: u32,
     /// Nothing is in the innermost open bracket yet.
@@ -68,8 +71,11 @@ impl Json {
     }
 
     fn new_line(&mut self) {
-        self.out.push('\n');
-        self.out.extend(std::iter::repeat_n("  ", self.depth));
+        let length = 1 + 2 * self.depth;
+        while self.margin.len() < length {
+            self.margin.push(' ');
+        }
+        self.out.push_str(&self.margin[..length]);
         self.line += 1;
     }
 

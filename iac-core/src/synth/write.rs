@@ -75,8 +75,7 @@ fn write(
 
     let manifest_path = out.join(manifest::FILE_NAME);
     let previous = fs::read(&manifest_path).unwrap_or_default();
-    refuse_newer(&previous)?;
-    let previous: Manifest = serde_json::from_slice(&previous).unwrap_or_default();
+    let previous = read_previous(&previous)?;
 
     let mut transaction = Transaction::default();
     let mut manifest = Manifest {
@@ -157,20 +156,27 @@ fn write_receipts(root: &Path, manifest: &Manifest) -> Result<(), Failure> {
     Ok(())
 }
 
-fn refuse_newer(previous: &[u8]) -> Result<(), Problem> {
+/// The manifest of the last synthesis. One that cannot be read counts as empty, unless it is newer.
+fn read_previous(text: &[u8]) -> Result<Manifest, Problem> {
     #[derive(serde::Deserialize)]
     struct Header {
         format_version: u32,
     }
-    match serde_json::from_slice(previous) {
-        Ok(Header { format_version }) if format_version > FORMAT_VERSION => Err(Problem::Refused(
-            format!(
-                "{OUT_DIRECTORY} has format {format_version}, and this iac writes format {FORMAT_VERSION}"
-            ),
+    let manifest: Option<Manifest> = serde_json::from_slice(text).ok();
+    let version = match &manifest {
+        Some(manifest) => manifest.format_version,
+        None => serde_json::from_slice(text).map_or(0, |it: Header| it.format_version),
+    };
+    if version > FORMAT_VERSION {
+        let problem = format!(
+            "{OUT_DIRECTORY} has format {version}, and this iac writes format {FORMAT_VERSION}"
+        );
+        return Err(Problem::Refused(
+            problem,
             "update iac-core, or delete that folder",
-        )),
-        _ => Ok(()),
+        ));
     }
+    Ok(manifest.unwrap_or_default())
 }
 
 /// The configurations in `folder` that iac wrote.
