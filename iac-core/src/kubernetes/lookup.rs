@@ -22,7 +22,7 @@ use crate::typed::read::Reader;
 use crate::typed::registry::schema_of;
 use crate::typed::value::{Given, IntoExpr, Value, converted};
 
-/// The data source `kubernetes_resource` for the kind `T`, from [`Form::lookup`].
+/// The data source `kubernetes_resource` for the kind `T`, from [`Kind::lookup`].
 #[must_use = "a lookup does nothing until it is added to a scope"]
 pub struct Lookup<T>(Body, PhantomData<fn() -> T>);
 

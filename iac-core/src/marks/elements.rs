@@ -3,7 +3,7 @@
 use super::Tracer;
 use super::marking::{Marking, Marks};
 use crate::base::At;
-use crate::model::kubernetes::PAYLOAD_ATTRIBUTE;
+use crate::model::payload::PAYLOAD_ATTRIBUTE;
 use crate::model::store::{Record, What};
 use crate::model::term::{Form, Term};
 use crate::resolve::Draft;

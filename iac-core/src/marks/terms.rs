@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Tracer;
 use super::marking::{Marking, Marks};
 use crate::model::functions::MarkRule;
-use crate::model::kubernetes::PAYLOAD_ATTRIBUTE;
+use crate::model::payload::PAYLOAD_ATTRIBUTE;
 use crate::model::term::{Body, Call, For, Form, Key, Loop, Role, Term};
 use crate::schema::{FieldSchema, Shape};
 

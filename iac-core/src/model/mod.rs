@@ -8,6 +8,7 @@ pub(crate) mod index;
 pub(crate) mod kubernetes;
 pub(crate) mod meta;
 pub(crate) mod path;
+pub(crate) mod payload;
 pub(crate) mod settings;
 pub(crate) mod store;
 pub(crate) mod term;

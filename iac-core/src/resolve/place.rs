@@ -49,7 +49,7 @@ pub struct Bound {
     pub value: Syntax,
     /// The value is this instance of another stack's element, whose attributes cross one by one.
     pub foreign: Option<Term>,
-    /// The collection is part of a Kubernetes object that the provider read.
+    /// The collection is part of an object that the provider read from a cluster.
     pub is_from_cluster: bool,
     /// The names that it declares.
     pub names: Vec<Str>,

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::data::{Data, Unknown};
 use super::functions;
 use crate::base::{At, Number};
-use crate::model::kubernetes::PAYLOAD_ARGUMENT;
+use crate::model::payload::PAYLOAD_ARGUMENT;
 use crate::model::store::{Record, Records, Repetition, What};
 use crate::model::term::{Body, Call, For, Form, Loop, Operator, Role, Term};
 use crate::schema::{NodeKind, Shape};

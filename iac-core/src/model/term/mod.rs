@@ -64,7 +64,7 @@ pub(crate) enum Form {
         of: Arc<Term>,
         in_set: bool,
     },
-    /// The struct of a resource that holds it in one attribute. See [`super::kubernetes`].
+    /// The struct of a resource that holds it in one attribute. See [`super::payload`].
     Payload(Arc<Term>),
     Call(Arc<Call>),
     Unary(&'static str, Arc<Term>),

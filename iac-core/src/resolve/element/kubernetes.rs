@@ -1,7 +1,7 @@
 //! A Kubernetes kind as the arguments of a `kubernetes_manifest`.
 
 use crate::document::{Item, Syntax};
-use crate::model::kubernetes::PAYLOAD_ARGUMENT;
+use crate::model::payload::PAYLOAD_ARGUMENT;
 use crate::model::store::Record;
 use crate::resolve::arguments::arguments;
 use crate::resolve::place::Mode;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::secrecy::{Level, Secrecy};
-use crate::model::kubernetes::PAYLOAD_ATTRIBUTE;
+use crate::model::payload::PAYLOAD_ATTRIBUTE;
 
 use crate::document::Str;
 use crate::model::store::{Record, Records, Repetition, Store, What};
