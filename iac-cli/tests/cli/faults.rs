@@ -73,11 +73,11 @@ fn mistakes_are_named_before_anything_runs() {
     for (words, message) in [
         (
             "plan netwrok",
-            "no stack matches `netwrok` = help: did you mean `network`?",
+            "no stack matches `netwrok` | = help: did you mean `network`?",
         ),
         (
             "plan web z*",
-            "no stack matches `z*` = help: choose from `network`, `web`",
+            "no stack matches `z*` | = help: choose from `network`, `web`",
         ),
         ("output nope", "no stack matches `nope`"),
         ("plan", "several stacks"),
