@@ -18,6 +18,12 @@ pub struct Options {
     pub(crate) no_destroy: bool,
     pub(crate) fresh_state: bool,
     pub(crate) all_attributes: bool,
+    pub(crate) preview: bool,
+    pub(crate) exclusions: Vec<String>,
+    pub(crate) no_refresh: bool,
+    pub(crate) parallelism: Option<NonZeroUsize>,
+    /// The targets are iac's own, and a later pass makes the other changes.
+    pub(crate) is_part: bool,
     pub(crate) jobs: Option<NonZeroUsize>,
     pub(crate) saved_plans: Option<PathBuf>,
 }
@@ -43,6 +49,31 @@ impl Options {
     /// Limits the plan to the addresses given this way, and what they depend on.
     pub fn target(mut self, address: impl Into<String>) -> Self {
         self.targets.push(address.into());
+        self
+    }
+
+    /// Leaves out the addresses given this way, and what depends on them. It needs OpenTofu 1.9.
+    pub fn exclude(mut self, address: impl Into<String>) -> Self {
+        self.exclusions.push(address.into());
+        self
+    }
+
+    /// Plans from the state alone, without asking the providers what has changed outside.
+    pub fn no_refresh(mut self, no_refresh: bool) -> Self {
+        self.no_refresh = no_refresh;
+        self
+    }
+
+    /// Has the engine work on at most this many resources of a stack at once. Its default is 10.
+    pub fn parallelism(mut self, resources: NonZeroUsize) -> Self {
+        self.parallelism = Some(resources);
+        self
+    }
+
+    /// Has [`Project::plan`](crate::Project::plan) plan each reader against what its producers are
+    /// going to export. See [`Plan::is_preview`](crate::Plan::is_preview).
+    pub fn preview(mut self, preview: bool) -> Self {
+        self.preview = preview;
         self
     }
 
@@ -108,6 +139,11 @@ impl Options {
     pub fn saved_plans(mut self, folder: impl Into<PathBuf>) -> Self {
         self.saved_plans = Some(folder.into());
         self
+    }
+
+    pub(crate) fn parallelism_flag(&self) -> Option<String> {
+        self.parallelism
+            .map(|count| format!("-parallelism={count}"))
     }
 
     pub(crate) fn lock_flag(&self) -> String {

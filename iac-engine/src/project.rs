@@ -23,6 +23,7 @@ pub struct Project {
     /// Of each stack by id, as they were along with the manifest.
     pub(crate) revisions: BTreeMap<String, String>,
     engine: OnceLock<Result<Engine>>,
+    pub(crate) version: OnceLock<Result<String>>,
     pub(crate) env: Vec<(OsString, OsString)>,
     pub(crate) variables: Variables,
     pub(crate) secrets: Secrets,
@@ -50,6 +51,7 @@ impl Project {
             manifest,
             root,
             engine: OnceLock::new(),
+            version: OnceLock::new(),
             env: Vec::new(),
             variables: Variables::new(),
             secrets: Secrets::default(),
@@ -65,7 +67,7 @@ impl Project {
     /// Uses this engine instead of the one that [`Engine::find`] gives.
     #[must_use]
     pub fn engine(mut self, engine: Engine) -> Self {
-        self.engine = Ok(engine).into();
+        (self.engine, self.version) = (Ok(engine).into(), OnceLock::new());
         self
     }
 
@@ -169,6 +171,12 @@ impl Project {
     pub(crate) fn chosen_engine(&self) -> Result<&Engine> {
         let engine = self.engine.get_or_init(Engine::find);
         engine.as_ref().map_err(Error::clone)
+    }
+
+    /// Whether `init` gets settings that the program does not know, so that state may be elsewhere.
+    pub(crate) fn configures_backends(&self) -> bool {
+        let inherited = self.env_var("TF_CLI_ARGS_init").unwrap_or_default();
+        inherited.contains("backend-config")
     }
 
     pub(crate) fn is_interrupted(&self) -> bool {

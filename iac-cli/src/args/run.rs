@@ -15,6 +15,15 @@ pub struct Run {
     /// Only this address and what it depends on
     #[arg(long, value_name = "ADDRESS")]
     pub target: Vec<String>,
+    /// Leave out this address and what depends on it; OpenTofu only
+    #[arg(long, value_name = "ADDRESS", conflicts_with = "target")]
+    pub exclude: Vec<String>,
+    /// Plan from the state alone, without looking for changes made outside
+    #[arg(long)]
+    pub no_refresh: bool,
+    /// How many resources of a stack to work on at once [default: 10]
+    #[arg(long, value_name = "N")]
+    pub parallelism: Option<NonZeroUsize>,
     /// List the changes without their attributes
     #[arg(long)]
     pub brief: bool,
@@ -64,7 +73,7 @@ pub struct Run {
 #[derive(Args, Default)]
 pub struct Mode {
     /// Only record in the state what was changed outside
-    #[arg(long)]
+    #[arg(long, conflicts_with = "no_refresh")]
     pub refresh_only: bool,
     /// Replace this resource even if it has not changed
     #[arg(long, value_name = "ADDRESS", conflicts_with = "refresh_only")]
@@ -94,7 +103,7 @@ pub struct Apply {
     #[arg(long)]
     pub auto_approve: bool,
     /// Apply the plans that `plan --out` saved in this folder
-    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["target", "upgrade", "migrate_state", "renamed_from", "recover_state"])]
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["target", "exclude", "no_refresh", "upgrade", "migrate_state", "renamed_from", "recover_state"])]
     pub plans: Option<PathBuf>,
     #[command(flatten)]
     pub run: Run,

@@ -1,7 +1,7 @@
 //! `validate`, `plan`, `deploy` and `destroy`.
 
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use iac_engine::{Interrupt, Leftover, Options, Outcome, Plan, Project, Report, Stack};
 use serde_json::json;
@@ -28,24 +28,18 @@ pub fn plan(args: &args::Plan, screen: &Arc<Screen>) -> Result<u8> {
     let run = &args.run;
     let (project, interrupt) = session::start(&run.context, screen)?;
     let stacks = prepare(&project, run, &args.mode, args.destroy)?;
-    let options = options(run, &args.mode, args.out.as_deref()).destroy(args.destroy);
-    let changing = Mutex::new(Vec::new());
+    let options = options(run, &args.mode, args.out.as_deref());
+    let options = options.destroy(args.destroy).preview(true);
     let review = |plan: &Plan| {
         if plan.has_changes() {
             screen.result(&ui::plan::render(plan, run)?);
-        }
-        if plan.changes_exports() && !args.destroy {
-            let mut changing = changing.lock().unwrap_or_else(PoisonError::into_inner);
-            changing.push(plan.stack().id().to_owned());
         }
         Ok(())
     };
     let report = project.plan(&stacks, &options, review);
     let leftovers = summarize(&project, &report, screen);
-    let changing = changing.into_inner().unwrap_or_default();
-    warn_of_provisional_plans(&project, &report, &changing, screen)?;
 
-    // Waiting is the normal state of a new consumer, and no failure of the plan.
+    // Waiting is the normal state of a new reader, and no failure of the plan.
     let outcomes = || report.stacks.iter().map(|stack| stack.outcome);
     let success = outcomes().all(|outcome| outcome.is_success() || outcome == Outcome::Waiting);
     if run.json {
@@ -164,7 +158,10 @@ fn prepare<'a>(
         }
         Ok(holders)
     };
-    mode.replace.iter().try_for_each(|a| holders(a).map(drop))?;
+    mode.replace
+        .iter()
+        .chain(&run.exclude)
+        .try_for_each(|a| holders(a).map(drop))?;
     let targeted: Vec<_> = run.target.iter().map(holders).collect::<Result<_>>()?;
     stacks.retain(|stack| targeted.is_empty() || targeted.concat().contains(&stack.id()));
     Ok(stacks)
@@ -177,7 +174,13 @@ fn options(run: &Run, mode: &Mode, saved_plans: Option<&Path>) -> Options {
         .no_destroy(run.no_destroy)
         .fresh_state(run.fresh_state)
         .all_attributes(run.all_attributes)
+        .no_refresh(run.no_refresh)
         .lock_timeout(run.lock_timeout);
+    options = run.exclude.iter().fold(options, Options::exclude);
+    options = run
+        .parallelism
+        .into_iter()
+        .fold(options, Options::parallelism);
     options = run
         .allow_destroy
         .iter()
@@ -192,25 +195,6 @@ fn options(run: &Run, mode: &Mode, saved_plans: Option<&Path>) -> Options {
 fn summarize(project: &Project, report: &Report, screen: &Screen) -> Vec<Leftover> {
     screen.result(&ui::summary::render(report));
     list::warn_of(project.leftovers(), screen)
-}
-
-fn warn_of_provisional_plans(
-    project: &Project,
-    report: &Report,
-    changing: &[String],
-    screen: &Screen,
-) -> Result<()> {
-    for planned in report.stacks.iter().filter(|s| s.outcome.is_success()) {
-        let id = &planned.stack;
-        let producers = project.stack(id)?.entry().imports.keys();
-        let producers: Vec<_> = producers.filter(|id| changing.contains(id)).collect();
-        if !producers.is_empty() {
-            let producers = ui::quoted(producers);
-            let summary = format!("the plan of `{id}` may change once {producers} is deployed");
-            screen.status(&ui::warning(&summary, None));
-        }
-    }
-    Ok(())
 }
 
 fn exit_code(success: bool, interrupt: &Interrupt) -> u8 {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use iac_engine::{Action, Change, Location, Plan};
 
-use super::{attributes, paint, warning, wording};
+use super::{attributes, paint, quoted, warning, wording};
 use crate::args::Run;
 
 /// Every change, with those that destroy last, where the eye ends up.
@@ -14,8 +14,15 @@ pub fn render(plan: &Plan, run: &Run) -> iac_engine::Result<String> {
         "default" => String::new(),
         name => format!(" in workspace `{name}`"),
     };
-    let title = paint(format!("Plan for `{}`{workspace}", stack.id())).bold();
-    let mut lines = vec![format!("\n{title}\n")];
+    let kind = if plan.is_preview() { "Preview" } else { "Plan" };
+    let title = paint(format!("{kind} for `{}`{workspace}", stack.id())).bold();
+    let producers = plan.is_preview().then(|| {
+        format!(
+            ", as it will be once {} is deployed",
+            quoted(stack.entry().imports.keys())
+        )
+    });
+    let mut lines = vec![format!("\n{title}{}\n", producers.unwrap_or_default())];
     if run.engine_text {
         lines.push(format!("{}\n", plan.details()?.trim()));
     }

@@ -48,6 +48,11 @@ fn remark(stack: &StackReport) -> String {
     let reason = first_error.and_then(|error| error.summary.lines().next());
     let reason = reason.unwrap_or_default();
     match stack.outcome {
+        Outcome::Planned if stack.preview => format!("{} (preview)", counts(changes, false)),
+        Outcome::Waiting if stack.preview => {
+            let (counts, producers) = (counts(changes, false), quoted(&stack.blocked_by));
+            format!("{counts} (preview); deploy {producers} first")
+        }
         Outcome::Planned => counts(changes, false),
         Outcome::Deployed | Outcome::Destroyed => counts(changes, true),
         Outcome::Unchanged => "no changes".to_owned(),

@@ -11,6 +11,8 @@ mod plans;
 mod programs;
 mod protection;
 mod random_edits;
+mod random_references;
+mod readers;
 mod relocation;
 mod saved_plans;
 mod secrets;

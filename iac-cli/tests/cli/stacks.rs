@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::site::{Site, holder, step};
 
-fn outcomes(report: &Value) -> Vec<String> {
+pub fn outcomes(report: &Value) -> Vec<String> {
     let stacks = report["stacks"].as_array().unwrap().iter();
     let text = |stack: &Value, key: &str| stack[key].as_str().unwrap().to_owned();
     stacks

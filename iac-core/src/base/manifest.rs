@@ -159,6 +159,9 @@ pub struct StackEntry {
     pub exports: Vec<String>,
     /// The exports that it reads, by producer.
     pub imports: BTreeMap<String, Vec<String>>,
+    /// How the configuration reads them, by producer.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub readings: BTreeMap<String, Reading>,
     /// Where each top-level block came from, in the order of the configuration.
     pub sources: Vec<Source>,
     /// Where each scope was made. Here the `address` is the ids below the stack, joined by `/`.
@@ -180,6 +183,17 @@ impl StackEntry {
             .filter_map(|range| range.read(configuration))
             .collect()
     }
+}
+
+/// The blocks through which a stack reads another's exports, for a tool that stands in for them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Reading {
+    /// The name of the `terraform_remote_state` data source.
+    pub remote_state: String,
+    /// The name of the local that holds each export. Nothing else refers to the data source.
+    pub locals: BTreeMap<String, String>,
 }
 
 /// An input variable.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::files::file_name;
 use super::{Written, secrets};
-use crate::base::manifest::{Source, StackEntry, VariableEntry};
+use crate::base::manifest::{Reading, Source, StackEntry, VariableEntry};
 use crate::base::{At, Format};
 use crate::document::{Block, Syntax};
 use crate::print::{inline, print};
@@ -58,6 +58,21 @@ pub(super) fn stack(app: &Resolved<'_>, stack: usize, format: Format, root: &Pat
             ..source(origin.address.to_string(), origin.at)
         });
     }
+    let reading = |producer: &usize| {
+        let locals = facts.imports[producer].iter().map(|(export, local)| {
+            (
+                export.clone(),
+                local.trim_start_matches("local.").to_owned(),
+            )
+        });
+        let reading = Reading {
+            remote_state: records
+                .stack_naming(stack)
+                .remote_state_name(&id(*producer)),
+            locals: locals.collect(),
+        };
+        (id(*producer), reading)
+    };
     let entry = StackEntry {
         id: id(stack),
         directory: records.directory(stack),
@@ -77,6 +92,7 @@ pub(super) fn stack(app: &Resolved<'_>, stack: usize, format: Format, root: &Pat
             .iter()
             .map(|(producer, names)| (id(*producer), names.keys().cloned().collect()))
             .collect(),
+        readings: facts.imports.keys().map(reading).collect(),
         sources,
         scopes,
         secrets,

@@ -18,7 +18,7 @@ impl Plan<'_> {
             return Ok(());
         }
         let (id, workspace) = (stack.id(), stack.portable_workspace());
-        let own = stack.quick_state(&stack.workspace())?;
+        let own = stack.current_state()?;
         for found in Search::of(&former, &workspace).latest() {
             let twice = self.created_of(&found.state);
             let is_old_copy = own.supersedes(&found.state)
@@ -45,7 +45,7 @@ impl Plan<'_> {
             if !protected.any(|it| created.contains(it) && other.source_of(it).is_none()) {
                 continue;
             }
-            let state = other.quick_state(&other.workspace()).unwrap_or_default();
+            let state = other.current_state().unwrap_or_default();
             let mut twice = self.created_of(&state);
             twice.retain(|address| other.source_of(address).is_none());
             if !twice.is_empty() {

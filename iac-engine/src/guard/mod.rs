@@ -5,13 +5,16 @@ mod duplicates;
 mod exports;
 mod folder;
 mod protection;
+mod readers;
 
+use crate::plan::overlay::Overlay;
 use crate::{Options, Plan, Result, Stack};
 
 impl Stack<'_> {
     /// Refuses to plan from a configuration or a state that is not the right one.
     pub(crate) fn guard_start(&self, options: &Options) -> Result<()> {
         self.refuse_if_resynthesized()?;
+        Overlay::remove_from(&self.directory());
         self.warn_of_foreign_files();
         self.refuse_if_unstored()?;
         if options.fresh_state {
@@ -25,13 +28,15 @@ impl Stack<'_> {
 impl Plan<'_> {
     /// Refuses a plan that would cost something.
     pub(crate) fn guard(&self) -> Result<()> {
+        self.guard_own_objects()?;
+        self.refuse_if_still_read()
+    }
+
+    /// The part of [`Plan::guard`] that no other stack's deployment can change.
+    pub(crate) fn guard_own_objects(&self) -> Result<()> {
         self.refuse_if_recorded_before()?;
         self.refuse_if_protected()?;
         self.warn_if_left_in_another_stack();
-        self.refuse_if_destructive()?;
-        match self.options.ignore_readers {
-            true => Ok(()),
-            false => self.stack.refuse_if_still_read(self),
-        }
+        self.refuse_if_destructive()
     }
 }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use crate::error::some_of;
 use crate::process::Reply;
+use crate::process::engine::Ability;
 use crate::process::protocol::{Message, Step};
 use crate::state::journal::Journal;
 use crate::{Action, Change, Error, ErrorKind, Event, Phase, Plan, Progress, Result};
@@ -23,6 +24,7 @@ impl Plan<'_> {
     /// Makes exactly these changes. Afterwards [`Plan::changes`] says how far each got, also if
     /// this fails.
     pub fn apply(&mut self) -> Result<()> {
+        self.refuse_if_preview()?;
         // A stack with no state has no plan to destroy it.
         if self.destroys_stack() && !self.has_changes() && !self.file().exists() {
             return Ok(());
@@ -30,9 +32,11 @@ impl Plan<'_> {
         let stack = self.stack;
         let lock = self.options.lock_flag();
         let mut command = stack.subcommand(&["apply", "-json", "-input=false", &lock])?;
+        command.args(self.options.parallelism_flag());
         // The engine checks a saved plan against values that are given again.
+        let checks = self.was_saved && stack.project.require(Ability::VariablesAtApply).is_ok();
         let declared = stack.entry.variables.iter();
-        let again = declared.filter(|variable| variable.ephemeral || self.was_saved);
+        let again = declared.filter(|variable| variable.ephemeral || checks);
         let _values = stack.project.variables.pass(again, &mut command)?;
         command.arg(self.file());
         // The engine would write over what another run could not store.
@@ -55,7 +59,7 @@ impl Plan<'_> {
             Some(unstored) => Err(stack.masked_failure(&reply).overshadowed_by(unstored)),
             None => self.judge(&reply, &heard),
         };
-        stack.warn(&reply);
+        self.warn(&reply);
         journal.retain(|address| verdict.is_err() && !heard.failed.contains(address));
         verdict?;
         for change in self.record.changes.iter_mut().chain(&mut self.outputs) {
@@ -85,7 +89,7 @@ impl Plan<'_> {
             return Ok(());
         }
         let id = stack.id();
-        let state = match stack.state() {
+        let state = match stack.current_state() {
             // Stopping is no doubt about an apply that had finished.
             Err(error) if error.kind() == ErrorKind::Interrupted => return Ok(()),
             other => other.map_err(|error| {

@@ -13,7 +13,7 @@ use crate::{Attribute, Planned};
 #[derive(Clone, Copy)]
 pub(super) struct Side<'a> {
     pub value: &'a Value,
-    unknown: &'a Value,
+    pub unknown: &'a Value,
     sensitive: &'a Value,
 }
 

@@ -1,17 +1,19 @@
 //! Having the engine make a plan.
 
 use std::fs;
-use std::io::Write;
 
 use iac_core::manifest::without_keys;
-use serde_json::json;
-use tempfile::NamedTempFile;
 
+use super::foresight::Foresight;
+use super::overlay::Overlay;
 use crate::error::quoted;
 use crate::process::Reply;
+use crate::process::engine::Ability;
 use crate::process::init::Needs;
 use crate::state::journal::Journal;
-use crate::{Action, Diagnostic, Error, ErrorKind, Move, Options, Phase, Plan, Result, Stack};
+use crate::{
+    Action, Diagnostic, Error, ErrorKind, Event, Move, Options, Phase, Plan, Result, Stack,
+};
 
 impl<'a> Stack<'a> {
     /// Plans the stack. It is an error if the plan would leave a state behind, destroy what was
@@ -23,16 +25,39 @@ impl<'a> Stack<'a> {
 
     /// A plan that has yet to pass [`Plan::guard`].
     pub(crate) fn plan_unguarded(&self, options: &Options) -> Result<Plan<'a>> {
+        let waiting = match self.plan_over(Overlay::default(), options) {
+            Err(error) if error.kind() == ErrorKind::Engine => self.waiting().ok_or(error)?,
+            other => return other,
+        };
+        if !options.destroy || self.entry.readings.is_empty() {
+            return Err(waiting);
+        }
+        // What is deployed never read the missing exports. A refresh would work out the program.
+        let overlay = self.assumptions(&Foresight::new())?;
+        self.plan_over(overlay, &options.clone().no_refresh(true))
+    }
+
+    /// A plan against what the producers are going to export. What nobody foresees is unknown in it.
+    pub(crate) fn preview(&self, options: &Options, foresight: &Foresight) -> Result<Plan<'a>> {
+        let mut plan = self.plan_over(self.assumptions(foresight)?, options)?;
+        plan.is_preview = true;
+        Ok(plan)
+    }
+
+    fn plan_over(&self, mut overlay: Overlay, options: &Options) -> Result<Plan<'a>> {
         if self.entry.removed && !options.destroy {
             let id = self.id();
             let summary = format!("stack `{id}` has left the program");
             return Err(Error::new(ErrorKind::Input, summary)
                 .help(format!("put it back, or run `cargo iac destroy {id}`")));
         }
+        if !options.exclusions.is_empty() {
+            self.project.require(Ability::Exclude)?;
+        }
         self.guard_start(options)?;
         let mut plan = Plan::empty(*self, options)?;
         if options.destroy {
-            let state = self.state()?;
+            let state = self.current_state()?;
             // Planning would need variables and exports that such a stack may never have had.
             if state.is_empty() {
                 self.warn_of_unknown_workspace()?;
@@ -40,8 +65,9 @@ impl<'a> Stack<'a> {
                 return Ok(plan);
             }
             self.refuse_if_renamed(&state)?;
+            self.lift_stale_protection(options, &mut overlay);
         }
-        let reply = self.initialized(Needs::Backend, || plan.make());
+        let reply = self.initialized(Needs::Backend, || plan.make(&overlay));
         self.refuse_if_resynthesized()?;
         let reply = reply?;
         // The engine also exits with 2 when it crashes.
@@ -52,15 +78,26 @@ impl<'a> Stack<'a> {
                 "" => error,
                 _ => error.overshadowed_by(self.masked_failure(&reply)),
             })?,
-            _ => return Err(self.waiting().unwrap_or_else(|| plan.failure(&reply))),
+            _ => return Err(plan.failure(&reply)),
         }
         // Reading a plan has taught the secrets that a warning could repeat.
         if !plan.has_changes() && !reply.diagnostics.is_empty() {
             self.learn_deployed_secrets();
         }
-        self.warn(&reply);
+        plan.warn(&reply);
         plan.warn_of_unrecorded()?;
         Ok(plan)
+    }
+
+    /// The folder of a stack that left the program still says `prevent_destroy`, and nobody can take
+    /// that off.
+    fn lift_stale_protection(&self, options: &Options, overlay: &mut Overlay) {
+        let sources = self.entry.sources.iter().filter(|_| self.entry.removed);
+        let allowed = sources.filter(|it| options.allowed_destroys.contains(&it.address));
+        let resources = allowed.filter_map(|source| source.address.split_once('.'));
+        for (kind, name) in resources.filter(|(kind, _)| kind.contains('_')) {
+            overlay.lift_protection(kind, name);
+        }
     }
 
     pub(super) fn masked_failure(&self, reply: &Reply) -> Error {
@@ -86,7 +123,7 @@ impl<'a> Stack<'a> {
 }
 
 impl Plan<'_> {
-    fn make(&self) -> Result<Reply> {
+    fn make(&self, overlay: &Overlay) -> Result<Reply> {
         let (stack, options) = (self.stack, &self.options);
         // A plan that failed for want of `init` leaves a file too.
         let _ = fs::remove_file(self.file());
@@ -100,36 +137,21 @@ impl Plan<'_> {
         command.args(options.refresh_only.then_some("-refresh-only"));
         command.args(options.targets.iter().map(|a| format!("-target={a}")));
         command.args(options.replacements.iter().map(|a| format!("-replace={a}")));
-        let _lifted = self.lift_stale_protection()?;
+        command.args(options.exclusions.iter().map(|a| format!("-exclude={a}")));
+        command.args(options.no_refresh.then_some("-refresh=false"));
+        command.args(options.parallelism_flag());
+        let _laid = overlay.lay(stack, &mut command)?;
         let declared = stack.entry.variables.iter();
         let _values = stack.project.variables.pass(declared, &mut command)?;
         stack.during(Phase::Planning, || stack.run(command, &mut drop))
     }
 
-    /// The folder of a stack that left the program still says `prevent_destroy`, and nobody can take
-    /// that off. So a file overrides it, where that is allowed, while the plan is made.
-    fn lift_stale_protection(&self) -> Result<Option<NamedTempFile>> {
-        let (stack, mut resources) = (self.stack, json!({}));
-        let sources = stack.entry.sources.iter().filter(|_| stack.entry.removed);
-        for source in sources.filter(|it| self.options.allowed_destroys.contains(&it.address)) {
-            if let Some((kind, name)) = source
-                .address
-                .split_once('.')
-                .filter(|it| it.0.contains('_'))
-            {
-                resources[kind][name] = json!({ "lifecycle": { "prevent_destroy": false } });
-            }
+    /// Passes on the engine's warnings, but for those about targets that iac has chosen.
+    pub(super) fn warn(&self, reply: &Reply) {
+        let warnings = reply.diagnostics.iter().filter(|raw| !raw.is_error());
+        for raw in warnings.filter(|raw| !(self.options.is_part && raw.is_about_targets())) {
+            self.stack.emit(Event::Warning(&self.stack.explain(raw)));
         }
-        if resources == json!({}) {
-            return Ok(None);
-        }
-        let write = || {
-            let mut builder = tempfile::Builder::new();
-            let builder = builder.prefix("allowed-").suffix("_override.tf.json");
-            let mut file = builder.tempfile_in(stack.directory())?;
-            write!(file, "{}", json!({ "resource": resources })).map(|()| Some(file))
-        };
-        write().map_err(|error| Error::io("write to", &stack.directory(), error))
     }
 
     /// What the engine had planned before it failed can hold secrets, and show a rename.

@@ -4,7 +4,10 @@ mod apply;
 mod attributes;
 pub(crate) mod change;
 mod document;
+pub(crate) mod foresight;
 mod make;
+pub(crate) mod overlay;
+mod part;
 mod read;
 pub(crate) mod renames;
 pub(crate) mod saved;
@@ -15,9 +18,10 @@ use std::path::PathBuf;
 use iac_core::manifest::EXPORTS_OUTPUT;
 use serde::{Deserialize, Serialize};
 
+use self::foresight::Exports;
 use crate::process::scratch::Scratch;
 use crate::process::wording;
-use crate::{Action, Change, Options, Rename, Result, Stack};
+use crate::{Action, Change, Error, ErrorKind, Options, Rename, Result, Stack};
 
 /// What the engine said of a plan. It is stored beside a saved one, without the values.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -37,6 +41,10 @@ pub struct Plan<'a> {
     pub(crate) was_saved: bool,
     outputs: Vec<Change>,
     renames: Vec<Rename>,
+    pub(crate) exports: Exports,
+    /// The targets that leave out what it deletes.
+    survivors: Vec<String>,
+    is_preview: bool,
     folder: Scratch,
 }
 
@@ -89,6 +97,12 @@ impl<'a> Plan<'a> {
         names.any(|name| name == EXPORTS_OUTPUT || self.stack.entry.exports.contains(name))
     }
 
+    /// Whether it was made from exports that are not deployed yet, under [`Options::preview`]. Such a
+    /// plan can be neither applied nor saved.
+    pub fn is_preview(&self) -> bool {
+        self.is_preview
+    }
+
     /// Whether it destroys or replaces a resource.
     pub fn is_destructive(&self) -> bool {
         self.changes().iter().any(|c| c.action.is_destructive())
@@ -125,8 +139,20 @@ impl<'a> Plan<'a> {
             was_saved: false,
             outputs: Vec::new(),
             renames: Vec::new(),
+            exports: Exports::new(),
+            survivors: Vec::new(),
+            is_preview: false,
             folder: Scratch::new("iac-plan-")?,
         })
+    }
+
+    fn refuse_if_preview(&self) -> Result<()> {
+        let summary = || format!("the plan of `{}` is only a preview", self.stack.id());
+        match self.is_preview {
+            true => Err(Error::new(ErrorKind::StalePlan, summary())
+                .help("deploy the stacks that it reads from, and plan again")),
+            false => Ok(()),
+        }
     }
 
     fn file(&self) -> PathBuf {

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::attributes::{Comparison, Side};
 use super::document::{Difference, Document, ResourceChange};
-use super::renames;
+use super::{foresight, part, renames};
 use crate::state::{CDKTF_EXPORT_PREFIX, copies::top_level};
 use crate::{Action, Change, Error, ErrorKind, Plan, Result};
 
@@ -74,6 +74,8 @@ impl Plan<'_> {
             change.location = source.map(|source| stack.point_at(source));
         }
         self.renames = renames::recognize(stack, &document.resource_changes, &set_on);
+        self.exports = foresight::changing_exports(&document, &stack.entry.exports);
+        self.survivors = part::survivors(&document);
         (self.record.has_changes, self.record.changes, self.outputs) = (true, changes, outputs);
         Ok(())
     }

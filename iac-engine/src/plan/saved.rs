@@ -29,6 +29,7 @@ struct Label {
 impl Plan<'_> {
     /// Writes `<stack>.tfplan`, which holds secrets, and `<stack>.tfplan.json`, which does not.
     pub fn save(&self, folder: impl AsRef<Path>) -> Result<()> {
+        self.refuse_if_preview()?;
         let folder = folder.as_ref();
         let [plan_path, label_path] = self.stack.saved_files(folder);
         let plan = read_if_there(&self.file())?;

@@ -5,13 +5,61 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use crate::{Error, ErrorKind, Result};
+use iac_core::manifest::OUT_DIRECTORY;
+
+use crate::{Error, ErrorKind, Project, Result};
 
 /// The first releases with `issensitive`, which values that cross stacks rely on.
 const OLDEST: [(&str, (u32, u32)); 2] = [("OpenTofu", (1, 7)), ("Terraform", (1, 8))];
 
 const REMEDY: &str =
     "install OpenTofu 1.7+ or Terraform 1.8+, or name one with --engine or IAC_ENGINE";
+
+/// What only some releases can do.
+#[derive(Clone, Copy)]
+pub(crate) enum Ability {
+    Exclude,
+    VariablesAtApply,
+}
+
+impl Project {
+    /// The engine's name and version. It is asked once.
+    pub(crate) fn engine_version(&self) -> Result<&str> {
+        let folder = self.root().join(OUT_DIRECTORY);
+        let version = self
+            .version
+            .get_or_init(|| self.chosen_engine()?.version_in(&folder));
+        version.as_deref().map_err(Error::clone)
+    }
+
+    pub(crate) fn require(&self, ability: Ability) -> Result<()> {
+        let (what, firsts): (_, &[_]) = match ability {
+            Ability::Exclude => ("exclude an address", &[("OpenTofu", (1, 9))]),
+            Ability::VariablesAtApply => (
+                "take variables with a saved plan",
+                &[("OpenTofu", (1, 11)), ("Terraform", (1, 10))],
+            ),
+        };
+        let version = self.engine_version()?;
+        let suffices = |(name, first): &(&str, _)| {
+            version.strip_prefix(name).and_then(major_and_minor) >= Some(*first)
+        };
+        if firsts.iter().any(suffices) {
+            return Ok(());
+        }
+        let firsts = firsts
+            .iter()
+            .map(|(name, (major, minor))| format!("{name} {major}.{minor}"));
+        Err(Error::new(
+            ErrorKind::UnusableEngine,
+            format!("{version} cannot {what}"),
+        )
+        .help(format!(
+            "that needs {}",
+            Vec::from_iter(firsts).join(" or ")
+        )))
+    }
+}
 
 /// An OpenTofu or Terraform executable.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -70,7 +118,7 @@ impl Engine {
     }
 
     /// Version managers choose the release by the folder.
-    pub(crate) fn version_in(&self, folder: &Path) -> Result<String> {
+    fn version_in(&self, folder: &Path) -> Result<String> {
         let output = Command::new(&self.path)
             .arg("version")
             .current_dir(folder)

@@ -68,10 +68,9 @@ impl Stack<'_> {
     fn init_with(&self, flags: &[&str]) -> Result<()> {
         let init = |flags: &[&str]| self.subcommand(&[&["init", "-input=false"], flags].concat());
         let (command, mut flags) = (init(flags)?, flags.to_vec());
-        let engine = self.project.chosen_engine()?;
         let _turn = (self.project.initializing.lock()).unwrap_or_else(PoisonError::into_inner);
         let reply = self.during(Phase::Initializing, || {
-            engine.version_in(&self.directory())?;
+            self.project.engine_version()?;
             let mut reply = self.run_in_foreground(command)?;
             // A new password or option leaves the state where it is.
             if reply.asks_for_migration() && self.is_connected_to_its_place() {

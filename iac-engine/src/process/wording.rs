@@ -74,6 +74,14 @@ impl RawDiagnostic {
         self.summary.ends_with("nstance cannot be destroyed")
     }
 
+    pub fn is_about_targets(&self) -> bool {
+        [
+            "Resource targeting is in effect",
+            "Applied changes may be incomplete",
+        ]
+        .contains(&&*self.summary)
+    }
+
     /// Its advice names a file that iac has moved, or a dump that iac has saved.
     pub fn is_about_unstored_state(&self) -> bool {
         self.summary == "Failed to persist state to backend"

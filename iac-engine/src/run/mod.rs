@@ -1,23 +1,27 @@
 //! Validating, planning, deploying and destroying several stacks.
 
+mod deploy;
+mod order;
+mod plan;
 pub(crate) mod report;
 mod schedule;
 
-use crate::run::schedule::{Order, Schedule};
-use crate::{
-    Error, ErrorKind, Options, Outcome, Plan, Project, Report, Result, Stack, StackReport,
-};
+use self::deploy::Deployment;
+use self::plan::Planning;
+use self::schedule::{Order, Schedule};
+use crate::{Options, Outcome, Plan, Project, Report, Result, Stack, StackReport};
 
 impl Project {
     /// Checks each stack against its providers' schemas.
     pub fn validate(&self, stacks: &[Stack<'_>], options: &Options) -> Report {
-        Schedule::new(self, stacks, Order::Any, options.jobs).run(|stack| {
+        Schedule::new(self, stacks, Order::Any, options.jobs).run(|stack, _| {
             let result = stack.validate().map(|()| Outcome::Valid);
             StackReport::new(stack.id(), result)
         })
     }
 
-    /// Plans each stack against what is deployed now, and shows each plan to `review`.
+    /// Plans each stack against what is deployed now, or under [`Options::preview`] against what is
+    /// going to be, and shows each plan to `review`.
     pub fn plan(
         &self,
         stacks: &[Stack<'_>],
@@ -31,49 +35,32 @@ impl Project {
         let discarded = stacks
             .iter()
             .try_for_each(|stack| folder.map_or(Ok(()), |f| stack.discard_saved_plan(f)));
-        schedule.run(|stack| {
-            let plan = discarded
-                .clone()
-                .and_then(|()| stack.plan_unguarded(options));
-            conclude(stack, plan, |plan| {
-                guard_among(plan, stacks)?;
-                review(plan)?;
-                folder.map_or(Ok(()), |folder| plan.save(folder))?;
-                Ok(Outcome::Planned)
-            })
+        let planning = Planning::new(stacks, options, &review);
+        schedule.run(|stack, _| {
+            let report = discarded.clone().and_then(|()| planning.plan(stack));
+            report.unwrap_or_else(|error| StackReport::new(stack.id(), Err(error)))
         })
     }
 
     /// Plans each stack once those that it depends on are deployed, and applies the plan if
     /// `approve` returns true. `approve` sees every plan, from several threads.
+    ///
+    /// A stack deletes objects only after the other stacks have let go of them. Where they need its
+    /// other changes first, it is deployed in two passes, and `approve` sees a plan for each.
     pub fn deploy(
         &self,
         stacks: &[Stack<'_>],
         options: &Options,
         approve: impl Fn(&Plan) -> Result<bool> + Sync,
     ) -> Report {
-        Schedule::new(self, stacks, order(options), options.jobs).run(|stack| {
-            let plan = match &options.saved_plans {
-                Some(folder) => stack.load_unguarded(folder, options),
-                None => stack.plan_unguarded(options),
-            };
-            conclude(stack, plan, |plan| {
-                plan.guard()?;
-                let approved = approve(plan)?;
-                if self.is_interrupted() {
-                    return Err(Error::interrupted());
-                } else if !approved {
-                    let summary = format!("the plan of `{}` was not approved", stack.id());
-                    return Err(Error::new(ErrorKind::Declined, summary));
-                }
-                // Even an empty plan is applied: that records which exports the stack reads now.
-                plan.apply()?;
-                Ok(match options.destroy {
-                    true => Outcome::Destroyed,
-                    false => Outcome::Deployed,
-                })
-            })
-        })
+        let schedule = Schedule::new(self, stacks, order(options), options.jobs);
+        let deployment = Deployment {
+            schedule: &schedule,
+            stacks,
+            options,
+            approve: &approve,
+        };
+        schedule.run(|stack, pass| deployment.deploy(stack, pass))
     }
 
     /// Like [`Project::deploy`], and destroys each stack after those that depend on it.
@@ -91,45 +78,5 @@ fn order(options: &Options) -> Order {
     match options.destroy {
         true => Order::DependentsFirst,
         false => Order::DependenciesFirst,
-    }
-}
-
-/// Guards a plan that is part of a run. Readers that the same run would change first are no
-/// obstacle to a plan; applying it checks again.
-fn guard_among(plan: &Plan, run: &[Stack<'_>]) -> Result<()> {
-    let producer = plan.stack().id();
-    let goes_first = |id: &String| {
-        let mut readers = run.iter().filter(|other| other.id() == id);
-        readers
-            .any(|r| plan.destroys_stack() || !r.entry.depends_on.iter().any(|id| id == producer))
-    };
-    match plan.guard() {
-        Err(error)
-            if error.kind() == ErrorKind::StillRead && error.stacks().iter().all(goes_first) =>
-        {
-            Ok(())
-        }
-        verdict => verdict,
-    }
-}
-
-fn conclude(
-    stack: Stack<'_>,
-    plan: Result<Plan>,
-    act: impl FnOnce(&mut Plan) -> Result<Outcome>,
-) -> StackReport {
-    let mut plan = match plan {
-        Ok(plan) => plan,
-        Err(error) => return StackReport::new(stack.id(), Err(error)),
-    };
-    let result = act(&mut plan).map(|outcome| match plan.has_changes() {
-        true => outcome,
-        false => Outcome::Unchanged,
-    });
-    StackReport {
-        changes: plan.changes().to_vec(),
-        output_changes: plan.outputs().to_vec(),
-        renames: plan.renames().to_vec(),
-        ..StackReport::new(stack.id(), result)
     }
 }

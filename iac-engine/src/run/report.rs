@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::error::quoted;
-use crate::{Change, Error, ErrorKind, Rename, Result};
+use crate::{Change, Error, ErrorKind, Plan, Progress, Rename, Result};
 
 /// How a stack's part in a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -54,10 +54,15 @@ pub struct StackReport {
     pub output_changes: Vec<Change>,
     /// The calls that would turn planned destroys into moves.
     pub renames: Vec<Rename>,
+    /// The changes are those of a [preview](crate::Plan::is_preview).
+    pub preview: bool,
     /// The stacks that it waited for or was skipped because of.
     pub blocked_by: Vec<String>,
     /// Why it did not succeed, unless it was skipped.
     pub error: Option<Error>,
+    /// It has applied all but its deletions, so the stacks that depend on it can go on.
+    #[serde(skip)]
+    pub(crate) is_under_way: bool,
 }
 
 impl StackReport {
@@ -76,9 +81,40 @@ impl StackReport {
             changes: Vec::new(),
             output_changes: Vec::new(),
             renames: error.iter().flat_map(|it| it.renames.clone()).collect(),
+            preview: false,
+            is_under_way: false,
             blocked_by: error.iter().flat_map(Error::stacks).cloned().collect(),
             error,
         }
+    }
+
+    pub(crate) fn of(plan: &Plan, result: Result<Outcome>) -> Self {
+        let result = result.map(|outcome| match plan.has_changes() {
+            true => outcome,
+            false => Outcome::Unchanged,
+        });
+        Self {
+            changes: plan.changes().to_vec(),
+            output_changes: plan.outputs().to_vec(),
+            renames: plan.renames().to_vec(),
+            preview: plan.is_preview(),
+            ..Self::new(plan.stack().id(), result)
+        }
+    }
+
+    /// Adds what the stack's first pass has applied.
+    pub(crate) fn after(mut self, first: Self) -> Self {
+        let applied = |all: Vec<Change>| {
+            all.into_iter()
+                .filter(|it| it.progress == Progress::Applied)
+        };
+        self.changes.splice(..0, applied(first.changes));
+        self.output_changes
+            .splice(..0, applied(first.output_changes));
+        if first.is_under_way && self.outcome == Outcome::Unchanged {
+            self.outcome = Outcome::Deployed;
+        }
+        self
     }
 }
 

@@ -6,6 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::mpsc;
 use std::thread;
 
+use super::order::Dependencies;
 use crate::{ErrorKind, Event, Outcome, Project, Report, Stack, StackReport};
 
 /// Each engine starts providers that can take a gigabyte.
@@ -16,6 +17,13 @@ pub(crate) enum Order {
     Any,
     DependenciesFirst,
     DependentsFirst,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Pass {
+    First,
+    /// The stacks that held it up have changed.
+    Second,
 }
 
 pub(crate) struct Schedule<'a> {
@@ -42,43 +50,68 @@ impl<'a> Schedule<'a> {
         if order == Order::DependentsFirst {
             stacks.reverse();
         }
-        let needs: BTreeMap<_, _> = stacks.iter().map(|s| (s.id(), dependencies(*s))).collect();
-        // Only earlier stacks count, so that a cycle through a removed stack cannot stall the run.
-        let after = stacks.iter().enumerate().map(|(index, stack)| {
-            let earlier = stacks[..index].iter().map(Stack::id);
-            let related = earlier.filter(|other| {
-                order != Order::Any
-                    && (needs[stack.id()].contains(other) || needs[other].contains(stack.id()))
-            });
-            (stack.id(), related.collect())
+        let graph = match order {
+            Order::Any => Dependencies::default(),
+            Order::DependenciesFirst => Dependencies::declared(project),
+            Order::DependentsFirst => Dependencies::deployed(project),
+        };
+        let needs: BTreeMap<_, _> = stacks.iter().map(|s| (s.id(), graph.of(s.id()))).collect();
+        let precedes = |earlier: &str, later: &str| match order {
+            Order::DependentsFirst => needs[earlier].contains(later),
+            _ => needs[later].contains(earlier),
+        };
+        let after = stacks.iter().map(|stack| {
+            let ids = stacks.iter().map(Stack::id);
+            (
+                stack.id(),
+                ids.filter(|other| precedes(other, stack.id())).collect(),
+            )
         });
+        let after: BTreeMap<_, Vec<_>> = after.collect();
+        // The order stays, but for a stack that must wait for a later one.
+        let (mut sorted, mut placed) = (Vec::new(), BTreeSet::new());
+        while let Some(next) = stacks
+            .iter()
+            .position(|it| after[it.id()].iter().all(|id| placed.contains(id)))
+        {
+            placed.insert(stacks[next].id());
+            sorted.push(stacks.remove(next));
+        }
         Self {
             project,
-            after: after.collect(),
-            stacks,
+            after,
+            stacks: sorted,
             jobs: jobs.map_or(DEFAULT_JOBS, NonZeroUsize::get),
             dry: false,
         }
     }
 
-    pub fn run(&self, work: impl Fn(Stack<'a>) -> StackReport + Sync) -> Report {
-        let mut reports = Reports::new();
-        let mut retried = BTreeSet::new();
+    /// The stacks of the run that must wait for this one.
+    pub fn awaiting(&self, id: &str) -> Vec<&'a str> {
+        let waiting = self
+            .after
+            .iter()
+            .filter(|(_, earlier)| earlier.contains(&id));
+        waiting.map(|(later, _)| *later).collect()
+    }
+
+    /// A stack that is held up for its readers' sake gets a second pass once they have changed.
+    pub fn run(&self, work: impl Fn(Stack<'a>, Pass) -> StackReport + Sync) -> Report {
+        let (mut reports, mut firsts) = (Reports::new(), Reports::new());
         loop {
-            self.finish_round(&mut reports, &work);
-            // A stack that was refused for its readers' sake may go ahead once they have changed.
-            let succeeded =
-                |id: &String| reports.get(&**id).is_some_and(|r| r.outcome.is_success());
-            let freed: Vec<_> = reports
-                .iter()
-                .filter(|(_, report)| is_refused(report) && report.blocked_by.iter().all(succeeded))
-                .map(|(&id, _)| id)
-                .filter(|&id| !self.dry && retried.insert(id))
-                .collect();
-            if freed.is_empty() {
+            self.finish_round(
+                &mut reports,
+                &|stack: Stack<'a>| match firsts.get(stack.id()) {
+                    Some(first) => work(stack, Pass::Second).after(first.clone()),
+                    None => work(stack, Pass::First),
+                },
+            );
+            let freed = freed(&reports, &firsts);
+            if self.dry || freed.is_empty() || self.project.is_interrupted() {
                 break;
             }
-            reports.retain(|id, report| !freed.contains(id) && report.outcome != Outcome::Skipped);
+            firsts.extend(freed.into_iter().filter_map(|id| reports.remove_entry(id)));
+            reports.retain(|_, report| report.outcome != Outcome::Skipped);
         }
         let mut stacks = Vec::new();
         for stack in &self.stacks {
@@ -138,7 +171,7 @@ impl<'a> Schedule<'a> {
         let blocks =
             |outcome: Outcome| !(outcome.is_success() || self.dry && outcome == Outcome::Waiting);
         let earlier = self.after[id].iter().map(|id| &reports[id]);
-        let blockers = earlier.filter(|report| blocks(report.outcome));
+        let blockers = earlier.filter(|report| blocks(report.outcome) && !report.is_under_way);
         let blocked_by: Vec<_> = blockers.map(|report| report.stack.clone()).collect();
         (!blocked_by.is_empty() || self.project.is_interrupted()).then(|| StackReport {
             blocked_by,
@@ -152,16 +185,29 @@ fn is_refused(report: &StackReport) -> bool {
     error.is_some_and(|error| error.kind() == ErrorKind::StillRead)
 }
 
-/// All that a stack depends on, also through stacks that are not in the run.
-fn dependencies(stack: Stack<'_>) -> BTreeSet<&str> {
-    let mut found = BTreeSet::new();
-    let mut pending = vec![stack];
-    while let Some(next) = pending.pop() {
-        for id in &next.entry.depends_on {
-            if found.insert(id.as_str()) {
-                pending.extend(stack.project.stack(id));
+/// The stacks that are due for their second pass.
+fn freed<'a>(reports: &Reports<'a>, firsts: &Reports<'a>) -> Vec<&'a str> {
+    let is_held = |id: &str| reports.get(id).is_some_and(is_refused) && !firsts.contains_key(id);
+    let obstacles = |id: &str| {
+        let succeeded = |id: &&String| reports.get(&***id).is_some_and(|r| r.outcome.is_success());
+        Vec::from_iter(reports[id].blocked_by.iter().filter(|id| !succeeded(id)))
+    };
+    let held = || reports.keys().copied().filter(|id| is_held(id));
+    let free: Vec<_> = held().filter(|id| obstacles(id).is_empty()).collect();
+    if !free.is_empty() {
+        return free;
+    }
+    // Stacks that have followed each other in turn may wait for each other. Then one goes ahead.
+    let waits_for_itself = |start: &&str| {
+        let (mut seen, mut pending) = (BTreeSet::new(), obstacles(start));
+        while let Some(next) = pending.pop() {
+            if !is_held(next) {
+                return false;
+            } else if seen.insert(next.as_str()) {
+                pending.extend(obstacles(next));
             }
         }
-    }
-    found
+        seen.contains(start)
+    };
+    held().filter(waits_for_itself).take(1).collect()
 }

@@ -119,7 +119,8 @@ impl Stack<'_> {
 
     /// Whether the program names the state that the folder is connected to, whatever else differs.
     pub(crate) fn is_connected_to_its_place(&self) -> bool {
-        let places = self.recorded_place().zip(self.place());
+        let own = self.place().filter(|_| !self.project.configures_backends());
+        let places = self.recorded_place().zip(own);
         places.is_some_and(|(recorded, own)| own.backend != "local" && own.is_same(&recorded))
     }
 

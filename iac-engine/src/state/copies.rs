@@ -197,6 +197,10 @@ impl<'a> Stack<'a> {
         })
     }
 
+    pub(crate) fn current_state(&self) -> Result<State> {
+        self.quick_state(&self.workspace())
+    }
+
     /// The state, without the engine where a file tells.
     pub(crate) fn quick_state(&self, workspace: &str) -> Result<State> {
         let plain = self.plain_state(workspace);
@@ -204,13 +208,16 @@ impl<'a> Stack<'a> {
     }
 
     fn plain_state(&self, workspace: &str) -> Option<State> {
-        plain_state(self.project, self.place()?, workspace)
+        let place = self
+            .place()
+            .filter(|_| !self.project.configures_backends())?;
+        plain_state(self.project, place, workspace)
     }
 }
 
 impl State {
     /// The resources and modules of the stack itself that it has objects of.
-    fn elements(&self) -> BTreeSet<String> {
+    pub fn elements(&self) -> BTreeSet<String> {
         let element = |address: &String| top_level(&without_keys(address)).to_owned();
         self.managed().iter().map(element).collect()
     }

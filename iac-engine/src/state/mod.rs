@@ -81,7 +81,7 @@ struct Instance {
 impl Stack<'_> {
     /// The deployed outputs by name. The engine does not store one that is null.
     pub fn outputs(&self) -> Result<BTreeMap<String, OutputValue>> {
-        let mut outputs = self.state()?.outputs;
+        let mut outputs = self.current_state()?.outputs;
         outputs.retain(|name, _| !is_plumbing(name));
         Ok(outputs)
     }

@@ -1,0 +1,134 @@
+//! One stack's part in a run that only plans.
+
+use std::sync::{Mutex, PoisonError};
+
+use crate::plan::foresight::Foresight;
+use crate::{
+    Diagnostic, Error, ErrorKind, Event, Options, Outcome, Plan, Result, Severity, Stack,
+    StackReport,
+};
+
+type Review<'r> = &'r (dyn Fn(&Plan) -> Result<()> + Sync);
+
+pub(super) struct Planning<'r> {
+    stacks: &'r [Stack<'r>],
+    options: &'r Options,
+    review: Review<'r>,
+    foresight: Mutex<Foresight>,
+}
+
+impl<'r> Planning<'r> {
+    pub fn new(stacks: &'r [Stack<'r>], options: &'r Options, review: Review<'r>) -> Self {
+        let foresight = Mutex::default();
+        Self {
+            stacks,
+            options,
+            review,
+            foresight,
+        }
+    }
+
+    pub fn plan(&self, stack: Stack<'_>) -> Result<StackReport> {
+        let options = self.options;
+        let can_preview = options.preview && !options.destroy && !stack.entry.readings.is_empty();
+        let foresight = self.foresight_for(stack);
+        if !(can_preview && stack.is_affected_by(&foresight)) {
+            return match stack.plan_unguarded(options) {
+                Err(error) if can_preview && error.kind() == ErrorKind::Waiting => {
+                    self.preview(stack, &foresight, Some(error))
+                }
+                plan => Ok(self.conclude(&plan?, None)),
+            };
+        }
+        self.preview(stack, &foresight, stack.waiting())
+    }
+
+    /// `waiting` says which exports are missing, if any are.
+    fn preview(
+        &self,
+        stack: Stack<'_>,
+        foresight: &Foresight,
+        waiting: Option<Error>,
+    ) -> Result<StackReport> {
+        let cannot = format!(
+            "`{}` cannot be previewed before its producers are deployed",
+            stack.id()
+        );
+        match (stack.preview(self.options, foresight), waiting) {
+            (Ok(preview), waiting) => Ok(self.conclude(&preview, waiting)),
+            (Err(error), _) if error.kind() != ErrorKind::Engine => Err(error),
+            (Err(cause), Some(waiting)) => {
+                warn_of(stack, cannot, &cause);
+                Err(waiting)
+            }
+            (Err(cause), None) => {
+                let plan = stack.plan_unguarded(self.options)?;
+                warn_of(stack, format!("{cannot}, so its plan may change"), &cause);
+                Ok(self.conclude(&plan, None))
+            }
+        }
+    }
+
+    fn conclude(&self, plan: &Plan, waiting: Option<Error>) -> StackReport {
+        let (stack, exports) = (plan.stack(), plan.exports.clone());
+        let mut foresight = self
+            .foresight
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        foresight.insert(stack.id().to_owned(), exports);
+        drop(foresight);
+        let conclude = || {
+            self.guard(plan)?;
+            (self.review)(plan)?;
+            waiting.map_or(Ok(()), Err)?;
+            match &self.options.saved_plans {
+                // This one is good for as long as the producers are not deployed.
+                Some(folder) if plan.is_preview() => {
+                    stack.plan_unguarded(self.options)?.save(folder)
+                }
+                Some(folder) => plan.save(folder),
+                None => Ok(()),
+            }
+        };
+        StackReport::of(plan, conclude().map(|()| Outcome::Planned))
+    }
+
+    /// Readers that the same run would change are no obstacle to a plan. Applying it checks again.
+    fn guard(&self, plan: &Plan) -> Result<()> {
+        let changes_too = |id: &String| {
+            let mut readers = self.stacks.iter().filter(|other| other.id() == id);
+            readers.any(|reader| plan.destroys_stack() || !reader.entry.removed)
+        };
+        match plan.guard() {
+            Err(error)
+                if error.kind() == ErrorKind::StillRead
+                    && error.stacks().iter().all(changes_too) =>
+            {
+                Ok(())
+            }
+            verdict => verdict,
+        }
+    }
+
+    fn foresight_for(&self, reader: Stack<'_>) -> Foresight {
+        let all = self
+            .foresight
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let producers = reader.entry.imports.keys();
+        producers
+            .filter_map(|id| Some((id.clone(), all.get(id)?.clone())))
+            .collect()
+    }
+}
+
+/// One warning for each of the engine's reasons, at its line.
+fn warn_of(stack: Stack<'_>, summary: String, cause: &Error) {
+    for reason in cause.diagnostics() {
+        stack.emit(Event::Warning(&Diagnostic {
+            severity: Severity::Warning,
+            summary: format!("{summary}: {}", reason.summary),
+            ..reason.clone()
+        }));
+    }
+}
