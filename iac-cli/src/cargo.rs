@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use cargo_metadata::{Message, MetadataCommand, Package, TargetKind};
+use cargo_metadata::{Message, Metadata, MetadataCommand, Package, TargetKind};
 
 use crate::args::Build;
 use crate::failure::{Failure, Result};
+
+pub const TARGET: &str = "CARGO_TARGET_DIR";
 
 /// The nearest folder upward that has a `Cargo.toml`.
 pub fn package_folder() -> Option<PathBuf> {
@@ -30,6 +32,8 @@ pub fn run(build: &Build) -> Result<Command> {
     // The program sees the same folder wherever the user stands.
     let folder = member_folder(build, &manifest);
     cargo.current_dir(folder.as_deref().or(manifest.parent()).unwrap_or(&manifest));
+    let target = env::var_os(TARGET).filter(|it| !it.is_empty());
+    cargo.envs(target.and_then(|it| Some((TARGET, std::path::absolute(it).ok()?))));
     cargo.arg("--message-format=json-render-diagnostics");
     for (flag, values) in [
         ("package", build.package.as_slice()),
@@ -55,7 +59,17 @@ pub fn build_succeeds(stdout: &mut impl BufRead) -> bool {
     finished.unwrap_or_default()
 }
 
-fn manifest(build: &Build) -> Result<PathBuf> {
+/// The workspace of the chosen program.
+pub fn workspace(build: &Build) -> Result<Metadata> {
+    let mut cargo = MetadataCommand::new();
+    cargo
+        .manifest_path(manifest(build)?)
+        .no_deps()
+        .exec()
+        .map_err(Failure::new)
+}
+
+pub fn manifest(build: &Build) -> Result<PathBuf> {
     match &build.manifest_path {
         Some(path) => fs::metadata(path)
             .and_then(|_| std::path::absolute(path))
@@ -78,11 +92,7 @@ fn member_folder(build: &Build, manifest: &Path) -> Option<PathBuf> {
     if build.package.is_none() && !fs::read_to_string(manifest).ok()?.contains("members") {
         return None;
     }
-    let mut cargo = MetadataCommand::new();
-    cargo
-        .manifest_path(manifest)
-        .current_dir(manifest.parent()?);
-    let workspace = cargo.no_deps().exec().ok()?;
+    let workspace = workspace(build).ok()?;
     let is_selected = |package: &&Package| match &build.package {
         Some(spec) => spec.split('@').next() == Some(package.name.as_str()),
         None => workspace.workspace_default_members.contains(&package.id),

@@ -4,6 +4,7 @@ mod args;
 mod cargo;
 mod commands;
 mod failure;
+mod revision;
 mod session;
 mod signals;
 mod synthesis;
@@ -13,7 +14,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use args::Command;
-use commands::{exec, generate, graph, list, new, output, run};
+use commands::{diff, drift, exec, generate, graph, list, new, output, run, watch};
 use ui::Screen;
 
 fn main() -> ExitCode {
@@ -24,6 +25,9 @@ fn main() -> ExitCode {
         Command::Synth(args) => list::synth(args, &screen),
         Command::List(args) => list::list(args, &screen),
         Command::Validate(args) => run::validate(args, &screen),
+        Command::Diff(args) => diff::diff(args, &screen),
+        Command::Watch(args) => watch::watch(args, &screen),
+        Command::Drift(args) => drift::drift(args, &screen),
         Command::Plan(args) => run::plan(args, &screen),
         Command::Deploy(args) => run::deploy(args, &screen),
         Command::Destroy(args) => run::destroy(args, &screen),

@@ -1,12 +1,14 @@
 //! From the shared arguments to a project and the stacks to work on.
 
 use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use iac_engine::{Engine, Interrupt, Project, Stack, Variables};
 
-use crate::args::{Context, Selection};
+use crate::args::{Build, Context, Program, Selection};
 use crate::failure::{Failure, Result};
+use crate::revision::Revision;
 use crate::ui::{self, Screen};
 use crate::{signals, synthesis};
 
@@ -14,13 +16,70 @@ pub fn engine(chosen: Option<&OsString>) -> Result<Engine> {
     Ok(chosen.map_or_else(Engine::find, Engine::new)?)
 }
 
-/// Opens the project for work that Ctrl-C must stop gracefully.
-pub fn start(context: &Context, screen: &Arc<Screen>) -> Result<(Project, Interrupt)> {
+/// A project that is open for work which Ctrl-C must stop gracefully.
+pub struct Session {
+    pub project: Project,
+    pub interrupt: Interrupt,
+    /// Under `--since`: the ids of the stacks that differ.
+    differing: Option<Vec<String>>,
+}
+
+pub fn start(context: &Context, selection: &Selection, screen: &Arc<Screen>) -> Result<Session> {
     // Before the build, which can take a while.
     let engine = engine(context.engine.as_ref())?;
+    let revision = revision(selection, &context.program.build, screen)?;
     let project = open(context, screen)?.engine(engine);
     let interrupt = signals::listen(screen)?;
-    Ok((project.interrupt(&interrupt), interrupt))
+    let differing = revision
+        .map(|it| differing(&it, &project, &context.var_file))
+        .transpose()?;
+    Ok(Session {
+        project: project.interrupt(&interrupt),
+        interrupt,
+        differing,
+    })
+}
+
+/// The same, for a command that needs no engine.
+pub fn without_engine(
+    program: &Program,
+    selection: &Selection,
+    screen: &Screen,
+) -> Result<Session> {
+    let revision = revision(selection, &program.build, screen)?;
+    let project = synthesis::open(program, screen)?;
+    let differing = revision
+        .map(|it| differing(&it, &project, &[]))
+        .transpose()?;
+    Ok(Session {
+        project,
+        interrupt: Interrupt::default(),
+        differing,
+    })
+}
+
+fn revision(selection: &Selection, build: &Build, screen: &Screen) -> Result<Option<Revision>> {
+    let name = selection.since.as_ref();
+    name.map(|name| Revision::synthesize(name, build, screen))
+        .transpose()
+}
+
+/// A changed file of variables may affect any stack that has some.
+fn differing(
+    revision: &Revision,
+    project: &Project,
+    variable_files: &[PathBuf],
+) -> Result<Vec<String>> {
+    let mut files = variable_files
+        .iter()
+        .filter_map(|it| it.canonicalize().ok());
+    let has_new_values = files.any(|file| revision.changed_files.contains(&file));
+    let mut stacks = project.stacks();
+    stacks.retain(|stack| has_new_values && !stack.entry().variables.is_empty());
+    let ids = revision.diff(project)?.into_iter().map(|it| it.stack);
+    Ok(ids
+        .chain(stacks.iter().map(|it| it.id().to_owned()))
+        .collect())
 }
 
 /// Synthesizes and opens the project. The engine is looked for when it is first needed.
@@ -46,6 +105,11 @@ pub fn open(context: &Context, screen: &Arc<Screen>) -> Result<Project> {
     if let Some(workspace) = &context.workspace {
         project = project.workspace(workspace)?;
     }
+    project = project.locked_providers(context.locked_providers);
+    for setting in &context.backend_config {
+        project = project.backend_config(setting)?;
+    }
+    warn_of_unread_variable_files(project.root(), &context.var_file, screen);
     for name in typed {
         let stacks = project.stacks();
         let mut declared = stacks.iter().flat_map(|stack| &stack.entry().variables);
@@ -59,31 +123,60 @@ pub fn open(context: &Context, screen: &Arc<Screen>) -> Result<Project> {
     Ok(project)
 }
 
-/// Stacks that left the program are chosen by their exact name, or when destroying.
-pub fn select<'a>(
-    project: &'a Project,
-    selection: &Selection,
-    destroying: bool,
-) -> Result<Vec<Stack<'a>>> {
-    let names = &selection.stacks;
-    let mut stacks = match (selection.all, names.is_empty()) {
-        (true, _) => project.all_stacks(),
-        (false, true) => vec![only_stack(project, "name some, or pass --all")?],
-        (false, false) => project.select(names)?,
-    };
-    let named = |stack: &Stack| names.iter().any(|name| name == stack.id());
-    stacks.retain(|stack| !stack.entry().removed || destroying || named(stack));
-    if stacks.is_empty() {
-        return Err(Failure::new("the program has no such stack any more"));
+/// The engine reads such files only in the folder that it runs in.
+fn warn_of_unread_variable_files(root: &Path, given: &[PathBuf], screen: &Screen) {
+    let given: Vec<_> = given
+        .iter()
+        .filter_map(|it| it.canonicalize().ok())
+        .collect();
+    for file in root.read_dir().into_iter().flatten().flatten() {
+        let name = file.file_name().to_string_lossy().into_owned();
+        let stem = name.strip_suffix(".json").unwrap_or(&name);
+        let is_automatic = stem == "terraform.tfvars" || stem.ends_with(".auto.tfvars");
+        if is_automatic
+            && !file
+                .path()
+                .canonicalize()
+                .is_ok_and(|it| given.contains(&it))
+        {
+            let summary = format!("{name} is not read, so its variables keep their defaults");
+            screen.status(&ui::warning(
+                &summary,
+                Some(&format!("pass --var-file {name}")),
+            ));
+        }
     }
-    Ok(stacks)
 }
 
-/// Like [`select`], for commands that change nothing: no name means all.
-pub fn select_or_all<'a>(project: &'a Project, selection: &Selection) -> Result<Vec<Stack<'a>>> {
-    match selection.stacks.is_empty() {
-        true => Ok(project.stacks()),
-        false => select(project, selection, false),
+impl Session {
+    /// Stacks that left the program are chosen by their exact name, or when destroying.
+    pub fn select(&self, selection: &Selection, destroying: bool) -> Result<Vec<Stack<'_>>> {
+        let (project, names) = (&self.project, &selection.stacks);
+        let mut stacks = match (&self.differing, selection.all, names.is_empty()) {
+            (Some(_), ..) if destroying => {
+                return Err(Failure::new(
+                    "--since cannot choose what to destroy; name the stacks",
+                ));
+            }
+            (Some(ids), ..) => return Ok(project.with_readers(ids)),
+            (_, true, _) => project.all_stacks(),
+            (_, false, true) => vec![only_stack(project, "name some, or pass --all")?],
+            (_, false, false) => project.select(names)?,
+        };
+        let named = |stack: &Stack| names.iter().any(|name| name == stack.id());
+        stacks.retain(|stack| !stack.entry().removed || destroying || named(stack));
+        if stacks.is_empty() {
+            return Err(Failure::new("the program has no such stack any more"));
+        }
+        Ok(stacks)
+    }
+
+    /// Like [`Session::select`], for commands that change nothing: no name means all.
+    pub fn select_or_all(&self, selection: &Selection) -> Result<Vec<Stack<'_>>> {
+        match selection.stacks.is_empty() && self.differing.is_none() {
+            true => Ok(self.project.stacks()),
+            false => self.select(selection, false),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::{env, fs};
 
 use iac_core::manifest::{
@@ -34,6 +34,11 @@ pub fn open(program: &Program, screen: &Screen) -> Result<Project> {
 
 /// Runs the program. It says where it wrote, so an old `iac.out` is never taken for its work.
 pub fn synthesize(build: &Build, screen: &Screen) -> Result<Project> {
+    run(cargo::run(build)?, build.hcl, Some(screen))
+}
+
+/// Only the program in the user's work tree has a `screen` to speak of its ledger on.
+pub fn run(mut program: Command, is_hcl: bool, screen: Option<&Screen>) -> Result<Project> {
     let file = || {
         tempfile::NamedTempFile::new()
             .map_err(|error| Failure::io("write to", &env::temp_dir(), error))
@@ -41,10 +46,9 @@ pub fn synthesize(build: &Build, screen: &Screen) -> Result<Project> {
     let (receipt, revisions) = (file()?, file()?);
     let modified = |path: &Path| path.metadata().and_then(|it| it.modified()).ok();
     let started = modified(receipt.path());
-    let mut program = cargo::run(build)?;
     program.env(RECEIPT_VARIABLE, receipt.path());
     program.env(REVISIONS_VARIABLE, revisions.path());
-    program.envs(build.hcl.then_some(("IAC_FORMAT", "hcl")));
+    program.envs(is_hcl.then_some(("IAC_FORMAT", "hcl")));
     let cannot_run = |error: io::Error| {
         Failure::with_help(
             format!("cannot run cargo: {error}"),
@@ -69,7 +73,10 @@ pub fn synthesize(build: &Build, screen: &Screen) -> Result<Project> {
     }
     match fs::read_to_string(receipt.path()) {
         Ok(root) if !root.is_empty() => {
-            if started.is_some() && modified(&Path::new(&root).join(LEDGER_FILE)) > started {
+            if let Some(screen) = screen
+                && started.is_some()
+                && modified(&Path::new(&root).join(LEDGER_FILE)) > started
+            {
                 screen.status(&format!("{LEDGER_FILE} has changed; commit it"));
             }
             as_synthesized(Project::open(root)?, revisions.path())

@@ -84,4 +84,6 @@ pub enum Event<'a> {
     Warning(&'a Diagnostic),
     /// The stack's part in a run is over.
     Finished(&'a StackReport),
+    /// What a run of the engine logged under `TF_LOG`, with the secrets masked that are known by then.
+    Log(&'a str),
 }

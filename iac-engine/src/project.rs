@@ -10,7 +10,7 @@ use std::{env, fmt, io};
 use iac_core::manifest::{FILE_NAME, FORMAT_VERSION, Manifest, OUT_DIRECTORY};
 use wildmatch::WildMatch;
 
-use crate::secrets::Secrets;
+use crate::secrets::{Secrets, is_credential};
 use crate::state::store::Visited;
 use crate::{Engine, Error, ErrorKind, Event, Interrupt, Result, Stack, Variables};
 
@@ -26,6 +26,8 @@ pub struct Project {
     pub(crate) version: OnceLock<Result<String>>,
     pub(crate) env: Vec<(OsString, OsString)>,
     pub(crate) variables: Variables,
+    pub(crate) backend_settings: Vec<String>,
+    pub(crate) keeps_lock_files: bool,
     pub(crate) secrets: Secrets,
     pub(crate) observer: Box<Observer>,
     pub(crate) interrupt: Option<Interrupt>,
@@ -54,6 +56,8 @@ impl Project {
             version: OnceLock::new(),
             env: Vec::new(),
             variables: Variables::new(),
+            backend_settings: Vec::new(),
+            keeps_lock_files: false,
             secrets: Secrets::default(),
             observer: Box::new(|_, _| {}),
             interrupt: None,
@@ -108,6 +112,33 @@ impl Project {
         }
         self.variables = variables;
         Ok(self.learn_given_secrets())
+    }
+
+    /// Completes the backend of each stack whose state is not local, with `NAME=VALUE` or the path of
+    /// a file of such settings. Readers do not get them, and `iac.lock` does not record them.
+    pub fn backend_config(mut self, setting: &str) -> Result<Self> {
+        let setting = match setting.split_once('=') {
+            Some((name, value)) => {
+                if is_credential(name) {
+                    self.secrets.learn_text(value);
+                }
+                setting.to_owned()
+            }
+            None => {
+                let path = fs::canonicalize(setting);
+                let path = path.map_err(|error| Error::io("read", Path::new(setting), error))?;
+                path.to_string_lossy().into_owned()
+            }
+        };
+        self.backend_settings.push(setting);
+        Ok(self)
+    }
+
+    /// Makes it an error if a stack's `.terraform.lock.hcl` lacks a provider, instead of adding that.
+    #[must_use]
+    pub fn locked_providers(mut self, locked: bool) -> Self {
+        self.keeps_lock_files = locked;
+        self
     }
 
     /// Calls `observer` with a stack's id and each step of the work on it, from several threads.

@@ -8,7 +8,6 @@ use iac_core::manifest::{History, OUT_DIRECTORY, StackEntry, StatePlace};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::process::init::Needs;
 use crate::process::protocol::RawDiagnostic;
 use crate::{Diagnostic, Error, ErrorKind, Event, Phase, Project, Result, Severity};
 
@@ -62,13 +61,23 @@ impl<'a> Stack<'a> {
         command.current_dir(self.directory());
         command.envs(self.project.env.iter().map(|(name, value)| (name, value)));
         command.env("TF_DATA_DIR", ".terraform");
+        // The engine would start these from the stack's folder.
+        for name in ["TF_CLI_CONFIG_FILE", "TF_LOG_PATH", "TF_PLUGIN_CACHE_DIR"] {
+            let path = self.project.env_var(name).map(std::path::absolute);
+            command.envs(path.and_then(|path| Some((name, path.ok()?))));
+        }
         // OpenTofu evaluates variables in backend and encryption settings, for every command.
         for variable in &self.entry.variables {
             let Some(given) = self.project.variables.get(&variable.name) else {
                 continue;
             };
             let name = format!("TF_VAR_{}", variable.name);
-            match given.as_string().filter(|_| variable.r#type == "string") {
+            let text = match &*variable.r#type {
+                "string" => given.as_string(),
+                "number" | "bool" if self.is_encrypted() => Some(given.as_scalar()),
+                _ => None,
+            };
+            match text {
                 Some(text) if fits_in_environment(&text) => command.env(name, text),
                 // An inherited value would contradict the plan when that is applied.
                 _ => command.env_remove(name),
@@ -83,14 +92,13 @@ impl<'a> Stack<'a> {
         struct Verdict {
             diagnostics: Vec<RawDiagnostic>,
         }
-        let reply = self.initialized(Needs::Providers, || {
-            let command = self.subcommand(&["validate", "-json"])?;
-            let mut reply = self.during(Phase::Validating, || self.run(command, &mut drop))?;
-            if let Ok(verdict) = serde_json::from_str::<Verdict>(&reply.stdout) {
-                reply.diagnostics.extend(verdict.diagnostics);
-            }
-            Ok(reply)
-        })?;
+        // Only `init` notices that the lock file no longer fits the program.
+        self.install_providers()?;
+        let command = self.subcommand(&["validate", "-json"])?;
+        let mut reply = self.during(Phase::Validating, || self.run(command, &mut drop))?;
+        if let Ok(verdict) = serde_json::from_str::<Verdict>(&reply.stdout) {
+            reply.diagnostics.extend(verdict.diagnostics);
+        }
         self.check(reply).map(drop)
     }
 
@@ -102,7 +110,7 @@ impl<'a> Stack<'a> {
 
     /// The standard output of a command that changes nothing.
     pub(crate) fn query(&self, command: impl Fn() -> Result<Command>) -> Result<String> {
-        let reply = self.initialized(Needs::Backend, || self.run(command()?, &mut drop))?;
+        let reply = self.initialized(|| self.run(command()?, &mut drop))?;
         Ok(self.check(reply)?.stdout)
     }
 

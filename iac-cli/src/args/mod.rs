@@ -13,7 +13,7 @@ use clap_complete::Shell;
 pub use generate::{Choice, Generate, Input};
 pub use new::{New, Template};
 pub use program::{Build, Context, Program, Selection};
-pub use run::{Apply, Deploy, Mode, Plan, Run};
+pub use run::{Apply, Deploy, Detail, Drift, Mode, Plan, Run};
 
 /// Infrastructure as code in Rust, deployed with OpenTofu or Terraform
 #[derive(Parser)]
@@ -27,12 +27,18 @@ pub enum Command {
     List(List),
     /// Check stacks against their providers' schemas, without credentials
     Validate(Validate),
+    /// Show how the configuration differs from a git revision's, without credentials
+    Diff(Diff),
+    /// Synthesize on each save, and show the mistakes or what changed
+    Watch(Build),
     /// Show what a deployment would change
     Plan(Plan),
     /// Show the plan, ask, and apply it
     Deploy(Deploy),
     /// Show what would be destroyed, ask, and destroy it
     Destroy(Apply),
+    /// Show what was changed outside, and exit with 2 if anything was
+    Drift(Drift),
     /// Show the outputs of a deployed stack
     Output(Output),
     /// Generate Rust types for a provider, a module or custom resources
@@ -54,6 +60,8 @@ impl Command {
             Self::Synth(Synth { json, .. })
             | Self::List(List { json, .. })
             | Self::Validate(Validate { json, .. })
+            | Self::Diff(Diff { json, .. })
+            | Self::Drift(Drift { json, .. })
             | Self::Output(Output { json, .. }) => *json,
             Self::Plan(Plan { run, .. })
             | Self::Destroy(Apply { run, .. })
@@ -112,6 +120,21 @@ pub struct Validate {
     pub json: bool,
     #[command(flatten)]
     pub context: Context,
+}
+
+#[derive(Args)]
+pub struct Diff {
+    /// A commit, branch or tag
+    #[arg(value_name = "REF", default_value = "HEAD")]
+    pub revision: String,
+    /// Exit with 2 if anything differs
+    #[arg(long)]
+    pub detailed_exitcode: bool,
+    /// Print the result as JSON, and all else on standard error
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub build: Build,
 }
 
 #[derive(Args)]

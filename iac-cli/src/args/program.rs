@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Build {
     /// The program's Cargo.toml [default: the nearest one upward]
     #[arg(long, value_name = "PATH", help_heading = "Program")]
@@ -64,11 +64,17 @@ pub struct Context {
     /// Read variables from a .tfvars or JSON file; a later file overrides an earlier one
     #[arg(long, value_name = "PATH")]
     pub var_file: Vec<PathBuf>,
+    /// Complete the remote backends' settings, with NAME=VALUE or a file
+    #[arg(long, value_name = "SETTING")]
+    pub backend_config: Vec<String>,
+    /// Fail if a stack's .terraform.lock.hcl would change
+    #[arg(long)]
+    pub locked_providers: bool,
     #[command(flatten)]
     pub program: Program,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Selection {
     /// Names, or patterns with * and ?
     #[arg(value_name = "STACK")]
@@ -76,4 +82,7 @@ pub struct Selection {
     /// Every stack
     #[arg(long, conflicts_with = "stacks")]
     pub all: bool,
+    /// The stacks that differ from this git revision's, and those that read from them
+    #[arg(long, value_name = "REF", conflicts_with_all = ["stacks", "all", "skip_synth"])]
+    pub since: Option<String>,
 }

@@ -1,4 +1,4 @@
-//! The arguments of `plan`, `deploy` and `destroy`.
+//! The arguments of `plan`, `deploy`, `destroy` and `drift`.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -24,15 +24,8 @@ pub struct Run {
     /// How many resources of a stack to work on at once [default: 10]
     #[arg(long, value_name = "N")]
     pub parallelism: Option<NonZeroUsize>,
-    /// List the changes without their attributes
-    #[arg(long)]
-    pub brief: bool,
-    /// Also show the attributes that stay the same or are merely computed
-    #[arg(long, conflicts_with = "brief")]
-    pub all_attributes: bool,
-    /// Show the engine's own text of the plan as well
-    #[arg(long)]
-    pub engine_text: bool,
+    #[command(flatten)]
+    pub detail: Detail,
     /// Refuse a plan that destroys or replaces anything
     #[arg(long)]
     pub no_destroy: bool,
@@ -63,6 +56,35 @@ pub struct Run {
     /// How many stacks to work on at once [default: 4]
     #[arg(long, short, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
+    /// Print the result as JSON, and all else on standard error
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub context: Context,
+}
+
+#[derive(Args)]
+pub struct Detail {
+    /// List the changes without their attributes
+    #[arg(long)]
+    pub brief: bool,
+    /// Also show the attributes that stay the same or are merely computed
+    #[arg(long, conflicts_with = "brief")]
+    pub all_attributes: bool,
+    /// Show the engine's own text of the plan as well
+    #[arg(long)]
+    pub engine_text: bool,
+    /// Write a summary for a pull request to this file
+    #[arg(long, value_name = "PATH")]
+    pub markdown: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Drift {
+    #[command(flatten)]
+    pub selection: Selection,
+    #[command(flatten)]
+    pub detail: Detail,
     /// Print the result as JSON, and all else on standard error
     #[arg(long)]
     pub json: bool,

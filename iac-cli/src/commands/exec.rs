@@ -19,7 +19,10 @@ pub fn exec(args: &Exec, screen: &Arc<Screen>) -> Result<u8> {
     let stack = project.stack(&args.stack)?;
     let needs_init = |word: &_| !["init", "version", "fmt"].iter().any(|plain| word == plain);
     if args.arguments.first().is_some_and(needs_init)
-        && !stack.directory().join(".terraform").exists()
+        && !stack
+            .directory()
+            .join(".terraform/terraform.tfstate")
+            .exists()
     {
         stack.init()?;
     }

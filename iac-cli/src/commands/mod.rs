@@ -1,5 +1,7 @@
 //! One module for each command or family of commands. Each returns its exit code.
 
+pub mod diff;
+pub mod drift;
 pub mod exec;
 pub mod generate;
 pub mod graph;
@@ -7,3 +9,4 @@ pub mod list;
 pub mod new;
 pub mod output;
 pub mod run;
+pub mod watch;

@@ -9,7 +9,7 @@ use iac_engine::{OutputValue, Project, Report};
 use serde_json::{Map, Value};
 use tempfile::NamedTempFile;
 
-use crate::args::{Deploy, Output};
+use crate::args::{Deploy, Output, Selection};
 use crate::failure::{Failure, Result};
 use crate::session;
 use crate::ui::{self, Screen, paint};
@@ -17,7 +17,7 @@ use crate::ui::{self, Screen, paint};
 type Outputs = BTreeMap<String, OutputValue>;
 
 pub fn show(args: &Output, screen: &Arc<Screen>) -> Result<u8> {
-    let (project, _) = session::start(&args.context, screen)?;
+    let project = session::start(&args.context, &Selection::default(), screen)?.project;
     let stack = match &args.stack {
         Some(id) => project.stack(id)?,
         None => session::only_stack(&project, "name one")?,

@@ -9,35 +9,43 @@ use serde_json::json;
 use super::{list, output};
 use crate::args::{self, Apply, Deploy, Mode, Run, Validate};
 use crate::failure::{Failure, INTERRUPTED, Result};
-use crate::session;
+use crate::session::{self, Session};
 use crate::ui::{self, Screen};
 
 pub fn validate(args: &Validate, screen: &Arc<Screen>) -> Result<u8> {
-    let (project, interrupt) = session::start(&args.context, screen)?;
-    let stacks = session::select_or_all(&project, &args.selection)?;
+    let session = session::start(&args.context, &args.selection, screen)?;
+    let Session {
+        project, interrupt, ..
+    } = &session;
+    let stacks = session.select_or_all(&args.selection)?;
     let report = project.validate(&stacks, &Options::new());
     let success = report.is_success();
     screen.result(&ui::summary::render(&report));
     if args.json {
         screen.json(&json!({ "success": success, "stacks": report.stacks }))?;
     }
-    Ok(exit_code(success, &interrupt))
+    Ok(exit_code(success, interrupt))
 }
 
 pub fn plan(args: &args::Plan, screen: &Arc<Screen>) -> Result<u8> {
     let run = &args.run;
-    let (project, interrupt) = session::start(&run.context, screen)?;
-    let stacks = prepare(&project, run, &args.mode, args.destroy)?;
+    let markdown = ui::markdown::File::prepare(&run.detail)?;
+    let session = session::start(&run.context, &run.selection, screen)?;
+    let Session {
+        project, interrupt, ..
+    } = &session;
+    let stacks = prepare(&session, run, &args.mode, args.destroy)?;
     let options = options(run, &args.mode, args.out.as_deref());
     let options = options.destroy(args.destroy).preview(true);
     let review = |plan: &Plan| {
         if plan.has_changes() {
-            screen.result(&ui::plan::render(plan, run)?);
+            screen.result(&ui::plan::render(plan, &run.detail)?);
         }
         Ok(())
     };
     let report = project.plan(&stacks, &options, review);
-    let leftovers = summarize(&project, &report, screen);
+    let leftovers = summarize(project, &report, screen);
+    markdown.write("Plan", &report)?;
 
     // Waiting is the normal state of a new reader, and no failure of the plan.
     let outcomes = || report.stacks.iter().map(|stack| stack.outcome);
@@ -48,7 +56,7 @@ pub fn plan(args: &args::Plan, screen: &Arc<Screen>) -> Result<u8> {
         )?;
     }
     let has_changes = outcomes().any(|outcome| outcome != Outcome::Unchanged);
-    Ok(match exit_code(success, &interrupt) {
+    Ok(match exit_code(success, interrupt) {
         0 if args.detailed_exitcode && has_changes => 2,
         code => code,
     })
@@ -71,16 +79,20 @@ fn apply(args: &Apply, deploy: Option<&Deploy>, screen: &Arc<Screen>) -> Result<
         return Err(Failure::with_help(summary, "pass --auto-approve"));
     }
     let outputs_file = deploy.map(output::OutputsFile::prepare).transpose()?;
-    let (project, interrupt) = session::start(&run.context, screen)?;
+    let markdown = ui::markdown::File::prepare(&run.detail)?;
+    let session = session::start(&run.context, &run.selection, screen)?;
+    let Session {
+        project, interrupt, ..
+    } = &session;
     let whole = Mode::default();
     let mode = deploy.map_or(&whole, |deploy| &deploy.mode);
-    let stacks = prepare(&project, run, mode, destroying)?;
+    let stacks = prepare(&session, run, mode, destroying)?;
     let options = options(run, mode, args.plans.as_deref()).destroy(destroying);
     let approve = |plan: &Plan| {
         if !plan.has_changes() {
             return Ok(true);
         }
-        let text = ui::plan::render(plan, run)?;
+        let text = ui::plan::render(plan, &run.detail)?;
         if args.auto_approve {
             screen.result(&text);
             return Ok(true);
@@ -89,16 +101,20 @@ fn apply(args: &Apply, deploy: Option<&Deploy>, screen: &Arc<Screen>) -> Result<
             true => format!("Destroy `{}`?", plan.stack().id()),
             false => format!("Deploy `{}`?", plan.stack().id()),
         };
-        Ok(screen.ask(&text, &question, &interrupt))
+        Ok(screen.ask(&text, &question, interrupt))
     };
     let report = project.deploy(&stacks, &options, approve);
-    let leftovers = summarize(&project, &report, screen);
+    let leftovers = summarize(project, &report, screen);
 
     let mut success = report.is_success();
+    if let Err(failure) = markdown.write("Deployment", &report) {
+        screen.status(&failure.render());
+        success = false;
+    }
     let mut outputs = json!({});
     if let Some(file) = outputs_file.filter(|_| !interrupt.is_triggered()) {
         // The deployment's report must get out even if this fails.
-        match output::after_deploy(&project, &report, file, screen) {
+        match output::after_deploy(project, &report, file, screen) {
             Ok(values) => outputs = values,
             Err(failure) => {
                 screen.status(&failure.render());
@@ -114,17 +130,17 @@ fn apply(args: &Apply, deploy: Option<&Deploy>, screen: &Arc<Screen>) -> Result<
             "leftovers": leftovers,
         }))?;
     }
-    Ok(exit_code(success, &interrupt))
+    Ok(exit_code(success, interrupt))
 }
 
 /// Chooses the stacks, and gets their folders ready as asked.
 fn prepare<'a>(
-    project: &'a Project,
+    session: &'a Session,
     run: &Run,
     mode: &Mode,
     destroying: bool,
 ) -> Result<Vec<Stack<'a>>> {
-    let mut stacks = session::select(project, &run.selection, destroying)?;
+    let mut stacks = session.select(&run.selection, destroying)?;
     if run.renamed_from.is_some() && stacks.len() > 1 {
         return Err(Failure::new("--renamed-from takes one stack at a time"));
     }
@@ -173,7 +189,7 @@ fn options(run: &Run, mode: &Mode, saved_plans: Option<&Path>) -> Options {
         .ignore_readers(run.ignore_readers)
         .no_destroy(run.no_destroy)
         .fresh_state(run.fresh_state)
-        .all_attributes(run.all_attributes)
+        .all_attributes(run.detail.all_attributes)
         .no_refresh(run.no_refresh)
         .lock_timeout(run.lock_timeout);
     options = run.exclude.iter().fold(options, Options::exclude);
@@ -197,7 +213,7 @@ fn summarize(project: &Project, report: &Report, screen: &Screen) -> Vec<Leftove
     list::warn_of(project.leftovers(), screen)
 }
 
-fn exit_code(success: bool, interrupt: &Interrupt) -> u8 {
+pub(super) fn exit_code(success: bool, interrupt: &Interrupt) -> u8 {
     match (success, interrupt.is_triggered()) {
         (_, true) => INTERRUPTED,
         (true, false) => 0,

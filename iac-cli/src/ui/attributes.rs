@@ -62,7 +62,12 @@ fn diff(before: &Planned, after: &Planned) -> Option<Vec<String>> {
     if old == new || old.lines().count().max(new.lines().count()) < 2 {
         return None;
     }
-    let (diff, mut lines) = (TextDiff::from_lines(&old, &new), Vec::new());
+    Some(differing_lines(&old, &new))
+}
+
+/// The lines of two texts that differ, with a few around each.
+pub(super) fn differing_lines(old: &str, new: &str) -> Vec<String> {
+    let (diff, mut lines) = (TextDiff::from_lines(old, new), Vec::new());
     for (index, group) in diff.grouped_ops(CONTEXT).iter().enumerate() {
         lines.extend(
             (index > 0).then(|| coloured(&format!("{INDENT}      ..."), Some(ChangeTag::Equal))),
@@ -81,7 +86,7 @@ fn diff(before: &Planned, after: &Planned) -> Option<Vec<String>> {
                 }),
         );
     }
-    Some(lines)
+    lines
 }
 
 fn as_lines(value: &Planned) -> Option<String> {
@@ -108,7 +113,7 @@ fn coloured(line: &str, tag: Option<ChangeTag>) -> String {
 }
 
 /// A value must not be able to move the cursor and paint over the plan.
-fn visible(text: &str) -> String {
+pub(super) fn visible(text: &str) -> String {
     let letters = text
         .chars()
         .map(|letter| match letter.is_control() && letter != '\t' {

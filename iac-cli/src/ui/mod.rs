@@ -1,6 +1,9 @@
 //! All that the user sees. Text is always styled here; the screen strips what a stream cannot show.
 
 mod attributes;
+pub mod diff;
+pub mod markdown;
+mod permissions;
 pub mod plan;
 mod progress;
 mod screen;

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use iac_engine::{Action, Change, Location, Plan};
 
 use super::{attributes, paint, quoted, warning, wording};
-use crate::args::Run;
+use crate::args::Detail;
 
 /// Every change, with those that destroy last, where the eye ends up.
-pub fn render(plan: &Plan, run: &Run) -> iac_engine::Result<String> {
+pub fn render(plan: &Plan, detail: &Detail) -> iac_engine::Result<String> {
     let stack = plan.stack();
     let workspace = match stack.workspace().as_str() {
         "default" => String::new(),
@@ -23,7 +23,7 @@ pub fn render(plan: &Plan, run: &Run) -> iac_engine::Result<String> {
         )
     });
     let mut lines = vec![format!("\n{title}{}\n", producers.unwrap_or_default())];
-    if run.engine_text {
+    if detail.engine_text {
         lines.push(format!("{}\n", plan.details()?.trim()));
     }
     let resources = plan.changes().iter();
@@ -36,7 +36,7 @@ pub fn render(plan: &Plan, run: &Run) -> iac_engine::Result<String> {
     let [mild, harsh] = [mild, harsh].map(|all| all.into_iter().map(|it| (it, orders(it))));
     for (change, order) in mild.chain(outputs).chain(harsh) {
         lines.push(heading(change, &order));
-        if !run.brief {
+        if !detail.brief {
             lines.extend(change.attributes.iter().flat_map(attributes::render));
         }
     }
@@ -54,7 +54,7 @@ pub fn render(plan: &Plan, run: &Run) -> iac_engine::Result<String> {
     Ok(lines.join("\n"))
 }
 
-fn heading(change: &Change, order: &str) -> String {
+pub(super) fn heading(change: &Change, order: &str) -> String {
     let row = format!("{order:>9} {}", change.address);
     let from = change.moved_from.as_ref().map(|old| format!(" from {old}"));
     let remark = match change.reason.as_deref().unwrap_or_default() {
@@ -72,7 +72,7 @@ fn heading(change: &Change, order: &str) -> String {
     )
 }
 
-fn place(location: Option<&Location>, before: &str) -> String {
+pub(super) fn place(location: Option<&Location>, before: &str) -> String {
     let place = location.map(|at| format!("{before}{}:{}", at.file.display(), at.line));
     place.unwrap_or_default()
 }

@@ -62,6 +62,7 @@ impl Screen {
                     self.status(&format!("{text}\n"));
                 }
             }
+            Event::Log(text) => self.status(text),
             Event::Finished(report) => self.finish(report),
             _ => {}
         }

@@ -6,6 +6,9 @@ use super::plan::counts;
 use super::{paint, quoted, warning, wording};
 
 pub fn render(report: &Report) -> String {
+    if report.stacks.is_empty() {
+        return "No stack is affected.".to_owned();
+    }
     let names = report.stacks.iter().map(|stack| stack.stack.len());
     let width = names.max().unwrap_or(0);
     let mut lines = vec![format!("\n{}", paint("Summary").bold())];
@@ -42,7 +45,7 @@ pub(super) fn was_started(stack: &StackReport) -> bool {
     changes.any(|change| change.progress != Progress::Planned)
 }
 
-fn remark(stack: &StackReport) -> String {
+pub(super) fn remark(stack: &StackReport) -> String {
     let changes = stack.changes.iter();
     let first_error = stack.error.iter().flat_map(|e| e.diagnostics()).next();
     let reason = first_error.and_then(|error| error.summary.lines().next());

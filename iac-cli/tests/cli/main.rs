@@ -1,6 +1,7 @@
 //! `cargo iac`, driven as a user drives it, against the real engines.
 
 mod crashes;
+mod engine_settings;
 mod faults;
 mod generate;
 mod graph;
@@ -14,6 +15,8 @@ mod random_edits;
 mod random_references;
 mod readers;
 mod relocation;
+mod review;
+mod revisions;
 mod saved_plans;
 mod secrets;
 mod site;

@@ -142,7 +142,7 @@ fn init_runs_only_when_needed() {
         };
         site.synth(|app| drop(holder(&app.stack("main"), "a", "1")));
         assert_eq!(calls("validate"), "version init validate");
-        assert_eq!(calls("plan --brief"), "plan version init plan show");
+        assert_eq!(calls("plan --brief"), "version init plan show");
         site.synth(|app| drop(holder(&app.stack("main"), "b", "2")));
         assert_eq!(calls("plan"), "plan show");
         calls("deploy --auto-approve");

@@ -60,11 +60,15 @@ impl StateServer {
         let is_guarded = self.shelf.lock().unwrap().mood == Mood::Guarded;
         stack.backend(
             backend::Http::builder()
-                .address(format!("http://{}/{name}", self.address))
+                .address(self.url(name))
                 .username(is_guarded.then_some("iac"))
                 .password(is_guarded.then_some(PASSWORD))
                 .retry_max(0),
         );
+    }
+
+    pub fn url(&self, name: &str) -> String {
+        format!("http://{}/{name}", self.address)
     }
 
     pub fn state(&self, name: &str) -> String {

@@ -6,7 +6,7 @@ use iac_core::manifest::{EXPORTS_OUTPUT, StackEntry};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::attributes::Side;
+use super::attributes::{Side, is_empty};
 use crate::secrets::Secrets;
 use crate::state::is_plumbing;
 
@@ -51,6 +51,24 @@ pub(super) struct Difference {
 }
 
 impl Difference {
+    /// Providers read an empty value back where none was set, which is no change in the object.
+    pub fn differs_in_substance(&self) -> bool {
+        fn differ(old: &Value, new: &Value) -> bool {
+            match (old, new) {
+                (Value::Object(a), Value::Object(b)) => a
+                    .keys()
+                    .chain(b.keys())
+                    .any(|it| differ(&old[it], &new[it])),
+                (Value::Array(a), Value::Array(b)) if a.len() == b.len() => {
+                    a.iter().zip(b).any(|(a, b)| differ(a, b))
+                }
+                (Value::Null, set) | (set, Value::Null) => !is_empty(set),
+                _ => old != new,
+            }
+        }
+        self.actions != ["update"] || differ(&self.before, &self.after)
+    }
+
     pub fn sides(&self) -> (Side<'_>, Side<'_>) {
         (
             Side::new(&self.before, &Value::Null, &self.before_sensitive),

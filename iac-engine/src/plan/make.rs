@@ -9,7 +9,6 @@ use super::overlay::Overlay;
 use crate::error::quoted;
 use crate::process::Reply;
 use crate::process::engine::Ability;
-use crate::process::init::Needs;
 use crate::state::journal::Journal;
 use crate::{
     Action, Diagnostic, Error, ErrorKind, Event, Move, Options, Phase, Plan, Result, Stack,
@@ -67,7 +66,7 @@ impl<'a> Stack<'a> {
             self.refuse_if_renamed(&state)?;
             self.lift_stale_protection(options, &mut overlay);
         }
-        let reply = self.initialized(Needs::Backend, || plan.make(&overlay));
+        let reply = self.initialized(|| plan.make(&overlay));
         self.refuse_if_resynthesized()?;
         let reply = reply?;
         // The engine also exits with 2 when it crashes.

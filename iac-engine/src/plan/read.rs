@@ -46,7 +46,8 @@ impl Plan<'_> {
             .iter()
             .filter(|_| self.options.refresh_only)
         {
-            changes.push(self.change(drifted, Action::Refresh, set_on(drifted)));
+            let change = self.change(drifted, Action::Refresh, set_on(drifted));
+            changes.extend(Some(change).filter(|_| drifted.change.differs_in_substance()));
         }
         changes.extend(document.action_invocations.iter().map(|action| Change {
             attributes: self.comparison().between(Side::NONE, action.arguments()),

@@ -90,6 +90,9 @@ impl Stack<'_> {
         interrupt.forget(&child);
         drop(watchdog);
         let status = child.wait().map_err(cannot_start)?;
+        if self.project.env_var("TF_LOG").is_some() && !stderr.is_empty() {
+            self.emit(Event::Log(&self.project.mask(&stderr)));
+        }
         if !status.success() {
             diagnostics.extend(wording::diagnostics(&stderr));
         }

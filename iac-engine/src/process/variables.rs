@@ -137,6 +137,12 @@ impl Given {
         }
     }
 
+    /// A number or a boolean as on a command line, whether or not it was given in quotes.
+    pub fn as_scalar(&self) -> String {
+        let (Self::Text(code) | Self::Hcl(code) | Self::Json(code)) = self;
+        self.as_string().unwrap_or_else(|| code.trim().to_owned())
+    }
+
     /// A value that holds every string that this one does.
     pub fn strings(&self) -> Value {
         struct Strings(Vec<String>);

@@ -108,6 +108,15 @@ pub(crate) fn names_resource(line: &str) -> bool {
     line.starts_with("  # ") || line.get(4..14) == Some("resource \"")
 }
 
+/// The warnings of an `init` that succeeded, which stand among its other output.
+pub(crate) fn init_warnings(stdout: &str) -> Vec<RawDiagnostic> {
+    let end = stdout
+        .find(" has been successfully initialized")
+        .unwrap_or(stdout.len());
+    let end = stdout[..end].rfind('\n').unwrap_or(0);
+    diagnostics(&stdout[..end])
+}
+
 /// The errors and warnings in a text.
 pub(crate) fn diagnostics(text: &str) -> Vec<RawDiagnostic> {
     let mut found: Vec<RawDiagnostic> = Vec::new();

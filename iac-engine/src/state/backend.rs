@@ -9,7 +9,6 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::State;
-use crate::process::init::Needs;
 use crate::secrets::is_credential;
 use crate::{Error, ErrorKind, Options, Result, Stack};
 
@@ -48,7 +47,7 @@ impl Stack<'_> {
     /// Nothing, if the backend holds only one state.
     pub(super) fn listed_workspaces(&self) -> Result<Option<Vec<String>>> {
         let list = || self.run(self.subcommand(&["workspace", "list"])?, &mut drop);
-        let reply = self.initialized(Needs::Backend, list)?;
+        let reply = self.initialized(list)?;
         if reply.has_no_workspaces() || self.is_pinned() {
             return Ok(None);
         }
@@ -119,7 +118,9 @@ impl Stack<'_> {
 
     /// Whether the program names the state that the folder is connected to, whatever else differs.
     pub(crate) fn is_connected_to_its_place(&self) -> bool {
-        let own = self.place().filter(|_| !self.project.configures_backends());
+        let own = self
+            .place()
+            .filter(|_| !self.project.configures_backends() && self.backend_flags().is_empty());
         let places = self.recorded_place().zip(own);
         places.is_some_and(|(recorded, own)| own.backend != "local" && own.is_same(&recorded))
     }

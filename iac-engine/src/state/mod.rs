@@ -8,7 +8,7 @@ mod migrate;
 pub(crate) mod snapshot;
 pub(crate) mod store;
 mod unstored;
-mod visit;
+pub(crate) mod visit;
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;

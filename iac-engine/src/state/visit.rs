@@ -11,7 +11,7 @@ use crate::process::scratch::Scratch;
 use crate::{Error, ErrorKind, Project, Result, Stack};
 
 /// Beside `stacks`, so that a relative path in a backend's settings means the same.
-const FOLDER: &str = "scratch";
+pub(crate) const FOLDER: &str = "scratch";
 const BACKEND_FILE: &str = "backend.tf.json";
 
 /// The settings that name the service, and so who would get a credential.
@@ -39,7 +39,7 @@ impl<'a> Visit<'a> {
         let mut visit = Self::new(stack.project, stack.id())?;
         visit.borrow_from(stack, &["backend", "cloud", "encryption"])?;
         let is_cloud = stack.place().is_some_and(|place| place.backend == "cloud");
-        visit.connect(is_cloud, &[])
+        visit.connect(is_cloud, Some(stack.backend_flags()))
     }
 
     /// To a place, with the encryption of `keys`.
@@ -64,8 +64,7 @@ impl<'a> Visit<'a> {
         let configuration = json!({ "terraform": terraform }).to_string();
         visit.folder.write(BACKEND_FILE, configuration)?;
         visit.entry.file = BACKEND_FILE.to_owned();
-        // `-backend-config` there speaks of today's backend.
-        visit.connect(place.backend == "cloud", &["TF_CLI_ARGS_init"])
+        visit.connect(place.backend == "cloud", None)
     }
 
     pub fn stack(&self) -> Stack<'_> {
@@ -98,14 +97,16 @@ impl<'a> Visit<'a> {
     }
 
     /// `init` connects to the backend first, and then fails to find the providers that the state names.
-    fn connect(self, is_cloud: bool, unset: &[&str]) -> Result<Self> {
+    /// Only today's backend has `flags`, and gets the settings that the environment adds.
+    fn connect(self, is_cloud: bool, flags: Option<Vec<String>>) -> Result<Self> {
         let stack = self.stack();
         stack.mark_initialized()?;
         let mut command = stack.subcommand(&["init", "-input=false", "-plugin-dir=.terraform"])?;
         command.envs((!is_cloud).then_some(("TF_WORKSPACE", DEFAULT_WORKSPACE)));
-        for name in unset {
-            command.env_remove(name);
-        }
+        match flags {
+            Some(flags) => command.args(flags),
+            None => command.env_remove("TF_CLI_ARGS_init"),
+        };
         let reply = stack.run(command, &mut drop)?;
         match reply.status.success() || stack.recorded_place().is_some() {
             true => Ok(self),
@@ -115,7 +116,7 @@ impl<'a> Visit<'a> {
 }
 
 impl Stack<'_> {
-    pub(super) fn is_encrypted(&self) -> bool {
+    pub(crate) fn is_encrypted(&self) -> bool {
         self.excerpt(&["encryption"]).is_ok_and(|(_, found)| found)
     }
 

@@ -38,6 +38,7 @@ pages! {
     limits = "limits.md",
     performance = "performance.md",
     providers = "providers.md",
+    review = "review.md",
     safety = "safety.md",
     stacks = "stacks.md",
     testing = "testing.md",

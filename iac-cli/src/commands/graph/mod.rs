@@ -8,14 +8,14 @@ use iac_engine::Stack;
 
 use crate::args::{Format, Graph};
 use crate::failure::Result;
+use crate::session;
 use crate::ui::Screen;
-use crate::{session, synthesis};
 
 /// Arrows point from what is made first to what needs it. Nodes get numbers for names, since an id
 /// may be a keyword; ids and addresses hold nothing that needs escaping inside quotes.
 pub fn draw(args: &Graph, screen: &Screen) -> Result<u8> {
-    let project = synthesis::open(&args.program, screen)?;
-    let stacks = session::select_or_all(&project, &args.selection)?;
+    let session = session::without_engine(&args.program, &args.selection, screen)?;
+    let stacks = session.select_or_all(&args.selection)?;
     let dot = args.format == Format::Dot;
     let mut lines = vec![match dot {
         true => "digraph {\n  rankdir=LR\n  compound=true\n  node [shape=box]".to_owned(),
