@@ -15,6 +15,11 @@ pub const INTERRUPTED: u8 = 130;
 
 pub enum Failure {
     Engine(Error),
+    /// The program has shown its own diagnostics, which JSON repeats after the summary.
+    Program {
+        summary: String,
+        diagnostics: Vec<Value>,
+    },
     Other {
         summary: String,
         help: Option<String>,
@@ -39,17 +44,23 @@ impl Failure {
     pub fn render(&self) -> String {
         match self {
             Self::Engine(error) => ui::diagnostics(error),
+            Self::Program { summary, .. } => ui::error(summary, None),
             Self::Other { summary, help } => ui::error(summary, help.as_deref()),
         }
     }
 
     pub fn to_json(&self) -> Value {
+        let command = |summary: &str, help: Option<&str>, others: &[Value]| {
+            let own = json!({ "severity": "error", "summary": summary, "help": help });
+            json!({ "kind": "command", "diagnostics": Value::from([&[own], others].concat()) })
+        };
         let error = match self {
             Self::Engine(error) => json!(error),
-            Self::Other { summary, help } => json!({
-                "kind": "command",
-                "diagnostics": [{ "severity": "error", "summary": summary, "help": help }],
-            }),
+            Self::Program {
+                summary,
+                diagnostics,
+            } => command(summary, None, diagnostics),
+            Self::Other { summary, help } => command(summary, help.as_deref(), &[]),
         };
         json!({ "success": false, "stacks": [], "error": error })
     }

@@ -1,7 +1,7 @@
 //! From the shared arguments to a project and the stacks to work on.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use iac_engine::{Engine, Interrupt, Project, Stack, Variables};
@@ -109,7 +109,7 @@ pub fn open(context: &Context, screen: &Arc<Screen>) -> Result<Project> {
     for setting in &context.backend_config {
         project = project.backend_config(setting)?;
     }
-    warn_of_unread_variable_files(project.root(), &context.var_file, screen);
+    warn_of_unread_variable_files(&project, &context.var_file, screen);
     for name in typed {
         let stacks = project.stacks();
         let mut declared = stacks.iter().flat_map(|stack| &stack.entry().variables);
@@ -124,11 +124,11 @@ pub fn open(context: &Context, screen: &Arc<Screen>) -> Result<Project> {
 }
 
 /// The engine reads such files only in the folder that it runs in.
-fn warn_of_unread_variable_files(root: &Path, given: &[PathBuf], screen: &Screen) {
-    let given: Vec<_> = given
-        .iter()
-        .filter_map(|it| it.canonicalize().ok())
-        .collect();
+fn warn_of_unread_variable_files(project: &Project, given: &[PathBuf], screen: &Screen) {
+    let (root, stacks) = (project.root(), project.stacks());
+    let named = stacks.iter().flat_map(|it| &it.entry().variable_files);
+    let given = given.iter().cloned().chain(named.map(|it| root.join(it)));
+    let given: Vec<_> = given.filter_map(|it| it.canonicalize().ok()).collect();
     for file in root.read_dir().into_iter().flatten().flatten() {
         let name = file.file_name().to_string_lossy().into_owned();
         let stem = name.strip_suffix(".json").unwrap_or(&name);
@@ -142,7 +142,9 @@ fn warn_of_unread_variable_files(root: &Path, given: &[PathBuf], screen: &Screen
             let summary = format!("{name} is not read, so its variables keep their defaults");
             screen.status(&ui::warning(
                 &summary,
-                Some(&format!("pass --var-file {name}")),
+                Some(&format!(
+                    "pass --var-file {name}, or call `variable_file({name:?})` on a stack"
+                )),
             ));
         }
     }

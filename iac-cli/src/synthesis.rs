@@ -7,7 +7,8 @@ use std::process::{Command, Stdio};
 use std::{env, fs};
 
 use iac_core::manifest::{
-    FILE_NAME, LEDGER_FILE, OUT_DIRECTORY, RECEIPT_VARIABLE, REVISIONS_VARIABLE,
+    DIAGNOSTICS_VARIABLE, FILE_NAME, LEDGER_FILE, OUT_DIRECTORY, RECEIPT_VARIABLE,
+    REVISIONS_VARIABLE,
 };
 use iac_engine::Project;
 
@@ -43,11 +44,12 @@ pub fn run(mut program: Command, is_hcl: bool, screen: Option<&Screen>) -> Resul
         tempfile::NamedTempFile::new()
             .map_err(|error| Failure::io("write to", &env::temp_dir(), error))
     };
-    let (receipt, revisions) = (file()?, file()?);
+    let (receipt, revisions, diagnostics) = (file()?, file()?, file()?);
     let modified = |path: &Path| path.metadata().and_then(|it| it.modified()).ok();
     let started = modified(receipt.path());
     program.env(RECEIPT_VARIABLE, receipt.path());
     program.env(REVISIONS_VARIABLE, revisions.path());
+    program.env(DIAGNOSTICS_VARIABLE, diagnostics.path());
     program.envs(is_hcl.then_some(("IAC_FORMAT", "hcl")));
     let cannot_run = |error: io::Error| {
         Failure::with_help(
@@ -69,7 +71,11 @@ pub fn run(mut program: Command, is_hcl: bool, screen: Option<&Screen>) -> Resul
         ));
     } else if !status.success() {
         let summary = format!("the program failed ({status}), so nothing was done");
-        return Err(Failure::new(summary));
+        let diagnostics = serde_json::from_reader(diagnostics).unwrap_or_default();
+        return Err(Failure::Program {
+            summary,
+            diagnostics,
+        });
     }
     match fs::read_to_string(receipt.path()) {
         Ok(root) if !root.is_empty() => {

@@ -67,8 +67,9 @@ impl<'a> Stack<'a> {
             command.envs(path.and_then(|path| Some((name, path.ok()?))));
         }
         // OpenTofu evaluates variables in backend and encryption settings, for every command.
+        let values = self.variables_at_hand();
         for variable in &self.entry.variables {
-            let Some(given) = self.project.variables.get(&variable.name) else {
+            let Some(given) = values.get(&variable.name) else {
                 continue;
             };
             let name = format!("TF_VAR_{}", variable.name);

@@ -89,7 +89,7 @@ fn the_engines_log_is_shown_or_written_where_the_user_stands() {
 #[test]
 fn a_file_of_variables_that_the_engine_would_read_is_not_ignored_silently() {
     let site = Site::new(Engine::Tofu);
-    site.synth(|app| drop(app.stack("main").variable::<u8>("size").default(1)));
+    site.synth(|app| _ = app.stack("main").variable::<u8>("size").default(1));
     site.write("prod.auto.tfvars", "size = 2");
     site.iac("list")
         .success()
@@ -97,6 +97,22 @@ fn a_file_of_variables_that_the_engine_would_read_is_not_ignored_silently() {
     site.iac("list --var-file prod.auto.tfvars")
         .success()
         .never_says("warning");
+
+    site.synth(|app| {
+        let stack = app.stack("main");
+        stack.variable_file("prod.auto.tfvars");
+        stack.output("size", stack.variable::<u8>("size").default(1).value());
+    });
+    site.deploy("main")
+        .success()
+        .says("size = 2")
+        .never_says("warning");
+    site.deploy("main --var size=3").success().says("size = 3");
+    std::fs::remove_file(site.path("prod.auto.tfvars")).unwrap();
+    site.iac("plan")
+        .failure()
+        .says("cannot read")
+        .says("prod.auto.tfvars");
 }
 
 #[test]

@@ -42,6 +42,12 @@ fn new_deploy_edit_destroy(engine: Engine) {
         json!({ "pet": pet.trim() })
     );
 
+    edit("stack.output(\"pet\"", "stack.output(\"a pet\"");
+    let refused = iac("plan --json").failure().json();
+    let mistake = &refused["error"]["diagnostics"][1];
+    let place = json!({ "file": "src/main.rs", "line": 19, "column": 11 });
+    assert_eq!(mistake["location"], place, "{refused}");
+
     edit("File::builder()", "File::builder().file_permission(\"rw\")");
     let line = original
         .lines()

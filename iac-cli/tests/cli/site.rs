@@ -126,6 +126,8 @@ impl Site {
         command.current_dir(self.root()).stdin(Stdio::null());
         command.envs(self.engine.env(PROVIDERS));
         command.env("IAC_ENGINE", self.engine.binary());
+        // The engines live briefly, and spend a quarter of that collecting garbage.
+        command.env("GOGC", "400");
         command.env("CARGO_TARGET_DIR", target_directory());
         command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
         command

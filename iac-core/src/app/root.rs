@@ -109,8 +109,9 @@ impl App {
     #[track_caller]
     pub fn synth(&self) -> Result<Synthesis> {
         let at = Location::caller();
-        self.after_aspects(at, |store, records| synth::prepare(store, records, at))?
-            .write(at)
+        self.after_aspects(at, |store, records| synth::prepare(store, records, at))
+            .and_then(|prepared| prepared.write(at))
+            .inspect_err(|error| synth::write_diagnostics(error.diagnostics()))
     }
 
     /// Gives `read` the records as the aspects and validations leave them.

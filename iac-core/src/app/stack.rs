@@ -132,6 +132,12 @@ impl Stack {
         self.edit(|stack| stack.required_version = Some(constraint))
     }
 
+    /// Has `cargo iac` and iac-engine read values for this stack's variables from a `.tfvars` or JSON
+    /// file. The path starts from the project's root. A later file overrides an earlier one.
+    pub fn variable_file(&self, path: impl AsRef<str>) -> &Self {
+        self.edit(|stack| stack.variable_files.push(path.as_ref().to_owned()))
+    }
+
     /// Requires the provider `P` in these versions, in place of those that its types ask for.
     #[track_caller]
     pub fn require_provider<P: Provider>(&self, constraint: impl AsRef<str>) -> &Self {

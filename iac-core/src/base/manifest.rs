@@ -35,6 +35,9 @@ pub const RECEIPT_VARIABLE: &str = "IAC_RECEIPT";
 /// The environment variable that names a file for synthesis to write each stack's
 /// [`Manifest::revision`] into, as a JSON object by id.
 pub const REVISIONS_VARIABLE: &str = "IAC_REVISIONS";
+/// The environment variable that names a file for a failed synthesis to write its diagnostics into,
+/// as a JSON array. Each has a `severity`, `summary`, `stack`, `location` and `help`.
+pub const DIAGNOSTICS_VARIABLE: &str = "IAC_DIAGNOSTICS";
 
 /// The stacks of one app.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -155,6 +158,9 @@ pub struct StackEntry {
     pub depends_on: Vec<String>,
     /// The input variables that the stack declares.
     pub variables: Vec<VariableEntry>,
+    /// The files that hold values for them, from the root. A later one overrides an earlier one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub variable_files: Vec<String>,
     /// The names of the values that it offers to other stacks.
     pub exports: Vec<String>,
     /// The exports that it reads, by producer.

@@ -49,6 +49,7 @@ pub(crate) struct StackRecord {
     pub scope: usize,
     pub is_module: bool,
     pub depends_on: Vec<Placed<ScopeId>>,
+    pub variable_files: Vec<String>,
     pub required_version: Option<Placed<String>>,
     pub required_providers: Vec<Placed<(&'static ProviderInfo, String)>>,
     pub moved: Vec<Placed<(String, String)>>,

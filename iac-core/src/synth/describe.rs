@@ -86,6 +86,7 @@ pub(super) fn stack(app: &Resolved<'_>, stack: usize, format: Format, root: &Pat
             .filter(|block| &*block.kind == "variable")
             .map(variable)
             .collect(),
+        variable_files: records.stacks[stack].variable_files.clone(),
         exports: facts.exports.keys().cloned().collect(),
         imports: facts
             .imports

@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
+pub(crate) use self::write::write_diagnostics;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::manifest::{Manifest, OUT_DIRECTORY, StackEntry};
 use crate::base::report::Report;

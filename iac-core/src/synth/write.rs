@@ -156,6 +156,24 @@ fn write_receipts(root: &Path, manifest: &Manifest) -> Result<(), Failure> {
     Ok(())
 }
 
+/// Tells that tool why there was no synthesis. The program reports the error too.
+pub(crate) fn write_diagnostics(diagnostics: &[Diagnostic]) {
+    let describe = |diagnostic: &Diagnostic| {
+        let (at, some) = (diagnostic.location(), |text: &&str| !text.is_empty());
+        serde_json::json!({
+            "severity": diagnostic.severity(),
+            "summary": diagnostic.message(),
+            "stack": diagnostic.path().split('/').next().filter(some),
+            "location": { "file": at.file(), "line": at.line(), "column": at.column() },
+            "help": Some(diagnostic.remedy()).filter(some),
+        })
+    };
+    if let Some(path) = settings::variable(manifest::DIAGNOSTICS_VARIABLE) {
+        let all = serde_json::Value::from_iter(diagnostics.iter().map(describe));
+        let _ = fs::write(path, all.to_string());
+    }
+}
+
 /// The manifest of the last synthesis. One that cannot be read counts as empty, unless it is newer.
 fn read_previous(text: &[u8]) -> Result<Manifest, Problem> {
     #[derive(serde::Deserialize)]

@@ -29,8 +29,13 @@ pub(super) fn named_in(text: &str, folder: &Path) -> BTreeSet<String> {
     starts
 }
 
+/// The start that only this file, or what is in this folder, has.
+pub(super) fn exactly(path: &Path) -> String {
+    format!("{}/", normalized(path).display())
+}
+
 pub(super) fn is_among(file: &Path, starts: &BTreeSet<String>) -> bool {
-    let file = format!("{}/", normalized(file).display());
+    let file = exactly(file);
     starts.iter().any(|start| file.starts_with(start))
 }
 

@@ -108,13 +108,7 @@ impl Outline {
             let old = find(&earlier.stacks, &stack.id);
             let mut blocks = differing(old, Some(stack));
             let mut reads = stack.reads.clone();
-            reads.insert(
-                stack
-                    .folder
-                    .join(".terraform.lock.hcl")
-                    .display()
-                    .to_string(),
-            );
+            reads.insert(files::exactly(&stack.folder.join(".terraform.lock.hcl")));
             for module in self.modules_of(stack) {
                 let inner = differing(find(&earlier.modules, &module.id), Some(module));
                 blocks.extend(inner.into_iter().map(|it| BlockDiff {
@@ -152,9 +146,7 @@ impl Outline {
         let (mut found, mut pending) = (Vec::<&Part>::new(), vec![stack]);
         while let Some(caller) = pending.pop() {
             for module in &self.modules {
-                let is_called = caller
-                    .reads
-                    .contains(&format!("{}/", module.folder.display()));
+                let is_called = caller.reads.contains(&files::exactly(&module.folder));
                 if is_called && found.iter().all(|it| it.id != module.id) {
                     found.push(module);
                     pending.push(module);
@@ -176,7 +168,7 @@ impl fmt::Debug for Outline {
 impl Part {
     fn of(stack: Stack<'_>) -> Result<Self> {
         let (text, folder) = (stack.configuration()?, stack.directory());
-        let blocks = blocks::of(&stack.entry.file, &text).ok_or_else(|| {
+        let mut blocks = blocks::of(&stack.entry.file, &text).ok_or_else(|| {
             let summary = format!("{} is damaged", stack.configuration_file().display());
             Error::new(ErrorKind::Manifest, summary).help("run `cargo iac synth`")
         })?;
@@ -190,7 +182,15 @@ impl Part {
         let inputs = blocks.iter().filter(|(address, _)| {
             *address != "terraform" && !address.starts_with("data.terraform_remote_state.")
         });
-        let reads = files::named_in(&String::from_iter(inputs.map(|(_, text)| &**text)), &folder);
+        let mut reads =
+            files::named_in(&String::from_iter(inputs.map(|(_, text)| &**text)), &folder);
+        for file in &stack.entry.variable_files {
+            reads.insert(files::exactly(&stack.project.root().join(file)));
+            blocks
+                .entry("variable files".to_owned())
+                .or_default()
+                .extend([file, "\n"]);
+        }
         let block = |(address, text): (String, String)| {
             let location = sources.get(&address).map(|it| stack.point_at(it));
             let masked = stack.project.mask(&text);

@@ -37,7 +37,7 @@ impl Plan<'_> {
         let checks = self.was_saved && stack.project.require(Ability::VariablesAtApply).is_ok();
         let declared = stack.entry.variables.iter();
         let again = declared.filter(|variable| variable.ephemeral || checks);
-        let _values = stack.project.variables.pass(again, &mut command)?;
+        let _values = stack.variables_at_hand().pass(again, &mut command)?;
         command.arg(self.file());
         // The engine would write over what another run could not store.
         stack.refuse_if_unstored()?;

@@ -15,7 +15,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::scratch::Scratch;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, Stack};
 
 const FOLDER_PREFIX: &str = "iac-variables-";
 
@@ -118,6 +118,26 @@ impl Variables {
             }
         }
         Ok(Some(folder))
+    }
+}
+
+impl Stack<'_> {
+    /// The values in the stack's own files, overridden by those that the project was given.
+    pub(crate) fn variables(&self) -> Result<Variables> {
+        let mut files = self
+            .entry
+            .variable_files
+            .iter()
+            .map(|it| self.project.root().join(it));
+        let mut all = files.try_fold(Variables::new(), Variables::file)?;
+        all.0.extend(self.project.variables.0.clone());
+        Ok(all)
+    }
+
+    /// The same for work that needs few values or none, and so may lack the files.
+    pub(crate) fn variables_at_hand(&self) -> Variables {
+        self.variables()
+            .unwrap_or_else(|_| self.project.variables.clone())
     }
 }
 

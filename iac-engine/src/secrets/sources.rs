@@ -35,12 +35,14 @@ impl Project {
     }
 
     pub(crate) fn learn_given_secrets(self) -> Self {
-        let declared = self.manifest.stacks.iter().flat_map(|s| &s.variables);
-        for variable in declared.filter(|variable| variable.sensitive || variable.ephemeral) {
-            let inherited = self.env_var(&format!("TF_VAR_{}", variable.name));
-            let inherited = inherited.map(Given::Text);
-            for given in inherited.iter().chain(self.variables.get(&variable.name)) {
-                self.secrets.learn(&given.strings());
+        for stack in self.all_stacks() {
+            let (declared, values) = (stack.entry.variables.iter(), stack.variables_at_hand());
+            for variable in declared.filter(|variable| variable.sensitive || variable.ephemeral) {
+                let inherited = self.env_var(&format!("TF_VAR_{}", variable.name));
+                let inherited = inherited.map(Given::Text);
+                for given in inherited.iter().chain(values.get(&variable.name)) {
+                    self.secrets.learn(&given.strings());
+                }
             }
         }
         for (name, value) in env::vars_os().chain(self.env.iter().cloned()) {
