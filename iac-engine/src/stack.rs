@@ -73,12 +73,8 @@ impl<'a> Stack<'a> {
                 continue;
             };
             let name = format!("TF_VAR_{}", variable.name);
-            let text = match &*variable.r#type {
-                "string" => given.as_string(),
-                "number" | "bool" if self.is_encrypted() => Some(given.as_scalar()),
-                _ => None,
-            };
-            match text {
+            let is_needed = variable.r#type == "string" || self.is_static_scalar(variable);
+            match given.as_string().filter(|_| is_needed) {
                 Some(text) if fits_in_environment(&text) => command.env(name, text),
                 // An inherited value would contradict the plan when that is applied.
                 _ => command.env_remove(name),

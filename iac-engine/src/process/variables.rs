@@ -131,10 +131,30 @@ impl Stack<'_> {
             .map(|it| self.project.root().join(it));
         let mut all = files.try_fold(Variables::new(), Variables::file)?;
         all.0.extend(self.project.variables.0.clone());
+        // The engine compares a plan's values with those in its environment, which are all text.
+        for variable in self
+            .entry
+            .variables
+            .iter()
+            .filter(|it| self.is_static_scalar(it))
+        {
+            if let Some(given) = all.0.get_mut(&variable.name)
+                && given.as_string().is_none()
+                && let Given::Hcl(code) | Given::Json(code) = given
+                && code.trim() != "null"
+            {
+                *given = Given::Text(code.trim().to_owned());
+            }
+        }
         Ok(all)
     }
 
-    /// The same for work that needs few values or none, and so may lack the files.
+    /// Whether a number or a boolean may be needed for encryption, and so by every command.
+    pub(crate) fn is_static_scalar(&self, variable: &VariableEntry) -> bool {
+        matches!(&*variable.r#type, "number" | "bool") && self.is_encrypted()
+    }
+
+    /// [`Stack::variables`] for work that needs few values or none, and so may lack the files.
     pub(crate) fn variables_at_hand(&self) -> Variables {
         self.variables()
             .unwrap_or_else(|_| self.project.variables.clone())
@@ -155,12 +175,6 @@ impl Given {
             Self::Hcl(code) => parse_expr(code).ok()?.as_str().map(str::to_owned),
             Self::Json(json) => serde_json::from_str(json).ok(),
         }
-    }
-
-    /// A number or a boolean as on a command line, whether or not it was given in quotes.
-    pub fn as_scalar(&self) -> String {
-        let (Self::Text(code) | Self::Hcl(code) | Self::Json(code)) = self;
-        self.as_string().unwrap_or_else(|| code.trim().to_owned())
     }
 
     /// A value that holds every string that this one does.

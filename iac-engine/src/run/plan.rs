@@ -84,7 +84,8 @@ impl<'r> Planning<'r> {
             match &self.options.saved_plans {
                 // This one is good for as long as the producers are not deployed.
                 Some(folder) if plan.is_preview() => {
-                    stack.plan_unguarded(self.options)?.save(folder)
+                    let actual = stack.plan_unguarded(self.options)?;
+                    (self.review)(&actual).and_then(|()| actual.save(folder))
                 }
                 Some(folder) => plan.save(folder),
                 None => Ok(()),

@@ -117,7 +117,10 @@ impl<'a> Visit<'a> {
 
 impl Stack<'_> {
     pub(crate) fn is_encrypted(&self) -> bool {
-        self.excerpt(&["encryption"]).is_ok_and(|(_, found)| found)
+        // Few configurations have the word, and looking for it is quicker than parsing.
+        self.configuration()
+            .is_ok_and(|text| text.contains("key_provider"))
+            && self.excerpt(&["encryption"]).is_ok_and(|(_, found)| found)
     }
 
     /// `place` with the credentials that this stack's backend has, if that is in the same service.
