@@ -1,4 +1,4 @@
-//! Debug builds with cargo's default profile, with every download done before.
+//! Debug builds, with every download done before.
 
 use std::fmt::Write;
 
@@ -38,6 +38,18 @@ pub fn beside_terrars(report: &mut Report) {
     }
 }
 
+/// What the profile of a new project costs a build from nothing.
+pub fn profile(report: &mut Report) {
+    let [plain, new] = [projects::iac(), projects::iac_as_new()].map(|project| {
+        run(&mut project.cargo("fetch")).success();
+        project.remove("target/debug");
+        once(&project.cargo("build"))
+    });
+    report.cost("cold build, cargo's default profile", plain);
+    report.cost("cold build, the profile of `cargo iac new`", new);
+    report.at_most("times as long", new.seconds / plain.seconds, 1.1);
+}
+
 /// A program with 100 resources on lines of their own, on the bundled provider.
 pub fn edit(report: &mut Report) {
     let project = Project::new("edit");
@@ -49,6 +61,7 @@ pub fn edit(report: &mut Report) {
         "iac-core = {{ path = {core:?} }}\niac-aws = {{ path = {aws:?}, features = [\"s3\", \"sqs\"] }}"
     );
     project.package("unused", "2024", &dependencies);
+    project.add_profile_of_new();
     project.write("src/lib.rs", "");
     let mut delay = 0;
     let mut edit = || {

@@ -1,7 +1,7 @@
 //! Measures iac beside CDK Terrain and terrars: `cargo bench -p iac-bench [-- GROUP...]`.
 //!
-//! The groups are `synthesis`, `scaling`, `builds`, `edit` and `derive`; the default is all. The peers are
-//! installed under `target/bench` on first use, which `prepare` does alone.
+//! The groups are those of [`GROUPS`]; the default is all. The peers are installed under
+//! `target/bench` on first use, which `prepare` does alone.
 
 mod agreement;
 mod builds;
@@ -15,10 +15,12 @@ use crate::measure::Report;
 
 type Group = (&'static str, fn(&mut Report));
 
-const GROUPS: [Group; 5] = [
-    ("synthesis", synthesis::beside_peers),
+const GROUPS: [Group; 7] = [
+    ("synthesis", synthesis::beside_cdk_terrain),
+    ("terrars", synthesis::of_terrars),
     ("scaling", synthesis::scaling),
     ("builds", builds::beside_terrars),
+    ("profile", builds::profile),
     ("edit", builds::edit),
     ("derive", builds::derive),
 ];

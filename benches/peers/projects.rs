@@ -69,6 +69,12 @@ impl Project {
         );
     }
 
+    pub fn add_profile_of_new(&self) {
+        let manifest = fs::read_to_string(self.0.join("Cargo.toml")).expect("read Cargo.toml");
+        let profile = include_str!("../../iac-cli/templates/profile.toml");
+        self.write("Cargo.toml", &(manifest + profile));
+    }
+
     /// A package that depends on iac-core, in the versions that the workspace is tested with.
     pub fn iac_package(&self) {
         self.package(
@@ -111,8 +117,19 @@ fn chosen_types(schema: &[u8]) -> [Vec<String>; 2] {
     })
 }
 
+/// With cargo's default profiles.
 pub fn iac() -> Project {
-    let project = Project::new("iac");
+    with_bindings(Project::new("iac"))
+}
+
+/// With the profile that `cargo iac new` writes.
+pub fn iac_as_new() -> Project {
+    let project = with_bindings(Project::new("iac-new"));
+    project.add_profile_of_new();
+    project
+}
+
+fn with_bindings(project: Project) -> Project {
     project.iac_package();
     project.write("src/lib.rs", "pub mod aws;\n");
     project.write("src/main.rs", include_str!("../programs/iac.rs"));

@@ -1,4 +1,6 @@
-//! Whole programs in release builds, each run into an empty folder.
+//! Whole programs, each run into an empty folder.
+
+use std::process::Command;
 
 use iac_test_support::run;
 
@@ -8,24 +10,32 @@ use crate::projects::{self, Project};
 
 const RESOURCES: usize = 10_000;
 
-/// Installs and builds all three, and checks that they agree.
-pub fn prepare() -> [Project; 3] {
-    let [iac, cdk_terrain, terrars] = [
-        projects::iac(),
-        projects::cdk_terrain(),
-        projects::terrars(),
-    ];
-    for mut command in [
-        cdk_terrain.command("node", "main.js 50"),
-        terrars.release("50"),
-        iac.release("resources 50"),
-    ] {
-        run(&mut command).success();
-    }
+/// Installs and builds all three.
+pub fn prepare() {
+    let iac = projects::iac();
+    cdk_terrain(&iac);
+    terrars(&iac);
+}
+
+fn cdk_terrain(iac: &Project) -> Project {
+    let peer = projects::cdk_terrain();
+    let command = peer.command("node", "main.js 50");
+    agreeing(iac, peer, command, "out/stacks/bench/cdk.tf.json")
+}
+
+fn terrars(iac: &Project) -> Project {
+    let peer = projects::terrars();
+    let command = peer.release("50");
+    agreeing(iac, peer, command, "out.tf.json")
+}
+
+/// Checks that a peer configures the same resources as iac.
+fn agreeing(iac: &Project, peer: Project, mut command: Command, output: &str) -> Project {
+    run(&mut command).success();
+    run(&mut iac.release("resources 50")).success();
     let ours = iac.0.join("iac.out/stacks/bench/main.tf.json");
-    assert_same_resources(&ours, &cdk_terrain.0.join("out/stacks/bench/cdk.tf.json"));
-    assert_same_resources(&ours, &terrars.0.join("out.tf.json"));
-    [iac, cdk_terrain, terrars]
+    assert_same_resources(&ours, &peer.0.join(output));
+    peer
 }
 
 fn ours(iac: &Project, runs: usize, shape: &str, size: usize) -> Cost {
@@ -34,28 +44,42 @@ fn ours(iac: &Project, runs: usize, shape: &str, size: usize) -> Cost {
     })
 }
 
-pub fn beside_peers(report: &mut Report) {
-    let [iac, cdk_terrain, terrars] = prepare();
+pub fn beside_cdk_terrain(report: &mut Report) {
+    let (iac, fresh) = (projects::iac(), projects::iac_as_new());
+    let cdk_terrain = cdk_terrain(&iac);
     let node = cdk_terrain.command("node", &format!("main.js {RESOURCES}"));
+    run(&mut fresh.cargo("build")).success();
+    let debug = fresh.command(
+        fresh.0.join("target/debug/bench"),
+        &format!("resources {RESOURCES}"),
+    );
     // They take turns, so that a slow second on the machine does not decide the ratio.
-    let turn = |_| {
-        let peer = median(1, &node, || cdk_terrain.remove("out"));
-        (ours(&iac, 5, "resources", RESOURCES), peer)
-    };
-    let (own_costs, peer_costs) = (0..5).map(turn).unzip();
-    let (iac, peer) = (middle(own_costs), middle(peer_costs));
-    report.cost("10,000 resources, iac", iac);
+    let mut costs = [Vec::new(), Vec::new(), Vec::new()];
+    for _ in 0..5 {
+        costs[0].push(median(5, &debug, || fresh.remove("iac.out")));
+        costs[1].push(ours(&iac, 5, "resources", RESOURCES));
+        costs[2].push(median(1, &node, || cdk_terrain.remove("out")));
+    }
+    let [debug, release, peer] = costs.map(middle);
     report.cost("10,000 resources, CDK Terrain", peer);
-    report.cost(
-        "10,000 resources, terrars",
-        median(1, &terrars.release(&RESOURCES.to_string()), || ()),
-    );
-    report.at_least(
-        "times faster than CDK Terrain",
-        peer.seconds / iac.seconds,
-        100.0,
-    );
-    report.at_most("share of its memory", iac.megabytes / peer.megabytes, 0.2);
+    for (build, cost, target) in [
+        ("as `cargo iac` runs it", debug, 30.0),
+        ("release", release, 100.0),
+    ] {
+        report.cost(&format!("10,000 resources, iac, {build}"), cost);
+        report.at_least(
+            "times faster than CDK Terrain",
+            peer.seconds / cost.seconds,
+            target,
+        );
+        report.at_most("share of its memory", cost.megabytes / peer.megabytes, 0.2);
+    }
+}
+
+pub fn of_terrars(report: &mut Report) {
+    let terrars = terrars(&projects::iac());
+    let cost = median(1, &terrars.release(&RESOURCES.to_string()), || ());
+    report.cost("10,000 resources, terrars", cost);
 }
 
 pub fn scaling(report: &mut Report) {

@@ -63,7 +63,7 @@ pub fn create(args: &New, screen: &Screen) -> Result<u8> {
         let (name, folder) = (format!("iac-{provider}"), format!("providers/{provider}"));
         manifest += &format!("{}\n", origin.dependency(&name, &folder, features));
     }
-    manifest += "\n[profile.dev]\ndebug = \"line-tables-only\"\n";
+    manifest += include_str!("../../../templates/profile.toml");
 
     let files = [("Cargo.toml", manifest.as_str()), ("src/main.rs", main)];
     if let Some((taken, _)) = files.iter().find(|(file, _)| args.path.join(file).exists()) {
