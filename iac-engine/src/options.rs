@@ -4,6 +4,8 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::Variables;
+
 /// Settings for a plan, a deployment or a destruction.
 #[derive(Clone, Debug, Default)]
 #[must_use]
@@ -19,6 +21,8 @@ pub struct Options {
     pub(crate) fresh_state: bool,
     pub(crate) all_attributes: bool,
     pub(crate) preview: bool,
+    /// They override all others.
+    pub(crate) variables: Variables,
     pub(crate) exclusions: Vec<String>,
     pub(crate) no_refresh: bool,
     pub(crate) parallelism: Option<NonZeroUsize>,

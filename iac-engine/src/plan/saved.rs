@@ -54,6 +54,17 @@ impl Plan<'_> {
     }
 }
 
+impl Plan<'_> {
+    /// An earlier release wrote some programs differently. Its plan still holds if today's
+    /// configuration gives the same changes from the same variables.
+    fn is_made_again(&self) -> bool {
+        let mut options = self.options.clone();
+        options.variables = self.variables.clone();
+        let again = self.stack.plan_unguarded(&options);
+        again.is_ok_and(|it| it.changes() == self.changes() && it.outputs() == self.outputs())
+    }
+}
+
 impl<'a> Stack<'a> {
     /// Reads what [`Plan::save`] wrote. It is an error if the plan was made for another
     /// configuration, workspace or purpose, or from exports that have changed since.
@@ -90,8 +101,10 @@ impl<'a> Stack<'a> {
             let workspace = label.record.workspace;
             return Err(stale(&format!("is for the workspace `{workspace}`")));
         }
-        if label.configuration != self.configuration_digest()? {
-            return Err(stale("is stale: the program has changed"));
+        let is_rewritten = label.configuration != self.configuration_digest()?;
+        let changed = || stale("is stale: the program has changed");
+        if is_rewritten && (label.format_version == FORMAT_VERSION || bytes.is_none()) {
+            return Err(changed());
         }
         self.guard_start(options)?;
         // This also initializes the folder, which `apply` cannot be retried for.
@@ -107,8 +120,12 @@ impl<'a> Stack<'a> {
         if let Some(bytes) = bytes {
             write_privately(&plan.file(), &bytes)?;
         }
-        if label.record.has_changes {
+        if label.record.has_changes || is_rewritten {
             plan.read()?;
+            plan.record.has_changes = label.record.has_changes;
+        }
+        if is_rewritten && !plan.is_made_again() {
+            return Err(changed());
         }
         plan.warn_of_unrecorded()?;
         Ok(plan)

@@ -21,7 +21,7 @@ struct Sources<'a> {
     is_disconnected: bool,
 }
 
-impl<'a> Stack<'a> {
+impl Stack<'_> {
     /// Copies the state of every workspace to the backend that the program now names: from a former
     /// backend, or from the one stack that left the program and resembles this one. It does nothing
     /// where the copy is made already, and refuses to overwrite any other state. Of the options,
@@ -50,7 +50,9 @@ impl<'a> Stack<'a> {
             other => other.map(drop),
         }
     }
+}
 
+impl<'a> Stack<'a> {
     fn migrate(&self, mut left: Vec<Store<'a>>, is_named: bool, options: &Options) -> Result<()> {
         self.refuse_if_unstored()?;
         let is_disconnected = match self.init() {
