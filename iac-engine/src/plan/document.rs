@@ -18,7 +18,7 @@ pub(super) struct Document {
     pub resource_drift: Vec<ResourceChange>,
     pub output_changes: BTreeMap<String, Difference>,
     pub action_invocations: Vec<Invocation>,
-    variables: BTreeMap<String, Value>,
+    pub variables: BTreeMap<String, Value>,
     prior_state: PriorState,
     configuration: Configuration,
 }

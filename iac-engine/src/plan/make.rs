@@ -141,7 +141,10 @@ impl Plan<'_> {
         command.args(options.parallelism_flag());
         let _laid = overlay.lay(stack, &mut command)?;
         let declared = stack.entry.variables.iter();
-        let _values = stack.variables()?.pass(declared, &mut command)?;
+        let _values = stack
+            .variables()?
+            .with(&options.variables)
+            .pass(declared, &mut command)?;
         stack.during(Phase::Planning, || stack.run(command, &mut drop))
     }
 

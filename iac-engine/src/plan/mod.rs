@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 use self::foresight::Exports;
 use crate::process::scratch::Scratch;
 use crate::process::wording;
-use crate::{Action, Change, Error, ErrorKind, Options, Rename, Result, Stack};
+use crate::{Action, Change, Error, ErrorKind, Options, Rename, Result, Stack, Variables};
 
 /// What the engine said of a plan. It is stored beside a saved one, without the values.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -44,6 +44,8 @@ pub struct Plan<'a> {
     pub(crate) exports: Exports,
     /// The targets that leave out what it deletes.
     survivors: Vec<String>,
+    /// The values that it was made with, once it has been read.
+    variables: Variables,
     is_preview: bool,
     folder: Scratch,
 }
@@ -141,6 +143,7 @@ impl<'a> Plan<'a> {
             renames: Vec::new(),
             exports: Exports::new(),
             survivors: Vec::new(),
+            variables: Variables::new(),
             is_preview: false,
             folder: Scratch::new("iac-plan-")?,
         })

@@ -9,7 +9,7 @@ use super::attributes::{Comparison, Side};
 use super::document::{Difference, Document, ResourceChange};
 use super::{foresight, part, renames};
 use crate::state::{CDKTF_EXPORT_PREFIX, copies::top_level};
-use crate::{Action, Change, Error, ErrorKind, Plan, Result};
+use crate::{Action, Change, Error, ErrorKind, Plan, Result, Variables};
 
 impl Plan<'_> {
     /// Reads the plan's file, which starts the providers again.
@@ -76,6 +76,10 @@ impl Plan<'_> {
         }
         self.renames = renames::recognize(stack, &document.resource_changes, &set_on);
         self.exports = foresight::changing_exports(&document, &stack.entry.exports);
+        let mut values = document.variables.iter();
+        self.variables = values.try_fold(Variables::new(), |all, (name, it)| {
+            all.value(name, &it["value"])
+        })?;
         self.survivors = part::survivors(&document);
         (self.record.has_changes, self.record.changes, self.outputs) = (true, changes, outputs);
         Ok(())

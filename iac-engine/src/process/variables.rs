@@ -74,6 +74,11 @@ impl Variables {
         Ok(self)
     }
 
+    pub(crate) fn with(mut self, later: &Self) -> Self {
+        self.0.extend(later.0.clone());
+        self
+    }
+
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
         self.0.keys().map(String::as_str)
     }
@@ -129,8 +134,8 @@ impl Stack<'_> {
             .variable_files
             .iter()
             .map(|it| self.project.root().join(it));
-        let mut all = files.try_fold(Variables::new(), Variables::file)?;
-        all.0.extend(self.project.variables.0.clone());
+        let own = files.try_fold(Variables::new(), Variables::file)?;
+        let mut all = own.with(&self.project.variables);
         // The engine compares a plan's values with those in its environment, which are all text.
         for variable in self
             .entry

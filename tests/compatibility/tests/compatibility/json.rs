@@ -1,6 +1,6 @@
 //! Compares JSON as a script that reads known fields would.
 
-use serde_json::Value;
+use serde_json::{Map, Value, json};
 
 /// These fields are text for people, which may be reworded.
 const PROSE: [&str; 3] = ["summary", "detail", "help"];
@@ -12,6 +12,12 @@ pub fn assert_covers(label: &str, released: &Value, today: &Value) {
     assert!(lost.is_empty(), "{label} differs:\n{lost}\n\n{today:#}");
 }
 
+fn is_held(stack: &Map<String, Value>) -> bool {
+    stack
+        .get("outcome")
+        .is_some_and(|it| it == "failed" || it == "waiting")
+}
+
 fn losses(path: &str, released: &Value, today: &Value) -> Vec<String> {
     match (released, today) {
         (Value::Object(released), Value::Object(today)) => {
@@ -19,6 +25,12 @@ fn losses(path: &str, released: &Value, today: &Value) -> Vec<String> {
                 None => vec![format!("{path}.{key} is gone")],
                 Some(Value::String(_)) if PROSE.contains(&key.as_str()) => Vec::new(),
                 Some(Value::Null) if ["detail", "help"].contains(&key.as_str()) => Vec::new(),
+                // A stack that was refused or is waiting may list what it would have changed.
+                Some(Value::Array(_))
+                    if key == "changes" && old == &json!([]) && is_held(released) =>
+                {
+                    Vec::new()
+                }
                 Some(new) => losses(&format!("{path}.{key}"), old, new),
             };
             released.iter().flat_map(field).collect()
@@ -35,7 +47,6 @@ fn losses(path: &str, released: &Value, today: &Value) -> Vec<String> {
 
 #[test]
 fn only_new_fields_and_new_wording_are_no_loss() {
-    use serde_json::json;
     let released = json!({ "items": [{ "kind": "a", "help": "old", "error": null }] });
     for (item, lost) in [
         (
