@@ -26,7 +26,7 @@ pub use crate::typed::expr::macros::{
 };
 pub use crate::typed::field::{Field, Ref, struct_term};
 pub use crate::typed::fits::Many;
-pub use crate::typed::read::{Reader as Source, empty};
+pub use crate::typed::read::{Reader, empty};
 pub use crate::typed::value::{Built, Complete, Given, IntoExpr, IntoOptional, Missing, Value};
 pub use crate::typed::{Any, Map, Set, kind};
 

@@ -71,7 +71,7 @@ pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
             fn stored(&self) -> __iac::Term {
                 __iac::text(match self { #(Self::#variants { .. } => #names,)* })
             }
-            fn read(source: __iac::Source<'_>) -> Self {
+            fn read(source: __iac::Reader<'_>) -> Self {
                 #read
             }
         }

@@ -14,8 +14,9 @@ use crate::schema::NodeKind;
 use crate::typed::expr::Expr;
 use crate::typed::expr::cursor::Cursor;
 use crate::typed::field::{Field, Ref, Type};
+use crate::typed::func::arguments::ListOf;
 use crate::typed::kind::has;
-use crate::typed::value::{Complete, IntoExpr, IntoOptional, OneOrMore, Value};
+use crate::typed::value::{Complete, IntoExpr, IntoOptional, OneOrMore, Value, converted};
 use crate::typed::{Any, kind};
 
 const MANAGED: &[NodeKind] = &[NodeKind::Resource];
@@ -32,6 +33,14 @@ pub trait Element {
     type Kind;
     #[doc(hidden)]
     fn __cursor(&self) -> &Cursor;
+
+    /// Adds a block or another item to a list or set of this element, at any depth:
+    /// `group.append_to(group.ingress(), rule)`. The items that it has stay.
+    #[track_caller]
+    fn append_to<T: Type>(&self, field: impl ListOf<T>, item: impl IntoExpr<T>) -> &Self {
+        (self.__cursor()).append(&field.term(), converted(&item), Location::caller());
+        self
+    }
 
     /// Creates this after `other`: an element, or all that is in a scope. When `other` is in another
     /// stack, that stack is deployed first.

@@ -54,7 +54,7 @@ pub fn impls(expansion: &Expansion) -> String {
             type Type = Self;
             {circle_check}
             #[inline]
-            fn read(source: __iac::Source<'_>) -> Self @{{ {read} }}
+            fn read(source: __iac::Reader<'_>) -> Self @{{ {read} }}
         }}
         impl __iac::Value for {name} @{{
             type Type = Self;

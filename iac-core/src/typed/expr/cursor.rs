@@ -5,6 +5,7 @@ use std::panic::Location;
 use std::sync::Arc;
 
 use super::Expr;
+use super::draft::appended;
 use crate::base::At;
 use crate::base::diagnostic::Diagnostic;
 use crate::model::store::{Records, Store};
@@ -142,7 +143,32 @@ impl Cursor {
         self.change(index, None, Location::caller());
     }
 
+    /// Adds an item to `list`, which must be a field of this element or of a block in it.
+    pub(crate) fn append(&self, list: &Term, item: Term, at: At) {
+        let element_of = |term| path(term).ok().map(|(id, _)| (id.index, id.store.as_ptr()));
+        match list.last_step() {
+            Some((owner, Access::Attribute(Key::Field(schema, index))))
+                if element_of(list).is_some() && element_of(list) == element_of(&self.term) =>
+            {
+                let extend = |store: &Store, records: &Records| {
+                    Some(appended(configured(list, Some((store, records))), item))
+                };
+                Self::new(owner.clone(), schema).change_by(*index, extend, at);
+            }
+            _ => self.report(Diagnostic::error(
+                at,
+                "this list is no field of the element, so nothing can be appended to it",
+                "pass a getter of the same handle, as in `group.append_to(group.ingress(), rule)`",
+            )),
+        }
+    }
+
     pub(crate) fn change(&self, index: u16, value: Option<Term>, at: At) {
+        self.change_by(index, |_, _| value, at);
+    }
+
+    /// The new value is worked out under the same lock that it is stored under.
+    fn change_by(&self, index: u16, value: impl FnOnce(&Store, &Records) -> Option<Term>, at: At) {
         let (element, mut steps) = match path(&self.term) {
             Ok(found) => found,
             Err(root) => return self.refuse(root, at),
@@ -152,6 +178,7 @@ impl Cursor {
         };
         steps.push(Step::Field(self.schema, index));
         let mut records = store.lock();
+        let value = value(&store, &records);
         let record = &mut records.elements[element.index];
         let refusal = if record.repeat.is_some() && matches!(steps[0], Step::Item(_)) {
             Some((
@@ -177,7 +204,7 @@ impl Cursor {
 
     /// Reports a change through something that is not a place in an element.
     pub(crate) fn refuse(&self, root: &Term, at: At) {
-        if let Some(store) = &self.store {
+        if self.store.is_some() {
             let diagnostic = match root.form() {
                 Form::Binding(..) => changed_through_loop(at),
                 _ if root.as_call("tolist").is_some() => Diagnostic::error(
@@ -191,13 +218,18 @@ impl Cursor {
                     "change the element that it is made from",
                 ),
             };
-            let mut records = store.lock();
-            match first_element(&self.term, store) {
-                Some(element) => records.report(element, diagnostic),
-                None => records.problems.push(diagnostic),
-            }
+            self.report(diagnostic);
         } else if let Form::Binding(variables, _) = root.form() {
             variables.changed_at.get_or_init(|| at);
+        }
+    }
+
+    fn report(&self, diagnostic: Diagnostic) {
+        let Some(store) = &self.store else { return };
+        let mut records = store.lock();
+        match first_element(&self.term, store) {
+            Some(element) => records.report(element, diagnostic),
+            None => records.problems.push(diagnostic),
         }
     }
 }

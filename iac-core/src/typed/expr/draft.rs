@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::panic::Location;
 
 use crate::base::At;
-use crate::model::term::{Body, Extra, Term};
+use crate::model::term::{Body, Extra, Form, Term};
 use crate::typed::Any;
 use crate::typed::derived::Block;
 use crate::typed::registry::schema_of;
@@ -130,10 +130,17 @@ impl<T: Block> Value for Bare<T> {
 }
 
 fn append(body: &mut Body, index: u16, item: Term, at: At) {
-    let added = item.zero_or_one();
-    let items = match body.take(index).filter(|items| !items.is_null()) {
+    let items = appended(body.take(index), item);
+    body.set(index, Some(items), Some(at));
+}
+
+pub(super) fn appended(items: Option<Term>, item: Term) -> Term {
+    let added = match item.form() {
+        Form::Text(_) | Form::Number(_) | Form::Bool(_) => Term::list([item]),
+        _ => item.zero_or_one(),
+    };
+    match items.filter(|items| !items.is_null()) {
         Some(items) => items.concat(added),
         None => added,
-    };
-    body.set(index, Some(items), Some(at));
+    }
 }

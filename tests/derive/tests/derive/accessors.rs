@@ -151,6 +151,33 @@ fn put_replaces_and_the_closure_appends() {
 }
 
 #[test]
+fn a_handle_appends_to_its_own_lists_and_to_no_other() {
+    let stack = stack();
+    let a = stack.add("a", service().route(|it| it.path("/first")));
+    a.append_to(a.route(), Route::builder().path("/second"))
+        .append_to(a.peer(), Peer::builder().host_name("one"))
+        .append_to(a.zones(), "x")
+        .append_to(a.zones(), "y");
+    let expected = self::stack();
+    let routes = service()
+        .route(|it| it.path("/first"))
+        .route(|it| it.path("/second"));
+    expected.add("a", routes.peer(|it| it.host_name("one")).zones(["x", "y"]));
+    assert_eq!(body(&stack), body(&expected));
+
+    let b = stack.add("b", service());
+    let other = line_of!(a.append_to(b.hosts(), "x"));
+    let literal = line_of!(a.append_to(["x"], "y"));
+    assert_mistakes(
+        &stack,
+        &[
+            ("no field of the element", other),
+            ("no field of the element", literal),
+        ],
+    );
+}
+
+#[test]
 fn a_reference_follows_a_later_rename() {
     let stack = stack();
     let web = stack.scope("front").add("a", service());
