@@ -6,6 +6,7 @@ use iac_core::prelude::*;
 use iac_test_support::{Engine, Server, run};
 
 use crate::site::{Site, datum};
+use crate::state_server::StateServer;
 
 const WAIT: &str =
     "touch waiting; for i in $(seq 600); do [ -e go ] && exit; sleep 0.1; done; exit 1";
@@ -75,9 +76,13 @@ fn nothing_is_lost_silently_whoever_is_killed_whenever() {
         .flat_map(|it| [(it, "$PPID"), (it, "$$")])
     {
         for (at, sabotage) in moments(victim) {
-            let site = Site::new(engine);
+            let (site, server) = (Site::new(engine), StateServer::start());
             site.synth(|app| {
                 let stack = app.stack("main");
+                // Local state is read back without the engine.
+                if at == "state" {
+                    server.hold(&stack, "main");
+                }
                 stack.variable::<String>("word");
                 let first = object(&stack, "first", "true");
                 object(&stack, "slow", WAIT).depends_on(&first);
@@ -113,7 +118,8 @@ fn nothing_is_lost_silently_whoever_is_killed_whenever() {
                 let address = format!("terraform_data.{id}");
                 let exists = site.path(&format!("made-{id}")).exists()
                     || killed.stderr.contains(&format!("created {address}"));
-                let is_recorded = site.deployed("main").iter().any(|it| it == id);
+                let is_recorded = site.deployed("main").iter().any(|it| it == id)
+                    || server.state("main").contains(&format!("{id:?}"));
                 let is_named = next
                     .stderr
                     .lines()
