@@ -18,7 +18,7 @@ pub fn render(plan: &Plan, detail: &Detail) -> iac_engine::Result<String> {
     let title = paint(format!("{kind} for `{}`{workspace}", stack.id())).bold();
     let producers = plan.is_preview().then(|| {
         format!(
-            ", as it will be once {} is deployed",
+            ", as it will be after the deployment of {}",
             quoted(stack.entry().imports.keys())
         )
     });

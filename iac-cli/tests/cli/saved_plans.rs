@@ -52,7 +52,7 @@ fn a_saved_plan_is_applied_elsewhere_without_rust_and_only_while_it_is_true() {
         // The consumer's plan holds the id that the producer's plan is about to replace.
         site.iac("plan --all --brief --out plans --var size=large")
             .success()
-            .says("Preview for `user`, as it will be once `base` is deployed")
+            .says("Preview for `user`, as it will be after the deployment of `base`")
             .says("Plan for `user`");
         site.deploy("base --plans plans --var size=other")
             .failure()

@@ -35,7 +35,8 @@ pub trait Element {
     fn __cursor(&self) -> &Cursor;
 
     /// Adds a block or another item to a list or set of this element, at any depth:
-    /// `group.append_to(group.ingress(), rule)`. The items that it has stay.
+    /// `group.append_to(group.ingress(), rule)`. The items that it has stay. An item from
+    /// `condition.then(..)` is added only if the condition holds. One instance of a loop cannot be changed.
     #[track_caller]
     fn append_to<T: Type>(&self, field: impl ListOf<T>, item: impl IntoExpr<T>) -> &Self {
         (self.__cursor()).append(&field.term(), converted(&item), Location::caller());

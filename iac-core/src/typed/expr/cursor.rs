@@ -11,9 +11,10 @@ use crate::base::diagnostic::Diagnostic;
 use crate::model::store::{Records, Store};
 use crate::model::term::{Access, Body, ElementId, Form, Key, Term, changed_through_loop};
 use crate::schema::Schema;
+use crate::typed::Any;
 use crate::typed::derived::Block;
 use crate::typed::field::{Ref, Type};
-use crate::typed::value::{IntoExpr, IntoOptional, converted};
+use crate::typed::value::{IntoExpr, IntoOptional, Value, converted};
 
 /// A reference to a struct of a known schema.
 #[derive(Clone)]
@@ -151,7 +152,14 @@ impl Cursor {
                 if element_of(list).is_some() && element_of(list) == element_of(&self.term) =>
             {
                 let extend = |store: &Store, records: &Records| {
-                    Some(appended(configured(list, Some((store, records))), item))
+                    let (items, field) = (
+                        configured(list, Some((store, records))),
+                        schema.field(*index),
+                    );
+                    Some(match field.block {
+                        true => appended(items, item),
+                        false => with_value(items, item, field.set),
+                    })
                 };
                 Self::new(owner.clone(), schema).change_by(*index, extend, at);
             }
@@ -183,7 +191,7 @@ impl Cursor {
         let refusal = if record.repeat.is_some() && matches!(steps[0], Step::Item(_)) {
             Some((
                 "one instance of a loop cannot be changed",
-                "set it in the loop's closure, with `select` where instances differ",
+                "set it on the builder that the loop or `add_if` is given, with `select` where instances differ",
             ))
         } else {
             match replaced(Some(&record.value), &steps, value, at) {
@@ -232,6 +240,24 @@ impl Cursor {
             None => records.problems.push(diagnostic),
         }
     }
+}
+
+/// A list or set with one more item. Its length stays known even if that item is not.
+fn with_value(items: Option<Term>, item: Term, is_set: bool) -> Term {
+    let listed = |items: Term| {
+        if items.as_items().is_some() || items.as_call("concat").is_some() {
+            return items;
+        }
+        let [items, none] = [items, Term::list([])].map(Expr::<Any>::from_term);
+        let items = items.or_else(none).term();
+        if is_set { items.into_list() } else { items }
+    };
+    let added = match item.form() {
+        Form::Null | Form::When(_) => item.zero_or_one(),
+        _ => Term::list([item]),
+    };
+    let items = items.filter(|items| !items.is_null());
+    items.map_or_else(|| Term::list([]), listed).concat(added)
 }
 
 fn first_element(term: &Term, store: &Store) -> Option<usize> {

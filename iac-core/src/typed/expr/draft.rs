@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::panic::Location;
 
 use crate::base::At;
-use crate::model::term::{Body, Extra, Form, Term};
+use crate::model::term::{Body, Extra, Term};
 use crate::typed::Any;
 use crate::typed::derived::Block;
 use crate::typed::registry::schema_of;
@@ -135,10 +135,7 @@ fn append(body: &mut Body, index: u16, item: Term, at: At) {
 }
 
 pub(super) fn appended(items: Option<Term>, item: Term) -> Term {
-    let added = match item.form() {
-        Form::Text(_) | Form::Number(_) | Form::Bool(_) => Term::list([item]),
-        _ => item.zero_or_one(),
-    };
+    let added = item.zero_or_one();
     match items.filter(|items| !items.is_null()) {
         Some(items) => items.concat(added),
         None => added,

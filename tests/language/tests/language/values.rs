@@ -280,3 +280,31 @@ fn a_key_may_be_secret() {
         assert_eq!(runner.outputs(), expected);
     });
 }
+
+#[test]
+fn items_are_appended_to_sets_to_nulls_and_before_they_are_known() {
+    #[derive(Resource)]
+    #[tf(
+        resource = "terraform_data",
+        provider = "terraform.io/builtin/terraform"
+    )]
+    struct Names {
+        input: Option<Set<String>>,
+        triggers_replace: Option<Vec<String>>,
+    }
+    crate::harness::everywhere(&[], |project| {
+        let runner = project.synth(|stack| {
+            let set = stack.variable::<Set<String>>("set").default(["a"]).value();
+            let null = stack.variable::<Option<Vec<String>>>("absent").value();
+            let names = stack.add("names", Names::builder().input(set).triggers_replace(null));
+            let later = stack.add("later", TerraformData::builder());
+            names.append_to(names.input(), "x");
+            names.append_to(names.triggers_replace(), later.id());
+            let count = func::length(names.triggers_replace());
+            stack.add_count("each", count, |_| TerraformData::builder());
+            stack.output("set", names.input());
+        });
+        runner.apply();
+        assert_eq!(runner.outputs()["set"], serde_json::json!(["a", "x"]));
+    });
+}
