@@ -31,7 +31,7 @@ pub struct Project {
     pub(crate) secrets: Secrets,
     pub(crate) observer: Box<Observer>,
     pub(crate) interrupt: Option<Interrupt>,
-    /// Held during `init`, since a shared plugin cache is not safe for two at once.
+    /// Held during `init`, which may ask for a password or set up a database that others share.
     pub(crate) initializing: Mutex<()>,
     pub(crate) visited: Visited,
 }

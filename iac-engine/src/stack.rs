@@ -85,12 +85,16 @@ impl<'a> Stack<'a> {
 
     /// Checks the configuration against the providers' schemas, without credentials or state.
     pub fn validate(&self) -> Result<()> {
+        // Only `init` notices that the lock file no longer fits the program.
+        self.install_providers()?;
+        self.validate_as_installed()
+    }
+
+    pub(crate) fn validate_as_installed(&self) -> Result<()> {
         #[derive(Deserialize)]
         struct Verdict {
             diagnostics: Vec<RawDiagnostic>,
         }
-        // Only `init` notices that the lock file no longer fits the program.
-        self.install_providers()?;
         let command = self.subcommand(&["validate", "-json"])?;
         let mut reply = self.during(Phase::Validating, || self.run(command, &mut drop))?;
         if let Ok(verdict) = serde_json::from_str::<Verdict>(&reply.stdout) {

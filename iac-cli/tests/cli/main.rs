@@ -19,6 +19,7 @@ mod review;
 mod revisions;
 mod saved_plans;
 mod secrets;
+mod sharing;
 mod site;
 mod stacks;
 mod state_server;

@@ -1,9 +1,11 @@
 //! `init`, run only when the engine asks for it.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 use std::sync::PoisonError;
 
+use super::cache::Installation;
 use crate::plan::saved::digest;
 use crate::process::{Reply, wording};
 use crate::state::visit;
@@ -42,8 +44,7 @@ impl Stack<'_> {
     /// Runs a command that changes nothing, and again after `init` if it asks for that. Only the
     /// engine knows all that makes `init` necessary, such as an edit inside a local module.
     pub(crate) fn initialized(&self, mut command: impl FnMut() -> Result<Reply>) -> Result<Reply> {
-        let expected = self.stamp_text()?;
-        if fs::read_to_string(self.stamp()).is_ok_and(|stamp| stamp == expected) {
+        if self.seems_initialized()? {
             let reply = command()?;
             if reply.status.success() || !reply.asks_for_init() {
                 return Ok(reply);
@@ -53,17 +54,30 @@ impl Stack<'_> {
         command()
     }
 
+    pub(crate) fn seems_initialized(&self) -> Result<bool> {
+        let expected = self.stamp_text()?;
+        Ok(fs::read_to_string(self.stamp()).is_ok_and(|stamp| stamp == expected))
+    }
+
     /// Names the engine that last initialized the folder, and so passed the check of its version.
     fn stamp(&self) -> PathBuf {
         self.data_directory().join("iac-engine")
     }
 
+    /// It also changes along with the providers, so that they are installed before any stack runs.
     fn stamp_text(&self) -> Result<String> {
         let engine = self.project.chosen_engine()?.identity();
-        Ok(match &self.backend_flags()[..] {
-            [] => engine,
-            flags => format!("{engine} {}", digest(format!("{flags:?}").as_bytes())),
-        })
+        let locks = fs::read(self.directory().join(".terraform.lock.hcl")).unwrap_or_default();
+        let sources = self.entry.sources.iter();
+        let types = sources.filter_map(|it| it.address.trim_start_matches("data.").split_once('.'));
+        let providers = types.filter_map(|(kind, _)| Some(kind.split_once('_')?.0));
+        let providers: BTreeSet<_> = providers.filter(|name| *name != "terraform").collect();
+        let needs = format!(
+            "{:?} {providers:?} {}",
+            self.backend_flags(),
+            digest(&locks)
+        );
+        Ok(format!("{engine} {}", digest(needs.as_bytes())))
     }
 
     /// Local state is where the program says, so that iac can read it without the engine.
@@ -88,25 +102,38 @@ impl Stack<'_> {
                 .keeps_lock_files
                 .then_some("-lockfile=readonly"),
         );
-        let init =
-            |flags: &[&str]| self.subcommand(&[&["init", "-input=false"], flags, &lock].concat());
-        let (command, mut flags) = (init(flags)?, flags.to_vec());
+        let (first, mut flags) = (["init", "-input=false"], flags.to_vec());
         let _turn = (self.project.initializing.lock()).unwrap_or_else(PoisonError::into_inner);
         let reply = self.during(Phase::Initializing, || {
+            self.command()?;
             self.project.engine_version()?;
-            let mut reply = self.run_in_foreground(command)?;
+            let mut installation = self.begin_installation();
+            let mut init = |flags: &[&str], workspace: Option<&str>| {
+                let attempt = |installation: &Installation| {
+                    let mut command = self.subcommand(&[&first, flags, &lock].concat())?;
+                    command.envs(workspace.map(|name| ("TF_WORKSPACE", name)));
+                    installation.direct(&mut command);
+                    self.run_in_foreground(command)
+                };
+                let reply = attempt(&installation)?;
+                // An engine that was started by hand holds no lock.
+                if !reply.met_a_running_provider() {
+                    return Ok(reply);
+                }
+                installation.keep_apart(*self);
+                attempt(&installation)
+            };
+            let mut reply = init(&flags, None)?;
             // A new password or option leaves the state where it is.
             if reply.asks_for_migration() && self.is_connected_to_its_place() {
                 flags.push("-reconfigure");
-                reply = self.run_in_foreground(init(&flags)?)?;
+                reply = init(&flags, None)?;
             }
             if !reply.lacks_selected_workspace() {
                 return Ok(reply);
             }
             // `init` refuses a workspace that does not exist yet; the first plan creates it.
-            let mut command = init(&flags)?;
-            command.env("TF_WORKSPACE", "default");
-            self.run_in_foreground(command)
+            init(&flags, Some("default"))
         })?;
         if !reply.status.success() {
             return Err(self.init_failure(&reply));

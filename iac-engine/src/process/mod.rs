@@ -1,5 +1,6 @@
 //! One run of the engine, and the error that a failed one becomes.
 
+mod cache;
 pub(crate) mod engine;
 pub(crate) mod init;
 pub(crate) mod interrupt;
@@ -10,9 +11,10 @@ mod watchdog;
 pub(crate) mod wording;
 
 use std::io::{self, BufRead, BufReader, Read};
-use std::process::{Command, ExitStatus};
+use std::process::{Command, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::thread;
+use std::time::Duration;
 
 use self::interrupt::shield_from_terminal;
 use self::protocol::{Message, RawDiagnostic};
@@ -21,6 +23,8 @@ use crate::{Diagnostic, Error, ErrorKind, Event, Result, Stack};
 
 /// A crash names its cause first, and then every thread.
 const LAST_WORDS: usize = 30;
+/// How often a command is started again that met a lock which is only held for moments.
+const RETRIES: u32 = 12;
 
 /// What a run of the engine said.
 pub(crate) struct Reply {
@@ -39,18 +43,32 @@ impl Reply {
 
 impl Stack<'_> {
     /// Runs the engine out of reach of the terminal's signals, if an `Interrupt` stands in for them.
-    pub(crate) fn run(&self, command: Command, on: &mut dyn FnMut(Message)) -> Result<Reply> {
-        self.attend(command, self.project.interrupt.is_some(), on)
+    pub(crate) fn run(&self, mut command: Command, on: &mut dyn FnMut(Message)) -> Result<Reply> {
+        let _providers = self.project.use_providers();
+        let (mut retries, mut has_begun) = (0..RETRIES, false);
+        loop {
+            let mut on = |message: Message| {
+                has_begun |= message.begins_a_change();
+                on(message);
+            };
+            let reply = self.attend(&mut command, self.project.interrupt.is_some(), &mut on)?;
+            match retries.next() {
+                Some(count) if reply.met_the_creation_lock() && !has_begun => {
+                    thread::sleep(Duration::from_millis(50) * count);
+                }
+                _ => return Ok(reply),
+            }
+        }
     }
 
     /// Runs the engine where it can use the terminal, as `git` and `ssh` do to ask for a password.
-    pub(crate) fn run_in_foreground(&self, command: Command) -> Result<Reply> {
-        self.attend(command, false, &mut drop)
+    pub(crate) fn run_in_foreground(&self, mut command: Command) -> Result<Reply> {
+        self.attend(&mut command, false, &mut drop)
     }
 
     fn attend(
         &self,
-        mut command: Command,
+        command: &mut Command,
         is_shielded: bool,
         on: &mut dyn FnMut(Message),
     ) -> Result<Reply> {
@@ -62,16 +80,16 @@ impl Stack<'_> {
         command.env("TF_IN_AUTOMATION", "1");
         command.stdout(to_output).stderr(to_errors);
         if is_shielded {
-            shield_from_terminal(&mut command);
+            shield_from_terminal(command);
         }
         let watchdog = Watchdog::for_engine(&output, &errors).map(Arc::new);
         // Whatever ends this process may have signalled an engine in its group already.
         let mut child = interrupt
-            .spawn(&mut command, watchdog.clone().filter(|_| is_shielded))
+            .spawn(command, watchdog.clone().filter(|_| is_shielded))
             .ok_or_else(Error::interrupted)?
             .map_err(cannot_start)?;
         // It holds the pipes open.
-        drop(command);
+        command.stdout(Stdio::null()).stderr(Stdio::null());
 
         let (mut stdout, mut diagnostics) = (String::new(), Vec::new());
         let stderr = thread::scope(|scope| {

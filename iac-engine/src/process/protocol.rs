@@ -20,6 +20,10 @@ impl Message {
         line.starts_with("{\"@level\"")
             .then(|| serde_json::from_str(line).unwrap_or_default())
     }
+
+    pub fn begins_a_change(&self) -> bool {
+        self.r#type == "apply_start" && self.hook.as_ref().is_some_and(|it| it.action != "read")
+    }
 }
 
 /// What is happening to a resource.

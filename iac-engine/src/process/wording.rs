@@ -42,6 +42,16 @@ impl Reply {
             .any(|raw| raw.summary == NO_LOCK && SIGNS.iter().any(|sign| raw.mentions(sign)))
     }
 
+    /// PostgreSQL has one for the whole database, and the engine tries it only once.
+    pub fn met_the_creation_lock(&self) -> bool {
+        self.has_error("locked for workspace creation")
+    }
+
+    /// Whether `init` tried to rewrite a provider that is running.
+    pub fn met_a_running_provider(&self) -> bool {
+        self.has_error("text file busy")
+    }
+
     pub fn met_a_stale_plan(&self) -> bool {
         self.has_error("Saved plan is stale") || self.has_error("Saved plan does not")
     }

@@ -6,6 +6,8 @@ mod plan;
 pub(crate) mod report;
 mod schedule;
 
+use std::collections::BTreeMap;
+
 use self::deploy::Deployment;
 use self::plan::Planning;
 use self::schedule::{Order, Schedule};
@@ -14,8 +16,12 @@ use crate::{Options, Outcome, Plan, Project, Report, Result, Stack, StackReport}
 impl Project {
     /// Checks each stack against its providers' schemas.
     pub fn validate(&self, stacks: &[Stack<'_>], options: &Options) -> Report {
+        let installed = stacks.iter().map(|it| (it.id(), it.install_providers()));
+        let installed = BTreeMap::from_iter(installed);
         Schedule::new(self, stacks, Order::Any, options.jobs).run(|stack, _| {
-            let result = stack.validate().map(|()| Outcome::Valid);
+            let result = installed[stack.id()].clone();
+            let result =
+                result.and_then(|()| stack.validate_as_installed().map(|()| Outcome::Valid));
             StackReport::new(stack.id(), result)
         })
     }
@@ -35,6 +41,7 @@ impl Project {
         let discarded = stacks
             .iter()
             .try_for_each(|stack| folder.map_or(Ok(()), |f| stack.discard_saved_plan(f)));
+        initialize_ahead(stacks);
         let planning = Planning::new(stacks, options, &review);
         schedule.run(|stack, _| {
             let report = discarded.clone().and_then(|()| planning.plan(stack));
@@ -54,6 +61,7 @@ impl Project {
         approve: impl Fn(&Plan) -> Result<bool> + Sync,
     ) -> Report {
         let schedule = Schedule::new(self, stacks, order(options), options.jobs);
+        initialize_ahead(stacks);
         let deployment = Deployment {
             schedule: &schedule,
             stacks,
@@ -71,6 +79,16 @@ impl Project {
         approve: impl Fn(&Plan) -> Result<bool> + Sync,
     ) -> Report {
         self.deploy(stacks, &options.clone().destroy(true), approve)
+    }
+}
+
+/// Providers can be shared only while none runs. A stack that fails here tries again in its turn,
+/// when its backend may have been deployed.
+fn initialize_ahead(stacks: &[Stack<'_>]) {
+    for stack in stacks.iter().filter(|_| stacks.len() > 1) {
+        if !stack.entry.removed && stack.seems_initialized().is_ok_and(|it| !it) {
+            let _ = stack.init();
+        }
     }
 }
 

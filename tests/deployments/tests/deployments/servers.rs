@@ -1,15 +1,11 @@
 //! Shared state in real servers on loopback: a reference across stacks, and the engine's lock.
 
-use std::os::unix::fs::{MetadataExt, chown};
-use std::os::unix::process::CommandExt;
-use std::process::Command;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use iac_core::prelude::*;
 use iac_core::{Complete, Value};
-use iac_test_support::{Moto, Runner, Server, free_port, install, install_in, run};
-use tempfile::TempDir;
+use iac_test_support::{Moto, Postgres, Runner};
 
 use crate::project::{Project, datum};
 
@@ -80,82 +76,9 @@ fn s3_locks_and_is_read_without_its_keys() {
     }
 }
 
-/// PostgreSQL, which wants a password of the user `iac`.
-struct Postgres {
-    server: Server,
-    port: u16,
-    _folder: TempDir,
-}
-
-impl Postgres {
-    fn start() -> Self {
-        const PACKAGES: &[&str] = &["postgresql=18.6"];
-        const NOBODY: u32 = 65534;
-        let folder = tempfile::tempdir().unwrap();
-        // It refuses to run as root, and no other user can read the tools in root's home folder.
-        let is_root = folder.path().metadata().unwrap().uid() == 0;
-        let prefix = if is_root {
-            chown(folder.path(), Some(NOBODY), Some(NOBODY)).unwrap();
-            let prefix = folder.path().join("prefix");
-            install_in(&prefix, PACKAGES);
-            prefix
-        } else {
-            install(PACKAGES)
-        };
-        let command = |name: &str| {
-            let mut command = Command::new(prefix.join("bin").join(name));
-            command
-                .current_dir(folder.path())
-                .env("LC_ALL", "C")
-                .env("TZ", "GMT");
-            if is_root {
-                command.uid(NOBODY).gid(NOBODY);
-            }
-            command
-        };
-        std::fs::write(folder.path().join("password"), SECRET).unwrap();
-        run(command("initdb").args([
-            "-D",
-            "data",
-            "-U",
-            "iac",
-            "--pwfile=password",
-            "--auth=scram-sha-256",
-            "--no-sync",
-        ]))
-        .success();
-        let port = free_port();
-        let listen = ["-h", "127.0.0.1", "-p", &port.to_string()].map(String::from);
-        let mut server = Server::start(
-            command("postgres")
-                .args(["-D", "data", "-k", "", "-F"])
-                .args(&listen),
-        );
-        server.wait_until(|| {
-            run(command("pg_isready").args(&listen).args(["-U", "iac"])).code == Some(0)
-        });
-        Self {
-            server,
-            port,
-            _folder: folder,
-        }
-    }
-}
-
-impl Drop for Postgres {
-    /// A kill would leave its workers and its shared memory behind.
-    fn drop(&mut self) {
-        run(Command::new("sh").args(["-c", &format!("kill -INT {}", self.server.id())]));
-        let deadline = Instant::now() + Duration::from_secs(10);
-        while !self.server.log().contains("is shut down") && Instant::now() < deadline {
-            thread::sleep(Duration::from_millis(20));
-        }
-    }
-}
-
 #[test]
 fn pg_locks_and_is_read_without_its_password() {
-    let postgres = Postgres::start();
+    let postgres = Postgres::start(SECRET);
     let port = postgres.port;
     for project in Project::pair() {
         let backend = |id: &str, has_password: bool| {
