@@ -1,12 +1,12 @@
 //! A server on loopback for the `http` backend, which can be made to misbehave.
 
 use std::collections::BTreeMap;
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::net::{SocketAddr, TcpListener, TcpStream};
+use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
-use std::thread;
 
 use iac_core::prelude::*;
+
+use crate::http::{self, Request};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Mood {
@@ -36,17 +36,10 @@ pub struct StateServer {
 
 impl StateServer {
     pub fn start() -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let (address, shelf) = (
-            listener.local_addr().unwrap(),
-            Arc::<Mutex<Shelf>>::default(),
-        );
+        let shelf = Arc::<Mutex<Shelf>>::default();
         let served = Arc::clone(&shelf);
-        thread::spawn(move || {
-            for stream in listener.incoming().flatten() {
-                // A killed engine hangs up early.
-                let _ = answer(stream, &served);
-            }
+        let address = http::serve("", move |request| {
+            answer(request, &mut served.lock().unwrap())
         });
         Self { address, shelf }
     }
@@ -77,26 +70,15 @@ impl StateServer {
     }
 }
 
-fn answer(mut stream: TcpStream, shelf: &Mutex<Shelf>) -> io::Result<()> {
-    let mut request = BufReader::new(&stream);
-    let lines = request.by_ref().lines().map_while(io::Result::ok);
-    let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
-    let header = |name: &str| head.iter().find_map(|line| line.strip_prefix(name));
-    let length = header("Content-Length: ").map_or(0, |it| it.parse().unwrap());
-    let body = io::read_to_string(request.take(length))?;
-    let (method, rest) = head
-        .first()
-        .and_then(|it| it.split_once(" /"))
-        .unwrap_or_default();
-    let name = rest.split([' ', '?']).next().unwrap_or_default();
-
-    let mut shelf = shelf.lock().unwrap();
-    let (status, body) = match (shelf.mood, method) {
-        (Mood::Guarded, _) if header("Authorization: ") != Some(AUTHORIZATION) => (401, ""),
+fn answer(request: &Request, shelf: &mut Shelf) -> (u16, String) {
+    let name = &request.path[1..];
+    let (status, body) = match (shelf.mood, &*request.method) {
+        (Mood::Guarded, _) if request.header("Authorization") != Some(AUTHORIZATION) => (401, ""),
         (Mood::RefusingAll, _) | (Mood::RefusingWrites, "POST") => (403, ""),
         (Mood::Forgetful, "POST") => (200, ""),
-        (_, "POST") if body.len() as u64 == length => {
-            shelf.states.insert(name.to_owned(), body);
+        (_, "POST") => {
+            let state = String::from_utf8(request.body.clone()).unwrap();
+            shelf.states.insert(name.to_owned(), state);
             (200, "")
         }
         _ => shelf
@@ -104,9 +86,5 @@ fn answer(mut stream: TcpStream, shelf: &Mutex<Shelf>) -> io::Result<()> {
             .get(name)
             .map_or((404, ""), |state| (200, state)),
     };
-    let length = body.len();
-    write!(
-        stream,
-        "HTTP/1.1 {status} -\r\nContent-Length: {length}\r\nConnection: close\r\n\r\n{body}"
-    )
+    (status, body.to_owned())
 }

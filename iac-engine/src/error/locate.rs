@@ -77,6 +77,10 @@ impl Stack<'_> {
     /// For errors that have no place but name their subject, such as a cycle.
     fn source_named_in(&self, text: &str) -> Option<&Source> {
         text.split(|c: char| !c.is_alphanumeric() && !"._-".contains(c))
+            // The block `terraform` is not what a sentence means by that word.
+            .filter(|word| {
+                word.trim_end_matches('.').contains('.') && !word.starts_with("terraform.")
+            })
             .find_map(|word| self.source_of(word))
     }
 

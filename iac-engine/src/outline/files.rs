@@ -8,7 +8,7 @@ use crate::state::copies::names_in;
 
 /// How the paths start that `text` names from `folder`, and that the local modules among them name.
 /// A path that the engine computes counts as far as it is literal.
-pub(super) fn named_in(text: &str, folder: &Path) -> BTreeSet<String> {
+pub(crate) fn named_in(text: &str, folder: &Path) -> BTreeSet<String> {
     let (mut starts, mut pending) = (BTreeSet::new(), vec![(text.to_owned(), folder.to_owned())]);
     while let Some((text, folder)) = pending.pop() {
         for (path, is_whole) in upward_paths(&text) {

@@ -1,7 +1,7 @@
 //! How one synthesis differs from another. This needs no engine, credentials or state.
 
 mod blocks;
-mod files;
+pub(crate) mod files;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;

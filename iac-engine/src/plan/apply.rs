@@ -24,12 +24,16 @@ impl Plan<'_> {
     /// Makes exactly these changes. Afterwards [`Plan::changes`] says how far each got, also if
     /// this fails.
     pub fn apply(&mut self) -> Result<()> {
-        self.refuse_if_preview()?;
+        self.refuse_if_only_for_show()?;
         // A stack with no state has no plan to destroy it.
         if self.destroys_stack() && !self.has_changes() && !self.file().exists() {
             return Ok(());
         }
-        let stack = self.stack;
+        let (stack, is_remote) = (self.stack, self.is_remote());
+        // A service ends a run that has nothing to do.
+        if is_remote && !self.has_changes() {
+            return Ok(());
+        }
         let lock = self.options.lock_flag();
         let mut command = stack.subcommand(&["apply", "-json", "-input=false", &lock])?;
         command.args(self.options.parallelism_flag());
@@ -60,7 +64,8 @@ impl Plan<'_> {
             None => self.judge(&reply, &heard),
         };
         self.warn(&reply);
-        journal.retain(|address| verdict.is_err() && !heard.failed.contains(address));
+        // A run in a service goes on without this machine, and records what it creates.
+        journal.retain(|address| !is_remote && verdict.is_err() && !heard.failed.contains(address));
         verdict?;
         for change in self.record.changes.iter_mut().chain(&mut self.outputs) {
             change.progress = Progress::Applied;
@@ -79,11 +84,9 @@ impl Plan<'_> {
 
     fn judge(&self, reply: &Reply, heard: &Heard) -> Result<()> {
         let stack = self.stack;
-        // What runs in a service reports in its own way.
-        let is_remote = stack
-            .place()
-            .is_some_and(|it| matches!(&*it.backend, "cloud" | "remote"));
-        if !reply.status.success() || !(heard.has_summary || is_remote) {
+        // A service need not relay a summary. After an interrupt, its run may be going on.
+        let has_ended = heard.has_summary || (self.is_remote() && !stack.project.is_interrupted());
+        if !(reply.status.success() && has_ended) {
             return Err(stack.masked_failure(reply));
         } else if !self.has_changes() {
             return Ok(());

@@ -66,9 +66,10 @@ impl<'a> Stack<'a> {
             self.refuse_if_renamed(&state)?;
             self.lift_stale_protection(options, &mut overlay);
         }
-        let reply = self.initialized(|| plan.make(&overlay));
+        let reply = self.initialized(|| plan.make_anywhere(&overlay));
         self.refuse_if_resynthesized()?;
         let reply = reply?;
+        self.refuse_if_not_uploaded(&reply)?;
         // The engine also exits with 2 when it crashes.
         let is_made = plan.file().exists() && reply.errors().next().is_none();
         match reply.status.code().filter(|_| is_made) {
@@ -122,16 +123,16 @@ impl<'a> Stack<'a> {
 }
 
 impl Plan<'_> {
-    fn make(&self, overlay: &Overlay) -> Result<Reply> {
+    pub(super) fn make(&self, overlay: &Overlay, is_kept: bool) -> Result<Reply> {
         let (stack, options) = (self.stack, &self.options);
         // A plan that failed for want of `init` leaves a file too.
         let _ = fs::remove_file(self.file());
         let words = ["plan", "-input=false", "-detailed-exitcode", "-json"];
         let mut command = stack.subcommand(&words)?;
-        command
-            .arg(options.lock_flag())
-            .arg("-out")
-            .arg(self.file());
+        command.arg(options.lock_flag());
+        if is_kept {
+            command.arg("-out").arg(self.file());
+        }
         command.args(options.destroy.then_some("-destroy"));
         command.args(options.refresh_only.then_some("-refresh-only"));
         command.args(options.targets.iter().map(|a| format!("-target={a}")));

@@ -9,6 +9,7 @@ mod make;
 pub(crate) mod overlay;
 mod part;
 mod read;
+mod remote;
 pub(crate) mod renames;
 pub(crate) mod saved;
 
@@ -47,6 +48,8 @@ pub struct Plan<'a> {
     /// The values that it was made with, once it has been read.
     variables: Variables,
     is_preview: bool,
+    /// Its workspace, in a service, applies only what comes from version control.
+    follows_repository: bool,
     folder: Scratch,
 }
 
@@ -145,16 +148,17 @@ impl<'a> Plan<'a> {
             survivors: Vec::new(),
             variables: Variables::new(),
             is_preview: false,
+            follows_repository: false,
             folder: Scratch::new("iac-plan-")?,
         })
     }
 
-    fn refuse_if_preview(&self) -> Result<()> {
+    fn refuse_if_only_for_show(&self) -> Result<()> {
         let summary = || format!("the plan of `{}` is only a preview", self.stack.id());
         match self.is_preview {
             true => Err(Error::new(ErrorKind::StalePlan, summary())
                 .help("deploy the stacks that it reads from, and plan again")),
-            false => Ok(()),
+            false => self.refuse_if_speculative(),
         }
     }
 

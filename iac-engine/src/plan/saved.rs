@@ -29,7 +29,7 @@ struct Label {
 impl Plan<'_> {
     /// Writes `<stack>.tfplan`, which holds secrets, and `<stack>.tfplan.json`, which does not.
     pub fn save(&self, folder: impl AsRef<Path>) -> Result<()> {
-        self.refuse_if_preview()?;
+        self.refuse_if_only_for_show()?;
         let folder = folder.as_ref();
         let [plan_path, label_path] = self.stack.saved_files(folder);
         let plan = read_if_there(&self.file())?;
@@ -97,7 +97,7 @@ impl<'a> Stack<'a> {
                 false => "is a plan to destroy it, not to deploy it",
             }));
         }
-        if label.record.workspace != self.workspace() {
+        if label.record.workspace != self.workspace() && !self.is_pinned() {
             let workspace = label.record.workspace;
             return Err(stale(&format!("is for the workspace `{workspace}`")));
         }

@@ -30,7 +30,10 @@ impl Stack<'_> {
 
     /// Connects to the backend that the program names, and forgets the one before. Nothing is copied.
     pub(crate) fn reconfigure(&self) -> Result<()> {
-        self.init_with(&["-reconfigure"])
+        match self.disconnect_from_cloud()? {
+            true => self.init(),
+            false => self.init_with(&["-reconfigure"]),
+        }
     }
 
     /// Spares the folder a further `init`, until the engine asks for one.
@@ -126,7 +129,7 @@ impl Stack<'_> {
             let mut reply = init(&flags, None)?;
             // A new password or option leaves the state where it is.
             if reply.asks_for_migration() && self.is_connected_to_its_place() {
-                flags.push("-reconfigure");
+                flags.extend((!self.disconnect_from_cloud()?).then_some("-reconfigure"));
                 reply = init(&flags, None)?;
             }
             if !reply.lacks_selected_workspace() {

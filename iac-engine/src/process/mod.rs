@@ -94,8 +94,11 @@ impl Stack<'_> {
         let (mut stdout, mut diagnostics) = (String::new(), Vec::new());
         let stderr = thread::scope(|scope| {
             let stderr = scope.spawn(|| lines(errors).collect::<Vec<_>>());
+            let mut is_relayed = false;
             for line in lines(output) {
-                match Message::parse(&line) {
+                is_relayed |= wording::opens_remote_apply(&line);
+                let relayed = || wording::relayed_message(&line).filter(|_| is_relayed);
+                match Message::parse(&line).or_else(relayed) {
                     Some(mut message) => match message.diagnostic.take() {
                         Some(diagnostic) => diagnostics.push(diagnostic),
                         None => on(message),
@@ -114,12 +117,14 @@ impl Stack<'_> {
         if !status.success() {
             diagnostics.extend(wording::diagnostics(&stderr));
         }
-        Ok(Reply {
+        let mut reply = Reply {
             status,
             stdout,
             stderr,
             diagnostics,
-        })
+        };
+        reply.diagnostics.extend(reply.relayed_diagnostics());
+        Ok(reply)
     }
 
     /// Passes on the warnings, and turns a failed run into an error.
@@ -159,6 +164,10 @@ impl Stack<'_> {
                 ..self.error(summary)
             });
         }
+        if let Some((run, last)) = reply.remote_run().zip(diagnostics.last_mut()) {
+            last.notes
+                .push(format!("the service has the run at {}", run.url));
+        }
         let error = |kind| Error::from_diagnostics(kind, diagnostics);
         if self.project.is_interrupted() {
             error(ErrorKind::Interrupted)
@@ -169,6 +178,11 @@ impl Stack<'_> {
             ))
         } else if reply.met_a_stale_plan() {
             error(ErrorKind::StalePlan).help("nothing was applied; plan again")
+        } else if reply.met_a_backend_without_saved_plans() {
+            error(ErrorKind::Engine).help(
+                "iac applies only a plan that it has shown. Use `backend::Cloud`, or set the\n\
+                 workspace's execution mode to local",
+            )
         } else {
             error(ErrorKind::Engine)
         }

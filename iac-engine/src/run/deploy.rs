@@ -45,6 +45,7 @@ impl Deployment<'_> {
     /// Returns why a part is left for a second pass, if one is.
     fn apply(&self, plan: &mut Plan, pass: Pass) -> Result<Option<Error>> {
         plan.guard_own_objects()?;
+        plan.refuse_if_speculative()?;
         let share = match pass == Pass::First && !self.options.destroy {
             true => self.first_share(plan)?,
             false => plan.refuse_if_still_read().map(|()| Share::Whole)?,

@@ -116,6 +116,26 @@ impl Stack<'_> {
         Some(place)
     }
 
+    /// Makes the folder forget the `cloud` block, or what came before it, for which the engine has
+    /// no flag. Says whether there was one.
+    pub(crate) fn disconnect_from_cloud(&self) -> Result<bool> {
+        let was_in_cloud = self
+            .recorded_place()
+            .is_some_and(|it| it.backend == "cloud");
+        let is_meant = was_in_cloud || self.is_in_cloud();
+        // The service's name for the workspace means nothing to another backend.
+        for name in ["environment", "terraform.tfstate"]
+            .iter()
+            .filter(|_| is_meant)
+        {
+            let path = self.data_directory().join(name);
+            if path.exists() {
+                fs::remove_file(&path).map_err(|error| Error::io("remove", &path, error))?;
+            }
+        }
+        Ok(is_meant)
+    }
+
     /// Whether the program names the state that the folder is connected to, whatever else differs.
     pub(crate) fn is_connected_to_its_place(&self) -> bool {
         let own = self
@@ -126,8 +146,9 @@ impl Stack<'_> {
     }
 
     /// Whether the backend has one workspace, which goes by a name of its own.
-    fn is_pinned(&self) -> bool {
-        self.recorded_place().is_some_and(|place| {
+    pub(crate) fn is_pinned(&self) -> bool {
+        let place = self.recorded_place().or_else(|| self.place().cloned());
+        place.is_some_and(|place| {
             let workspaces = place.settings.get("workspaces");
             place.backend == "cloud" && workspaces.is_some_and(|it| it["name"].is_string())
         })

@@ -1,5 +1,8 @@
 //! All that depends on how the engines word things, for what they do not offer as JSON.
 
+mod relayed;
+
+pub(crate) use self::relayed::{opens_remote_apply, relayed_message};
 use super::Reply;
 use super::protocol::{Fact, Position, Range, RawDiagnostic, Snippet};
 
@@ -20,7 +23,12 @@ impl Reply {
     }
 
     pub fn asks_for_migration(&self) -> bool {
-        self.has_error("-migrate-state") || self.has_error("state migration")
+        let signs = [
+            "-migrate-state",
+            "state migration",
+            "to another backend is not yet",
+        ];
+        signs.iter().any(|sign| self.has_error(sign))
     }
 
     pub fn asks_for_upgrade(&self) -> bool {
@@ -53,7 +61,16 @@ impl Reply {
     }
 
     pub fn met_a_stale_plan(&self) -> bool {
-        self.has_error("Saved plan is stale") || self.has_error("Saved plan does not")
+        let signs = [
+            "is stale",
+            "does not",
+            "is already",
+            "is discarded",
+            "is canceled",
+        ];
+        signs
+            .iter()
+            .any(|sign| self.has_error(&format!("Saved plan {sign}")))
     }
 
     /// The names that `workspace list` printed.
@@ -129,6 +146,10 @@ pub(crate) fn init_warnings(stdout: &str) -> Vec<RawDiagnostic> {
 
 /// The errors and warnings in a text.
 pub(crate) fn diagnostics(text: &str) -> Vec<RawDiagnostic> {
+    diagnostics_of_width(text, WIDTH)
+}
+
+fn diagnostics_of_width(text: &str, width: usize) -> Vec<RawDiagnostic> {
     let mut found: Vec<RawDiagnostic> = Vec::new();
     let mut previous = "";
     for line in text.lines() {
@@ -149,7 +170,7 @@ pub(crate) fn diagnostics(text: &str) -> Vec<RawDiagnostic> {
             let was_wrapped = !first_word.is_empty()
                 && !previous.starts_with(' ')
                 && !previous.is_empty()
-                && previous.len() + 1 + first_word.len() > WIDTH;
+                && previous.len() + 1 + first_word.len() > width;
             let gap = if was_wrapped { " " } else { "\n" };
             diagnostic.detail.extend([gap, line]);
         }
