@@ -245,3 +245,36 @@ fn engine_starts_grow_with_the_stacks_and_strangers_are_not_read() {
     assert!(starts("deploy dev-* --auto-approve") <= 6 * STACKS);
     assert!(starts("destroy dev-* --auto-approve") <= 6 * STACKS);
 }
+
+#[test]
+fn the_public_part_of_a_local_with_a_secret_is_public_in_another_stack() {
+    #[derive(Block, Clone)]
+    struct Login {
+        name: String,
+        password: String,
+    }
+    for engine in Engine::ALL {
+        let site = Site::new(engine);
+        site.synth(|app| {
+            let (db, web) = (app.stack("db"), app.stack("web"));
+            let password = db.variable::<String>("password").sensitive().value();
+            let login = Login::builder().name("orders").password(&password);
+            let login = db.local("login", login);
+            let tags = db.local("tags", map! { "the team" => "shop", "key" => &password });
+            let names = func::toset([login.name(), tags.get("the team")]);
+            web.add_each("user", names, |key, _| TerraformData::builder().input(key));
+            web.output("name", login.name());
+            db.output("name", login.name());
+            datum(&web, "key", login.password());
+        });
+        for words in ["plan", "deploy --auto-approve"] {
+            site.iac(&format!("{words} --all --var password=hunter-two-22"))
+                .says(r#"terraform_data.user["orders"]"#)
+                .says(r#"terraform_data.user["shop"]"#)
+                .never_says("hunter-two-22");
+        }
+        let [there, here] = ["web", "db"].map(|id| site.iac(&format!("output {id}")).success());
+        assert_eq!(there.stdout, here.stdout);
+        assert_eq!(site.deployed("web"), ["key", "user"]);
+    }
+}

@@ -22,7 +22,7 @@ pub(crate) struct Export {
     pub projection: Projection,
     /// The first line that needs it.
     pub at: At,
-    /// The way into the attribute, where CDKTF exports a nested one.
+    /// The way into the projection, where a part of it crosses by itself.
     pub(super) steps: Vec<Step>,
     pub(super) naming: Naming,
 }

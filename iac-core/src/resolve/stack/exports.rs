@@ -120,14 +120,18 @@ fn exported_value(
         .repeat
         .as_ref()
         .map(|repeat| repeat.how == Repetition::Each);
-    match (&export.projection, keyed) {
-        (Projection::Attribute(key), None) => export.steps.iter().fold(
-            whole.attribute(key.name().to_owned()),
-            |base, step| match step {
+    let part = |value| {
+        export
+            .steps
+            .iter()
+            .fold(value, |base: Syntax, step| match step {
                 Step::Index(index) => base.index(Syntax::Number((*index).into())),
-                Step::Name(name) | Step::Key(name) => base.attribute(name.clone()),
-            },
-        ),
+                Step::Name(name) => base.attribute(name.clone()),
+                Step::Key(name) => base.index(Syntax::text(name.clone())),
+            })
+    };
+    match (&export.projection, keyed) {
+        (Projection::Attribute(key), None) => part(whole.attribute(key.name().to_owned())),
         (Projection::Attribute(key), Some(keyed)) => whole.each(
             keyed,
             Syntax::name("item").attribute(key.name().to_owned()),
@@ -136,7 +140,7 @@ fn exported_value(
         (Projection::Keys, Some(keyed)) => whole.each(keyed, Syntax::name("key"), None),
         _ => match &record.what {
             What::Output(declaration) => output_value(declaration, outputs.get(&export.element)),
-            _ => whole,
+            _ => part(whole),
         },
     }
 }

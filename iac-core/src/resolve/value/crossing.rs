@@ -23,7 +23,12 @@ impl Resolver<'_> {
         self.import_part(element, projection, Vec::new())
     }
 
-    fn import_part(&mut self, element: usize, projection: Projection, steps: Vec<Step>) -> Syntax {
+    pub(super) fn import_part(
+        &mut self,
+        element: usize,
+        projection: Projection,
+        steps: Vec<Step>,
+    ) -> Syntax {
         let producer = self.records.stack_of(element);
         if !self.follow_stack(producer) {
             return Syntax::Null;

@@ -15,7 +15,7 @@ use crate::resolve::secrets::trace::may_be_null;
 use crate::schema::{FieldSchema, NodeKind, Schema};
 
 impl Resolver<'_> {
-    fn secrecy(&mut self, term: &Term) -> Secrecy {
+    pub(super) fn secrecy(&mut self, term: &Term) -> Secrecy {
         self.traces
             .secrecy(self.store, self.records, &self.place, term)
     }

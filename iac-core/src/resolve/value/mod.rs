@@ -8,6 +8,7 @@ mod hiding;
 mod keys;
 mod kubernetes;
 mod literals;
+mod parts;
 mod references;
 mod structs;
 

@@ -11,7 +11,10 @@ use crate::schema::NodeKind;
 
 impl Resolver<'_> {
     pub fn reference(&mut self, term: &Term) -> Syntax {
-        if let Some(imported) = self.import_nested(term) {
+        if let Some(imported) = self
+            .import_nested(term)
+            .or_else(|| self.import_public_part(term))
+        {
             return imported;
         }
         match term.form() {
