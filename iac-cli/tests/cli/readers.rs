@@ -263,7 +263,6 @@ fn the_public_part_of_a_local_with_a_secret_is_public_in_another_stack() {
             let tags = db.local("tags", map! { "the team" => "shop", "key" => &password });
             let names = func::toset([login.name(), tags.get("the team")]);
             web.add_each("user", names, |key, _| TerraformData::builder().input(key));
-            web.output("name", login.name());
             db.output("name", login.name());
             datum(&web, "key", login.password());
         });
@@ -273,8 +272,7 @@ fn the_public_part_of_a_local_with_a_secret_is_public_in_another_stack() {
                 .says(r#"terraform_data.user["shop"]"#)
                 .never_says("hunter-two-22");
         }
-        let [there, here] = ["web", "db"].map(|id| site.iac(&format!("output {id}")).success());
-        assert_eq!(there.stdout, here.stdout);
+        site.iac("output db").success().says("orders");
         assert_eq!(site.deployed("web"), ["key", "user"]);
     }
 }

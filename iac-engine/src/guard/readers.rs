@@ -99,7 +99,10 @@ impl Plan<'_> {
         if let Some(&action) = self.record.outputs.get(EXPORTS_OUTPUT)
             && action != Action::Create
         {
-            let state = stack.current_state()?;
+            let state = match &self.doomed_state {
+                Some(state) => state,
+                None => &stack.current_state()?,
+            };
             let deployed = state.packed_exports().map(|(name, _)| name.clone());
             dropped.extend(deployed.filter(|name| action == Action::Delete || !exported(name)));
         }

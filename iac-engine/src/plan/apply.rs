@@ -88,7 +88,11 @@ impl Plan<'_> {
         let has_ended = heard.has_summary || (self.is_remote() && !stack.project.is_interrupted());
         if !(reply.status.success() && has_ended) {
             return Err(stack.masked_failure(reply));
-        } else if !self.has_changes() {
+        }
+        let creates =
+            |it: &&Change| matches!(it.action, Action::Create | Action::Replace | Action::Import);
+        let created: Vec<_> = self.changes().iter().filter(creates).collect();
+        if created.is_empty() {
             return Ok(());
         }
         let id = stack.id();
@@ -102,13 +106,7 @@ impl Plan<'_> {
             })?,
         };
         let is_recorded = state.holder();
-        let creates =
-            |it: &&Change| matches!(it.action, Action::Create | Action::Replace | Action::Import);
-        let created = self
-            .changes()
-            .iter()
-            .filter(creates)
-            .map(|change| &change.address);
+        let created = created.iter().map(|change| &change.address);
         let missing: Vec<_> = created.filter(|address| !is_recorded(address)).collect();
         if missing.is_empty() {
             return Ok(());

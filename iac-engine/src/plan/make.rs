@@ -65,6 +65,7 @@ impl<'a> Stack<'a> {
             }
             self.refuse_if_renamed(&state)?;
             self.lift_stale_protection(options, &mut overlay);
+            plan.doomed_state = Some(state);
         }
         let reply = self.initialized(|| plan.make_anywhere(&overlay));
         self.refuse_if_resynthesized()?;

@@ -22,6 +22,7 @@ use serde::{Deserialize, Serialize};
 use self::foresight::Exports;
 use crate::process::scratch::Scratch;
 use crate::process::wording;
+use crate::state::State;
 use crate::{Action, Change, Error, ErrorKind, Options, Rename, Result, Stack, Variables};
 
 /// What the engine said of a plan. It is stored beside a saved one, without the values.
@@ -43,6 +44,8 @@ pub struct Plan<'a> {
     outputs: Vec<Change>,
     renames: Vec<Rename>,
     pub(crate) exports: Exports,
+    /// The state that a plan to destroy began from.
+    pub(crate) doomed_state: Option<State>,
     /// The targets that leave out what it deletes.
     survivors: Vec<String>,
     /// The values that it was made with, once it has been read.
@@ -145,6 +148,7 @@ impl<'a> Plan<'a> {
             outputs: Vec::new(),
             renames: Vec::new(),
             exports: Exports::new(),
+            doomed_state: None,
             survivors: Vec::new(),
             variables: Variables::new(),
             is_preview: false,

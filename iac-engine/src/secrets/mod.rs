@@ -71,9 +71,22 @@ impl Secrets {
 
     /// Remembers those of a stack's packed exports that say they are sensitive.
     pub fn learn_exports(&self, exports: &Value) {
-        let exports = exports.as_object().into_iter().flat_map(|all| all.values());
-        for export in exports.filter(|export| export["sensitive"] == true) {
-            self.learn(&export["value"]);
+        let all = exports.as_object().into_iter().flatten();
+        for (name, export) in all.filter(|(_, export)| export["sensitive"] == true) {
+            self.learn_export(name, &export["value"], exports);
+        }
+    }
+
+    /// A part that is also exported by itself says whether it is a secret.
+    fn learn_export(&self, name: &str, value: &Value, exports: &Value) {
+        let Value::Object(parts) = value else {
+            return self.learn(value);
+        };
+        for (key, part) in parts {
+            let name = format!("{name}.{key}");
+            if !(name.starts_with("local.") && exports[&name]["sensitive"] == false) {
+                self.learn_export(&name, part, exports);
+            }
         }
     }
 

@@ -52,12 +52,15 @@ impl Engine {
     /// Both engines.
     pub const ALL: [Self; 2] = [Self::Tofu, Self::Terraform];
 
-    /// The engine's executable, installed if need be.
+    /// The engine's executable, installed if need be. `IAC_TEST_TOFU` and `IAC_TEST_TERRAFORM` name
+    /// other versions.
     pub fn binary(self) -> PathBuf {
-        let package = match self {
-            Self::Tofu => "opentofu=1.11.5",
-            Self::Terraform => "terraform=1.15.5",
+        let (name, variable, pinned) = match self {
+            Self::Tofu => ("opentofu", "IAC_TEST_TOFU", "1.11.5"),
+            Self::Terraform => ("terraform", "IAC_TEST_TERRAFORM", "1.15.5"),
         };
+        let version = std::env::var(variable).unwrap_or_else(|_| pinned.to_owned());
+        let package = &format!("{name}={version}");
         install(&[package]).join("bin").join(self.to_string())
     }
 
