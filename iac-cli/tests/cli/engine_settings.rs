@@ -139,11 +139,8 @@ fn an_engine_that_takes_no_variables_with_a_saved_plan_gets_none() {
         datum(&stack, "a", stack.variable::<String>("name").value());
     });
     let old = iac_test_support::install(&["opentofu=1.9.1"]).join("bin/tofu");
-    for words in ["plan --out plans", "deploy --plans plans --auto-approve"] {
-        run(site
-            .prepared(&format!("{words} --var name=x"))
-            .env("IAC_ENGINE", &old))
-        .success();
-    }
+    let iac = |words| run(site.prepared(words).env("IAC_ENGINE", &old)).success();
+    iac("plan --out plans --var name=x");
+    iac("deploy --plans plans --auto-approve --var name=x").says("not compared");
     assert_eq!(site.deployed("main"), ["a"]);
 }

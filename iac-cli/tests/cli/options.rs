@@ -157,7 +157,7 @@ fn init_runs_only_when_needed() {
                     .add("c", File::builder().filename("c").content("")),
             )
         });
-        assert_eq!(calls("plan --brief"), "plan version init plan show");
+        assert_eq!(calls("plan --brief"), "version init plan show");
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use iac_core::manifest::VariableEntry;
+
 use crate::error::some_of;
 use crate::process::Reply;
 use crate::process::engine::Ability;
@@ -40,6 +42,14 @@ impl Plan<'_> {
         // The engine checks a saved plan against values that are given again.
         let checks = self.was_saved && stack.project.require(Ability::VariablesAtApply).is_ok();
         let declared = stack.entry.variables.iter();
+        let is_given = |it: &VariableEntry| stack.project.variables.get(&it.name).is_some();
+        if self.was_saved && !checks && declared.clone().any(is_given) {
+            stack.warn_that(
+                "this engine applies a saved plan with the variables that it was made with"
+                    .to_owned(),
+                "those given now are not compared with them".to_owned(),
+            );
+        }
         let again = declared.filter(|variable| variable.ephemeral || checks);
         let _values = stack.variables_at_hand().pass(again, &mut command)?;
         command.arg(self.file());

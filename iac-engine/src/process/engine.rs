@@ -13,7 +13,7 @@ use crate::{Error, ErrorKind, Project, Result};
 const OLDEST: [(&str, (u32, u32)); 2] = [("OpenTofu", (1, 7)), ("Terraform", (1, 8))];
 
 const REMEDY: &str =
-    "install OpenTofu 1.7+ or Terraform 1.8+, or name one with --engine or IAC_ENGINE";
+    "install OpenTofu 1.9+ or Terraform 1.8+, or name one with --engine or IAC_ENGINE";
 
 /// What only some releases can do.
 #[derive(Clone, Copy)]
