@@ -11,6 +11,7 @@ use iac_core::manifest::{FILE_NAME, FORMAT_VERSION, Manifest, OUT_DIRECTORY};
 use wildmatch::WildMatch;
 
 use crate::secrets::{Secrets, is_credential};
+use crate::state::recent::Recent;
 use crate::state::store::Visited;
 use crate::{Engine, Error, ErrorKind, Event, Interrupt, Result, Stack, Variables};
 
@@ -34,6 +35,7 @@ pub struct Project {
     /// Held during `init`, which may ask for a password or set up a database that others share.
     pub(crate) initializing: Mutex<()>,
     pub(crate) visited: Visited,
+    pub(crate) recent: Recent,
 }
 
 impl Project {
@@ -63,6 +65,7 @@ impl Project {
             interrupt: None,
             initializing: Mutex::new(()),
             visited: Visited::default(),
+            recent: Recent::default(),
         };
         project.learn_literal_secrets();
         Ok(project.learn_given_secrets())

@@ -45,7 +45,7 @@ pub struct Run {
     #[arg(long)]
     pub recover_state: bool,
     /// Move to the newest providers and modules that the program allows
-    #[arg(long)]
+    #[arg(long, conflicts_with = "locked_providers")]
     pub upgrade: bool,
     /// Go ahead even if a deployed stack reads an export that would be gone
     #[arg(long)]

@@ -41,7 +41,7 @@ pub fn drift(args: &Drift, screen: &Arc<Screen>) -> Result<u8> {
         }
     }
     screen.result(&ui::summary::render(&report));
-    markdown.write("Drift", &report)?;
+    markdown.write("Drift", &report, &[])?;
     let success = report.is_success();
     let has_drift = report.stacks.iter().any(|it| !it.changes.is_empty());
     if args.json {

@@ -45,7 +45,7 @@ pub fn plan(args: &args::Plan, screen: &Arc<Screen>) -> Result<u8> {
     };
     let report = project.plan(&stacks, &options, review);
     let leftovers = summarize(project, &report, screen);
-    markdown.write("Plan", &report)?;
+    markdown.write("Plan", &report, &leftovers)?;
 
     // Waiting is the normal state of a new reader, and no failure of the plan.
     let outcomes = || report.stacks.iter().map(|stack| stack.outcome);
@@ -107,7 +107,7 @@ fn apply(args: &Apply, deploy: Option<&Deploy>, screen: &Arc<Screen>) -> Result<
     let leftovers = summarize(project, &report, screen);
 
     let mut success = report.is_success();
-    if let Err(failure) = markdown.write("Deployment", &report) {
+    if let Err(failure) = markdown.write("Deployment", &report, &leftovers) {
         screen.status(&failure.render());
         success = false;
     }

@@ -6,7 +6,7 @@ use std::fs;
 use std::path::Path;
 
 use console::strip_ansi_codes;
-use iac_engine::{Change, Report, StackReport};
+use iac_engine::{Change, Leftover, Report, StackReport};
 
 use super::attributes::{self, visible};
 use super::plan::{counts, heading, place};
@@ -42,9 +42,9 @@ impl<'a> File<'a> {
             .map(|()| file)
     }
 
-    pub fn write(&self, title: &str, report: &Report) -> Result<()> {
+    pub fn write(&self, title: &str, report: &Report, leftovers: &[Leftover]) -> Result<()> {
         match self.path {
-            Some(_) => self.replace(&render(title, report, self.is_brief)),
+            Some(_) => self.replace(&render(title, report, leftovers, self.is_brief)),
             None => Ok(()),
         }
     }
@@ -55,7 +55,7 @@ impl<'a> File<'a> {
     }
 }
 
-fn render(title: &str, report: &Report, is_brief: bool) -> String {
+fn render(title: &str, report: &Report, leftovers: &[Leftover], is_brief: bool) -> String {
     let all = report.stacks.iter().flat_map(|it| &it.changes);
     let mut text = format!("## {title}: {}\n", strip_ansi_codes(&counts(all, false)));
     let listed = |title: &str, lines: &dyn Fn(&StackReport) -> Vec<String>| Section {
@@ -66,6 +66,14 @@ fn render(title: &str, report: &Report, is_brief: bool) -> String {
     let mut sections = vec![
         listed("Destroyed or replaced", &destructive),
         listed("Errors", &errors),
+        Section {
+            start: "### Stacks that left the program and still have resources".to_owned(),
+            lines: leftovers
+                .iter()
+                .map(|it| format!("! {}: {}", it.stack, it.resources.join(", ")))
+                .collect(),
+            end: "",
+        },
         listed("Permissions", &policies),
         listed("Stacks", &|it| {
             vec![format!("  {}: {}", it.stack, summary(it))]

@@ -5,6 +5,7 @@ mod engine_settings;
 mod faults;
 mod generate;
 mod graph;
+mod holders;
 mod http;
 mod lifecycle;
 mod locks;

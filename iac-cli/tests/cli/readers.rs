@@ -264,6 +264,7 @@ fn the_public_part_of_a_local_with_a_secret_is_public_in_another_stack() {
             let names = func::toset([login.name(), tags.get("the team")]);
             web.add_each("user", names, |key, _| TerraformData::builder().input(key));
             db.output("name", login.name());
+            web.output("name", login.name());
             datum(&web, "key", login.password());
         });
         for words in ["plan", "deploy --auto-approve"] {
@@ -272,7 +273,9 @@ fn the_public_part_of_a_local_with_a_secret_is_public_in_another_stack() {
                 .says(r#"terraform_data.user["shop"]"#)
                 .never_says("hunter-two-22");
         }
-        site.iac("output db").success().says("orders");
+        for id in ["db", "web"] {
+            site.iac(&format!("output {id}")).success().says("orders");
+        }
         assert_eq!(site.deployed("web"), ["key", "user"]);
     }
 }

@@ -1,9 +1,10 @@
 //! Stacks that a service plans and applies.
 
+use std::process::Command;
 use std::sync::Arc;
 
 use iac_core::prelude::*;
-use iac_test_support::{Engine, Finished, run};
+use iac_test_support::{Engine, Finished, Server, run};
 
 use crate::run_service::{HOST, RunService};
 use crate::site::{Site, datum};
@@ -58,7 +59,8 @@ fn every_change_is_shown_before_it_is_applied() {
         team.service.settings().hides_plans = false;
         team.iac("deploy --auto-approve --no-destroy")
             .failure()
-            .says("terraform_data.db");
+            .says("terraform_data.db")
+            .says("discard it at https://");
         assert!(team.has("orders"));
         team.iac("destroy --auto-approve")
             .success()
@@ -238,5 +240,28 @@ fn a_workspace_is_chosen_among_those_with_a_tag() {
         });
         team.iac(&format!("{DEPLOY} --workspace dev")).success();
         assert!(team.service.state("dev").contains("orders"));
+    }
+}
+
+#[test]
+#[ignore = "slow; .ci/checks/engines runs it"]
+fn ctrl_c_says_that_the_run_goes_on() {
+    for team in Team::each() {
+        let hold = "touch held; for i in $(seq 1200); do [ -e go ] && exit; sleep 0.1; done";
+        let hold = provisioner::LocalExec::builder()
+            .command(hold)
+            .working_dir(team.site.root().to_str().unwrap());
+        team.synth(|main| _ = datum(main, "db", "orders").provisioner(|_| hold));
+        let mut deploy = Server::start(&mut team.service.command(&team.site, DEPLOY));
+        deploy.wait_until(|| team.site.path("held").exists());
+        run(Command::new("sh").args(["-c", &format!("kill -INT {}", deploy.id())])).success();
+        let ended = deploy.finish();
+        team.site.write("go", "");
+        ended
+            .failure()
+            .says("goes on in the service")
+            .never_says("nothing applied");
+        team.service.finish_runs();
+        assert!(team.has("orders"));
     }
 }

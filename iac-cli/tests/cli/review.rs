@@ -128,3 +128,13 @@ fn the_workflow_in_the_manual_passes_actionlint() {
     lint(workflow).success();
     lint(&workflow.replace("runs-on", "run-on")).failure();
 }
+
+#[test]
+fn the_summary_names_a_stack_that_left_with_resources() {
+    let site = Site::new(Engine::Tofu);
+    site.synth(|app| drop(datum(&app.stack("gone"), "db", "1")));
+    site.deploy("gone").success();
+    site.synth(|app| drop(app.stack("main")));
+    site.iac("plan --all --markdown plan.md").success();
+    assert!(site.read("plan.md").contains("! gone: terraform_data.db"));
+}

@@ -30,10 +30,12 @@ pub(crate) struct Tracer<'a> {
     secret_types: HashMap<usize, bool>,
     /// The stacks in which a secret decides which nested blocks there are.
     secret_blocks: HashSet<usize>,
+    public_parts: HashSet<(usize, Vec<String>)>,
 }
 
 pub(crate) fn run(store: &Store, records: &Records, draft: &mut Draft<'_>) -> Markings {
     let mut tracer = Tracer::new(store, records, Markings::default());
+    tracer.public_parts.extend(draft.public_parts());
     for &index in draft.order() {
         if !records.elements[index].retired {
             let marking = tracer.element(index, draft);
@@ -75,6 +77,7 @@ impl<'a> Tracer<'a> {
             bound: Vec::new(),
             secret_types: HashMap::new(),
             secret_blocks: HashSet::new(),
+            public_parts: HashSet::new(),
         }
     }
 

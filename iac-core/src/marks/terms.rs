@@ -7,6 +7,7 @@ use super::marking::{Marking, Marks};
 use crate::model::functions::MarkRule;
 use crate::model::payload::PAYLOAD_ATTRIBUTE;
 use crate::model::term::{Body, Call, For, Form, Key, Loop, Role, Term};
+use crate::resolve::named_part;
 use crate::schema::{FieldSchema, Shape};
 
 impl Tracer<'_> {
@@ -27,8 +28,16 @@ impl Tracer<'_> {
         whole
     }
 
+    fn crosses_as_public_part(&self, term: &Term) -> bool {
+        let is_foreign = |element| self.records.stack_of(element) != self.stack;
+        !self.public_parts.is_empty()
+            && named_part(self.store, term)
+                .is_some_and(|it| is_foreign(it.0) && self.public_parts.contains(&it))
+    }
+
     pub fn marking(&mut self, term: &Term) -> Marking {
         match term.form() {
+            _ if self.crosses_as_public_part(term) => Marking::default(),
             Form::Null
             | Form::Bool(_)
             | Form::Number(_)

@@ -11,6 +11,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::graph::{self, Cycle};
 use crate::base::report::Report;
 use crate::document::{Block, Document};
+use crate::model::path::Step;
 use crate::model::store::{Records, Store};
 
 /// The blocks of the stacks, before their `terraform` blocks and their own overrides.
@@ -45,6 +46,20 @@ impl<'a> Draft<'a> {
         self.resolver
             .hidden_arguments
             .contains(&(element, argument))
+    }
+
+    /// The parts of locals that cross stacks by themselves, which hold no secret.
+    pub fn public_parts(&self) -> impl Iterator<Item = (usize, Vec<String>)> {
+        let stacks = self.resolver.stacks.iter();
+        let exports = stacks.flat_map(|stack| stack.facts.exports.values());
+        exports.filter_map(|export| {
+            let names = export.steps.iter().map(|step| match step {
+                Step::Key(name) => Some(name.clone()),
+                _ => None,
+            });
+            let names: Vec<_> = names.collect::<Option<_>>()?;
+            (!names.is_empty()).then_some((export.element, names))
+        })
     }
 
     pub fn blocks_mut(&mut self) -> impl Iterator<Item = &mut Block> {

@@ -31,6 +31,7 @@ use self::moves::Moves;
 pub(crate) use self::quoter::Quoter;
 use self::state::Backends;
 use self::value::Resolver;
+pub(crate) use self::value::parts::named_part;
 use crate::base::{At, graph};
 use crate::model::store::{Records, Store};
 use crate::schema::NodeKind;

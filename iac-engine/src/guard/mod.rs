@@ -4,6 +4,7 @@ mod abandoned;
 mod duplicates;
 mod exports;
 mod folder;
+mod holders;
 mod protection;
 mod readers;
 
@@ -34,9 +35,12 @@ impl Plan<'_> {
 
     /// The part of [`Plan::guard`] that no other stack's deployment can change.
     pub(crate) fn guard_own_objects(&self) -> Result<()> {
-        self.refuse_if_recorded_before()?;
-        self.refuse_if_protected()?;
-        self.warn_if_left_in_another_stack();
-        self.refuse_if_destructive()
+        let guard = || {
+            self.refuse_if_recorded_before()?;
+            self.refuse_if_protected()?;
+            self.warn_if_left_in_another_stack();
+            self.refuse_if_destructive()
+        };
+        guard().inspect_err(|_| self.warn_if_left_in_service())
     }
 }

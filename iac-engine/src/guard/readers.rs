@@ -7,17 +7,17 @@ use iac_core::manifest::EXPORTS_OUTPUT;
 use crate::error::quoted;
 use crate::state::copies::Search;
 use crate::state::{CDKTF_EXPORT_PREFIX, State};
-use crate::{Action, Error, ErrorKind, Plan, Result, Stack};
+use crate::{Action, Error, ErrorKind, Plan, Project, Result, Stack};
 
 impl Plan<'_> {
     /// Refuses a plan that takes away an export that a deployed stack reads, or that deletes objects
-    /// while such a stack reads an export which is gone already.
+    /// while such a stack uses them or reads an export which is gone already.
     pub(crate) fn refuse_if_still_read(&self) -> Result<()> {
         if self.options.ignore_readers {
             return Ok(());
         }
         let (stack, dropped) = (self.stack, self.dropped_exports()?);
-        let (id, followers) = (stack.id(), stack.followers());
+        let (id, followers) = (stack.id(), stack.project.followers_of(stack.id()));
         if dropped.is_empty() && (followers.is_empty() || !self.deletes()) {
             return Ok(());
         }
@@ -26,7 +26,7 @@ impl Plan<'_> {
             dropped.iter().any(|it| it == name) || (is_gone && self.deletes())
         };
         let (mut readers, mut reasons) = (Vec::new(), Vec::new());
-        for (reader, state) in stack.possible_readers() {
+        for (reader, state) in stack.possible_readers(&followers) {
             let state = match state {
                 Err(_) if dropped.is_empty() => continue,
                 other => other.map_err(|error| {
@@ -41,6 +41,12 @@ impl Plan<'_> {
                 readers.push(reader);
             }
         }
+        for (reader, reason) in self.holders() {
+            if !readers.contains(&reader) {
+                readers.push(reader);
+                reasons.push(reason);
+            }
+        }
         if readers.is_empty() {
             return Ok(());
         }
@@ -53,7 +59,7 @@ impl Plan<'_> {
         let summary = format!("refusing to {change} `{id}`: the deployed stack {reasons}");
         Err(Error::new(ErrorKind::StillRead, summary)
             .help(format!(
-                "{remedy} {} first, or in the same run",
+                "{remedy} {} first, or in the same run. If nothing there needs this any more, pass --ignore-readers",
                 quoted(&readers)
             ))
             .about(readers))
@@ -62,9 +68,9 @@ impl Plan<'_> {
     /// The stacks of the run that may use what this plan deletes until they are deployed: they read
     /// an export that changes, or are about to lose objects themselves.
     pub(crate) fn possible_users(&self, run: &[Stack<'_>]) -> Vec<String> {
-        let followers = self.stack.followers();
+        let followers = self.stack.project.followers_of(self.stack.id());
         let may_use = |other: &&Stack| {
-            let state = other.current_state().unwrap_or_default();
+            let state = other.recent_state().unwrap_or_default();
             let mut read = state.reads(self.stack.id());
             read.any(|name| self.exports.contains_key(name))
                 || state
@@ -110,18 +116,20 @@ impl Plan<'_> {
     }
 }
 
-impl<'a> Stack<'a> {
+impl Project {
     /// The stacks that the ledger knows to come, or to have come, directly after this one.
-    fn followers(&self) -> Vec<&'a str> {
-        let histories = self.project.manifest.histories.iter();
-        let following = histories.filter(|(_, it)| it.follows.iter().any(|id| id == self.id()));
+    pub(super) fn followers_of(&self, id: &str) -> Vec<&str> {
+        let histories = self.manifest.histories.iter();
+        let following = histories.filter(|(_, it)| it.follows.iter().any(|it| it == id));
         following.map(|(id, _)| id.as_str()).collect()
     }
+}
 
+impl Stack<'_> {
     /// The state of each follower, also of one that has no folder any more. Where the ledger knows
     /// of none, the readers are older than it, and may be any stack.
-    fn possible_readers(&self) -> Vec<(String, Result<Arc<State>>)> {
-        let (project, followers) = (self.project, self.followers());
+    pub(super) fn possible_readers(&self, followers: &[&str]) -> Vec<(String, Result<Arc<State>>)> {
+        let project = self.project;
         let may_read = |other: &Stack| {
             followers.is_empty()
                 || followers.contains(&other.id())
@@ -129,7 +137,7 @@ impl<'a> Stack<'a> {
         };
         let others = project.all_stacks().into_iter();
         let others = others.filter(|other| other.id() != self.id() && may_read(other));
-        let read = |other: Stack| (other.id().to_owned(), other.current_state().map(Arc::new));
+        let read = |other: Stack| (other.id().to_owned(), other.recent_state());
         let mut readers: Vec<_> = others.map(read).collect();
         let mut stores = project.left_stores();
         stores.retain(|it| followers.contains(&&*it.owner) && project.stack(&it.owner).is_err());

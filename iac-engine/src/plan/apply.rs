@@ -57,11 +57,16 @@ impl Plan<'_> {
         stack.refuse_if_unstored()?;
         stack.expect_unstored();
         let (mut heard, journal) = (Heard::default(), Journal::of_creations(stack));
-        let mut reply = stack.during(Phase::Applying, || {
+        let reply = stack.during(Phase::Applying, || {
             stack.run(command, &mut |message| {
                 self.follow(message, &mut heard, &journal)
             })
-        })?;
+        });
+        stack.project.recent.forget(stack.id());
+        let mut reply = reply?;
+        if stack.project.is_interrupted() && !heard.has_summary {
+            self.note_that_run_goes_on(&reply);
+        }
         let unstored = stack.rescue(heard.dump.as_deref());
         if unstored.is_some() {
             self.note_removals();

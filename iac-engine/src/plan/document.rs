@@ -1,6 +1,6 @@
 //! A plan as `show -json` gives it. Its values are in the clear.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use iac_core::manifest::{EXPORTS_OUTPUT, StackEntry};
 use serde::Deserialize;
@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::attributes::{Side, is_empty};
 use crate::secrets::Secrets;
+use crate::state::identity::{identities_of, strings_in};
 use crate::state::is_plumbing;
 
 #[derive(Default, Deserialize)]
@@ -118,6 +119,7 @@ struct StateModule {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct StateInstance {
+    mode: String,
     r#type: String,
     values: Value,
     sensitive_values: Value,
@@ -184,6 +186,38 @@ impl Document {
         }
     }
 
+    /// The id of each object that goes and leaves nothing of that id, with its address.
+    pub fn doomed(&self) -> Vec<(String, String)> {
+        let changes = self.resource_changes.iter();
+        let (doomed, others): (Vec<_>, Vec<_>) =
+            changes.partition(|it| it.change.actions == ["delete"]);
+        let sides = others
+            .iter()
+            .flat_map(|it| [&it.change.before, &it.change.after]);
+        let mut lasting: HashSet<_> = sides.flat_map(identities_of).collect();
+        // What the stack merely reads belongs to another.
+        for read in self.prior_instances().filter(|it| it.mode == "data") {
+            lasting.extend(identities_of(&read.values));
+            lasting.extend(strings_in(&read.values["outputs"]));
+        }
+        let mut found = Vec::new();
+        for object in doomed {
+            let ids = identities_of(&object.change.before).filter(|id| !lasting.contains(id));
+            found.extend(ids.map(|id| (id.to_owned(), object.address.clone())));
+        }
+        found
+    }
+
+    fn prior_instances(&self) -> impl Iterator<Item = &StateInstance> {
+        let mut modules = vec![&self.prior_state.values.root_module];
+        let next = move || {
+            let module = modules.pop()?;
+            modules.extend(&module.child_modules);
+            Some(&module.resources)
+        };
+        std::iter::from_fn(next).flatten()
+    }
+
     pub fn teach(&self, secrets: &Secrets, stack: &StackEntry) {
         for variable in stack.variables.iter().filter(|it| it.sensitive) {
             self.variables
@@ -211,16 +245,10 @@ impl Document {
         for action in &self.action_invocations {
             secrets.learn_marked(&action.config_values, &action.config_sensitive);
         }
-        let mut modules = vec![&self.prior_state.values.root_module];
-        while let Some(module) = modules.pop() {
-            modules.extend(&module.child_modules);
-            for instance in &module.resources {
-                match &*instance.r#type {
-                    REMOTE_STATE => {
-                        secrets.learn_exports(&instance.values["outputs"][EXPORTS_OUTPUT])
-                    }
-                    _ => secrets.learn_marked(&instance.values, &instance.sensitive_values),
-                }
+        for instance in self.prior_instances() {
+            match &*instance.r#type {
+                REMOTE_STATE => secrets.learn_exports(&instance.values["outputs"][EXPORTS_OUTPUT]),
+                _ => secrets.learn_marked(&instance.values, &instance.sensitive_values),
             }
         }
         for change in changes {

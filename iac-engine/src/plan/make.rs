@@ -18,6 +18,7 @@ impl<'a> Stack<'a> {
     /// Plans the stack. It is an error if the plan would leave a state behind, destroy what was
     /// protected, or take away an export in use.
     pub fn plan(&self, options: &Options) -> Result<Plan<'a>> {
+        self.project.recent.clear();
         let plan = self.plan_unguarded(options)?;
         plan.guard().map(|()| plan)
     }

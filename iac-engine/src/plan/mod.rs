@@ -46,6 +46,8 @@ pub struct Plan<'a> {
     pub(crate) exports: Exports,
     /// The state that a plan to destroy began from.
     pub(crate) doomed_state: Option<State>,
+    /// The ids of the objects that it deletes, each with the address.
+    pub(crate) doomed: Vec<(String, String)>,
     /// The targets that leave out what it deletes.
     survivors: Vec<String>,
     /// The values that it was made with, once it has been read.
@@ -53,6 +55,8 @@ pub struct Plan<'a> {
     is_preview: bool,
     /// Its workspace, in a service, applies only what comes from version control.
     follows_repository: bool,
+    /// The page of the run that a service keeps for it.
+    saved_run: Option<String>,
     folder: Scratch,
 }
 
@@ -149,10 +153,12 @@ impl<'a> Plan<'a> {
             renames: Vec::new(),
             exports: Exports::new(),
             doomed_state: None,
+            doomed: Vec::new(),
             survivors: Vec::new(),
             variables: Variables::new(),
             is_preview: false,
             follows_repository: false,
+            saved_run: None,
             folder: Scratch::new("iac-plan-")?,
         })
     }

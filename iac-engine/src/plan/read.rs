@@ -80,6 +80,7 @@ impl Plan<'_> {
         self.variables = values.try_fold(Variables::new(), |all, (name, it)| {
             all.value(name, &it["value"])
         })?;
+        self.doomed = document.doomed();
         self.survivors = part::survivors(&document);
         (self.record.has_changes, self.record.changes, self.outputs) = (true, changes, outputs);
         Ok(())

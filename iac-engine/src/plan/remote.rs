@@ -9,7 +9,7 @@ use super::overlay::Overlay;
 use crate::error::quoted;
 use crate::outline::files;
 use crate::process::Reply;
-use crate::{Error, ErrorKind, Plan, Result, Stack};
+use crate::{Error, ErrorKind, Plan, Progress, Result, Stack};
 
 const FORMAT_KEY: &str = "remote_plan_format";
 
@@ -24,6 +24,7 @@ impl Plan<'_> {
             }
         }
         let reply = self.make(overlay, true)?;
+        self.saved_run = reply.remote_run().map(|run| run.url.to_owned());
         self.follows_repository = reply.met_a_connected_repository();
         match self.follows_repository {
             true => self.speculate(overlay),
@@ -45,6 +46,31 @@ impl Plan<'_> {
     pub(super) fn is_remote(&self) -> bool {
         let read = || serde_json::from_slice::<Value>(&fs::read(self.file()).ok()?).ok();
         self.stack.is_in_cloud() && read().is_some_and(|it| it.get(FORMAT_KEY).is_some())
+    }
+
+    /// The engine has no command that discards a run.
+    pub(crate) fn warn_if_left_in_service(&self) {
+        if let Some(url) = &self.saved_run {
+            self.stack.warn_that(
+                "the service keeps the plan that is refused here, and would apply it".to_owned(),
+                format!("discard it at {url}"),
+            );
+        }
+    }
+
+    /// Stopping the engine only ends the relay.
+    pub(super) fn note_that_run_goes_on(&mut self, apply: &Reply) {
+        let Some(run) = apply.remote_run() else {
+            return;
+        };
+        let open = self.record.changes.iter_mut();
+        for change in open.filter(|it| it.progress == Progress::Planned) {
+            change.progress = Progress::Incomplete;
+        }
+        self.stack.warn_that(
+            format!("the apply of `{}` goes on in the service", self.stack.id()),
+            format!("follow or cancel it at {}", run.url),
+        );
     }
 
     pub(crate) fn refuse_if_speculative(&self) -> Result<()> {

@@ -69,6 +69,7 @@ impl<'a> Stack<'a> {
     /// Reads what [`Plan::save`] wrote. It is an error if the plan was made for another
     /// configuration, workspace or purpose, or from exports that have changed since.
     pub fn load_plan(&self, folder: impl AsRef<Path>, options: &Options) -> Result<Plan<'a>> {
+        self.project.recent.clear();
         let plan = self.load_unguarded(folder.as_ref(), options)?;
         plan.guard().map(|()| plan)
     }

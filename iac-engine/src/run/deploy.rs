@@ -54,7 +54,7 @@ impl Deployment<'_> {
         if let Share::Part(_, held) = &share {
             stack.warn_that(
                 format!(
-                    "`{}` deletes objects only after {} is deployed",
+                    "`{}` deletes objects only after the deployment of {}",
                     stack.id(),
                     quoted(held.stacks())
                 ),

@@ -42,7 +42,7 @@ impl Project {
             .iter()
             .try_for_each(|stack| folder.map_or(Ok(()), |f| stack.discard_saved_plan(f)));
         initialize_ahead(stacks);
-        let planning = Planning::new(stacks, options, &review);
+        let planning = Planning::new(&schedule, stacks, options, &review);
         schedule.run(|stack, _| {
             let report = discarded.clone().and_then(|()| planning.plan(stack));
             report.unwrap_or_else(|error| StackReport::new(stack.id(), Err(error)))

@@ -1,7 +1,10 @@
 //! One stack's part in a run that only plans.
 
+use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
+use super::schedule::Schedule;
+use crate::error::quoted;
 use crate::plan::foresight::Foresight;
 use crate::{
     Diagnostic, Error, ErrorKind, Event, Options, Outcome, Plan, Result, Severity, Stack,
@@ -11,6 +14,7 @@ use crate::{
 type Review<'r> = &'r (dyn Fn(&Plan) -> Result<()> + Sync);
 
 pub(super) struct Planning<'r> {
+    schedule: &'r Schedule<'r>,
     stacks: &'r [Stack<'r>],
     options: &'r Options,
     review: Review<'r>,
@@ -18,9 +22,15 @@ pub(super) struct Planning<'r> {
 }
 
 impl<'r> Planning<'r> {
-    pub fn new(stacks: &'r [Stack<'r>], options: &'r Options, review: Review<'r>) -> Self {
+    pub fn new(
+        schedule: &'r Schedule<'r>,
+        stacks: &'r [Stack<'r>],
+        options: &'r Options,
+        review: Review<'r>,
+    ) -> Self {
         let foresight = Mutex::default();
         Self {
+            schedule,
             stacks,
             options,
             review,
@@ -85,13 +95,40 @@ impl<'r> Planning<'r> {
                 // This one is good for as long as the producers are not deployed.
                 Some(folder) if plan.is_preview() => {
                     let actual = stack.plan_unguarded(self.options)?;
-                    (self.review)(&actual).and_then(|()| actual.save(folder))
+                    (self.review)(&actual).and_then(|()| self.save(&actual, folder))
                 }
-                Some(folder) => plan.save(folder),
+                Some(folder) => self.save(plan, folder),
                 None => Ok(()),
             }
         };
         StackReport::of(plan, conclude().map(|()| Outcome::Planned))
+    }
+
+    /// Readers that need this stack's other changes before they let go could never be deployed after
+    /// the whole plan. So the saved one is what a first pass would apply.
+    fn save(&self, plan: &Plan, folder: &Path) -> Result<()> {
+        let (stack, options) = (plan.stack(), self.options);
+        let is_whole =
+            !options.destroy && options.targets.is_empty() && options.exclusions.is_empty();
+        let refusal = (is_whole && plan.deletes()).then(|| plan.refuse_if_still_read().err());
+        let readers = refusal
+            .flatten()
+            .map(|it| it.stacks().to_vec())
+            .unwrap_or_default();
+        let awaiting = self.schedule.awaiting(stack.id());
+        let must_wait = readers.iter().any(|id| awaiting.contains(&&**id));
+        let Some(part) = must_wait.then(|| plan.without_deletions()).flatten() else {
+            return plan.save(folder);
+        };
+        stack.warn_that(
+            format!(
+                "the saved plan of `{}` leaves out its deletions, which wait for {}",
+                stack.id(),
+                quoted(&readers)
+            ),
+            "deploy these plans, and plan again until nothing changes".to_owned(),
+        );
+        part.save(folder)
     }
 
     /// Readers that the same run would change are no obstacle to a plan. Applying it checks again.

@@ -97,6 +97,7 @@ impl<'a> Schedule<'a> {
 
     /// A stack that is held up for its readers' sake gets a second pass once they have changed.
     pub fn run(&self, work: impl Fn(Stack<'a>, Pass) -> StackReport + Sync) -> Report {
+        self.project.recent.clear();
         let (mut reports, mut firsts) = (Reports::new(), Reports::new());
         loop {
             self.finish_round(

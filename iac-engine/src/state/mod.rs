@@ -2,9 +2,11 @@
 
 mod backend;
 pub(crate) mod copies;
+pub(crate) mod identity;
 pub(crate) mod journal;
 pub(crate) mod leftovers;
 mod migrate;
+pub(crate) mod recent;
 pub(crate) mod snapshot;
 pub(crate) mod store;
 mod unstored;
@@ -76,6 +78,7 @@ struct Instance {
     index_key: Option<Value>,
     attributes: Value,
     sensitive_attributes: Value,
+    dependencies: Vec<String>,
 }
 
 impl Stack<'_> {

@@ -37,6 +37,7 @@ pub struct RunService {
     folder: TempDir,
     settings: Mutex<Settings>,
     runs: Mutex<BTreeMap<String, Run>>,
+    applying: Mutex<()>,
 }
 
 impl RunService {
@@ -46,6 +47,7 @@ impl RunService {
             folder: tempfile::tempdir().unwrap(),
             settings: Mutex::default(),
             runs: Mutex::default(),
+            applying: Mutex::default(),
         });
         let served = Arc::downgrade(&service);
         let address = http::serve(HEADERS, move |request| {
@@ -86,6 +88,10 @@ impl RunService {
         let runs = self.runs.lock().unwrap();
         let own = runs.values().filter(|run| run.workspace == workspace);
         own.filter(|run| run.is_confirmable()).count()
+    }
+
+    pub fn finish_runs(&self) {
+        drop(self.applying.lock().unwrap());
     }
 
     fn state_file(&self, workspace: &str) -> PathBuf {

@@ -75,6 +75,7 @@ impl RunService {
     }
 
     pub(super) fn apply(&self, run: &mut Run) {
+        let _turn = self.applying.lock().unwrap();
         let apply = self.work(run, &["apply", "-json", "plan"]);
         run.status = if apply.code == Some(0) {
             "applied"

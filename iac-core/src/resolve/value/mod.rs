@@ -8,7 +8,7 @@ mod hiding;
 mod keys;
 mod kubernetes;
 mod literals;
-mod parts;
+pub(super) mod parts;
 mod references;
 mod structs;
 

@@ -4,7 +4,7 @@
 use super::Resolver;
 use crate::document::Syntax;
 use crate::model::path::Step;
-use crate::model::store::What;
+use crate::model::store::{Store, What};
 use crate::model::term::{Access, Form, Term};
 use crate::resolve::export::Projection;
 
@@ -24,9 +24,7 @@ impl Resolver<'_> {
         {
             return None;
         }
-        let names = term.steps_back().map(|(_, access)| name_of(&access));
-        let mut names: Vec<_> = names.collect::<Option<_>>()?;
-        names.reverse();
+        let (_, names) = named_part(self.store, term)?;
         // What the producer spells out cannot fail to evaluate there.
         names
             .iter()
@@ -39,6 +37,15 @@ impl Resolver<'_> {
         let steps = names.into_iter().map(Step::Key).collect();
         Some(self.import_part(element, Projection::Whole, steps))
     }
+}
+
+/// The element that `term` is a part of, if names alone lead there, and those names.
+pub(crate) fn named_part(store: &Store, term: &Term) -> Option<(usize, Vec<String>)> {
+    let (root, _) = term.steps_back().last()?;
+    let names = term.steps_back().map(|(_, access)| name_of(&access));
+    let mut names: Vec<_> = names.collect::<Option<_>>()?;
+    names.reverse();
+    Some((store.element_of(root)?, names))
 }
 
 /// Nothing for a name that would make the export's ambiguous.
