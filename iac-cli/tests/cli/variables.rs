@@ -26,7 +26,7 @@ fn values_arrive_as_typed_in_the_stacks_that_declare_them() {
             b.output("big", b.variable::<u64>("big").value());
         });
         let hcl = "\u{feff}# As Windows saves it.\r\nnote = <<-END\r\n  one\r\n  two\r\n  END\r\n\
-                   layered = \"first\" # replaced\r\ntext = \"replaced too\"";
+                   layered = { for k in [1] : k => k == 1 ? 2 :\r\n { a = 1, a = 2 }.a }[1] # replaced\r\ntext = \"replaced too\"";
         site.write(
             "env/a.tfvars",
             hcl.encode_utf16()
@@ -55,7 +55,7 @@ fn values_arrive_as_typed_in_the_stacks_that_declare_them() {
                 .parse::<serde_json::Value>()
                 .unwrap(),
             json!({
-                "a": { "text": TEXT, "note": "one\ntwo\n", "layered": "second" },
+                "a": { "text": TEXT, "note": "one\r\ntwo\r\n", "layered": "second" },
                 "b": { "zones": ["x", "y"], "big": 9007199254740993_u64, "small": 7, "loose": "word" },
             })
         );

@@ -2,12 +2,10 @@
 
 use std::fmt;
 
-use hcl_edit::Span;
-use hcl_edit::expr::Expression;
-use hcl_edit::parser;
-use hcl_edit::structure::Block;
+use iac_hcl::Block;
 use serde_json::{Map, Value};
 
+use super::constraint::Constraint;
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +31,7 @@ pub(super) struct Declaration {
     pub name: String,
     /// The file, and the line where it is known.
     pub place: String,
-    pub constraint: Option<Expression>,
+    pub constraint: Option<Constraint>,
     pub has_default: bool,
     pub sensitive: Option<bool>,
     pub description: Option<String>,
@@ -55,37 +53,37 @@ impl fmt::Display for Declaration {
 }
 
 pub(super) fn from_hcl(text: &str, file: &str) -> Result<Vec<Declaration>> {
-    let body = parser::parse_body(text).map_err(|cause| {
-        Error::new(cause.message()).at(format!("{file}:{}", cause.location().line()))
-    })?;
+    let body = iac_hcl::parse_body(text)
+        .map_err(|cause| Error::new(cause.message).at(format!("{file}:{}", cause.line)))?;
     let mut found = Vec::new();
     for kind in KINDS {
-        for block in body.get_blocks(kind.keyword()) {
-            let start = block.span().map_or(0, |span| span.start);
-            let line = 1 + text.bytes().take(start).filter(|&b| b == b'\n').count();
-            found.push(from_block(kind, block, format!("{file}:{line}"))?);
+        let (mut line, mut counted) = (1, 0);
+        for block in body.blocks_of(kind.keyword()) {
+            line += text[counted..block.span.start].matches('\n').count();
+            counted = block.span.start;
+            found.push(from_block(kind, block, text, format!("{file}:{line}"))?);
         }
     }
     Ok(found)
 }
 
-fn from_block(kind: Kind, block: &Block, place: String) -> Result<Declaration> {
+fn from_block(kind: Kind, block: &Block, text: &str, place: String) -> Result<Declaration> {
     let [name] = &block.labels[..] else {
         return Err(Error::new(format!("`{}` needs one name", kind.keyword())).at(place));
     };
-    let get = |key| Some(&block.body.get_attribute(key)?.value);
+    let get = |key| block.body.get(key);
     Ok(Declaration {
         kind,
-        name: name.as_str().to_owned(),
+        name: name.clone(),
         place,
-        constraint: get("type").cloned(),
+        constraint: get("type").map(|it| Constraint(text[it.span.clone()].to_owned())),
         has_default: get("default").is_some(),
-        sensitive: get("sensitive")
-            .map(|value| value.as_bool() != Some(false) && value.as_str() != Some("false")),
-        description: get("description").and_then(|value| match value {
-            Expression::HeredocTemplate(heredoc) => Some(heredoc.template.to_string()),
-            other => other.as_str().map(str::to_owned),
+        sensitive: get("sensitive").map(|value| {
+            !matches!(value.kind, iac_hcl::Kind::Bool(false)) && value.as_text() != Some("false")
         }),
+        description: get("description")
+            .and_then(|it| it.as_text())
+            .map(str::to_owned),
     })
 }
 
@@ -97,7 +95,7 @@ pub(super) fn from_json(text: &str, file: &str) -> Result<Vec<Declaration>> {
         let groups = objects(&root).filter_map(|root| root.get(kind.keyword()));
         for (name, bodies) in groups.flat_map(objects).flatten() {
             for body in objects(bodies) {
-                found.push(from_object(kind, name, body, file)?);
+                found.push(from_object(kind, name, body, file));
             }
         }
     }
@@ -110,26 +108,15 @@ fn objects(value: &Value) -> impl Iterator<Item = &Map<String, Value>> {
     values.iter().filter_map(Value::as_object)
 }
 
-fn from_object(
-    kind: Kind,
-    name: &str,
-    body: &Map<String, Value>,
-    file: &str,
-) -> Result<Declaration> {
+fn from_object(kind: Kind, name: &str, body: &Map<String, Value>, file: &str) -> Declaration {
     let text = |key| body.get(key).and_then(Value::as_str);
-    let mut declaration = Declaration {
+    Declaration {
         kind,
         name: name.to_owned(),
         place: file.to_owned(),
-        constraint: None,
+        constraint: text("type").map(|it| Constraint(it.trim().to_owned())),
         has_default: body.contains_key("default"),
         sensitive: body.get("sensitive").map(|v| v != false && v != "false"),
         description: text("description").map(str::to_owned),
-    };
-    if let Some(constraint) = text("type") {
-        let constraint = parser::parse_expr(constraint.trim())
-            .map_err(|_| Error::new(format!("`{constraint}` is not a type")).at(&declaration))?;
-        declaration.constraint = Some(constraint);
     }
-    Ok(declaration)
 }

@@ -118,7 +118,8 @@ impl ModuleGenerator {
                 Kind::Variable => Presence::Required,
             };
             let ty = match &declaration.constraint {
-                Some(constraint) => constraint::lower(constraint, kind == Kind::Output, shapes)
+                Some(constraint) => constraint
+                    .lower(kind == Kind::Output, shapes)
                     .map_err(|error| error.at(declaration))?,
                 None if kind == Kind::Output => ValueType::Untyped,
                 None => ValueType::Any,

@@ -50,6 +50,14 @@ fn every_encoding_and_syntax_reads_the_same() {
 }
 
 #[test]
+fn what_the_engines_accept_around_the_variables_is_read() {
+    let hcl = "variable \"a\" {\n  type = object({ b = bool, b = string })\n}\n\
+               locals {\n  c = { for k in [1] : k => k == 1 ? \"one\" :\n \"many\" }\n  d = { e = 1, e = 2 }\n}";
+    let files = generate(&[("a.tf", hcl.as_bytes())]).unwrap();
+    assert_has(&files, "mod.rs", &["pub b: String"]);
+}
+
+#[test]
 fn a_mistake_is_reported_with_its_file_and_line() {
     let twice = b"variable \"a\" {}\nvariable \"a\" {}";
     let misspelt = b"\nvariable \"a\" { type = list(strng) }";

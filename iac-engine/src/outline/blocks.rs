@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use hcl_edit::Decorate;
 use serde_json::Value;
 
 /// The text of each block by its address, unless the configuration cannot be parsed.
@@ -58,22 +57,19 @@ fn in_json(text: &str) -> Option<Vec<(String, String)>> {
 
 fn in_hcl(text: &str) -> Option<Vec<(String, String)>> {
     let mut found = Vec::new();
-    for mut block in hcl_edit::parser::parse_body(text).ok()?.into_blocks() {
-        let kind = block.ident.as_str().to_owned();
-        if kind == "locals" {
-            let locals = block.body.attributes();
-            found.extend(
-                locals.map(|it| (address(&kind, &[it.key.as_str()]), it.value.to_string())),
-            );
-            continue;
+    for block in iac_hcl::parse_body(text).ok()?.blocks {
+        if block.kind == "locals" {
+            let locals = block.body.attributes.into_iter();
+            found.extend(locals.map(|it| {
+                (
+                    address(&block.kind, &[&it.name]),
+                    text[it.value.span].to_owned(),
+                )
+            }));
+        } else {
+            let labels = Vec::from_iter(block.labels.iter().map(String::as_str));
+            found.push((address(&block.kind, &labels), text[block.span].to_owned()));
         }
-        let address = address(
-            &kind,
-            &Vec::from_iter(block.labels.iter().map(|it| it.as_str())),
-        );
-        block.decor_mut().clear();
-        let alone = hcl_edit::structure::Body::builder().block(block).build();
-        found.push((address, alone.to_string()));
     }
     Some(found)
 }

@@ -5,11 +5,8 @@ use std::path::Path;
 use std::process::Command;
 use std::{fmt, fs};
 
-use hcl_edit::Span;
-use hcl_edit::expr::Expression;
-use hcl_edit::parser::{parse_body, parse_expr};
-use hcl_edit::visit::Visit;
 use iac_core::manifest::VariableEntry;
+use iac_hcl::{Expr, Kind, Part, parse_body, parse_expression};
 use serde::Serialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -102,7 +99,8 @@ impl Variables {
                     json.push(member(&Value::from(text.as_str()).to_string()));
                 }
                 Some(Given::Text(code) | Given::Hcl(code)) => {
-                    hcl += &format!("{name} = {}\n", code.trim());
+                    // In parentheses, a line break or a comment before the value is harmless.
+                    hcl += &format!("{name} = ({}\n)\n", code.trim());
                 }
                 Some(Given::Json(value)) => json.push(member(value)),
                 None => {}
@@ -177,33 +175,38 @@ impl Given {
     pub fn as_string(&self) -> Option<String> {
         match self {
             Self::Text(text) => Some(text.clone()),
-            Self::Hcl(code) => parse_expr(code).ok()?.as_str().map(str::to_owned),
+            Self::Hcl(code) => parse_expression(code).ok()?.as_text().map(str::to_owned),
             Self::Json(json) => serde_json::from_str(json).ok(),
         }
     }
 
     /// A value that holds every string that this one does.
     pub fn strings(&self) -> Value {
-        struct Strings(Vec<String>);
-        impl Visit for Strings {
-            fn visit_string(&mut self, text: &hcl_edit::Decorated<String>) {
-                self.0.push(text.value().clone());
-            }
-            fn visit_literal(&mut self, text: &hcl_edit::Spanned<String>) {
-                self.0.push(text.value().clone());
-            }
-        }
         match self {
             Self::Json(json) => serde_json::from_str(json).unwrap_or_default(),
             Self::Text(code) | Self::Hcl(code) => {
-                let mut strings = Strings(self.as_string().into_iter().collect());
-                if let Ok(body) = parse_body(&format!("value = {code}\n")) {
-                    strings.visit_body(&body);
-                }
-                strings.0.into()
+                let parsed = parse_expression(code).ok();
+                let inner = parsed
+                    .iter()
+                    .flat_map(Expr::descendants)
+                    .flat_map(texts_of)
+                    .map(str::to_owned);
+                self.as_string().into_iter().chain(inner).collect()
             }
         }
     }
+}
+
+/// Its own texts. A bare name as the key of an object is none.
+fn texts_of(value: &Expr) -> Vec<&str> {
+    let Kind::Template(parts) = &value.kind else {
+        return Vec::from_iter(value.as_text().filter(|it| it.len() < value.span.len()));
+    };
+    let texts = parts.iter().filter_map(|part| match part {
+        Part::Text(text) => Some(&**text),
+        _ => None,
+    });
+    texts.collect()
 }
 
 pub(crate) fn is_values_file(path: &str) -> bool {
@@ -212,12 +215,13 @@ pub(crate) fn is_values_file(path: &str) -> bool {
 
 /// Whether text for this variable is HCL. It is parsed so that it cannot set another variable.
 fn is_expression(variable: &VariableEntry, text: &str) -> Result<bool> {
-    use Expression::{Array, Bool, Null, Number, Object, String};
+    use Kind::{Bool, Null, Number, Object, Text, Tuple, Unary};
     if matches!(variable.r#type.as_str(), "" | "string" | "number" | "bool") {
         return Ok(false);
     }
-    match parse_expr(text.trim()) {
-        Ok(Array(_) | Object(_) | Null(_) | Bool(_) | Number(_) | String(_)) => Ok(true),
+    match parse_expression(text).map(|it| it.kind) {
+        Ok(Tuple(_) | Object(_) | Null | Bool(_) | Number(_) | Text(_)) => Ok(true),
+        Ok(Unary("-", of)) if matches!(of.kind, Number(_)) => Ok(true),
         _ if variable.r#type == "any" && !text.trim_start().starts_with(['[', '{']) => Ok(false),
         _ => Err(invalid(format!(
             "the value of `{}` is not a {}",
@@ -227,10 +231,13 @@ fn is_expression(variable: &VariableEntry, text: &str) -> Result<bool> {
     }
 }
 
-/// Text as editors and PowerShell save it.
+/// Text as editors and PowerShell save it. A heredoc keeps its `\r\n`, as it does for the engine.
 fn decode(bytes: &[u8]) -> Option<String> {
     let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
-    (!is_damaged).then(|| text.replace("\r\n", "\n").replace('\r', "\n") + "\n")
+    (!is_damaged).then(|| match text.contains('\n') {
+        true => text.into_owned(),
+        false => text.replace('\r', "\n"),
+    })
 }
 
 fn json_values(text: &str) -> Result<Vec<(String, Given)>, String> {
@@ -242,22 +249,14 @@ fn json_values(text: &str) -> Result<Vec<(String, Given)>, String> {
         .collect())
 }
 
-/// The parser's own message is not used whole, since it quotes the line.
 fn hcl_values(text: &str) -> Result<Vec<(String, Given)>, String> {
-    let body = parse_body(text)
-        .map_err(|error| format!("line {}: {}", error.location().line(), error.message()))?;
-    if let Some(block) = body.blocks().next() {
-        let name = block.ident.as_str();
+    let body = parse_body(text).map_err(|error| error.to_string())?;
+    if let Some(block) = body.blocks.first() {
+        let name = &block.kind;
         return Err(format!("`{name}` is a block; write `{name} = {{ ... }}`"));
     }
-    body.attributes()
-        .map(|attribute| {
-            let name = attribute.key.as_str();
-            let code = attribute.value.span().and_then(|span| text.get(span));
-            let code = code.ok_or_else(|| format!("`{name}` has no value"))?;
-            Ok((name.to_owned(), Given::Hcl(code.to_owned())))
-        })
-        .collect()
+    let given = |it: iac_hcl::Attribute| (it.name, Given::Hcl(text[it.value.span].to_owned()));
+    Ok(body.attributes.into_iter().map(given).collect())
 }
 
 fn invalid(summary: String) -> Error {

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use hcl_edit::structure::Structure;
 use iac_core::manifest::{OUT_DIRECTORY, StackEntry, StatePlace};
+use iac_hcl::Block;
 use serde_json::{Value, json};
 
 use super::backend::DEFAULT_WORKSPACE;
@@ -175,17 +175,16 @@ fn json_excerpt(text: &str, settings: &[&str]) -> Option<(String, bool)> {
 }
 
 fn hcl_excerpt(text: &str, settings: &[&str]) -> Option<(String, bool)> {
-    let only = |body: hcl_edit::structure::Body, kinds: &[&str]| {
-        let blocks = body.into_blocks();
-        let kept = blocks.filter(|block| kinds.contains(&block.ident.as_str()));
-        kept.map(Structure::Block)
-            .collect::<hcl_edit::structure::Body>()
-    };
-    let body = hcl_edit::parser::parse_body(text).ok()?;
-    let (mut body, mut found) = (only(body, &["variable", "terraform"]), false);
-    for terraform in body.get_blocks_mut("terraform") {
-        terraform.body = only(std::mem::take(&mut terraform.body), settings);
-        found |= !terraform.body.is_empty();
-    }
-    Some((body.to_string(), found))
+    let body = iac_hcl::parse_body(text).ok()?;
+    let source = |block: &Block| format!("{}\n", &text[block.span.clone()]);
+    let variables: String = body.blocks_of("variable").map(source).collect();
+    let inner = body.blocks_of("terraform").flat_map(|it| &it.body.blocks);
+    let kept: String = inner
+        .filter(|it| settings.contains(&&*it.kind))
+        .map(source)
+        .collect();
+    Some((
+        format!("{variables}terraform {{\n{kept}}}\n"),
+        !kept.is_empty(),
+    ))
 }

@@ -10,8 +10,9 @@ use std::{env, fs};
 use iac_test_support::{Engine, run, target_directory, workspace_root};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const PUBLISHED: [&str; 11] = [
+const PUBLISHED: [&str; 12] = [
     "iac-derive",
+    "iac-hcl",
     "iac-core",
     "iac-codegen",
     "iac-engine",

@@ -3,10 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
-use hcl_edit::expr::{Traversal, TraversalOperator};
-use hcl_edit::parser::{parse_body, parse_expr, parse_template};
-use hcl_edit::visit::{self, Visit};
 use iac_engine::Stack;
+use iac_hcl::{Body, Expr, Kind, parse_body, parse_expression, parse_template};
 use serde_json::Value;
 
 use crate::failure::{Failure, Result};
@@ -29,7 +27,7 @@ pub fn between_resources(stack: &Stack) -> Result<Needs> {
     let direct = if stack.entry().file.ends_with(".json") {
         in_json(&serde_json::from_str(&text).map_err(|error| unreadable(&error))?)
     } else {
-        in_hcl(&parse_body(&text).map_err(|error| unreadable(&error.message()))?)
+        in_hcl(&parse_body(&text).map_err(|error| unreadable(&error))?)
     };
     let drawn = direct.keys().filter(|address| !is_local(address));
     Ok(drawn
@@ -55,17 +53,17 @@ fn through_locals(direct: &Needs, start: &str) -> BTreeSet<String> {
     found
 }
 
-fn in_hcl(body: &hcl_edit::structure::Body) -> Needs {
+fn in_hcl(body: &Body) -> Needs {
     let mut needs = Needs::new();
-    for block in body.blocks() {
-        if let Some((.., prefix)) = KINDS.iter().find(|(keyword, ..)| block.has_ident(keyword)) {
-            let labels: Vec<_> = block.labels.iter().map(|label| label.as_str()).collect();
-            let found = References::of(|found| found.visit_body(&block.body));
-            needs.insert(format!("{prefix}{}", labels.join(".")), found);
-        } else if block.has_ident("locals") {
-            for local in block.body.attributes() {
-                let found = References::of(|found| found.visit_expr(&local.value));
-                needs.insert(format!("local.{}", local.key.as_str()), found);
+    for block in &body.blocks {
+        if let Some((.., prefix)) = KINDS.iter().find(|(keyword, ..)| block.kind == *keyword) {
+            let values = block.body.values().into_iter();
+            let found = References::of(|found| values.for_each(|it| found.visit(it)));
+            needs.insert(format!("{prefix}{}", block.labels.join(".")), found);
+        } else if block.kind == "locals" {
+            for local in &block.body.attributes {
+                let found = References::of(|found| found.visit(&local.value));
+                needs.insert(format!("local.{}", local.name), found);
             }
         }
     }
@@ -120,30 +118,30 @@ impl References {
 
     fn visit_text(&mut self, text: &str) {
         if let Ok(template) = parse_template(text) {
-            self.visit_template(&template);
+            self.visit(&template);
         }
     }
 
     fn visit_bare(&mut self, list: &Value) {
         let items = list.as_array().into_iter().flatten();
-        for expression in items.filter_map(|item| parse_expr(item.as_str()?).ok()) {
-            self.visit_expr(&expression);
+        for expression in items.filter_map(|item| parse_expression(item.as_str()?).ok()) {
+            self.visit(&expression);
         }
+    }
+
+    fn visit(&mut self, expression: &Expr) {
+        self.0
+            .extend(expression.descendants().filter_map(|it| dotted(it, 3)));
     }
 }
 
-impl Visit for References {
-    fn visit_traversal(&mut self, traversal: &Traversal) {
-        if let Some(root) = traversal.expr.as_variable() {
-            let mut address = root.as_str().to_owned();
-            for operator in traversal.operators.iter().take(2) {
-                let TraversalOperator::GetAttr(name) = operator.value() else {
-                    break;
-                };
-                address = format!("{address}.{}", name.as_str());
-                self.0.insert(address.clone());
-            }
+/// Such as `data.aws_vpc.main`, if `expression` is at most so many names.
+fn dotted(expression: &Expr, names: usize) -> Option<String> {
+    match &expression.kind {
+        Kind::Name(name) => Some(name.clone()),
+        Kind::Attribute(of, name) if names > 1 => {
+            Some(format!("{}.{name}", dotted(of, names - 1)?))
         }
-        visit::visit_traversal(self, traversal);
+        _ => None,
     }
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use hcl_edit::structure::Body;
+use iac_hcl::Body;
 use iac_test_support::{Engine, Runner};
 use serde_json::Value;
 
@@ -88,13 +88,13 @@ fn split(hcl: &str, schema: &Value, folder: &Path) {
 
 /// Checks each provider, resource and data source in `hcl`, and counts all but the providers.
 pub fn by_schema(schema: &Value, hcl: &str) -> usize {
-    let body = hcl_edit::parser::parse_body(hcl).unwrap();
-    for block in body.get_blocks("provider") {
+    let body = iac_hcl::parse_body(hcl).unwrap();
+    for block in body.blocks_of("provider") {
         conforms(&block.body, &schema["provider"]["block"], "provider");
     }
     let mut count = 0;
     for (kind, key, _) in KINDS {
-        for block in body.get_blocks(kind) {
+        for block in body.blocks_of(kind) {
             let name = block.labels[0].as_str();
             conforms(&block.body, &schema[key][name]["block"], name);
             count += 1;
@@ -105,25 +105,25 @@ pub fn by_schema(schema: &Value, hcl: &str) -> usize {
 
 fn conforms(body: &Body, schema: &Value, path: &str) {
     assert!(schema.is_object(), "{path} is not a block");
-    for attribute in body.attributes() {
-        let name = attribute.key.as_str();
+    for attribute in &body.attributes {
+        let name = attribute.name.as_str();
         let known = &schema["attributes"][name];
         let settable = known["required"] == true || known["optional"] == true;
         assert!(settable, "{path}.{name} is not an argument");
     }
     for (name, attribute) in entries(&schema["attributes"]) {
-        let missing = attribute["required"] == true && !body.has_attribute(name);
+        let missing = attribute["required"] == true && body.get(name).is_none();
         assert!(!missing, "{path}.{name} is missing");
     }
-    for block in body.blocks() {
-        let name = block.ident.as_str();
+    for block in &body.blocks {
+        let name = block.kind.as_str();
         let nested = &schema["block_types"][name]["block"];
         conforms(&block.body, nested, &format!("{path}.{name}"));
     }
     for (name, nested) in entries(&schema["block_types"]) {
         let bound = |key: &str| nested[key].as_u64().filter(|&n| n > 0);
         let allowed = bound("min_items").unwrap_or(0)..=bound("max_items").unwrap_or(u64::MAX);
-        let count = body.get_blocks(name).count() as u64;
+        let count = body.blocks_of(name).count() as u64;
         assert!(allowed.contains(&count), "{path} has {count} of {name}");
     }
 }

@@ -1,0 +1,5 @@
+//! The parser, judged by the engines.
+
+mod explicit;
+mod meaning;
+mod verdicts;
