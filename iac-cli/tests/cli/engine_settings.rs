@@ -64,7 +64,7 @@ fn the_lock_file_can_be_read_only_and_validate_notices_one_that_no_longer_fits()
     site.synth(|app| drop(holder(&app.stack("main"), "a", "1")));
     site.iac("plan --locked-providers")
         .failure()
-        .says("read-only");
+        .says("without --locked-providers");
     site.iac("validate").success().says("Incomplete lock file");
     site.iac("exec main -- state pull").success();
     site.iac("plan --locked-providers").success();

@@ -155,6 +155,10 @@ impl Stack<'_> {
                 "to copy the state there, unless it is there already: cargo iac plan {id} --migrate-state\n\
                  To leave it behind, pass --fresh-state"
             ))
+        } else if reply.met_a_read_only_lock_file() {
+            self.failure(reply).help(format!(
+                "run `cargo iac validate {id}` without --locked-providers, and commit its .terraform.lock.hcl"
+            ))
         } else if reply.asks_for_upgrade() {
             let help =
                 format!("to choose the providers' versions again: cargo iac plan {id} --upgrade");

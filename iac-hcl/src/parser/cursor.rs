@@ -166,6 +166,7 @@ impl<'s> Cursor<'s> {
         let found = match self.ahead() {
             "" => ", and the text ends",
             ahead if after_line_break(ahead).is_some() => ", and the line ends",
+            ahead if ahead.starts_with('\r') => "; save the file with LF or CRLF line endings",
             ahead if ahead.starts_with("/*") => ", and found a comment that never ends",
             ahead if ahead.starts_with(['\'', '`', '“', '”']) => "; only `\"` quotes a text",
             _ => "",

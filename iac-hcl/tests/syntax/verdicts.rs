@@ -64,6 +64,10 @@ fn a_damaged_file_is_refused_exactly_if_the_engines_refuse_it() {
 #[test]
 fn a_mistake_is_named_with_its_line_and_no_value() {
     for (text, said) in [
+        (
+            "a = 1\rb = 2",
+            "line 1: expected the end of the line; save the file with LF or CRLF line endings",
+        ),
         ("a = 1\na = 2", "line 2: `a` is set twice"),
         ("\nb {\n  a = 1\n", "line 2: this block has no closing `}`"),
         (

@@ -8,7 +8,6 @@ use super::Audience;
 use crate::base::At;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::report::Report;
-use crate::model::path::Step;
 use crate::model::payload::PAYLOAD_ARGUMENT;
 use crate::model::store::{Record, Records, Store};
 use crate::model::term::{Form, Term, locate};
@@ -37,9 +36,7 @@ pub fn secrets(record: &Record, is_secret: &mut dyn FnMut(&Term) -> bool) -> Vec
     search.value(&record.value, "", None, record.at);
     for change in &record.meta().overrides {
         let top = match change.steps() {
-            [first, Step::Name(top), ..] if first.text() == Some(PAYLOAD_ARGUMENT) => {
-                Some(top.as_str())
-            }
+            [first, top, ..] if first.text() == Some(PAYLOAD_ARGUMENT) => top.text(),
             _ => change.first_name(),
         };
         search.value(&change.value, &change.path, top, change.at);

@@ -35,6 +35,10 @@ impl Reply {
         self.has_error("init -upgrade")
     }
 
+    pub fn met_a_read_only_lock_file(&self) -> bool {
+        self.has_error("-lockfile=readonly")
+    }
+
     pub fn lacks_selected_workspace(&self) -> bool {
         self.stderr.contains("selected workspace")
     }

@@ -57,13 +57,16 @@ fn a_secret_is_refused_until_it_is_allowed() {
     let c = stack.add("c", secret.string_data([("a", "b")]));
     let d = stack.add("d", config_map("d"));
     d.add_override("manifest.data.a", password.value());
-    let expected = [1, 2, 3, 5].map(|offset| (line + offset, "kubernetes_secret_v1"));
+    let f = stack.add("f", Secret::builder().metadata(|m| m.name("f")));
+    f.add_override(r#"manifest["data"]"#, [("a", "Yg==")]);
+    let expected = [1, 2, 3, 5, 7].map(|offset| (line + offset, "kubernetes_secret_v1"));
     assert_errors(stack.to_json(), &expected);
 
     for map in [a, b, d] {
         map.allow_secrets();
     }
     c.allow_secrets();
+    f.allow_secrets();
     // The name of a secret is none.
     let typed = SecretV1::builder().metadata(|m| m.name("e"));
     let typed = stack.add("e", typed.data([("a", password.value())]));
