@@ -93,7 +93,7 @@ impl Options {
         self
     }
 
-    /// Goes ahead even if a deployed stack reads an export that would be gone.
+    /// Goes ahead even if a deployed stack uses an export or an object that would be gone.
     pub fn ignore_readers(mut self, ignore: bool) -> Self {
         self.ignore_readers = ignore;
         self

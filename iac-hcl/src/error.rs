@@ -12,7 +12,7 @@ pub struct Error {
 }
 
 /// The line, counted from 1, that a byte of `source` is on.
-pub fn line_at(source: &str, offset: usize) -> usize {
+pub(crate) fn line_at(source: &str, offset: usize) -> usize {
     1 + source
         .bytes()
         .take(offset)

@@ -1,12 +1,11 @@
 //! Reads HCL as OpenTofu and Terraform do. It serves iac's own crates, which pin its exact version,
-//! and may change in any release.
+//! and offers nothing to others.
 //!
 //! ```
 //! let source = "variable \"region\" {\n  default = \"eu-west-1\"\n}\n";
 //! let body = iac_hcl::parse_body(source)?;
 //! let default = &body.blocks[0].body.get("default").unwrap();
 //! assert_eq!(default.as_text(), Some("eu-west-1"));
-//! assert_eq!(iac_hcl::line_at(source, default.span.start), 2);
 //! # Ok::<(), iac_hcl::Error>(())
 //! ```
 
@@ -14,6 +13,9 @@ mod error;
 mod parser;
 mod tree;
 
-pub use error::{Error, line_at};
+#[doc(hidden)]
+pub use error::Error;
+#[doc(hidden)]
 pub use parser::{parse_body, parse_expression, parse_template};
+#[doc(hidden)]
 pub use tree::{Attribute, Block, Body, Expr, For, Kind, Loop, Part, Span};

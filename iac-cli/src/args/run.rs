@@ -47,7 +47,7 @@ pub struct Run {
     /// Move to the newest providers and modules that the program allows
     #[arg(long, conflicts_with = "locked_providers")]
     pub upgrade: bool,
-    /// Go ahead even if a deployed stack reads an export that would be gone
+    /// Go ahead even if a deployed stack uses an export or an object that would be gone
     #[arg(long)]
     pub ignore_readers: bool,
     /// How long to wait for the state's lock, such as 90s or 10m

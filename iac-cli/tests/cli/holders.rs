@@ -102,3 +102,15 @@ fn an_object_that_shares_the_id_of_one_that_stays_can_go() {
         assert_eq!(site.deployed("data"), ids);
     }
 }
+
+#[test]
+fn a_reader_whose_state_cannot_be_read_is_named() {
+    let site = Site::new(Engine::Tofu);
+    synth(&site, "old", true);
+    site.deploy("--all").success();
+    synth(&site, "new", true);
+    site.write("iac.state/web.tfstate", "{");
+    site.iac("plan data relay")
+        .success()
+        .says("cannot tell whether `web` still uses what this plan destroys");
+}

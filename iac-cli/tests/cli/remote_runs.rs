@@ -106,6 +106,12 @@ fn a_failed_run_says_why_and_how_far_it_got() {
         team.iac("plan --parallelism 2")
             .failure()
             .says("not supported");
+        team.iac("plan --exclude terraform_data.first")
+            .failure()
+            .says("exclude");
+        team.iac("plan --backend-config organization=other")
+            .failure()
+            .says("-backend-config");
     }
 }
 
@@ -166,7 +172,8 @@ fn files_outside_the_stack_are_uploaded_or_the_run_is_refused() {
         team.iac(DEPLOY)
             .failure()
             .says("is not sent `modules/db`, `pages`")
-            .says("`iac.out/stacks/main`");
+            .says("`iac.out/stacks/main`")
+            .says("discard it at https://");
         team.service.settings().working_directory = "iac.out/stacks/main";
         team.iac(DEPLOY).success();
         assert!(team.has("orders") && team.has("index.html"));
@@ -240,6 +247,13 @@ fn a_workspace_is_chosen_among_those_with_a_tag() {
         });
         team.iac(&format!("{DEPLOY} --workspace dev")).success();
         assert!(team.service.state("dev").contains("orders"));
+
+        team.iac("exec main -- workspace select dev").success();
+        team.site
+            .synth(|app| drop(datum(&app.stack("main"), "db", "orders")));
+        team.iac(&format!("{DEPLOY} --migrate-state"))
+            .success()
+            .says("no changes");
     }
 }
 

@@ -21,10 +21,20 @@ impl Plan<'_> {
         let (Ok(ids), false) = (ids, self.doomed.is_empty() || followers.is_empty()) else {
             return Vec::new();
         };
-        let readers = self.stack.possible_readers(&followers).into_iter();
-        let readers: Vec<_> = readers
-            .filter_map(|(id, state)| Some((id, state.ok()?)))
-            .collect();
+        let mut readers = Vec::new();
+        for (reader, state) in self.stack.possible_readers(&followers) {
+            match state {
+                Ok(state) => readers.push((reader, state)),
+                // A refusal would stop every pipeline that has the keys to its own stack alone.
+                Err(cause) => self.stack.warn_that(
+                    format!("cannot tell whether `{reader}` still uses what this plan destroys"),
+                    format!(
+                        "give the engine access to its state: {}",
+                        cause.diagnostics()[0].summary
+                    ),
+                ),
+            }
+        }
         // An object that only configures another, such as a bucket's policy, has that one's id.
         let their_own: HashSet<_> = readers.iter().flat_map(|(_, it)| it.identities()).collect();
         let doomed_in = |text: &str| {

@@ -71,7 +71,8 @@ impl<'a> Stack<'a> {
         let reply = self.initialized(|| plan.make_anywhere(&overlay));
         self.refuse_if_resynthesized()?;
         let reply = reply?;
-        self.refuse_if_not_uploaded(&reply)?;
+        self.refuse_if_not_uploaded(&reply)
+            .inspect_err(|_| plan.warn_if_left_in_service())?;
         // The engine also exits with 2 when it crashes.
         let is_made = plan.file().exists() && reply.errors().next().is_none();
         match reply.status.code().filter(|_| is_made) {

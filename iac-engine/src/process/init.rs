@@ -1,4 +1,4 @@
-//! `init`, run only when the engine asks for it.
+//! `init`, run only when a folder needs it.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -108,6 +108,7 @@ impl Stack<'_> {
         let (first, mut flags) = (["init", "-input=false"], flags.to_vec());
         let _turn = (self.project.initializing.lock()).unwrap_or_else(PoisonError::into_inner);
         let reply = self.during(Phase::Initializing, || {
+            // A missing configuration is a clearer cause than whatever the engine says without it.
             self.command()?;
             self.project.engine_version()?;
             let mut installation = self.begin_installation();

@@ -8,7 +8,7 @@ use iac_core::manifest::StatePlace;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::State;
+use super::{State, untyped};
 use crate::secrets::is_credential;
 use crate::{Error, ErrorKind, Options, Result, Stack};
 
@@ -103,7 +103,7 @@ impl Stack<'_> {
         let record: Value = serde_json::from_slice(&record).ok()?;
         let mut place = StatePlace::default();
         place.backend = record["backend"]["type"].as_str()?.to_owned();
-        place.settings = without_nulls(&record["backend"]["config"])
+        place.settings = as_written(&record["backend"]["config"])
             .as_object()?
             .clone();
         for (name, value) in &mut place.settings {
@@ -119,14 +119,17 @@ impl Stack<'_> {
     /// Makes the folder forget the `cloud` block, or what came before it, for which the engine has
     /// no flag. Says whether there was one.
     pub(crate) fn disconnect_from_cloud(&self) -> Result<bool> {
-        let was_in_cloud = self
-            .recorded_place()
-            .is_some_and(|it| it.backend == "cloud");
-        let is_meant = was_in_cloud || self.is_in_cloud();
-        // The service's name for the workspace means nothing to another backend.
-        for name in ["environment", "terraform.tfstate"]
+        let places = [self.recorded_place(), self.place().cloned()];
+        let is_meant = places.iter().flatten().any(|it| it.backend == "cloud");
+        // A pinned workspace's name means nothing to another backend. One that the user selected stays.
+        let selection = places
             .iter()
-            .filter(|_| is_meant)
+            .flatten()
+            .any(pins_workspace)
+            .then_some("environment");
+        for name in selection
+            .into_iter()
+            .chain(is_meant.then_some("terraform.tfstate"))
         {
             let path = self.data_directory().join(name);
             if path.exists() {
@@ -148,10 +151,7 @@ impl Stack<'_> {
     /// Whether the backend has one workspace, which goes by a name of its own.
     pub(crate) fn is_pinned(&self) -> bool {
         let place = self.recorded_place().or_else(|| self.place().cloned());
-        place.is_some_and(|place| {
-            let workspaces = place.settings.get("workspaces");
-            place.backend == "cloud" && workspaces.is_some_and(|it| it["name"].is_string())
-        })
+        place.as_ref().is_some_and(pins_workspace)
     }
 
     fn within(&self, workspace: &str, words: &[&str]) -> Result<Command> {
@@ -163,6 +163,11 @@ impl Stack<'_> {
     }
 }
 
+fn pins_workspace(place: &StatePlace) -> bool {
+    let workspaces = place.settings.get("workspaces");
+    place.backend == "cloud" && workspaces.is_some_and(|it| it["name"].is_string())
+}
+
 /// A file that the system removes, however this process ends.
 fn nameless_file(text: &str) -> io::Result<fs::File> {
     let mut file = tempfile::tempfile()?;
@@ -170,12 +175,13 @@ fn nameless_file(text: &str) -> io::Result<fs::File> {
     file.rewind().map(|()| file)
 }
 
-fn without_nulls(value: &Value) -> Value {
-    match value {
-        Value::Array(items) => items.iter().map(without_nulls).collect(),
+/// Recorded settings as a program would write them.
+fn as_written(value: &Value) -> Value {
+    match untyped(value) {
+        Value::Array(items) => items.iter().map(as_written).collect(),
         Value::Object(entries) => {
             let set = entries.iter().filter(|(_, value)| !value.is_null());
-            set.map(|(name, value)| (name.clone(), without_nulls(value)))
+            set.map(|(name, value)| (name.clone(), as_written(value)))
                 .collect()
         }
         other => other.clone(),

@@ -3,7 +3,8 @@
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 use super::Result;
-use crate::{Error, Expr, Kind, line_at};
+use crate::error::line_at;
+use crate::{Error, Expr, Kind};
 
 /// Of brackets, blocks and templates. It keeps the parser's recursion within a thread's stack.
 const MAX_NESTING: usize = 300;
