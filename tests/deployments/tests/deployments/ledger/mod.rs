@@ -5,6 +5,7 @@ mod facts;
 mod warnings;
 
 use std::fs;
+use std::panic::Location;
 use std::path::PathBuf;
 
 use iac_core::Synthesis;
@@ -38,16 +39,24 @@ impl Checkout {
         app.synth()
     }
 
-    /// Synthesizes as in a fresh clone, where only the ledger knows the past.
+    /// An app as in a fresh clone, where only the ledger knows the past.
+    fn fresh_app(&self) -> App {
+        let _ = fs::remove_dir_all(self.path("iac.out"));
+        App::new().root(self.0.path())
+    }
+
     #[track_caller]
     fn synth_app(&self, build: impl FnOnce(&App)) -> Synthesis {
-        let _ = fs::remove_dir_all(self.path("iac.out"));
-        self.try_synth(build).unwrap()
+        let app = self.fresh_app();
+        build(&app);
+        app.synth().unwrap()
     }
 
     #[track_caller]
     fn synth(&self, build: impl FnOnce(&Stack)) -> Synthesis {
-        self.synth_app(|app| build(&app.stack("main")))
+        let app = self.fresh_app();
+        build(&app.stack("main"));
+        app.synth().unwrap()
     }
 
     fn text(&self) -> String {
@@ -61,12 +70,14 @@ impl Checkout {
     }
 }
 
+#[track_caller]
 fn protect(scope: &Scope, id: &str) -> iac_core::TerraformDataHandle {
     let resource = scope.add(id, TerraformData::builder());
     resource.prevent_destroy();
     resource
 }
 
+#[track_caller]
 fn in_bucket(stack: &Stack, key: &str) {
     stack.backend(backend::S3::builder().bucket("states").key(key));
 }
@@ -83,7 +94,7 @@ fn assert_warns(synthesis: &Synthesis, stack: &str, texts: &[&str]) {
     };
     assert_eq!(
         (warning.path(), warning.location().file()),
-        (stack, file!())
+        (stack, Location::caller().file())
     );
     for text in texts {
         assert!(warning.to_string().contains(text), "`{text}`: {warning}");
