@@ -128,6 +128,7 @@ fn warn_of_unread_variable_files(project: &Project, given: &[PathBuf], screen: &
     let (root, stacks) = (project.root(), project.stacks());
     let named = stacks.iter().flat_map(|it| &it.entry().variable_files);
     let given = given.iter().cloned().chain(named.map(|it| root.join(it)));
+    let given = given.chain(stacks.iter().flat_map(|it| it.automatic_variable_files()));
     let given: Vec<_> = given.filter_map(|it| it.canonicalize().ok()).collect();
     for file in root.read_dir().into_iter().flatten().flatten() {
         let name = file.file_name().to_string_lossy().into_owned();

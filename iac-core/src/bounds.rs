@@ -19,8 +19,10 @@
 //! # Ok::<(), iac_core::Error>(())
 //! ```
 
+pub use crate::app::ahead::Addable;
 pub use crate::app::loops::Keyed;
 pub use crate::provisioner::sealed::{Connection, Provisioner};
+pub use crate::typed::expr::entries::Iterable;
 pub use crate::typed::fits::{Alike, Printable};
 pub use crate::typed::func::arguments::{
     Candidates, Columns, ListOf, Lists, MapOf, Mapping, Maps, Measurable, Nested, Sequence,

@@ -55,7 +55,7 @@ mod yaml;
 #[path = "private.rs"]
 pub mod __private;
 
-pub use iac_derive::{Backend, Block, Enum, Module, Provider, Resource};
+pub use iac_derive::{Backend, Block, Enum, Module, Provider, Resource, Variables};
 
 pub use crate::app::check::Check;
 pub use crate::app::element::{Dependency, Element};
@@ -80,6 +80,7 @@ pub use crate::schema::NodeKind;
 pub use crate::synth::Synthesis;
 pub use crate::typed::derived::{Backend, Block, Provider, Resource};
 pub use crate::typed::expr::Expr;
+pub use crate::typed::expr::entries::Entries;
 pub use crate::typed::expr::handle::{Handle, NestedHandle};
 pub use crate::typed::expr::provider_call::ProviderCall;
 pub use crate::typed::expr::values::{path, project_path, terraform};
@@ -98,7 +99,8 @@ pub mod prelude {
     pub use crate::{
         Any, App, Backend, Block, Counted, Each, Element, Encryption, Enum, Expr, Format, Handle,
         IntoExpr, Map, Maybe, Module, Naming, NestedHandle, Node, NodeKind, Number, Output,
-        Provider, RemoteState, Resource, Scope, Set, Stack, TerraformData, Variable, aspects,
-        backend, func, list, map, path, project_path, provisioner, raw, template, terraform, value,
+        Provider, RemoteState, Resource, Scope, Set, Stack, TerraformData, Variable, Variables,
+        aspects, backend, func, list, map, path, project_path, provisioner, raw, template,
+        terraform, value,
     };
 }

@@ -1,5 +1,7 @@
 //! What generated code calls. Nothing here is part of the API, and it changes without notice.
 
+pub use std::any::Any as Erased;
+pub use std::boxed::Box;
 pub use std::clone::Clone;
 pub use std::default::Default;
 pub use std::fmt::{Debug, Formatter, Result as FmtResult};
@@ -10,12 +12,13 @@ pub use std::vec::Vec;
 
 pub use iac_derive::{__raw, __template, __value};
 
+pub use crate::app::definition::define;
 pub use crate::app::element::Element;
 pub use crate::base::Number;
 pub use crate::kubernetes::{HasStatus, Kind as KubernetesKind};
 pub use crate::model::functions::{FUNCTIONS, Function};
 pub use crate::model::term::Term;
-pub use crate::schema::{ProviderInfo, ResourceInfo, Shape};
+pub use crate::schema::{ProviderInfo, ResourceInfo, Shape, Stated};
 pub use crate::typed::derived::{Backend, Block, Parts, Provider, Resource};
 pub use crate::typed::expr::Expr;
 pub use crate::typed::expr::cursor::Cursor;

@@ -24,6 +24,7 @@ pub struct TypeOptions {
     pub version: Option<LitStr>,
     pub name: Option<LitStr>,
     pub outputs: Option<Path>,
+    pub define: Option<Path>,
     pub default: Flag,
     pub rename_all: Option<RenameRule>,
     #[darling(rename = "crate")]
@@ -46,7 +47,24 @@ pub struct FieldOptions {
     pub rename: Option<LitStr>,
     pub min_items: Option<SpannedValue<u32>>,
     pub max_items: Option<SpannedValue<u32>>,
+    pub default: Option<RustValue>,
+    pub constraint: Option<LitStr>,
+    pub description: Option<LitStr>,
+    pub nullable: Option<bool>,
+    pub ephemeral: Flag,
 }
+
+/// An expression as it was written: darling would read a string's content as one.
+pub struct RustValue(pub Expr);
+
+impl FromMeta for RustValue {
+    fn from_expr(expr: &Expr) -> darling::Result<Self> {
+        Ok(Self(expr.clone()))
+    }
+}
+
+/// For a field that is a variable, beside [`FIELD_OPTIONS`].
+pub const VARIABLE_OPTIONS: &[&str] = &["description", "nullable", "ephemeral"];
 
 pub const FIELD_OPTIONS: &[&str] = &[
     "required",
@@ -62,6 +80,8 @@ pub const FIELD_OPTIONS: &[&str] = &[
     "rename",
     "min_items",
     "max_items",
+    "default",
+    "constraint",
 ];
 
 pub enum ProviderOption {
@@ -193,7 +213,9 @@ fn example(name: &str) -> String {
         "rename_all" => "rename_all = \"camelCase\"".into(),
         "outputs" => "outputs = SomeBlock".into(),
         "crate" => "crate = path::to::iac_core".into(),
-        "rename" => "rename = \"...\"".into(),
+        "define" => "define = some_function".into(),
+        "nullable" => "nullable = false".into(),
+        "rename" | "constraint" => format!("{name} = \"...\""),
         _ if name == "default" || FIELD_OPTIONS.contains(&name) => name.into(),
         _ => format!("{name} = \"...\""),
     }

@@ -17,8 +17,9 @@ pub fn type_options(derive: Derive, ident: &Ident, options: &TypeOptions, errors
         Some(_) => {}
     };
     match derive {
-        Derive::Block => {}
+        Derive::Block | Derive::Variables => {}
         Derive::Backend => need(&options.name, "name = \"s3\""),
+        Derive::Module if options.define.is_some() => defined_module_is_local(options, errors),
         Derive::Module => {
             need(&options.source, "source = \"./modules/name\"");
             local_module_has_no_version(options, errors);
@@ -108,6 +109,19 @@ fn provider_source(source: &LitStr, errors: &mut Errors) {
     }
 }
 
+fn defined_module_is_local(options: &TypeOptions, errors: &mut Errors) {
+    if let Some(source) = options
+        .source
+        .as_ref()
+        .filter(|it| !it.value().starts_with("./"))
+    {
+        errors.on(source, "a module with `define` is written into the project; give a folder such as \"./modules/name\", or no `source`");
+    }
+    if let Some(version) = &options.version {
+        errors.on(version, "a module with `define` has no version; remove it");
+    }
+}
+
 fn local_module_has_no_version(options: &TypeOptions, errors: &mut Errors) {
     if let (Some(source), Some(version)) = (&options.source, &options.version)
         && source.value().starts_with('.')
@@ -142,6 +156,11 @@ pub fn field(field: &mut Field, errors: &mut Errors) {
         &mut options.required,
         ty.optional,
         "an `Option` cannot be `required`; remove the attribute or the `Option`",
+    );
+    refuse(
+        &mut options.required,
+        options.default.is_some(),
+        "a field with a `default` is not `required`; remove one",
     );
     refuse(
         &mut options.write_only,

@@ -35,6 +35,13 @@ pub fn derive_block(input: TokenStream) -> TokenStream {
     derive_struct(Derive::Block, input)
 }
 
+#[doc = include_str!("../docs/variables.md")]
+#[doc = include_str!("../docs/every_struct.md")]
+#[proc_macro_derive(Variables, attributes(tf))]
+pub fn derive_variables(input: TokenStream) -> TokenStream {
+    derive_struct(Derive::Variables, input)
+}
+
 #[doc = include_str!("../docs/provider.md")]
 #[doc = include_str!("../docs/every_struct.md")]
 #[proc_macro_derive(Provider, attributes(tf))]

@@ -9,6 +9,7 @@ use crate::field_type::{FieldType, Leaf};
 pub enum Derive {
     Resource,
     Block,
+    Variables,
     Provider,
     Backend,
     Module,
@@ -21,6 +22,8 @@ pub struct Model {
     pub role: Role,
     pub fields: Vec<Field>,
     pub has_default: bool,
+    /// Each field is an input variable.
+    pub declares_variables: bool,
     /// A field was left out after an error, so the struct cannot be constructed.
     pub incomplete: bool,
 }
@@ -45,6 +48,7 @@ pub enum Role {
         source: String,
         version: Option<LitStr>,
         outputs: Option<Path>,
+        define: Option<Path>,
     },
 }
 
@@ -79,7 +83,7 @@ impl Model {
 
     /// Whether the engine offers the attributes of such a block to other blocks.
     pub fn is_readable(&self) -> bool {
-        matches!(self.role, Role::Block | Role::Resource { .. })
+        self.declares_variables || matches!(self.role, Role::Block | Role::Resource { .. })
     }
 }
 
@@ -91,6 +95,7 @@ impl Field {
     pub fn is_required(&self) -> bool {
         let implied = !self.ty.optional
             && self.ty.collections.is_empty()
+            && self.options.default.is_none()
             && !self.options.always.is_present();
         !self.is_computed() && (implied || self.options.required.is_present())
     }

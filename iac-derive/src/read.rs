@@ -3,7 +3,7 @@
 use syn::ext::IdentExt;
 use syn::{Data, DeriveInput, Fields, Ident, LitStr};
 
-use crate::attributes::{self, FIELD_OPTIONS, FieldOptions, TypeOptions};
+use crate::attributes::{self, FIELD_OPTIONS, FieldOptions, TypeOptions, VARIABLE_OPTIONS};
 use crate::checks;
 use crate::errors::Errors;
 use crate::field_type::{Collection, FieldType};
@@ -18,9 +18,14 @@ pub fn model(derive: Derive, input: &DeriveInput, errors: &mut Errors) -> Option
         checks::type_options(derive, &input.ident, &parsed.options, errors);
     }
     let mut options = parsed.options;
+    let declares_variables = derive == Derive::Variables || options.define.is_some();
+    let allowed = match declares_variables {
+        true => &[FIELD_OPTIONS, VARIABLE_OPTIONS].concat(),
+        false => FIELD_OPTIONS,
+    };
     let fields: Vec<Field> = declared
         .iter()
-        .filter_map(|declared| field(declared, &input.ident, options.rename_all, errors))
+        .filter_map(|declared| field(declared, &input.ident, allowed, options.rename_all, errors))
         .collect();
     checks::distinct_names(&fields, errors);
     Some(Model {
@@ -28,7 +33,8 @@ pub fn model(derive: Derive, input: &DeriveInput, errors: &mut Errors) -> Option
         visibility: input.vis.clone(),
         core: options.core.take(),
         has_default: options.default.is_present(),
-        role: role(derive, options),
+        declares_variables,
+        role: role(derive, &input.ident, options),
         incomplete: fields.len() < declared.len(),
         fields,
     })
@@ -48,7 +54,7 @@ fn options_of(derive: Derive) -> &'static [&'static str] {
             "rename_all",
             "crate",
         ],
-        Derive::Block => &["default", "rename_all", "crate"],
+        Derive::Block | Derive::Variables => &["default", "rename_all", "crate"],
         Derive::Provider => &[
             "source",
             "version",
@@ -62,6 +68,7 @@ fn options_of(derive: Derive) -> &'static [&'static str] {
             "source",
             "version",
             "outputs",
+            "define",
             "default",
             "rename_all",
             "crate",
@@ -96,11 +103,11 @@ fn named_fields<'a>(
     None
 }
 
-fn role(derive: Derive, options: TypeOptions) -> Role {
+fn role(derive: Derive, ident: &Ident, options: TypeOptions) -> Role {
     let text = |option: &Option<LitStr>| option.as_ref().map(LitStr::value).unwrap_or_default();
     let version = options.version;
     match derive {
-        Derive::Block => Role::Block,
+        Derive::Block | Derive::Variables => Role::Block,
         Derive::Backend => Role::Backend {
             name: text(&options.name),
         },
@@ -110,9 +117,13 @@ fn role(derive: Derive, options: TypeOptions) -> Role {
             name: options.name,
         },
         Derive::Module => Role::Module {
-            source: text(&options.source),
+            source: options.source.map_or_else(
+                || format!("./iac.out/modules/module-{}", ident.unraw()),
+                |it| it.value(),
+            ),
             version,
             outputs: options.outputs,
+            define: options.define,
         },
         Derive::Resource => {
             let (mode, name) = if options.kind.is_some() {
@@ -142,10 +153,11 @@ fn role(derive: Derive, options: TypeOptions) -> Role {
 fn field(
     field: &syn::Field,
     owner: &Ident,
+    allowed: &[&str],
     rule: Option<RenameRule>,
     errors: &mut Errors,
 ) -> Option<Field> {
-    let options = attributes::parse::<FieldOptions>(&field.attrs, FIELD_OPTIONS, errors).options;
+    let options = attributes::parse::<FieldOptions>(&field.attrs, allowed, errors).options;
     let ty = FieldType::new(&field.ty, owner)
         .map_err(|error| errors.push(error))
         .ok()?;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::{fmt, fs};
 
-use iac_core::manifest::{History, OUT_DIRECTORY, StackEntry, StatePlace};
+use iac_core::manifest::{History, StackEntry, StatePlace};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
@@ -37,8 +37,7 @@ impl<'a> Stack<'a> {
 
     /// The folder that the engine runs in.
     pub fn directory(&self) -> PathBuf {
-        let out = self.project.root().join(OUT_DIRECTORY);
-        out.join(&self.entry.directory)
+        self.entry.folder(self.project.root())
     }
 
     /// The workspace that its commands work in.

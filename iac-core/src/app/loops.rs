@@ -4,6 +4,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+use super::ahead::Addable;
 use super::element::Element;
 use super::scope::{Scope, instance};
 use crate::base::Number;
@@ -47,6 +48,12 @@ impl<T: Type> Keyed for Map<T> {
 
 impl Keyed for Untyped {
     type Item = Any;
+
+    fn __sealed(_: Seal) {}
+}
+
+impl Keyed for Any {
+    type Item = Self;
 
     fn __sealed(_: Seal) {}
 }
@@ -124,7 +131,7 @@ impl Scope {
         ))
     }
 
-    fn repeat(&self, how: Repetition, over: Term) -> Repeat {
+    pub(super) fn repeat(&self, how: Repetition, over: Term) -> Repeat {
         Repeat {
             how,
             variables: Loop::new(Some(Arc::downgrade(&self.app.store))),
@@ -200,6 +207,11 @@ impl<T: Resource> Each<T> {
         Expr::from_term(self.0.variables.key())
     }
 
+    /// `each.value`, likewise.
+    pub fn value(&self) -> Expr<Untyped> {
+        Expr::from_term(self.0.variables.value())
+    }
+
     /// All instances, for the methods of a map.
     pub fn instances(&self) -> Expr<Map<T>> {
         Expr::new(self)
@@ -237,6 +249,11 @@ impl<T: Resource> Maybe<T> {
         self.0.get(Term::number(0))
     }
 
+    /// The list of none or one, for the methods of a list.
+    pub fn instances(&self) -> Expr<Vec<T>> {
+        Expr::new(self)
+    }
+
     /// Whether there is an instance.
     pub fn exists(&self) -> Expr<bool> {
         Expr::from_term(
@@ -261,6 +278,18 @@ macro_rules! loops {
 
             fn __cursor(&self) -> &Cursor {
                 &self.0.cursor
+            }
+        }
+
+        impl<T: Resource> Addable for $name<T> {
+            type Of = T;
+            type Handle = Self;
+
+            fn __sealed(_: Seal) {}
+
+            fn __handle(element: Term) -> Self {
+                let cursor = Cursor::new(element, schema_of::<T>());
+                Self(Instances { cursor, variables: Loop::new(None), ty: PhantomData })
             }
         }
 

@@ -3,11 +3,14 @@
 //! Nothing here fails. Each call records what it was given and where it was made, and synthesis
 //! judges it all at once.
 
+pub(crate) mod ahead;
 pub(crate) mod aspects;
 pub(crate) mod check;
+pub(crate) mod definition;
 pub(crate) mod edit;
 pub(crate) mod element;
 pub(crate) mod encryption;
+mod inputs;
 pub(crate) mod loops;
 pub(crate) mod node;
 pub(crate) mod output;

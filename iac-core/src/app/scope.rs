@@ -4,6 +4,7 @@ use std::fmt;
 use std::panic::Location;
 use std::sync::Arc;
 
+use super::ahead;
 use super::aspects::Phase;
 use super::element::Element;
 use super::node::Node;
@@ -84,8 +85,7 @@ impl Scope {
             retired: false,
         };
         let mut records = self.app.store.lock();
-        records.elements.push(record);
-        self.app.store.reference(records.elements.len() - 1)
+        self.app.store.reference(ahead::place(&mut records, record))
     }
 
     #[track_caller]
@@ -95,6 +95,9 @@ impl Scope {
         value: Term,
         repeat: Option<Repeat>,
     ) -> Term {
+        if let Some(define) = T::DEFINE {
+            self.define_module(T::INFO, schema_of::<T>(), define);
+        }
         self.insert(
             id,
             What::Resource(T::INFO, schema_of::<T>()),

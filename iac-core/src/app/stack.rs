@@ -10,12 +10,13 @@ use super::scope::{Scope, configuration};
 use crate::base::diagnostic::Result;
 use crate::base::{Format, Placed};
 use crate::model::meta::Override;
-use crate::model::store::{StackRecord, What};
-use crate::model::term::Term;
+use crate::model::store::{AddressImport, Repeat, Repetition, StackRecord, What};
+use crate::model::term::{Body, Term};
 use crate::synth;
 use crate::typed::derived::{Backend, Block, Provider, Resource};
 use crate::typed::expr::cursor::Cursor;
-use crate::typed::field::Type;
+use crate::typed::expr::entries::{Iterable, on_entry};
+use crate::typed::field::{Ref, Type};
 use crate::typed::registry::schema_of;
 use crate::typed::value::{Complete, IntoExpr, IntoOptional, Value};
 use crate::typed::{Any, kind};
@@ -59,7 +60,7 @@ impl Stack {
     where
         V: Value<Type: Provider, State: Complete>,
     {
-        self.configure::<V::Type>(None, value.term())
+        self.configure::<V::Type>(None, Some(value.term()))
     }
 
     /// Adds a further configuration of a provider. Choose it with `use_provider`.
@@ -68,16 +69,31 @@ impl Stack {
     where
         V: Value<Type: Provider, State: Complete>,
     {
-        self.configure::<V::Type>(Some(alias.as_ref()), value.term())
+        self.configure::<V::Type>(Some(alias.as_ref()), Some(value.term()))
+    }
+
+    /// The default configuration of `P` that a module gets from its caller, or a stack from the
+    /// environment, to pass it on by name. Nothing is written for it.
+    #[track_caller]
+    pub fn inherited_provider<P: Provider>(&self) -> P::Handle {
+        self.configure::<P>(None, None)
+    }
+
+    /// A further configuration of `P`, which the callers of this module give with `pass_provider`.
+    #[track_caller]
+    pub fn inherited_provider_alias<P: Provider>(&self, alias: impl AsRef<str>) -> P::Handle {
+        self.configure::<P>(Some(alias.as_ref()), None)
     }
 
     #[track_caller]
-    fn configure<P: Provider>(&self, alias: Option<&str>, value: Term) -> P::Handle {
+    fn configure<P: Provider>(&self, alias: Option<&str>, value: Option<Term>) -> P::Handle {
         let what = What::Provider {
             info: P::INFO,
             schema: schema_of::<P>(),
             aliased: alias.is_some(),
+            is_inherited: value.is_none(),
         };
+        let value = value.unwrap_or_else(|| Term::structure(Body::new(schema_of::<P>())));
         P::reference(self.insert(
             alias.unwrap_or(P::INFO.local_name()),
             what,
@@ -138,7 +154,8 @@ impl Stack {
         self.edit(|stack| stack.variable_files.push(path.as_ref().to_owned()))
     }
 
-    /// Requires the provider `P` in these versions, in place of those that its types ask for.
+    /// Requires the provider `P` in these versions, in place of those that its types ask for. An
+    /// empty constraint allows any.
     #[track_caller]
     pub fn require_provider<P: Provider>(&self, constraint: impl AsRef<str>) -> &Self {
         let requirement = Placed::here((P::INFO, constraint.as_ref().to_owned()));
@@ -170,6 +187,41 @@ impl Stack {
     ) -> &Self {
         let import = Placed::here((T::INFO, name.as_ref().to_owned(), id.term()));
         self.edit(|stack| stack.imports.push(import))
+    }
+
+    /// Imports the object `id` to an address that is written as in Terraform, such as one in a module.
+    #[track_caller]
+    pub fn import_to(&self, address: impl AsRef<str>, id: impl IntoExpr<String>) -> &Self {
+        self.import_address(address.as_ref(), id.term(), None)
+    }
+
+    /// Imports an object for each entry of `collection`. `address` is written as in Terraform, with
+    /// `each.key` or `each.value` in it, and `id` gets those two.
+    #[track_caller]
+    pub fn import_each<C, V>(
+        &self,
+        address: impl AsRef<str>,
+        collection: C,
+        id: impl FnOnce(Ref<<C::Type as Iterable>::Key>, Ref<<C::Type as Iterable>::Item>) -> V,
+    ) -> &Self
+    where
+        C: Value<Type: Iterable, State: Complete>,
+        V: IntoExpr<String>,
+    {
+        let repeat = self.repeat(Repetition::Each, collection.term());
+        let id = on_entry::<C::Type, _>(&repeat.variables, id).term();
+        self.import_address(address.as_ref(), id, Some(repeat))
+    }
+
+    #[track_caller]
+    fn import_address(&self, address: &str, id: Term, repeat: Option<Repeat>) -> &Self {
+        let address = address.to_owned();
+        let import = Placed::here(AddressImport {
+            address,
+            id,
+            repeat,
+        });
+        self.edit(|stack| stack.address_imports.push(import))
     }
 
     /// Adds a `check`: the engine warns with `message` when `condition` is false.
@@ -206,6 +258,24 @@ impl Stack {
     /// provider configuration. An aliased provider becomes one that the caller must pass.
     pub fn emit_as_module(&self) -> &Self {
         self.edit(|stack| stack.is_module = true)
+    }
+
+    /// Writes this stack into a folder of the project instead of `iac.out`, and has the engine run
+    /// there. The path starts from the root, which is `"."`.
+    ///
+    /// So the engine's own rules hold: without a backend, state is that folder's `terraform.tfstate`;
+    /// its lock file and `terraform.tfvars` are used; and `path::module()` is that folder.
+    #[track_caller]
+    pub fn in_folder(&self, path: impl AsRef<str>) -> &Self {
+        let path = Placed::here(path.as_ref().to_owned());
+        self.edit(|stack| stack.folder = Some(path))
+    }
+
+    /// Writes only what the program says, as a port of deployed HCL needs. iac then adds no version
+    /// constraint, no provider's required block, no further step to a [`moved`](Self::moved), and no
+    /// mark on an output or argument that holds a secret.
+    pub fn verbatim(&self) -> &Self {
+        self.edit(|stack| stack.is_verbatim = true)
     }
 
     /// The text of `main.tf.json`, after aspects and checks. Nothing is written.

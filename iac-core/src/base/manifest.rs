@@ -60,11 +60,11 @@ impl Manifest {
     /// It only compares within one copy of `out`, the folder that holds this manifest.
     pub fn revision(&self, stack: &StackEntry, out: &Path) -> String {
         let revision = |entry: &StackEntry| {
-            let file = out
-                .join(&entry.directory)
-                .join(&entry.file)
-                .metadata()
-                .ok()?;
+            let folder = match entry.is_in_users_folder() {
+                true => entry.folder(out.parent()?),
+                false => out.join(&entry.directory),
+            };
+            let file = folder.join(&entry.file).metadata().ok()?;
             let time = file.modified().ok()?.duration_since(std::time::UNIX_EPOCH);
             Some(format!("{}@{} ", file.len(), time.ok()?.as_nanos()))
         };
@@ -179,6 +179,20 @@ pub struct StackEntry {
 }
 
 impl StackEntry {
+    /// The folder that the engine runs in, given the project's root.
+    pub fn folder(&self, root: &Path) -> PathBuf {
+        match self.directory.strip_prefix("..") {
+            Some("") => root.to_owned(),
+            Some(inside) => root.join(inside.trim_start_matches('/')),
+            None => root.join(OUT_DIRECTORY).join(&self.directory),
+        }
+    }
+
+    /// Whether that folder is one of the user's, and not in `iac.out`.
+    pub fn is_in_users_folder(&self) -> bool {
+        self.directory.starts_with("..")
+    }
+
     /// The secrets that the program gave as literals, for a tool to mask in what the engine says.
     ///
     /// `configuration` is the text of [`StackEntry::file`], as the same synthesis wrote it. From

@@ -9,7 +9,7 @@ use crate::base::report::Report;
 use crate::base::state_place::{LOCAL_PATHS, normalized};
 use crate::document::{Block, Syntax, setting};
 use crate::model::settings::root_or_stand_in;
-use crate::resolve::{Resolved, TO_ROOT};
+use crate::resolve::Resolved;
 
 pub(super) fn check(app: &Resolved<'_>, report: &mut Report) {
     let records = app.records;
@@ -86,10 +86,11 @@ impl BackendCheck<'_> {
                 .read_dir()
                 .is_ok_and(|mut children| children.next().is_some())
         };
-        let own = own
-            .strip_prefix(TO_ROOT)
-            .map_or(own, |own| own.trim_start_matches('/'));
-        if has_any(root.join(&theirs)) && !has_any(root.join(own)) {
+        let own = match own.starts_with('/') {
+            true => own.to_owned(),
+            false => self.app.records.path_from_root(self.stack, own),
+        };
+        if has_any(root.join(&theirs)) && !has_any(root.join(&own)) && own != theirs {
             self.error(
                 "the state of this stack's other workspaces is still in cdktf.out",
                 format!("move {theirs} to {own}"),
@@ -103,7 +104,7 @@ impl BackendCheck<'_> {
         let path = setting(&self.backend.body, &[name])
             .and_then(Syntax::as_text)
             .unwrap_or_default();
-        let path = normalized(&out.join("stacks/id").join(path));
+        let path = normalized(&root.join(self.app.records.folder(self.stack)).join(path));
         if path.starts_with(&out) {
             self.error(
                 format!("the backend's `{name}` is inside {OUT_DIRECTORY}, so deleting that folder would lose state"),

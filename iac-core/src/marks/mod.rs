@@ -51,6 +51,9 @@ pub(crate) fn run(store: &Store, records: &Records, draft: &mut Draft<'_>) -> Ma
         let Some(element) = block.element() else {
             continue;
         };
+        if records.stacks[records.stack_of(element)].is_verbatim {
+            continue;
+        }
         let marks = tracer.elements.of(element).any();
         for (flag, is_set) in [("sensitive", marks.secret), ("ephemeral", marks.ephemeral)] {
             if is_set && !block.body.iter().any(|item| item.name() == flag) {

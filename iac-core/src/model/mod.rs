@@ -3,6 +3,7 @@
 mod addresses;
 pub(crate) mod asset;
 pub(crate) mod encryption;
+mod folders;
 pub(crate) mod functions;
 pub(crate) mod index;
 pub(crate) mod kubernetes;

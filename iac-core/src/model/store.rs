@@ -1,5 +1,6 @@
 //! The records that an app owns. Handles and expressions hold indices into them.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
@@ -34,6 +35,8 @@ pub(crate) struct Records {
     pub elements: Vec<Record>,
     /// Mistakes that showed while the tree was built.
     pub problems: Vec<Diagnostic>,
+    /// By scope and id, the retired records that keep a place for an element that is yet to come.
+    pub promised: HashMap<(usize, Arc<str>), Vec<usize>>,
     pub index: Index,
 }
 
@@ -48,12 +51,18 @@ pub(crate) struct ScopeId {
 pub(crate) struct StackRecord {
     pub scope: usize,
     pub is_module: bool,
+    /// The type whose `define` function filled it.
+    pub definition: Option<&'static Schema>,
+    /// The user's folder that it is written to, from the root, as the program spelt it.
+    pub folder: Option<Placed<String>>,
+    pub is_verbatim: bool,
     pub depends_on: Vec<Placed<ScopeId>>,
     pub variable_files: Vec<String>,
     pub required_version: Option<Placed<String>>,
     pub required_providers: Vec<Placed<(&'static ProviderInfo, String)>>,
     pub moved: Vec<Placed<(String, String)>>,
     pub removed: Vec<Placed<String>>,
+    pub address_imports: Vec<Placed<AddressImport>>,
     /// Imports with no resource block: the type, its name and the object's id.
     pub imports: Vec<Placed<(&'static ResourceInfo, String, Term)>>,
     pub overrides: Vec<Override>,
@@ -62,6 +71,14 @@ pub(crate) struct StackRecord {
     pub decryptions: Vec<(usize, Placed<Keys>)>,
     /// The backend of each `remote_state` element, whose type says which settings are secret.
     pub read_backends: Vec<(usize, Term)>,
+}
+
+/// An import whose target is written as in Terraform.
+#[derive(Clone)]
+pub(crate) struct AddressImport {
+    pub address: String,
+    pub id: Term,
+    pub repeat: Option<Repeat>,
 }
 
 #[derive(Clone)]
@@ -89,7 +106,8 @@ pub(crate) struct Record {
     pub value: Term,
     pub repeat: Option<Box<Repeat>>,
     pub meta: Option<Box<Meta>>,
-    /// An aspect added it in an earlier synthesis. It only keeps its index taken.
+    /// An aspect added it in an earlier synthesis, or it is [promised](Records::promised). It only
+    /// keeps its index taken.
     pub retired: bool,
 }
 
@@ -101,6 +119,8 @@ pub(crate) enum What {
         info: &'static ProviderInfo,
         schema: &'static Schema,
         aliased: bool,
+        /// It only names a configuration that the caller or the environment gives.
+        is_inherited: bool,
     },
     Backend(&'static str, &'static Schema),
     Variable(Box<Declaration>),
@@ -115,6 +135,8 @@ pub(crate) enum What {
 #[derive(Clone)]
 pub(crate) struct Declaration {
     pub shape: Shape,
+    /// The type as the program wrote it, in place of the shape's. An empty one is left out.
+    pub constraint: Option<&'static str>,
     pub default: Option<Placed<Term>>,
     pub description: Option<Placed<String>>,
     pub nullable: Option<bool>,
@@ -217,6 +239,13 @@ impl Records {
         self.scopes[self.elements[element].scope].stack
     }
 
+    /// The stack that holds the content of a module which is written in Rust.
+    pub fn defining_stack(&self, module: &Schema) -> Option<usize> {
+        self.stacks.iter().position(|stack| {
+            stack.definition.is_some_and(|it| it.is(module)) && !self.scopes[stack.scope].retired
+        })
+    }
+
     pub fn stack_naming(&self, stack: usize) -> Naming {
         self.naming_of(self.stacks[stack].scope)
     }
@@ -233,14 +262,11 @@ impl Records {
         })
     }
 
-    /// A stack's folder, from `iac.out`.
-    pub fn directory(&self, stack: usize) -> String {
-        let parent = if self.stacks[stack].is_module {
-            "modules"
-        } else {
-            "stacks"
-        };
-        format!("{parent}/{}", self.stack_scope(stack).id)
+    /// Whether a record only keeps a place for an element that has not come.
+    pub fn is_promised(&self, element: usize) -> bool {
+        let record = &self.elements[element];
+        let places = || self.promised.get(&(record.scope, record.id.clone()));
+        record.retired && places().is_some_and(|places| places.contains(&element))
     }
 
     pub fn live_elements(&self) -> impl Iterator<Item = (usize, &Record)> {
@@ -331,6 +357,7 @@ impl Declaration {
     pub fn new(shape: Shape) -> Box<Self> {
         Box::new(Self {
             shape,
+            constraint: None,
             default: None,
             description: None,
             nullable: None,

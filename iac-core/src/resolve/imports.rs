@@ -6,8 +6,8 @@ use super::{address, since};
 use crate::base::Placed;
 use crate::document::{Block, Item, Syntax};
 use crate::model::meta::OfInstance;
-use crate::model::store::{Record, Repetition};
-use crate::model::term::Term;
+use crate::model::store::{AddressImport, Record, Repeat, Repetition};
+use crate::model::term::{Form, RawPart, Term};
 use crate::print::inline;
 
 /// From 0 up to `count`, as a tuple: OpenTofu's `import` takes no list.
@@ -84,9 +84,34 @@ fn emit_import(resolver: &mut Resolver<'_>, mut body: Vec<Item>, to: Syntax, id:
     resolver.emit(Block::new("import", [], body), address);
 }
 
-/// The current stack's imports that have no resource block.
+fn to_address(resolver: &mut Resolver<'_>, import: &AddressImport) {
+    let Some(Repeat {
+        over, variables, ..
+    }) = &import.repeat
+    else {
+        let to = address::parse(resolver, &import.address);
+        return emit_import(resolver, Vec::new(), to, &import.id);
+    };
+    resolver.needs_engine(since::IMPORT_LOOPS);
+    let (key, value) = (Syntax::name("each.key"), Syntax::name("each.value"));
+    let over = resolver.bind(over, variables, key, value, Vec::new());
+    let source = RawPart::Code(import.address.as_str().into());
+    let to = resolver.value(&Term::new(Form::Raw([source].into())));
+    emit_import(
+        resolver,
+        vec![Item::attribute("for_each", over)],
+        to,
+        &import.id,
+    );
+    resolver.unbind();
+}
+
+/// The current stack's imports that belong to no element.
 pub(super) fn of_stack(resolver: &mut Resolver<'_>) {
     let stack = &resolver.records.stacks[resolver.place.stack];
+    for Placed { value, at } in &stack.address_imports {
+        resolver.at(at, |resolver| to_address(resolver, value));
+    }
     for Placed {
         value: (info, name, id),
         at,

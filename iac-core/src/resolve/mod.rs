@@ -5,9 +5,11 @@
 
 mod address;
 mod arguments;
+mod definitions;
 mod draft;
 mod element;
 mod export;
+mod folders;
 mod imports;
 mod moves;
 mod names;
@@ -36,14 +38,13 @@ use crate::base::{At, graph};
 use crate::model::store::{Records, Store};
 use crate::schema::NodeKind;
 
-/// The path from a stack's folder to the root.
-pub(crate) const TO_ROOT: &str = "../../..";
-
 /// Resolves every element and every stack. It goes on after a mistake, to report them all.
 pub(crate) fn app<'a>(store: &'a Arc<Store>, records: &'a Records) -> Draft<'a> {
     let mut resolver = Resolver::new(store, records);
     resolver.report.extend(records.problems.iter().cloned());
     names::check_all(records, &mut resolver.report);
+    folders::check_all(records, &mut resolver.report);
+    definitions::check_all(records, &mut resolver.report);
 
     let mut moves = Moves::of_stacks(&mut resolver);
     let mut edges = vec![Vec::new(); records.elements.len()];

@@ -231,12 +231,14 @@ pub fn required_providers(resolver: &mut Resolver<'_>) -> Option<Item> {
             .required_providers
             .iter()
             .rev()
-            .find(|pinned| pinned.value.0.is(requirement.info));
+            .filter(|pinned| pinned.value.0.is(requirement.info))
+            .min_by_key(|pinned| pinned.value.0.local_name() != *name);
         let asked = || {
             requirement
                 .versions
                 .iter()
                 .copied()
+                .filter(|_| !stack.is_verbatim)
                 .collect::<Vec<_>>()
                 .join(", ")
         };
@@ -245,7 +247,7 @@ pub fn required_providers(resolver: &mut Resolver<'_>) -> Option<Item> {
         if !version.is_empty() {
             entries.push(("version", Syntax::text(version)));
         }
-        if stack.is_module && !requirement.aliases.is_empty() {
+        if !requirement.aliases.is_empty() {
             let aliases = requirement
                 .aliases
                 .iter()

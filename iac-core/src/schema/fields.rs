@@ -73,6 +73,32 @@ pub(crate) struct FieldSchema {
     pub always: bool,
     pub sensitive: bool,
     pub write_only: bool,
+    pub stated: Stated,
+}
+
+/// What a field says for a variable, or for a part of a variable's type.
+pub struct Stated {
+    /// Gives a `Term`, which belongs to a later layer.
+    pub default: Option<fn() -> Box<dyn std::any::Any>>,
+    /// The type as Terraform writes it. An empty one is left out.
+    pub constraint: Option<&'static str>,
+    /// A variable's own.
+    pub description: Option<&'static str>,
+    /// A variable's own.
+    pub nullable: Option<bool>,
+    /// A variable's own.
+    pub ephemeral: bool,
+}
+
+impl Stated {
+    /// What a field says that has none of these attributes.
+    pub const NOTHING: Self = Self {
+        default: None,
+        constraint: None,
+        description: None,
+        nullable: None,
+        ephemeral: false,
+    };
 }
 
 impl FieldSchema {
@@ -98,6 +124,7 @@ impl FieldSchema {
             always: has("always"),
             sensitive: has("sensitive"),
             write_only: has("write_only"),
+            stated: Stated::NOTHING,
         }
     }
 

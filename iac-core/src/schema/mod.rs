@@ -5,8 +5,8 @@ mod node_kind;
 mod roles;
 mod shape;
 
-pub use self::fields::Schema;
 pub(crate) use self::fields::{FieldSchema, NO_FIELDS};
+pub use self::fields::{Schema, Stated};
 pub use self::node_kind::NodeKind;
 pub use self::roles::{ProviderInfo, ResourceInfo};
 pub use self::shape::{HasShape, Shape};

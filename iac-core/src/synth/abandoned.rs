@@ -32,6 +32,7 @@ pub fn states(records: &Records, root: &Path) -> Vec<Diagnostic> {
         Some(Diagnostic::error(scope.at, message, remedy).in_path(scope.id.clone()))
     };
     let stacks = (0..records.stacks.len())
-        .filter(|stack| !has_backend.contains(stack) && !records.stacks[*stack].is_module);
+        .filter(|stack| !has_backend.contains(stack) && !records.stacks[*stack].is_module)
+        .filter(|stack| records.stacks[*stack].folder.is_none());
     stacks.filter_map(abandoned).collect()
 }

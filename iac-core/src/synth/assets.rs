@@ -29,7 +29,7 @@ pub fn stage(
 
 /// Removes the assets that the `previous` manifest lists and the `current` one does not, and what a
 /// killed synthesis left half written.
-pub fn remove_stale(out: &Path, previous: &Manifest, current: &Manifest) -> Result<(), Failure> {
+pub fn remove_stale(root: &Path, previous: &Manifest, current: &Manifest) -> Result<(), Failure> {
     fn all(manifest: &Manifest) -> impl Iterator<Item = &StackEntry> {
         manifest.stacks.iter().chain(&manifest.modules)
     }
@@ -41,10 +41,15 @@ pub fn remove_stale(out: &Path, previous: &Manifest, current: &Manifest) -> Resu
             .filter(|asset| kept.is_none_or(|kept| !kept.assets.contains(asset)))
         {
             // The manifest is a file that anyone may have edited.
-            let path = format!("{}/{asset}", old.directory);
-            let parts: Vec<&str> = path.split('/').collect();
-            let path = out.join(&path);
-            if matches!(parts[..], ["stacks" | "modules", _, FOLDER, _, _])
+            let directory: Vec<&str> = old.directory.split('/').collect();
+            let parts: Vec<&str> = asset.split('/').collect();
+            let is_known = match directory[..] {
+                ["stacks" | "modules", id] => is_name_part(id),
+                _ => kept.is_some() && asset.rsplit('/').next().is_some_and(is_hash),
+            };
+            let path = old.folder(root).join(asset);
+            if is_known
+                && matches!(parts[..], [FOLDER, _, _])
                 && parts.iter().all(|part| is_name_part(part))
                 && path.exists()
             {
@@ -66,7 +71,7 @@ pub fn remove_stale(out: &Path, previous: &Manifest, current: &Manifest) -> Resu
     };
     for stack in all(current) {
         let versions =
-            children(&out.join(&stack.directory).join(FOLDER)).flat_map(|asset| children(&asset));
+            children(&stack.folder(root).join(FOLDER)).flat_map(|asset| children(&asset));
         versions
             .filter(|path| is_abandoned(path))
             .for_each(|path| drop(fs::remove_dir_all(path)));
@@ -82,5 +87,9 @@ fn is_abandoned(path: &Path) -> bool {
     let hash = name
         .strip_prefix('.')
         .and_then(|name| name.strip_suffix(".new").or(name.strip_suffix(".old")));
-    hash.is_some_and(|hash| hash.len() == 32 && hash.bytes().all(|byte| byte.is_ascii_hexdigit()))
+    hash.is_some_and(is_hash)
+}
+
+fn is_hash(name: &str) -> bool {
+    name.len() == 32 && name.bytes().all(|byte| byte.is_ascii_hexdigit())
 }

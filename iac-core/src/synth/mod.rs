@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 pub(crate) use self::write::write_diagnostics;
 use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::manifest::{Manifest, OUT_DIRECTORY, StackEntry};
+use crate::base::manifest::{Manifest, StackEntry};
 use crate::base::report::Report;
 use crate::base::{At, Format};
 use crate::check::Audience;
@@ -48,7 +48,7 @@ impl Synthesis {
             .iter()
             .chain(&self.manifest.modules)
             .find(|stack| stack.id == id)?;
-        Some(self.root.join(OUT_DIRECTORY).join(&stack.directory))
+        Some(stack.folder(&self.root))
     }
 
     /// The content of `manifest.json`: the stacks, in the order to deploy them.

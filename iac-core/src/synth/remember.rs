@@ -65,13 +65,11 @@ fn read_blocks(
             ("removed", _) => into.forgotten.extend(address("from")),
             ("module", [name]) => {
                 let source = block.attribute("source").and_then(Syntax::as_text);
+                let source = source.filter(|it| it.starts_with('.'));
+                let folder = source.map(|path| records.path_from_root(stack, path));
                 let is_called = |other: &usize| {
-                    let folder = source.and_then(|path| {
-                        path.trim_end_matches('/')
-                            .strip_suffix(&records.directory(*other))
-                    });
                     records.stacks[*other].is_module
-                        && folder.is_some_and(|up| up == "../../" || up.ends_with("iac.out/"))
+                        && folder == Some(records.folder(*other))
                         && !callers.contains(other)
                 };
                 if let Some(module) = order.iter().copied().find(is_called) {

@@ -91,7 +91,10 @@ fn write(
         assets,
     } in stacks
     {
-        let folder = out.join(&entry.directory);
+        let folder = entry.folder(root);
+        if entry.is_in_users_folder() {
+            refuse_occupied(&folder)?;
+        }
         let target = folder.join(&entry.file);
         if target.is_file() && !is_generated(&target) {
             return Err(Problem::Refused(
@@ -118,7 +121,8 @@ fn write(
         }
         .push(entry);
     }
-    let removed = removed_stacks(&out, &manifest, &previous);
+    let mut removed = removed_stacks(&out, &manifest, &previous);
+    removed.extend(removed_from_users_folders(root, &manifest, &previous));
     manifest.stacks.extend(removed);
     for (_, folder) in left_behind(&out.join("modules"), &manifest.modules) {
         configurations(&folder).for_each(|file| transaction.remove(&file));
@@ -138,7 +142,7 @@ fn write(
     transaction.write(&manifest_path, &text)?;
     transaction.commit()?;
     write_receipts(root, &manifest)?;
-    assets::remove_stale(&out, &previous, &manifest)?;
+    assets::remove_stale(root, &previous, &manifest)?;
     Ok(manifest)
 }
 
@@ -203,6 +207,50 @@ fn configurations(folder: &Path) -> impl Iterator<Item = PathBuf> {
         .into_iter()
         .map(|format| folder.join(file_name(format)))
         .filter(|path| is_generated(path))
+}
+
+/// The engine reads all the files of a folder as one configuration, which a second would spoil.
+fn refuse_occupied(folder: &Path) -> Result<(), Problem> {
+    let is_configuration = |name: &String| {
+        let stem = name.strip_suffix(".json").unwrap_or(name);
+        (stem.ends_with(".tf") || stem.ends_with(".tofu")) && !name.starts_with('.')
+    };
+    let files = fs::read_dir(folder).into_iter().flatten().flatten();
+    let names = files.filter_map(|file| file.file_name().into_string().ok());
+    match names.filter(is_configuration).min() {
+        Some(name) if configurations(folder).next().is_none() => Err(Problem::Refused(
+            format!(
+                "{} was not written by iac, and the engine would read it too",
+                folder.join(name).display()
+            ),
+            "finish with `cargo iac convert`, or move the folder's own configuration away",
+        )),
+        _ => Ok(()),
+    }
+}
+
+/// The stacks that left the program from a folder of the user's, while their configuration is there.
+fn removed_from_users_folders(
+    root: &Path,
+    manifest: &Manifest,
+    previous: &Manifest,
+) -> Vec<StackEntry> {
+    let has_left = |old: &&StackEntry| {
+        let mut current = manifest.stacks.iter().chain(&manifest.modules);
+        old.is_in_users_folder()
+            && current.all(|it| it.id != old.id && it.directory != old.directory)
+            && is_generated(&old.folder(root).join(&old.file))
+    };
+    let removed = |old: &StackEntry| StackEntry {
+        removed: true,
+        ..old.clone()
+    };
+    previous
+        .stacks
+        .iter()
+        .filter(has_left)
+        .map(removed)
+        .collect()
 }
 
 /// The folders in `parent` that none of `current` has, sorted by name.

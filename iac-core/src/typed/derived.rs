@@ -44,7 +44,7 @@ pub trait Block: Field<Type = Self> {
         index: u16,
         build: impl FnOnce(Self::Builder) -> V,
     ) -> Draft<Next> {
-        parent.put(index, build(Self::NEW_BUILDER()).built_term())
+        parent.build(index, build(Self::NEW_BUILDER()).built_term(), V::IS_MANY)
     }
     #[doc(hidden)]
     #[inline]
@@ -54,7 +54,7 @@ pub trait Block: Field<Type = Self> {
         index: u16,
         build: impl FnOnce(Self::Builder) -> V,
     ) -> Draft<Next> {
-        parent.append(index, build(Self::NEW_BUILDER()).built_term())
+        parent.append(index, build(Self::NEW_BUILDER()).built_term(), V::IS_MANY)
     }
 }
 
@@ -71,6 +71,9 @@ pub struct Parts<T, B, H>(pub fn() -> B, pub fn(Cursor) -> H, pub fn(&T) -> Term
 pub trait Resource: Block {
     #[doc(hidden)]
     const INFO: &'static ResourceInfo;
+    /// Fills a module that is written in Rust. It gets a `Stack`, which belongs to a later layer.
+    #[doc(hidden)]
+    const DEFINE: Option<fn(&dyn std::any::Any)> = None;
 }
 
 /// A provider's configuration.

@@ -12,7 +12,7 @@ use crate::base::Number;
 use crate::base::diagnostic::{Diagnostic, Error, Result};
 use crate::model::term;
 use crate::model::term::{Form, NULL, Term};
-use crate::schema::FieldSchema;
+use crate::schema::{FieldSchema, Stated};
 
 /// Reads the engine's JSON for an output, or for a resource's attributes, into a Rust type.
 ///
@@ -108,6 +108,14 @@ impl<'a> Reader<'a> {
     /// A field of this struct. See [`FieldSchema::new`] for the description.
     pub fn field<T: Field>(self, description: &'static str) -> T {
         let (name, reader) = self.find(FieldSchema::new(description, T::shape));
+        reader.child(reader.term, format_args!(".{name}"))
+    }
+
+    /// A field that says more than its description can.
+    pub fn stated_field<T: Field>(self, description: &'static str, stated: Stated) -> T {
+        let mut field = FieldSchema::new(description, T::shape);
+        field.stated = stated;
+        let (name, reader) = self.find(field);
         reader.child(reader.term, format_args!(".{name}"))
     }
 

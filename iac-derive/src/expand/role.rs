@@ -47,9 +47,21 @@ pub fn impls(expansion: &Expansion) -> String {
 
 fn role(expansion: &Expansion) -> Option<String> {
     let (ty, code) = (&expansion.name, expansion.code);
+    let definition = match &expansion.model.role {
+        Role::Module {
+            define: Some(define),
+            ..
+        } => format!(
+            "const DEFINE: __iac::Option<fn(&dyn __iac::Erased)> =
+                __iac::Option::Some @(|module| __iac::define::<Self> @(module, {}));",
+            code.hole(define)
+        ),
+        _ => String::new(),
+    };
     let resource = |info: String| {
         format!(
             "impl __iac::Resource for {ty} @{{
+                {definition}
                 const INFO: &'static __iac::ResourceInfo = &__iac::ResourceInfo::{info};
             }}"
         )
@@ -76,6 +88,7 @@ fn role(expansion: &Expansion) -> Option<String> {
             source,
             version,
             outputs,
+            ..
         } => {
             let version = text(version.as_ref());
             let outputs = outputs.as_ref().map_or_else(String::new, |outputs| {

@@ -1,7 +1,10 @@
 //! The struct itself: its schema, its use as a literal, and reading it back.
 
+use syn::LitStr;
+
 use super::code::spelt;
 use super::{Expansion, builder, role};
+use crate::attributes::RustValue;
 use crate::field_type::Collection;
 use crate::model::Field;
 
@@ -18,7 +21,10 @@ pub fn impls(expansion: &Expansion) -> String {
     for member in &expansion.members {
         let (ident, description) = (spelt(&member.ident), description(member.field));
         let mut store = format!("&self.{ident},");
-        let mut read = format!("{ident}: source.field({description:?}),");
+        let mut read = match stated(expansion, member.field) {
+            Some(stated) => format!("{ident}: source.stated_field @({description:?}, {stated}),"),
+            None => format!("{ident}: source.field({description:?}),"),
+        };
         if let Some(doubt) = member.doubt(code) {
             claims += &doubt.claim();
             (store, read) = (doubt.place.holding(&store), doubt.place.holding(&read));
@@ -64,6 +70,42 @@ pub fn impls(expansion: &Expansion) -> String {
         }}
         {default}"
     )
+}
+
+/// What a field says for a variable, if anything.
+fn stated(Expansion { model, code, .. }: &Expansion, field: &Field) -> Option<String> {
+    let options = &field.options;
+    let some = |name: &str, value: String| format!("{name}: __iac::Option::Some @({value}),");
+    let lines = field
+        .docs
+        .lines()
+        .map(|line| line.strip_prefix(' ').unwrap_or(line));
+    let docs = (model.declares_variables && !field.docs.is_empty())
+        .then(|| Vec::from_iter(lines).join("\n").trim().to_owned());
+    let description = options.description.as_ref().map(LitStr::value).or(docs);
+    let parts = [
+        options.default.as_ref().map(|RustValue(value)| {
+            some(
+                "default",
+                format!(
+                    "|| __iac::Box::new @(__iac::item @(&@({})))",
+                    code.hole(value)
+                ),
+            )
+        }),
+        options
+            .constraint
+            .as_ref()
+            .map(|it| some("constraint", format!("{:?}", it.value()))),
+        description.map(|text| some("description", format!("{text:?}"))),
+        options.nullable.map(|it| some("nullable", it.to_string())),
+        options
+            .ephemeral
+            .is_present()
+            .then(|| "ephemeral: true,".to_owned()),
+    ];
+    let parts: String = parts.into_iter().flatten().collect();
+    (!parts.is_empty()).then(|| format!("__iac::Stated @{{ {parts} ..__iac::Stated::NOTHING }}"))
 }
 
 /// Makes it a compile error for a struct to hold itself with no `Option` or collection on the way.

@@ -146,7 +146,8 @@ impl Outline {
         let (mut found, mut pending) = (Vec::<&Part>::new(), vec![stack]);
         while let Some(caller) = pending.pop() {
             for module in &self.modules {
-                let is_called = caller.reads.contains(&files::exactly(&module.folder));
+                let is_called = caller.reads.contains(&files::exactly(&module.folder))
+                    || module.folder.starts_with(&caller.folder);
                 if is_called && found.iter().all(|it| it.id != module.id) {
                     found.push(module);
                     pending.push(module);
@@ -184,6 +185,13 @@ impl Part {
         });
         let mut reads =
             files::named_in(&String::from_iter(inputs.map(|(_, text)| &**text)), &folder);
+        // There any path can name a file, and the engine reads some unasked.
+        reads.extend(
+            stack
+                .entry
+                .is_in_users_folder()
+                .then(|| files::exactly(&folder)),
+        );
         for file in &stack.entry.variable_files {
             reads.insert(files::exactly(&stack.project.root().join(file)));
             blocks

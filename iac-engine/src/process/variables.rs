@@ -1,7 +1,7 @@
 //! Values for input variables, and how they reach the engine without being in its arguments.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fmt, fs};
 
@@ -12,6 +12,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::scratch::Scratch;
+use crate::state::copies::names_in;
 use crate::{Error, ErrorKind, Result, Stack};
 
 const FOLDER_PREFIX: &str = "iac-variables-";
@@ -125,13 +126,26 @@ impl Variables {
 }
 
 impl Stack<'_> {
+    /// The variable files that the engine reads unasked in a folder of the user's, in its order.
+    pub fn automatic_variable_files(&self) -> Vec<PathBuf> {
+        if !self.entry.is_in_users_folder() {
+            return Vec::new();
+        }
+        let folder = self.directory();
+        let mut names = Vec::from_iter(names_in(&folder));
+        names.retain(|name| {
+            let stem = name.strip_suffix(".json").unwrap_or(name);
+            stem == "terraform.tfvars" || stem.ends_with(".auto.tfvars")
+        });
+        names.sort_by_cached_key(|name| (name.contains(".auto.tfvars"), name.clone()));
+        names.iter().map(|name| folder.join(name)).collect()
+    }
+
     /// The values in the stack's own files, overridden by those that the project was given.
     pub(crate) fn variables(&self) -> Result<Variables> {
-        let mut files = self
-            .entry
-            .variable_files
-            .iter()
-            .map(|it| self.project.root().join(it));
+        let named = self.entry.variable_files.iter();
+        let named = named.map(|it| self.project.root().join(it));
+        let mut files = self.automatic_variable_files().into_iter().chain(named);
         let own = files.try_fold(Variables::new(), Variables::file)?;
         let mut all = own.with(&self.project.variables);
         // The engine compares a plan's values with those in its environment, which are all text.

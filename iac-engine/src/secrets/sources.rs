@@ -2,8 +2,6 @@
 
 use std::{env, fs};
 
-use iac_core::manifest::OUT_DIRECTORY;
-
 use crate::Project;
 use crate::process::variables::Given;
 
@@ -26,9 +24,8 @@ const SHORTEST_CREDENTIAL: usize = 8;
 impl Project {
     /// A configuration that cannot be read now is reported when the engine needs it.
     pub(crate) fn learn_literal_secrets(&self) {
-        let out = self.root().join(OUT_DIRECTORY);
         for entry in self.manifest.stacks.iter().chain(&self.manifest.modules) {
-            let file = out.join(&entry.directory).join(&entry.file);
+            let file = entry.folder(self.root()).join(&entry.file);
             let literals = entry.literal_secrets(&fs::read_to_string(file).unwrap_or_default());
             literals.iter().for_each(|it| self.secrets.learn_text(it));
         }

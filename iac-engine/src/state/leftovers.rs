@@ -96,8 +96,12 @@ impl Stack<'_> {
                 let (id, heir) = (self.id(), heir.id());
                 let summary =
                     format!("refusing to destroy `{id}`: its state now belongs to `{heir}`");
+                let left = match self.entry.is_in_users_folder() {
+                    true => self.configuration_file(),
+                    false => self.directory(),
+                };
                 return Err(Error::new(ErrorKind::Input, summary)
-                    .help(format!("delete {}", self.directory().display())));
+                    .help(format!("delete {}", left.display())));
             }
         }
         Ok(())

@@ -12,6 +12,8 @@ pub(crate) struct Body {
     /// In the order of the schema.
     pub entries: Vec<Entry>,
     pub extras: Vec<Extra>,
+    /// It only bundles references, such as a module's inputs, so that a field is its entry.
+    pub is_bundle: bool,
 }
 
 #[derive(Clone)]
@@ -37,6 +39,7 @@ impl Body {
             schema,
             entries: Vec::new(),
             extras: Vec::new(),
+            is_bundle: false,
         }
     }
 
@@ -137,8 +140,18 @@ fn argument(schema: &Schema, name: &str) -> Result<u16, Term> {
 }
 
 impl Term {
+    /// What the field's `default` attribute says.
+    pub(crate) fn default_of(field: &FieldSchema) -> Option<Self> {
+        field.stated.default?().downcast().ok().map(|term| *term)
+    }
+
     /// A reference to a field of this struct.
     pub(crate) fn field(self, schema: &'static Schema, index: u16) -> Self {
+        if let Form::Struct(body) = self.form()
+            && let Some(entry) = body.get(index).filter(|_| body.is_bundle)
+        {
+            return entry.clone();
+        }
         let field = schema.field(index);
         let attribute = self.attribute(Key::Field(schema, index));
         if field.is_wrapped() {

@@ -121,6 +121,8 @@ pub(crate) struct For {
     pub condition: Option<Term>,
     /// Values with the same key are collected into a list.
     pub grouped: bool,
+    /// It is written as `collection[*].part`, which keeps a list a list and wraps what is none.
+    pub is_splat: bool,
 }
 
 pub(crate) enum RawPart {

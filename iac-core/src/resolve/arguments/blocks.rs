@@ -51,6 +51,13 @@ fn single(resolver: &mut Resolver<'_>, value: &Term, blocks: &mut Blocks) {
     match value.form() {
         Form::Null => {}
         Form::When(_) | Form::Choice { .. } => branches(resolver, value, blocks, single),
+        Form::Call(call)
+            if value
+                .as_call("one")
+                .is_some_and(|it| it.iter().any(is_loop)) =>
+        {
+            many(resolver, &call.arguments[0], blocks)
+        }
         Form::Attribute(_)
         | Form::Index(_)
         | Form::Single { .. }
@@ -271,4 +278,16 @@ fn builds_blocks(each: &For) -> bool {
     each.condition.is_none()
         && each.key.as_ref().is_none_or(is_own_key)
         && matches!(each.value.form(), Form::Struct(_) | Form::Object(_))
+}
+
+/// Whether a list is made by a loop or a condition that builds blocks, or is joined from lists of which one is.
+fn is_loop(list: &Term) -> bool {
+    match (
+        list.form(),
+        list.as_call("values").or(list.as_call("concat")),
+    ) {
+        (Form::For(each), _) => builds_blocks(each),
+        (Form::List(items), _) => items.iter().any(|it| matches!(it.form(), Form::When(_))),
+        (_, parts) => parts.is_some_and(|parts| parts.iter().any(is_loop)),
+    }
 }

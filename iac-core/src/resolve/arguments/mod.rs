@@ -2,7 +2,6 @@
 
 pub(super) mod blocks;
 
-use super::TO_ROOT;
 use super::place::{Mode, Sink};
 use super::value::Resolver;
 use crate::document::{Block, Item, Syntax};
@@ -69,7 +68,15 @@ pub fn module_source(resolver: &mut Resolver<'_>, source: &str) -> Syntax {
     if source.contains("${") || source.contains("%{") {
         resolver.error("OpenTofu would evaluate the `${` or `%{` in this module's source, and Terraform would not", "use a source without it")
     } else if local == "." || local == ".." || local.starts_with("./") || local.starts_with("../") {
-        Syntax::text(format!("{TO_ROOT}/{}", local.trim_start_matches("./")))
+        let (records, stack) = (resolver.records, resolver.place.stack);
+        // The engine takes a source for a path only if it starts with `./` or `../`.
+        Syntax::text(
+            match records.path_from(stack, local.trim_start_matches("./")) {
+                path if path.split('/').all(|name| matches!(name, "." | "..")) => path + "/",
+                path if path.starts_with("../") => path,
+                path => format!("./{path}"),
+            },
+        )
     } else {
         Syntax::text(source.to_owned())
     }

@@ -20,8 +20,13 @@ pub fn variable(
 ) -> Vec<Item> {
     let shape = declaration.shape;
     let mut items = Vec::from_iter(description(resolver, declaration));
-    let constraint = resolver.attempt(|resolver| constraint(resolver, shape, &mut Vec::new()));
-    items.push(Item::styled("type", Style::Bare, constraint.result));
+    let constraint = resolver.attempt(|resolver| match declaration.constraint {
+        Some(stated) => Syntax::keyword(stated),
+        None => constraint(resolver, shape, &mut Vec::new()),
+    });
+    if declaration.constraint != Some("") {
+        items.push(Item::styled("type", Style::Bare, constraint.result));
+    }
 
     let default = match &declaration.default {
         Some(default) => Some(resolver.at(default.at, |resolver| {
@@ -197,7 +202,9 @@ fn field_constraint(
             "use a `Map` or `Any`",
         );
     }
+    let stated = field.stated.constraint.filter(|it| !it.is_empty());
     let constraint = match field.shape().present() {
+        _ if stated.is_some() => Syntax::keyword(stated.unwrap_or_default()),
         Shape::List(item) if field.set => constraint(resolver, Shape::Set(item), open),
         shape if field.is_wrapped() => Syntax::call(
             if field.in_set { "set" } else { "list" },
@@ -205,6 +212,10 @@ fn field_constraint(
         ),
         shape => constraint(resolver, shape, open),
     };
+    if let Some(default) = Term::default_of(field) {
+        let default = resolver.constant(&default, "a field's default");
+        return Syntax::call("optional", [constraint, default]);
+    }
     match unset(field) {
         _ if field.required => constraint,
         Syntax::Null => Syntax::call("optional", [constraint]),

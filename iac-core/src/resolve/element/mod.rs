@@ -55,16 +55,20 @@ const PROVIDER_KEYWORDS: &[&str] = &[
 
 pub(super) fn write(resolver: &mut Resolver<'_>, index: usize, record: &Record) {
     let name = Str::from(resolver.addresses.name(index).clone());
-    let is_module = resolver.records.stacks[resolver.place.stack].is_module;
+    let stack = &resolver.records.stacks[resolver.place.stack];
     refuse_unused_name(resolver, record);
     let mut block = match &record.what {
         What::Resource(info, _) => resource(resolver, index, record, info, name),
-        What::Provider { info, aliased, .. } => {
-            resolver
-                .require(info)
-                .aliases
-                .extend(aliased.then(|| name.clone()));
-            if is_module {
+        What::Provider {
+            info,
+            aliased,
+            is_inherited,
+            ..
+        } => {
+            let is_given = *is_inherited || (stack.is_module && stack.definition.is_none());
+            let aliases = &mut resolver.require(info).aliases;
+            aliases.extend((*aliased && is_given).then(|| name.clone()));
+            if is_given {
                 return;
             }
             let alias = aliased.then(|| Item::styled("alias", Style::Literal, Syntax::Text(name)));

@@ -98,7 +98,7 @@ fn implied_move(resolver: &mut Resolver<'_>, element: usize, address: &str) {
     }
 }
 
-fn moved_block(resolver: &mut Resolver<'_>, from: &str, to: &str) {
+pub(super) fn moved_block(resolver: &mut Resolver<'_>, from: &str, to: &str) {
     let body = [("from", from), ("to", to)]
         .map(|(name, address)| bare(name, Syntax::name(address.to_owned())));
     resolver.emit(

@@ -61,7 +61,9 @@ impl<'a> Moves<'a> {
         {
             resolver.at(at, |resolver| {
                 let [from, to] = [from, to].map(|it| address::parse(resolver, it));
-                if !matches!(to, Syntax::Null) {
+                if resolver.records.stacks[resolver.place.stack].is_verbatim {
+                    blocks::moved_block(resolver, &inline(&from), &inline(&to));
+                } else if !matches!(to, Syntax::Null) {
                     self.declare(resolver, &from, inline(&to));
                 }
             });

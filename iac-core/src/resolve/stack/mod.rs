@@ -38,7 +38,9 @@ pub(super) fn statements<'a>(
     } in &record.required_providers
     {
         resolver.at(at, |resolver| {
-            check_constraint(resolver, constraint);
+            if !constraint.is_empty() {
+                check_constraint(resolver, constraint);
+            }
             resolver.require(info);
         });
     }
@@ -98,7 +100,8 @@ pub(super) fn complete(
 ) {
     resolver.enter_stack(stack);
     exports::write(resolver, backends, old_addresses);
-    if !resolver.records.stacks[stack].is_module {
+    let record = &resolver.records.stacks[stack];
+    if !record.is_module && !record.is_verbatim {
         implied_configurations(resolver);
     }
     nest_checked_data(resolver);
@@ -122,7 +125,7 @@ pub(super) fn assemble(resolver: &mut Resolver<'_>, stack: usize) -> Document {
 fn settings(resolver: &mut Resolver<'_>) {
     let record = &resolver.records.stacks[resolver.place.stack];
     let needed = Some(resolver.stack().engine)
-        .filter(|minor| *minor > 0)
+        .filter(|minor| *minor > 0 && !record.is_verbatim)
         .map(|minor| format!(">= 1.{minor}.0"));
     let asked = record
         .required_version

@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use super::reader::public_settings;
 use super::{make_literal, settings_overrides};
-use crate::base::manifest::{OUT_DIRECTORY, StatePlace};
+use crate::base::manifest::StatePlace;
 use crate::document::{Block, Syntax};
 use crate::model::settings::root_or_stand_in;
 use crate::print::inline;
@@ -40,7 +40,7 @@ pub(super) fn note(resolver: &mut Resolver<'_>, written: &[Block]) {
     };
     if place.backend == "local" {
         let root = root_or_stand_in(&resolver.root);
-        place.rebase(&root.join(OUT_DIRECTORY).join("stacks/id"), root);
+        place.rebase(&root.join(records.folder(stack)), root);
     }
     let facts = &mut resolver.stack().facts;
     (facts.state_place, facts.backend) = (Some(place), Some(backend));

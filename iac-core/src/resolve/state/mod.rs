@@ -4,7 +4,6 @@ pub(super) mod encryption;
 mod location;
 mod reader;
 
-use super::TO_ROOT;
 use super::arguments::blocks;
 use super::overrides::{override_element, override_stack};
 use super::place::Mode;
@@ -40,8 +39,14 @@ impl Backends {
             }
             resolver.enter_stack(stack);
             let backend = backend(resolver);
-            resolver.stack().settings.push(backend.clone().into());
-            let written = overridden(resolver, backend);
+            let is_in_folder = records.stacks[stack].folder.is_some();
+            if !is_in_folder || records.index.backend(stack).is_some() {
+                resolver.stack().settings.push(backend.clone().into());
+            }
+            let mut written = overridden(resolver, backend);
+            if is_in_folder {
+                written.iter_mut().for_each(add_engine_defaults);
+            }
             if !records.stack_scope(stack).retired {
                 location::note(resolver, &written);
             }
@@ -109,7 +114,7 @@ fn backend(resolver: &mut Resolver<'_>) -> Block {
         ) => configured_backend(resolver, name, record),
         _ => Block::new("backend", ["local".into()], Vec::new()),
     };
-    if block.backend_name() == "local" {
+    if block.backend_name() == "local" && resolver.records.stacks[stack].folder.is_none() {
         add_local_defaults(resolver, &mut block.body);
     }
     need_engine_for(resolver, &block);
@@ -223,7 +228,7 @@ fn make_literal(resolver: &mut Resolver<'_>, items: &mut Vec<Item>) {
 fn add_local_defaults(resolver: &Resolver<'_>, items: &mut Vec<Item>) {
     let scope = resolver.records.stacks[resolver.place.stack].scope;
     let id = &resolver.records.scopes[scope].id;
-    let own = |name: String| format!("{TO_ROOT}/{name}");
+    let own = |name: String| resolver.records.path_from(resolver.place.stack, &name);
     let path = setting(items, &["path"]).and_then(Syntax::as_text);
     let defaults = [
         own(resolver.records.naming_of(scope).state_file(id)),
@@ -237,6 +242,18 @@ fn add_local_defaults(resolver: &Resolver<'_>, items: &mut Vec<Item>) {
             workspaces_beside,
         ),
     ];
+    add_paths(items, defaults);
+}
+
+/// In a folder of the user's, state stays where the engine puts it. Only iac itself is told so.
+fn add_engine_defaults(backend: &mut Block) {
+    if backend.backend_name() == "local" {
+        let defaults = ["terraform.tfstate", "terraform.tfstate.d"];
+        add_paths(&mut backend.body, defaults.map(str::to_owned));
+    }
+}
+
+fn add_paths(items: &mut Vec<Item>, defaults: [String; 2]) {
     for (name, default) in LOCAL_PATHS.into_iter().zip(defaults) {
         if setting(items, &[name]).is_none() {
             items.push(Item::styled(name, Style::Literal, Syntax::text(default)));

@@ -13,7 +13,7 @@ use crate::model::term::{
     Call, For, Form, Loop, Operator, RawPart, Role, Term, changed_through_loop,
 };
 use crate::resolve::place::{Bound, Mode, Sink};
-use crate::resolve::{TO_ROOT, since};
+use crate::resolve::since;
 
 /// The names that mean something at the start of a reference.
 const ROOT_NAMES: &[&str] = &[
@@ -236,6 +236,9 @@ impl Resolver<'_> {
             .as_ref()
             .map(|condition| self.condition(condition));
         let key_name = self.unbind().then_some(key_name);
+        if each.is_splat {
+            return self.splat(collection, &value_name, value);
+        }
         Syntax::For(Box::new(document::For {
             key_name,
             value_name,
@@ -353,8 +356,7 @@ impl Resolver<'_> {
     }
 
     pub fn project_path(&mut self, path: &str) -> Syntax {
-        let separator = if path.is_empty() { "" } else { "/" };
-        let relative = Syntax::text([TO_ROOT, separator, path].concat());
+        let relative = Syntax::text(self.records.path_from(self.place.stack, path));
         let is_module = self.records.stacks[self.place.stack].is_module;
         if (is_module || self.place.in_condition) && self.place.mode != Mode::Constant {
             Syntax::template([Syntax::name("path.module"), Syntax::text("/"), relative])

@@ -94,6 +94,9 @@ impl Resolver<'_> {
     }
 
     fn hide(&mut self, value: Syntax, secrecy: &Secrecy) -> Syntax {
+        if self.records.stacks[self.place.stack].is_verbatim {
+            return value;
+        }
         let level = match self.place.sink {
             Sink::Typed(schema) => secrecy.outside(Some(schema)),
             _ => secrecy.any(),

@@ -10,6 +10,7 @@ mod kubernetes;
 mod literals;
 pub(super) mod parts;
 mod references;
+mod splat;
 mod structs;
 
 use std::collections::{HashMap, HashSet};

@@ -58,6 +58,15 @@ impl Resolver<'_> {
                 "this refers to an element of another app",
                 "add both to one app, or read the other's outputs with `remote_state`",
             );
+        } else if self.records.is_promised(element.index) {
+            let at = self.records.elements[element.index].at;
+            self.error(
+                format!(
+                    "`{}` was never added, though {at} refers to it ahead",
+                    self.addresses.of(element.index)
+                ),
+                "add it to the same scope, with that id and type",
+            );
         } else if self.records.elements[element.index].retired {
             self.error(
                 "this refers to an element that an aspect added in an earlier synthesis",
@@ -182,10 +191,8 @@ impl Resolver<'_> {
             && matches!(key, Key::Field(schema, _) if schema.is(record.schema()))
         {
             // An output may have the name of an input, but a nested handle means the input.
-            if key
-                .field()
-                .is_some_and(|field| field.shape().schema().is_some())
-            {
+            let is_nested = key.field().is_some_and(|it| it.shape().schema().is_some());
+            if is_nested || self.records.defining_stack(record.schema()).is_some() {
                 return self.error(
                     "a module's input cannot be read",
                     "read its outputs with `outputs()`",

@@ -150,6 +150,8 @@ impl Resolver<'_> {
 /// What reading an unset field gives: an empty collection where Rust has no `None` for it.
 pub fn unset(field: &FieldSchema) -> Syntax {
     match field.shape() {
+        // The engine puts the default in the place of a null.
+        _ if field.stated.default.is_some() => Syntax::Null,
         Shape::List(_) | Shape::Set(_) => Syntax::List(Vec::new()),
         Shape::Map(_) => Syntax::Object(Vec::new()),
         _ if field.is_wrapped() => Syntax::List(Vec::new()),

@@ -5,8 +5,9 @@ use crate::base::Number;
 use crate::model::term::Term;
 use crate::typed::field::{Ref, Type};
 use crate::typed::fits::Printable;
+use crate::typed::func::arguments::Sequence;
 use crate::typed::value::{Complete, IntoExpr, Value};
-use crate::typed::{Any, Map, Set};
+use crate::typed::{Any, Map, Set, Untyped};
 
 macro_rules! sequences {
     ($($collection:ident, $indexed:expr, $filtered:expr, $get_docs:literal;)*) => {$(
@@ -111,9 +112,31 @@ impl<T: Type> Expr<Map<T>> {
     }
 }
 
-impl Expr<Any> {
-    /// The attribute, entry or item under `key`, a string or a number.
-    pub fn get(&self, key: impl Value<Type: Printable>) -> Self {
-        Self::from_term(self.term().index(key.term()))
+macro_rules! of_unknown_type {
+    ($($ty:ty)*) => {$(
+        impl Expr<$ty> {
+            /// The attribute, entry or item under `key`, a string or a number.
+            pub fn get(&self, key: impl Value<Type: Printable>) -> Self {
+                Self::from_term(self.term().index(key.term()))
+            }
+
+            /// A list of what `make` gives for each item. In a block field, a `dynamic` block.
+            pub fn map<V: Value<State: Complete>>(&self, make: impl FnOnce(Self) -> V) -> Expr<Vec<V::Type>> {
+                self.entries().to_list(|_, item| make(item))
+            }
+        }
+    )*};
+}
+
+of_unknown_type!(Any Untyped);
+
+impl<C: Sequence> Expr<C> {
+    /// Terraform's `list[*].part`, where `part` returns its item or a part of it. Unlike `map`, it
+    /// keeps a list a list, takes null for an empty one, and any other value for a list of that.
+    pub fn splat<V: Value>(&self, part: impl FnOnce(Ref<C::Item>) -> V) -> Expr<Vec<V::Type>> {
+        Expr::from_term(self.term.clone().comprehension(|each| {
+            each.value = part(C::Item::reference(each.value.clone())).term();
+            each.is_splat = true;
+        }))
     }
 }

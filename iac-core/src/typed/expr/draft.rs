@@ -73,8 +73,21 @@ impl<State> Draft<State> {
 
     #[inline]
     #[track_caller]
-    pub(crate) fn append<Next>(mut self, index: u16, item: Term) -> Draft<Next> {
-        append(self.body(), index, item, Location::caller());
+    pub(crate) fn build<Next>(self, index: u16, built: Term, is_many: bool) -> Draft<Next> {
+        self.put(
+            index,
+            if is_many {
+                Term::call("one", [built])
+            } else {
+                built
+            },
+        )
+    }
+
+    #[inline]
+    #[track_caller]
+    pub(crate) fn append<Next>(mut self, index: u16, built: Term, is_many: bool) -> Draft<Next> {
+        append(self.body(), index, built, is_many, Location::caller());
         self.next()
     }
 
@@ -129,15 +142,34 @@ impl<T: Block> Value for Bare<T> {
     }
 }
 
-fn append(body: &mut Body, index: u16, item: Term, at: At) {
-    let items = appended(body.take(index), item);
+fn append(body: &mut Body, index: u16, built: Term, is_many: bool, at: At) {
+    let earlier = body.take(index);
+    let may_be_unset = earlier
+        .as_ref()
+        .is_none_or(|it| it.as_unless_empty().is_some());
+    let field = body.schema.field(index);
+    let items = match is_many {
+        false => appended(earlier, built),
+        // Adding no item leaves an argument unset, where `[]` would remove what others added.
+        true if may_be_unset && !field.block && !field.required => {
+            joined(earlier, built).unless_empty()
+        }
+        true => joined(earlier, built),
+    };
     body.set(index, Some(items), Some(at));
 }
 
 pub(super) fn appended(items: Option<Term>, item: Term) -> Term {
-    let added = item.zero_or_one();
+    joined(items, item.zero_or_one())
+}
+
+fn joined(items: Option<Term>, added: Term) -> Term {
     match items.filter(|items| !items.is_null()) {
-        Some(items) => items.concat(added),
+        Some(items) => items
+            .as_unless_empty()
+            .cloned()
+            .unwrap_or(items)
+            .concat(added),
         None => added,
     }
 }

@@ -4,6 +4,7 @@
 
 use super::Expr;
 use super::cursor::Cursor;
+use crate::model::term::{Form, Term};
 use crate::typed::derived::Block;
 use crate::typed::field::{Field, Ref, Type};
 use crate::typed::registry::schema_of;
@@ -54,6 +55,15 @@ pub trait NestedHandle: Handle {
     /// A reference to an attribute that the struct has no field for.
     fn get_attribute<T: Field>(&self, name: &str) -> Ref<T::Type> {
         T::Type::reference(Cursor::new(self.term(), schema_of::<Self::Type>()).attribute(name))
+    }
+
+    /// A single block as Terraform has it: a collection of at most one.
+    fn as_list(&self) -> Expr<Vec<Self::Type>> {
+        let term = self.term();
+        Expr::from_term(match term.form() {
+            Form::Single { of, .. } => Term::clone(of),
+            _ => term.zero_or_one(),
+        })
     }
 
     /// A reference to the whole block or object.

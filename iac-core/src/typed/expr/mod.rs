@@ -3,6 +3,7 @@
 mod collections;
 pub(crate) mod cursor;
 pub(crate) mod draft;
+pub(crate) mod entries;
 pub(crate) mod handle;
 pub(crate) mod macros;
 mod operators;
@@ -91,6 +92,31 @@ impl<T: Type> Expr<T> {
     /// Whether the value is null.
     pub fn is_null(&self) -> Expr<bool> {
         Expr::from_term(self.term.clone().binary(Operator::Equal, Term::null()))
+    }
+
+    /// Whether the value is not null.
+    pub fn is_set(&self) -> Expr<bool> {
+        Expr::from_term(self.term.clone().not_null())
+    }
+
+    /// This value, or `fallback` if working it out is an error, as a missing key or instance is.
+    pub fn try_or<V>(&self, fallback: V) -> Ref<<V::Type as Alike<T>>::Either>
+    where
+        V: Value<Type: Alike<T>, State: Complete>,
+    {
+        let attempt = Term::call("try", [self.term.clone(), fallback.term()]);
+        <V::Type as Alike<T>>::Either::reference(attempt)
+    }
+
+    /// This value, or null if working it out is an error.
+    pub fn try_or_null(&self) -> Ref<T> {
+        T::reference(Term::call("try", [self.term.clone(), Term::null()]))
+    }
+
+    /// The same value, accepted wherever one is wanted, such as for another struct of the same shape.
+    /// The engine checks it.
+    pub fn untyped(&self) -> Expr<Untyped> {
+        Expr::from_term(self.term.clone())
     }
 
     /// Whether both have the same content. Unlike `==` in Terraform, a list equals a literal with

@@ -104,6 +104,15 @@ impl Expr<bool> {
         <B::Type as Alike<A::Type>>::Either::reference(Term::new(Form::Choice { parts, exact }))
     }
 
+    /// Terraform's `? :`. Unlike [`select`](Self::select), it converts both branches to one type.
+    pub fn choose<A, B>(&self, yes: A, no: B) -> Ref<<B::Type as Alike<A::Type>>::Either>
+    where
+        A: Value<State: Complete>,
+        B: Value<Type: Alike<A::Type>, State: Complete>,
+    {
+        <B::Type as Alike<A::Type>>::Either::reference(self.term().choose(yes.term(), no.term()))
+    }
+
     /// `value` when this is true, otherwise null. In a block field, that is one block or none.
     pub fn then<V: Value<State: Complete>>(&self, value: V) -> Ref<V::Type> {
         V::Type::reference(self.term().when(value.term()))

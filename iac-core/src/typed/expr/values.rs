@@ -10,7 +10,13 @@ fn global(name: &'static str) -> Expr<String> {
 
 /// Terraform's `path.*` values. For a file of your project, use [`project_path`].
 pub mod path {
-    use super::{Expr, global};
+    use super::{Expr, Form, Term, global};
+
+    /// A path that starts from the folder that the engine runs in. `func::file` and its kin start a
+    /// plain literal from the project's root.
+    pub fn relative(path: &str) -> Expr<String> {
+        Expr::from_term(Term::new(Form::Template([Term::string(path)].into())))
+    }
 
     /// `path.module`: the folder of this configuration.
     pub fn module() -> Expr<String> {

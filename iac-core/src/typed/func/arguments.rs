@@ -36,7 +36,7 @@ impl<T: Type> Sequence for Set<T> {
     fn __sealed(_: Seal) {}
 }
 
-/// The type of a map.
+/// The type of a map, or of a struct as the map of its fields.
 #[diagnostic::on_unimplemented(message = "expected a map, found `{Self}`")]
 pub trait Mapping {
     /// The type of its values.
@@ -50,6 +50,13 @@ pub trait Mapping {
 
 impl<T: Type> Mapping for Map<T> {
     type Item = T;
+
+    fn __sealed(_: Seal) {}
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Block> Mapping for T {
+    type Item = Any;
 
     fn __sealed(_: Seal) {}
 }

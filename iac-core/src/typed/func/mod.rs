@@ -28,6 +28,7 @@ macro_rules! functions {
 
 pub(crate) mod arguments;
 mod encoding;
+pub mod exact;
 mod files;
 mod lists;
 mod maps;
