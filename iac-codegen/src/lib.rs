@@ -16,10 +16,14 @@
 //! Each kind of input has a front end that builds a model of Rust source. One printer turns the
 //! model into formatted [`Files`], and nothing touches the disk until all of them exist.
 
+#[doc(hidden)]
+pub mod bundled;
 mod error;
 mod files;
 mod kubernetes;
 mod module;
+#[doc(hidden)]
+pub mod outline;
 mod provider;
 mod rust;
 mod shape;

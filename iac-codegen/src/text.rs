@@ -5,7 +5,7 @@ use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use crate::{Error, Result};
 
 /// Decodes UTF-8 or UTF-16, with or without a byte order mark, and ends every line with `\n`.
-pub(crate) fn decode(bytes: &[u8]) -> Result<String> {
+pub fn decode(bytes: &[u8]) -> Result<String> {
     // Every format read here starts with ASCII, so a zero byte gives UTF-16 without a mark away.
     let unmarked = match bytes {
         [1..=0x7f, 0, ..] => UTF_16LE,

@@ -1,4 +1,4 @@
-//! What a text says. Escapes, indentation and parentheses are worked in, and comments are left out.
+//! What a text says. Escapes, indentation and parentheses are worked in.
 
 /// The bytes of the source that something was read from.
 pub type Span = std::ops::Range<usize>;
@@ -10,6 +10,8 @@ pub struct Body {
     pub attributes: Vec<Attribute>,
     /// In the source's order.
     pub blocks: Vec<Block>,
+    /// Those of a whole file, at any depth and with their markers. A block's body has none.
+    pub comments: Vec<Span>,
 }
 
 /// `name = value`.
@@ -17,6 +19,8 @@ pub struct Body {
 pub struct Attribute {
     /// Its name.
     pub name: String,
+    /// Where its name starts.
+    pub start: usize,
     /// Its value.
     pub value: Expr,
 }

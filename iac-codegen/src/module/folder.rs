@@ -11,7 +11,14 @@ const EXTENSIONS: [&str; 4] = [".tf", ".tofu", ".tf.json", ".tofu.json"];
 /// The module's variables and outputs, with its override files applied.
 pub(super) fn read(folder: &Path) -> Result<Vec<Declaration>> {
     let mut all: Vec<Declaration> = Vec::new();
-    for name in file_names(folder)? {
+    let (names, _) = configuration_files(folder, true)?;
+    if names.is_empty() {
+        return Err(Error::new(format!(
+            "{} is not a module: it has no .tf or .tofu file",
+            folder.display()
+        )));
+    }
+    for name in names {
         let path = folder.join(&name);
         let file = path.display().to_string();
         let bytes = fs::read(&path).map_err(|cause| Error::io("read", &path, &cause))?;
@@ -35,8 +42,9 @@ pub(super) fn read(folder: &Path) -> Result<Vec<Declaration>> {
     Ok(all)
 }
 
-/// In the engine's order: by name, with override files last.
-fn file_names(folder: &Path) -> Result<Vec<String>> {
+/// The files that OpenTofu, or else Terraform, reads in a folder: by name, with override files last.
+/// Then those that only the other engine reads.
+pub fn configuration_files(folder: &Path, is_tofu: bool) -> Result<(Vec<String>, Vec<String>)> {
     let failed = |cause| Error::io("read the module's folder", folder, &cause);
     let mut names = Vec::new();
     for entry in fs::read_dir(folder).map_err(failed)? {
@@ -46,17 +54,13 @@ fn file_names(folder: &Path) -> Result<Vec<String>> {
             names.push(name);
         }
     }
-    if names.is_empty() {
-        return Err(Error::new(format!(
-            "{} is not a module: it has no .tf or .tofu file",
-            folder.display()
-        )));
-    }
+    names.sort_by_key(|name| (is_override(name), name.clone()));
     // OpenTofu reads `x.tofu` in place of `x.tf`.
     let replaced: Vec<_> = names.iter().filter_map(|name| replaces(name)).collect();
-    names.retain(|name| !replaced.contains(name));
-    names.sort_by_key(|name| (is_override(name), name.clone()));
-    Ok(names)
+    Ok(names.into_iter().partition(|name| match is_tofu {
+        true => !replaced.contains(name),
+        false => replaces(name).is_none(),
+    }))
 }
 
 fn stem(name: &str) -> Option<&str> {
@@ -69,6 +73,7 @@ fn replaces(name: &str) -> Option<String> {
     Some(format!("{stem}.tf{json}"))
 }
 
-fn is_override(name: &str) -> bool {
+/// Whether the engine merges a file of this name into the others.
+pub fn is_override(name: &str) -> bool {
     stem(name).is_some_and(|stem| stem == "override" || stem.ends_with("_override"))
 }

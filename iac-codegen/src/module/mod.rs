@@ -2,10 +2,11 @@
 
 mod constraint;
 mod declarations;
-mod folder;
+pub(crate) mod folder;
 
 use std::path::{Component, Path, PathBuf};
 
+use crate::outline::Struct;
 use crate::rust::model::{SourceFile, key_value};
 use crate::rust::{ALLOWED_LINTS, doc, names};
 use crate::shape::{Layout, Member, Presence, Root, ShapeId, Shapes, ValueType};
@@ -69,10 +70,7 @@ impl ModuleGenerator {
             .source
             .clone()
             .map_or_else(|| self.local_source(), Ok)?;
-        let mut name = names::pascal(&self.name.clone().unwrap_or_else(|| self.folder_name()));
-        if names::is_reserved_type(&name) {
-            name.push_str("Module");
-        }
+        let name = self.struct_name();
         let mut shapes = Shapes::default();
         let inputs = self.shape(Kind::Variable, &mut shapes)?;
         let outputs = self.shape(Kind::Output, &mut shapes)?;
@@ -107,6 +105,27 @@ impl ModuleGenerator {
         let mut files = Files::default();
         files.insert("mod.rs", file.print());
         Ok(files)
+    }
+
+    /// The module's struct, with that of its outputs.
+    #[doc(hidden)]
+    pub fn outline(&self) -> Result<Struct> {
+        let mut shapes = Shapes::default();
+        let inputs = self.shape(Kind::Variable, &mut shapes)?;
+        let outputs = self.shape(Kind::Output, &mut shapes)?;
+        Ok(Struct {
+            path: Some(self.struct_name()),
+            outputs: std::rc::Rc::new(shapes.outline(outputs)).into(),
+            ..shapes.outline(inputs)
+        })
+    }
+
+    fn struct_name(&self) -> String {
+        let name = names::pascal(&self.name.clone().unwrap_or_else(|| self.folder_name()));
+        match names::is_reserved_type(&name) {
+            true => name + "Module",
+            false => name,
+        }
     }
 
     fn shape(&self, kind: Kind, shapes: &mut Shapes) -> Result<ShapeId> {

@@ -9,6 +9,7 @@ mod tree;
 
 use std::collections::BTreeMap;
 
+use crate::outline::Struct;
 use crate::{Error, Files, Result};
 use identity::Identity;
 use tree::{KINDS, Kind, Tree};
@@ -21,6 +22,8 @@ pub struct ProviderGenerator {
     provider: Option<String>,
     version: Option<String>,
     types: Vec<String>,
+    /// The name and the source under which a project requires it. Then only `types` are wanted.
+    requirement: Option<(String, String)>,
     descriptions: bool,
     feature: Option<fn(&str) -> Option<&'static str>>,
 }
@@ -33,6 +36,7 @@ impl ProviderGenerator {
             provider: None,
             version: None,
             types: Vec::new(),
+            requirement: None,
             descriptions: true,
             feature: None,
         })
@@ -88,6 +92,21 @@ impl ProviderGenerator {
         Tree::new(self, identity, provider).build()
     }
 
+    /// Only `types`, which may be none, of the provider that a project requires as `name`.
+    #[doc(hidden)]
+    pub fn generate_as(&mut self, name: &str, source: &str, types: Vec<String>) -> Result<Files> {
+        (self.requirement, self.types) = (Some((name.to_owned(), source.to_owned())), types);
+        self.generate()
+    }
+
+    /// The struct of a `resource`, `data` or `ephemeral` type, or else of the configuration.
+    #[doc(hidden)]
+    pub fn outline(&self, kind: &str, type_name: &str) -> Result<Option<Struct>> {
+        let (address, provider) = self.chosen_provider()?;
+        let kind = KINDS.iter().find(|it| it.key == kind);
+        Tree::new(self, Identity::new(address, None), provider).outline(kind.zip(Some(type_name)))
+    }
+
     fn chosen_provider(&self) -> Result<(&String, &schema::Provider)> {
         let wanted = self.provider.as_deref().map(identity::source);
         let mut found = self.providers.iter().filter(|(address, _)| {
@@ -108,7 +127,8 @@ impl ProviderGenerator {
     }
 
     fn wants(&self, kind: &Kind, type_name: &str) -> bool {
-        self.types.is_empty() || self.types.iter().any(|p| matches(p, kind, type_name))
+        (self.types.is_empty() && self.requirement.is_none())
+            || self.types.iter().any(|p| matches(p, kind, type_name))
     }
 }
 

@@ -6,6 +6,7 @@ use super::identity::Identity;
 use super::lower::Lowering;
 use super::schema::{Block, Provider, Schema};
 use super::{ProviderGenerator, fixes, functions};
+use crate::outline::Struct;
 use crate::rust::doc;
 use crate::rust::model::{Item, SourceFile, key_value};
 use crate::rust::names::{self, COMPANIONS, Namespace};
@@ -46,6 +47,9 @@ pub(super) const KINDS: [Kind; 3] = [
 const ROOT_MODULES: [&str; 6] = ["api", "data", "ephemeral", "func", "provider", TIMEOUTS];
 /// The block that types of every service have.
 const TIMEOUTS: &str = "timeouts";
+
+/// A type's name in Terraform, its schema, its module and its struct.
+type Named<'a> = (&'a String, &'a Block, String, String);
 
 pub(super) struct Tree<'a> {
     options: &'a ProviderGenerator,
@@ -153,9 +157,13 @@ impl<'a> Tree<'a> {
     }
 
     fn configuration(&mut self) -> Result<Item> {
-        let mut members = self.lowering.members(&self.provider.provider.block)?;
-        fixes::azurerm_needs_features(self.identity.name, &mut members);
+        let members = self.configuration_members()?;
         let mut attributes = vec![key_value("source", self.identity.source)];
+        if let Some((name, source)) = &self.options.requirement {
+            attributes = vec![key_value("source", source)];
+            let is_implied = source.rsplit('/').next() == Some(name);
+            attributes.extend((!is_implied).then(|| key_value("name", name)));
+        }
         attributes.extend(self.identity.constraint().map(|v| key_value("version", &v)));
         let title = format!("The configuration of {}.", doc::code(self.identity.source));
         let name = self.identity.struct_name();
@@ -201,33 +209,13 @@ impl<'a> Tree<'a> {
 
     /// Writes the chosen types of one kind into `folder`, and gives their declarations.
     fn types(&mut self, kind: &Kind, folder: Option<&str>) -> Result<Vec<Item>> {
-        let (mut modules, mut exported) = (Namespace::default(), Namespace::default());
-        for name in ROOT_MODULES.iter().filter(|_| folder.is_none()) {
-            modules.reserve(name);
-        }
-        exported.structure(self.identity.struct_name());
-
-        // Every type is named, chosen or not, so that a subset has the same names as the whole.
-        let mut named = Vec::new();
-        for (type_name, schema) in (kind.schemas)(self.provider) {
-            let short = self.identity.short_name(type_name);
-            let mut name = names::pascal(short);
-            while !exported.reserve(&name) {
-                name.push('_');
-            }
-            named.push((type_name, &schema.block, modules.file(short), name));
-        }
-
+        let (named, mut exported) = self.names(kind);
         let mut items = Vec::new();
         for (type_name, block, module, name) in named {
             if !self.options.wants(kind, type_name) {
                 continue;
             }
-            // `random_string` cannot be defined as `String`, but it can be exported so.
-            let defined = match names::is_reserved_type(&name) {
-                true => format!("{}{name}", names::pascal(self.identity.name)),
-                false => name.clone(),
-            };
+            let defined = self.defined_name(&name);
             let feature = self.options.feature.and_then(|feature| feature(type_name));
             let members = members(kind, block, &mut self.lowering).map_err(|e| e.at(type_name))?;
             let up = if folder.is_none() { "" } else { "super::" };
@@ -250,6 +238,65 @@ impl<'a> Tree<'a> {
             });
         }
         Ok(items)
+    }
+
+    /// Each type of one kind, and the names that they export.
+    fn names(&self, kind: &Kind) -> (Vec<Named<'a>>, Namespace) {
+        let (mut modules, mut exported) = (Namespace::default(), Namespace::default());
+        for name in ROOT_MODULES.iter().filter(|_| kind.key == "resource") {
+            modules.reserve(name);
+        }
+        exported.structure(self.identity.struct_name());
+
+        // Every type is named, chosen or not, so that a subset has the same names as the whole.
+        let mut named = Vec::new();
+        for (type_name, schema) in (kind.schemas)(self.provider) {
+            let short = self.identity.short_name(type_name);
+            let mut name = names::pascal(short);
+            while !exported.reserve(&name) {
+                name.push('_');
+            }
+            named.push((type_name, &schema.block, modules.file(short), name));
+        }
+
+        (named, exported)
+    }
+
+    /// `random_string` cannot be defined as `String`, but it can be exported so.
+    fn defined_name(&self, name: &str) -> String {
+        match names::is_reserved_type(name) {
+            true => format!("{}{name}", names::pascal(self.identity.name)),
+            false => name.to_owned(),
+        }
+    }
+
+    /// The struct of a type, or without one that of the configuration. Its path starts in the root module.
+    pub fn outline(mut self, wanted: Option<(&Kind, &str)>) -> Result<Option<Struct>> {
+        let (members, path) = match wanted {
+            None => (self.configuration_members()?, self.identity.struct_name()),
+            Some((kind, wanted)) => {
+                let mut named = self.names(kind).0.into_iter();
+                let Some((_, block, _, name)) = named.find(|it| it.0 == wanted) else {
+                    return Ok(None);
+                };
+                let path = match kind.key {
+                    "resource" => self.defined_name(&name),
+                    folder => format!("{folder}::{}", self.defined_name(&name)),
+                };
+                (members(kind, block, &mut self.lowering)?, path)
+            }
+        };
+        let shape = self.lowering.shapes.intern(members);
+        Ok(Some(Struct {
+            path: Some(path),
+            ..self.lowering.shapes.outline(shape)
+        }))
+    }
+
+    fn configuration_members(&mut self) -> Result<Vec<Member>> {
+        let mut members = self.lowering.members(&self.provider.provider.block)?;
+        fixes::azurerm_needs_features(self.identity.name, &mut members);
+        Ok(members)
     }
 
     fn type_doc(

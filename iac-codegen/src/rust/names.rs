@@ -62,12 +62,12 @@ fn guard_digit(name: String) -> String {
 }
 
 /// `snake_case`, which may still be a keyword.
-pub(crate) fn snake(name: &str) -> String {
+pub fn snake(name: &str) -> String {
     guard_digit(words(name).join("_"))
 }
 
 /// `PascalCase`, which may still be reserved.
-pub(crate) fn pascal(name: &str) -> String {
+pub fn pascal(name: &str) -> String {
     let capitalize = |word: &String| word[..1].to_ascii_uppercase() + &word[1..];
     guard_digit(words(name).iter().map(capitalize).collect())
 }
@@ -78,7 +78,7 @@ pub(crate) fn is_reserved_type(name: &str) -> bool {
 }
 
 /// The `rename` attribute, unless the derive gets from `field` to `wire` by itself.
-pub(crate) fn rename(field: &str, wire: &str) -> Option<String> {
+pub fn rename(field: &str, wire: &str) -> Option<String> {
     let implied = match field.strip_suffix('_') {
         Some(keyword) if PATH_KEYWORDS.contains(&keyword) => keyword,
         _ => unraw(field),
@@ -87,13 +87,13 @@ pub(crate) fn rename(field: &str, wire: &str) -> Option<String> {
 }
 
 /// An identifier without its `r#`, which is also a module's file name.
-pub(crate) fn unraw(identifier: &str) -> &str {
+pub fn unraw(identifier: &str) -> &str {
     identifier.strip_prefix("r#").unwrap_or(identifier)
 }
 
 /// The fields of one struct, in the order given. A name that is legal as it stands is never
 /// taken by one that had to be changed.
-pub(crate) fn fields(wire_names: &[&str]) -> Vec<String> {
+pub fn fields(wire_names: &[&str]) -> Vec<String> {
     let mut order: Vec<_> = (0..wire_names.len()).collect();
     order.sort_by_cached_key(|&at| snake(wire_names[at]) != wire_names[at]);
     let mut namespace = Namespace::default();
@@ -109,7 +109,7 @@ pub(crate) const COMPANIONS: [&str; 3] = ["", "Builder", "Handle"];
 
 /// The names taken in one scope. A later claim to a name gets a trailing `_`.
 #[derive(Debug, Default)]
-pub(crate) struct Namespace {
+pub struct Namespace {
     taken: HashSet<String>,
 }
 

@@ -5,6 +5,7 @@
 
 mod layout;
 mod member;
+mod outline;
 mod shared;
 
 use std::collections::hash_map::Entry;

@@ -18,7 +18,7 @@ impl Cursor<'_> {
             if !self.take_equals() {
                 body.blocks.push(self.block(name, start)?);
             } else if names.insert(name) {
-                body.attributes.push(self.attribute(name)?);
+                body.attributes.push(self.attribute(name, start)?);
             } else {
                 return Err(self.error_at(start, format!("`{name}` is set twice")));
             }
@@ -28,8 +28,9 @@ impl Cursor<'_> {
         }
     }
 
-    fn attribute(&mut self, name: &str) -> Result<Attribute> {
+    fn attribute(&mut self, name: &str, start: usize) -> Result<Attribute> {
         Ok(Attribute {
+            start,
             name: name.to_owned(),
             value: self.expression()?,
         })
@@ -68,12 +69,12 @@ impl Cursor<'_> {
 
     /// It has one attribute at most.
     fn body_on_one_line(&mut self) -> Result<Body> {
-        let mut body = Body::default();
+        let (mut body, start) = (Body::default(), self.start());
         if let Some(name) = self.take_name() {
             if !self.take_equals() {
                 return Err(self.expected("`=`"));
             }
-            body.attributes.push(self.attribute(name)?);
+            body.attributes.push(self.attribute(name, start)?);
         }
         Ok(body)
     }

@@ -4,7 +4,7 @@ use unicode_ident::{is_xid_continue, is_xid_start};
 
 use super::Result;
 use crate::error::line_at;
-use crate::{Error, Expr, Kind};
+use crate::{Error, Expr, Kind, Span};
 
 /// Of brackets, blocks and templates. It keeps the parser's recursion within a thread's stack.
 const MAX_NESTING: usize = 300;
@@ -18,6 +18,7 @@ pub(super) struct Cursor<'s> {
     /// In a body and in an object, a line break ends a value.
     sees_lines: bool,
     nesting: usize,
+    pub comments: Vec<Span>,
 }
 
 impl<'s> Cursor<'s> {
@@ -27,6 +28,7 @@ impl<'s> Cursor<'s> {
             at: 0,
             sees_lines,
             nesting: 0,
+            comments: Vec::new(),
         }
     }
 
@@ -71,8 +73,23 @@ impl<'s> Cursor<'s> {
     /// Takes this many bytes of what is [`Cursor::ahead`].
     pub fn advance(&mut self, length: usize) -> &'s str {
         let start = self.start();
+        self.note_comments_before(start);
         self.at = start + length;
         &self.source[start..self.at]
+    }
+
+    /// Up to `end`, there are only spaces and comments.
+    fn note_comments_before(&mut self, end: usize) {
+        let mut from = self.at;
+        while let Some(gap) = self.source[from..end].find(['#', '/']) {
+            let (start, rest) = (from + gap, &self.source[from + gap..end]);
+            let length = match rest.strip_prefix("/*") {
+                Some(inside) => inside.find("*/").map(|length| length + 4),
+                None => rest.find('\n'),
+            };
+            from = start + length.unwrap_or(rest.len());
+            self.comments.push(start..from);
+        }
     }
 
     pub fn take(&mut self, symbol: &str) -> bool {

@@ -18,7 +18,13 @@ type Result<T> = std::result::Result<T, Box<Error>>;
 pub fn parse_body(source: &str) -> std::result::Result<Body, Error> {
     let mut cursor = Cursor::new(source, true);
     cursor.take_raw("\u{feff}");
-    cursor.whole(Cursor::body, "an attribute or a block")
+    let read = |cursor: &mut Cursor| {
+        let body = cursor.body()?;
+        cursor.advance(0);
+        let comments = std::mem::take(&mut cursor.comments);
+        Ok(Body { comments, ..body })
+    };
+    cursor.whole(read, "an attribute or a block")
 }
 
 /// Reads a text that is one expression, in which line breaks mean nothing.

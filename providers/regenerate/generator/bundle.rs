@@ -1,32 +1,22 @@
 //! The providers that have a crate.
 
 use iac_codegen::ProviderGenerator;
+use iac_codegen::bundled::Bundled;
 
 use crate::package::Package;
-use crate::{Result, features, kubernetes};
-
-const NOMAD_VERSION: &str = "2.5.2";
+use crate::{Result, kubernetes};
 
 pub struct Bundle {
     pub name: &'static str,
     title: &'static str,
-    /// The feature of a Terraform type.
-    feature: fn(&str) -> Option<&'static str>,
     /// Adds what does not come from the provider's schema.
     extend: fn(&mut Package) -> Result<()>,
 }
 
 pub const BUNDLES: &[Bundle] = &[
+    Bundle::plain("aws", "AWS"),
+    Bundle::plain("azurerm", "Azure"),
     Bundle {
-        feature: features::aws,
-        ..Bundle::plain("aws", "AWS")
-    },
-    Bundle {
-        feature: features::azurerm,
-        ..Bundle::plain("azurerm", "Azure")
-    },
-    Bundle {
-        feature: features::kubernetes,
         extend: kubernetes::add_api,
         ..Bundle::plain("kubernetes", "Kubernetes")
     },
@@ -40,22 +30,23 @@ impl Bundle {
         Self {
             name,
             title,
-            feature: |_| None,
             extend: |_| Ok(()),
         }
     }
 
     pub fn package(&self, schema: &[u8]) -> Result<Package> {
-        let version = match self.name {
-            "nomad" => NOMAD_VERSION,
-            name => iac_test_support::provider_version(name),
-        };
+        let version = Bundled::named(self.name)
+            .ok_or("it is not among iac-codegen's bundled")?
+            .version;
+        if self.name != "nomad" && version != iac_test_support::provider_version(self.name) {
+            return Err("iac-codegen and the tests pin different versions of it".into());
+        }
         let module = ProviderGenerator::from_schema(schema)?
             .provider(self.name)
             .version(version)
             // They are the providers' texts, under the providers' licences.
             .descriptions(false)
-            .features(self.feature)
+            .features(feature)
             .generate()?;
         let description = format!(
             "Typed iac resources for {}, from the {} provider {version}",
@@ -65,4 +56,13 @@ impl Bundle {
         (self.extend)(&mut package)?;
         Ok(package)
     }
+}
+
+fn feature(type_name: &str) -> Option<&'static str> {
+    let bundled = Bundled::named(type_name.split('_').next()?)?;
+    assert!(
+        bundled.knows(type_name),
+        "`{type_name}` has no feature; add it in iac-codegen/src/bundled"
+    );
+    bundled.feature(type_name)
 }

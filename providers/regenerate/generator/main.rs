@@ -1,7 +1,6 @@
 //! Writes the bundled provider crates: `cargo run --example regenerate`.
 
 mod bundle;
-mod features;
 mod kubernetes;
 mod package;
 
