@@ -64,6 +64,8 @@ pub struct Field {
     pub wrapper: Option<&'static str>,
     /// It has no getter.
     pub is_write_only: bool,
+    /// Left out, it is an empty collection.
+    pub is_empty_when_unset: bool,
     /// Its setters warn.
     pub is_deprecated: bool,
 }
@@ -135,6 +137,7 @@ impl Field {
             is_nested: false,
             wrapper: None,
             is_write_only: false,
+            is_empty_when_unset: false,
             is_deprecated: false,
         }
     }

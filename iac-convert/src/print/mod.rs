@@ -2,6 +2,7 @@
 
 mod code;
 mod literal;
+mod rustfmt;
 
 use std::fmt::Write;
 
