@@ -70,20 +70,65 @@ impl ModuleGenerator {
             .source
             .clone()
             .map_or_else(|| self.local_source(), Ok)?;
-        let name = self.struct_name();
         let mut shapes = Shapes::default();
-        let inputs = self.shape(Kind::Variable, &mut shapes)?;
-        let outputs = self.shape(Kind::Output, &mut shapes)?;
+        let roots = self.roots(&mut shapes)?;
+        let title = format!("The module {}.", doc::code(&source));
+        let layout = self.layout(&shapes, roots, &source, &title);
+        let file = SourceFile {
+            origin: source,
+            doc: title,
+            allow: ALLOWED_LINTS.to_vec(),
+            items: layout.finish(),
+        };
+        let mut files = Files::default();
+        files.insert("mod.rs", file.print());
+        Ok(files)
+    }
 
-        let mut layout = Layout::new(&shapes);
-        let mut attributes = vec![key_value("source", &source)];
+    /// The module's struct, with that of its outputs, once it is generated as the Rust module at `path`.
+    #[doc(hidden)]
+    pub fn outline(&self, path: &str) -> Result<Struct> {
+        let mut shapes = Shapes::default();
+        let roots @ [inputs, outputs] = self.roots(&mut shapes)?;
+        let nested = self.layout(&shapes, roots, "", "").paths();
+        let module = path.rsplit("::").next().unwrap_or(path);
+        let naming = |shape| {
+            Some((
+                format!("{module}::{}", nested.get(&shape)?),
+                path.to_owned(),
+            ))
+        };
+        Ok(Struct {
+            path: Some(self.struct_name()),
+            import: Some(format!("{path}::{}", self.struct_name())),
+            outputs: std::rc::Rc::new(shapes.outline(outputs, &|_| None)).into(),
+            ..shapes.outline(inputs, &naming)
+        })
+    }
+
+    fn roots(&self, shapes: &mut Shapes) -> Result<[ShapeId; 2]> {
+        Ok([
+            self.shape(Kind::Variable, shapes)?,
+            self.shape(Kind::Output, shapes)?,
+        ])
+    }
+
+    fn layout<'a>(
+        &self,
+        shapes: &'a Shapes,
+        [inputs, outputs]: [ShapeId; 2],
+        source: &str,
+        title: &str,
+    ) -> Layout<'a> {
+        let name = self.struct_name();
+        let mut layout = Layout::new(shapes);
+        let mut attributes = vec![key_value("source", source)];
         attributes.extend(self.version.iter().map(|v| key_value("version", v)));
         attributes.push(format!("outputs = {name}Outputs"));
-        let title = format!("The module {}.", doc::code(&source));
         layout.root(Root {
             shape: inputs,
             name: name.clone(),
-            doc: title.clone(),
+            doc: title.to_owned(),
             derive: "Module",
             attributes,
             module: None,
@@ -96,28 +141,7 @@ impl ModuleGenerator {
             attributes: Vec::new(),
             module: Some("outputs".to_owned()),
         });
-        let file = SourceFile {
-            origin: source,
-            doc: title,
-            allow: ALLOWED_LINTS.to_vec(),
-            items: layout.finish(),
-        };
-        let mut files = Files::default();
-        files.insert("mod.rs", file.print());
-        Ok(files)
-    }
-
-    /// The module's struct, with that of its outputs.
-    #[doc(hidden)]
-    pub fn outline(&self) -> Result<Struct> {
-        let mut shapes = Shapes::default();
-        let inputs = self.shape(Kind::Variable, &mut shapes)?;
-        let outputs = self.shape(Kind::Output, &mut shapes)?;
-        Ok(Struct {
-            path: Some(self.struct_name()),
-            outputs: std::rc::Rc::new(shapes.outline(outputs)).into(),
-            ..shapes.outline(inputs)
-        })
+        layout
     }
 
     fn struct_name(&self) -> String {

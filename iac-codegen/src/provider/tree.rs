@@ -209,7 +209,7 @@ impl<'a> Tree<'a> {
 
     /// Writes the chosen types of one kind into `folder`, and gives their declarations.
     fn types(&mut self, kind: &Kind, folder: Option<&str>) -> Result<Vec<Item>> {
-        let (named, mut exported) = self.names(kind);
+        let (named, mut exported) = self.names(kind, |_| true);
         let mut items = Vec::new();
         for (type_name, block, module, name) in named {
             if !self.options.wants(kind, type_name) {
@@ -240,8 +240,8 @@ impl<'a> Tree<'a> {
         Ok(items)
     }
 
-    /// Each type of one kind, and the names that they export.
-    fn names(&self, kind: &Kind) -> (Vec<Named<'a>>, Namespace) {
+    /// The types of one kind whose short names `count`, and the names that they export.
+    fn names(&self, kind: &Kind, counts: impl Fn(&str) -> bool) -> (Vec<Named<'a>>, Namespace) {
         let (mut modules, mut exported) = (Namespace::default(), Namespace::default());
         for name in ROOT_MODULES.iter().filter(|_| kind.key == "resource") {
             modules.reserve(name);
@@ -252,6 +252,9 @@ impl<'a> Tree<'a> {
         let mut named = Vec::new();
         for (type_name, schema) in (kind.schemas)(self.provider) {
             let short = self.identity.short_name(type_name);
+            if !counts(short) {
+                continue;
+            }
             let mut name = names::pascal(short);
             while !exported.reserve(&name) {
                 name.push('_');
@@ -275,7 +278,10 @@ impl<'a> Tree<'a> {
         let (members, path) = match wanted {
             None => (self.configuration_members()?, self.identity.struct_name()),
             Some((kind, wanted)) => {
-                let mut named = self.names(kind).0.into_iter();
+                // Only a type with the same letters can take its name.
+                let letters = |name: &str| name.bytes().filter(u8::is_ascii_alphanumeric).count();
+                let own = letters(self.identity.short_name(wanted));
+                let mut named = self.names(kind, |it| letters(it) == own).0.into_iter();
                 let Some((_, block, _, name)) = named.find(|it| it.0 == wanted) else {
                     return Ok(None);
                 };
@@ -289,7 +295,7 @@ impl<'a> Tree<'a> {
         let shape = self.lowering.shapes.intern(members);
         Ok(Some(Struct {
             path: Some(path),
-            ..self.lowering.shapes.outline(shape)
+            ..self.lowering.shapes.outline(shape, &|_| None)
         }))
     }
 

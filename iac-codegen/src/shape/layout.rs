@@ -134,16 +134,30 @@ impl<'a> Layout<'a> {
 
     /// The roots and every type that they need.
     pub fn finish(mut self) -> Vec<Item> {
+        self.define_all();
+        if let Some(shared) = &mut self.shared {
+            shared.add(take(&mut self.defined), take(&mut self.places));
+        }
+        self.take_items(TOP)
+    }
+
+    /// The path of each nested struct, from the file's top.
+    pub fn paths(mut self) -> HashMap<ShapeId, String> {
+        self.define_all();
+        let path = |place: Place| [place.module, vec![place.name]].concat().join("::");
+        self.places
+            .into_iter()
+            .map(|(shape, place)| (shape, path(place)))
+            .collect()
+    }
+
+    fn define_all(&mut self) {
         self.levels = self
             .shapes
             .levels(self.pending.iter().map(|root| root.shape));
         while let Some(pending) = self.pending.pop_front() {
             self.define(pending);
         }
-        if let Some(shared) = &mut self.shared {
-            shared.add(take(&mut self.defined), take(&mut self.places));
-        }
-        self.take_items(TOP)
     }
 
     fn define(&mut self, mut pending: Pending) {

@@ -7,12 +7,24 @@ use super::{Member, Presence, ShapeId, Shapes, ValueType};
 use crate::outline::{Field, Struct, Type};
 use crate::rust::names;
 
-/// Within one type, a shape has one struct.
-type Known = HashMap<ShapeId, Rc<Struct>>;
+/// The path and the import of a nested struct, where those are known.
+type Naming<'a> = &'a dyn Fn(ShapeId) -> Option<(String, String)>;
+
+struct Known<'a> {
+    /// Within one type, a shape has one struct.
+    structs: HashMap<ShapeId, Rc<Struct>>,
+    naming: Naming<'a>,
+}
 
 impl Shapes {
-    pub fn outline(&self, shape: ShapeId) -> Struct {
-        self.outline_struct(shape, &mut Known::new())
+    pub fn outline(&self, shape: ShapeId, naming: Naming) -> Struct {
+        self.outline_struct(
+            shape,
+            &mut Known {
+                structs: HashMap::new(),
+                naming,
+            },
+        )
     }
 
     fn outline_struct(&self, shape: ShapeId, known: &mut Known) -> Struct {
@@ -57,11 +69,16 @@ impl Shapes {
             ValueType::Set(item) => self.outline_type(item, known).set(),
             ValueType::Map(item) => self.outline_type(item, known).map(),
             ValueType::Named(shape) => {
-                if !known.contains_key(shape) {
-                    let outline = Rc::new(self.outline_struct(*shape, known));
-                    known.insert(*shape, outline);
+                if !known.structs.contains_key(shape) {
+                    let (path, import) = (known.naming)(*shape).unzip();
+                    let outline = Rc::new(Struct {
+                        path,
+                        import,
+                        ..self.outline_struct(*shape, known)
+                    });
+                    known.structs.insert(*shape, outline);
                 }
-                Type::Struct(known[shape].clone())
+                Type::Struct(known.structs[shape].clone())
             }
         }
     }

@@ -33,7 +33,11 @@ fn main() -> ExitCode {
         return ExitCode::FAILURE;
     };
     let has = |flag: &str| words.iter().any(|it| it == flag);
-    let only = words.iter().skip_while(|it| *it != "--only").nth(1).map_or("", |it| it);
+    let only = words
+        .iter()
+        .skip_while(|it| *it != "--only")
+        .nth(1)
+        .map_or("", |it| it);
     let work = target_directory().join("corpus");
     fs::create_dir_all(&work).expect("create the work folder");
 
@@ -51,7 +55,9 @@ fn main() -> ExitCode {
     if !has("--no-build") {
         failures.extend(build::prove(&converted, &work, has("--lint")));
     }
-    failures.iter().for_each(|(folder, cause)| println!("{folder}: {cause}\n"));
+    failures
+        .iter()
+        .for_each(|(folder, cause)| println!("{folder}: {cause}\n"));
     report::print(&folders, &converted, &failures, !has("--no-build"));
     ExitCode::SUCCESS
 }
@@ -59,6 +65,16 @@ fn main() -> ExitCode {
 fn convert(projects: &Path, folder: &str, schemas: &Schemas) -> iac_convert::Result<Converted> {
     let project = Project::read(&projects.join(folder), &[String::new()], true, false)?;
     let catalog = Catalog::new(project, schemas)?;
-    let name = format!("c-{}", folder.replace(|it: char| !it.is_ascii_alphanumeric(), "-").to_lowercase());
-    Ok(Converted { folder: folder.to_owned(), name, program: catalog.translate()?, catalog })
+    let name = format!(
+        "c-{}",
+        folder
+            .replace(|it: char| !it.is_ascii_alphanumeric(), "-")
+            .to_lowercase()
+    );
+    Ok(Converted {
+        folder: folder.to_owned(),
+        name,
+        program: catalog.translate()?,
+        catalog,
+    })
 }

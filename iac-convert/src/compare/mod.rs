@@ -41,15 +41,29 @@ impl Catalog {
                 let (own, others) = (own.get(address), others.get(address));
                 let place = own.map_or(&folder, |it| &it.place);
                 let Some((own, others)) = own.zip(others) else {
-                    differences.push(Difference { place: place.clone(), subject: address.clone(), original: whole(own), written: whole(others) });
+                    differences.push(Difference {
+                        place: place.clone(),
+                        subject: address.clone(),
+                        original: whole(own),
+                        written: whole(others),
+                    });
                     continue;
                 };
                 for path in BTreeSet::from_iter(own.lines.keys().chain(others.lines.keys())) {
                     let (own, other) = (own.lines.get(path), others.lines.get(path));
-                    let (original, written) = (own.map(|it| it.0.clone()), other.map(|it| it.0.clone()));
+                    let (original, written) =
+                        (own.map(|it| it.0.clone()), other.map(|it| it.0.clone()));
                     if original != written {
-                        let (place, subject) = (own.map_or(place, |it| &it.1).clone(), format!("{address}: {path}"));
-                        differences.push(Difference { place, subject, original, written });
+                        let (place, subject) = (
+                            own.map_or(place, |it| &it.1).clone(),
+                            format!("{address}: {path}"),
+                        );
+                        differences.push(Difference {
+                            place,
+                            subject,
+                            original,
+                            written,
+                        });
                     }
                 }
             }
@@ -61,7 +75,12 @@ impl Catalog {
 
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [original, written] = [&self.original, &self.written].map(|it| it.as_deref().unwrap_or("nothing"));
-        write!(f, "{}: {}\n  - {original}\n  + {written}", self.place, self.subject)
+        let [original, written] =
+            [&self.original, &self.written].map(|it| it.as_deref().unwrap_or("nothing"));
+        write!(
+            f,
+            "{}: {}\n  - {original}\n  + {written}",
+            self.place, self.subject
+        )
     }
 }

@@ -30,15 +30,31 @@ impl Scope {
     /// Inside a loop whose variables the source calls so, and what they are called now.
     pub fn looping(&self, key: &str, value: &str) -> (Self, Loop) {
         let (new_key, new_value) = (format!("${}k", self.depth), format!("${}", self.depth));
-        let mut inner = Self { depth: self.depth + 1, ..self.clone() };
-        inner.bound.push((key.to_owned(), Meaning::Variable(new_key.clone())));
-        inner.bound.push((value.to_owned(), Meaning::Variable(new_value.clone())));
-        (inner, Loop { key: Some(new_key), value: new_value, is_grouped: false })
+        let mut inner = Self {
+            depth: self.depth + 1,
+            ..self.clone()
+        };
+        inner
+            .bound
+            .push((key.to_owned(), Meaning::Variable(new_key.clone())));
+        inner
+            .bound
+            .push((value.to_owned(), Meaning::Variable(new_value.clone())));
+        (
+            inner,
+            Loop {
+                key: Some(new_key),
+                value: new_value,
+                is_grouped: false,
+            },
+        )
     }
 
     pub fn with_value(&self, name: &str, value: &Expr) -> Self {
         let mut inner = self.clone();
-        inner.bound.push((name.to_owned(), Meaning::Value(value.clone())));
+        inner
+            .bound
+            .push((name.to_owned(), Meaning::Value(value.clone())));
         inner
     }
 
@@ -49,7 +65,10 @@ impl Scope {
         }
         let parts = &expr.parts[..];
         let each = |types: &dyn Fn(usize) -> Type| {
-            let parts = parts.iter().enumerate().map(|(at, it)| self.normal(it, &types(at)));
+            let parts = parts
+                .iter()
+                .enumerate()
+                .map(|(at, it)| self.normal(it, &types(at)));
             expr.beside(expr.head.clone(), Vec::from_iter(parts))
         };
         let item = || match wanted {
@@ -74,30 +93,58 @@ impl Scope {
             },
             Head::For(names) => self.comprehension(names, expr, wanted),
             Head::Call { name, spreads } => match (&**name, parts, wanted) {
-                (_, _, _) if *spreads => each(&|at| if at + 1 < parts.len() { functions::parameter(name, at) } else { Type::Any }),
+                (_, _, _) if *spreads => each(&|at| {
+                    if at + 1 < parts.len() {
+                        functions::parameter(name, at)
+                    } else {
+                        Type::Any
+                    }
+                }),
                 ("tostring", [inner], Type::String)
                 | ("tonumber", [inner], Type::Number)
                 | ("tobool", [inner], Type::Bool)
                 | ("toset", [inner], Type::Set(_))
                 | ("tolist", [inner], Type::List(_) | Type::Set(_)) => self.normal(inner, wanted),
-                ("toset", [inner], _) => expr.beside(expr.head.clone(), [unconverted(self.normal(inner, &Type::Any), &["toset", "tolist"])]),
-                ("concat", _, _) if matches!(item(), Type::Struct(_)) && parts.iter().all(|it| matches!(it.head, Head::List | Head::For(_))) => {
+                ("toset", [inner], _) => expr.beside(
+                    expr.head.clone(),
+                    [unconverted(
+                        self.normal(inner, &Type::Any),
+                        &["toset", "tolist"],
+                    )],
+                ),
+                ("concat", _, _)
+                    if matches!(item(), Type::Struct(_))
+                        && parts
+                            .iter()
+                            .all(|it| matches!(it.head, Head::List | Head::For(_))) =>
+                {
                     joined(each(&|_| wanted.clone()).parts, expr.line)
                 }
                 _ => each(&|at| functions::parameter(name, at)),
             },
-            Head::Null | Head::Name(_) | Head::Splat | Head::Item | Head::Absent => each(&|_| Type::Any),
+            Head::Null | Head::Name(_) | Head::Splat | Head::Item | Head::Absent => {
+                each(&|_| Type::Any)
+            }
         }
     }
 
     fn meaning(&self, expr: &Expr, wanted: &Type) -> Option<Expr> {
         let name = expr.dotted().filter(|_| !self.bound.is_empty())?;
         let root = name.split('.').next();
-        let position = self.bound.iter().rposition(|(own, _)| *own == name || Some(&**own) == root)?;
+        let position = self
+            .bound
+            .iter()
+            .rposition(|(own, _)| *own == name || Some(&**own) == root)?;
         match &self.bound[position] {
             (own, _) if *own != name => None,
             (_, Meaning::Variable(new)) => Some(expr.beside(Head::Name(new.clone()), [])),
-            (_, Meaning::Value(value)) => Some(Self { bound: self.bound[..position].to_vec(), depth: self.depth }.normal(value, wanted)),
+            (_, Meaning::Value(value)) => Some(
+                Self {
+                    bound: self.bound[..position].to_vec(),
+                    depth: self.depth,
+                }
+                .normal(value, wanted),
+            ),
         }
     }
 
@@ -106,33 +153,61 @@ impl Scope {
             let key = self.normal(key, &Type::String);
             let ty = match wanted {
                 Type::Map(item) => item,
-                Type::Struct(structure) => key.as_text().and_then(|it| structure.field(it)).map_or(&Type::Any, |it| &it.ty),
+                Type::Struct(structure) => key
+                    .as_text()
+                    .and_then(|it| structure.field(it))
+                    .map_or(&Type::Any, |it| &it.ty),
                 _ => &Type::Any,
             };
             [key, self.normal(value, ty)]
         };
-        let structure = if let Type::Struct(structure) = wanted { Some(&**structure) } else { None };
+        let structure = if let Type::Struct(structure) = wanted {
+            Some(&**structure)
+        } else {
+            None
+        };
         sorted_object(object.pairs().map(pair).collect(), structure, object.line)
     }
 
     fn comprehension(&self, names: &Loop, expr: &Expr, wanted: &Type) -> Expr {
         let (inner, new) = self.looping(names.key.as_deref().unwrap_or_default(), &names.value);
         let makes_map = expr.parts[1].head != Head::Absent;
-        let item = wanted.item().filter(|_| !names.is_grouped && makes_map == matches!(wanted, Type::Map(_)));
+        let item = wanted
+            .item()
+            .filter(|_| !names.is_grouped && makes_map == matches!(wanted, Type::Map(_)));
         let parts = [
             self.normal(&expr.parts[0], &Type::Any),
             inner.normal(&expr.parts[1], &Type::String),
             inner.normal(&expr.parts[2], item.unwrap_or(&Type::Any)),
             inner.normal(&expr.parts[3], &Type::Bool),
         ];
-        comprehension(Loop { is_grouped: names.is_grouped, ..new }, parts, expr.line)
+        comprehension(
+            Loop {
+                is_grouped: names.is_grouped,
+                ..new
+            },
+            parts,
+            expr.line,
+        )
     }
 
     fn unless_empty<'a>(&self, parts: &'a [Expr]) -> Option<&'a Expr> {
-        let [test, list, Expr { head: Head::Null, .. }] = parts else { return None };
+        let [
+            test,
+            list,
+            Expr {
+                head: Head::Null, ..
+            },
+        ] = parts
+        else {
+            return None;
+        };
         let measured = test.parts.first()?.as_call("length")?.first()?;
         let shown = |it| self.normal(it, &Type::Any).to_string();
-        (test.head == Head::Binary(">") && test.parts[1].is_number("0") && shown(measured) == shown(list)).then_some(list)
+        (test.head == Head::Binary(">")
+            && test.parts[1].is_number("0")
+            && shown(measured) == shown(list))
+        .then_some(list)
     }
 }
 
@@ -148,14 +223,19 @@ fn literal(expr: &Expr, wanted: &Type) -> Expr {
 
 /// Without the calls of `functions` around it.
 pub fn unconverted(mut expr: Expr, functions: &[&str]) -> Expr {
-    while functions.iter().any(|name| expr.as_call(name).is_some_and(|it| it.len() == 1)) {
+    while functions
+        .iter()
+        .any(|name| expr.as_call(name).is_some_and(|it| it.len() == 1))
+    {
         expr = expr.parts.remove(0);
     }
     expr
 }
 
 pub fn comprehension(mut names: Loop, parts: [Expr; 4], line: usize) -> Expr {
-    names.key = names.key.filter(|key| parts[1..].iter().any(|it| it.mentions(key)));
+    names.key = names
+        .key
+        .filter(|key| parts[1..].iter().any(|it| it.mentions(key)));
     Expr::new(Head::For(names), parts.into(), line)
 }
 
@@ -164,9 +244,15 @@ pub fn sorted_object(mut pairs: Vec<[Expr; 2]>, structure: Option<&Struct>, line
     if pairs.iter().all(|[key, _]| key.as_text().is_some()) {
         pairs.sort_by(|a, b| a[0].as_text().cmp(&b[0].as_text()));
         pairs.retain(|[key, value]| {
-            let field = structure.zip(key.as_text()).and_then(|(structure, name)| structure.field(name));
-            let is_empty = matches!(value.head, Head::List | Head::Object) && value.parts.is_empty();
-            field.is_none_or(|it| it.is_required || !(value.head == Head::Null || (is_empty && it.is_empty_when_unset)))
+            let field = structure
+                .zip(key.as_text())
+                .and_then(|(structure, name)| structure.field(name));
+            let is_empty =
+                matches!(value.head, Head::List | Head::Object) && value.parts.is_empty();
+            field.is_none_or(|it| {
+                it.is_required
+                    || !(value.head == Head::Null || (is_empty && it.is_empty_when_unset))
+            })
         });
     }
     Expr::new(Head::Object, pairs.into_iter().flatten().collect(), line)
@@ -177,9 +263,15 @@ pub fn joined(lists: Vec<Expr>, line: usize) -> Expr {
     let mut parts: Vec<Expr> = Vec::new();
     for list in lists {
         match parts.last_mut() {
-            Some(last) if last.head == Head::List && list.head == Head::List => last.parts.extend(list.parts),
+            Some(last) if last.head == Head::List && list.head == Head::List => {
+                last.parts.extend(list.parts)
+            }
             _ => parts.push(list),
         }
     }
-    if parts.len() == 1 { parts.remove(0) } else { Expr::call("concat", parts, line) }
+    if parts.len() == 1 {
+        parts.remove(0)
+    } else {
+        Expr::call("concat", parts, line)
+    }
 }

@@ -25,9 +25,18 @@ impl Program {
 fn formatted(text: &str, folder: &Path) -> io::Result<Option<String>> {
     let mut command = Command::new("rustfmt");
     command.args(["--edition", "2024"]).current_dir(folder);
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()?;
     // It reads all before it writes.
-    child.stdin.take().map_or(Ok(()), |mut input| input.write_all(text.as_bytes()))?;
+    child
+        .stdin
+        .take()
+        .map_or(Ok(()), |mut input| input.write_all(text.as_bytes()))?;
     let output = child.wait_with_output()?;
-    Ok(String::from_utf8(output.stdout).ok().filter(|it| output.status.success() && !it.is_empty()))
+    Ok(String::from_utf8(output.stdout)
+        .ok()
+        .filter(|it| output.status.success() && !it.is_empty()))
 }

@@ -13,13 +13,19 @@ pub struct Comments<'a> {
 
 impl<'a> Comments<'a> {
     pub fn new(source: &'a str, spans: &[Span]) -> Self {
-        Self { source, waiting: spans.iter().cloned().collect() }
+        Self {
+            source,
+            waiting: spans.iter().cloned().collect(),
+        }
     }
 
     /// Those that start before `offset`.
     pub fn before(&mut self, offset: usize) -> Vec<Comment> {
         let count = self.waiting.partition_point(|span| span.start < offset);
-        self.waiting.drain(..count).map(|span| text(&self.source[span])).collect()
+        self.waiting
+            .drain(..count)
+            .map(|span| text(&self.source[span]))
+            .collect()
     }
 
     /// Those in something that ends at `offset`, and the one that ends its line.
@@ -30,8 +36,14 @@ impl<'a> Comments<'a> {
 }
 
 fn text(comment: &str) -> Comment {
-    let Some(inside) = comment.strip_prefix("/*").and_then(|it| it.strip_suffix("*/")) else {
-        let text = comment.strip_prefix('#').or(comment.strip_prefix("//")).unwrap_or(comment);
+    let Some(inside) = comment
+        .strip_prefix("/*")
+        .and_then(|it| it.strip_suffix("*/"))
+    else {
+        let text = comment
+            .strip_prefix('#')
+            .or(comment.strip_prefix("//"))
+            .unwrap_or(comment);
         return text.strip_prefix(' ').unwrap_or(text).trim_end().into();
     };
     let lines = inside.trim_start_matches('*').trim().lines().map(|line| {

@@ -23,7 +23,13 @@ pub enum Content {
 
 impl Entry {
     pub fn new(name: &str, content: Content, place: Place) -> Self {
-        Self { name: name.to_owned(), labels: Vec::new(), content, place, comments: Vec::new() }
+        Self {
+            name: name.to_owned(),
+            labels: Vec::new(),
+            content,
+            place,
+            comments: Vec::new(),
+        }
     }
 
     pub fn value(&self) -> Option<&Expr> {
@@ -50,7 +56,10 @@ impl Entry {
     }
 
     pub fn need(&self, name: &str) -> Result<&Expr> {
-        self.get(name).ok_or_else(|| self.place.error(format!("this `{}` needs `{name}`", self.name)))
+        self.get(name).ok_or_else(|| {
+            self.place
+                .error(format!("this `{}` needs `{name}`", self.name))
+        })
     }
 
     pub fn label(&self, position: usize) -> &str {
@@ -59,7 +68,11 @@ impl Entry {
 
     /// Its name, or for a dynamic block that of the blocks which it makes.
     pub fn kind(&self) -> &str {
-        if self.is_dynamic() { self.label(0) } else { &self.name }
+        if self.is_dynamic() {
+            self.label(0)
+        } else {
+            &self.name
+        }
     }
 
     pub fn is_dynamic(&self) -> bool {
@@ -68,7 +81,9 @@ impl Entry {
 
     /// What a dynamic block calls its current item.
     pub fn iterator(&self) -> String {
-        self.get("iterator").and_then(Expr::dotted).unwrap_or_else(|| self.label(0).to_owned())
+        self.get("iterator")
+            .and_then(Expr::dotted)
+            .unwrap_or_else(|| self.label(0).to_owned())
     }
 
     /// How references and messages name a top-level entry.
@@ -78,7 +93,10 @@ impl Entry {
             "variable" => Some("var"),
             name => Some(name),
         };
-        let alias = self.get("alias").and_then(Expr::as_text).filter(|_| self.name == "provider");
+        let alias = self
+            .get("alias")
+            .and_then(Expr::as_text)
+            .filter(|_| self.name == "provider");
         let labels = self.labels.iter().map(String::as_str);
         Vec::from_iter(start.into_iter().chain(labels).chain(alias)).join(".")
     }
@@ -95,13 +113,18 @@ impl Entry {
 
     /// Every expression in it, at any depth.
     pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
-        self.descendants().filter_map(Self::value).flat_map(Expr::descendants)
+        self.descendants()
+            .filter_map(Self::value)
+            .flat_map(Expr::descendants)
     }
 
     pub fn all_comments(&self) -> impl Iterator<Item = &Comment> {
         self.descendants().flat_map(|entry| {
             let inner = entry.value().into_iter().flat_map(Expr::descendants);
-            entry.comments.iter().chain(inner.flat_map(|it| &it.comments))
+            entry
+                .comments
+                .iter()
+                .chain(inner.flat_map(|it| &it.comments))
         })
     }
 }

@@ -28,7 +28,10 @@ pub enum Head {
     /// A collection, and what is taken of each [`Head::Item`].
     Splat,
     Item,
-    Call { name: String, spreads: bool },
+    Call {
+        name: String,
+        spreads: bool,
+    },
     Unary(&'static str),
     Binary(&'static str),
     Conditional,
@@ -47,7 +50,12 @@ pub struct Loop {
 
 impl Expr {
     pub fn new(head: Head, parts: Vec<Self>, line: usize) -> Self {
-        Self { head, parts, line, comments: Vec::new() }
+        Self {
+            head,
+            parts,
+            line,
+            comments: Vec::new(),
+        }
     }
 
     /// Another expression on the same line.
@@ -60,7 +68,14 @@ impl Expr {
     }
 
     pub fn call(name: &str, arguments: Vec<Self>, line: usize) -> Self {
-        Self::new(Head::Call { name: name.to_owned(), spreads: false }, arguments, line)
+        Self::new(
+            Head::Call {
+                name: name.to_owned(),
+                spreads: false,
+            },
+            arguments,
+            line,
+        )
     }
 
     /// Text from parts. Literals among them are joined, and one value alone is made text.
@@ -71,7 +86,10 @@ impl Expr {
             _ => vec![part],
         });
         for part in flat {
-            match (joined.last_mut().map(|last| &mut last.head), part.as_printed()) {
+            match (
+                joined.last_mut().map(|last| &mut last.head),
+                part.as_printed(),
+            ) {
                 (_, Some(text)) if text.is_empty() => {}
                 (Some(Head::Text(last)), Some(text)) => *last += &text,
                 (_, Some(text)) => joined.push(Self::text(text, line)),
@@ -111,7 +129,9 @@ impl Expr {
     pub fn as_number(&self) -> Option<&str> {
         match &self.head {
             Head::Number(text) => Some(text),
-            Head::Text(text) => super::number::plain(text).is_some_and(|it| it == *text).then_some(text),
+            Head::Text(text) => super::number::plain(text)
+                .is_some_and(|it| it == *text)
+                .then_some(text),
             _ => None,
         }
     }
@@ -122,17 +142,24 @@ impl Expr {
 
     /// The arguments, if this calls `function`.
     pub fn as_call(&self, function: &str) -> Option<&[Self]> {
-        matches!(&self.head, Head::Call { name, spreads: false } if name == function).then_some(&self.parts)
+        matches!(&self.head, Head::Call { name, spreads: false } if name == function)
+            .then_some(&self.parts)
     }
 
     /// The keys and values of an object.
     pub fn pairs(&self) -> impl Iterator<Item = (&Self, &Self)> {
-        let parts = if self.head == Head::Object { &self.parts[..] } else { &[] };
+        let parts = if self.head == Head::Object {
+            &self.parts[..]
+        } else {
+            &[]
+        };
         parts.chunks_exact(2).map(|pair| (&pair[0], &pair[1]))
     }
 
     pub fn get(&self, key: &str) -> Option<&Self> {
-        self.pairs().find(|pair| pair.0.as_text() == Some(key)).map(|pair| pair.1)
+        self.pairs()
+            .find(|pair| pair.0.as_text() == Some(key))
+            .map(|pair| pair.1)
     }
 
     /// The name that a reference starts with, and the keys after it.
@@ -159,20 +186,30 @@ impl Expr {
         let (Head::Conditional, [condition, yes, no]) = (&self.head, &self.parts[..]) else {
             return None;
         };
-        let is_so = (&yes.head, yes.parts.len(), &no.head, no.parts.len()) == (&Head::List, 1, &Head::List, 0);
+        let is_so = (&yes.head, yes.parts.len(), &no.head, no.parts.len())
+            == (&Head::List, 1, &Head::List, 0);
         is_so.then(|| (condition, &yes.parts[0]))
     }
 
     /// Whether it is a literal through and through.
     pub fn is_constant(&self) -> bool {
         let is_literal = |it: &Self| {
-            matches!(it.head, Head::Null | Head::Bool(_) | Head::Number(_) | Head::Text(_) | Head::List | Head::Object)
+            matches!(
+                it.head,
+                Head::Null
+                    | Head::Bool(_)
+                    | Head::Number(_)
+                    | Head::Text(_)
+                    | Head::List
+                    | Head::Object
+            )
         };
         self.descendants().all(is_literal)
     }
 
     pub fn mentions(&self, name: &str) -> bool {
-        self.descendants().any(|it| matches!(&it.head, Head::Name(own) if own == name))
+        self.descendants()
+            .any(|it| matches!(&it.head, Head::Name(own) if own == name))
     }
 
     /// This expression and each one in it, in the source's order.

@@ -25,12 +25,16 @@ impl Configuration {
     /// Reads `folder` under `base`.
     pub fn read(base: &Path, folder: &str, is_tofu: bool) -> Result<Self> {
         let whole = Place::whole(if folder.is_empty() { "." } else { folder });
-        let (names, unread) = configuration_files(&base.join(folder), is_tofu).map_err(|it| whole.error(it))?;
+        let (names, unread) =
+            configuration_files(&base.join(folder), is_tofu).map_err(|it| whole.error(it))?;
         if names.is_empty() {
             return Err(whole.error("this folder has no Terraform configuration"));
         }
         let path = |name: &String| [folder, name].join("/").trim_start_matches('/').to_owned();
-        let mut read = Self { folder: folder.to_owned(), ..Self::default() };
+        let mut read = Self {
+            folder: folder.to_owned(),
+            ..Self::default()
+        };
         read.files = names.iter().chain(&unread).map(path).collect();
         for name in &names {
             let place = Place::whole(&path(name));
@@ -43,7 +47,11 @@ impl Configuration {
 
     fn add(&mut self, source: &str, is_json: bool, is_override: bool, place: &Place) -> Result<()> {
         self.lines += source.lines().count();
-        let entries = if is_json { json::file(source, place)? } else { native::file(source, place)? };
+        let entries = if is_json {
+            json::file(source, place)?
+        } else {
+            native::file(source, place)?
+        };
         for mut entry in entries {
             settle(&mut entry, "")?;
             for entry in split(entry) {
@@ -61,7 +69,10 @@ impl Configuration {
         let may_repeat = |it: &&Entry| it.labels.is_empty() || it.label(0) == "required_version";
         for entry in self.entries.iter().filter(|it| !may_repeat(it)) {
             if let Some(first) = seen.insert(entry.address(), &entry.place) {
-                return Err(entry.place.error(format!("`{}` is already declared at {first}", entry.address())));
+                return Err(entry.place.error(format!(
+                    "`{}` is already declared at {first}",
+                    entry.address()
+                )));
             }
         }
         Ok(())
@@ -92,7 +103,9 @@ pub(super) fn text(path: &Path, place: &Place) -> Result<String> {
     let bytes = fs::read(path).map_err(failed)?;
     // The engine keeps a heredoc's carriage returns, which are then part of what is deployed.
     match String::from_utf8(bytes) {
-        Ok(text) if !text.contains('\0') => Ok(text.strip_prefix('\u{feff}').unwrap_or(&text).to_owned()),
+        Ok(text) if !text.contains('\0') => {
+            Ok(text.strip_prefix('\u{feff}').unwrap_or(&text).to_owned())
+        }
         Ok(text) => decode(text.as_bytes()).map_err(|it| place.error(it)),
         Err(other) => decode(other.as_bytes()).map_err(|it| place.error(it)),
     }
@@ -107,10 +120,18 @@ fn refuse_large(size: u64, place: &Place) -> Result<()> {
 
 /// Checks the labels of the language's blocks, and reads the strings that stand for references.
 fn settle(entry: &mut Entry, parent: &str) -> Result<()> {
-    let Entry { name, labels, content, place, .. } = entry;
+    let Entry {
+        name,
+        labels,
+        content,
+        place,
+        ..
+    } = entry;
     match content {
         Content::Block(body) => {
-            if let Some(count) = json::labels_of(parent, name).filter(|it| *it != labels.len() && !name.is_empty()) {
+            if let Some(count) =
+                json::labels_of(parent, name).filter(|it| *it != labels.len() && !name.is_empty())
+            {
                 return Err(place.error(match (parent, count) {
                     ("", 0) => format!("`{name}` is no kind of block that has a label"),
                     _ => format!("a `{name}` block has {count} labels"),
@@ -118,7 +139,8 @@ fn settle(entry: &mut Entry, parent: &str) -> Result<()> {
             }
             // A provider's block can be called like one of the language's.
             let is_own = json::labels_of(parent, name).is_some();
-            body.iter_mut().try_for_each(|inner| settle(inner, if is_own { name } else { "content" }))
+            body.iter_mut()
+                .try_for_each(|inner| settle(inner, if is_own { name } else { "content" }))
         }
         Content::Value(_) | Content::Json(_) if parent.is_empty() => {
             Err(place.error(format!("`{name}` is an argument outside any block")))
@@ -129,7 +151,9 @@ fn settle(entry: &mut Entry, parent: &str) -> Result<()> {
                 ("variable", "default") => number::fold(value),
                 ("required_providers", _) => {
                     let aliases = value.parts.iter_mut().filter(|it| it.head == Head::List);
-                    aliases.into_iter().try_for_each(|list| unquote(list, place))?;
+                    aliases
+                        .into_iter()
+                        .try_for_each(|list| unquote(list, place))?;
                 }
                 _ => {}
             }
@@ -143,9 +167,16 @@ fn unquote(value: &mut Expr, place: &Place) -> Result<()> {
     match &value.head {
         Head::List | Head::Object => value.parts.iter_mut().try_for_each(|it| unquote(it, place)),
         Head::Text(text) => {
-            let parse = if text.starts_with("${") { iac_hcl::parse_template } else { iac_hcl::parse_expression };
+            let parse = if text.starts_with("${") {
+                iac_hcl::parse_template
+            } else {
+                iac_hcl::parse_expression
+            };
             let comments = std::mem::take(&mut value.comments);
-            *value = Expr { comments, ..native::string(text, parse, &place.on_line(value.line))? };
+            *value = Expr {
+                comments,
+                ..native::string(text, parse, &place.on_line(value.line))?
+            };
             Ok(())
         }
         _ => Ok(()),
@@ -154,21 +185,34 @@ fn unquote(value: &mut Expr, place: &Place) -> Result<()> {
 
 /// A block that only groups others, as those. The first gets its comments.
 fn split(mut entry: Entry) -> Vec<Entry> {
-    let is_group = matches!((&*entry.name, entry.labels.len(), entry.label(0)), ("locals" | "terraform", 0, _) | ("terraform", 1, "required_providers"));
+    let is_group = matches!(
+        (&*entry.name, entry.labels.len(), entry.label(0)),
+        ("locals" | "terraform", 0, _) | ("terraform", 1, "required_providers")
+    );
     let body = match &mut entry.content {
         Content::Block(body) if is_group => std::mem::take(body),
         _ => return vec![entry],
     };
-    let name = if entry.name == "locals" { "local" } else { "terraform" };
+    let name = if entry.name == "locals" {
+        "local"
+    } else {
+        "terraform"
+    };
     let mut parts = Vec::new();
     for mut inner in body {
-        inner.comments.splice(..0, std::mem::take(&mut entry.comments));
+        inner
+            .comments
+            .splice(..0, std::mem::take(&mut entry.comments));
         inner.labels = [entry.labels.clone(), vec![inner.name], inner.labels].concat();
         inner.name = name.to_owned();
         parts.extend(split(inner));
     }
     if !entry.comments.is_empty() {
-        parts.push(Entry { name: String::new(), labels: Vec::new(), ..entry });
+        parts.push(Entry {
+            name: String::new(),
+            labels: Vec::new(),
+            ..entry
+        });
     }
     parts
 }

@@ -35,15 +35,20 @@ pub fn labels_of(parent: &str, name: &str) -> Option<usize> {
 const NESTED: &str = "content";
 
 fn has_schema(parent: &str) -> bool {
-    matches!(parent, "resource" | "data" | "ephemeral" | "provider" | "_" | NESTED)
+    matches!(
+        parent,
+        "resource" | "data" | "ephemeral" | "provider" | "_" | NESTED
+    )
 }
 
 /// Whether the strings of this argument are expressions, as older HCL has them too.
 pub fn is_bare(parent: &str, name: &str) -> bool {
     matches!(
         (parent, name),
-        ("resource" | "data" | "ephemeral" | "module" | "output", "depends_on")
-            | ("resource" | "data" | "ephemeral" | "import", "provider")
+        (
+            "resource" | "data" | "ephemeral" | "module" | "output",
+            "depends_on"
+        ) | ("resource" | "data" | "ephemeral" | "import", "provider")
             | ("module", "providers")
             | ("lifecycle", "ignore_changes" | "replace_triggered_by")
             | ("variable", "type")
@@ -54,31 +59,57 @@ pub fn is_bare(parent: &str, name: &str) -> bool {
 }
 
 fn is_literal(parent: &str, name: &str) -> bool {
-    matches!(parent, "terraform" | "required_providers" | "backend" | "cloud" | "workspaces" | "provider_meta")
-        || matches!(
-            (parent, name),
-            ("module", "source" | "version") | ("provider", "alias" | "version") | ("variable", "default") | ("variable" | "output", "description")
-        )
+    matches!(
+        parent,
+        "terraform" | "required_providers" | "backend" | "cloud" | "workspaces" | "provider_meta"
+    ) || matches!(
+        (parent, name),
+        ("module", "source" | "version")
+            | ("provider", "alias" | "version")
+            | ("variable", "default")
+            | ("variable" | "output", "description")
+    )
 }
 
 fn is_meta(parent: &str, name: &str) -> bool {
-    matches!((parent, name), ("resource" | "data" | "ephemeral", "count" | "for_each") | ("provider", "for_each"))
+    matches!(
+        (parent, name),
+        ("resource" | "data" | "ephemeral", "count" | "for_each") | ("provider", "for_each")
+    )
 }
 
 pub fn file(source: &str, place: &Place) -> Result<Vec<Entry>> {
     let root = serde_json::from_str::<&RawValue>(source);
-    let root = root.map_err(|it| place.on_line(it.line().max(1)).error(format!("this is not JSON: {it}")))?;
+    let root = root.map_err(|it| {
+        place
+            .on_line(it.line().max(1))
+            .error(format!("this is not JSON: {it}"))
+    })?;
     let line_starts = source.match_indices('\n').map(|(at, _)| at + 1).collect();
-    let root = Reader { source, line_starts, place }.tree(root, 0)?;
-    let bodies = objects(&root, place)?.into_iter().map(|it| body(it, "", place));
+    let root = Reader {
+        source,
+        line_starts,
+        place,
+    }
+    .tree(root, 0)?;
+    let bodies = objects(&root, place)?
+        .into_iter()
+        .map(|it| body(it, "", place));
     Ok(bodies.collect::<Result<Vec<_>>>()?.concat())
 }
 
 /// JSON as the value of an argument.
 pub fn json_value(json: &Expr, place: &Place) -> Result<Expr> {
-    let parts = || json.parts.iter().map(|it| json_value(it, place)).collect::<Result<_>>();
+    let parts = || {
+        json.parts
+            .iter()
+            .map(|it| json_value(it, place))
+            .collect::<Result<_>>()
+    };
     match &json.head {
-        Head::Text(text) if text.contains(['$', '%']) => native::string(text, iac_hcl::parse_template, &place.on_line(json.line)),
+        Head::Text(text) if text.contains(['$', '%']) => {
+            native::string(text, iac_hcl::parse_template, &place.on_line(json.line))
+        }
         Head::Object => Ok(native::object(parts()?, json.line)),
         head => Ok(Expr::new(head.clone(), parts()?, json.line)),
     }
@@ -94,13 +125,21 @@ fn blocks(name: &str, kind: &str, json: &Expr, labels: usize, place: &Place) -> 
     for object in objects(json, place)? {
         if labels == 0 {
             let mut body = body(object, kind, place)?;
-            let comments = body.extract_if(.., |it| it.name.is_empty()).flat_map(|it| it.comments).collect();
-            found.push(Entry { comments, ..Entry::new(name, Content::Block(body), place.on_line(object.line)) });
+            let comments = body
+                .extract_if(.., |it| it.name.is_empty())
+                .flat_map(|it| it.comments)
+                .collect();
+            found.push(Entry {
+                comments,
+                ..Entry::new(name, Content::Block(body), place.on_line(object.line))
+            });
             continue;
         }
         for (label, inner) in object.pairs() {
             for mut block in blocks(name, kind, inner, labels - 1, place)? {
-                block.labels.insert(0, label.as_text().unwrap_or_default().to_owned());
+                block
+                    .labels
+                    .insert(0, label.as_text().unwrap_or_default().to_owned());
                 found.push(block);
             }
         }
@@ -115,7 +154,9 @@ fn objects<'a>(json: &'a Expr, place: &Place) -> Result<Vec<&'a Expr>> {
         _ => vec![json],
     };
     match all.iter().find(|it| it.head != Head::Object) {
-        Some(other) => Err(place.on_line(other.line).error("a block must be a JSON object")),
+        Some(other) => Err(place
+            .on_line(other.line)
+            .error("a block must be a JSON object")),
         None => Ok(all),
     }
 }
@@ -126,10 +167,17 @@ fn body(object: &Expr, parent: &str, place: &Place) -> Result<Vec<Entry>> {
         let (name, at) = (key.as_text().unwrap_or_default(), place.on_line(key.line));
         if name == "//" {
             // CDKTF keeps its own records there, as an object.
-            let comment = |text: &str| Entry { comments: vec![text.into()], ..Entry::new("", Content::Block(Vec::new()), at) };
+            let comment = |text: &str| Entry {
+                comments: vec![text.into()],
+                ..Entry::new("", Content::Block(Vec::new()), at)
+            };
             entries.extend(json.as_text().map(comment));
         } else if let Some(labels) = labels_of(parent, name) {
-            let kind = if (parent, name) == ("module", "_") { "locals" } else { name };
+            let kind = if (parent, name) == ("module", "_") {
+                "locals"
+            } else {
+                name
+            };
             entries.extend(blocks(name, kind, json, labels, place)?);
         } else {
             let content = if is_literal(parent, name) || is_bare(parent, name) {
@@ -165,10 +213,16 @@ impl Reader<'_> {
         let (head, parts): (_, Vec<&RawValue>) = match text.as_bytes().first() {
             Some(b'{') => (Head::Object, json.deserialize_map(Pairs).map_err(damaged)?),
             Some(b'[') => (Head::List, serde_json::from_str(text).map_err(damaged)?),
-            Some(b'"') => (Head::Text(serde_json::from_str(text).map_err(damaged)?), Vec::new()),
+            Some(b'"') => (
+                Head::Text(serde_json::from_str(text).map_err(damaged)?),
+                Vec::new(),
+            ),
             Some(b'n') => (Head::Null, Vec::new()),
             Some(b't' | b'f') => (Head::Bool(text == "true"), Vec::new()),
-            _ => (Head::Number(number::plain(text).unwrap_or_else(|| text.to_owned())), Vec::new()),
+            _ => (
+                Head::Number(number::plain(text).unwrap_or_else(|| text.to_owned())),
+                Vec::new(),
+            ),
         };
         let parts = parts.into_iter().map(|it| self.tree(it, depth + 1));
         Ok(Expr::new(head, parts.collect::<Result<_>>()?, line))
@@ -185,7 +239,10 @@ impl<'de> Visitor<'de> for Pairs {
         f.write_str("an object")
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> std::result::Result<Self::Value, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(
+        self,
+        mut map: A,
+    ) -> std::result::Result<Self::Value, A::Error> {
         let mut parts = Vec::new();
         while let Some((key, value)) = map.next_entry()? {
             parts.extend::<[&RawValue; 2]>([key, value]);

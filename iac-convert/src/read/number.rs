@@ -7,17 +7,30 @@ const MAX_EXPONENT: i64 = 400;
 
 /// `1.50e2` as `150`. Nothing for what is no number, or is too large to write out.
 pub fn plain(text: &str) -> Option<String> {
-    let (sign, text) = text.strip_prefix('-').map_or(("", text), |rest| ("-", rest));
+    let (sign, text) = text
+        .strip_prefix('-')
+        .map_or(("", text), |rest| ("-", rest));
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-    let exponent = exponent.parse().ok().filter(|it| (-MAX_EXPONENT..=MAX_EXPONENT).contains(it))?;
+    let exponent = exponent
+        .parse()
+        .ok()
+        .filter(|it| (-MAX_EXPONENT..=MAX_EXPONENT).contains(it))?;
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    if whole.is_empty() || !whole.bytes().chain(fraction.bytes()).all(|it| it.is_ascii_digit()) {
+    if whole.is_empty()
+        || !whole
+            .bytes()
+            .chain(fraction.bytes())
+            .all(|it| it.is_ascii_digit())
+    {
         return None;
     }
     let padding = "0".repeat(exponent.unsigned_abs() as usize);
     let digits = [&padding, whole, fraction, &padding].concat();
     let point = (padding.len() + whole.len()).checked_add_signed(exponent as isize)?;
-    let (whole, fraction) = (digits[..point].trim_start_matches('0'), digits[point..].trim_end_matches('0'));
+    let (whole, fraction) = (
+        digits[..point].trim_start_matches('0'),
+        digits[point..].trim_end_matches('0'),
+    );
     Some(match (whole, fraction) {
         ("", "") => format!("{sign}0"),
         (_, "") => format!("{sign}{whole}"),
@@ -34,12 +47,16 @@ pub fn fold(expr: &mut Expr) {
         _ => None,
     };
     let result = match (&expr.head, &expr.parts[..]) {
-        (Head::Binary(operator), [left, right]) => whole(left).zip(whole(right)).and_then(|(left, right)| match *operator {
-            "+" => left.checked_add(right),
-            "-" => left.checked_sub(right),
-            "*" => left.checked_mul(right).filter(|it| *it != 0),
-            _ => None,
-        }),
+        (Head::Binary(operator), [left, right]) => {
+            whole(left)
+                .zip(whole(right))
+                .and_then(|(left, right)| match *operator {
+                    "+" => left.checked_add(right),
+                    "-" => left.checked_sub(right),
+                    "*" => left.checked_mul(right).filter(|it| *it != 0),
+                    _ => None,
+                })
+        }
         _ => None,
     };
     if let Some(result) = result {

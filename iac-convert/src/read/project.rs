@@ -30,14 +30,20 @@ pub enum ModuleSource {
 impl ModuleSource {
     pub fn of(call: &Entry, folder: &str) -> Result<Self> {
         let literal = |value: &Expr| {
-            value.as_printed().ok_or_else(|| call.place.on_line(value.line).error("a module's source and version must be plain text for iac"))
+            value.as_printed().ok_or_else(|| {
+                call.place
+                    .on_line(value.line)
+                    .error("a module's source and version must be plain text for iac")
+            })
         };
         let source = literal(call.need("source")?)?;
         let slashed = source.replace('\\', "/");
-        Ok(match matches!(slashed.split('/').next(), Some("." | "..")) {
-            true => Self::Local(relative_to_root(folder, &slashed)),
-            false => Self::Remote(source, call.get("version").map(literal).transpose()?),
-        })
+        Ok(
+            match matches!(slashed.split('/').next(), Some("." | "..")) {
+                true => Self::Local(relative_to_root(folder, &slashed)),
+                false => Self::Remote(source, call.get("version").map(literal).transpose()?),
+            },
+        )
     }
 }
 
@@ -57,23 +63,50 @@ pub fn relative_to_root(folder: &str, path: &str) -> String {
 impl Project {
     /// Reads the root `folders`, which start from `root`, as OpenTofu or else Terraform does. The
     /// modules inside them go along, unless it `keeps_modules`.
-    pub fn read(root: &Path, folders: &[String], is_tofu: bool, keeps_modules: bool) -> Result<Self> {
+    pub fn read(
+        root: &Path,
+        folders: &[String],
+        is_tofu: bool,
+        keeps_modules: bool,
+    ) -> Result<Self> {
         let real_root = root.canonicalize().unwrap_or_default();
         let is_converted = |module: &str| {
             // A link leads to a module that others may share.
-            let is_own = root.join(module).canonicalize().is_ok_and(|it| it == real_root.join(module));
+            let is_own = root
+                .join(module)
+                .canonicalize()
+                .is_ok_and(|it| it == real_root.join(module));
             !keeps_modules && is_own && folders.iter().any(|it| Path::new(module).starts_with(it))
         };
         Self::read_from(root, root, folders, is_tofu, &is_converted)
     }
 
     /// Reads a converted project's former files, which are under `originals`.
-    pub fn read_originals(root: &Path, originals: &Path, folders: &[String], modules: &[String], is_tofu: bool) -> Result<Self> {
-        Self::read_from(root, originals, folders, is_tofu, &|module| modules.iter().any(|it| it == module))
+    pub fn read_originals(
+        root: &Path,
+        originals: &Path,
+        folders: &[String],
+        modules: &[String],
+        is_tofu: bool,
+    ) -> Result<Self> {
+        Self::read_from(root, originals, folders, is_tofu, &|module| {
+            modules.iter().any(|it| it == module)
+        })
     }
 
-    fn read_from(root: &Path, base: &Path, folders: &[String], is_tofu: bool, is_converted: &dyn Fn(&str) -> bool) -> Result<Self> {
-        let mut project = Self { root: root.to_owned(), is_tofu, stacks: Vec::new(), modules: Vec::new() };
+    fn read_from(
+        root: &Path,
+        base: &Path,
+        folders: &[String],
+        is_tofu: bool,
+        is_converted: &dyn Fn(&str) -> bool,
+    ) -> Result<Self> {
+        let mut project = Self {
+            root: root.to_owned(),
+            is_tofu,
+            stacks: Vec::new(),
+            modules: Vec::new(),
+        };
         for folder in folders {
             let stack = Configuration::read(base, folder, is_tofu)?;
             project.add_modules(&stack, base, is_converted, &mut vec![folder.clone()])?;
@@ -85,13 +118,23 @@ impl Project {
         }
     }
 
-    fn add_modules(&mut self, caller: &Configuration, base: &Path, is_converted: &dyn Fn(&str) -> bool, open: &mut Vec<String>) -> Result<()> {
+    fn add_modules(
+        &mut self,
+        caller: &Configuration,
+        base: &Path,
+        is_converted: &dyn Fn(&str) -> bool,
+        open: &mut Vec<String>,
+    ) -> Result<()> {
         for call in caller.all("module") {
-            let ModuleSource::Local(folder) = ModuleSource::of(call, &caller.folder)? else { continue };
+            let ModuleSource::Local(folder) = ModuleSource::of(call, &caller.folder)? else {
+                continue;
+            };
             if open.contains(&folder) {
                 return Err(call.place.error("this module calls itself"));
             } else if open.len() > MAX_NESTING {
-                return Err(call.place.error(format!("modules are nested more than {MAX_NESTING} deep")));
+                return Err(call
+                    .place
+                    .error(format!("modules are nested more than {MAX_NESTING} deep")));
             } else if is_converted(&folder) && self.module(&folder).is_none() {
                 let module = Configuration::read(base, &folder, self.is_tofu)?;
                 open.push(folder);
@@ -118,7 +161,10 @@ impl Project {
 
     /// The files that the program takes the place of, from the root.
     pub fn files(&self) -> Vec<&str> {
-        self.configurations().flat_map(|it| &it.files).map(String::as_str).collect()
+        self.configurations()
+            .flat_map(|it| &it.files)
+            .map(String::as_str)
+            .collect()
     }
 
     /// The local modules outside the root that it needs at any depth, from the root.
@@ -140,13 +186,19 @@ impl Project {
 
     /// Where a stack names a backend.
     pub fn backends(&self) -> Vec<&Place> {
-        let backends = self.stacks.iter().flat_map(|it| it.settings("backend").chain(it.settings("cloud")));
+        let backends = self
+            .stacks
+            .iter()
+            .flat_map(|it| it.settings("backend").chain(it.settings("cloud")));
         backends.map(|it| &it.place).collect()
     }
 
     /// Each comment of the source, without its markers.
     pub fn comments(&self) -> Vec<&str> {
         let entries = self.configurations().flat_map(|it| &it.entries);
-        entries.flat_map(Entry::all_comments).map(|it| &**it).collect()
+        entries
+            .flat_map(Entry::all_comments)
+            .map(|it| &**it)
+            .collect()
     }
 }

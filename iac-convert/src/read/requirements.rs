@@ -19,7 +19,10 @@ pub struct Requirement {
 
 /// The name under which a resource, data source or ephemeral resource knows its provider.
 pub fn provider_of(entry: &Entry) -> Option<&str> {
-    let chosen = entry.get("provider").and_then(Expr::path).map(|(name, _)| name);
+    let chosen = entry
+        .get("provider")
+        .and_then(Expr::path)
+        .map(|(name, _)| name);
     let implied = entry.label(0).split('_').next();
     matches!(&*entry.name, "resource" | "data" | "ephemeral").then(|| chosen.or(implied))?
 }
@@ -41,22 +44,44 @@ pub fn requirements(configuration: &Configuration) -> BTreeMap<String, Requireme
             Some(source) => source.clone_into(&mut stated.source),
             None => {}
         }
-        stated.version = value.get("version").unwrap_or(value).as_printed().unwrap_or_default();
-        let aliases = value.get("configuration_aliases").into_iter().flat_map(|it| &it.parts);
-        stated.aliases = aliases.filter_map(|it| Some(it.dotted()?.split_once('.')?.1.to_owned())).collect();
+        stated.version = value
+            .get("version")
+            .unwrap_or(value)
+            .as_printed()
+            .unwrap_or_default();
+        let aliases = value
+            .get("configuration_aliases")
+            .into_iter()
+            .flat_map(|it| &it.parts);
+        stated.aliases = aliases
+            .filter_map(|it| Some(it.dotted()?.split_once('.')?.1.to_owned()))
+            .collect();
         found.insert(entry.label(1).to_owned(), stated);
     }
     for entry in &configuration.entries {
         let checked = entry.all("data").filter(|_| entry.name == "check");
-        let passed = entry.get("providers").filter(|_| entry.name == "module").into_iter().flat_map(Expr::pairs);
+        let passed = entry
+            .get("providers")
+            .filter(|_| entry.name == "module")
+            .into_iter()
+            .flat_map(Expr::pairs);
         let names = ([entry].into_iter().chain(checked).filter_map(provider_of))
             .chain(passed.filter_map(|(_, provider)| Some(provider.path()?.0)))
             .chain((entry.name == "provider").then(|| entry.label(0)));
         for name in names {
-            let needed = found.entry(name.to_owned()).or_insert_with(|| implied(name, &entry.place));
+            let needed = found
+                .entry(name.to_owned())
+                .or_insert_with(|| implied(name, &entry.place));
             // Older configurations have the constraint in the provider's block.
-            if let Some(version) = entry.get("version").and_then(Expr::as_text).filter(|_| entry.name == "provider") {
-                needed.version = [&needed.version, version].join(", ").trim_start_matches(", ").to_owned();
+            if let Some(version) = entry
+                .get("version")
+                .and_then(Expr::as_text)
+                .filter(|_| entry.name == "provider")
+            {
+                needed.version = [&needed.version, version]
+                    .join(", ")
+                    .trim_start_matches(", ")
+                    .to_owned();
             }
         }
     }
@@ -73,6 +98,8 @@ pub fn locked_version(root: &Path, folder: &str, source: &str) -> Result<Option<
     let place = Place::whole(&name.to_string_lossy());
     let entries = native::file(&folder::text(&root.join(&name), &place)?, &place)?;
     let end = format!("/{}", source.to_lowercase());
-    let locked = entries.iter().find(|it| format!("/{}", it.label(0)).ends_with(&end));
+    let locked = entries
+        .iter()
+        .find(|it| format!("/{}", it.label(0)).ends_with(&end));
     Ok(locked.and_then(|it| it.get("version")?.as_printed()))
 }

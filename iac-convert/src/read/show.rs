@@ -7,7 +7,9 @@ use super::{Expr, Head};
 /// Whether Terraform takes `text` for a name.
 pub fn is_name(text: &str) -> bool {
     text.starts_with(|it: char| it.is_ascii_alphabetic() || it == '_')
-        && text.bytes().all(|it| it.is_ascii_alphanumeric() || b"_-".contains(&it))
+        && text
+            .bytes()
+            .all(|it| it.is_ascii_alphanumeric() || b"_-".contains(&it))
 }
 
 /// An expression in brackets, unless nothing after it could become a part of it.
@@ -16,7 +18,9 @@ struct Operand<'a>(&'a Expr);
 impl Display for Operand<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self.0.head {
-            Head::Splat | Head::Unary(_) | Head::Binary(_) | Head::Conditional => write!(f, "({})", self.0),
+            Head::Splat | Head::Unary(_) | Head::Binary(_) | Head::Conditional => {
+                write!(f, "({})", self.0)
+            }
             _ => self.0.fmt(f),
         }
     }
@@ -47,17 +51,35 @@ impl Display for Expr {
             },
             Head::Splat => write!(f, "{}[*]{}", Operand(&parts[0]), parts[1]),
             Head::Item | Head::Absent => Ok(()),
-            Head::Call { name, spreads } => write!(f, "{name}({}{})", joined(parts), if *spreads { "..." } else { "" }),
+            Head::Call { name, spreads } => write!(
+                f,
+                "{name}({}{})",
+                joined(parts),
+                if *spreads { "..." } else { "" }
+            ),
             Head::Unary(symbol) => write!(f, "{symbol}{}", Operand(&parts[0])),
-            Head::Binary(symbol) => write!(f, "{} {symbol} {}", Operand(&parts[0]), Operand(&parts[1])),
-            Head::Conditional => write!(f, "{} ? {} : {}", Operand(&parts[0]), Operand(&parts[1]), Operand(&parts[2])),
+            Head::Binary(symbol) => {
+                write!(f, "{} {symbol} {}", Operand(&parts[0]), Operand(&parts[1]))
+            }
+            Head::Conditional => write!(
+                f,
+                "{} ? {} : {}",
+                Operand(&parts[0]),
+                Operand(&parts[1]),
+                Operand(&parts[2])
+            ),
             Head::For(each) => {
                 let names = joined(each.key.iter().chain([&each.value]));
                 let (open, key, close) = match parts[1].head {
                     Head::Absent => ('[', String::new(), ']'),
                     _ => ('{', format!("{} => ", parts[1]), '}'),
                 };
-                write!(f, "{open}for {names} in {} : {key}{}", Operand(&parts[0]), parts[2])?;
+                write!(
+                    f,
+                    "{open}for {names} in {} : {key}{}",
+                    Operand(&parts[0]),
+                    parts[2]
+                )?;
                 f.write_str(if each.is_grouped { "..." } else { "" })?;
                 if parts[3].head != Head::Absent {
                     write!(f, " if {}", parts[3])?;
@@ -84,7 +106,9 @@ fn quoted(parts: &[Expr], f: &mut Formatter<'_>) -> fmt::Result {
             match letter {
                 '"' | '\\' | '\n' | '\r' | '\t' => write!(f, "{}", letter.escape_default())?,
                 '$' | '%' if !matches!(letters.peek(), None | Some('{')) => f.write_char(letter)?,
-                _ if letter.is_control() || "$%".contains(letter) => write!(f, "\\u{:04x}", u32::from(letter))?,
+                _ if letter.is_control() || "$%".contains(letter) => {
+                    write!(f, "\\u{:04x}", u32::from(letter))?
+                }
                 _ => f.write_char(letter)?,
             }
         }

@@ -29,7 +29,11 @@ impl Translator<'_> {
             Head::Splat => self.splat(&parts[0], &parts[1]),
             Head::Call { name, spreads } => self.call(name, *spreads, expr, wanted),
             Head::Unary(symbol) => {
-                let ty = if *symbol == "!" { Type::Bool } else { Type::Number };
+                let ty = if *symbol == "!" {
+                    Type::Bool
+                } else {
+                    Type::Number
+                };
                 let operand = self.operand(&parts[0], &ty)?.expr().borrowed();
                 Ok(Value::new(Code::Prefix(symbol, operand.into()), ty))
             }
@@ -57,29 +61,44 @@ impl Translator<'_> {
         // Rust must not work out two literals itself: its division differs.
         let is_small = matches!(&left.code, Code::Atom(it) if !it.contains('_'));
         let stays = is_small && right.form == Form::Reference && right.ty == Type::Number;
-        let left = if stays { left.code } else { left.expr().borrowed() };
-        Ok(Value::new(Code::Binary(symbol, [left, right.code.borrowed()].into()), ty))
+        let left = if stays {
+            left.code
+        } else {
+            left.expr().borrowed()
+        };
+        Ok(Value::new(
+            Code::Binary(symbol, [left, right.code.borrowed()].into()),
+            ty,
+        ))
     }
 
     fn equality(&mut self, is_equal: bool, left: &Expr, right: &Expr) -> Result<Value> {
         let (own, other) = (self.value(left)?, self.value(right)?);
         let method = if is_equal { "equals" } else { "not_equals" };
         // iac compares anything else by its content.
-        let is_plain = is_scalar(&own.ty) || right.as_printed().is_some() || right.head == Head::Template;
+        let is_plain =
+            is_scalar(&own.ty) || right.as_printed().is_some() || right.head == Head::Template;
         Ok(if right.head == Head::Null {
             own.then(if is_equal { "is_null" } else { "is_set" }, [], Type::Bool)
         } else if is_plain && own.form == Form::Reference && fits(&other.ty, &own.ty) {
             own.then(method, [other.code], Type::Bool)
         } else {
-            Value::new(Code::call(format!("func::exact::{method}"), [own.code, other.code]), Type::Bool)
+            Value::new(
+                Code::call(format!("func::exact::{method}"), [own.code, other.code]),
+                Type::Bool,
+            )
         })
     }
 
     fn conditional(&mut self, condition: &Expr, yes: &Expr, no: &Expr) -> Result<Value> {
         let (first, second) = (self.value(yes)?, self.value(no)?);
-        let tests_first = condition.head == Head::Binary("!=") && condition.parts[1].head == Head::Null && yes.path().is_some()
+        let tests_first = condition.head == Head::Binary("!=")
+            && condition.parts[1].head == Head::Null
+            && yes.path().is_some()
             && condition.parts[0].to_string() == yes.to_string();
-        if let Some(ty) = common(&second.ty, &first.ty).filter(|ty| tests_first && is_easy_to_unify(ty)) {
+        if let Some(ty) =
+            common(&second.ty, &first.ty).filter(|ty| tests_first && is_easy_to_unify(ty))
+        {
             return Ok(first.then("or_else", [second.code], ty));
         }
         let condition = self.operand(condition, &Type::Bool)?;
@@ -88,7 +107,12 @@ impl Translator<'_> {
             return Ok(condition.then("then", [first.code], first.ty));
         }
         let (first, ty) = self.alike(first, &second, true);
-        let is_same = fits(&second.ty, &first.ty) && (is_easy_to_unify(&ty) || yes.head == Head::Null);
-        Ok(condition.then(if is_same { "select" } else { "choose" }, [first.code, second.code], ty))
+        let is_same =
+            fits(&second.ty, &first.ty) && (is_easy_to_unify(&ty) || yes.head == Head::Null);
+        Ok(condition.then(
+            if is_same { "select" } else { "choose" },
+            [first.code, second.code],
+            ty,
+        ))
     }
 }

@@ -16,14 +16,20 @@ impl Translator<'_> {
             return Ok(value);
         }
         match &expr.parts[..] {
-            [of, _] if of.parts.is_empty() && matches!(&of.head, Head::Name(name) if !self.is_bound(name)) => {
+            [of, _]
+                if of.parts.is_empty()
+                    && matches!(&of.head, Head::Name(name) if !self.is_bound(name)) =>
+            {
                 Err(self.error(expr, format!("`{expr}` is not declared")))
             }
             [of, key] => {
                 let of = self.value(of)?;
                 self.part(of, key)
             }
-            _ => Err(self.error(expr, format!("`{expr}` is not a value that iac can refer to"))),
+            _ => Err(self.error(
+                expr,
+                format!("`{expr}` is not a value that iac can refer to"),
+            )),
         }
     }
 
@@ -33,11 +39,18 @@ impl Translator<'_> {
 
     /// What a reference such as `each.key`, `var.region` or `aws_vpc.main` stands for.
     fn named(&mut self, expr: &Expr) -> Result<Option<Value>> {
-        let Some(name) = expr.dotted().or_else(|| (expr.head == Head::Item).then(|| "*".to_owned())) else {
+        let Some(name) = expr
+            .dotted()
+            .or_else(|| (expr.head == Head::Item).then(|| "*".to_owned()))
+        else {
             return Ok(None);
         };
         let root = name.split('.').next().unwrap_or_default();
-        if let Some(bound) = self.bound.iter_mut().rfind(|it| it.name == name || it.name == root) {
+        if let Some(bound) = self
+            .bound
+            .iter_mut()
+            .rfind(|it| it.name == name || it.name == root)
+        {
             bound.is_used = true;
             return Ok((bound.name == name).then(|| bound.value.clone()));
         }
@@ -47,9 +60,19 @@ impl Translator<'_> {
             ("path", "root") => text("path::root"),
             ("path", "cwd") => text("path::cwd"),
             ("terraform" | "tofu", "workspace") => text("terraform::workspace"),
-            ("terraform" | "tofu", "applying") => Some(self.raw(&name, Vec::new(), expr, "iac has no such value")),
-            ("var", name) => self.home.inputs.field(name).map(|it| Value::new(Code::atom("var").method(&it.ident, []), it.ty.clone())),
-            _ => self.plan.find(&name).map(|index| self.element(index)).transpose()?,
+            ("terraform" | "tofu", "applying") => {
+                Some(self.raw(&name, Vec::new(), expr, "iac has no such value"))
+            }
+            ("var", name) => self
+                .home
+                .inputs
+                .field(name)
+                .map(|it| Value::new(Code::atom("var").method(&it.ident, []), it.ty.clone())),
+            _ => self
+                .plan
+                .find(&name)
+                .map(|index| self.element(index))
+                .transpose()?,
         })
     }
 
@@ -64,15 +87,27 @@ impl Translator<'_> {
                 _ => format!("ahead::<{}>", self.spell(&ty)),
             };
             let id = Code::text(entry.labels.last().map_or("", |it| it));
-            return Ok(Value { code: Code::atom("stack").method(method, [id]), ty, form });
+            return Ok(Value {
+                code: Code::atom("stack").method(method, [id]),
+                ty,
+                form,
+            });
         }
         self.used.insert(index);
         let mut name = self.names.elements[index].clone();
-        if let Some(file) = self.plan.file_of(index).filter(|file| Some(*file) != self.plan.file_of(self.current)) {
+        if let Some(file) = self
+            .plan
+            .file_of(index)
+            .filter(|file| Some(*file) != self.plan.file_of(self.current))
+        {
             self.shared.insert(index);
             name = format!("{}.{name}", self.names.files[file].ident);
         }
-        Ok(Value { code: Code::Binding(name), ty, form })
+        Ok(Value {
+            code: Code::Binding(name),
+            ty,
+            form,
+        })
     }
 
     fn type_of(&mut self, index: usize) -> Result<(Type, Form)> {
@@ -80,10 +115,20 @@ impl Translator<'_> {
         let structure = match &*entry.name {
             "local" => {
                 let ty = self.local_types.get(&index).cloned();
-                return Ok((ty.ok_or_else(|| entry.place.error("this local is made from itself"))?, Form::Reference));
+                return Ok((
+                    ty.ok_or_else(|| entry.place.error("this local is made from itself"))?,
+                    Form::Reference,
+                ));
             }
-            "check" | "output" => return Err(self.place.error(format!("`{}` cannot be referred to", entry.address()))),
-            super::plan::INHERITED => self.catalog.provider(folder, entry.label(0), &entry.place)?.structure("provider", "", &entry.place)?,
+            "check" | "output" => {
+                return Err(self
+                    .place
+                    .error(format!("`{}` cannot be referred to", entry.address())));
+            }
+            super::plan::INHERITED => self
+                .catalog
+                .provider(folder, entry.label(0), &entry.place)?
+                .structure("provider", "", &entry.place)?,
             _ => self.catalog.structure(folder, entry)?,
         };
         let ty = Type::Struct(structure);
@@ -105,7 +150,9 @@ impl Translator<'_> {
 
     fn part(&mut self, of: Value, key: &Expr) -> Result<Value> {
         let get = |of: Value, key: Value, item: &Type| match of.form {
-            Form::Loop(Repeat::Each | Repeat::Counted) => Value::new(of.code.method("get", [key.code]), item.clone()),
+            Form::Loop(Repeat::Each | Repeat::Counted) => {
+                Value::new(of.code.method("get", [key.code]), item.clone())
+            }
             _ => of.then("get", [key.code], item.clone()),
         };
         Ok(match of.ty.clone() {
@@ -150,7 +197,9 @@ fn first_of_single(code: Code) -> Code {
     let is_first = matches!(&code, Code::Chain(_, links)
         if links.last().is_some_and(|it| matches!(&it.arguments[..], [Code::Atom(key)] if key == "0")));
     match is_first {
-        true => code.without_calls(&["as_list", "get"]).unwrap_or_else(|code| code),
+        true => code
+            .without_calls(&["as_list", "get"])
+            .unwrap_or_else(|code| code),
         false => code,
     }
 }

@@ -17,21 +17,39 @@ impl Translator<'_> {
     pub fn settings(&mut self, structs: &mut Vec<Definition>) -> Result<Vec<Statement>> {
         let configuration = self.configuration;
         let mut statements = Vec::new();
-        let versions: Vec<_> = configuration.settings("required_version").filter_map(|it| it.value()?.as_printed()).collect();
+        let versions: Vec<_> = configuration
+            .settings("required_version")
+            .filter_map(|it| it.value()?.as_printed())
+            .collect();
         if !versions.is_empty() {
-            statements.push(Statement::new(None, on_stack("required_version", [Code::Text(versions.join(", "))])));
+            statements.push(Statement::new(
+                None,
+                on_stack("required_version", [Code::Text(versions.join(", "))]),
+            ));
         }
-        let parts = configuration.entries.iter().flat_map(|it| [it].into_iter().chain(it.all("data")));
+        let parts = configuration
+            .entries
+            .iter()
+            .flat_map(|it| [it].into_iter().chain(it.all("data")));
         let in_use: HashSet<_> = parts.filter_map(provider_of).collect();
         for (name, need) in requirements(configuration) {
             if !need.version.is_empty() || !in_use.contains(&*name) {
-                let structure = self.catalog.provider(&configuration.folder, &name, &need.place)?.structure("provider", "", &need.place)?;
+                let structure = self
+                    .catalog
+                    .provider(&configuration.folder, &name, &need.place)?
+                    .structure("provider", "", &need.place)?;
                 let method = format!("require_provider::<{}>", self.path_of(&structure, ""));
-                let own = configuration.settings("required_providers").filter(|it| it.label(1) == name);
+                let own = configuration
+                    .settings("required_providers")
+                    .filter(|it| it.label(1) == name);
                 let comments = own.flat_map(Entry::all_comments).cloned().collect();
                 let is_configured = configuration.all("provider").any(|it| it.label(0) == name);
-                let statement = Statement { comments, ..Statement::new(None, on_stack(&method, [Code::text(&need.version)])) };
-                statements.extend((!need.version.is_empty() || !is_configured).then_some(statement));
+                let statement = Statement {
+                    comments,
+                    ..Statement::new(None, on_stack(&method, [Code::text(&need.version)]))
+                };
+                statements
+                    .extend((!need.version.is_empty() || !is_configured).then_some(statement));
             }
         }
         for setting in configuration.all("terraform") {
@@ -55,18 +73,45 @@ impl Translator<'_> {
 
     fn backend(&mut self, block: &Entry, structs: &mut Vec<Definition>) -> Result<Code> {
         let kind = block.labels.last().map_or("", |it| it);
-        if let Some(computed) = block.descendants().filter_map(Entry::value).find(|it| !it.is_constant()) {
+        if let Some(computed) = block
+            .descendants()
+            .filter_map(Entry::value)
+            .find(|it| !it.is_constant())
+        {
             return Err(self.error(computed, "a backend's settings must be literals for iac; give this one with --backend-config"));
         }
         // The engines take a null for an absent setting.
-        let given: Vec<_> = block.body().iter().filter(|it| it.value().is_none_or(|it| it.head != crate::read::Head::Null)).cloned().collect();
-        let is_complete = |it: &Struct| it.fields.iter().all(|field| !field.is_required || given.iter().any(|it| it.name == field.name));
-        let structure = builtin::backend(kind).filter(is_complete).unwrap_or_else(|| {
-            let attributes = vec!["derive(Backend)".to_owned(), format!("tf(name = {kind:?})")];
-            structs.push(Definition { name: OWN_BACKEND.to_owned(), attributes, fields: Vec::new() });
-            Struct { path: Some(OWN_BACKEND.to_owned()), ..Struct::default() }
-        });
-        let (mut fields, mut options): (Vec<_>, Vec<_>) = given.into_iter().partition(|it| structure.field(&it.name).is_some() || it.value().is_none());
+        let given: Vec<_> = block
+            .body()
+            .iter()
+            .filter(|it| {
+                it.value()
+                    .is_none_or(|it| it.head != crate::read::Head::Null)
+            })
+            .cloned()
+            .collect();
+        let is_complete = |it: &Struct| {
+            it.fields
+                .iter()
+                .all(|field| !field.is_required || given.iter().any(|it| it.name == field.name))
+        };
+        let structure = builtin::backend(kind)
+            .filter(is_complete)
+            .unwrap_or_else(|| {
+                let attributes = vec!["derive(Backend)".to_owned(), format!("tf(name = {kind:?})")];
+                structs.push(Definition {
+                    name: OWN_BACKEND.to_owned(),
+                    attributes,
+                    fields: Vec::new(),
+                });
+                Struct {
+                    path: Some(OWN_BACKEND.to_owned()),
+                    ..Struct::default()
+                }
+            });
+        let (mut fields, mut options): (Vec<_>, Vec<_>) = given
+            .into_iter()
+            .partition(|it| structure.field(&it.name).is_some() || it.value().is_none());
         // A plain path there would start from the project's root.
         if kind == "local" && !self.configuration.folder.is_empty() {
             fields.iter_mut().for_each(|it| self.start_from_root(it));
@@ -75,17 +120,27 @@ impl Translator<'_> {
         let mut builder = self.fill(builder, &fields, &structure, Some(""))?;
         for option in options.drain(..) {
             if let Content::Value(value) = &option.content {
-                builder = builder.method("option", [Code::text(&option.name), self.document(value)?]).explained(&option.comments);
+                builder = builder
+                    .method("option", [Code::text(&option.name), self.document(value)?])
+                    .explained(&option.comments);
             }
         }
-        Ok(self.override_calls()?.into_iter().fold(on_stack("backend", [builder]), Code::linked))
+        Ok(self
+            .override_calls()?
+            .into_iter()
+            .fold(on_stack("backend", [builder]), Code::linked))
     }
 
     fn start_from_root(&self, setting: &mut Entry) {
         if let Content::Value(value) = &mut setting.content
-            && let Some(path) = value.as_text().filter(|it| std::path::Path::new(it).is_relative())
+            && let Some(path) = value
+                .as_text()
+                .filter(|it| std::path::Path::new(it).is_relative())
         {
-            *value = Expr::text(crate::read::relative_to_root(&self.configuration.folder, path), value.line);
+            *value = Expr::text(
+                crate::read::relative_to_root(&self.configuration.folder, path),
+                value.line,
+            );
         }
     }
 }

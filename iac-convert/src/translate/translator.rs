@@ -54,7 +54,12 @@ pub struct Override {
 pub type Parameter<'a> = (&'a str, &'a str, Type);
 
 impl<'a> Translator<'a> {
-    pub fn new(catalog: &'a Catalog, configuration: &'a Configuration, plan: &'a Plan, names: &'a Names) -> Self {
+    pub fn new(
+        catalog: &'a Catalog,
+        configuration: &'a Configuration,
+        plan: &'a Plan,
+        names: &'a Names,
+    ) -> Self {
         Self {
             catalog,
             configuration,
@@ -82,7 +87,11 @@ impl<'a> Translator<'a> {
 
     pub fn fall_back(&mut self, line: usize, kind: FallbackKind, reason: impl Into<String>) {
         let (place, reason) = (self.place.on_line(line), reason.into());
-        self.fallbacks.push(Fallback { place, kind, reason });
+        self.fallbacks.push(Fallback {
+            place,
+            kind,
+            reason,
+        });
     }
 
     /// Runs `work` on one argument of the source, and counts it.
@@ -96,7 +105,11 @@ impl<'a> Translator<'a> {
     }
 
     /// Runs `work` with `parameters` in scope, and gives their names with `_` for each that it did not use.
-    pub fn with<R>(&mut self, parameters: &[Parameter], work: impl FnOnce(&mut Self) -> R) -> (Vec<String>, R) {
+    pub fn with<R>(
+        &mut self,
+        parameters: &[Parameter],
+        work: impl FnOnce(&mut Self) -> R,
+    ) -> (Vec<String>, R) {
         let outer = self.bound.len();
         for (name, wanted, ty) in parameters {
             let value = Value::new(Code::Binding(self.fresh(wanted)), ty.clone());
@@ -107,37 +120,70 @@ impl<'a> Translator<'a> {
             Code::Binding(name) if bound.is_used => name,
             _ => "_".to_owned(),
         };
-        (self.bound.drain(outer..).take(parameters.len()).map(name).collect(), result)
+        (
+            self.bound
+                .drain(outer..)
+                .take(parameters.len())
+                .map(name)
+                .collect(),
+            result,
+        )
     }
 
     /// A closure over `parameters`, and the type that it returns.
-    pub fn closure(&mut self, parameters: &[Parameter], body: impl FnOnce(&mut Self) -> crate::Result<Value>) -> crate::Result<(Code, Type)> {
+    pub fn closure(
+        &mut self,
+        parameters: &[Parameter],
+        body: impl FnOnce(&mut Self) -> crate::Result<Value>,
+    ) -> crate::Result<(Code, Type)> {
         let (names, body) = self.with(parameters, body);
         let Value { code, ty, .. } = body?;
-        Ok((Code::closure(&Vec::from_iter(names.iter().map(String::as_str)), code), ty))
+        Ok((
+            Code::closure(&Vec::from_iter(names.iter().map(String::as_str)), code),
+            ty,
+        ))
     }
 
     pub fn bind(&mut self, name: &str, value: Value) {
-        self.bound.push(Bound { name: name.to_owned(), value, is_used: false });
+        self.bound.push(Bound {
+            name: name.to_owned(),
+            value,
+            is_used: false,
+        });
     }
 
     /// A name like `wanted` that hides nothing which the current element may use.
     fn fresh(&self, wanted: &str) -> String {
         let is_free = |name: &String| {
-            let needs = self.plan.elements.get(self.current).into_iter().flat_map(|it| &it.needs);
-            let mut outer = needs.chain([&self.current]).filter_map(|it| self.names.elements.get(*it));
+            let needs = self
+                .plan
+                .elements
+                .get(self.current)
+                .into_iter()
+                .flat_map(|it| &it.needs);
+            let mut outer = needs
+                .chain([&self.current])
+                .filter_map(|it| self.names.elements.get(*it));
             !TAKEN.contains(&&**name)
                 && outer.all(|it| it != name)
                 && self.names.files.iter().all(|it| it.ident != *name)
-                && self.bound.iter().all(|it| !matches!(&it.value.code, Code::Binding(own) if own == name))
+                && self
+                    .bound
+                    .iter()
+                    .all(|it| !matches!(&it.value.code, Code::Binding(own) if own == name))
         };
         if matches!(wanted, "it" | "this") {
             return wanted.to_owned();
         }
         let wanted = snake(wanted);
         let others = (2..).map(|number| format!("{wanted}_{number}"));
-        let candidates = [wanted.clone(), format!("each_{wanted}")].into_iter().chain(others);
-        candidates.map(|it| Namespace::default().value(&it)).find(is_free).unwrap_or_default()
+        let candidates = [wanted.clone(), format!("each_{wanted}")]
+            .into_iter()
+            .chain(others);
+        candidates
+            .map(|it| Namespace::default().value(&it))
+            .find(is_free)
+            .unwrap_or_default()
     }
 
     /// How the code spells a struct, or with an `ending` its handle.

@@ -37,9 +37,17 @@ impl Repeat {
             return Some(Self::Each);
         }
         let count = element.get("count")?;
-        let is_flag = count.head == Head::Conditional && count.parts[1].is_number("1") && count.parts[2].is_number("0");
-        let has_index = element.expressions().any(|it| matches!(&it.head, Head::Name(name) if name == "count"));
-        Some(if is_flag && !has_index { Self::Maybe } else { Self::Counted })
+        let is_flag = count.head == Head::Conditional
+            && count.parts[1].is_number("1")
+            && count.parts[2].is_number("0");
+        let has_index = element
+            .expressions()
+            .any(|it| matches!(&it.head, Head::Name(name) if name == "count"));
+        Some(if is_flag && !has_index {
+            Self::Maybe
+        } else {
+            Self::Counted
+        })
     }
 
     pub fn name(self) -> &'static str {
@@ -53,21 +61,33 @@ impl Repeat {
 
 impl Value {
     pub fn new(code: Code, ty: Type) -> Self {
-        Self { code, ty, form: Form::Reference }
+        Self {
+            code,
+            ty,
+            form: Form::Reference,
+        }
     }
 
     pub fn plain(code: Code, ty: Type) -> Self {
-        Self { code, ty, form: Form::Plain }
+        Self {
+            code,
+            ty,
+            form: Form::Plain,
+        }
     }
 
     /// As an `Expr`, to call one of its methods.
     pub fn expr(self) -> Code {
         match (self.form, self.code, &self.ty) {
             (Form::Loop(_), code, _) => code.method("instances", []),
-            (Form::Reference, code, Type::Struct(it)) if it.field("expr").is_some() => Code::call("Handle::expr", [Code::Prefix("&", code.into())]),
+            (Form::Reference, code, Type::Struct(it)) if it.field("expr").is_some() => {
+                Code::call("Handle::expr", [Code::Prefix("&", code.into())])
+            }
             (Form::Reference, code, Type::Struct(_)) => code.method("expr", []),
             (Form::Reference, code, _) => code,
-            (Form::Plain, Code::Group(Bracket::Array, items), _) => Code::Group(Bracket::List, items),
+            (Form::Plain, Code::Group(Bracket::Array, items), _) => {
+                Code::Group(Bracket::List, items)
+            }
             (Form::Plain, code, Type::Number) => Code::call("Expr::<Number>::new", [code]),
             (Form::Plain, code, Type::Struct(_)) => Code::Document(code.into()),
             (Form::Plain, code, _) => Code::call("Expr::from", [code]),
@@ -104,7 +124,10 @@ impl Translator<'_> {
             (Type::String, Type::Bool) => "func::tobool",
             _ => return Ok(self.cast(value, wanted, expr)),
         };
-        Ok(Value::new(Code::call(function, [value.code]), wanted.clone()))
+        Ok(Value::new(
+            Code::call(function, [value.code]),
+            wanted.clone(),
+        ))
     }
 
     /// Likewise inside a collection, where iac must not be left to convert it.
@@ -113,7 +136,11 @@ impl Translator<'_> {
         Ok(match converted(&value.ty, wanted) {
             Some(_) => {
                 let item = value.ty.item().cloned().unwrap_or(Type::Any);
-                let (function, ty) = if matches!(wanted, Type::Set(_)) { ("func::toset", item.set()) } else { ("func::tolist", item.list()) };
+                let (function, ty) = if matches!(wanted, Type::Set(_)) {
+                    ("func::toset", item.set())
+                } else {
+                    ("func::tolist", item.list())
+                };
                 Value::new(Code::call(function, [value.code]), ty)
             }
             None => value,
@@ -123,19 +150,31 @@ impl Translator<'_> {
     /// Likewise, as a value whose methods are those of `wanted`.
     pub fn operand(&mut self, expr: &Expr, wanted: &Type) -> Result<Value> {
         let value = self.converting(expr, wanted)?;
-        Ok(if value.ty == *wanted { value } else { self.cast(value, wanted, expr) })
+        Ok(if value.ty == *wanted {
+            value
+        } else {
+            self.cast(value, wanted, expr)
+        })
     }
 
     /// `value` for a place where nothing converts it.
     pub fn fitting(&mut self, value: Value, wanted: &Type, source: &Expr) -> Value {
-        if fits(&value.ty, wanted) { value } else { self.cast(value, wanted, source) }
+        if fits(&value.ty, wanted) {
+            value
+        } else {
+            self.cast(value, wanted, source)
+        }
     }
 
     pub fn cast(&mut self, value: Value, wanted: &Type, source: &Expr) -> Value {
         let reason = format!("{} is used as {}", describe(&value.ty), describe(wanted));
         self.fall_back(source.line, FallbackKind::Cast, reason);
         match is_nameable(wanted) {
-            true => value.then(&format!("cast::<{}>", self.spell(wanted)), [], wanted.clone()),
+            true => value.then(
+                &format!("cast::<{}>", self.spell(wanted)),
+                [],
+                wanted.clone(),
+            ),
             false => value.then("untyped", [], Type::Untyped),
         }
     }
@@ -144,17 +183,33 @@ impl Translator<'_> {
     /// With `may_differ`, a list can stand for a set.
     pub fn alike(&mut self, first: Value, second: &Value, may_differ: bool) -> (Value, Type) {
         let (own, other) = (&first.ty, &second.ty);
-        if let Some(ty) = common(other, own).or_else(|| converted(other, own).filter(|_| may_differ)) {
+        if let Some(ty) =
+            common(other, own).or_else(|| converted(other, own).filter(|_| may_differ))
+        {
             return (first, ty);
         }
-        match common(own, other).filter(|ty| is_nameable(ty) && ty.item().is_some() && fits(other, ty)) {
-            Some(ty) => (Value::new(Code::call(format!("Expr::<{}>::new", self.spell(&ty)), [first.code]), ty.clone()), ty),
+        match common(own, other)
+            .filter(|ty| is_nameable(ty) && ty.item().is_some() && fits(other, ty))
+        {
+            Some(ty) => (
+                Value::new(
+                    Code::call(format!("Expr::<{}>::new", self.spell(&ty)), [first.code]),
+                    ty.clone(),
+                ),
+                ty,
+            ),
             None => (first.erased(), Type::Any),
         }
     }
 
     /// Terraform `source` with a hole for each of `parts`.
-    pub fn raw(&mut self, source: &str, parts: Vec<Code>, at: &Expr, reason: impl Into<String>) -> Value {
+    pub fn raw(
+        &mut self,
+        source: &str,
+        parts: Vec<Code>,
+        at: &Expr,
+        reason: impl Into<String>,
+    ) -> Value {
         self.fall_back(at.line, FallbackKind::Raw, reason);
         let arguments = [vec![Code::text(source)], parts].concat();
         Value::new(Code::Call("raw!".to_owned(), arguments), Type::Untyped)
@@ -179,6 +234,9 @@ fn describe(ty: &Type) -> String {
         Type::List(item) => format!("a list with {} in it", describe(item)),
         Type::Set(item) => format!("a set with {} in it", describe(item)),
         Type::Map(item) => format!("a map with {} in it", describe(item)),
-        Type::Struct(it) => it.path.as_ref().map_or("a nested struct".to_owned(), |path| format!("a `{path}`")),
+        Type::Struct(it) => it
+            .path
+            .as_ref()
+            .map_or("a nested struct".to_owned(), |path| format!("a `{path}`")),
     }
 }

@@ -49,14 +49,26 @@ pub struct Context<'a> {
 impl<'a> Slot<'a> {
     pub fn of_field(ty: &'a Expr) -> Self {
         match ty.as_call("optional") {
-            Some([ty, default @ ..]) => Self { constraint: Some(ty), is_optional: true, default: default.first() },
-            _ => Self { constraint: Some(ty), is_optional: false, default: None },
+            Some([ty, default @ ..]) => Self {
+                constraint: Some(ty),
+                is_optional: true,
+                default: default.first(),
+            },
+            _ => Self {
+                constraint: Some(ty),
+                is_optional: false,
+                default: None,
+            },
         }
     }
 
     pub fn of_variable(variable: &'a crate::read::Entry) -> Self {
         let default = variable.get("default");
-        Self { constraint: variable.get("type"), is_optional: default.is_some(), default }
+        Self {
+            constraint: variable.get("type"),
+            is_optional: default.is_some(),
+            default,
+        }
     }
 }
 
@@ -84,41 +96,91 @@ impl Objects {
             names.reserve(name);
             names.reserve(&format!("#{name}"));
         }
-        Self { all: Vec::new(), by_text: HashMap::new(), names }
+        Self {
+            all: Vec::new(),
+            by_text: HashMap::new(),
+            names,
+        }
     }
 
     /// The first of `candidates`, in any case style, that is free as a struct's name.
     pub fn name(&mut self, candidates: &[&str]) -> String {
         let last = candidates.last().copied().unwrap_or_default();
         let numbered = (2..).map(|number| format!("{last} {number}"));
-        let mut all = candidates.iter().map(|it| (*it).to_owned()).chain(numbered).map(|it| outline::pascal(&it));
+        let mut all = candidates
+            .iter()
+            .map(|it| (*it).to_owned())
+            .chain(numbered)
+            .map(|it| outline::pascal(&it));
         // The structs that go with a module or a file have these endings.
-        let is_plain = |name: &str| !["Outputs", "Parts", "Builder", "Handle"].iter().any(|end| name.ends_with(end));
-        let is_std = |name: &str| ["Any", "Box", "Map", "Number", "Option", "Self", "Set", "String", "Vec"].contains(&name);
-        let name = all.find(|name| is_plain(name) && !is_std(name) && self.names.reserve(&format!("#{name}")));
+        let is_plain = |name: &str| {
+            !["Outputs", "Parts", "Builder", "Handle"]
+                .iter()
+                .any(|end| name.ends_with(end))
+        };
+        let is_std = |name: &str| {
+            [
+                "Any", "Box", "Map", "Number", "Option", "Self", "Set", "String", "Vec",
+            ]
+            .contains(&name)
+        };
+        let name = all.find(|name| {
+            is_plain(name) && !is_std(name) && self.names.reserve(&format!("#{name}"))
+        });
         self.names.structure(name.unwrap_or_default())
     }
 
     /// A field for each variable.
-    pub fn of_variables(&mut self, configuration: &Configuration, module: &str, owner: &str) -> Result<Vec<Field>> {
+    pub fn of_variables(
+        &mut self,
+        configuration: &Configuration,
+        module: &str,
+        owner: &str,
+    ) -> Result<Vec<Field>> {
         let mut fields = Vec::new();
         for variable in configuration.all("variable") {
-            let context = Context { folder: &configuration.folder, module, place: &variable.place };
-            fields.push(self.field(variable.label(0), Slot::of_variable(variable), owner, &context)?);
+            let context = Context {
+                folder: &configuration.folder,
+                module,
+                place: &variable.place,
+            };
+            fields.push(self.field(
+                variable.label(0),
+                Slot::of_variable(variable),
+                owner,
+                &context,
+            )?);
         }
         Ok(with_distinct_idents(fields))
     }
 
     fn field(&mut self, name: &str, slot: Slot, owner: &str, context: &Context) -> Result<Field> {
-        let ty = slot.constraint.map(|it| self.read(it, name, owner, context)).transpose()?;
+        let ty = slot
+            .constraint
+            .map(|it| self.read(it, name, owner, context))
+            .transpose()?;
         let ty = ty.unwrap_or(Type::Untyped);
         let is_empty_when_unset = slot.default.is_some_and(|it| {
-            it.parts.is_empty() && matches!((&it.head, &ty), (Head::Object, Type::Map(_)) | (Head::List, Type::List(_) | Type::Set(_)))
+            it.parts.is_empty()
+                && matches!(
+                    (&it.head, &ty),
+                    (Head::Object, Type::Map(_)) | (Head::List, Type::List(_) | Type::Set(_))
+                )
         });
-        Ok(Field { is_required: !slot.is_optional, is_empty_when_unset, ..Field::new(name, ty) })
+        Ok(Field {
+            is_required: !slot.is_optional,
+            is_empty_when_unset,
+            ..Field::new(name, ty)
+        })
     }
 
-    fn read(&mut self, constraint: &Expr, name: &str, owner: &str, context: &Context) -> Result<Type> {
+    fn read(
+        &mut self,
+        constraint: &Expr,
+        name: &str,
+        owner: &str,
+        context: &Context,
+    ) -> Result<Type> {
         Ok(match keyword(constraint) {
             ("string", []) => Type::String,
             ("number", []) => Type::Number,
@@ -129,12 +191,25 @@ impl Objects {
             ("list", [item]) => self.read(item, &singular(name), owner, context)?.list(),
             ("set", [item]) => self.read(item, &singular(name), owner, context)?.set(),
             ("map", [item]) => self.read(item, &singular(name), owner, context)?.map(),
-            ("object", [keys]) if keys.head == Head::Object => Type::Struct(self.object(keys, name, owner, context)?),
-            _ => return Err(context.place.on_line(constraint.line).error(format!("`{constraint}` is not a type"))),
+            ("object", [keys]) if keys.head == Head::Object => {
+                Type::Struct(self.object(keys, name, owner, context)?)
+            }
+            _ => {
+                return Err(context
+                    .place
+                    .on_line(constraint.line)
+                    .error(format!("`{constraint}` is not a type")));
+            }
         })
     }
 
-    fn object(&mut self, keys: &Expr, name: &str, owner: &str, context: &Context) -> Result<Rc<Struct>> {
+    fn object(
+        &mut self,
+        keys: &Expr,
+        name: &str,
+        owner: &str,
+        context: &Context,
+    ) -> Result<Rc<Struct>> {
         let mut pairs = Vec::from_iter(keys.pairs().map(|(key, ty)| format!("{key}={ty}")));
         pairs.sort();
         let text = pairs.join(",");
@@ -145,25 +220,58 @@ impl Objects {
         let mut fields = Vec::new();
         for (key, ty) in keys.pairs() {
             // JSON has the bare keys of a type as text too.
-            let key = key.as_printed().or_else(|| key.dotted()).unwrap_or_default();
+            let key = key
+                .as_printed()
+                .or_else(|| key.dotted())
+                .unwrap_or_default();
             fields.push(self.field(&key, Slot::of_field(ty), &name, context)?);
         }
         let import = Some(format!("{}::{name}", context.module));
-        let structure = Rc::new(Struct { path: Some(name), import, ..Struct::of(with_distinct_idents(fields)) });
+        let structure = Rc::new(Struct {
+            path: Some(name),
+            import,
+            ..Struct::of(with_distinct_idents(fields))
+        });
         self.by_text.insert(text, structure.clone());
-        self.all.push(Object { structure: structure.clone(), folder: context.folder.to_owned(), source: keys.clone() });
+        self.all.push(Object {
+            structure: structure.clone(),
+            folder: context.folder.to_owned(),
+            source: keys.clone(),
+        });
         Ok(structure)
     }
 }
 
 pub fn with_distinct_idents(fields: Vec<Field>) -> Vec<Field> {
     let idents = outline::fields(&Vec::from_iter(fields.iter().map(|it| &*it.name)));
-    fields.into_iter().zip(idents).map(|(field, ident)| Field { ident, ..field }).collect()
+    fields
+        .into_iter()
+        .zip(idents)
+        .map(|(field, ident)| Field { ident, ..field })
+        .collect()
 }
 
 /// `rule` for `rules`, as far as an ending tells.
 pub fn singular(name: &str) -> String {
-    let endings = [("sses", "ss"), ("ies", "y"), ("xes", "x"), ("ches", "ch"), ("ss", "ss"), ("us", "us"), ("is", "is"), ("as", "as"), ("s", "")];
-    let shortened = |(plural, one): &(&str, &str)| Some(format!("{}{one}", name.strip_suffix(plural).filter(|it| it.len() > 1)?));
-    endings.iter().find_map(shortened).unwrap_or_else(|| name.to_owned())
+    let endings = [
+        ("sses", "ss"),
+        ("ies", "y"),
+        ("xes", "x"),
+        ("ches", "ch"),
+        ("ss", "ss"),
+        ("us", "us"),
+        ("is", "is"),
+        ("as", "as"),
+        ("s", ""),
+    ];
+    let shortened = |(plural, one): &(&str, &str)| {
+        Some(format!(
+            "{}{one}",
+            name.strip_suffix(plural).filter(|it| it.len() > 1)?
+        ))
+    };
+    endings
+        .iter()
+        .find_map(shortened)
+        .unwrap_or_else(|| name.to_owned())
 }

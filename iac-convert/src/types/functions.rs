@@ -12,8 +12,16 @@ const FIXED: &[(&str, &str, &str)] = &[
         "string",
         "string",
     ),
-    ("formatdate rsadecrypt textdecodebase64 textencodebase64 timeadd trim trimprefix trimsuffix uuidv5", "string string", "string"),
-    ("cidrcontains endswith startswith strcontains", "string string", "bool"),
+    (
+        "formatdate rsadecrypt textdecodebase64 textencodebase64 timeadd trim trimprefix trimsuffix uuidv5",
+        "string string",
+        "string",
+    ),
+    (
+        "cidrcontains endswith startswith strcontains",
+        "string string",
+        "bool",
+    ),
     ("abs ceil floor signum", "number", "number"),
     ("log pow", "number number", "number"),
     ("jsondecode yamldecode", "string", "any"),
@@ -73,9 +81,13 @@ pub fn fixed(name: &str) -> Option<(usize, Type)> {
 
 /// What the engine converts an argument to before the function sees it.
 pub fn parameter(name: &str, position: usize) -> Type {
-    let rows = FIXED.iter().map(|row| (row.0, row.1)).chain(GENERIC.iter().copied());
+    let rows = FIXED
+        .iter()
+        .map(|row| (row.0, row.1))
+        .chain(GENERIC.iter().copied());
     let row = rows.into_iter().find(|row| is_among(name, row.0));
-    row.and_then(|row| row.1.split_whitespace().take(position + 1).last()).map_or(Type::Any, spelt)
+    row.and_then(|row| row.1.split_whitespace().take(position + 1).last())
+        .map_or(Type::Any, spelt)
 }
 
 /// Whether the first argument of a function is a path to read.

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use iac_codegen::ModuleGenerator;
 use iac_codegen::outline::{Namespace, unraw};
 
+use super::Struct;
 use super::constraint::Objects;
 use super::schemas::Schemas;
-use super::Struct;
 use crate::model::Program;
 use crate::read::{Configuration, ModuleSource, Project};
 use crate::{Place, Result};
@@ -30,14 +30,23 @@ pub struct Binding {
 }
 
 impl Home {
-    pub fn of_module(module: &Configuration, names: &mut Namespace, objects: &mut Objects) -> Result<Self> {
+    pub fn of_module(
+        module: &Configuration,
+        names: &mut Namespace,
+        objects: &mut Objects,
+    ) -> Result<Self> {
         let (parent, id) = last_names(&module.folder);
         let path = format!("crate::modules::{}", names.file(id));
         let name = objects.name(&[id, &format!("{parent} {id}"), &format!("{id} module")]);
         Self::new(module, id.to_owned(), path, name, objects)
     }
 
-    pub fn of_stack(project: &Project, stack: &Configuration, names: &mut Namespace, objects: &mut Objects) -> Result<Self> {
+    pub fn of_stack(
+        project: &Project,
+        stack: &Configuration,
+        names: &mut Namespace,
+        objects: &mut Objects,
+    ) -> Result<Self> {
         let id = stack_id(project, stack);
         let path = match project.stacks.len() {
             1 => "crate".to_owned(),
@@ -46,10 +55,24 @@ impl Home {
         Self::new(stack, id, path, "Inputs".to_owned(), objects)
     }
 
-    fn new(configuration: &Configuration, id: String, module: String, name: String, objects: &mut Objects) -> Result<Self> {
+    fn new(
+        configuration: &Configuration,
+        id: String,
+        module: String,
+        name: String,
+        objects: &mut Objects,
+    ) -> Result<Self> {
         let fields = objects.of_variables(configuration, &module, &id)?;
         let import = Some(format!("{module}::{name}"));
-        Ok(Self { id, module, inputs: Rc::new(Struct { path: Some(name), import, ..Struct::of(fields) }) })
+        Ok(Self {
+            id,
+            module,
+            inputs: Rc::new(Struct {
+                path: Some(name),
+                import,
+                ..Struct::of(fields)
+            }),
+        })
     }
 }
 
@@ -64,11 +87,22 @@ fn last_names(path: &str) -> (&str, &str) {
 fn stack_id(project: &Project, stack: &Configuration) -> String {
     let root = project.root.canonicalize().unwrap_or_default();
     let short = |stack: &Configuration| match &*stack.folder {
-        "" => root.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        "" => root
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned(),
         folder => last_names(folder).1.to_owned(),
     };
-    let namesakes = project.stacks.iter().filter(|it| short(it).eq_ignore_ascii_case(&short(stack)));
-    let name = if namesakes.count() > 1 && !stack.folder.is_empty() { stack.folder.clone() } else { short(stack) };
+    let namesakes = project
+        .stacks
+        .iter()
+        .filter(|it| short(it).eq_ignore_ascii_case(&short(stack)));
+    let name = if namesakes.count() > 1 && !stack.folder.is_empty() {
+        stack.folder.clone()
+    } else {
+        short(stack)
+    };
     let id = name.replace(|it: char| !it.is_ascii_alphanumeric() && it != '_', "-");
     match id.trim_matches('-') {
         "" => "main".to_owned(),
@@ -77,33 +111,69 @@ fn stack_id(project: &Project, stack: &Configuration) -> String {
 }
 
 impl Binding {
-    pub fn new(source: &ModuleSource, project: &Project, schemas: &Schemas, names: &mut Namespace, objects: &mut Objects, place: &Place) -> Result<Self> {
+    pub fn new(
+        source: &ModuleSource,
+        project: &Project,
+        schemas: &Schemas,
+        names: &mut Namespace,
+        objects: &mut Objects,
+        place: &Place,
+    ) -> Result<Self> {
         let (folder, spelt, version) = match source {
-            ModuleSource::Local(path) if path == ".." || path.starts_with("../") => (project.root.join(path), path.clone(), None),
+            ModuleSource::Local(path) if path == ".." || path.starts_with("../") => {
+                (project.root.join(path), path.clone(), None)
+            }
             ModuleSource::Local(path) => (project.root.join(path), format!("./{path}"), None),
             ModuleSource::Remote(source, version) => {
                 let folder = schemas.registry.module(source, version.as_deref());
-                (folder.map_err(|it| place.error(it))?, source.clone(), version.clone())
+                (
+                    folder.map_err(|it| place.error(it))?,
+                    source.clone(),
+                    version.clone(),
+                )
             }
         };
         let id = match source {
-            ModuleSource::Local(_) => folder.canonicalize().unwrap_or_default().file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            ModuleSource::Local(_) => folder
+                .canonicalize()
+                .unwrap_or_default()
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned(),
             ModuleSource::Remote(source, _) => remote_name(source).to_owned(),
         };
-        let (module, name) = (names.file(&id), objects.name(&[&id, &format!("{id} module")]));
-        let mut generator = ModuleGenerator::from_folder(folder).map_err(|it| place.error(it))?.source(spelt).name(&name);
+        let (module, name) = (
+            names.file(&id),
+            objects.name(&[&id, &format!("{id} module")]),
+        );
+        let mut generator = ModuleGenerator::from_folder(folder)
+            .map_err(|it| place.error(it))?
+            .source(spelt)
+            .name(&name);
         if let Some(version) = version {
             generator = generator.version(version);
         }
-        let outline = generator.outline().map_err(|it| place.error(it))?;
-        let import = outline.path.as_ref().map(|name| format!("crate::modules::{module}::{name}"));
-        Ok(Self { module, structure: Rc::new(Struct { import, ..outline }), generator })
+        let outline = generator.outline(&format!("crate::modules::{module}"));
+        let structure = Rc::new(outline.map_err(|it| place.error(it))?);
+        Ok(Self {
+            module,
+            structure,
+            generator,
+        })
     }
 
     pub fn supply(&self, program: &mut Program) -> Result<()> {
         let folder = format!("src/modules/{}", unraw(&self.module));
-        for (path, text) in self.generator.generate().map_err(|it| Place::whole(&folder).error(it))?.iter() {
-            program.bindings.insert(format!("{folder}/{path}"), text.to_owned());
+        for (path, text) in self
+            .generator
+            .generate()
+            .map_err(|it| Place::whole(&folder).error(it))?
+            .iter()
+        {
+            program
+                .bindings
+                .insert(format!("{folder}/{path}"), text.to_owned());
         }
         Ok(())
     }
@@ -111,8 +181,13 @@ impl Binding {
 
 /// `vpc` for `terraform-aws-modules/vpc/aws`, and otherwise the last name in the source.
 fn remote_name(source: &str) -> &str {
-    let path = source.split('?').next().unwrap_or(source).trim_end_matches('/');
-    let is_from_registry = !path.contains([':', '@']) && !path.contains("//") && !path.starts_with("github.com");
+    let path = source
+        .split('?')
+        .next()
+        .unwrap_or(source)
+        .trim_end_matches('/');
+    let is_from_registry =
+        !path.contains([':', '@']) && !path.contains("//") && !path.starts_with("github.com");
     match last_names(path) {
         (name, _) if is_from_registry && !name.is_empty() => name,
         (_, name) => name.trim_end_matches(".git"),

@@ -10,11 +10,26 @@ use iac_codegen::outline::{Namespace, unraw};
 use super::schemas::{Schema, Schemas};
 use super::{Struct, is_meta};
 use crate::model::Program;
-use crate::read::{Configuration, Entry, ModuleSource, Project, Requirement, locked_version, provider_of, requirements};
+use crate::read::{
+    Configuration, Entry, ModuleSource, Project, Requirement, locked_version, provider_of,
+    requirements,
+};
 use crate::{Place, Result};
 
 /// What the prelude calls its modules, and the program its own.
-pub const TAKEN_MODULES: &[&str] = &["aspects", "backend", "func", "modules", "path", "providers", "provisioner", "stacks", "terraform", "core", "std"];
+pub const TAKEN_MODULES: &[&str] = &[
+    "aspects",
+    "backend",
+    "func",
+    "modules",
+    "path",
+    "providers",
+    "provisioner",
+    "stacks",
+    "terraform",
+    "core",
+    "std",
+];
 
 pub struct Provider {
     name: String,
@@ -41,10 +56,23 @@ impl Provider {
         if let Some(known) = self.used.borrow().get(&key) {
             return Ok(known.clone());
         }
-        let outline = self.schema.generator.borrow().outline(kind, name).map_err(|it| place.error(it))?;
-        let outline = outline.ok_or_else(|| place.error(format!("{} {} has no {kind} type `{name}`", self.source, self.schema.version)))?;
+        let outline = self
+            .schema
+            .generator
+            .borrow()
+            .outline(kind, name)
+            .map_err(|it| place.error(it))?;
+        let outline = outline.ok_or_else(|| {
+            place.error(format!(
+                "{} {} has no {kind} type `{name}`",
+                self.source, self.schema.version
+            ))
+        })?;
         let structure = Rc::new(Struct {
-            path: outline.path.as_ref().map(|path| format!("{}::{path}", self.module)),
+            path: outline
+                .path
+                .as_ref()
+                .map(|path| format!("{}::{path}", self.module)),
             import: Some(match self.bundled {
                 Some(bundled) => format!("iac_{} as {}", bundled.name, self.module),
                 None => format!("crate::providers::{}", self.module),
@@ -60,30 +88,61 @@ impl Providers {
     pub fn new(project: &Project, schemas: &Schemas) -> Result<Self> {
         let (mut found, mut modules) = (Self::default(), Namespace::default());
         for name in TAKEN_MODULES {
-modules.reserve(name);
-}
+            modules.reserve(name);
+        }
         for stack in &project.stacks {
             let family = family(project, stack)?;
-            let needs: Vec<_> = family.iter().flat_map(|&it| requirements(it).into_iter().map(move |need| (it, need))).collect();
+            let needs: Vec<_> = family
+                .iter()
+                .flat_map(|&it| requirements(it).into_iter().map(move |need| (it, need)))
+                .collect();
             for (configuration, (name, need)) in &needs {
-                let same = needs.iter().filter(|(_, (_, it))| it.source.eq_ignore_ascii_case(&need.source));
-                let constraints = BTreeSet::from_iter(same.map(|(_, (_, it))| &*it.version).filter(|it| !it.is_empty()));
+                let same = needs
+                    .iter()
+                    .filter(|(_, (_, it))| it.source.eq_ignore_ascii_case(&need.source));
+                let constraints = BTreeSet::from_iter(
+                    same.map(|(_, (_, it))| &*it.version)
+                        .filter(|it| !it.is_empty()),
+                );
                 let locked = locked_version(&project.root, &stack.folder, &need.source)?;
-                let (schema, bundled) = choose(schemas, name, need, locked, Vec::from_iter(constraints).join(", "), &family)?;
-                let is_same = |it: &&Rc<Provider>| (&it.name, &it.source) == (name, &need.source) && Rc::ptr_eq(&it.schema, &schema);
+                let (schema, bundled) = choose(
+                    schemas,
+                    name,
+                    need,
+                    locked,
+                    Vec::from_iter(constraints).join(", "),
+                    &family,
+                )?;
+                let is_same = |it: &&Rc<Provider>| {
+                    (&it.name, &it.source) == (name, &need.source)
+                        && Rc::ptr_eq(&it.schema, &schema)
+                };
                 let provider = found.all.iter().find(is_same).cloned().unwrap_or_else(|| {
-                    let (name, source, module) = (name.clone(), need.source.clone(), modules.file(name));
-                    found.all.push(Rc::new(Provider { name, source, module, bundled, schema, used: RefCell::default() }));
+                    let (name, source, module) =
+                        (name.clone(), need.source.clone(), modules.file(name));
+                    found.all.push(Rc::new(Provider {
+                        name,
+                        source,
+                        module,
+                        bundled,
+                        schema,
+                        used: RefCell::default(),
+                    }));
                     found.all[found.all.len() - 1].clone()
                 });
-                found.known_as.entry((configuration.folder.clone(), name.clone())).or_insert(provider);
+                found
+                    .known_as
+                    .entry((configuration.folder.clone(), name.clone()))
+                    .or_insert(provider);
             }
         }
         Ok(found)
     }
 
     pub fn get(&self, folder: &str, name: &str) -> Option<&Provider> {
-        self.known_as.get(&(folder.to_owned(), name.to_owned())).map(|it| &**it)
+        self.known_as
+            .get(&(folder.to_owned(), name.to_owned()))
+            .map(|it| &**it)
     }
 
     pub fn module_names(&self) -> impl Iterator<Item = &str> {
@@ -102,9 +161,19 @@ modules.reserve(name);
                 continue;
             }
             let types = types.map(|(kind, name)| format!("{kind}.{name}")).collect();
-            let files = provider.schema.generator.borrow_mut().generate_as(&provider.name, &provider.source, types);
-            for (path, text) in files.map_err(|it| Place::whole(&provider.source).error(it))?.iter() {
-                program.bindings.insert(format!("src/providers/{}/{path}", unraw(&provider.module)), text.to_owned());
+            let files = provider.schema.generator.borrow_mut().generate_as(
+                &provider.name,
+                &provider.source,
+                types,
+            );
+            for (path, text) in files
+                .map_err(|it| Place::whole(&provider.source).error(it))?
+                .iter()
+            {
+                program.bindings.insert(
+                    format!("src/providers/{}/{path}", unraw(&provider.module)),
+                    text.to_owned(),
+                );
             }
             generated.push(provider.module.clone());
         }
@@ -116,7 +185,9 @@ modules.reserve(name);
 fn family<'a>(project: &'a Project, stack: &'a Configuration) -> Result<Vec<&'a Configuration>> {
     let mut family = vec![stack];
     for next in 0.. {
-        let Some(&caller) = family.get(next) else { break };
+        let Some(&caller) = family.get(next) else {
+            break;
+        };
         for call in caller.all("module") {
             if let ModuleSource::Local(folder) = ModuleSource::of(call, &caller.folder)?
                 && family.iter().all(|it| it.folder != folder)
@@ -136,8 +207,13 @@ fn choose(
     constraint: String,
     family: &[&Configuration],
 ) -> Result<(Rc<Schema>, Option<&'static Bundled>)> {
-    let own = schemas.get(&need.source, locked.as_ref().unwrap_or(&constraint)).map_err(|it| need.place.error(it))?;
-    let bundled = Bundled::named(name).filter(|_| need.source.eq_ignore_ascii_case(&format!("hashicorp/{name}")));
+    let own = schemas
+        .get(&need.source, locked.as_ref().unwrap_or(&constraint))
+        .map_err(|it| need.place.error(it))?;
+    let bundled = Bundled::named(name).filter(|_| {
+        need.source
+            .eq_ignore_ascii_case(&format!("hashicorp/{name}"))
+    });
     let Some(bundled) = bundled.filter(|it| it.version == own.version || locked.is_none()) else {
         return Ok((own, None));
     };
@@ -147,22 +223,44 @@ fn choose(
     // The engine knows whether the pins allow it. A newer version may have more than the crate.
     let pinned = [&constraint, bundled.version].join(", ");
     let has_all = |schema: &Rc<Schema>| {
-        let mut entries = family.iter().flat_map(|it| &it.entries).filter(|it| provider_of(it) == Some(name));
+        let mut entries = family
+            .iter()
+            .flat_map(|it| &it.entries)
+            .filter(|it| provider_of(it) == Some(name));
         entries.all(|entry| {
-            let outline = schema.generator.borrow().outline(&entry.name, entry.label(0));
+            let outline = schema
+                .generator
+                .borrow()
+                .outline(&entry.name, entry.label(0));
             outline.ok().flatten().is_some_and(|it| covers(&it, entry))
         })
     };
-    Ok(match schemas.get(&need.source, pinned.trim_start_matches(", ")).ok().filter(has_all) {
-        Some(schema) => (schema, Some(bundled)),
-        None => (own, None),
-    })
+    Ok(
+        match schemas
+            .get(&need.source, pinned.trim_start_matches(", "))
+            .ok()
+            .filter(has_all)
+        {
+            Some(schema) => (schema, Some(bundled)),
+            None => (own, None),
+        },
+    )
 }
 
 /// Whether a struct has a field for all that is set in `block`.
 fn covers(structure: &Struct, block: &Entry) -> bool {
-    block.body().iter().filter(|it| !is_meta(&block.name, &it.name)).all(|entry| {
-        let content = entry.all("content").next().filter(|_| entry.is_dynamic()).unwrap_or(entry);
-        structure.field(entry.kind()).is_some_and(|field| field.ty.structure().is_none_or(|it| covers(it, content)))
-    })
+    block
+        .body()
+        .iter()
+        .filter(|it| !is_meta(&block.name, &it.name))
+        .all(|entry| {
+            let content = entry
+                .all("content")
+                .next()
+                .filter(|_| entry.is_dynamic())
+                .unwrap_or(entry);
+            structure
+                .field(entry.kind())
+                .is_some_and(|field| field.ty.structure().is_none_or(|it| covers(it, content)))
+        })
 }

@@ -30,7 +30,9 @@ pub fn converted(given: &Type, wanted: &Type) -> Option<Type> {
 
 /// The item type of a list of these. Two different structs cannot be in one.
 pub fn mix<'a>(items: impl IntoIterator<Item = &'a Type>) -> Option<Type> {
-    items.into_iter().try_fold(Type::Untyped, |all, next| mix_two(&all, next))
+    items
+        .into_iter()
+        .try_fold(Type::Untyped, |all, next| mix_two(&all, next))
 }
 
 fn mix_two(one: &Type, other: &Type) -> Option<Type> {

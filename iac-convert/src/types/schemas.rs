@@ -10,7 +10,8 @@ use iac_codegen::ProviderGenerator;
 /// Gets providers and modules from where the engine does. An error is a message for the user.
 pub trait Registry {
     /// The schema of the version that the engine chooses under `constraint`, and that version.
-    fn provider(&self, source: &str, constraint: Option<&str>) -> Result<(Vec<u8>, String), String>;
+    fn provider(&self, source: &str, constraint: Option<&str>)
+    -> Result<(Vec<u8>, String), String>;
     /// A folder with the module, which lasts as long as the registry.
     fn module(&self, source: &str, version: Option<&str>) -> Result<PathBuf, String>;
 }
@@ -29,7 +30,10 @@ pub struct Schema {
 impl<'a> Schemas<'a> {
     /// None yet.
     pub fn new(registry: &'a dyn Registry) -> Self {
-        Self { registry, loaded: RefCell::default() }
+        Self {
+            registry,
+            loaded: RefCell::default(),
+        }
     }
 
     /// An empty `constraint` allows any version.
@@ -38,14 +42,22 @@ impl<'a> Schemas<'a> {
         if let Some(known) = self.loaded.borrow().get(&key) {
             return Ok(known.clone());
         }
-        let (bytes, version) = self.registry.provider(source, Some(constraint).filter(|it| !it.is_empty()))?;
+        let (bytes, version) = self
+            .registry
+            .provider(source, Some(constraint).filter(|it| !it.is_empty()))?;
         let mut loaded = self.loaded.borrow_mut();
-        let same = loaded.iter().find(|(other, schema)| other.0 == key.0 && schema.version == version);
+        let same = loaded
+            .iter()
+            .find(|(other, schema)| other.0 == key.0 && schema.version == version);
         let schema = match same {
             Some((_, schema)) => schema.clone(),
             None => {
-                let generator = ProviderGenerator::from_schema(&bytes).map_err(|it| it.to_string())?;
-                Rc::new(Schema { generator: RefCell::new(generator), version })
+                let generator =
+                    ProviderGenerator::from_schema(&bytes).map_err(|it| it.to_string())?;
+                Rc::new(Schema {
+                    generator: RefCell::new(generator),
+                    version,
+                })
             }
         };
         loaded.insert(key, schema.clone());

@@ -1,11 +1,13 @@
 //! Terraform's own meaning, where iac's function or method of that name has a safer one. A port of
 //! deployed HCL needs these to keep its values.
 
+use super::arguments::MapOf;
 use super::call;
 use crate::base::Number;
-use crate::model::term::{Operator, Term};
+use crate::model::term::{Access, Operator, Term};
 use crate::typed::Untyped;
 use crate::typed::expr::Expr;
+use crate::typed::field::{Ref, Type};
 use crate::typed::value::{Complete, IntoExpr, Value};
 
 macro_rules! of_any_two {
@@ -39,4 +41,31 @@ pub fn replace(
     to: impl IntoExpr<String>,
 ) -> Expr<String> {
     call("replace", [text.term(), from.term(), to.term()])
+}
+
+/// The value under `key`, or else `default`, which the engine converts to the type of the map's values.
+pub fn lookup<T: Type>(
+    map: impl MapOf<T>,
+    key: impl IntoExpr<String>,
+    default: impl Value<State: Complete>,
+) -> Ref<T> {
+    T::reference(Term::call(
+        "lookup",
+        [map.term(), key.term(), default.term()],
+    ))
+}
+
+/// `lookup(object, "name", default)`, for the getter `object.name()`. The default counts only if the
+/// object turns out to lack the field, and not for a null.
+pub fn lookup_field<V: Value>(field: V, default: impl Value<State: Complete>) -> Ref<V::Type> {
+    V::Type::reference(match field.term().last_step() {
+        Some((object, Access::Attribute(key))) => Term::call(
+            "lookup",
+            [object.clone(), Term::text(key.name()), default.term()],
+        ),
+        _ => Term::invalid(
+            "`lookup_field` is not given a field",
+            "pass a getter's result, or use `func::lookup`",
+        ),
+    })
 }
