@@ -32,5 +32,7 @@ mod text;
 pub use error::{Error, Result};
 pub use files::Files;
 pub use kubernetes::KubernetesGenerator;
+#[doc(hidden)]
+pub use kubernetes::{catalog, manifests};
 pub use module::ModuleGenerator;
 pub use provider::ProviderGenerator;

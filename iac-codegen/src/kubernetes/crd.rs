@@ -27,7 +27,7 @@ pub(super) fn definitions(document: &Node) -> Result<Vec<(Definition, usize)>> {
     Ok(found)
 }
 
-fn versions(crd: &Node) -> Result<Vec<(Definition, usize)>> {
+pub(super) fn versions(crd: &Node) -> Result<Vec<(Definition, usize)>> {
     let api_version = crd.text("apiVersion")?;
     if !["", API_VERSION].contains(&api_version) {
         return Err(crd.need("apiVersion")?.fault(format!(
@@ -57,6 +57,7 @@ fn versions(crd: &Node) -> Result<Vec<(Definition, usize)>> {
             kind: Some(Kind {
                 api_version: format!("{group}/{version}"),
                 is_stored: true,
+                is_namespaced: spec.text("scope")? != "Cluster",
             }),
         };
         found.push((definition, entry.line));

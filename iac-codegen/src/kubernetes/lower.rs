@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::KubernetesGenerator;
+use super::catalog::{Catalog, KindEntry, Member, Shape};
 use super::schema::{Definition, OBJECT_META, Property, Schema};
 use crate::rust::doc;
 use crate::rust::model::{Field, Item, Struct, Type, key_value};
@@ -26,6 +27,7 @@ pub(super) struct Lowering<'a> {
     module: &'a str,
     types: Namespace,
     items: Vec<Item>,
+    catalog: &'a mut Catalog,
     /// The unnamed objects of the current definition. A CRD spells each out wherever it is used.
     shapes: HashMap<(&'a [Property], bool), String>,
 }
@@ -45,6 +47,7 @@ impl<'a> Lowering<'a> {
         placed: &'a BTreeMap<&'a str, Placed>,
         module: &'a str,
         types: Namespace,
+        catalog: &'a mut Catalog,
     ) -> Self {
         Self {
             options,
@@ -52,6 +55,7 @@ impl<'a> Lowering<'a> {
             module,
             types,
             items: Vec::new(),
+            catalog,
             shapes: HashMap::new(),
         }
     }
@@ -81,6 +85,14 @@ impl<'a> Lowering<'a> {
             ),
             None => (format!("The API's {name}."), Vec::new()),
         };
+        self.catalog
+            .kinds
+            .extend(definition.kind.iter().map(|kind| KindEntry {
+                api_version: kind.api_version.clone(),
+                kind: definition.name.clone(),
+                path: format!("{}::{}", self.module, placed.name),
+                is_namespaced: kind.is_namespaced,
+            }));
         let is_kind = definition.kind.is_some();
         let provider = self.options.provider.iter().filter(|_| is_kind);
         attributes.extend(provider.map(|path| format!("provider = {path}")));
@@ -147,6 +159,17 @@ impl<'a> Lowering<'a> {
                 Some(format!("{side}_items = {}", u32::try_from(count?).ok()?))
             }));
         }
+        if owner.is_settable {
+            let member = Member {
+                name: property.name.clone(),
+                ident: name.clone(),
+                shape: self.shape(&ty),
+                is_required,
+                is_secret: property.is_secret,
+            };
+            let path = format!("{}::{}", self.module, owner.name);
+            self.catalog.structs.entry(path).or_default().push(member);
+        }
         if camel_case(&name) != property.name {
             attributes.push(key_value("rename", &property.name));
         }
@@ -188,6 +211,32 @@ impl<'a> Lowering<'a> {
         }
     }
 
+    /// What [`ty`](Self::ty) wrote, for the catalog.
+    fn shape(&self, ty: &Type) -> Shape {
+        let name = match ty {
+            Type::String => return Shape::String,
+            Type::Bool => return Shape::Bool,
+            Type::Number => return Shape::Number,
+            Type::Any | Type::Untyped => return Shape::Any,
+            Type::Option(inner) => return self.shape(inner),
+            Type::List(item) | Type::Set(item) => return Shape::List(self.shape(item).into()),
+            Type::Map(item) => return Shape::Map(self.shape(item).into()),
+            Type::Named(name) => name.trim_start_matches("Box<").trim_end_matches('>'),
+        };
+        match (
+            name.strip_prefix(RUNTIME),
+            name.strip_prefix("super::super::"),
+        ) {
+            _ if name == "i32" => Shape::Int32,
+            _ if name == "i64" => Shape::Int64,
+            (Some("::IntOrString"), _) => Shape::IntOrString,
+            (Some("::Quantity"), _) => Shape::Quantity,
+            (Some(_), _) => Shape::Struct(name.to_owned()),
+            (None, Some(path)) => Shape::Struct(path.to_owned()),
+            (None, None) => Shape::Struct(format!("{}::{name}", self.module)),
+        }
+    }
+
     /// The name of an object that has none: its path. One seen before is an alias.
     fn unnamed(&mut self, owner: Owner<'_>, field: &str, properties: &'a [Property]) -> String {
         let stem = owner.name.trim_end_matches('_');
@@ -197,6 +246,8 @@ impl<'a> Lowering<'a> {
         let doc = format!("{} in [`{}`].", doc::code(field), owner.name);
         let shape = (properties, owner.is_settable);
         if let Some(target) = self.shapes.get(&shape).cloned() {
+            let path = |name| format!("{}::{name}", self.module);
+            self.catalog.aliases.insert(path(&name), path(&target));
             let name = name.clone();
             self.items.push(Item::StructAlias {
                 name,

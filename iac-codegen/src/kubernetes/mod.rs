@@ -1,8 +1,10 @@
 //! Kubernetes kinds, from custom resource definitions and from an API server's OpenAPI.
 
+pub mod catalog;
 mod crd;
 mod input;
 mod lower;
+pub mod manifests;
 mod openapi;
 mod schema;
 mod tree;
@@ -12,6 +14,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::{Error, Files, Result};
+use catalog::Catalog;
 use input::{Fault, Node};
 use schema::Definition;
 
@@ -65,7 +68,7 @@ impl KubernetesGenerator {
     pub fn source(mut self, name: &str, bytes: &[u8]) -> Result<Self> {
         let text = crate::text::decode(bytes).map_err(|error| error.at(name))?;
         let placed = |fault: Fault| Error::new(fault.message).at(format!("{name}:{}", fault.line));
-        for document in input::documents(&text).map_err(placed)? {
+        for document in input::stream(&text).map_err(placed)?.documents {
             for (definition, line) in definitions(&document).map_err(placed)? {
                 self.define(definition, format!("{name}:{line}"))?;
             }
@@ -95,6 +98,10 @@ impl KubernetesGenerator {
 
     /// Every kind that was read, with its list and the types inside it.
     pub fn generate(&self) -> Result<Files> {
+        Ok(self.generate_with_catalog()?.0)
+    }
+
+    fn generate_with_catalog(&self) -> Result<(Files, Catalog)> {
         let mut definitions = self.definitions.values();
         if !definitions.any(|(definition, _)| definition.kind.is_some()) {
             return Err(Error::new(format!(

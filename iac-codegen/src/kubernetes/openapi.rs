@@ -17,6 +17,13 @@ const SECRETS: [(&str, &str); 3] = [
 /// A group, a version and a kind.
 type Identity<'a> = [&'a str; 3];
 
+/// What its paths say of a kind.
+#[derive(Default)]
+struct Service {
+    is_listed: bool,
+    is_namespaced: bool,
+}
+
 /// Every schema in `document`, with its line.
 pub(super) fn definitions(document: &Node) -> Result<Vec<(Definition, usize)>> {
     let served = served(document)?;
@@ -53,17 +60,18 @@ pub(super) fn definitions(document: &Node) -> Result<Vec<(Definition, usize)>> {
     Ok(found)
 }
 
-fn kind(schema: &Node, served: &HashMap<Identity<'_>, bool>) -> Result<Option<Kind>> {
+fn kind(schema: &Node, served: &HashMap<Identity<'_>, Service>) -> Result<Option<Kind>> {
     let [only] = schema.list(IDENTITY)? else {
         return Ok(None);
     };
     let identity @ [group, version, _] = identity(only)?;
-    Ok(served.get(&identity).map(|&is_stored| Kind {
+    Ok(served.get(&identity).map(|service| Kind {
         api_version: match group {
             "" => version.to_owned(),
             _ => format!("{group}/{version}"),
         },
-        is_stored,
+        is_stored: service.is_listed,
+        is_namespaced: service.is_namespaced,
     }))
 }
 
@@ -75,16 +83,17 @@ fn identity(node: &Node) -> Result<Identity<'_>> {
     ])
 }
 
-/// The kinds that have a path of their own, and whether each can be listed.
-fn served(document: &Node) -> Result<HashMap<Identity<'_>, bool>> {
-    let mut served = HashMap::new();
+/// The kinds that have a path of their own.
+fn served(document: &Node) -> Result<HashMap<Identity<'_>, Service>> {
+    let mut served = HashMap::<_, Service>::new();
     let paths = document.entries("paths")?;
     // Below an object's name are its subresources, such as `scale`.
-    for (_, methods) in paths.filter(|(path, _)| !path.contains("{name}/")) {
+    for (path, methods) in paths.filter(|(path, _)| !path.contains("{name}/")) {
         for operation in methods.as_map().into_iter().flat_map(|all| all.values()) {
             if let Some(node) = operation.get(IDENTITY) {
-                let lists = operation.text("x-kubernetes-action")? == "list";
-                *served.entry(identity(node)?).or_default() |= lists;
+                let service = served.entry(identity(node)?).or_default();
+                service.is_listed |= operation.text("x-kubernetes-action")? == "list";
+                service.is_namespaced |= path.contains("{namespace}");
             }
         }
     }

@@ -26,6 +26,7 @@ pub(super) struct Kind {
     pub api_version: String,
     /// A review, for one, is only ever sent: it has no name and no list.
     pub is_stored: bool,
+    pub is_namespaced: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::KubernetesGenerator;
+use super::catalog::Catalog;
 use super::lower::{Lowering, Placed};
 use super::schema::{Definition, OBJECT_META, Schema};
 use crate::rust::model::{Item, SourceFile};
@@ -16,7 +17,7 @@ const SHARED_GROUP: &str = "meta";
 /// The structs to write, by group and version.
 type Groups<'a> = BTreeMap<&'a str, BTreeMap<&'a str, Vec<&'a Definition>>>;
 
-pub(super) fn files(options: &KubernetesGenerator) -> Result<Files> {
+pub(super) fn files(options: &KubernetesGenerator) -> Result<(Files, Catalog)> {
     let (used, settable) = (reachable(options, true)?, reachable(options, false)?);
     let mut groups = Groups::new();
     for (definition, _) in used.iter().map(|id| &options.definitions[*id]) {
@@ -44,12 +45,13 @@ pub(super) fn files(options: &KubernetesGenerator) -> Result<Files> {
     }
 
     let (mut files, mut root) = (Files::default(), Vec::new());
+    let mut catalog = Catalog::default();
     for (group, folder, children) in modules {
         let directory = names::unraw(&folder);
         let mut versions = Vec::new();
         for (module, path, members, types) in children {
             let title = title(&members);
-            let items = Lowering::new(options, &placed, &path, types).items(&members);
+            let items = Lowering::new(options, &placed, &path, types, &mut catalog).items(&members);
             let name = format!("{directory}/{}.rs", names::unraw(&module));
             files.insert(name, file(title, items).print());
             versions.push(child(module, None));
@@ -67,7 +69,7 @@ pub(super) fn files(options: &KubernetesGenerator) -> Result<Files> {
     let mut root = file("Kubernetes kinds, by group and version.".to_owned(), root);
     root.allow = [&ALLOWED_LINTS[..], &["clippy::upper_case_acronyms"]].concat();
     files.insert("mod.rs", root.print());
-    Ok(files)
+    Ok((files, catalog))
 }
 
 /// The kinds, and the definitions that they lead to, with or without going through a `status`.

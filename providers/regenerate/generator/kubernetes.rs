@@ -1,10 +1,13 @@
 //! `iac_kubernetes::api`: every kind that a real API server offers by default.
 
-use iac_codegen::KubernetesGenerator;
+use iac_codegen::{KubernetesGenerator, catalog};
 use iac_test_support::Cluster;
 
 use crate::Result;
 use crate::package::Package;
+
+/// From it `cargo iac convert` knows the kinds' fields without a cluster.
+const CATALOG: &str = "iac-convert/src/kubernetes/built_in.jsonl";
 
 pub fn add_api(package: &mut Package) -> Result<()> {
     let mut generator = KubernetesGenerator::new()
@@ -14,7 +17,9 @@ pub fn add_api(package: &mut Package) -> Result<()> {
     for document in Cluster::start().openapi() {
         generator = generator.source("the API server's OpenAPI", document.as_bytes())?;
     }
-    for (path, text) in generator.generate()?.iter() {
+    let (files, catalog) = catalog::generate(&generator)?;
+    package.insert_beside(CATALOG, &catalog.to_text());
+    for (path, text) in files.iter() {
         package.insert(&format!("api/{path}"), text);
         let group = path.split('/').next().unwrap_or(path);
         let implied = package.implied.entry(group.to_owned()).or_default();

@@ -39,6 +39,11 @@ impl Package {
         self.files.insert(format!("src/{path}"), text);
     }
 
+    /// Adds a file of another crate, by its path from the workspace's root.
+    pub fn insert_beside(&mut self, path: &str, text: &str) {
+        self.files.insert(format!("../../{path}"), text);
+    }
+
     pub fn into_files(mut self) -> Files {
         self.files.insert("src/lib.rs", self.root.as_str());
         let manifest = self.manifest();

@@ -6,10 +6,10 @@ use std::{fmt, io};
 
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
-use super::{Fault, Node, Value, repeated_key};
+use super::{Fault, Node, Stream, Style, Value, repeated_key};
 
 /// One document, or several in a row as kubectl prints them.
-pub(super) fn documents(text: &str) -> super::Result<Vec<Node>> {
+pub(super) fn stream(text: &str) -> super::Result<Stream> {
     let line = Cell::new(1);
     let mut parser = serde_json::Deserializer::from_reader(Counted(text.as_bytes(), &line));
     let mut documents = Vec::new();
@@ -23,7 +23,10 @@ pub(super) fn documents(text: &str) -> super::Result<Vec<Node>> {
             },
         })?);
     }
-    Ok(documents)
+    Ok(Stream {
+        documents,
+        ..Stream::default()
+    })
 }
 
 /// Counts the lines that the parser has taken, which it takes a byte at a time.
@@ -44,9 +47,9 @@ impl io::Read for Counted<'_> {
 struct Lines<'a>(&'a Cell<usize>);
 
 impl Lines<'_> {
-    fn scalar<E>(self, scalar: impl ToString) -> Result<Node, E> {
-        let (line, value) = (self.0.get(), Value::Scalar(scalar.to_string().into()));
-        Ok(Node { line, value })
+    fn scalar<E>(self, scalar: impl ToString, style: Style) -> Result<Node, E> {
+        let value = Value::Scalar(scalar.to_string().into(), style);
+        Ok(Node::new(self.0.get(), value))
     }
 }
 
@@ -66,28 +69,27 @@ impl<'de> Visitor<'de> for Lines<'_> {
     }
 
     fn visit_unit<E>(self) -> Result<Node, E> {
-        let (line, value) = (self.0.get(), Value::Null);
-        Ok(Node { line, value })
+        Ok(Node::new(self.0.get(), Value::Null))
     }
 
     fn visit_bool<E>(self, value: bool) -> Result<Node, E> {
-        self.scalar(value)
+        self.scalar(value, Style::Plain)
     }
 
     fn visit_i64<E>(self, value: i64) -> Result<Node, E> {
-        self.scalar(value)
+        self.scalar(value, Style::Plain)
     }
 
     fn visit_u64<E>(self, value: u64) -> Result<Node, E> {
-        self.scalar(value)
+        self.scalar(value, Style::Plain)
     }
 
     fn visit_f64<E>(self, value: f64) -> Result<Node, E> {
-        self.scalar(value)
+        self.scalar(value, Style::Plain)
     }
 
     fn visit_str<E>(self, value: &str) -> Result<Node, E> {
-        self.scalar(value)
+        self.scalar(value, Style::Text)
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Node, A::Error> {
@@ -95,8 +97,7 @@ impl<'de> Visitor<'de> for Lines<'_> {
         while let Some(item) = list.next_element_seed(self)? {
             items.push(item);
         }
-        let value = Value::List(items.into());
-        Ok(Node { line, value })
+        Ok(Node::new(line, Value::List(items.into())))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Node, A::Error> {
@@ -106,9 +107,15 @@ impl<'de> Visitor<'de> for Lines<'_> {
                 return Err(de::Error::custom(repeated_key(&key)));
             }
             let (line, value) = (self.0.get(), map.next_value_seed(self)?.value);
-            entries.insert(key, Node { line, value });
+            let position = entries.len();
+            entries.insert(
+                key,
+                Node {
+                    position,
+                    ..Node::new(line, value)
+                },
+            );
         }
-        let value = Value::Map(entries.into());
-        Ok(Node { line, value })
+        Ok(Node::new(line, Value::Map(entries.into())))
     }
 }

@@ -1,25 +1,26 @@
 //! YAML, with anchors and merge keys.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
+use saphyr_parser::{Event, Parser, ScalarStyle, StrInput, Tag};
 
-use super::{Fault, Node, Result, Value, repeated_key};
+use super::{Fault, Node, Result, Stream, Style, Value, comments, repeated_key};
 
 /// As for JSON.
 const MAX_DEPTH: usize = 128;
 /// How many nodes the aliases of a file may stand for. A few lines can stand for billions.
 const MAX_ALIASED: usize = 1_000_000;
 
-pub(super) fn documents(text: &str) -> Result<Vec<Node>> {
+pub(super) fn stream(text: &str) -> Result<Stream> {
     let mut reader = Reader {
         events: Parser::new_from_str(text),
         anchors: HashMap::new(),
+        scalars: Vec::new(),
         nodes: 0,
         aliased: 0,
         deepest: 0,
     };
-    reader.stream().map_err(|mut fault| {
+    let documents = reader.documents().map_err(|mut fault| {
         let line = text.lines().nth(fault.line.saturating_sub(1));
         let mut before = text.lines().take(fault.line);
         if line.is_some_and(|line| line.contains("{{"))
@@ -28,12 +29,19 @@ pub(super) fn documents(text: &str) -> Result<Vec<Node>> {
             fault.message += "; if this is a Helm template, render it with `helm template` first";
         }
         fault
+    })?;
+    let comments = comments::between(&reader.scalars, text);
+    Ok(Stream {
+        documents,
+        comments,
     })
 }
 
 struct Reader<'a> {
     events: Parser<'a, StrInput<'a>>,
     anchors: HashMap<usize, Anchored>,
+    /// Where a `#` starts no comment.
+    scalars: Vec<comments::Extent>,
     /// How many nodes there are so far, with aliases written out.
     nodes: usize,
     aliased: usize,
@@ -49,7 +57,7 @@ struct Anchored {
 }
 
 impl<'a> Reader<'a> {
-    fn stream(&mut self) -> Result<Vec<Node>> {
+    fn documents(&mut self) -> Result<Vec<Node>> {
         let mut documents = Vec::new();
         loop {
             match self.event()?.0 {
@@ -62,7 +70,14 @@ impl<'a> Reader<'a> {
 
     fn event(&mut self) -> Result<(Event<'a>, usize)> {
         match self.events.next_event() {
-            Some(Ok((event, span))) => Ok((event, span.start.line())),
+            Some(Ok((event, span))) => {
+                if let Event::Scalar(text, style, ..) = &event
+                    && text.contains('#')
+                {
+                    self.scalars.push(comments::content(span, *style));
+                }
+                Ok((event, span.start.line()))
+            }
             Some(Err(error)) => Err(Fault {
                 line: error.marker().line(),
                 message: format!("this is not valid YAML: {}", error.info()),
@@ -78,16 +93,15 @@ impl<'a> Reader<'a> {
         self.deepest = 0;
         self.grow(1, depth, line)?;
         let (anchor, value) = match event {
-            Event::Scalar(text, ScalarStyle::Plain, anchor, _) if is_null(&text) => {
-                (anchor, Some(Value::Null))
+            Event::Scalar(text, style, anchor, tag) => {
+                (anchor, Some(scalar(&text, style, tag.as_deref())))
             }
-            Event::Scalar(text, _, anchor, _) => (anchor, Some(Value::Scalar(text.into()))),
             Event::SequenceStart(anchor, _) => (anchor, Some(self.sequence(depth + 1)?)),
             Event::MappingStart(anchor, _) => (anchor, Some(self.mapping(depth + 1)?)),
             Event::Alias(anchor) => (0, Some(self.alias(anchor, depth, line)?)),
             _ => (0, None),
         };
-        let node = value.map(|value| Node { line, value });
+        let node = value.map(|value| Node::new(line, value));
         if let Some(node) = node.as_ref().filter(|_| anchor != 0) {
             let anchored = Anchored {
                 node: node.clone(),
@@ -131,30 +145,55 @@ impl<'a> Reader<'a> {
         Ok(Value::List(items.into()))
     }
 
+    /// As for kubectl, `<<` replaces the keys that stand before it, and gives way to those after it.
     fn mapping(&mut self, depth: usize) -> Result<Value> {
-        let (mut entries, mut merged) = (BTreeMap::new(), Vec::new());
+        let (mut entries, mut written) = (BTreeMap::new(), HashSet::new());
+        let mut put = |name: &str, mut node: Node| {
+            let earlier = entries.get(name).map(|it: &Node| it.position);
+            node.position = earlier.unwrap_or(entries.len());
+            entries.insert(name.to_owned(), node);
+        };
         while let Some(key) = self.node(depth)? {
-            let name = key
-                .as_text()
-                .ok_or_else(|| key.fault("a key must be text"))?;
+            let Value::Scalar(name, style) = &key.value else {
+                return Err(key.fault("a key must be text"));
+            };
             let value = self.node(depth)?.map_or(Value::Null, |node| node.value);
-            let node = Node { value, ..key };
-            if name == "<<" {
-                merged.extend_from_slice(node.as_list().unwrap_or(std::slice::from_ref(&node)));
-            } else if entries.insert(name.to_owned(), node).is_some() {
+            let node = Node {
+                key_style: style.clone(),
+                ..Node::new(key.line, value)
+            };
+            if &**name == "<<" && *style != Style::Text {
+                let sources = node.as_list().unwrap_or(std::slice::from_ref(&node));
+                for source in sources.iter().rev() {
+                    let more = source
+                        .as_map()
+                        .ok_or_else(|| source.fault("`<<` merges only mappings"))?;
+                    let mut more = Vec::from_iter(more);
+                    more.sort_by_key(|(_, node)| node.position);
+                    more.into_iter()
+                        .for_each(|(name, node)| put(name, node.clone()));
+                }
+            } else if written.insert(name.clone()) {
+                put(name, node);
+            } else {
                 return Err(key.fault(repeated_key(name)));
-            }
-        }
-        for source in &merged {
-            let more = source.as_map();
-            for (name, node) in more.ok_or_else(|| source.fault("`<<` merges only mappings"))? {
-                entries.entry(name.clone()).or_insert_with(|| node.clone());
             }
         }
         Ok(Value::Map(entries.into()))
     }
 }
 
-fn is_null(plain: &str) -> bool {
-    matches!(plain, "" | "~" | "null" | "Null" | "NULL")
+fn scalar(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Value {
+    let style = match tag {
+        Some(tag) if tag.is_yaml_core_schema() => match tag.suffix.as_str() {
+            "null" => return Value::Null,
+            "str" => Style::Text,
+            name => Style::Tagged(format!("!!{name}").into()),
+        },
+        Some(tag) => Style::Tagged(tag.to_string().into()),
+        None if style != ScalarStyle::Plain => Style::Text,
+        None if matches!(text, "" | "~" | "null" | "Null" | "NULL") => return Value::Null,
+        None => Style::Plain,
+    };
+    Value::Scalar(text.into(), style)
 }
