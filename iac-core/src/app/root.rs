@@ -14,6 +14,7 @@ use crate::base::{At, Format};
 use crate::model::store::{Records, StackRecord, Store};
 use crate::synth;
 use crate::synth::Synthesis;
+use crate::yaml;
 
 /// All the stacks of a program. Clones share them.
 ///
@@ -109,9 +110,13 @@ impl App {
     #[track_caller]
     pub fn synth(&self) -> Result<Synthesis> {
         let at = Location::caller();
-        self.after_aspects(at, |store, records| synth::prepare(store, records, at))
-            .and_then(|prepared| prepared.write(at))
-            .inspect_err(|error| synth::write_diagnostics(error.diagnostics()))
+        self.after_aspects(at, |store, records| {
+            let prepared = synth::prepare(store, records, at)?;
+            yaml::write_if_asked(store, records, at)?;
+            Ok(prepared)
+        })
+        .and_then(|prepared| prepared.write(at))
+        .inspect_err(|error| synth::write_diagnostics(error.diagnostics()))
     }
 
     /// Gives `read` the records as the aspects and validations leave them.

@@ -38,6 +38,10 @@ pub const REVISIONS_VARIABLE: &str = "IAC_REVISIONS";
 /// The environment variable that names a file for a failed synthesis to write its diagnostics into,
 /// as a JSON array. Each has a `severity`, `summary`, `stack`, `location` and `help`.
 pub const DIAGNOSTICS_VARIABLE: &str = "IAC_DIAGNOSTICS";
+/// The environment variable that names a file for synthesis to write the Kubernetes objects of all
+/// stacks into, as [`Scope::to_yaml`](crate::Scope::to_yaml) gives them. What YAML cannot hold then
+/// fails the synthesis.
+pub const YAML_VARIABLE: &str = "IAC_YAML";
 
 /// The stacks of one app.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -11,10 +11,12 @@ use std::sync::Arc;
 use self::data::{Data, Unknown};
 use self::evaluate::Evaluator;
 use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::graph;
+use crate::base::manifest::YAML_VARIABLE;
 use crate::base::report::Report;
+use crate::base::{At, graph};
 use crate::check::Audience;
 use crate::model::meta::Override;
+use crate::model::settings;
 use crate::model::store::{Record, Records, Store};
 use crate::model::term::MAX_DEPTH;
 use crate::resolve::Resolved;
@@ -31,6 +33,24 @@ pub(crate) fn text(store: &Arc<Store>, records: &Records, scope: usize) -> Resul
     let (app, report) = compile::app(store, records, Audience::Yaml);
     report.finish()?;
     documents(&app, scope)
+}
+
+/// Writes the objects of every stack for the tool that ran the program, if it asked for them.
+pub(crate) fn write_if_asked(store: &Arc<Store>, records: &Records, at: At) -> Result<()> {
+    let Some(path) = settings::variable(YAML_VARIABLE) else {
+        return Ok(());
+    };
+    let (app, mut report) = compile::app(store, records, Audience::Yaml);
+    let scopes = records.stacks.iter().map(|stack| stack.scope);
+    let live = scopes.filter(|scope| !records.scopes[*scope].retired);
+    let mut texts: Vec<_> = live.map(|it| documents(&app, it)).collect::<Result<_>>()?;
+    texts.retain(|text| !text.is_empty());
+    if let Err(cause) = std::fs::write(&path, texts.join("---\n")) {
+        let message = format!("cannot write {}: {cause}", path.display());
+        let remedy = format!("set {YAML_VARIABLE} to a file in a folder that exists");
+        report.add(Diagnostic::error(at, message, remedy));
+    }
+    report.finish().map(drop)
 }
 
 fn documents(app: &Resolved<'_>, scope: usize) -> Result<String> {
