@@ -14,7 +14,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use args::Command;
-use commands::{diff, drift, exec, generate, graph, list, new, output, run, watch};
+use commands::{convert, diff, drift, exec, generate, graph, list, new, output, run, watch};
 use ui::Screen;
 
 fn main() -> ExitCode {
@@ -22,6 +22,7 @@ fn main() -> ExitCode {
     let screen = Arc::new(Screen::new(command.wants_json()));
     let result = match &command {
         Command::New(args) => new::create(args, &screen),
+        Command::Convert(args) => convert::convert(args, &screen),
         Command::Synth(args) => list::synth(args, &screen),
         Command::List(args) => list::list(args, &screen),
         Command::Validate(args) => run::validate(args, &screen),

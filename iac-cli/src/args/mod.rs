@@ -21,6 +21,8 @@ pub use run::{Apply, Deploy, Detail, Drift, Mode, Plan, Run};
 pub enum Command {
     /// Create a project that is ready to deploy
     New(New),
+    /// Turn Kubernetes manifests into a project
+    Convert(crate::commands::convert::Convert),
     /// Run the program and write its stacks to iac.out
     Synth(Synth),
     /// List the stacks in the order of deployment

@@ -1,5 +1,6 @@
 //! One module for each command or family of commands. Each returns its exit code.
 
+pub mod convert;
 pub mod diff;
 pub mod drift;
 pub mod exec;

@@ -1,6 +1,6 @@
 //! `new`: a project that builds and deploys at once.
 
-mod origin;
+pub(super) mod origin;
 
 use std::fs;
 use std::path::Path;
