@@ -1,5 +1,6 @@
 //! `cargo iac`, driven as a user drives it, against the real engines.
 
+mod convert_kubernetes;
 mod crashes;
 mod engine_settings;
 mod faults;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use saphyr_parser::{Event, Parser, ScalarStyle, StrInput, Tag};
+use saphyr_parser::{Event, Parser, ScalarStyle, Span, StrInput, Tag};
 
 use super::{Fault, Node, Result, Stream, Style, Value, comments, repeated_key};
 
@@ -41,7 +41,7 @@ struct Reader<'a> {
     events: Parser<'a, StrInput<'a>>,
     anchors: HashMap<usize, Anchored>,
     /// Where a `#` starts no comment.
-    scalars: Vec<comments::Extent>,
+    scalars: Vec<(Span, ScalarStyle)>,
     /// How many nodes there are so far, with aliases written out.
     nodes: usize,
     aliased: usize,
@@ -74,7 +74,7 @@ impl<'a> Reader<'a> {
                 if let Event::Scalar(text, style, ..) = &event
                     && text.contains('#')
                 {
-                    self.scalars.push(comments::content(span, *style));
+                    self.scalars.push((span, *style));
                 }
                 Ok((event, span.start.line()))
             }

@@ -32,6 +32,8 @@ pub struct Builder<'m, 'a> {
     object: &'a Object,
     overrides: Vec<Link>,
     holds_secret: bool,
+    /// How many `list!` and `map!` are around the code that is being written.
+    macros: usize,
 }
 
 /// Where a value is.
@@ -50,6 +52,7 @@ impl<'m, 'a> Builder<'m, 'a> {
             object,
             overrides: Vec::new(),
             holds_secret: false,
+            macros: 0,
         };
         let builder = this.whole(path, &object.body, &Trail::default(), 0);
         let mut options = this.overrides;
@@ -249,7 +252,7 @@ impl<'m, 'a> Builder<'m, 'a> {
             Shape::Struct(path) => self.whole(path, value, &site.trail, site.nesting + 1),
             Shape::Map(item) if **item == Shape::String => self.labels(value, site),
             Shape::List(item) | Shape::Map(item) => self.collection(item, value, site),
-            _ => literal::scalar(value),
+            _ => self.scalar(value),
         }
     }
 
@@ -286,6 +289,7 @@ impl<'m, 'a> Builder<'m, 'a> {
             .entries()
             .iter()
             .map(|(key, it)| (Some(key), site.trail.key(key), it));
+        self.macros += usize::from(!is_array);
         let parts = items.chain(entries).map(|(key, trail, part)| {
             let comments = self.module.comments.through(part.line);
             let inner = Site { trail, ..*site };
@@ -301,18 +305,27 @@ impl<'m, 'a> Builder<'m, 'a> {
             };
             code.commented(&comments)
         });
+        let parts = parts.collect();
+        self.macros -= usize::from(!is_array);
         let bracket = match value.form {
             _ if is_array => Bracket::Array,
             Form::List(_) => Bracket::List,
             _ => Bracket::Map,
         };
-        Code::Group(bracket, parts.collect())
+        Code::Group(bracket, parts)
     }
 
     fn any(&mut self, value: &Value, site: &Site<'_>) -> Code {
         match value.form {
             Form::List(_) | Form::Map(_) => self.document(value, site),
-            _ => literal::scalar(value),
+            _ => self.scalar(value),
+        }
+    }
+
+    fn scalar(&self, value: &Value) -> Code {
+        match self.macros {
+            0 => literal::scalar(value),
+            _ => literal::scalar_in_macro(value),
         }
     }
 

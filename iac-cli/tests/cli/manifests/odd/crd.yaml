@@ -15,6 +15,9 @@ spec:
           type: object
           properties:
             spec:
+              description: |
+                Two lines,
+                  which rustfmt must not indent.
               type: object
               x-kubernetes-preserve-unknown-fields: true
               required: [type]

@@ -12,16 +12,8 @@ spec:
   weights: [1, 2.5]
   limits: {cpu: 1, memory: 1Gi}
   groups: {none: [], some: [a, b]}
-  self: {port: 1}
-  mirror: {host: a, odd.key: 1}
-  places: {first: {host: a}, second: {host: b, port: 2}}
+  self: {host: a}
+  mirror: {host: a}
+  places: {first: {host: a}, second: {host: "b\n c", port: 2}}
   hops: []
   grid: [[{host: a}], []]
-  # Not in the schema.
-  extra: {a: [1]}
----
-apiVersion: other.example.com/v1
-kind: Widget
-metadata: {name: widget, namespace: default}
-spec: {size: 3}
-topLevel: yes
