@@ -200,6 +200,8 @@ status: {loadBalancer: {}}
 apiVersion: v1
 kind: Namespace
 metadata: {name: b, namespace: c}
+---
+{apiVersion: example.com/v1, kind: Thing, metadata: {name: a}}
 ";
     let manifests = read(text);
     let notes = manifests.notes().iter();
@@ -216,6 +218,10 @@ metadata: {name: b, namespace: c}
             (
                 12,
                 "`metadata.namespace` is left out, since no Namespace has one"
+            ),
+            (
+                14,
+                "Thing a names no namespace; the provider needs one if its kind has them"
             ),
         ]
     );
@@ -306,7 +312,7 @@ fn a_folder_gives_a_module_for_each_file_and_the_features_that_they_need() {
         ("app.yml", SETTINGS.as_bytes()),
         ("deep/app.YAML", &wide),
         (
-            "namespace.yaml",
+            "b/01-namespace.yaml",
             b"{apiVersion: v1, kind: Namespace, metadata: {name: b}}",
         ),
         ("nothing.yaml", b"# Retired."),

@@ -27,8 +27,15 @@ pub fn all(sources: &mut [Source], types: &Types) -> Result<Vec<Finding>> {
         let mut adjuster = Adjuster { place, notes };
         adjuster.drop_servers_fields(&mut object.body);
         adjuster.drop_nulls(&mut object.body, &Trail::default())?;
-        if let Some(kind) = types.kind(object) {
-            adjuster.settle_namespace(object, kind.is_namespaced);
+        match types.kind(object) {
+            Some(kind) => adjuster.settle_namespace(object, kind.is_namespaced),
+            None if object.namespace().is_none() => {
+                let message = format!(
+                    "{object} names no namespace; the provider needs one if its kind has them"
+                );
+                adjuster.note(object.place.line, message);
+            }
+            None => {}
         }
     }
     refuse_unidentified(sources)?;

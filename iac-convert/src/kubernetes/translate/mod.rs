@@ -40,7 +40,9 @@ pub fn program(sources: &[Source], types: &Types) -> Program {
             continue;
         }
         let path = Path::new(&*source.place.file);
-        let name = module_names.file(&path.file_stem().unwrap_or_default().to_string_lossy());
+        let name = module_names.file(names::without_ordinal(
+            &path.file_stem().unwrap_or_default().to_string_lossy(),
+        ));
         let file_name = path.file_name().unwrap_or_default().to_string_lossy();
         let title = format!("The objects of `{}`.", file_name.escape_debug());
         let file = Module::new(source, types, &layout, &mut program).file();

@@ -51,3 +51,9 @@ pub fn singular(name: &str) -> &str {
             .any(|it| name.ends_with(it));
     name.strip_suffix('s').filter(|_| is_plural).unwrap_or(name)
 }
+
+/// A file's name without the digits that put it in order for kubectl, as in `01-namespace`.
+pub fn without_ordinal(stem: &str) -> &str {
+    let start = stem.find(|it: char| it.is_ascii_alphabetic());
+    &stem[start.unwrap_or_default()..]
+}
