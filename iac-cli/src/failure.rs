@@ -41,6 +41,14 @@ impl Failure {
         Self::new(format!("cannot {verb} {}: {cause}", path.display()))
     }
 
+    /// Its cause as plain text.
+    pub fn summary(&self) -> String {
+        match self {
+            Self::Engine(error) => error.to_string(),
+            Self::Program { summary, .. } | Self::Other { summary, .. } => summary.clone(),
+        }
+    }
+
     pub fn render(&self) -> String {
         match self {
             Self::Engine(error) => ui::diagnostics(error),
@@ -76,6 +84,12 @@ impl Failure {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         Self::Engine(error)
+    }
+}
+
+impl From<iac_convert::Error> for Failure {
+    fn from(error: iac_convert::Error) -> Self {
+        Self::new(error)
     }
 }
 

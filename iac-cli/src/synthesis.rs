@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use std::{env, fs};
 
 use iac_core::manifest::{
-    DIAGNOSTICS_VARIABLE, FILE_NAME, LEDGER_FILE, OUT_DIRECTORY, RECEIPT_VARIABLE,
+    DIAGNOSTICS_VARIABLE, FILE_NAME, LEDGER_FILE, Manifest, OUT_DIRECTORY, RECEIPT_VARIABLE,
     REVISIONS_VARIABLE,
 };
 use iac_engine::Project;
@@ -92,6 +92,13 @@ pub fn run(mut program: Command, is_hcl: bool, screen: Option<&Screen>) -> Resul
             "end `main` with `app.synth()?`",
         )),
     }
+}
+
+/// It lists the modules too, which a project does not.
+pub fn manifest_of(project: &Project) -> Result<Manifest> {
+    let path = project.root().join(OUT_DIRECTORY).join(FILE_NAME);
+    let text = fs::read(&path).map_err(|error| Failure::io("read", &path, error))?;
+    serde_json::from_slice(&text).map_err(|error| Failure::io("read", &path, error))
 }
 
 /// Another program may have synthesized between the end of this one and the opening.

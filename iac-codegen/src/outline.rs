@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 pub use crate::module::folder::{configuration_files, is_override};
+pub use crate::module::remote_name;
 pub use crate::rust::names::{Namespace, fields, pascal, rename, snake, unraw};
 pub use crate::text::decode;
 

@@ -3,6 +3,7 @@
 
 mod compare;
 mod error;
+mod kubernetes;
 mod model;
 mod print;
 mod read;
@@ -11,6 +12,8 @@ mod types;
 
 #[doc(hidden)]
 pub use error::{Error, Place, Result};
+#[doc(hidden)]
+pub use kubernetes::{Finding, Manifests};
 #[doc(hidden)]
 pub use model::{Fallback, FallbackKind, Program, Tally};
 #[doc(hidden)]

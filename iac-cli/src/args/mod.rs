@@ -1,5 +1,6 @@
 //! The command line.
 
+mod convert;
 mod generate;
 mod new;
 mod program;
@@ -10,8 +11,9 @@ use std::ffi::OsString;
 
 use clap::{Args, CommandFactory, Parser, ValueEnum};
 use clap_complete::Shell;
+pub use convert::{Convert, Import};
 pub use generate::{Choice, Generate, Input};
-pub use new::{New, Template};
+pub use new::{New, Package, Template};
 pub use program::{Build, Context, Program, Selection};
 pub use run::{Apply, Deploy, Detail, Drift, Mode, Plan, Run};
 
@@ -21,6 +23,10 @@ pub use run::{Apply, Deploy, Detail, Drift, Mode, Plan, Run};
 pub enum Command {
     /// Create a project that is ready to deploy
     New(New),
+    /// Turn a Terraform project or Kubernetes manifests into Rust, and prove that they agree
+    Convert(Convert),
+    /// Print Rust that adopts an object which exists
+    Import(Import),
     /// Run the program and write its stacks to iac.out
     Synth(Synth),
     /// List the stacks in the order of deployment

@@ -11,6 +11,12 @@ pub struct New {
     /// What the project deploys to
     #[arg(long, short, default_value = "local", visible_alias = "provider")]
     pub template: Template,
+    #[command(flatten)]
+    pub package: Package,
+}
+
+#[derive(Args)]
+pub struct Package {
     /// The package's name [default: the folder's]
     #[arg(long)]
     pub name: Option<String>,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Default)]
 pub struct Build {
     /// The program's Cargo.toml [default: the nearest one upward]
     #[arg(long, value_name = "PATH", help_heading = "Program")]

@@ -200,3 +200,15 @@ impl ModuleGenerator {
         })
     }
 }
+
+/// `vpc` for `terraform-aws-modules/vpc/aws`, and otherwise the last name in the source.
+pub fn remote_name(source: &str) -> &str {
+    let path = source.split('?').next().unwrap_or(source);
+    let is_registry =
+        !path.contains(':') && !path.contains("//") && !path.starts_with("github.com/");
+    let name = path
+        .trim_end_matches('/')
+        .rsplit('/')
+        .nth(is_registry.into());
+    name.unwrap_or(path).trim_end_matches(".git")
+}

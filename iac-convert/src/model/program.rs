@@ -14,6 +14,8 @@ pub struct Program {
     pub bindings: BTreeMap<String, String>,
     /// The bundled providers that it needs, such as `aws`, with their features.
     pub providers: BTreeMap<&'static str, BTreeSet<&'static str>>,
+    /// The commands that generate those types again.
+    pub commands: Vec<String>,
     /// Each place where typed code did not do.
     pub fallbacks: Vec<Fallback>,
     /// How much was converted.

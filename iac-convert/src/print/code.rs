@@ -23,15 +23,6 @@ impl Printer {
         }
     }
 
-    pub fn flat(code: &Code) -> String {
-        let mut printer = Self {
-            limit: Some(usize::MAX),
-            ..Self::default()
-        };
-        printer.parts(code);
-        printer.out
-    }
-
     pub fn new_line(&mut self) {
         self.out.push('\n');
         self.out.push_str(&"    ".repeat(self.depth));

@@ -7,7 +7,7 @@ mod rustfmt;
 use std::fmt::Write;
 
 use self::code::Printer;
-use crate::model::{Code, Definition, File, Function, Item, Statement};
+use crate::model::{Definition, File, Function, Item, Statement};
 
 pub fn file(file: &File) -> String {
     let (own, others): (Vec<_>, _) = file
@@ -86,9 +86,4 @@ fn definition(definition: &Definition) -> String {
         let _ = writeln!(text, "{}pub {}: {},", printer.out, field.name, field.ty);
     }
     text + "}\n"
-}
-
-/// An expression on one line.
-pub fn inline(code: &Code) -> String {
-    Printer::flat(code)
 }

@@ -159,6 +159,11 @@ impl Project {
         self.modules.iter().map(|it| it.folder.clone()).collect()
     }
 
+    /// The folders of the stacks and of those modules.
+    pub fn folders(&self) -> impl Iterator<Item = &str> {
+        self.configurations().map(|it| &*it.folder)
+    }
+
     /// The files that the program takes the place of, from the root.
     pub fn files(&self) -> Vec<&str> {
         self.configurations()

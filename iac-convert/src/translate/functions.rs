@@ -74,7 +74,7 @@ impl Translator<'_> {
                 "fn define(stack: &Stack, {}: &{name}Handle)",
                 if reads_variables { "var" } else { "_" }
             ),
-            _ if self.home.module == "crate" => "fn define(stack: &Stack)".to_owned(),
+            Role::Stack if self.home.module == "crate" => "fn define(stack: &Stack)".to_owned(),
             _ => "pub fn define(stack: &Stack)".to_owned(),
         };
         if role != Role::Module && !self.home.inputs.fields.is_empty() {

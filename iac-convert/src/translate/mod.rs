@@ -55,7 +55,8 @@ impl Catalog {
         let root = package.modules.entry("crate".to_owned()).or_default();
         root.imports.insert(PRELUDE.to_owned());
         root.items.insert(0, Item::Function(self.main()));
-        package.finish()
+        package.declare_all()?;
+        Ok(package.print())
     }
 
     /// Items to paste into a program, as its only file.
@@ -65,7 +66,8 @@ impl Catalog {
             .stacks
             .iter()
             .try_for_each(|it| package.add(it, Role::Snippet))?;
-        package.finish()
+        self.supply(&mut package.program)?;
+        Ok(package.print())
     }
 
     fn main(&self) -> Function {
@@ -158,7 +160,19 @@ impl<'a> Package<'a> {
         Ok(())
     }
 
-    fn finish(mut self) -> Result<Program> {
+    fn declare_all(&mut self) -> Result<()> {
+        let [providers, modules] = self.catalog.supply(&mut self.program)?;
+        let generated = providers
+            .iter()
+            .map(|it| format!("crate::providers::{it}"))
+            .chain(modules.iter().map(|it| format!("crate::modules::{it}")));
+        for path in generated.chain(self.modules.keys().cloned().collect::<Vec<_>>()) {
+            self.declare(&path);
+        }
+        Ok(())
+    }
+
+    fn print(mut self) -> Program {
         let mut sources = self
             .catalog
             .project
@@ -171,14 +185,6 @@ impl<'a> Package<'a> {
                 .retain(|it| !it.starts_with(&format!("crate::{REMOTE_STATE}")));
             root.items.push(Item::Struct(declarations::remote_state()));
         }
-        let [providers, modules] = self.catalog.supply(&mut self.program)?;
-        let generated = providers
-            .iter()
-            .map(|it| format!("crate::providers::{it}"))
-            .chain(modules.iter().map(|it| format!("crate::modules::{it}")));
-        for path in generated.chain(self.modules.keys().cloned().collect::<Vec<_>>()) {
-            self.declare(&path);
-        }
         for (path, file) in &self.modules {
             let folder = Vec::from_iter(path.split("::").skip(1).map(unraw)).join("/");
             let name = match (&*folder, file.modules.is_empty()) {
@@ -190,7 +196,7 @@ impl<'a> Package<'a> {
         }
         self.program.fallbacks.sort();
         self.program.fallbacks.dedup();
-        Ok(self.program)
+        self.program
     }
 
     /// Adds the `mod` lines that lead to a module.

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use iac_codegen::ModuleGenerator;
-use iac_codegen::outline::{Namespace, unraw};
+use iac_codegen::outline::{Namespace, remote_name, unraw};
 
 use super::Struct;
 use super::constraint::Objects;
@@ -27,6 +27,8 @@ pub struct Binding {
     pub module: String,
     pub structure: Rc<Struct>,
     generator: ModuleGenerator,
+    /// The arguments of `cargo iac generate module` for it.
+    arguments: String,
 }
 
 impl Home {
@@ -147,6 +149,10 @@ impl Binding {
             names.file(&id),
             objects.name(&[&id, &format!("{id} module")]),
         );
+        let pinned = version
+            .as_ref()
+            .map_or(String::new(), |it| format!(" --version '{it}'"));
+        let arguments = format!("'{spelt}'{pinned} --name {name}");
         let mut generator = ModuleGenerator::from_folder(folder)
             .map_err(|it| place.error(it))?
             .source(spelt)
@@ -160,11 +166,16 @@ impl Binding {
             module,
             structure,
             generator,
+            arguments,
         })
     }
 
     pub fn supply(&self, program: &mut Program) -> Result<()> {
         let folder = format!("src/modules/{}", unraw(&self.module));
+        program.commands.push(format!(
+            "cargo iac generate module {} --out {folder}",
+            self.arguments
+        ));
         for (path, text) in self
             .generator
             .generate()
@@ -176,20 +187,5 @@ impl Binding {
                 .insert(format!("{folder}/{path}"), text.to_owned());
         }
         Ok(())
-    }
-}
-
-/// `vpc` for `terraform-aws-modules/vpc/aws`, and otherwise the last name in the source.
-fn remote_name(source: &str) -> &str {
-    let path = source
-        .split('?')
-        .next()
-        .unwrap_or(source)
-        .trim_end_matches('/');
-    let is_from_registry =
-        !path.contains([':', '@']) && !path.contains("//") && !path.starts_with("github.com");
-    match last_names(path) {
-        (name, _) if is_from_registry && !name.is_empty() => name,
-        (_, name) => name.trim_end_matches(".git"),
     }
 }

@@ -160,7 +160,18 @@ impl Providers {
                 features.extend(types.filter_map(|(_, name)| bundled.feature(name)));
                 continue;
             }
-            let types = types.map(|(kind, name)| format!("{kind}.{name}")).collect();
+            let types = Vec::from_iter(types.map(|(kind, name)| format!("{kind}.{name}")));
+            let chosen = if types.is_empty() {
+                String::new()
+            } else {
+                format!(" --type {}", types.join(","))
+            };
+            let (source, version, module) = (
+                &provider.source,
+                &provider.schema.version,
+                unraw(&provider.module),
+            );
+            program.commands.push(format!("cargo iac generate provider {source}@{version}{chosen} --out src/providers/{module}"));
             let files = provider.schema.generator.borrow_mut().generate_as(
                 &provider.name,
                 &provider.source,

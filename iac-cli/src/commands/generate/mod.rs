@@ -1,17 +1,16 @@
 //! `generate`: Rust types for a provider, a module or custom resources.
 
-mod fetch;
-
 use std::fs;
 use std::path::Path;
 
+use iac_codegen::outline::remote_name;
 use iac_codegen::{Files, KubernetesGenerator, ModuleGenerator, ProviderGenerator};
 
 use crate::args::{Choice, Generate, Input};
 use crate::failure::{Failure, Result};
+use crate::fetch::Scratch;
 use crate::ui::Screen;
 use crate::{cargo, session};
-use fetch::Scratch;
 
 /// Generated files, and what to name their module after.
 type Generated = (Files, String);
@@ -130,18 +129,6 @@ fn local_module(folder: &Path, name: Option<&str>) -> Result<Generated> {
         .source(source)
         .name(name);
     Ok((generator.generate()?, name.to_owned()))
-}
-
-/// `vpc` for the registry's `namespace/vpc/aws`, and the last name in a URL or a subfolder.
-fn remote_name(source: &str) -> &str {
-    let path = source.split('?').next().unwrap_or(source);
-    let is_registry =
-        !path.contains(':') && !path.contains("//") && !path.starts_with("github.com/");
-    let name = path
-        .trim_end_matches('/')
-        .rsplit('/')
-        .nth(is_registry.into());
-    name.unwrap_or(path).trim_end_matches(".git")
 }
 
 fn write(args: &Generate, files: &Files, name: &str, screen: &Screen) -> Result<()> {

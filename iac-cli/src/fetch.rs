@@ -1,9 +1,11 @@
 //! Has the engine download a provider or a module into a scratch folder.
 
+use std::cell::RefCell;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
+use iac_convert::Registry;
 use iac_engine::Engine;
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -85,6 +87,40 @@ impl Scratch {
             true => Ok(output.stdout),
             false => Err(failed(&String::from_utf8_lossy(&output.stderr))),
         }
+    }
+}
+
+/// Fetches for a conversion, and keeps the modules until that ends.
+pub struct Fetcher {
+    engine: Engine,
+    kept: RefCell<Vec<Scratch>>,
+}
+
+impl Fetcher {
+    pub fn new(engine: Engine) -> Self {
+        Self {
+            engine,
+            kept: RefCell::default(),
+        }
+    }
+}
+
+impl Registry for Fetcher {
+    fn provider(
+        &self,
+        source: &str,
+        constraint: Option<&str>,
+    ) -> std::result::Result<(Vec<u8>, String), String> {
+        let fetched =
+            Scratch::new(self.engine.clone()).and_then(|it| it.provider(source, constraint));
+        fetched.map_err(|it| it.summary())
+    }
+
+    fn module(&self, source: &str, version: Option<&str>) -> std::result::Result<PathBuf, String> {
+        let scratch = Scratch::new(self.engine.clone()).map_err(|it| it.summary())?;
+        let (folder, _) = scratch.module(source, version).map_err(|it| it.summary())?;
+        self.kept.borrow_mut().push(scratch);
+        Ok(folder)
     }
 }
 

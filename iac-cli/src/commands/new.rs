@@ -1,0 +1,54 @@
+//! `new`: a project that builds and deploys at once.
+
+use crate::args::{New, Template};
+use crate::failure::{Failure, Result};
+use crate::package::{self, write};
+use crate::ui::Screen;
+
+/// A provider's crate, as its folder's name, and the features that a template needs of it.
+type Dependency = (&'static str, &'static [&'static str]);
+
+/// A template's program, and what it depends on.
+fn parts_of(template: Template) -> (&'static str, &'static [Dependency]) {
+    match template {
+        Template::Local => (
+            include_str!("../../templates/local.rs"),
+            &[("local", &[]), ("random", &[])],
+        ),
+        Template::Aws => (include_str!("../../templates/aws.rs"), &[("aws", &["s3"])]),
+        Template::Azurerm => (
+            include_str!("../../templates/azurerm.rs"),
+            &[("azurerm", &[])],
+        ),
+        Template::Kubernetes => (
+            include_str!("../../templates/kubernetes.rs"),
+            &[("kubernetes", &["core"])],
+        ),
+        Template::Nomad => (include_str!("../../templates/nomad.rs"), &[("nomad", &[])]),
+    }
+}
+
+pub fn create(args: &New, screen: &Screen) -> Result<u8> {
+    let name = package::name(&args.package, &args.path)?;
+    let (main, providers) = parts_of(args.template);
+    let providers = providers
+        .iter()
+        .map(|(name, features)| (*name, features.to_vec()));
+    let manifest = package::manifest(&name, &args.package, providers, screen)?;
+
+    let files = [("Cargo.toml", manifest.as_str()), ("src/main.rs", main)];
+    if let Some((taken, _)) = files.iter().find(|(file, _)| args.path.join(file).exists()) {
+        let summary = format!("{} already exists", args.path.join(taken).display());
+        return Err(Failure::with_help(summary, "choose a new or empty folder"));
+    }
+    // iac.out and iac.state bring their own .gitignore.
+    let ignore = (!args.path.join(".gitignore").exists()).then_some((".gitignore", "/target\n"));
+    for (file, text) in files.into_iter().chain(ignore) {
+        write(&args.path.join(file), text)?;
+    }
+    let path = args.path.display();
+    screen.result(&format!(
+        "Created `{name}`. Edit src/main.rs in {path}, then run there:\n\n    cargo iac deploy"
+    ));
+    Ok(0)
+}
