@@ -10,9 +10,10 @@ use std::{env, fs};
 use iac_test_support::{Engine, run, target_directory, workspace_root};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const PUBLISHED: [&str; 12] = [
+const PUBLISHED: [&str; 13] = [
     "iac-derive",
     "iac-hcl",
+    "iac-convert",
     "iac-core",
     "iac-codegen",
     "iac-engine",

@@ -1,0 +1,16 @@
+variable "title" {
+  description = "What the page is called"
+  type        = string
+}
+
+resource "terraform_data" "page" {
+  input = var.title
+
+  lifecycle {
+    prevent_destroy = true
+  }
+}
+
+output "title" {
+  value = terraform_data.page.output
+}
