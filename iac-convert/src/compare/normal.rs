@@ -87,7 +87,7 @@ impl Scope {
             Head::Unary("!") | Head::Binary("&&" | "||") => each(&|_| Type::Bool),
             Head::Binary("==" | "!=") => each(&|_| Type::Any),
             Head::Unary(_) | Head::Binary(_) => each(&|_| Type::Number),
-            Head::Conditional => match self.unless_empty(parts).filter(|_| item() != Type::Any) {
+            Head::Conditional => match self.unless_empty(parts, wanted).filter(|_| item() != Type::Any) {
                 Some(list) => Expr::call(UNLESS_EMPTY, vec![self.normal(list, wanted)], expr.line),
                 None => each(&|at| if at == 0 { Type::Bool } else { Type::Any }),
             },
@@ -191,7 +191,7 @@ impl Scope {
         )
     }
 
-    fn unless_empty<'a>(&self, parts: &'a [Expr]) -> Option<&'a Expr> {
+    fn unless_empty<'a>(&self, parts: &'a [Expr], wanted: &Type) -> Option<&'a Expr> {
         let [
             test,
             list,
@@ -203,7 +203,7 @@ impl Scope {
             return None;
         };
         let measured = test.parts.first()?.as_call("length")?.first()?;
-        let shown = |it| self.normal(it, &Type::Any).to_string();
+        let shown = |it| self.normal(it, wanted).to_string();
         (test.head == Head::Binary(">")
             && test.parts[1].is_number("0")
             && shown(measured) == shown(list))

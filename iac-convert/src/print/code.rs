@@ -12,6 +12,8 @@ pub struct Printer {
     /// It writes one line, and gives up past this length.
     limit: Option<usize>,
     in_document: bool,
+    /// rustfmt indents the lines of a macro that it cannot parse, and those of its strings too.
+    in_foreign_syntax: bool,
 }
 
 impl Printer {
@@ -67,6 +69,7 @@ impl Printer {
         let mut trial = Self {
             limit: Some(room),
             in_document: self.in_document,
+            in_foreign_syntax: self.in_foreign_syntax,
             ..Self::default()
         };
         write(&mut trial);
@@ -78,10 +81,12 @@ impl Printer {
             code,
             Code::Null | Code::Group(..) | Code::Pair(_) | Code::Commented(..) | Code::Document(_)
         );
-        let outer = self.in_document;
+        let outer = (self.in_document, self.in_foreign_syntax);
+        self.in_foreign_syntax |= matches!(code, Code::Document(_) | Code::Group(Bracket::Map, _));
         self.in_document &= is_literal;
         match code {
             Code::Atom(text) | Code::Binding(text) => self.out.push_str(text),
+            Code::Text(text) if self.in_foreign_syntax => self.out.push_str(&format!("{text:?}")),
             Code::Text(text) => self.out.push_str(&literal::string(text)),
             Code::Null if self.in_document => self.out.push_str("null"),
             Code::Null => self.out.push_str("Expr::null()"),
@@ -119,7 +124,7 @@ impl Printer {
                 self.code(inner);
             }
         }
-        self.in_document = outer;
+        (self.in_document, self.in_foreign_syntax) = outer;
     }
 
     fn operand(&mut self, code: &Code, needs_brackets: bool) {
