@@ -119,8 +119,8 @@ fn a_manifest_becomes_a_program_that_deploys_and_mistakes_fail_the_proof() {
         .iac("convert app.yaml --check")
         .failure()
         .says("app.yaml:36: Deployment shop/web: `spec.replicas` is 2, and 3 in the program")
-        .says("app.yaml:61: Deployment shop/web: the program lacks")
-        .says("app.yaml:66: Service shop/web: the program lacks it")
+        .says("app.yaml:66: Deployment shop/web: the program lacks")
+        .says("app.yaml:71: Service shop/web: the program lacks it")
         .says("in 3 places");
 }
 

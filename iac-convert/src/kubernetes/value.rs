@@ -120,6 +120,10 @@ impl Trail {
         Self(format!("{}[{index}]", self.0))
     }
 
+    pub fn in_object(&self) -> &str {
+        self.0.strip_prefix('.').unwrap_or(&self.0)
+    }
+
     /// From the `kubernetes_manifest` that holds the object.
     pub fn in_manifest(&self) -> String {
         format!("manifest{}", self.0)
@@ -128,6 +132,6 @@ impl Trail {
 
 impl fmt::Display for Trail {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "`{}`", self.0.strip_prefix('.').unwrap_or(&self.0))
+        write!(f, "`{}`", self.in_object())
     }
 }

@@ -9,6 +9,7 @@ mod literal;
 mod main_file;
 mod module;
 mod names;
+mod omitted;
 mod untyped;
 
 use std::path::Path;

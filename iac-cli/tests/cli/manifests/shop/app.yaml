@@ -42,6 +42,8 @@ spec:
     metadata:
       labels: *labels
     spec:
+      hostNetwork: false
+      nodeSelector: {}
       automountServiceAccountToken: no
       containers:
         # The only container.
@@ -53,6 +55,9 @@ spec:
             - --quiet
           ports:
             - {name: http, containerPort: 8080}
+          env: [{name: FLAGS, value: ""}]
+          envFrom: []
+          volumeMounts: [{name: scripts, mountPath: /scripts, readOnly: false}]
           resources:
             limits: {cpu: 0.5, memory: 1.5Gi}
             requests: {cpu: 100m, memory: 64Mi}
