@@ -63,8 +63,26 @@ impl FromMeta for RustValue {
     }
 }
 
-/// For a field that is a variable, beside [`FIELD_OPTIONS`].
-pub const VARIABLE_OPTIONS: &[&str] = &["description", "nullable", "ephemeral"];
+/// For a field that is a variable.
+pub const VARIABLE_OPTIONS: &[&str] = &[
+    "required",
+    "object",
+    "list",
+    "set",
+    "sensitive",
+    "deprecated",
+    "rename",
+    "min_items",
+    "max_items",
+    "default",
+    "constraint",
+    "description",
+    "nullable",
+    "ephemeral",
+];
+
+/// For a field that may be part of a variable's type, beside [`FIELD_OPTIONS`].
+pub const CONSTRAINT_OPTIONS: &[&str] = &["default", "constraint"];
 
 pub const FIELD_OPTIONS: &[&str] = &[
     "required",
@@ -80,8 +98,6 @@ pub const FIELD_OPTIONS: &[&str] = &[
     "rename",
     "min_items",
     "max_items",
-    "default",
-    "constraint",
 ];
 
 pub enum ProviderOption {
@@ -215,8 +231,10 @@ fn example(name: &str) -> String {
         "crate" => "crate = path::to::iac_core".into(),
         "define" => "define = some_function".into(),
         "nullable" => "nullable = false".into(),
-        "rename" | "constraint" => format!("{name} = \"...\""),
-        _ if name == "default" || FIELD_OPTIONS.contains(&name) => name.into(),
+        "rename" => "rename = \"...\"".into(),
+        _ if matches!(name, "default" | "ephemeral") || FIELD_OPTIONS.contains(&name) => {
+            name.into()
+        }
         _ => format!("{name} = \"...\""),
     }
 }

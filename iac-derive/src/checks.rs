@@ -133,6 +133,18 @@ fn local_module_has_no_version(options: &TypeOptions, errors: &mut Errors) {
     }
 }
 
+/// A variable has the type of its field, so nothing may wrap it on the way there.
+pub fn variable(Field { ty, options, .. }: &Field, errors: &mut Errors) {
+    for flag in [&options.list, &options.set] {
+        if flag.is_present() && ty.collections.is_empty() {
+            errors.at(
+                flag.span(),
+                "a variable is not wrapped in a collection; remove the attribute, or use a `Vec`",
+            );
+        }
+    }
+}
+
 pub fn field(field: &mut Field, errors: &mut Errors) {
     let Field { ty, options, .. } = field;
     let mut refuse = |flag: &mut Flag, broken: bool, message: &str| {

@@ -3,7 +3,9 @@
 use syn::ext::IdentExt;
 use syn::{Data, DeriveInput, Fields, Ident, LitStr};
 
-use crate::attributes::{self, FIELD_OPTIONS, FieldOptions, TypeOptions, VARIABLE_OPTIONS};
+use crate::attributes::{
+    self, CONSTRAINT_OPTIONS, FIELD_OPTIONS, FieldOptions, TypeOptions, VARIABLE_OPTIONS,
+};
 use crate::checks;
 use crate::errors::Errors;
 use crate::field_type::{Collection, FieldType};
@@ -19,15 +21,19 @@ pub fn model(derive: Derive, input: &DeriveInput, errors: &mut Errors) -> Option
     }
     let mut options = parsed.options;
     let declares_variables = derive == Derive::Variables || options.define.is_some();
-    let allowed = match declares_variables {
-        true => &[FIELD_OPTIONS, VARIABLE_OPTIONS].concat(),
-        false => FIELD_OPTIONS,
+    let allowed = match derive {
+        _ if declares_variables => VARIABLE_OPTIONS,
+        Derive::Block | Derive::Module => &[FIELD_OPTIONS, CONSTRAINT_OPTIONS].concat(),
+        _ => FIELD_OPTIONS,
     };
     let fields: Vec<Field> = declared
         .iter()
         .filter_map(|declared| field(declared, &input.ident, allowed, options.rename_all, errors))
         .collect();
     checks::distinct_names(&fields, errors);
+    for field in fields.iter().filter(|_| declares_variables) {
+        checks::variable(field, errors);
+    }
     Some(Model {
         ident: input.ident.clone(),
         visibility: input.vis.clone(),

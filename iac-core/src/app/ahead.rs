@@ -3,6 +3,7 @@
 use std::panic::Location;
 
 use super::scope::{Scope, instance};
+use crate::base::diagnostic::Diagnostic;
 use crate::model::store::{Record, Records, What};
 use crate::model::term::{Body, Term};
 use crate::typed::derived::Resource;
@@ -36,7 +37,8 @@ impl<T: Resource> Addable for T {
 impl Scope {
     /// Refers to the element `id` of this scope before it is added, as two modules that feed each
     /// other must. For a loop, `T` is its [`Each`](crate::Each), [`Counted`](crate::Counted) or
-    /// [`Maybe`](crate::Maybe). If it is never added, using the reference is an error at synthesis.
+    /// [`Maybe`](crate::Maybe). Using the reference is an error at synthesis if the element is never
+    /// added, and so is setting an argument through it before then.
     #[track_caller]
     pub fn ahead<T: Addable>(&self, id: impl AsRef<str>) -> T::Handle {
         let schema = schema_of::<T::Of>();
@@ -88,6 +90,11 @@ pub(super) fn place(records: &mut Records, record: Record) -> usize {
         records.elements.push(record);
         return records.elements.len() - 1;
     };
+    if let Some(at) = records.elements[index].first_argument_line() {
+        let message = format!("an argument of `{}` is set before it is added", record.id);
+        let remedy = "set it on the builder, or on the handle once it is added";
+        records.report(index, Diagnostic::error(at, message, remedy));
+    }
     let meta = records.elements[index].meta.take();
     records.elements[index] = Record { meta, ..record };
     records.drop_index();

@@ -2,6 +2,7 @@
 
 use super::scope::Scope;
 use crate::base::Placed;
+use crate::base::diagnostic::Diagnostic;
 use crate::model::meta::Condition;
 use crate::model::store::{Declaration, What};
 use crate::model::term::{Body, Term};
@@ -46,8 +47,11 @@ impl Scope {
                 record.meta_mut().preconditions.push(validation);
             }
             _ => {
-                drop(records);
-                self.error("only a whole variable can be validated; use a `precondition` for anything else");
+                let message = "only a whole variable can be validated";
+                let remedy = "name the variable that this is part of, or use a `precondition`";
+                let error = Diagnostic::error(validation.at, message, remedy);
+                let error = error.in_path(records.scope_path(self.index));
+                records.problems.push(error);
             }
         }
     }
@@ -56,14 +60,15 @@ impl Scope {
 #[track_caller]
 fn declaration(field: &FieldSchema) -> Box<Declaration> {
     let (stated, at) = (&field.stated, std::panic::Location::caller());
-    let shape = match field.shape() {
+    let shape = match field.shape().present() {
         Shape::List(item) if field.set => Shape::Set(item),
-        shape => shape,
+        _ => field.shape(),
     };
-    let default = match shape {
+    let default = match field.shape() {
         _ if stated.default.is_some() || field.required => Term::default_of(field),
         Shape::List(_) | Shape::Set(_) => Some(Term::list([])),
         Shape::Map(_) => Some(Term::object([])),
+        Shape::Optional(_) if stated.nullable != Some(false) => Some(Term::null()),
         _ => None,
     };
     let description = stated.description.map(str::to_owned);

@@ -65,16 +65,16 @@ impl App {
     /// Adds a stack: one configuration with one state. Its id names its folder and its state file.
     #[track_caller]
     pub fn stack(&self, id: impl AsRef<str>) -> Stack {
-        let id = id.as_ref();
-        let mut records = self.store.lock();
+        self.add_stack(&mut self.store.lock(), id.as_ref(), StackRecord::default())
+    }
+
+    #[track_caller]
+    pub(super) fn add_stack(&self, records: &mut Records, id: &str, record: StackRecord) -> Stack {
         let (stack, scope) = (records.stacks.len(), records.scopes.len());
-        records.stacks.push(StackRecord {
-            scope,
-            ..StackRecord::default()
-        });
+        records.stacks.push(StackRecord { scope, ..record });
         Stack::new(Scope::create(
             self,
-            &mut records,
+            records,
             id,
             None,
             stack,

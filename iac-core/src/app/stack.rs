@@ -10,7 +10,7 @@ use super::scope::{Scope, configuration};
 use crate::base::diagnostic::Result;
 use crate::base::{Format, Placed};
 use crate::model::meta::Override;
-use crate::model::store::{AddressImport, Repeat, Repetition, StackRecord, What};
+use crate::model::store::{AddressImport, Record, Repeat, Repetition, StackRecord, What};
 use crate::model::term::{Body, Term};
 use crate::synth;
 use crate::typed::derived::{Backend, Block, Provider, Resource};
@@ -76,13 +76,33 @@ impl Stack {
     /// environment, to pass it on by name. Nothing is written for it.
     #[track_caller]
     pub fn inherited_provider<P: Provider>(&self) -> P::Handle {
-        self.configure::<P>(None, None)
+        self.inherit::<P>(None)
     }
 
     /// A further configuration of `P`, which the callers of this module give with `pass_provider`.
     #[track_caller]
     pub fn inherited_provider_alias<P: Provider>(&self, alias: impl AsRef<str>) -> P::Handle {
-        self.configure::<P>(Some(alias.as_ref()), None)
+        self.inherit::<P>(Some(alias.as_ref()))
+    }
+
+    /// It only names a configuration, so each component may ask for it.
+    #[track_caller]
+    fn inherit<P: Provider>(&self, alias: Option<&str>) -> P::Handle {
+        let id = alias.unwrap_or(P::INFO.local_name());
+        let is_same = |record: &Record| {
+            let is_named = record.scope == self.index && &*record.id == id;
+            is_named
+                && matches!(record.what, What::Provider { schema, aliased, is_inherited: true, .. }
+                    if schema.is(schema_of::<P>()) && aliased == alias.is_some())
+        };
+        let records = self.app.store.lock();
+        let known = records.live_elements().find(|(_, it)| is_same(it));
+        let known = known.map(|(element, _)| self.app.store.reference(element));
+        drop(records);
+        match known {
+            Some(known) => P::reference(known),
+            None => self.configure::<P>(alias, None),
+        }
     }
 
     #[track_caller]
@@ -192,7 +212,7 @@ impl Stack {
     /// Imports the object `id` to an address that is written as in Terraform, such as one in a module.
     #[track_caller]
     pub fn import_to(&self, address: impl AsRef<str>, id: impl IntoExpr<String>) -> &Self {
-        self.import_address(address.as_ref(), id.term(), None)
+        self.import_address(address.as_ref(), id.term(), None, false)
     }
 
     /// Imports an object for each entry of `collection`. `address` is written as in Terraform, with
@@ -210,16 +230,23 @@ impl Stack {
     {
         let repeat = self.repeat(Repetition::Each, collection.term());
         let id = on_entry::<C::Type, _>(&repeat.variables, id).term();
-        self.import_address(address.as_ref(), id, Some(repeat))
+        self.import_address(address.as_ref(), id, Some(repeat), C::Type::__IS_LIST)
     }
 
     #[track_caller]
-    fn import_address(&self, address: &str, id: Term, repeat: Option<Repeat>) -> &Self {
+    fn import_address(
+        &self,
+        address: &str,
+        id: Term,
+        repeat: Option<Repeat>,
+        is_over_list: bool,
+    ) -> &Self {
         let address = address.to_owned();
         let import = Placed::here(AddressImport {
             address,
             id,
             repeat,
+            is_over_list,
         });
         self.edit(|stack| stack.address_imports.push(import))
     }

@@ -72,8 +72,13 @@ impl Asset {
 }
 
 impl Recipe for Asset {
-    fn read(&self, root: &Path, naming: Naming) -> Result<Rc<dyn Snapshot>, Mistake> {
-        Ok(Rc::new(Content::read(self, root, naming)?))
+    fn read(
+        &self,
+        root: &Path,
+        stacks: &[PathBuf],
+        naming: Naming,
+    ) -> Result<Rc<dyn Snapshot>, Mistake> {
+        Ok(Rc::new(Content::read(self, root, stacks, naming)?))
     }
 }
 

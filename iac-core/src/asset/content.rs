@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -82,7 +82,7 @@ fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-fn entries(asset: &Asset, root: &Path) -> Result<Vec<Entry>, Mistake> {
+fn entries(asset: &Asset, root: &Path, stacks: &[PathBuf]) -> Result<Vec<Entry>, Mistake> {
     if asset.path.as_os_str().is_empty() {
         return Err((
             "the asset's path is empty".into(),
@@ -90,7 +90,7 @@ fn entries(asset: &Asset, root: &Path) -> Result<Vec<Entry>, Mistake> {
         ));
     }
     let path = root.join(&asset.path);
-    let walk = Walk::new(&asset.exclusions, Some(root))?;
+    let walk = Walk::new(&asset.exclusions, Some(root))?.without_output_in(stacks);
     let metadata = fs::metadata(&path).map_err(|error| unreadable(&path, &error))?;
     let shown = path.display();
     match (asset.packaging, metadata.is_dir()) {
@@ -115,8 +115,13 @@ fn entries(asset: &Asset, root: &Path) -> Result<Vec<Entry>, Mistake> {
 }
 
 impl Content {
-    pub fn read(asset: &Asset, root: &Path, naming: Naming) -> Result<Self, Mistake> {
-        let entries = entries(asset, root)?;
+    pub fn read(
+        asset: &Asset,
+        root: &Path,
+        stacks: &[PathBuf],
+        naming: Naming,
+    ) -> Result<Self, Mistake> {
+        let entries = entries(asset, root, stacks)?;
         let sum_all = |out: &mut dyn Write| {
             let sum = |entry: &Entry| match entry.is_folder {
                 true => Ok(Sum::default()),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use glob::{MatchOptions, Pattern};
 
-use crate::base::manifest::{LEDGER_FILE, OUT_DIRECTORY, STATE_DIRECTORY};
+use crate::base::manifest::{LEDGER_FILE, OUT_DIRECTORY, STATE_DIRECTORY, is_output_in_folder};
 use crate::model::asset::Mistake;
 
 /// Links can make a small folder endless without a loop.
@@ -31,6 +31,8 @@ pub struct Walk {
     exclusions: Vec<Exclusion>,
     /// The project's root, without links.
     root: Option<PathBuf>,
+    /// The folders of the user's that stacks are written to, without links.
+    stacks: Vec<PathBuf>,
     /// The folders that the walk is in, without links.
     open: Vec<PathBuf>,
     entries: Vec<Entry>,
@@ -136,9 +138,17 @@ impl Walk {
                 .map(|text| Exclusion::new(text))
                 .collect::<Result<_, _>>()?,
             root: root.and_then(|root| root.canonicalize().ok()),
+            stacks: Vec::new(),
             open: Vec::new(),
             entries: Vec::new(),
         })
+    }
+
+    /// Leaves out what is written to these folders, or an asset would hold state and its own hash.
+    pub fn without_output_in(mut self, stacks: &[PathBuf]) -> Self {
+        self.stacks
+            .extend(stacks.iter().filter_map(|it| it.canonicalize().ok()));
+        self
     }
 
     /// Everything in `folder`: depth first, each folder in the byte order of its names.
@@ -171,12 +181,15 @@ impl Walk {
         let mut children: Vec<PathBuf> = read.map_err(|error| unreadable(folder, &error))?;
         children.sort_by(|a, b| a.file_name().cmp(&b.file_name()));
         let is_root = self.root.as_ref() == Some(&real);
+        let is_stack = self.stacks.contains(&real);
         self.open.push(real);
         for source in children {
             let own_name = source.file_name().unwrap_or_default().to_string_lossy();
             let (name, metadata) = (format!("{prefix}{own_name}"), fs::metadata(&source));
             let is_folder = metadata.as_ref().is_ok_and(Metadata::is_dir);
             if (is_root && is_own(&own_name))
+                || (is_stack
+                    && (is_output_in_folder(&own_name) || own_name == ".terraform.lock.hcl"))
                 || self
                     .exclusions
                     .iter()

@@ -39,6 +39,22 @@ pub const REVISIONS_VARIABLE: &str = "IAC_REVISIONS";
 /// as a JSON array. Each has a `severity`, `summary`, `stack`, `location` and `help`.
 pub const DIAGNOSTICS_VARIABLE: &str = "IAC_DIAGNOSTICS";
 
+/// Holds the assets in a folder of the user's, where `assets` may well be the user's own.
+pub(crate) const USERS_ASSETS_DIRECTORY: &str = ".iac-assets";
+
+/// Whether iac or the engine writes what has this name in a stack's folder. The providers' lock file
+/// is the user's.
+#[doc(hidden)]
+pub fn is_output_in_folder(name: &str) -> bool {
+    let unstaged = name
+        .strip_prefix('.')
+        .and_then(|it| it.strip_suffix(".new"));
+    matches!(unstaged.unwrap_or(name), "main.tf" | "main.tf.json")
+        || matches!(name, ".terraform" | USERS_ASSETS_DIRECTORY)
+        || name.starts_with("iac_assumed")
+        || name.contains(".tfstate")
+}
+
 /// The stacks of one app.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -70,6 +86,19 @@ impl Manifest {
         };
         let entries = [stack].into_iter().chain(&self.modules);
         entries.filter_map(revision).collect()
+    }
+
+    /// The [modules](StackEntry::modules) that a stack calls, also through others.
+    pub fn modules_of(&self, stack: &StackEntry) -> Vec<&StackEntry> {
+        let (mut found, mut pending) = (Vec::<&StackEntry>::new(), stack.modules.clone());
+        while let Some(id) = pending.pop() {
+            let module = self.modules.iter().find(|it| it.id == id);
+            if let Some(module) = module.filter(|_| found.iter().all(|it| it.id != id)) {
+                pending.extend_from_slice(&module.modules);
+                found.push(module);
+            }
+        }
+        found
     }
 }
 
@@ -150,12 +179,17 @@ pub struct StackEntry {
     pub directory: String,
     /// The configuration's name in that folder: `main.tf.json` or `main.tf`.
     pub file: String,
-    /// The assets that iac copied there, each a folder `assets/<name>/<hash>`.
+    /// The assets that iac copied there, each a folder `assets/<name>/<hash>`. In a folder of the
+    /// user's they are under `.iac-assets` instead.
     pub assets: Vec<String>,
-    /// The stack left the program. Its folder stays so that it can be destroyed.
+    /// The stack left the program. Its folder stays so that it can be destroyed, and so do its modules.
     pub removed: bool,
     /// The stacks to deploy first.
     pub depends_on: Vec<String>,
+    /// The ids of the [modules](Manifest::modules) that it calls, where either is defined by a
+    /// function or written to a folder of the user's.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub modules: Vec<String>,
     /// The input variables that the stack declares.
     pub variables: Vec<VariableEntry>,
     /// The files that hold values for them, from the root. A later one overrides an earlier one.
@@ -223,7 +257,7 @@ pub struct Reading {
 pub struct VariableEntry {
     /// Its name, without `var.`.
     pub name: String,
-    /// Its type constraint, such as `list(string)`.
+    /// Its type constraint, such as `list(string)`. It is empty for a variable without one.
     pub r#type: String,
     /// It has no default.
     pub required: bool,

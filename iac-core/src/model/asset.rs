@@ -1,20 +1,33 @@
 //! All that synthesis knows of assets, so that it builds without the `assets` feature.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use crate::base::manifest::USERS_ASSETS_DIRECTORY;
 use crate::base::naming::Naming;
 
 /// The folder in a stack's folder that holds its assets, each at `<name>/<hash>`.
-pub(crate) const FOLDER: &str = "assets";
+pub(crate) fn folder(is_users: bool) -> &'static str {
+    if is_users {
+        USERS_ASSETS_DIRECTORY
+    } else {
+        "assets"
+    }
+}
 
 /// What is wrong, and the remedy.
 pub(crate) type Mistake = (String, &'static str);
 
 /// An asset as the program describes it.
 pub(crate) trait Recipe: Send + Sync {
-    fn read(&self, root: &Path, naming: Naming) -> Result<Rc<dyn Snapshot>, Mistake>;
+    /// `stacks` are the folders of the user's that stacks are written to.
+    fn read(
+        &self,
+        root: &Path,
+        stacks: &[PathBuf],
+        naming: Naming,
+    ) -> Result<Rc<dyn Snapshot>, Mistake>;
 }
 
 /// An asset as one synthesis found it.

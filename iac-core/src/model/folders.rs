@@ -58,6 +58,17 @@ impl Records {
         }
         steps.join("/")
     }
+
+    /// The module of this app that the stack `caller` means by `source`.
+    pub fn module_at(&self, caller: usize, source: &str) -> Option<usize> {
+        let folder = source
+            .starts_with('.')
+            .then(|| self.path_from_root(caller, source))?;
+        (0..self.stacks.len()).find(|stack| {
+            let is_live = !self.stack_scope(*stack).retired;
+            self.stacks[*stack].is_module && is_live && self.folder(*stack) == folder
+        })
+    }
 }
 
 fn names(path: &str) -> impl Iterator<Item = &str> {

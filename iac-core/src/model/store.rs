@@ -79,6 +79,8 @@ pub(crate) struct AddressImport {
     pub address: String,
     pub id: Term,
     pub repeat: Option<Repeat>,
+    /// The loop goes over a list.
+    pub is_over_list: bool,
 }
 
 #[derive(Clone)]
@@ -304,6 +306,14 @@ impl Records {
 }
 
 impl Record {
+    /// The line that set one of its arguments, if it has any.
+    pub fn first_argument_line(&self) -> Option<At> {
+        match self.value.form() {
+            Form::Struct(body) => Some(body.entries.first()?.at.unwrap_or(self.at)),
+            _ => None,
+        }
+    }
+
     pub fn kind(&self) -> NodeKind {
         match &self.what {
             What::Resource(info, _) => info.kind,

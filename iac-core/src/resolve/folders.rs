@@ -32,7 +32,7 @@ pub(super) fn check_all(records: &Records, report: &mut Report) {
                 format!("{given:?} is not a folder inside the project"),
                 "give a path from the project's root, with `/` and without `..`",
             )
-        } else if [OUT_DIRECTORY, STATE_DIRECTORY].contains(&start) {
+        } else if [OUT_DIRECTORY, STATE_DIRECTORY].contains(&&*start.to_lowercase()) {
             (format!("{start} belongs to iac"), "choose another folder")
         } else if owner != stack {
             let other = &records.stack_scope(owner).id;

@@ -94,7 +94,14 @@ fn to_address(resolver: &mut Resolver<'_>, import: &AddressImport) {
     };
     resolver.needs_engine(since::IMPORT_LOOPS);
     let (key, value) = (Syntax::name("each.key"), Syntax::name("each.value"));
-    let over = resolver.bind(over, variables, key, value, Vec::new());
+    let is_verbatim = resolver.records.stacks[resolver.place.stack].is_verbatim;
+    // OpenTofu's `import` takes a tuple, which a `for` gives, and no list.
+    let over = match over.form() {
+        Form::List(_) | Form::For(_) => over.clone(),
+        _ if import.is_over_list && !is_verbatim => over.clone().comprehension(|_| {}),
+        _ => over.clone(),
+    };
+    let over = resolver.bind(&over, variables, key, value, Vec::new());
     let source = RawPart::Code(import.address.as_str().into());
     let to = resolver.value(&Term::new(Form::Raw([source].into())));
     emit_import(

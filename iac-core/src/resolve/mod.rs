@@ -15,6 +15,7 @@ mod moves;
 mod names;
 mod overrides;
 mod place;
+mod promises;
 mod providers;
 mod quoter;
 pub(crate) mod secrets;
@@ -45,6 +46,7 @@ pub(crate) fn app<'a>(store: &'a Arc<Store>, records: &'a Records) -> Draft<'a> 
     names::check_all(records, &mut resolver.report);
     folders::check_all(records, &mut resolver.report);
     definitions::check_all(records, &mut resolver.report);
+    promises::check_all(records, &mut resolver.report);
 
     let mut moves = Moves::of_stacks(&mut resolver);
     let mut edges = vec![Vec::new(); records.elements.len()];

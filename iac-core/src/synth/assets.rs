@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::files::{Failure, Transaction, at_path};
 use crate::base::manifest::{Manifest, StackEntry};
 use crate::base::naming::is_name_part;
-use crate::model::asset::{FOLDER, Snapshot};
+use crate::model::asset::{Snapshot, folder};
 
 /// Stages the assets that are not in `folder` already.
 pub fn stage(
@@ -45,12 +45,12 @@ pub fn remove_stale(root: &Path, previous: &Manifest, current: &Manifest) -> Res
             let parts: Vec<&str> = asset.split('/').collect();
             let is_known = match directory[..] {
                 ["stacks" | "modules", id] => is_name_part(id),
-                _ => kept.is_some() && asset.rsplit('/').next().is_some_and(is_hash),
+                _ => kept.is_some() && old.is_in_users_folder(),
             };
             let path = old.folder(root).join(asset);
             if is_known
-                && matches!(parts[..], [FOLDER, _, _])
-                && parts.iter().all(|part| is_name_part(part))
+                && matches!(parts[..], [first, _, _] if first == folder(old.is_in_users_folder()))
+                && parts[1..].iter().all(|part| is_name_part(part))
                 && path.exists()
             {
                 fs::remove_dir_all(&path).map_err(at_path(&path))?;
@@ -70,8 +70,8 @@ pub fn remove_stale(root: &Path, previous: &Manifest, current: &Manifest) -> Res
             .map(|child| child.path())
     };
     for stack in all(current) {
-        let versions =
-            children(&stack.folder(root).join(FOLDER)).flat_map(|asset| children(&asset));
+        let assets = stack.folder(root).join(folder(stack.is_in_users_folder()));
+        let versions = children(&assets).flat_map(|asset| children(&asset));
         versions
             .filter(|path| is_abandoned(path))
             .for_each(|path| drop(fs::remove_dir_all(path)));
@@ -87,9 +87,5 @@ fn is_abandoned(path: &Path) -> bool {
     let hash = name
         .strip_prefix('.')
         .and_then(|name| name.strip_suffix(".new").or(name.strip_suffix(".old")));
-    hash.is_some_and(is_hash)
-}
-
-fn is_hash(name: &str) -> bool {
-    name.len() == 32 && name.bytes().all(|byte| byte.is_ascii_hexdigit())
+    hash.is_some_and(|hash| hash.len() == 32 && hash.bytes().all(|byte| byte.is_ascii_hexdigit()))
 }

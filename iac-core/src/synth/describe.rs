@@ -1,6 +1,6 @@
 //! A compiled stack as its text and its entry in the manifest.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use super::files::file_name;
@@ -8,6 +8,7 @@ use super::{Written, secrets};
 use crate::base::manifest::{Reading, Source, StackEntry, VariableEntry};
 use crate::base::{At, Format};
 use crate::document::{Block, Syntax};
+use crate::model::store::{Records, What};
 use crate::print::{inline, print};
 use crate::resolve::Resolved;
 
@@ -80,11 +81,12 @@ pub(super) fn stack(app: &Resolved<'_>, stack: usize, format: Format, root: &Pat
         assets: facts.assets.keys().cloned().collect(),
         removed: false,
         depends_on: facts.depends_on.keys().map(|other| id(*other)).collect(),
+        modules: own_modules(app, stack).into_iter().map(id).collect(),
         variables: document
             .blocks
             .iter()
             .filter(|block| &*block.kind == "variable")
-            .map(variable)
+            .map(|block| variable(records, block))
             .collect(),
         variable_files: records.stacks[stack].variable_files.clone(),
         exports: facts.exports.keys().cloned().collect(),
@@ -106,7 +108,28 @@ pub(super) fn stack(app: &Resolved<'_>, stack: usize, format: Format, root: &Pat
     }
 }
 
-fn variable(block: &Block) -> VariableEntry {
+/// See [`StackEntry::modules`].
+fn own_modules(app: &Resolved<'_>, stack: usize) -> BTreeSet<usize> {
+    let records = app.records;
+    let is_listed = |module: &usize| {
+        let [caller, module] = [stack, *module].map(|it| &records.stacks[it]);
+        [caller, module]
+            .iter()
+            .any(|it| it.definition.is_some() || it.folder.is_some())
+    };
+    let blocks = app.documents[stack].blocks.iter();
+    blocks
+        .filter(|block| &*block.kind == "module")
+        .filter_map(|block| records.module_at(stack, block.attribute("source")?.as_text()?))
+        .filter(is_listed)
+        .collect()
+}
+
+fn variable(records: &Records, block: &Block) -> VariableEntry {
+    // Unlike `any`, no type makes the engine take a value on its command line for a string.
+    let what = block.element().map(|it| &records.elements[it].what);
+    let is_untyped = matches!(what, Some(What::Variable(it)) if it.constraint == Some(""));
+    let unstated = if is_untyped { "" } else { "any" };
     let is_true = |name| matches!(block.attribute(name), Some(Syntax::Bool(true)));
     VariableEntry {
         name: block
@@ -116,7 +139,7 @@ fn variable(block: &Block) -> VariableEntry {
             .unwrap_or_default(),
         r#type: block
             .attribute("type")
-            .map_or_else(|| "any".to_owned(), inline),
+            .map_or_else(|| unstated.to_owned(), inline),
         required: block.attribute("default").is_none(),
         sensitive: is_true("sensitive"),
         ephemeral: is_true("ephemeral"),

@@ -35,6 +35,14 @@ pub fn is_generated(path: &Path) -> bool {
     read.is_ok() && String::from_utf8_lossy(&start).contains(MARK)
 }
 
+/// The configurations in `folder` that iac wrote.
+pub fn configurations(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    [Format::Json, Format::Hcl]
+        .into_iter()
+        .map(|format| folder.join(file_name(format)))
+        .filter(|path| is_generated(path))
+}
+
 fn beside(target: &Path, suffix: &str) -> PathBuf {
     let name = target.file_name().unwrap_or_default().to_string_lossy();
     target.with_file_name(format!(".{name}.{suffix}"))

@@ -3,6 +3,7 @@
 mod abandoned;
 mod assets;
 pub(crate) mod compile;
+mod departed;
 mod describe;
 mod files;
 mod remember;

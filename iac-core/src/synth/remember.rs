@@ -33,7 +33,7 @@ pub(super) fn program(app: &Resolved<'_>, order: &[usize]) -> Vec<Current> {
                 .map(|other| records.stack_scope(*other).id.clone())
                 .collect(),
         };
-        read_blocks(app, order, &mut vec![stack], "", &mut current);
+        read_blocks(app, &mut vec![stack], "", &mut current);
         Some(current)
     };
     order.iter().filter_map(current).collect()
@@ -41,13 +41,7 @@ pub(super) fn program(app: &Resolved<'_>, order: &[usize]) -> Vec<Current> {
 
 /// Reads the last of `callers`, whose addresses start with `prefix`, and the app's own modules that
 /// it calls.
-fn read_blocks(
-    app: &Resolved<'_>,
-    order: &[usize],
-    callers: &mut Vec<usize>,
-    prefix: &str,
-    into: &mut Current,
-) {
+fn read_blocks(app: &Resolved<'_>, callers: &mut Vec<usize>, prefix: &str, into: &mut Current) {
     let records = app.records;
     let Some(&stack) = callers.last() else { return };
     for block in &app.documents[stack].blocks {
@@ -65,17 +59,11 @@ fn read_blocks(
             ("removed", _) => into.forgotten.extend(address("from")),
             ("module", [name]) => {
                 let source = block.attribute("source").and_then(Syntax::as_text);
-                let source = source.filter(|it| it.starts_with('.'));
-                let folder = source.map(|path| records.path_from_root(stack, path));
-                let is_called = |other: &usize| {
-                    records.stacks[*other].is_module
-                        && folder == Some(records.folder(*other))
-                        && !callers.contains(other)
-                };
-                if let Some(module) = order.iter().copied().find(is_called) {
+                let module = source.and_then(|source| records.module_at(stack, source));
+                if let Some(module) = module.filter(|it| !callers.contains(it)) {
                     callers.push(module);
                     let prefix = format!("{prefix}module.{}.", &**name);
-                    read_blocks(app, order, callers, &prefix, into);
+                    read_blocks(app, callers, &prefix, into);
                     callers.pop();
                 }
             }

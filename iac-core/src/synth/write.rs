@@ -1,14 +1,14 @@
 //! The layout of `iac.out` and `iac.state`.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::files::{Failure, Transaction, at_path, file_name, is_generated};
-use super::{Written, assets, remember};
+use super::files::{Failure, Transaction, at_path, configurations, is_generated};
+use super::{Written, assets, departed, remember};
 use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::manifest::{FORMAT_VERSION, Manifest, OUT_DIRECTORY, STATE_DIRECTORY, StackEntry};
-use crate::base::{At, Format, manifest};
+use crate::base::manifest::{FORMAT_VERSION, Manifest, OUT_DIRECTORY, STATE_DIRECTORY};
+use crate::base::{At, manifest};
 use crate::ledger::Current;
 use crate::model::settings;
 
@@ -21,6 +21,7 @@ const OUT_IGNORE: &str = "\
 !/stacks/*/
 !/stacks/*/.terraform.lock.hcl
 ";
+const ASSETS_IGNORE: &str = "# Written by iac.\n*\n";
 const STATE_IGNORE: &str = "# Written by iac. State holds secrets.\n*\n";
 
 pub(super) enum Problem {
@@ -41,7 +42,7 @@ pub(super) fn all(
     warnings: &mut Vec<Diagnostic>,
     at: At,
 ) -> Result<Manifest> {
-    write(root, stacks, program, warnings).map_err(|problem| match problem {
+    write(root, stacks, program, warnings, at).map_err(|problem| match problem {
         Problem::Io(Failure { path, error }) => {
             let remedy =
                 "make the folder writable, or choose another root with `IAC_ROOT` or `App::root`";
@@ -61,6 +62,7 @@ fn write(
     stacks: Vec<Written>,
     program: &[Current],
     warnings: &mut Vec<Diagnostic>,
+    at: At,
 ) -> Result<Manifest, Problem> {
     let out = root.join(OUT_DIRECTORY);
     fs::create_dir_all(&out).map_err(at_path(&out))?;
@@ -104,6 +106,12 @@ fn write(
         }
         // A configuration is never in place before its assets.
         assets::stage(&folder, &assets, &mut transaction)?;
+        if entry.is_in_users_folder() && !assets.is_empty() {
+            let ignore = folder
+                .join(manifest::USERS_ASSETS_DIRECTORY)
+                .join(".gitignore");
+            transaction.write(&ignore, ASSETS_IGNORE.as_bytes())?;
+        }
         match configurations(&folder).find(|path| *path != target) {
             // The engine would merge the files of two formats, but refuses one under the other's name.
             Some(other) if !target.exists() => {
@@ -121,12 +129,17 @@ fn write(
         }
         .push(entry);
     }
-    let mut removed = removed_stacks(&out, &manifest, &previous);
-    removed.extend(removed_from_users_folders(root, &manifest, &previous));
-    manifest.stacks.extend(removed);
-    for (_, folder) in left_behind(&out.join("modules"), &manifest.modules) {
-        configurations(&folder).for_each(|file| transaction.remove(&file));
-    }
+    departed::stacks(root, &previous, &mut manifest, &mut transaction);
+    let unused = departed::modules(root, &previous, &mut manifest, &mut transaction);
+    warnings.extend(unused.iter().map(|file| {
+        let file = file.strip_prefix(root).unwrap_or(file).display();
+        let message = format!("the program no longer uses the module in {file}");
+        Diagnostic::warning(
+            at,
+            message,
+            "delete that file, unless other configurations call it",
+        )
+    }));
 
     for (ignore, content) in [
         (out.join(".gitignore"), OUT_IGNORE),
@@ -201,14 +214,6 @@ fn read_previous(text: &[u8]) -> Result<Manifest, Problem> {
     Ok(manifest.unwrap_or_default())
 }
 
-/// The configurations in `folder` that iac wrote.
-fn configurations(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    [Format::Json, Format::Hcl]
-        .into_iter()
-        .map(|format| folder.join(file_name(format)))
-        .filter(|path| is_generated(path))
-}
-
 /// The engine reads all the files of a folder as one configuration, which a second would spoil.
 fn refuse_occupied(folder: &Path) -> Result<(), Problem> {
     let is_configuration = |name: &String| {
@@ -227,74 +232,4 @@ fn refuse_occupied(folder: &Path) -> Result<(), Problem> {
         )),
         _ => Ok(()),
     }
-}
-
-/// The stacks that left the program from a folder of the user's, while their configuration is there.
-fn removed_from_users_folders(
-    root: &Path,
-    manifest: &Manifest,
-    previous: &Manifest,
-) -> Vec<StackEntry> {
-    let has_left = |old: &&StackEntry| {
-        let mut current = manifest.stacks.iter().chain(&manifest.modules);
-        old.is_in_users_folder()
-            && current.all(|it| it.id != old.id && it.directory != old.directory)
-            && is_generated(&old.folder(root).join(&old.file))
-    };
-    let removed = |old: &StackEntry| StackEntry {
-        removed: true,
-        ..old.clone()
-    };
-    previous
-        .stacks
-        .iter()
-        .filter(has_left)
-        .map(removed)
-        .collect()
-}
-
-/// The folders in `parent` that none of `current` has, sorted by name.
-fn left_behind(parent: &Path, current: &[StackEntry]) -> Vec<(String, PathBuf)> {
-    let current: HashSet<&str> = current.iter().map(|stack| stack.id.as_str()).collect();
-    let folders = fs::read_dir(parent).into_iter().flatten().flatten();
-    let mut found: Vec<_> = folders
-        .filter_map(|folder| Some((folder.file_name().into_string().ok()?, folder.path())))
-        .collect();
-    found.retain(|(id, _)| !current.contains(id.as_str()));
-    found.sort();
-    found
-}
-
-/// The stacks that left the program. Their folders are the record, so a damaged manifest loses none.
-fn removed_stacks(out: &Path, manifest: &Manifest, previous: &Manifest) -> Vec<StackEntry> {
-    let folders = left_behind(&out.join("stacks"), &manifest.stacks);
-    if folders.is_empty() {
-        return Vec::new();
-    }
-    let known = &previous.stacks;
-    let entry = |(id, folder): (String, PathBuf)| {
-        let file = configurations(&folder)
-            .next()?
-            .file_name()?
-            .to_string_lossy()
-            .into_owned();
-        let position = known.iter().position(|stack| stack.id == id);
-        let earlier = position
-            .map(|position| known[position].clone())
-            .unwrap_or_default();
-        Some((
-            position,
-            StackEntry {
-                directory: format!("stacks/{id}"),
-                id,
-                file,
-                removed: true,
-                ..earlier
-            },
-        ))
-    };
-    let mut removed: Vec<_> = folders.into_iter().filter_map(entry).collect();
-    // Their earlier order is the one to destroy them in, reversed.
-    removed.sort_by_key(|(position, _)| *position);
-    removed.into_iter().map(|(_, entry)| entry).collect()
 }

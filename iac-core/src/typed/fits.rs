@@ -158,13 +158,26 @@ macro_rules! many {
             const IS_MANY: bool = true;
 
             fn listed(term: Term) -> Term {
-                <Self as Fits<Many<T>>>::convert(term)
+                present_items(term, <Self as Fits<Many<T>>>::convert)
             }
         }
     )*};
 }
 
 many!(Vec Set Map);
+
+/// `condition.then(collection)` has no items, and is not null, when the condition is false.
+fn present_items(collection: Term, listed: fn(Term) -> Term) -> Term {
+    match collection.form() {
+        Form::Null => Term::list([]),
+        Form::When(parts) => {
+            let items = present_items(parts[1].clone(), listed);
+            let parts = [parts[0].clone(), items, Term::list([])].into();
+            Term::new(Form::Choice { parts, exact: true })
+        }
+        _ => listed(collection),
+    }
+}
 
 /// `[a, condition.then(b)]` has one item, not a null, when the condition is false.
 fn without_absent(list: Term) -> Term {

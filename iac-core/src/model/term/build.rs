@@ -215,29 +215,6 @@ impl Term {
         }
     }
 
-    /// This list, or null if it is empty.
-    pub(crate) fn unless_empty(self) -> Self {
-        let length = Self::call("length", [self.clone()]);
-        length.binary(Operator::Greater, Self::number(0)).when(self)
-    }
-
-    /// The list that this is [`unless_empty`](Self::unless_empty) of.
-    pub(crate) fn as_unless_empty(&self) -> Option<&Self> {
-        let Form::When(parts) = self.form() else {
-            return None;
-        };
-        let Form::Binary(Operator::Greater, sides) = parts[0].form() else {
-            return None;
-        };
-        let is_same = match (sides[0].as_call("length")?.first()?.form(), parts[1].form()) {
-            (Form::For(measured), Form::For(list)) => Arc::ptr_eq(measured, list),
-            (Form::Call(measured), Form::Call(list)) => Arc::ptr_eq(measured, list),
-            _ => false,
-        };
-        let is_zero = matches!(sides[1].form(), Form::Number(it) if it.as_u64() == Some(0));
-        (is_same && is_zero).then_some(&parts[1])
-    }
-
     /// A literal relative path as one under the project's root. Anything else is left alone.
     pub(crate) fn rebased(self) -> Self {
         let is_relative =

@@ -9,6 +9,7 @@ mod form;
 mod reference;
 mod serialize;
 pub(crate) mod token;
+mod unless_empty;
 
 use std::fmt;
 use std::sync::{Arc, Weak};

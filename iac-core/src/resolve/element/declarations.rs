@@ -213,7 +213,11 @@ fn field_constraint(
         shape => constraint(resolver, shape, open),
     };
     if let Some(default) = Term::default_of(field) {
+        resolver.place.trail.push(field.name);
+        resolver.check_literal(&default, field.shape());
+        resolver.note_if_secret(field, &default);
         let default = resolver.constant(&default, "a field's default");
+        resolver.place.trail.pop();
         return Syntax::call("optional", [constraint, default]);
     }
     match unset(field) {

@@ -68,6 +68,9 @@ pub(super) fn write(resolver: &mut Resolver<'_>, index: usize, record: &Record) 
             let is_given = *is_inherited || (stack.is_module && stack.definition.is_none());
             let aliases = &mut resolver.require(info).aliases;
             aliases.extend((*aliased && is_given).then(|| name.clone()));
+            if *is_inherited {
+                check_inherited(resolver, record, *aliased && !stack.is_module);
+            }
             if is_given {
                 return;
             }
@@ -117,6 +120,22 @@ pub(super) fn write(resolver: &mut Resolver<'_>, index: usize, record: &Record) 
     match record.meta().check {
         Some(check) => resolver.stack().checked_data.push((check, block)),
         None => resolver.emit(block, resolver.addresses.of(index).clone()),
+    }
+}
+
+/// Nothing is written for such a provider, so nothing can be set on it.
+fn check_inherited(resolver: &mut Resolver<'_>, record: &Record, has_no_caller: bool) {
+    if has_no_caller {
+        resolver.error(
+            "only a module can inherit a provider with an alias",
+            "configure it with `provider_alias`",
+        );
+    }
+    if let Some(at) = record.first_argument_line() {
+        let remedy = "set it where the provider is configured";
+        resolver.at(at, |resolver| {
+            resolver.error("an inherited provider cannot be changed", remedy)
+        });
     }
 }
 

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::reader::public_settings;
-use super::{make_literal, settings_overrides};
+use super::{make_literal, paths, settings_overrides};
 use crate::base::manifest::StatePlace;
 use crate::document::{Block, Syntax};
 use crate::model::settings::root_or_stand_in;
@@ -34,9 +34,17 @@ pub(super) fn note(resolver: &mut Resolver<'_>, written: &[Block]) {
     {
         return;
     }
+    let (name, mut settings) = (
+        backend.backend_name(),
+        public_settings(resolver, stack, &backend),
+    );
+    if name != "local" {
+        // Tools reach a place from a folder in `iac.out`, and a new folder is no new place.
+        paths::rebase(records, stack, None, name, &mut settings);
+    }
     let mut place = StatePlace {
-        backend: backend.backend_name().to_owned(),
-        settings: json_entries(&public_settings(resolver, stack, &backend)),
+        backend: name.to_owned(),
+        settings: json_entries(&settings),
     };
     if place.backend == "local" {
         let root = root_or_stand_in(&resolver.root);

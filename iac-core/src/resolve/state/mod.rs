@@ -2,6 +2,7 @@
 
 pub(super) mod encryption;
 mod location;
+mod paths;
 mod reader;
 
 use super::arguments::blocks;

@@ -1,8 +1,6 @@
 //! How one stack is told where another's state is.
 
-use std::path::Path;
-
-use super::{Backends, need_engine_for};
+use super::{Backends, need_engine_for, paths};
 use crate::document::{Block, Item, Syntax, setting};
 use crate::model::term::Form;
 use crate::resolve::secrets::settings::public_config;
@@ -33,24 +31,6 @@ pub(super) fn public_settings(
     config
 }
 
-/// Makes the paths of `producer`'s local state start from the current stack's folder.
-fn rebase(resolver: &Resolver<'_>, producer: usize, config: &mut [(Syntax, Syntax)]) {
-    let (records, reader) = (resolver.records, resolver.place.stack);
-    // The folders in `iac.out` are equally deep.
-    if [producer, reader]
-        .iter()
-        .all(|it| records.stacks[*it].folder.is_none())
-    {
-        return;
-    }
-    for (_, value) in config {
-        if let Some(path) = value.as_text().filter(|it| Path::new(it).is_relative()) {
-            let path = records.path_from_root(producer, path);
-            *value = Syntax::text(records.path_from(reader, &path));
-        }
-    }
-}
-
 impl Backends {
     /// The arguments of the `terraform_remote_state` that reads `producer`.
     pub(in crate::resolve) fn remote_state_arguments(
@@ -71,9 +51,13 @@ impl Backends {
         need_engine_for(resolver, backend);
         let mut config = public_settings(resolver, producer, backend);
         let mut name = backend.backend_name();
-        if name == "local" {
-            rebase(resolver, producer, &mut config);
-        }
+        paths::rebase(
+            resolver.records,
+            producer,
+            Some(resolver.place.stack),
+            name,
+            &mut config,
+        );
         if name == "cloud" {
             name = "remote";
             config.retain(|(key, _)| key.as_text() != Some("workspaces"));

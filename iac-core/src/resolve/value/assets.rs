@@ -1,11 +1,11 @@
 //! Assets: read once, written into the configuration as literals, and copied to each stack that uses them.
 
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::Resolver;
-use crate::base::manifest::OUT_DIRECTORY;
 use crate::document::Syntax;
-use crate::model::asset::{FOLDER, Snapshot};
+use crate::model::asset::{self, Snapshot};
 use crate::model::store::What;
 use crate::model::term::{Form, Term};
 use crate::resolve::place::Place;
@@ -24,7 +24,14 @@ impl Resolver<'_> {
         let reader = std::mem::replace(&mut self.place, own);
         let naming = self.records.naming_of(record.scope);
         let mut found = None;
-        match self.root.as_ref().map(|root| recipe.read(root, naming)) {
+        let records = self.records;
+        let read = |root: &PathBuf| {
+            let stacks =
+                (0..records.stacks.len()).filter(|it| records.stacks[*it].folder.is_some());
+            let stacks = Vec::from_iter(stacks.map(|it| root.join(records.folder(it))));
+            recipe.read(root, &stacks, naming)
+        };
+        match self.root.as_ref().map(read) {
             Ok(Ok(snapshot)) => {
                 self.copy_asset(index, &snapshot);
                 found = Some(snapshot);
@@ -37,9 +44,10 @@ impl Resolver<'_> {
         found
     }
 
-    fn asset_folder(&self, index: usize, snapshot: &dyn Snapshot) -> String {
+    fn asset_folder(&self, stack: usize, index: usize, snapshot: &dyn Snapshot) -> String {
         format!(
-            "{FOLDER}/{}/{}",
+            "{}/{}/{}",
+            asset::folder(self.records.stacks[stack].folder.is_some()),
             self.addresses.name(index),
             snapshot.hash()
         )
@@ -47,7 +55,7 @@ impl Resolver<'_> {
 
     /// Gives the current stack a copy, and returns its folder.
     fn copy_asset(&mut self, index: usize, snapshot: &Rc<dyn Snapshot>) -> String {
-        let folder = self.asset_folder(index, &**snapshot);
+        let folder = self.asset_folder(self.place.stack, index, &**snapshot);
         let first = self
             .stack()
             .facts
@@ -96,13 +104,11 @@ impl Resolver<'_> {
             "hash" => Syntax::text(snapshot.hash().to_owned()),
             "file_name" => Syntax::text(snapshot.file_name().unwrap_or(snapshot.hash()).to_owned()),
             "base64sha256" => {
-                let stack = self
-                    .root
-                    .clone()
-                    .unwrap_or_default()
-                    .join(OUT_DIRECTORY)
-                    .join(self.records.directory(self.records.stack_of(index)));
-                match snapshot.base64sha256(&stack.join(self.asset_folder(index, &*snapshot))) {
+                let stack = self.records.stack_of(index);
+                let copy = (self.root.clone().unwrap_or_default())
+                    .join(self.records.folder(stack))
+                    .join(self.asset_folder(stack, index, &*snapshot));
+                match snapshot.base64sha256(&copy) {
                     Ok(sum) => Syntax::text(sum),
                     Err(error) => self.error(
                         format!("cannot read the asset: {error}"),

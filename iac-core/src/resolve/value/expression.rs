@@ -236,10 +236,7 @@ impl Resolver<'_> {
             .as_ref()
             .map(|condition| self.condition(condition));
         let key_name = self.unbind().then_some(key_name);
-        if each.is_splat {
-            return self.splat(collection, &value_name, value);
-        }
-        Syntax::For(Box::new(document::For {
+        let written = document::For {
             key_name,
             value_name,
             collection,
@@ -247,7 +244,11 @@ impl Resolver<'_> {
             value,
             condition,
             grouped: is_map && each.grouped,
-        }))
+        };
+        match each.is_splat {
+            true => super::splat::of(written),
+            false => Syntax::For(Box::new(written)),
+        }
     }
 
     /// Resolves a loop's collection, then brings its variables into scope until [`Self::unbind`].

@@ -7,6 +7,7 @@ use crate::document::{Str, Syntax};
 use crate::model::store::{ScopeId, What};
 use crate::model::term::{ElementId, Form, Key, Role, Term};
 use crate::resolve::export::Projection;
+use crate::resolve::promises;
 use crate::schema::NodeKind;
 
 impl Resolver<'_> {
@@ -59,13 +60,9 @@ impl Resolver<'_> {
                 "add both to one app, or read the other's outputs with `remote_state`",
             );
         } else if self.records.is_promised(element.index) {
-            let at = self.records.elements[element.index].at;
             self.error(
-                format!(
-                    "`{}` was never added, though {at} refers to it ahead",
-                    self.addresses.of(element.index)
-                ),
-                "add it to the same scope, with that id and type",
+                promises::broken(self.records, element.index),
+                promises::REMEDY,
             );
         } else if self.records.elements[element.index].retired {
             self.error(

@@ -1,35 +1,58 @@
 //! `list[*].part`.
 
-use super::Resolver;
 use crate::base::naming::is_name;
-use crate::document::{RawPart, Syntax};
+use crate::document::{For, RawPart, Syntax};
 use crate::print::inline;
 
-impl Resolver<'_> {
-    /// `part`, which starts from the variable `item`, of each item in `collection`.
-    pub(super) fn splat(&mut self, collection: Syntax, item: &str, part: Syntax) -> Syntax {
-        let mut parts = vec![RawPart::Hole(collection), RawPart::Code("[*]".into())];
-        match steps(part, item) {
-            Some(steps) => parts.extend(steps),
-            None => {
-                return self.error(
-                    "the closure of `splat` must return its item, or a part of it",
-                    "use `map` to work anything else out",
-                );
-            }
+/// The loop as a splat. What that syntax cannot say stays a loop, over `collection[*]`.
+pub(super) fn of(mut each: For) -> Syntax {
+    let mut parts = vec![RawPart::Hole(each.collection), RawPart::Code("[*]".into())];
+    let steps = match each.key_name {
+        None => nested_steps(each.value.clone(), &each.value_name),
+        Some(_) => None,
+    };
+    match steps {
+        Some(steps) => {
+            parts.extend(steps);
+            Syntax::Raw(parts)
         }
-        Syntax::Raw(parts)
+        None => {
+            each.collection = Syntax::Raw(parts);
+            Syntax::For(Box::new(each))
+        }
     }
+}
+
+/// An inner splat takes in every step after it, so it can only come last.
+fn nested_steps(part: Syntax, item: &str) -> Option<Vec<RawPart>> {
+    let Syntax::Raw(parts) = part else {
+        return steps(part, item);
+    };
+    let [RawPart::Hole(base), inner @ ..] = &parts[..] else {
+        return None;
+    };
+    let is_splat = matches!(inner, [RawPart::Code(first), ..] if &**first == "[*]");
+    let is_apart = inner.iter().all(|part| match part {
+        RawPart::Hole(key) => !reads(key, item),
+        RawPart::Code(_) => true,
+    });
+    let mut all = steps(base.clone(), item).filter(|_| is_splat && is_apart)?;
+    all.extend_from_slice(inner);
+    Some(all)
+}
+
+/// Whether `key` may read the variable `item`, which a splat has no name for.
+fn reads(key: &Syntax, item: &str) -> bool {
+    let text = inline(key);
+    let mut words = text.split(|it: char| !it.is_alphanumeric() && !"_.".contains(it));
+    !key.is_constant() && words.any(|word| word.split('.').next() == Some(item))
 }
 
 /// The source that follows `item` in `part`.
 fn steps(part: Syntax, item: &str) -> Option<Vec<RawPart>> {
     let indexed = |key: Syntax| {
-        let text = inline(&key);
-        let mut words = text.split(|it: char| !it.is_alphanumeric() && !"_.\"".contains(it));
-        let reads_item = words.any(|word| word.split('.').next() == Some(item));
         let (open, close) = (RawPart::Code("[".into()), RawPart::Code("]".into()));
-        (key.is_constant() || !reads_item).then(|| vec![open, RawPart::Hole(key), close])
+        (!reads(&key, item)).then(|| vec![open, RawPart::Hole(key), close])
     };
     let (base, last) = match part {
         Syntax::Name(name) => return (&*name == item).then(Vec::new),
@@ -42,12 +65,6 @@ fn steps(part: Syntax, item: &str) -> Option<Vec<RawPart>> {
         Syntax::Index(parts) => {
             let [base, key] = *parts;
             (base, indexed(key)?)
-        }
-        Syntax::Raw(mut parts) if matches!(parts.get(1), Some(RawPart::Code(it)) if &**it == "[*]") => {
-            match parts.remove(0) {
-                RawPart::Hole(base) => (base, parts),
-                RawPart::Code(_) => return None,
-            }
         }
         _ => return None,
     };

@@ -70,6 +70,11 @@ impl Resolver<'_> {
             self.check_count(field, "item", items.len(), false);
         }
         let is_typed = self.place.mode != Mode::Value;
+        // Only a provider tells unset from empty. Any other reader counts on the field's type.
+        let value = match (is_typed, shape) {
+            (false, Shape::List(_) | Shape::Set(_)) => value.as_unless_empty().unwrap_or(value),
+            _ => value,
+        };
         if value.is_null() {
             Syntax::Null
         } else if field.is_wrapped() {

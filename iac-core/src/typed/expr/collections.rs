@@ -131,8 +131,9 @@ macro_rules! of_unknown_type {
 of_unknown_type!(Any Untyped);
 
 impl<C: Sequence> Expr<C> {
-    /// Terraform's `list[*].part`, where `part` returns its item or a part of it. Unlike `map`, it
-    /// keeps a list a list, takes null for an empty one, and any other value for a list of that.
+    /// Terraform's `list[*].part`. Unlike `map`, it keeps a list a list, where `part` only reads
+    /// attributes and items. A value that is no list counts as a list of one, or of none if it is
+    /// null. A list that is null is an error.
     pub fn splat<V: Value>(&self, part: impl FnOnce(Ref<C::Item>) -> V) -> Expr<Vec<V::Type>> {
         Expr::from_term(self.term.clone().comprehension(|each| {
             each.value = part(C::Item::reference(each.value.clone())).term();

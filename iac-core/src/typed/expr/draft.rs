@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::panic::Location;
 
 use crate::base::At;
-use crate::model::term::{Body, Extra, Term};
+use crate::model::term::{Body, Extra, Form, Term};
 use crate::typed::Any;
 use crate::typed::derived::Block;
 use crate::typed::registry::schema_of;
@@ -143,19 +143,25 @@ impl<T: Block> Value for Bare<T> {
 }
 
 fn append(body: &mut Body, index: u16, built: Term, is_many: bool, at: At) {
-    let earlier = body.take(index);
-    let may_be_unset = earlier
-        .as_ref()
-        .is_none_or(|it| it.as_unless_empty().is_some());
-    let field = body.schema.field(index);
-    let items = match is_many {
-        false => appended(earlier, built),
-        // Adding no item leaves an argument unset, where `[]` would remove what others added.
-        true if may_be_unset && !field.block && !field.required => {
-            joined(earlier, built).unless_empty()
+    let (earlier, field) = (body.take(index), body.schema.field(index));
+    let was_unless_empty = earlier.as_ref().and_then(Term::as_unless_empty).is_some();
+    // Adding no item leaves an argument unset, where `[]` would remove what others added.
+    let may_stay_unset = match is_many {
+        true => {
+            was_unless_empty
+                || earlier
+                    .as_ref()
+                    .is_none_or(Term::has_only_conditional_items)
         }
-        true => joined(earlier, built),
+        false => was_unless_empty && matches!(built.form(), Form::When(_) | Form::Null),
     };
+    let mut items = match is_many {
+        true => joined(earlier, built),
+        false => appended(earlier, built),
+    };
+    if may_stay_unset && !field.block && !field.required {
+        items = items.unless_empty();
+    }
     body.set(index, Some(items), Some(at));
 }
 

@@ -1,12 +1,13 @@
 //! A `for` expression in full: any collection to a list or a map, with a condition.
 
+use std::cell::Cell;
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
 use super::Expr;
 use crate::base::Number;
-use crate::model::term::{For, Form, Loop, Operator, Term};
+use crate::model::term::{For, Form, Loop, Term};
 use crate::typed::derived::Block;
 use crate::typed::field::{Ref, Type};
 use crate::typed::fits::Printable;
@@ -23,16 +24,19 @@ pub trait Iterable {
     type Item: Type;
 
     #[doc(hidden)]
+    const __IS_LIST: bool = false;
+    #[doc(hidden)]
     fn __sealed(_: Seal)
     where
         Self: Sized;
 }
 
 macro_rules! iterables {
-    ($([$($generics:tt)*] $ty:ty: $key:ty => $item:ty;)*) => {$(
+    ($([$($generics:tt)*] $ty:ty: $key:ty => $item:ty $(, is_list = $is_list:literal)?;)*) => {$(
         impl<$($generics)*> Iterable for $ty {
             type Key = $key;
             type Item = $item;
+            $(const __IS_LIST: bool = $is_list;)?
 
             fn __sealed(_: Seal) {}
         }
@@ -40,7 +44,7 @@ macro_rules! iterables {
 }
 
 iterables! {
-    [T: Type] Vec<T>: Number => T;
+    [T: Type] Vec<T>: Number => T, is_list = true;
     [T: Type] Set<T>: T => T;
     [T: Type] Map<T>: String => T;
     [T: Block] T: String => Any;
@@ -65,6 +69,8 @@ pub struct Entries<C> {
     collection: Term,
     variables: Arc<Loop>,
     condition: Option<Term>,
+    /// A closure of it is running. A second loop in there would capture the first's variables.
+    is_open: Cell<bool>,
     ty: PhantomData<fn() -> C>,
 }
 
@@ -85,20 +91,22 @@ impl<C: Iterable> Expr<C> {
             collection: self.term.clone(),
             variables: Loop::new(self.term.origin()),
             condition: None,
+            is_open: Cell::new(false),
             ty: PhantomData,
         }
     }
 }
 
 impl<C: Iterable> Entries<C> {
-    /// Only those for which `keep` is true.
+    /// Only those for which `keep` is true. It is not asked of those that an earlier filter dropped.
     pub fn filter<V: IntoExpr<bool>>(
         mut self,
         keep: impl FnOnce(Ref<C::Key>, Ref<C::Item>) -> V,
     ) -> Self {
         let kept = on_entry::<C, _>(&self.variables, keep).term();
         let conditions = self.condition.into_iter().chain([kept]);
-        self.condition = conditions.reduce(|earlier, later| earlier.binary(Operator::And, later));
+        self.condition =
+            conditions.reduce(|earlier, later| earlier.choose(later, Term::bool(false)));
         self
     }
 
@@ -107,7 +115,7 @@ impl<C: Iterable> Entries<C> {
         &self,
         make: impl FnOnce(Ref<C::Key>, Ref<C::Item>) -> V,
     ) -> Expr<Vec<V::Type>> {
-        self.finish(None, on_entry::<C, _>(&self.variables, make).term(), false)
+        self.finish(false, |key, item| (None, make(key, item).term()))
     }
 
     /// A map of the keys and values that `make` gives. Two with one key are an error at plan.
@@ -115,8 +123,7 @@ impl<C: Iterable> Entries<C> {
         &self,
         make: impl FnOnce(Ref<C::Key>, Ref<C::Item>) -> (K, V),
     ) -> Expr<Map<V::Type>> {
-        let (key, value) = on_entry::<C, _>(&self.variables, make);
-        self.finish(Some(key.term()), value.term(), false)
+        self.finish(false, |key, item| keyed(make(key, item)))
     }
 
     /// Like [`to_map`](Self::to_map), with a list of all the values that have each key.
@@ -124,11 +131,23 @@ impl<C: Iterable> Entries<C> {
         &self,
         make: impl FnOnce(Ref<C::Key>, Ref<C::Item>) -> (K, V),
     ) -> Expr<Map<Vec<V::Type>>> {
-        let (key, value) = on_entry::<C, _>(&self.variables, make);
-        self.finish(Some(key.term()), value.term(), true)
+        self.finish(true, |key, item| keyed(make(key, item)))
     }
 
-    fn finish<R>(&self, key: Option<Term>, value: Term, grouped: bool) -> Expr<R> {
+    fn finish<R>(
+        &self,
+        grouped: bool,
+        make: impl FnOnce(Ref<C::Key>, Ref<C::Item>) -> (Option<Term>, Term),
+    ) -> Expr<R> {
+        if self.is_open.replace(true) {
+            let message = "the result of `entries` is used inside its own loop";
+            return Expr::from_term(Term::invalid(
+                message,
+                "call `entries` again for the inner loop",
+            ));
+        }
+        let (key, value) = on_entry::<C, _>(&self.variables, make);
+        self.is_open.set(false);
         Expr::from_term(Term::new(Form::For(Arc::new(For {
             variables: self.variables.clone(),
             collection: self.collection.clone(),
@@ -139,6 +158,10 @@ impl<C: Iterable> Entries<C> {
             is_splat: false,
         }))))
     }
+}
+
+fn keyed((key, value): (impl Value, impl Value)) -> (Option<Term>, Term) {
+    (Some(key.term()), value.term())
 }
 
 impl<C> fmt::Debug for Entries<C> {

@@ -5,6 +5,7 @@ mod assets;
 mod backends;
 mod cdktf;
 mod encryption;
+mod folders;
 mod golden;
 mod interrupted_synthesis;
 mod ledger;

@@ -216,6 +216,24 @@ fn dynamic_blocks(stack: &Stack) {
         ]),
     );
 
+    let network =
+        |name: Expr<String>| IpBlock::builder().cidr(template!("10.0.0.0/{}", func::length(name)));
+    let named = |wanted: &str| names.entries().filter(|_, name| name.equals(wanted));
+    stack.add(
+        "closures",
+        policy([
+            rule()
+                .ports(|_| names.map(port))
+                .ports(|last| last.port("z")),
+            rule().ports(|it| networks.entries().to_list(|key, _| it.port(key))),
+            rule().ports(|_| named("a").to_list(|_, name| port(name))),
+            rule().ports(|_| no.then(names.map(port))),
+            rule().from(|it| it.ip_block(|_| named("a").to_list(|_, name| network(name)))),
+            rule().from(|it| it.ip_block(|_| named("c").to_list(|_, name| network(name)))),
+            rule().from(|it| it.ip_block(|_| func::slice(&names, 0, 1).map(network))),
+        ]),
+    );
+
     let sample = [
         rule()
             .put_ports([port("a"), port("b")])
@@ -309,6 +327,18 @@ fn dynamic_blocks_nest_mix_and_copy() {
         assert_eq!(
             rules(&plan, "mixed"),
             ["b a z |", "first b a last |", "bx by ax ay |"]
+        );
+        assert_eq!(
+            rules(&plan, "closures"),
+            [
+                "b a z |",
+                "m n |",
+                "a |",
+                "|",
+                "| 10.0.0.0/1",
+                "| none",
+                "| 10.0.0.0/1"
+            ]
         );
         for copy in [
             "source",
