@@ -77,6 +77,7 @@ pub fn watch(build: &Build, screen: &Screen) -> Result<u8> {
                 .paths
                 .iter()
                 .filter(|it| !event.kind.is_access() && is_source(it))
+                .filter(|it| last.as_ref().is_none_or(|last| !last.is_output(it)))
             {
                 is_due = true;
                 saved.extend((!saved.contains(path)).then(|| path.clone()));

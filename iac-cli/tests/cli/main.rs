@@ -3,6 +3,7 @@
 mod crashes;
 mod engine_settings;
 mod faults;
+mod folders;
 mod generate;
 mod graph;
 mod holders;
@@ -21,6 +22,7 @@ mod remote_runs;
 mod review;
 mod revisions;
 mod run_service;
+mod rust_modules;
 mod saved_plans;
 mod secrets;
 mod sharing;

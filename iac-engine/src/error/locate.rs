@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{env, fs};
 
-use iac_core::manifest::Source;
+use iac_core::manifest::{Source, StackEntry};
 use serde_json::Value;
 
 use crate::process::protocol::{Range, RawDiagnostic};
@@ -23,21 +23,30 @@ impl Stack<'_> {
         let in_configuration = range.filter(|range| range.filename == self.entry.file);
         let in_values = range.filter(|range| variables::is_values_file(&range.filename));
         let source = in_configuration
-            .and_then(|range| self.source_at(range.start.line))
+            .and_then(|range| source_at(self.entry, range.start.line))
             .or_else(|| self.source_of(raw.address.as_ref()?))
             .or_else(|| self.module_holding(range?))
             .or_else(|| self.source_named_in(&raw.summary))
             .or_else(|| self.source_named_in(&raw.detail));
 
+        let in_module = range.and_then(|range| self.source_in_module(range));
+
         let mut notes = Vec::new();
         if let Some(snippet) = &raw.snippet {
-            let argument = in_configuration.and_then(|_| argument_on(&snippet.code));
+            let is_generated = in_configuration.is_some() || in_module.is_some();
+            let argument = argument_on(&snippet.code).filter(|_| is_generated);
             notes.extend(argument.map(|name| format!("the engine points at `{name}`")));
             let facts = snippet.values.iter().flatten();
             notes.extend(facts.map(|fact| mask(&format!("{} {}", fact.traversal, fact.statement))));
         }
         let elsewhere = in_values.is_none() && (in_configuration.is_none() || source.is_none());
-        if let Some(range) = range.filter(|_| elsewhere) {
+        if let Some(call) = in_module.and(source).map(|it| self.point_at(it)) {
+            notes.push(format!(
+                "in the module that is added at {}:{}",
+                call.file.display(),
+                call.line
+            ));
+        } else if let Some(range) = range.filter(|_| elsewhere) {
             let place = format!("{}:{}", range.filename, range.start.line);
             notes.push(format!("at {place}, from the stack's folder"));
         }
@@ -55,7 +64,7 @@ impl Stack<'_> {
             address: (raw.address.as_deref())
                 .or(source.map(|source| source.address.as_str()))
                 .map(mask),
-            location: source.map(|source| self.quote(source)),
+            location: in_module.or(source).map(|source| self.quote(source)),
             notes,
             help: unset
                 .map(|name| format!("pass --var {name}=VALUE or --var-file, or set TF_VAR_{name}")),
@@ -69,9 +78,15 @@ impl Stack<'_> {
             .max_by_key(|source| source.address.len())
     }
 
-    fn source_at(&self, line: u32) -> Option<&Source> {
-        let mut sources = self.entry.sources.iter();
-        sources.find(|source| (source.written_at.0..=source.written_at.1).contains(&line))
+    /// The code that made a place in one of the app's own modules.
+    fn source_in_module(&self, range: &Range) -> Option<&Source> {
+        let file = self.directory().join(&range.filename).canonicalize().ok()?;
+        let is_meant = |module: &&StackEntry| {
+            let own = module.folder(self.project.root()).join(&module.file);
+            own.canonicalize().is_ok_and(|own| own == file)
+        };
+        let module = self.project.manifest.modules.iter().find(is_meant)?;
+        source_at(module, range.start.line)
     }
 
     /// For errors that have no place but name their subject, such as a cycle.
@@ -119,6 +134,11 @@ impl Stack<'_> {
         });
         Location { text, ..place }
     }
+}
+
+fn source_at(entry: &StackEntry, line: u32) -> Option<&Source> {
+    let mut sources = entry.sources.iter();
+    sources.find(|source| (source.written_at.0..=source.written_at.1).contains(&line))
 }
 
 /// Whether `address` is `whole`, one of its instances, or something inside it.

@@ -22,13 +22,20 @@ impl Stack<'_> {
     }
 
     pub(super) fn warn_of_foreign_files(&self) {
+        let in_a_clone = match self.entry.is_in_users_folder() {
+            true => "Synthesis refuses such a folder until it has iac's own file",
+            false => "A fresh clone would plan without it",
+        };
         for name in names_in(&self.directory()) {
             let is_read =
                 CONFIGURATIONS.iter().any(|end| name.ends_with(end)) && !name.starts_with('.');
             if is_read && name != self.entry.file {
                 self.warn_that(
-                    format!("the program did not write {}, and the engine reads it too", self.directory().join(name).display()),
-                    "declare what it holds in the program, then delete it. A fresh clone would plan without it".to_owned(),
+                    format!(
+                        "the program did not write {}, and the engine reads it too",
+                        self.directory().join(name).display()
+                    ),
+                    format!("declare what it holds in the program, then delete it. {in_a_clone}"),
                 );
             }
         }

@@ -11,7 +11,7 @@ use crate::state::copies::names_in;
 pub(crate) fn named_in(text: &str, folder: &Path) -> BTreeSet<String> {
     let (mut starts, mut pending) = (BTreeSet::new(), vec![(text.to_owned(), folder.to_owned())]);
     while let Some((text, folder)) = pending.pop() {
-        for (path, is_whole) in upward_paths(&text) {
+        for (path, is_whole) in relative_paths(&text) {
             let path = normalized(&folder.join(path));
             // Such a folder is where a command runs, not a module.
             if is_whole && folder.starts_with(&path) {
@@ -39,10 +39,11 @@ pub(super) fn is_among(file: &Path, starts: &BTreeSet<String>) -> bool {
     starts.iter().any(|start| file.starts_with(start))
 }
 
-/// Each path that starts with `../`, and whether its end is literal.
-fn upward_paths(text: &str) -> impl Iterator<Item = (&str, bool)> {
+/// Each path that starts with `../` or `./`, and whether its end is literal.
+fn relative_paths(text: &str) -> impl Iterator<Item = (&str, bool)> {
     text.split('"').filter_map(|string| {
-        let path = string[string.find("../")?..].trim_end_matches('\\');
+        let start = string.starts_with("./").then_some(0);
+        let path = string[start.or(string.find("../"))?..].trim_end_matches('\\');
         Some(
             path.split_once("${")
                 .map_or((path, true), |(start, _)| (start, false)),

@@ -2,14 +2,16 @@
 
 mod blocks;
 pub(crate) mod files;
+mod folders;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use iac_core::manifest::StackEntry;
 use serde::Serialize;
 
+use self::folders::Folders;
 use crate::{Action, Error, ErrorKind, Location, Project, Result, Stack};
 
 /// What a project's configurations were when [`Project::outline`] read them. The default is that of
@@ -18,6 +20,7 @@ use crate::{Action, Error, ErrorKind, Location, Project, Result, Stack};
 pub struct Outline {
     stacks: Vec<Part>,
     modules: Vec<Part>,
+    folders: Folders,
 }
 
 /// A stack, or one that is emitted as a module.
@@ -25,6 +28,9 @@ pub struct Outline {
 struct Part {
     id: String,
     folder: PathBuf,
+    is_in_users_folder: bool,
+    /// The ids of the modules that the manifest says it calls.
+    modules: Vec<String>,
     blocks: BTreeMap<String, Block>,
     /// How the paths of the files start that it may read.
     reads: BTreeSet<String>,
@@ -81,6 +87,7 @@ impl Project {
         Ok(Outline {
             stacks: parts(&self.manifest.stacks)?,
             modules: parts(&self.manifest.modules)?,
+            folders: Folders::of(self),
         })
     }
 
@@ -109,7 +116,8 @@ impl Outline {
             let mut blocks = differing(old, Some(stack));
             let mut reads = stack.reads.clone();
             reads.insert(files::exactly(&stack.folder.join(".terraform.lock.hcl")));
-            for module in self.modules_of(stack) {
+            let modules = self.modules_of(stack);
+            for module in &modules {
                 let inner = differing(find(&earlier.modules, &module.id), Some(module));
                 blocks.extend(inner.into_iter().map(|it| BlockDiff {
                     address: format!("{}: {}", module.id, it.address),
@@ -117,9 +125,15 @@ impl Outline {
                 }));
                 reads.extend(module.reads.iter().cloned());
             }
-            let files = changed_files
-                .iter()
-                .filter(|it| files::is_among(it, &reads));
+            // In a folder of the user's any path can name a file, and the engine reads some unasked.
+            let is_at_hand = |file: &Path| {
+                let mut parts = modules.iter().chain([&stack]);
+                parts.any(|it| it.is_in_users_folder && file.starts_with(&it.folder))
+                    && !self.folders.is_program(file)
+            };
+            let files = changed_files.iter().filter(|it| {
+                !self.is_output(it) && (files::is_among(it, &reads) || is_at_hand(it))
+            });
             diffs.push(StackDiff {
                 stack: stack.id.clone(),
                 action: old.map_or(Action::Create, |_| Action::Update),
@@ -141,13 +155,19 @@ impl Outline {
         diffs
     }
 
+    /// Whether iac or the engine writes this file, in a folder of the user's.
+    #[doc(hidden)]
+    pub fn is_output(&self, file: &Path) -> bool {
+        self.folders.is_output(file)
+    }
+
     /// The app's modules that a stack calls, also through others.
     fn modules_of(&self, stack: &Part) -> Vec<&Part> {
         let (mut found, mut pending) = (Vec::<&Part>::new(), vec![stack]);
         while let Some(caller) = pending.pop() {
             for module in &self.modules {
                 let is_called = caller.reads.contains(&files::exactly(&module.folder))
-                    || module.folder.starts_with(&caller.folder);
+                    || caller.modules.contains(&module.id);
                 if is_called && found.iter().all(|it| it.id != module.id) {
                     found.push(module);
                     pending.push(module);
@@ -185,13 +205,11 @@ impl Part {
         });
         let mut reads =
             files::named_in(&String::from_iter(inputs.map(|(_, text)| &**text)), &folder);
-        // There any path can name a file, and the engine reads some unasked.
-        reads.extend(
-            stack
-                .entry
-                .is_in_users_folder()
-                .then(|| files::exactly(&folder)),
-        );
+        let is_in_users_folder = stack.entry.is_in_users_folder();
+        if let Some(path) = stack.entry.directory.strip_prefix("..") {
+            // It decides where state is, and what relative paths mean.
+            blocks.insert("folder".to_owned(), format!(".{path}\n"));
+        }
         for file in &stack.entry.variable_files {
             reads.insert(files::exactly(&stack.project.root().join(file)));
             blocks
@@ -215,6 +233,8 @@ impl Part {
             id: stack.id().to_owned(),
             blocks: blocks.into_iter().map(block).collect(),
             folder,
+            is_in_users_folder,
+            modules: stack.entry.modules.clone(),
             reads,
         })
     }

@@ -151,7 +151,10 @@ impl<'a> Stack<'a> {
     }
 
     fn configuration_digest(&self) -> Result<String> {
-        let configuration = self.configuration()?;
+        let mut configuration = self.configuration()?;
+        for entry in self.project.manifest.modules_of(self.entry) {
+            configuration += &Stack { entry, ..*self }.configuration()?;
+        }
         self.refuse_if_resynthesized()?;
         Ok(digest(configuration.as_bytes()))
     }

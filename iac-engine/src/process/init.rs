@@ -30,10 +30,14 @@ impl Stack<'_> {
 
     /// Connects to the backend that the program names, and forgets the one before. Nothing is copied.
     pub(crate) fn reconfigure(&self) -> Result<()> {
-        match self.disconnect_from_cloud()? {
-            true => self.init(),
-            false => self.init_with(&["-reconfigure"]),
+        if self.disconnect_from_cloud()? {
+            return self.init();
         }
+        // Such a stack may name no backend, and then `-reconfigure` leaves the last one on record.
+        if self.entry.is_in_users_folder() {
+            self.forget("terraform.tfstate")?;
+        }
+        self.init_with(&["-reconfigure"])
     }
 
     /// Spares the folder a further `init`, until the engine asks for one.
@@ -71,7 +75,11 @@ impl Stack<'_> {
     fn stamp_text(&self) -> Result<String> {
         let engine = self.project.chosen_engine()?.identity();
         let locks = fs::read(self.directory().join(".terraform.lock.hcl")).unwrap_or_default();
-        let sources = self.entry.sources.iter();
+        let modules = self.project.manifest.modules_of(self.entry);
+        let sources = modules
+            .into_iter()
+            .chain([self.entry])
+            .flat_map(|it| &it.sources);
         let types = sources.filter_map(|it| it.address.trim_start_matches("data.").split_once('.'));
         let providers = types.filter_map(|(kind, _)| Some(kind.split_once('_')?.0));
         let providers: BTreeSet<_> = providers.filter(|name| *name != "terraform").collect();
@@ -152,9 +160,13 @@ impl Stack<'_> {
         let id = self.id();
         if reply.asks_for_migration() {
             let summary = format!("the backend of stack `{id}` has changed");
+            let leave = match self.states_in_the_way().first() {
+                Some(file) => format!("move {} away", file.display()),
+                None => "pass --fresh-state".to_owned(),
+            };
             Error::new(ErrorKind::BackendChanged, summary).help(format!(
                 "to copy the state there, unless it is there already: cargo iac plan {id} --migrate-state\n\
-                 To leave it behind, pass --fresh-state"
+                 To leave it behind, {leave}"
             ))
         } else if reply.met_a_read_only_lock_file() {
             self.failure(reply).help(format!(

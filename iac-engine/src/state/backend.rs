@@ -1,6 +1,7 @@
 //! Reading and writing the state of a stack's folder, through the engine.
 
 use std::io::{self, Seek, Write};
+use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs};
 
@@ -8,6 +9,7 @@ use iac_core::manifest::StatePlace;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::store::local_place;
 use super::{State, untyped};
 use crate::secrets::is_credential;
 use crate::{Error, ErrorKind, Options, Result, Stack};
@@ -131,12 +133,38 @@ impl Stack<'_> {
             .into_iter()
             .chain(is_meant.then_some("terraform.tfstate"))
         {
-            let path = self.data_directory().join(name);
-            if path.exists() {
-                fs::remove_file(&path).map_err(|error| Error::io("remove", &path, error))?;
-            }
+            self.forget(name)?;
         }
         Ok(is_meant)
+    }
+
+    /// Removes one of the records that `init` keeps, if it is there.
+    pub(crate) fn forget(&self, record: &str) -> Result<()> {
+        let path = self.data_directory().join(record);
+        match path.exists() {
+            true => fs::remove_file(&path).map_err(|error| Error::io("remove", &path, error)),
+            false => Ok(()),
+        }
+    }
+
+    /// The states that the engine kept in a folder of the user's before that had its backend. While
+    /// one is there, `init` insists on asking whether to copy it.
+    pub(crate) fn states_in_the_way(&self) -> Vec<PathBuf> {
+        let Some(own) = self.place().filter(|_| self.entry.is_in_users_folder()) else {
+            return Vec::new();
+        };
+        let defaults = [
+            ("path", "terraform.tfstate"),
+            ("workspace_dir", "terraform.tfstate.d"),
+        ];
+        let default = local_place(defaults.map(|(name, path)| (name, path.to_owned())));
+        let own = own.local_files(self.project.root());
+        let mut files = Vec::from_iter(default.local_files(&self.directory()).into_values());
+        files.retain(|file| {
+            own.values().all(|it| it != file)
+                && State::in_file(file).is_none_or(|it| !it.is_empty())
+        });
+        files
     }
 
     /// Whether the program names the state that the folder is connected to, whatever else differs.

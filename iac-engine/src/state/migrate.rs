@@ -202,10 +202,16 @@ impl<'a> Stack<'a> {
     }
 
     /// A stack that got the old id would take the old copy for its own, and destroy what is in it.
+    /// A copy that is [in the way](Self::states_in_the_way) goes aside too.
     fn retire(&self, store: &Store, workspace: &str) -> Result<()> {
         let file = store.files().and_then(|mut files| files.remove(workspace));
-        if let Some(file) = file.filter(|_| store.owner != self.id()) {
-            let aside = format!("{}.moved-to-{}", file.display(), self.id());
+        let is_own = store.owner == self.id();
+        if let Some(file) = file.filter(|it| !is_own || self.states_in_the_way().contains(it)) {
+            let heir = self
+                .place()
+                .filter(|_| is_own)
+                .map_or(self.id(), |it| &it.backend);
+            let aside = format!("{}.moved-to-{heir}", file.display());
             return fs::rename(&file, aside).map_err(|error| Error::io("rename", &file, error));
         }
         self.warn_that(

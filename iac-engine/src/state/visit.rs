@@ -36,10 +36,24 @@ pub(super) struct Visit<'a> {
 impl<'a> Visit<'a> {
     /// To the backend that a stack's configuration names, whatever its folder is connected to.
     pub fn to_backend_of(stack: Stack<'a>) -> Result<Self> {
+        // What a folder of the user's says of files, or leaves unsaid, holds only there.
+        let apart = stack.place().filter(|_| stack.entry.is_in_users_folder());
+        if let Some(place) = apart.filter(|it| it.backend == "local") {
+            return Self::to_place(stack.project, stack.id(), place, Some(stack));
+        }
         let mut visit = Self::new(stack.project, stack.id())?;
         visit.borrow_from(stack, &["backend", "cloud", "encryption"])?;
         let is_cloud = stack.place().is_some_and(|place| place.backend == "cloud");
-        visit.connect(is_cloud, Some(stack.backend_flags()))
+        let files = apart
+            .iter()
+            .flat_map(|it| &it.settings)
+            .filter_map(|(name, value)| {
+                let path = value
+                    .as_str()
+                    .filter(|it| it.starts_with("../") && !is_cloud)?;
+                Some(format!("-backend-config={name}={path}"))
+            });
+        visit.connect(is_cloud, Some(files.chain(stack.backend_flags()).collect()))
     }
 
     /// To a place, with the encryption of `keys`.
@@ -92,6 +106,11 @@ impl<'a> Visit<'a> {
     fn borrow_from(&mut self, stack: Stack<'_>, settings: &[&str]) -> Result<()> {
         self.entry.file.clone_from(&stack.entry.file);
         self.entry.variables.clone_from(&stack.entry.variables);
+        let automatic = stack.automatic_variable_files().into_iter();
+        let automatic = automatic.map(|it| it.to_string_lossy().into_owned());
+        self.entry.variable_files = automatic
+            .chain(stack.entry.variable_files.clone())
+            .collect();
         let (text, _) = stack.excerpt(settings)?;
         self.folder.write(&stack.entry.file, text)
     }
