@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 use std::{env, fs};
 
 use iac_convert::Registry;
@@ -49,20 +49,22 @@ impl Scratch {
     /// The module's folder, which lasts as long as `self`, and the version that the engine chose.
     pub fn module(&self, source: &str, version: Option<&str>) -> Result<(PathBuf, Option<String>)> {
         self.configure(&json!({ "module": { "wanted": with_version(source, version) } }))?;
-        self.run(&["get"], source)?;
-        let path = self.folder.path().join(".terraform/modules/modules.json");
-        let record = fs::read(&path).map_err(|error| Failure::io("read", &path, error))?;
-        let record: Value = serde_json::from_slice(&record).unwrap_or_default();
-        let mut modules = record["Modules"].as_array().into_iter().flatten();
-        let module = modules
-            .find(|module| module["Key"] == "wanted")
-            .unwrap_or(&Value::Null);
-        let folder = module["Dir"].as_str();
-        let folder =
-            folder.ok_or_else(|| Failure::new(format!("the engine installed no {source}")))?;
+        // Newer Terraform downloads the module, and then fails for each input that it is not given,
+        // without recording the download. Both engines say where they put it.
+        let output = self.output(&["get"], source)?;
+        let said = String::from_utf8_lossy(&output.stdout);
+        let Some(folder) = said.lines().find_map(|it| it.strip_prefix("- wanted in ")) else {
+            return Err(failed(source, &String::from_utf8_lossy(&output.stderr)));
+        };
+        let download = said
+            .lines()
+            .find_map(|it| it.strip_suffix(" for wanted..."));
+        let version = download.and_then(|it| it.rsplit(' ').next());
+        let is_version =
+            |it: &&str| it.starts_with(|it: char| it.is_ascii_digit()) && !it.contains('/');
         Ok((
             self.folder.path().join(folder),
-            module["Version"].as_str().map(str::to_owned),
+            version.filter(is_version).map(str::to_owned),
         ))
     }
 
@@ -72,22 +74,32 @@ impl Scratch {
     }
 
     fn run(&self, words: &[&str], source: &str) -> Result<Vec<u8>> {
-        let failed = |cause: &str| Failure::new(format!("cannot fetch {source}\n{}", cause.trim()));
-        let output = Command::new(self.engine.path())
+        let output = self.output(words, source)?;
+        match output.status.success() {
+            true => Ok(output.stdout),
+            false => Err(failed(source, &String::from_utf8_lossy(&output.stderr))),
+        }
+    }
+
+    fn output(&self, words: &[&str], source: &str) -> Result<Output> {
+        Command::new(self.engine.path())
             .args(words)
             .arg("-no-color")
             .current_dir(self.folder.path())
             .env("CHECKPOINT_DISABLE", "1")
             .env_remove("TF_DATA_DIR")
             .env_remove("TF_WORKSPACE")
+            // These may name the project's backend or its files.
+            .env_remove("TF_CLI_ARGS")
+            .env_remove("TF_CLI_ARGS_init")
             .stdin(Stdio::null())
             .output()
-            .map_err(|error| failed(&error.to_string()))?;
-        match output.status.success() {
-            true => Ok(output.stdout),
-            false => Err(failed(&String::from_utf8_lossy(&output.stderr))),
-        }
+            .map_err(|error| failed(source, &error.to_string()))
     }
+}
+
+fn failed(source: &str, cause: &str) -> Failure {
+    Failure::new(format!("cannot fetch {source}\n{}", cause.trim()))
 }
 
 /// Fetches for a conversion, and keeps the modules until that ends.

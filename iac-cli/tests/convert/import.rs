@@ -49,21 +49,47 @@ output "ids" {
 fn the_rust_for_an_object_plans_its_import_and_no_change() {
     for engine in Engine::ALL {
         let (mut trial, moto) = (Trial::new("import", engine, &["aws"]), Moto::start());
-        trial.env.extend(moto.env().into_iter().map(|(name, value)| (name.to_owned(), value.into())));
+        trial.env.extend(
+            moto.env()
+                .into_iter()
+                .map(|(name, value)| (name.to_owned(), value.into())),
+        );
         trial.write("elsewhere/main.tf", [PROVIDER, OBJECTS].concat());
         trial.apply("elsewhere");
         let ids = trial.bare("-chdir=elsewhere output -json").json();
 
         trial.write("main.tf", PROVIDER);
         trial.iac("convert").success();
-        trial.write("Cargo.toml", trial.read("Cargo.toml").replace("providers/aws\"", "providers/aws\", features = [\"ec2\"]"));
+        trial.write(
+            "Cargo.toml",
+            trial
+                .read("Cargo.toml")
+                .replace("providers/aws\"", "providers/aws\", features = [\"ec2\"]"),
+        );
         let mut main = trial.read("src/main.rs");
         for (kind, id) in ids["ids"]["value"].as_object().unwrap() {
-            let said = trial.iac(&format!("import {kind} {} --name kept", id.as_str().unwrap())).success();
-            trial.write(&format!("src/{kind}.rs"), said.says("import_from").never_says("null").stdout);
-            main = format!("mod {kind};\n{}", main.replace(".verbatim();", &format!(".verbatim();\n{kind}::define(stack);")));
+            let said = trial
+                .iac(&format!(
+                    "import {kind} {} --name kept",
+                    id.as_str().unwrap()
+                ))
+                .success();
+            trial.write(
+                &format!("src/{kind}.rs"),
+                said.says("import_from").never_says("null").stdout,
+            );
+            main = format!(
+                "mod {kind};\n{}",
+                main.replace(
+                    ".verbatim();",
+                    &format!(".verbatim();\n{kind}::define(stack);")
+                )
+            );
         }
-        trial.iac("import aws_vpc vpc-00000000").failure().says("non-existent");
+        trial
+            .iac("import aws_vpc vpc-00000000")
+            .failure()
+            .says("non-existent");
         trial.write("src/main.rs", main);
         trial.iac("deploy --auto-approve").success();
         trial.bare("-chdir=elsewhere plan -detailed-exitcode");

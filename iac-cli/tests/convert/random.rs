@@ -62,38 +62,148 @@ variable "untyped" {
 const FORMS: &[(char, &[&str], &[&str])] = &[
     (
         'T',
-        &["\"a\"", "\"1\"", "\"/b/\"", "\"{$${x}}\"", "var.text", "var.record.a", "var.map.a", "var.texts[0]", "§V"],
         &[
-            "\"${§T}-${§N}\"", "\"%{ if §B }${§N}%{ else }n%{ endif }\"", "\"%{ for v in §L }<${jsonencode(v)}>%{ endfor }\"", "upper(§T)",
-            "upper(§N)", "join(\",\", §L)", "replace(§T, §T, \"-\")", "format(\"%v/%v\", §A, §N)", "jsonencode(§A)", "tostring(§N)",
-            "lookup(§M, \"a\", §T)", "lookup(§M, \"z\", §N)", "coalesce(var.unset, §T, §N)", "(var.unset != null ? var.unset : §T)", "element(§L, §N)",
+            "\"a\"",
+            "\"1\"",
+            "\"/b/\"",
+            "\"{$${x}}\"",
+            "var.text",
+            "var.record.a",
+            "var.map.a",
+            "var.texts[0]",
+            "§V",
+        ],
+        &[
+            "\"${§T}-${§N}\"",
+            "\"%{ if §B }${§N}%{ else }n%{ endif }\"",
+            "\"%{ for v in §L }<${jsonencode(v)}>%{ endfor }\"",
+            "upper(§T)",
+            "upper(§N)",
+            "join(\",\", §L)",
+            "replace(§T, §T, \"-\")",
+            "format(\"%v/%v\", §A, §N)",
+            "jsonencode(§A)",
+            "tostring(§N)",
+            "lookup(§M, \"a\", §T)",
+            "lookup(§M, \"z\", §N)",
+            "coalesce(var.unset, §T, §N)",
+            "(var.unset != null ? var.unset : §T)",
+            "element(§L, §N)",
         ],
     ),
     (
         'N',
-        &["0", "1", "-3", "2.5", "var.number", "var.text", "var.record.n", "var.any.a"],
-        &["(§N + §N)", "(§N - §N * §N)", "(§N / 4)", "(§N % 3)", "-(§N)", "length(§L)", "length(§M)", "max(§N, §N)", "min(var.numbers...)", "sum([§N, §N])", "index(§L, §T)"],
+        &[
+            "0",
+            "1",
+            "-3",
+            "2.5",
+            "var.number",
+            "var.text",
+            "var.record.n",
+            "var.any.a",
+        ],
+        &[
+            "(§N + §N)",
+            "(§N - §N * §N)",
+            "(§N / 4)",
+            "(§N % 3)",
+            "-(§N)",
+            "length(§L)",
+            "length(§M)",
+            "max(§N, §N)",
+            "min(var.numbers...)",
+            "sum([§N, §N])",
+            "index(§L, §T)",
+        ],
     ),
     (
         'B',
-        &["true", "false", "\"true\"", "var.flag", "var.any.m.a", "var.map.b"],
-        &["(§A == §A)", "(§L != §L)", "(§T == §N)", "(§N < §N)", "(§B && §B)", "(§B || §B)", "!(§B)", "(§A == null)", "contains(§L, §A)", "can(§A)", "alltrue([§B, §B])"],
+        &[
+            "true",
+            "false",
+            "\"true\"",
+            "var.flag",
+            "var.any.m.a",
+            "var.map.b",
+        ],
+        &[
+            "(§A == §A)",
+            "(§L != §L)",
+            "(§T == §N)",
+            "(§N < §N)",
+            "(§B && §B)",
+            "(§B || §B)",
+            "!(§B)",
+            "(§A == null)",
+            "contains(§L, §A)",
+            "can(§A)",
+            "alltrue([§B, §B])",
+        ],
     ),
     (
         'L',
-        &["[]", "[\"b\", \"1\"]", "[1, 2]", "var.texts", "var.numbers", "var.set", "var.records", "var.untyped", "var.any.l"],
         &[
-            "[§A, §A]", "[§T, §T]", "concat(§L, §L)", "concat([§L, §L]...)", "toset(§L)", "tolist(§L)", "distinct(§L)", "flatten([§L, §A])", "keys(§M)", "values(§M)",
-            "sort(§L)", "compact(§L)", "reverse(§L)", "setunion(§L, §L)", "setsubtract(§L, §L)", "setproduct(§L, §L)", "var.records[*].a", "(§A)[*]", "(§L)[*].n",
-            "[for v in §L : §A]", "[for k, v in §M : [k, §A] if §B]", "[for k, v in §L : k]", "[for v in §L : v if §B]", "coalescelist(§L, §L)",
+            "[]",
+            "[\"b\", \"1\"]",
+            "[1, 2]",
+            "var.texts",
+            "var.numbers",
+            "var.set",
+            "var.records",
+            "var.untyped",
+            "var.any.l",
+        ],
+        &[
+            "[§A, §A]",
+            "[§T, §T]",
+            "concat(§L, §L)",
+            "concat([§L, §L]...)",
+            "concat([for v in §L : [v]]...)",
+            "toset(§L)",
+            "tolist(§L)",
+            "distinct(§L)",
+            "flatten([§L, §A])",
+            "keys(§M)",
+            "values(§M)",
+            "sort(§L)",
+            "compact(§L)",
+            "reverse(§L)",
+            "setunion(§L, §L)",
+            "setsubtract(§L, §L)",
+            "setproduct(§L, §L)",
+            "var.records[*].a",
+            "(§A)[*]",
+            "(§L)[*].n",
+            "[for v in §L : §A]",
+            "[for k, v in §M : [k, §A] if §B]",
+            "[for k, v in §L : k]",
+            "[for v in §L : v if §B]",
+            "coalescelist(§L, §L)",
         ],
     ),
     (
         'M',
-        &["{}", "{ a = 1 }", "{ a = \"x\", n = 2 }", "var.map", "var.record", "var.any"],
         &[
-            "{ a = §A, b = §A }", "{ (§T) = §N }", "merge(§M, §M)", "merge([§M, §M]...)", "tomap(§M)", "zipmap([\"a\", \"n\"], [§A, §A])",
-            "{ for k, v in §M : k => §A }", "{ for k, v in §M : k => v if §B }", "{ for v in §L : §T => v... }", "{ for k, v in §L : k => §A }",
+            "{}",
+            "{ a = 1 }",
+            "{ a = \"x\", n = 2 }",
+            "var.map",
+            "var.record",
+            "var.any",
+        ],
+        &[
+            "{ a = §A, b = §A }",
+            "{ (§T) = §N }",
+            "merge(§M, §M)",
+            "merge([§M, §M]...)",
+            "merge([for v in §L : §M]...)",
+            "tomap(§M)",
+            "zipmap([\"a\", \"n\"], [§A, §A])",
+            "{ for k, v in §M : k => §A }",
+            "{ for k, v in §M : k => v if §B }",
+            "{ for v in §L : §T => v... }",
+            "{ for k, v in §L : k => §A }",
         ],
     ),
 ];
@@ -101,7 +211,11 @@ const FORMS: &[(char, &[&str], &[&str])] = &[
 fn expression(rng: &mut Rng, wanted: char, depth: u8, in_loop: bool) -> String {
     // Now and then a value of the wrong kind, which the engine converts or refuses.
     let is_free = wanted == 'A' || rng.u8(..25) == 0;
-    let (kind, plain, compound) = FORMS.iter().find(|it| it.0 == wanted).filter(|_| !is_free).unwrap_or(&FORMS[rng.usize(..FORMS.len())]);
+    let (kind, plain, compound) = FORMS
+        .iter()
+        .find(|it| it.0 == wanted)
+        .filter(|_| !is_free)
+        .unwrap_or(&FORMS[rng.usize(..FORMS.len())]);
     let form = match rng.u8(..8) {
         _ if depth == 0 => plain[rng.usize(..plain.len())].to_owned(),
         0 => format!("(§B ? §{kind} : §{kind})"),
@@ -135,12 +249,20 @@ fn the_engines_find_the_same_values_and_types() {
         for number in 0..COUNT {
             // Unlike an output, this is replaced when only the type of its value changes.
             let value = expression(&mut rng, 'A', 4, false);
-            source += &format!("resource \"terraform_data\" \"e{number}\" {{\n  triggers_replace = [try({value}, \"refused\")]\n}}\n");
+            source += &format!(
+                "resource \"terraform_data\" \"e{number}\" {{\n  triggers_replace = [try({value}, \"refused\")]\n}}\n"
+            );
         }
         trial.write("main.tf", source);
         trial.apply(".");
-        let refused = trial.read("terraform.tfstate").matches("\"refused\"").count();
-        assert!(refused < COUNT / 2, "the engine refuses {refused} with the seed {seed}");
+        let refused = trial
+            .read("terraform.tfstate")
+            .matches("\"refused\"")
+            .count();
+        assert!(
+            refused < COUNT / 2,
+            "the engine refuses {refused} with the seed {seed}"
+        );
         trial.iac("convert").success();
         trial.assert_no_changes("");
     }

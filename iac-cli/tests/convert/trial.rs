@@ -18,9 +18,17 @@ pub struct Trial {
 impl Trial {
     /// Packages of one name share their build products, so each trial needs its own `name`.
     pub fn new(name: &str, engine: Engine, providers: &[&str]) -> Self {
-        let folder = tempfile::Builder::new().prefix("a trial $x;").tempdir().unwrap();
+        let folder = tempfile::Builder::new()
+            .prefix("a trial $x;")
+            .tempdir()
+            .unwrap();
         let root = folder.path().join(format!("{name}-{engine}"));
-        let trial = Self { _folder: folder, root, engine, env: engine.env(providers) };
+        let trial = Self {
+            _folder: folder,
+            root,
+            engine,
+            env: engine.env(providers),
+        };
         trial.lock_versions();
         trial
     }
@@ -34,7 +42,10 @@ impl Trial {
 
     /// The workspace's versions keep its dependencies from compiling again.
     pub fn lock_versions(&self) {
-        self.write("Cargo.lock", fs::read(workspace_root().join("Cargo.lock")).unwrap());
+        self.write(
+            "Cargo.lock",
+            fs::read(workspace_root().join("Cargo.lock")).unwrap(),
+        );
     }
 
     #[track_caller]
@@ -53,10 +64,17 @@ impl Trial {
 
     pub fn command(&self, program: impl AsRef<Path>, words: &str) -> Command {
         let mut command = Command::new(program.as_ref());
-        command.args(words.split(' ')).current_dir(&self.root).stdin(Stdio::null());
+        command
+            .args(words.split(' '))
+            .current_dir(&self.root)
+            .stdin(Stdio::null());
         command.envs(self.env.iter().map(|(name, value)| (name, value)));
-        command.env("IAC_ENGINE", self.engine.binary()).env("GOGC", "400");
-        command.env("CARGO_TARGET_DIR", target_directory()).env_remove("CLICOLOR_FORCE");
+        command
+            .env("IAC_ENGINE", self.engine.binary())
+            .env("GOGC", "400");
+        command
+            .env("CARGO_TARGET_DIR", target_directory())
+            .env_remove("CLICOLOR_FORCE");
         command
     }
 
@@ -79,7 +97,8 @@ impl Trial {
 
     #[track_caller]
     pub fn assert_no_changes(&self, flags: &str) {
-        self.iac(format!("plan --all --detailed-exitcode {flags}").trim_end()).success();
+        self.iac(format!("plan --all --detailed-exitcode {flags}").trim_end())
+            .success();
     }
 
     #[track_caller]
@@ -90,7 +109,9 @@ impl Trial {
 }
 
 pub fn fixture(project: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/convert/projects").join(project)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/convert/projects")
+        .join(project)
 }
 
 pub fn copy(from: &Path, to: &Path) {

@@ -83,11 +83,22 @@ impl Scope {
             },
             Head::List => each(&|_| item()),
             Head::Object => self.object(expr, wanted),
-            Head::Index => each(&|at| if at == 1 { Type::String } else { Type::Any }),
+            Head::Index => {
+                let key = self.normal(&parts[1], &Type::String);
+                let key = if key.parts.is_empty() {
+                    literal(&key, &Type::Number)
+                } else {
+                    key
+                };
+                expr.beside(Head::Index, [self.normal(&parts[0], &Type::Any), key])
+            }
             Head::Unary("!") | Head::Binary("&&" | "||") => each(&|_| Type::Bool),
             Head::Binary("==" | "!=") => each(&|_| Type::Any),
             Head::Unary(_) | Head::Binary(_) => each(&|_| Type::Number),
-            Head::Conditional => match self.unless_empty(parts, wanted).filter(|_| item() != Type::Any) {
+            Head::Conditional => match self
+                .unless_empty(parts, wanted)
+                .filter(|_| item() != Type::Any)
+            {
                 Some(list) => Expr::call(UNLESS_EMPTY, vec![self.normal(list, wanted)], expr.line),
                 None => each(&|at| if at == 0 { Type::Bool } else { Type::Any }),
             },

@@ -82,7 +82,10 @@ impl Printer {
             Code::Null | Code::Group(..) | Code::Pair(_) | Code::Commented(..) | Code::Document(_)
         );
         let outer = (self.in_document, self.in_foreign_syntax);
-        self.in_foreign_syntax |= matches!(code, Code::Document(_) | Code::Group(Bracket::Map, _));
+        self.in_foreign_syntax |= matches!(
+            code,
+            Code::Document(_) | Code::Group(Bracket::Map | Bracket::List, _)
+        );
         self.in_document &= is_literal;
         match code {
             Code::Atom(text) | Code::Binding(text) => self.out.push_str(text),
@@ -109,7 +112,10 @@ impl Printer {
             Code::Closure(parameters, body) => self.closure(parameters, body),
             Code::Prefix(symbol, inner) => {
                 self.out.push_str(symbol);
-                self.operand(inner, matches!(**inner, Code::Binary(..)));
+                self.operand(
+                    inner,
+                    matches!(**inner, Code::Binary(..) | Code::Prefix("-", _)),
+                );
             }
             Code::Binary(symbol, parts) => {
                 let level = |symbol: &str| u8::from(!matches!(symbol, "+" | "-"));

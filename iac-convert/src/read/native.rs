@@ -161,6 +161,20 @@ impl<'a> Reader<'a> {
             } => {
                 let name = name.strip_prefix("core::").unwrap_or(name).to_owned();
                 match (&*name, arguments.len(), expands_last) {
+                    // A literal list's items are the arguments.
+                    (_, _, true)
+                        if matches!(arguments.last().map(|it| &it.kind), Some(Kind::Tuple(_))) =>
+                    {
+                        let mut parts = self.several(arguments)?;
+                        let items = parts.pop().into_iter().flat_map(|list| list.parts);
+                        (
+                            Head::Call {
+                                name,
+                                spreads: false,
+                            },
+                            parts.into_iter().chain(items).collect(),
+                        )
+                    }
                     ("lookup", 2, false) => (Head::Index, self.several(arguments)?),
                     _ => (
                         Head::Call {
@@ -178,7 +192,7 @@ impl<'a> Reader<'a> {
                         head: Head::Number(it),
                         ..
                     },
-                ) if !it.starts_with('-') => leaf(Head::Number(format!("-{it}"))),
+                ) if !it.starts_with('-') && it != "0" => leaf(Head::Number(format!("-{it}"))),
                 (_, operand) => (Head::Unary(symbol), vec![operand]),
             },
             Kind::Binary(symbol, parts) => (Head::Binary(symbol), self.several(&**parts)?),

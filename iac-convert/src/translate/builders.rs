@@ -265,7 +265,7 @@ impl Translator<'_> {
             .as_one_or_none()
             .filter(|(_, only)| may_be_short && is_simple(only) && !reads(&key))
         {
-            let condition = self.argument(|it| it.operand(condition, &Type::Bool))?;
+            let condition = self.argument(|it| it.test(condition))?;
             let outer = self.bound.len();
             if reads(&item) {
                 let only = self.value(only)?;

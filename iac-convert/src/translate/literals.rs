@@ -15,13 +15,15 @@ impl Translator<'_> {
     pub fn number(&mut self, digits: &str, at: &Expr) -> Value {
         let is_exact = digits
             .parse::<f64>()
-            .is_ok_and(|it| it.to_string() == digits && (it.fract() != 0.0 || digits == "-0"));
+            .is_ok_and(|it| it.to_string() == digits && it.fract() != 0.0);
         let code = match (
             digits.parse::<i128>(),
             digits.parse::<i32>(),
             digits.parse::<i64>(),
         ) {
-            _ if digits == "-0" => "-0.0".to_owned(),
+            _ if digits == "-0" => {
+                return self.raw(digits, Vec::new(), at, "Rust has no such whole number");
+            }
             (_, Ok(_), _) => digits.to_owned(),
             (_, _, Ok(_)) => format!("{digits}_i64"),
             (Ok(_), ..) => format!("{digits}_i128"),

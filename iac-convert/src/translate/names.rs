@@ -56,7 +56,11 @@ impl Names {
         let files = plan.files.iter().map(|file| {
             let name = file.name.rsplit('/').next().unwrap_or_default();
             let stem = snake(name.split(".t").next().unwrap_or(name));
-            let stem = if stem == "main" { "resources".to_owned() } else { stem };
+            let stem = if stem == "main" {
+                "resources".to_owned()
+            } else {
+                stem
+            };
             let is_taken = modules.contains(&*stem)
                 || claims.contains_key(&stem)
                 || Namespace::default().file(&stem) != stem;
@@ -111,7 +115,7 @@ fn candidates(entry: &Entry) -> Vec<String> {
                 .map_or(first, |it| it.1);
             let full = match snake(second).ends_with(kind) || VAGUE.contains(&second) {
                 true => format!("{kind} {second}"),
-false if kind.starts_with(second) => kind.to_owned(),
+                false if kind.starts_with(second) => kind.to_owned(),
                 false => format!("{second} {kind}"),
             };
             let short = if VAGUE.contains(&second) || second.len() < 2 {

@@ -101,14 +101,15 @@ impl Translator<'_> {
         {
             return Ok(first.then("or_else", [second.code], ty));
         }
-        let condition = self.operand(condition, &Type::Bool)?;
+        let condition = self.test(condition)?;
         // In a list of structs, `then` would leave its item out.
         if no.head == Head::Null && !matches!(first.ty, Type::Struct(_)) {
             return Ok(condition.then("then", [first.code], first.ty));
         }
         let (first, ty) = self.alike(first, &second, true);
-        let is_same =
-            fits(&second.ty, &first.ty) && (is_easy_to_unify(&ty) || yes.head == Head::Null);
+        let is_same = condition.ty == Type::Bool
+            && fits(&second.ty, &first.ty)
+            && (is_easy_to_unify(&ty) || yes.head == Head::Null);
         Ok(condition.then(
             if is_same { "select" } else { "choose" },
             [first.code, second.code],

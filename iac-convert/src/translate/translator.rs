@@ -196,6 +196,11 @@ impl<'a> Translator<'a> {
                 None => drop(self.imports.insert(import.clone())),
             }
         }
+        // The prelude has that struct, and not its handle.
+        self.imports.extend(
+            (path == "TerraformData" && !ending.is_empty())
+                .then(|| format!("iac_core::{path}{ending}")),
+        );
         path + ending
     }
 

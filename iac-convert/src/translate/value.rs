@@ -157,6 +157,19 @@ impl Translator<'_> {
         })
     }
 
+    /// A value to `choose` by.
+    pub fn test(&mut self, expr: &Expr) -> Result<Value> {
+        let value = match self.literal_as(expr, &Type::Bool)? {
+            Some(value) => value,
+            None => self.value(expr)?,
+        };
+        Ok(match value.ty {
+            Type::Bool | Type::Any | Type::Untyped => value,
+            Type::String => Value::new(Code::call("func::tobool", [value.code]), Type::Bool),
+            _ => self.cast(value, &Type::Bool, expr),
+        })
+    }
+
     /// `value` for a place where nothing converts it.
     pub fn fitting(&mut self, value: Value, wanted: &Type, source: &Expr) -> Value {
         if fits(&value.ty, wanted) {

@@ -339,7 +339,7 @@ impl<'m, 'a> Builder<'m, 'a> {
     fn scalar(&self, value: &Value) -> Code {
         match self.macros {
             0 => literal::scalar(value),
-            _ => literal::scalar_in_macro(value),
+            _ => literal::scalar(value),
         }
     }
 

@@ -31,14 +31,6 @@ pub fn scalar(value: &Value) -> Code {
     }
 }
 
-/// Text stays on one line. rustfmt indents the lines of a macro's arguments, even inside a string.
-pub fn scalar_in_macro(value: &Value) -> Code {
-    match value.as_text() {
-        Some(text) if text.contains('\n') => Code::Atom(format!("{text:?}")),
-        _ => scalar(value),
-    }
-}
-
 /// Whether a collection holds scalars of one Rust type, and at least one.
 pub fn are_alike(collection: &Value) -> bool {
     let Some(first) = collection.children().next() else {
@@ -65,7 +57,7 @@ fn content(module: &mut Module<'_>, value: &Value, subject: &str) -> (Code, usiz
     let bracket = match value.form {
         Form::List(_) => Bracket::List,
         Form::Map(_) => Bracket::Map,
-        _ => return (scalar_in_macro(value), 1),
+        _ => return (scalar(value), 1),
     };
     let items = value.items().iter().map(|it| (None, it));
     let entries = value.entries().iter().map(|(key, it)| (Some(&**key), it));

@@ -9,6 +9,7 @@ use crate::model::term::{Form, Operator, Term};
 use crate::typed::field::{Field, Ref, Type};
 use crate::typed::fits::{Alike, Fits};
 use crate::typed::value::{Complete, IntoExpr, Value};
+use crate::typed::{Any, Untyped};
 
 fn binary<T>(left: &impl Value, operator: Operator, right: &impl Value) -> Expr<T> {
     Expr::from_term(left.term().binary(operator, right.term()))
@@ -118,3 +119,25 @@ impl Expr<bool> {
         V::Type::reference(self.term().when(value.term()))
     }
 }
+
+macro_rules! conditions_of_unknown_type {
+    ($($ty:ty)*) => {$(
+        impl Expr<$ty> {
+            /// As on a boolean, which the engine requires this to be.
+            pub fn choose<A, B>(&self, yes: A, no: B) -> Ref<<B::Type as Alike<A::Type>>::Either>
+            where
+                A: Value<State: Complete>,
+                B: Value<Type: Alike<A::Type>, State: Complete>,
+            {
+                self.cast::<bool>().choose(yes, no)
+            }
+
+            /// Likewise.
+            pub fn then<V: Value<State: Complete>>(&self, value: V) -> Ref<V::Type> {
+                self.cast::<bool>().then(value)
+            }
+        }
+    )*};
+}
+
+conditions_of_unknown_type!(Any Untyped);

@@ -57,6 +57,7 @@ resource "terraform_data" "fallbacks" {
     merge([var.ports, { ssh = 22 }]...),
     coalesce("", 80, "x"),
     concat([var.names, ["b"]]...),
+    concat([for name in var.names : var.names]...),
   ]
 }
 

@@ -103,13 +103,9 @@ removed {
   from = terraform_data.gone
 }
 
-check "file" {
-  data "local_file" "own" {
-    filename = "note.txt"
-  }
-
+check "size" {
   assert {
-    condition     = data.local_file.own.content != ""
-    error_message = "The note is empty."
+    condition     = terraform_data.release.output > 0
+    error_message = "The size is ${var.size}."
   }
 }

@@ -27,7 +27,7 @@ resource "terraform_data" "paths" {
 
   lifecycle {
     precondition {
-      condition     = fileexists("templates/number.tftpl")
+      condition     = fileexists("templates/number.tftpl") && path.module != ""
       error_message = "A template is missing."
     }
   }

@@ -1,3 +1,5 @@
+provider "random" {}
+
 provider "random" {
   alias = "other"
 }

@@ -11,6 +11,10 @@ resource "terraform_data" "page" {
   }
 }
 
+resource "random_id" "page" {
+  byte_length = 2
+}
+
 output "title" {
   value = terraform_data.page.output
 }

@@ -28,6 +28,10 @@ module "page" {
   source   = "../page"
   for_each = { for page in var.pages : page.title => page }
   title    = "${each.value.order}. ${each.key} ${join(",", each.value.tags)}"
+
+  providers = {
+    random = random
+  }
 }
 
 output "titles" {
