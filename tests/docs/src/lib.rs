@@ -28,6 +28,7 @@ pages! {
     cdktf = "cdktf.md",
     cli = "cli.md",
     contributing = "contributing.md",
+    convert = "convert.md",
     derive = "derive.md",
     engine = "engine.md",
     expressions = "expressions.md",

@@ -85,8 +85,8 @@ pub fn convert(args: &Convert, screen: &Screen) -> Result<()> {
         },
     );
     screen.result(&format!(
-        "The program says all that the originals do. Their {files} file{} now in {}.\n\nTo see that nothing changes:\n\n    cargo iac plan{}",
-        if files == 1 { " is" } else { "s are" },
+        "The program says all that the originals do. {} now in {}.\n\nTo see that nothing changes:\n\n    cargo iac plan{}",
+        if files == 1 { "The one file is".to_owned() } else { format!("Their {files} files are") },
         place.display(),
         if written.project.stacks().len() > 1 { " --all" } else { "" },
     ));
