@@ -29,7 +29,7 @@ fn a_snippet_compiles_beside_what_it_only_mentions() {
         .iac("deploy --auto-approve --var name=../../../note.txt")
         .success();
     assert!(trial.read("note.txt").contains('-'));
-    snippet(&trial, "resource \"null_resource\" \"a\" {}\n")
+    snippet(&trial, "```hcl\nresource \"null_resource\" \"a\" {}\n```\n")
         .success()
         .says("cargo iac generate provider hashicorp/null@3.3.0 --type resource.null_resource");
 }
@@ -92,6 +92,7 @@ fn what_cannot_be_converted_is_refused_with_its_line_and_nothing_is_written() {
             "terraform {\n  encryption {}\n}\n",
             "main.tf:2: iac cannot convert this `encryption`",
         ),
+        ("# All\rlocals {}\r", "main.tf: its lines end in CR alone"),
         ("locals {\n  a = \n}\n", "main.tf:2: expected"),
         (
             "output \"a\" {\n  value = 1\n}\noutput \"a\" {\n  value = 2\n}\n",
@@ -104,6 +105,10 @@ fn what_cannot_be_converted_is_refused_with_its_line_and_nothing_is_written() {
         (
             "\nresource \"absent_thing\" \"a\" {}\n",
             "main.tf:2: cannot fetch hashicorp/absent",
+        ),
+        (
+            "\nresource \"terraform_data\" \"é\" {}\n",
+            "main.tf:2: \"é\" is no name for iac",
         ),
         (&deep, "main.tf:3: this is nested more than 100 levels deep"),
         (

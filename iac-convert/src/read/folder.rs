@@ -17,6 +17,7 @@ pub struct Configuration {
     pub folder: String,
     /// Its files, from the project's root, with those that only the other engine reads.
     pub files: Vec<String>,
+    pub unread: Vec<String>,
     pub lines: usize,
     pub entries: Vec<Entry>,
 }
@@ -36,6 +37,7 @@ impl Configuration {
             ..Self::default()
         };
         read.files = names.iter().chain(&unread).map(path).collect();
+        read.unread = unread.iter().map(path).collect();
         for name in &names {
             let place = Place::whole(&path(name));
             let source = text(&base.join(path(name)), &place)?;
@@ -46,6 +48,10 @@ impl Configuration {
     }
 
     fn add(&mut self, source: &str, is_json: bool, is_override: bool, place: &Place) -> Result<()> {
+        // After a `#`, the engine would take the rest of such a file for a comment.
+        if !is_json && source.trim_end().contains('\r') && !source.contains('\n') {
+            return Err(place.error("its lines end in CR alone; save it with LF or CRLF"));
+        }
         self.lines += source.lines().count();
         let entries = if is_json {
             json::file(source, place)?
@@ -68,6 +74,13 @@ impl Configuration {
         let mut seen = HashMap::new();
         let may_repeat = |it: &&Entry| it.labels.is_empty() || it.label(0) == "required_version";
         for entry in self.entries.iter().filter(|it| !may_repeat(it)) {
+            // The engines take other letters too, which iac does not in an address.
+            if let Some(label) = entry.labels.iter().find(|it| !super::show::is_name(it)) {
+                let rule = "ASCII letters, digits, `_` and `-`; rename it first, with a `moved` block if it has state";
+                return Err(entry
+                    .place
+                    .error(format!("{label:?} is no name for iac, which takes {rule}")));
+            }
             if let Some(first) = seen.insert(entry.address(), &entry.place) {
                 return Err(entry.place.error(format!(
                     "`{}` is already declared at {first}",
@@ -93,6 +106,15 @@ pub fn snippet(bytes: &[u8], name: &str) -> Result<Configuration> {
     let (mut read, place) = (Configuration::default(), Place::whole(name));
     refuse_large(bytes.len() as u64, &place)?;
     let source = decode(bytes).map_err(|it| place.error(it))?;
+    // Documentation is often copied with the fence around its code.
+    let source = match source
+        .trim()
+        .strip_prefix("```")
+        .and_then(|it| it.strip_suffix("```"))
+    {
+        Some(fenced) => fenced[fenced.find('\n').unwrap_or(0)..].to_owned(),
+        None => source,
+    };
     read.add(&source, source.trim_start().starts_with('{'), false, &place)?;
     read.refuse_repeats().map(|()| read)
 }
@@ -136,6 +158,11 @@ fn settle(entry: &mut Entry, parent: &str) -> Result<()> {
                     ("", 0) => format!("`{name}` is no kind of block that has a label"),
                     _ => format!("a `{name}` block has {count} labels"),
                 }));
+            }
+            if matches!(&**name, "variable" | "output") && parent.is_empty() {
+                body.retain(|it| {
+                    it.name != "description" || it.value().is_none_or(|it| it.head != Head::Null)
+                });
             }
             // A provider's block can be called like one of the language's.
             let is_own = json::labels_of(parent, name).is_some();

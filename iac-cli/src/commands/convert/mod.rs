@@ -65,7 +65,11 @@ fn package_files(
     args: &Convert,
     screen: &Screen,
 ) -> Result<Vec<(String, String)>> {
-    let name = package::name(&args.package, root)?;
+    // The user has not chosen the folder's name for a package.
+    let name = match package::name(&args.package, root) {
+        Err(_) if args.package.name.is_none() => "infra".to_owned(),
+        name => name?,
+    };
     finish(&mut program, root, screen);
     let providers = program
         .providers

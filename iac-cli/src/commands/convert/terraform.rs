@@ -57,6 +57,14 @@ pub fn convert(args: &Convert, screen: &Screen) -> Result<()> {
                 Project::read(&root, &folders, is_tofu, args.keep_modules)?,
                 &schemas,
             )?;
+            for file in catalog.project().unread_files() {
+                let summary =
+                    format!("{file} is not converted, since only the other engine reads it");
+                screen.status(&ui::warning(
+                    &summary,
+                    Some("it moves with the originals; --engine chooses which files count"),
+                ));
+            }
             let record = Record::new(folders, catalog.project(), is_tofu);
             let files = package_files(catalog.translate()?, &root, args, screen)?;
             if earlier.is_none() {
