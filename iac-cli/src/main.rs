@@ -5,6 +5,7 @@ mod cargo;
 mod commands;
 mod failure;
 mod fetch;
+mod originals;
 mod package;
 mod revision;
 mod session;

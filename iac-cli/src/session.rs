@@ -1,19 +1,52 @@
 //! From the shared arguments to a project and the stacks to work on.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use iac_engine::{Engine, Interrupt, Project, Stack, Variables};
 
 use crate::args::{Build, Context, Program, Selection};
 use crate::failure::{Failure, Result};
+use crate::originals::{FOLDER, Record};
 use crate::revision::Revision;
 use crate::ui::{self, Screen};
-use crate::{signals, synthesis};
+use crate::{cargo, signals, synthesis};
 
 pub fn engine(chosen: Option<&OsString>) -> Result<Engine> {
-    Ok(chosen.map_or_else(Engine::find, Engine::new)?)
+    let converted = cargo::nearest_folder_with(&Record::path(Path::new("")));
+    engine_of(converted.as_deref(), chosen)
+}
+
+/// A converted project stays with its engine, since the other would rewrite its lock file and its state.
+fn engine_of(root: Option<&Path>, chosen: Option<&OsString>) -> Result<Engine> {
+    let record = root.map(Record::read).transpose()?.flatten();
+    engine_or(chosen, record.map(|it| it.engine()))
+}
+
+/// `usual` is the engine that the project has been run with.
+pub fn engine_or(chosen: Option<&OsString>, usual: Option<&str>) -> Result<Engine> {
+    let is_set = std::env::var_os("IAC_ENGINE").is_some_and(|it| !it.is_empty());
+    match (chosen, usual) {
+        (Some(chosen), _) => Ok(Engine::new(chosen)?),
+        (None, Some(usual)) if !is_set => Engine::new(usual).map_err(|_| {
+            Failure::with_help(
+                format!("this project has been run with `{usual}`, which is not on the PATH"),
+                "install it, or choose an engine with --engine or IAC_ENGINE",
+            )
+        }),
+        _ => Ok(Engine::find()?),
+    }
+}
+
+fn warn_of_edited_originals(root: &Path, screen: &Screen) -> Result<()> {
+    for file in Record::read(root)?.iter().flat_map(|it| it.edited(root)) {
+        screen.status(&ui::warning(
+            &format!("{FOLDER}/{file} has changed, and is not deployed"),
+            Some("make the same change in the Rust, then run `cargo iac convert --check`"),
+        ));
+    }
+    Ok(())
 }
 
 /// A project that is open for work which Ctrl-C must stop gracefully.
@@ -26,15 +59,17 @@ pub struct Session {
 
 pub fn start(context: &Context, selection: &Selection, screen: &Arc<Screen>) -> Result<Session> {
     // Before the build, which can take a while.
-    let engine = engine(context.engine.as_ref())?;
+    engine(context.engine.as_ref())?;
     let revision = revision(selection, &context.program.build, screen)?;
-    let project = open(context, screen)?.engine(engine);
+    let project = open(context, screen)?;
+    warn_of_edited_originals(project.root(), screen)?;
+    let engine = engine_of(Some(project.root()), context.engine.as_ref())?;
     let interrupt = signals::listen(screen)?;
     let differing = revision
         .map(|it| differing(&it, &project, &context.var_file))
         .transpose()?;
     Ok(Session {
-        project: project.interrupt(&interrupt),
+        project: project.engine(engine).interrupt(&interrupt),
         interrupt,
         differing,
     })

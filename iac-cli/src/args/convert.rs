@@ -20,7 +20,7 @@ pub struct Convert {
     /// Leave local modules as HCL, and generate bindings for them
     #[arg(long, conflicts_with = "check")]
     pub keep_modules: bool,
-    /// `tofu`, `terraform` or a path [default: IAC_ENGINE, else the first of the two on the PATH]
+    /// `tofu`, `terraform` or a path [default: IAC_ENGINE, else the one that wrote the lock file, else the first of the two on the PATH]
     #[arg(long)]
     pub engine: Option<OsString>,
     #[command(flatten)]

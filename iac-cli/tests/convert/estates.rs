@@ -91,6 +91,42 @@ fn a_file_saved_on_windows_keeps_what_it_deployed() {
 
 #[test]
 #[ignore = "slow"]
+fn a_provider_called_null_keeps_its_aliases() {
+    for engine in Engine::ALL {
+        let trial = Trial::new("keyword", engine, &["null"]);
+        trial.write(
+            "main.tf",
+            r#"provider "null" { alias = "east" }
+resource "null_resource" "a" { provider = null.east }
+resource "null_resource" "b" { provider = null }
+module "inner" {
+  source    = "./inner"
+  providers = { null = null.east, null.far = null.east }
+}
+"#,
+        );
+        trial.write(
+            "inner/main.tf",
+            r#"terraform {
+  required_providers {
+    null = { source = "hashicorp/null", configuration_aliases = [null.far] }
+  }
+}
+resource "null_resource" "c" { provider = null.far }
+"#,
+        );
+        trial.apply(".");
+        convert(&trial, ".", "terraform.tfstate");
+        assert!(
+            trial
+                .read("main.tf.json")
+                .contains(r#""provider": "null.east""#)
+        );
+    }
+}
+
+#[test]
+#[ignore = "slow"]
 fn paths_workspaces_and_the_lock_file_stay_as_they_are() {
     for engine in Engine::ALL {
         let trial = Trial::of("paths", engine, PROVIDERS);

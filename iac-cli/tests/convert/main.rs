@@ -2,6 +2,7 @@
 //!
 //! The tests that are ignored take minutes, and `.ci/checks/convert` runs them.
 
+mod afterwards;
 mod estates;
 mod import;
 mod mistakes;

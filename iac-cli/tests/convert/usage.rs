@@ -48,7 +48,10 @@ fn a_copy_has_no_state_and_leaves_the_project_alone() {
         &trial.root.with_file_name("shared"),
     );
     trial.apply(".");
-    trial.iac("convert --out ../try --keep-modules").success();
+    trial
+        .iac("convert --out ../try --keep-modules")
+        .success()
+        .says("the module in own stays HCL");
     assert!(trial.has("main.tf") && !trial.has("Cargo.toml"));
     let inside = |name: &str| trial.has(&format!("../try/copied-tofu/{name}"));
     assert!(
@@ -69,7 +72,7 @@ fn a_copy_has_no_state_and_leaves_the_project_alone() {
 
 #[test]
 fn what_cannot_be_converted_is_refused_with_its_line_and_nothing_is_written() {
-    let trial = Trial::new("refused", Engine::Tofu, &[]);
+    let trial = Trial::new("refused", Engine::Tofu, &["null"]);
     let deep = format!(
         "\nlocals {{\n  a = {}1{}\n}}\n",
         "[".repeat(150),
@@ -110,6 +113,10 @@ fn what_cannot_be_converted_is_refused_with_its_line_and_nothing_is_written() {
             "\nresource \"terraform_data\" \"é\" {}\n",
             "main.tf:2: \"é\" is no name for iac",
         ),
+        (
+            "terraform {\n  required_providers {\n    null = { configuration_aliases = [null.east] }\n  }\n}\n",
+            "main.tf:3: only a caller can supply `null.east`",
+        ),
         (&deep, "main.tf:3: this is nested more than 100 levels deep"),
         (
             &" ".repeat((16 << 20) + 1),
@@ -121,6 +128,8 @@ fn what_cannot_be_converted_is_refused_with_its_line_and_nothing_is_written() {
         assert!(!trial.has("Cargo.toml") && !trial.has("iac.original") && trial.has("main.tf"));
     }
     trial.write("main.tf", "");
+    trial.write("src/handler.py", "");
+    trial.iac("convert").failure().says("src already exists");
     trial.write("src/main.rs", "mine");
     trial
         .iac("convert")

@@ -193,6 +193,10 @@ fn settle(entry: &mut Entry, parent: &str) -> Result<()> {
 fn unquote(value: &mut Expr, place: &Place) -> Result<()> {
     match &value.head {
         Head::List | Head::Object => value.parts.iter_mut().try_for_each(|it| unquote(it, place)),
+        Head::Null | Head::Bool(_) | Head::Index => {
+            name_keyword(value);
+            Ok(())
+        }
         Head::Text(text) => {
             let parse = if text.starts_with("${") {
                 iac_hcl::parse_template
@@ -204,6 +208,7 @@ fn unquote(value: &mut Expr, place: &Place) -> Result<()> {
                 comments,
                 ..native::string(text, parse, &place.on_line(value.line))?
             };
+            name_keyword(value);
             Ok(())
         }
         _ => Ok(()),
@@ -242,4 +247,14 @@ fn split(mut entry: Entry) -> Vec<Entry> {
         });
     }
     parts
+}
+
+/// Where only a reference can stand, a keyword is a name, as in `provider = null.east`.
+fn name_keyword(reference: &mut Expr) {
+    match reference.head {
+        Head::Null => reference.head = Head::Name("null".to_owned()),
+        Head::Bool(value) => reference.head = Head::Name(value.to_string()),
+        Head::Index => name_keyword(&mut reference.parts[0]),
+        _ => {}
+    }
 }

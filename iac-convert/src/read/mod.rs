@@ -1,5 +1,6 @@
 //! Reads Terraform source as the engines do, into one tree for both of its syntaxes.
 
+mod cautions;
 mod comments;
 mod entry;
 mod expr;

@@ -189,13 +189,6 @@ impl Project {
         Ok(found)
     }
 
-    /// Those among them that only the other engine reads.
-    pub fn unread_files(&self) -> impl Iterator<Item = &str> {
-        self.configurations()
-            .flat_map(|it| &it.unread)
-            .map(String::as_str)
-    }
-
     /// Where a stack names a backend.
     pub fn backends(&self) -> Vec<&Place> {
         let backends = self

@@ -43,6 +43,10 @@ struct Package<'a> {
 impl Catalog {
     /// The program that writes what the project says.
     pub fn translate(&self) -> Result<Program> {
+        self.project
+            .stacks
+            .iter()
+            .try_for_each(plan::refuse_aliases_from_a_caller)?;
         let mut package = Package::new(self);
         self.project
             .modules

@@ -195,6 +195,17 @@ fn passed_providers(entry: &Entry) -> impl Iterator<Item = &Expr> {
     passed.map(|pair| pair.1).chain(aliased)
 }
 
+/// A stack has no caller, and the engine could not plan it either.
+pub fn refuse_aliases_from_a_caller(stack: &Configuration) -> crate::Result<()> {
+    match inherited_providers(stack).iter().find(|it| it.labels.len() > 1) {
+        Some(provider) => Err(provider.place.error(format!(
+            "only a caller can supply `{}`, so this folder is a module; convert the folder that calls it",
+            provider.labels.join(".")
+        ))),
+        None => Ok(()),
+    }
+}
+
 fn inherited_providers(configuration: &Configuration) -> Vec<Entry> {
     let mut known: HashSet<_> = configuration.all("provider").map(Entry::address).collect();
     let aliases = requirements(configuration)

@@ -2,7 +2,6 @@
 
 mod copy;
 mod kubernetes;
-mod originals;
 pub mod snippet;
 mod terraform;
 
@@ -104,13 +103,20 @@ fn finish(program: &mut Program, root: &Path, screen: &Screen) {
         .for_each(|it| screen.status(&it.to_string()));
 }
 
+/// What `src` holds may be deployed, as a function's code is, and Rust among it would change that.
 fn refuse_taken(root: &Path, files: &[(String, String)]) -> Result<()> {
+    let has_source = root
+        .join("src")
+        .read_dir()
+        .is_ok_and(|mut it| it.next().is_some());
     match files
         .iter()
         .rev()
-        .find(|(path, _)| root.join(path).symlink_metadata().is_ok())
+        .map(|(path, _)| &**path)
+        .find(|path| root.join(path).symlink_metadata().is_ok())
+        .or(has_source.then_some("src"))
     {
-        Some((path, _)) => Err(Failure::with_help(
+        Some(path) => Err(Failure::with_help(
             format!("{path} already exists"),
             "move it away, or convert from a folder above this one and name this one",
         )),

@@ -5,11 +5,11 @@ use std::{env, fs};
 
 use iac_convert::{Catalog, Project, Schemas};
 
-use super::originals::{FOLDER, Record, Stage};
 use super::{build_of, copy, package_files, refuse_taken, write_missing};
 use crate::args::Convert;
 use crate::failure::{Failure, Result};
 use crate::fetch::Fetcher;
+use crate::originals::{FOLDER, Record, Stage};
 use crate::ui::{self, Screen};
 use crate::{cargo, session, synthesis};
 
@@ -17,7 +17,10 @@ use crate::{cargo, session, synthesis};
 const MOST_SHOWN: usize = 50;
 
 pub fn convert(args: &Convert, screen: &Screen) -> Result<()> {
-    let engine = session::engine(args.engine.as_ref())?;
+    let engine = match engine_of_lock_file(&args.paths).filter(|_| !args.check) {
+        None => session::engine(args.engine.as_ref())?,
+        usual => session::engine_or(args.engine.as_ref(), usual)?,
+    };
     let is_tofu = engine.version()?.starts_with("OpenTofu");
     let fetcher = Fetcher::new(engine);
     let schemas = Schemas::new(&fetcher);
@@ -43,10 +46,16 @@ pub fn convert(args: &Convert, screen: &Screen) -> Result<()> {
     let earlier = Record::read(&root)?;
     let (record, catalog) = match earlier {
         Some(record) if record.stage == Stage::Done => {
-            return Err(Failure::with_help(
-                "this project is converted already",
-                "`cargo iac convert --check` compares it with the originals again",
-            ));
+            return Err(match folders.iter().find(|it| !record.has_stack(it)) {
+                Some(new) if !new.is_empty() => Failure::with_help(
+                    format!("this package is converted already, and ./{new} cannot join it"),
+                    "run `cargo iac convert` inside that folder, which makes it a package of its own",
+                ),
+                _ => Failure::with_help(
+                    "this project is converted already",
+                    "`cargo iac convert --check` compares it with the originals again",
+                ),
+            });
         }
         Some(record) if record.stage == Stage::Copied => {
             let catalog = Catalog::new(record.originals(&root)?, &schemas)?;
@@ -57,13 +66,8 @@ pub fn convert(args: &Convert, screen: &Screen) -> Result<()> {
                 Project::read(&root, &folders, is_tofu, args.keep_modules)?,
                 &schemas,
             )?;
-            for file in catalog.project().unread_files() {
-                let summary =
-                    format!("{file} is not converted, since only the other engine reads it");
-                screen.status(&ui::warning(
-                    &summary,
-                    Some("it moves with the originals; --engine chooses which files count"),
-                ));
+            for (summary, help) in catalog.project().cautions() {
+                screen.status(&ui::warning(&summary, Some(help)));
             }
             let record = Record::new(folders, catalog.project(), is_tofu);
             let files = package_files(catalog.translate()?, &root, args, screen)?;
@@ -92,13 +96,30 @@ pub fn convert(args: &Convert, screen: &Screen) -> Result<()> {
             FOLDER.into()
         },
     );
+    let next = match args.out {
+        Some(_) => format!(
+            "The copy has no local state. To see its plan, run this in {}:",
+            root.display()
+        ),
+        None => "To see that nothing changes:".to_owned(),
+    };
     screen.result(&format!(
-        "The program says all that the originals do. {} now in {}.\n\nTo see that nothing changes:\n\n    cargo iac plan{}",
+        "The program says all that the originals do. {} now in {}.\n\n{next}\n\n    cargo iac plan{}",
         if files == 1 { "The one file is".to_owned() } else { format!("Their {files} files are") },
         place.display(),
         if written.project.stacks().len() > 1 { " --all" } else { "" },
     ));
     Ok(())
+}
+
+/// An engine names itself in the first line of the lock file that it writes.
+fn engine_of_lock_file(paths: &[PathBuf]) -> Option<&'static str> {
+    let folder = paths.first().map_or(Path::new("."), PathBuf::as_path);
+    let text = fs::read_to_string(folder.join(".terraform.lock.hcl")).ok()?;
+    let first = text.lines().next()?;
+    ["tofu", "terraform"]
+        .into_iter()
+        .find(|it| first.contains(&format!("\"{it} init\"")))
 }
 
 fn check(root: &Path, schemas: &Schemas, screen: &Screen) -> Result<()> {
@@ -114,6 +135,10 @@ fn check(root: &Path, schemas: &Schemas, screen: &Screen) -> Result<()> {
         Stage::Done => {
             let project = synthesis::synthesize(&build_of(root), screen)?;
             compare(&catalog, &project, screen)?;
+            if !record.edited(root).is_empty() {
+                record.accept(root, catalog.project())?;
+                screen.status(&format!("{FOLDER}/conversion.json has changed; commit it"));
+            }
         }
         _ => drop(prove_apart(root, &catalog, screen)?),
     }

@@ -159,7 +159,17 @@ fn write(args: &Generate, files: &Files, name: &str, screen: &Screen) -> Result<
         }
         screen.result(&format!("{shown} is up to date."));
     } else {
+        let changed = files.differences(&folder)?;
         files.write_to(&folder)?;
+        let removed = changed.iter().filter(|it| !it.exists());
+        let removed =
+            Vec::from_iter(removed.filter_map(|it| it.strip_prefix(&folder).ok()?.to_str()));
+        if !removed.is_empty() {
+            screen.status(&crate::ui::warning(
+                &format!("removed from {shown}: {}", removed.join(", ")),
+                Some("the folder holds only what this command generates; with --type, name every type that you use"),
+            ));
+        }
         let module = folder.file_name().unwrap_or_default().display();
         screen.result(&format!("Wrote {shown}. Declare it with `mod {module};`."));
     }

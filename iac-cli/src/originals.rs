@@ -1,10 +1,12 @@
 //! The folder that keeps a converted project's HCL, and the record of how far the conversion is.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use iac_convert::Project;
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 use crate::failure::{Failure, Result};
 use crate::package;
@@ -32,6 +34,8 @@ pub struct Record {
     stacks: Vec<String>,
     modules: Vec<String>,
     is_tofu: bool,
+    /// Of each original, when it was last proved.
+    digests: BTreeMap<String, String>,
 }
 
 impl Record {
@@ -41,6 +45,7 @@ impl Record {
             stacks,
             modules: project.module_folders(),
             is_tofu,
+            digests: BTreeMap::new(),
         }
     }
 
@@ -72,6 +77,7 @@ impl Record {
                 stacks: folders("stacks")?,
                 modules: folders("modules")?,
                 is_tofu: json["engine"].as_str()? == "tofu",
+                digests: serde_json::from_value(json["digests"].clone()).ok()?,
             })
         };
         record()
@@ -83,11 +89,42 @@ impl Record {
         let record = json!({
             "format_version": FORMAT_VERSION,
             "stage": STAGES.iter().find(|it| it.0 == self.stage).map(|it| it.1),
-            "engine": if self.is_tofu { "tofu" } else { "terraform" },
+            "engine": self.engine(),
             "stacks": self.stacks,
             "modules": self.modules,
+            "digests": self.digests,
         });
         package::write(&Self::path(root), format!("{record:#}\n"))
+    }
+
+    pub fn engine(&self) -> &'static str {
+        if self.is_tofu { "tofu" } else { "terraform" }
+    }
+
+    pub fn has_stack(&self, folder: &str) -> bool {
+        self.stacks.iter().any(|it| it == folder)
+    }
+
+    /// The originals that have changed since the proof. Git merges an older branch's edits into them.
+    pub fn edited(&self, root: &Path) -> Vec<&str> {
+        let is_edited = |(file, proved): &(&String, &String)| {
+            digest(root, file).is_some_and(|now| now != **proved)
+        };
+        self.digests
+            .iter()
+            .filter(is_edited)
+            .map(|(file, _)| &**file)
+            .collect()
+    }
+
+    /// Records that the program agrees with the originals as they are now.
+    pub fn accept(mut self, root: &Path, project: &Project) -> Result<()> {
+        let files = project.files().into_iter();
+        self.digests = files
+            .filter_map(|it| Some((it.to_owned(), digest(root, it)?)))
+            .collect();
+        self.stage = Stage::Done;
+        self.write(root)
     }
 
     pub fn originals(&self, root: &Path) -> Result<Project> {
@@ -150,7 +187,18 @@ impl Record {
         {
             fs::remove_file(&path).map_err(|error| Failure::io("remove", &path, error))?;
         }
-        self.stage = Stage::Done;
-        self.write(root)
+        self.accept(root, project)
     }
+}
+
+/// Without carriage returns, which git may add or drop in a checkout.
+fn digest(root: &Path, file: &str) -> Option<String> {
+    let mut bytes = fs::read(root.join(FOLDER).join(file)).ok()?;
+    bytes.retain(|it| *it != b'\r');
+    Some(
+        Sha256::digest(bytes)
+            .iter()
+            .map(|it| format!("{it:02x}"))
+            .collect(),
+    )
 }
