@@ -61,7 +61,10 @@ fn generated_types_build_and_deploy() {
     iac(".", &format!("{provider} --check"))
         .failure()
         .says("src/random is not up to date");
-    iac(".", provider).success();
+    iac(".", &format!("{provider},random_pet")).success();
+    iac(".", provider)
+        .success()
+        .says("removed from src/random: pet.rs");
     iac(
         ".",
         &format!(
