@@ -107,6 +107,10 @@ const DIFFERENT: &[(&str, &str)] = &[
     ),
     ("any = 1 == var.map.a", "any = \"1\" == var.map.a"),
     ("any = true ? 80 : \"x\"", "any = [80, \"x\"][true ? 0 : 1]"),
+    (
+        "any = try(upper(\"x\") || true, 0)",
+        "any = try(tobool(upper(\"x\")) || true, 0)",
+    ),
     ("any = (1 + 2) * 3", "any = 1 + 2 * 3"),
     ("any = \"$${var.text}\"", "any = \"${var.text}\""),
     (

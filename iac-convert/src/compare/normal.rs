@@ -92,7 +92,12 @@ impl Scope {
                 };
                 expr.beside(Head::Index, [self.normal(&parts[0], &Type::Any), key])
             }
-            Head::Unary("!") | Head::Binary("&&" | "||") => each(&|_| Type::Bool),
+            Head::Unary("!") => each(&|_| Type::Bool),
+            // Where the other operand decides, the engine drops an error of `tobool`, but not its own.
+            Head::Binary("&&" | "||") => each(&|at| match parts[at].parts.is_empty() {
+                true => Type::Bool,
+                false => Type::Any,
+            }),
             Head::Binary("==" | "!=") => each(&|_| Type::Any),
             Head::Unary(_) | Head::Binary(_) => each(&|_| Type::Number),
             Head::Conditional => match self

@@ -43,17 +43,33 @@ impl Translator<'_> {
         }
     }
 
-    fn binary(&mut self, symbol: &'static str, left: &Expr, right: &Expr) -> Result<Value> {
-        let (method, ty) = match symbol {
-            "==" | "!=" => return self.equality(symbol == "==", left, right),
-            "&&" => ("and", Type::Bool),
-            "||" => ("or", Type::Bool),
-            "<" => ("less_than", Type::Number),
-            "<=" => ("at_most", Type::Number),
-            ">" => ("greater_than", Type::Number),
-            ">=" => ("at_least", Type::Number),
-            _ => ("", Type::Number),
+    /// Never in `tobool`: where the other operand decides, the engine drops a call's error, but not its own.
+    fn logical_operand(&mut self, expr: &Expr) -> Result<Value> {
+        let value = match self.literal_as(expr, &Type::Bool)? {
+            Some(value) => value,
+            None => self.value_for(expr, &Type::Bool)?,
         };
+        Ok(match value.ty {
+            Type::Bool => value,
+            _ => self.cast(value, &Type::Bool, expr),
+        })
+    }
+
+    fn binary(&mut self, symbol: &'static str, left: &Expr, right: &Expr) -> Result<Value> {
+        let method = match symbol {
+            "==" | "!=" => return self.equality(symbol == "==", left, right),
+            "&&" | "||" => {
+                let (left, right) = (self.logical_operand(left)?, self.logical_operand(right)?);
+                let method = if symbol == "&&" { "and" } else { "or" };
+                return Ok(left.then(method, [right.code], Type::Bool));
+            }
+            "<" => "less_than",
+            "<=" => "at_most",
+            ">" => "greater_than",
+            ">=" => "at_least",
+            _ => "",
+        };
+        let ty = Type::Number;
         let (left, right) = (self.operand(left, &ty)?, self.converting(right, &ty)?);
         if !method.is_empty() {
             return Ok(left.then(method, [right.code], Type::Bool));
