@@ -80,6 +80,7 @@ pub use crate::schema::NodeKind;
 pub use crate::synth::Synthesis;
 pub use crate::typed::derived::{Backend, Block, Provider, Resource};
 pub use crate::typed::expr::Expr;
+pub use crate::typed::expr::blocks::Blocks;
 pub use crate::typed::expr::entries::Entries;
 pub use crate::typed::expr::handle::{Handle, NestedHandle};
 pub use crate::typed::expr::provider_call::ProviderCall;

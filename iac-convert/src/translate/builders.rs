@@ -62,9 +62,14 @@ impl Translator<'_> {
                     let is_single = matches!(field.ty, Type::Struct(_));
                     let made = match is_single && same().count() > 1 {
                         true if earlier() > 0 => continue,
-                        true => self.alternatives(&same().collect::<Vec<_>>(), inner)?,
+                        true => self
+                            .alternatives(&same().collect::<Vec<_>>(), inner)?
+                            .method("blocks", []),
                         false if entry.is_dynamic() => {
-                            self.dynamic(entry, inner, it(), field.is_block)?
+                            match self.dynamic(entry, inner, it(), field.is_block)? {
+                                (collection, true) => collection.method("blocks", []),
+                                (one, false) => one,
+                            }
                         }
                         false => {
                             let path =
@@ -202,7 +207,7 @@ impl Translator<'_> {
                 it().method("clone", [])
             };
             let list = match block.is_dynamic() {
-                true => self.dynamic(block, structure, builder, false)?,
+                true => self.dynamic(block, structure, builder, false)?.0,
                 false => Code::Group(
                     Bracket::List,
                     vec![self.block(block, structure, builder, None)?],
@@ -216,14 +221,14 @@ impl Translator<'_> {
         ))
     }
 
-    /// Unless it `may_be_short`, the result is a list that one `for` makes.
+    /// The code, and whether it is a collection. Unless it `may_be_short`, it is a list that one `for` makes.
     fn dynamic(
         &mut self,
         block: &Entry,
         structure: &Struct,
         builder: Code,
         may_be_short: bool,
-    ) -> Result<Code> {
+    ) -> Result<(Code, bool)> {
         let (collection, iterator) = (block.need("for_each")?, block.iterator());
         let content = block
             .all("content")
@@ -273,7 +278,7 @@ impl Translator<'_> {
             }
             let made = self.fill(builder, &entries, structure, None);
             self.bound.truncate(outer);
-            return Ok(condition.expr().method("then", [made?]));
+            return Ok((condition.expr().method("then", [made?]), false));
         }
         let (over, key_type, item_type) = self.argument(|it| it.iterable(collection))?;
         let item_name = singular(&iterator);
@@ -292,10 +297,8 @@ impl Translator<'_> {
         } else {
             over.expr()
         };
-        Ok(over.method(
-            method,
-            [Code::Closure(names[skipped..].join(", "), made?.into())],
-        ))
+        let each = Code::Closure(names[skipped..].join(", "), made?.into());
+        Ok((over.method(method, [each]), true))
     }
 }
 

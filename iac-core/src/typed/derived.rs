@@ -44,7 +44,8 @@ pub trait Block: Field<Type = Self> {
         index: u16,
         build: impl FnOnce(Self::Builder) -> V,
     ) -> Draft<Next> {
-        parent.build(index, build(Self::NEW_BUILDER()).built_term(), V::IS_MANY)
+        let built = build(Self::NEW_BUILDER());
+        parent.build(index, built.built_term(), built.is_many())
     }
     #[doc(hidden)]
     #[inline]
@@ -54,7 +55,8 @@ pub trait Block: Field<Type = Self> {
         index: u16,
         build: impl FnOnce(Self::Builder) -> V,
     ) -> Draft<Next> {
-        parent.append(index, build(Self::NEW_BUILDER()).built_term(), V::IS_MANY)
+        let built = build(Self::NEW_BUILDER());
+        parent.append(index, built.built_term(), built.is_many())
     }
 }
 

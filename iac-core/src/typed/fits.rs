@@ -129,56 +129,6 @@ fit_many! {
     impl[A: Fits<T>] Map<A> = |map| Term::call("values", [map]);
 }
 
-/// The type of what the closure of the nested struct `T` returns.
-#[diagnostic::on_unimplemented(
-    message = "expected a value of type `{T}`, found `{Self}`",
-    label = "wrong type",
-    note = "return the closure's builder, or a loop that does"
-)]
-#[allow(unnameable_types, reason = "only generated code uses it")]
-pub trait OneOrMany<T> {
-    /// It is a collection.
-    const IS_MANY: bool = false;
-    /// A collection as a list, and one struct as it is.
-    fn listed(term: Term) -> Term {
-        term
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl<T: Block> OneOrMany<T> for T {}
-
-#[diagnostic::do_not_recommend]
-impl<T> OneOrMany<T> for Untyped {}
-
-macro_rules! many {
-    ($($collection:ident)*) => {$(
-        #[diagnostic::do_not_recommend]
-        impl<T: Block> OneOrMany<T> for $collection<T> {
-            const IS_MANY: bool = true;
-
-            fn listed(term: Term) -> Term {
-                present_items(term, <Self as Fits<Many<T>>>::convert)
-            }
-        }
-    )*};
-}
-
-many!(Vec Set Map);
-
-/// `condition.then(collection)` has no items, and is not null, when the condition is false.
-fn present_items(collection: Term, listed: fn(Term) -> Term) -> Term {
-    match collection.form() {
-        Form::Null => Term::list([]),
-        Form::When(parts) => {
-            let items = present_items(parts[1].clone(), listed);
-            let parts = [parts[0].clone(), items, Term::list([])].into();
-            Term::new(Form::Choice { parts, exact: true })
-        }
-        _ => listed(collection),
-    }
-}
-
 /// `[a, condition.then(b)]` has one item, not a null, when the condition is false.
 fn without_absent(list: Term) -> Term {
     let may_be_absent = |item: &Term| matches!(item.form(), Form::When(_) | Form::Null);

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::expr::Expr;
 use super::field::{Field, Type};
-use super::fits::{Fits, OneOrMany};
+use super::fits::Fits;
 use super::seal::Seal;
 use super::{Any, Map, Set};
 use crate::base::Number;
@@ -94,21 +94,21 @@ pub(crate) fn converted<T, V: IntoExpr<T> + ?Sized>(value: &V) -> Term {
     <V::Type as Fits<T>>::convert(value.term())
 }
 
-/// What the closure of a nested struct returns: one `T`, or a collection of them. It has no
+/// What the closure of a nested struct returns: an [`IntoExpr<T>`], or `Blocks`. It has no
 /// supertraits, which the compiler would work through again for each nested type.
 #[diagnostic::on_unimplemented(message = "this closure must return a `{T}` builder, not `{Self}`")]
 pub trait Built<T> {
     /// Its term.
     fn built_term(&self) -> Term;
     /// It is a list of them.
-    const IS_MANY: bool;
+    fn is_many(&self) -> bool {
+        false
+    }
 }
 
-impl<T, V: Value<Type: OneOrMany<T>, State: Complete>> Built<T> for V {
-    const IS_MANY: bool = V::Type::IS_MANY;
-
+impl<T, V: Value<Type: Fits<T>, State: Complete>> Built<T> for V {
     fn built_term(&self) -> Term {
-        V::Type::listed(self.term())
+        self.term()
     }
 }
 

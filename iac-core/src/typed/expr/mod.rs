@@ -1,5 +1,6 @@
 //! Typed expressions, and the untyped insides of builders and handles.
 
+pub(crate) mod blocks;
 mod collections;
 pub(crate) mod cursor;
 pub(crate) mod draft;

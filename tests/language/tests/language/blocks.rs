@@ -223,14 +223,14 @@ fn dynamic_blocks(stack: &Stack) {
         "closures",
         policy([
             rule()
-                .ports(|_| names.map(port))
+                .ports(|_| names.map(port).blocks())
                 .ports(|last| last.port("z")),
-            rule().ports(|it| networks.entries().to_list(|key, _| it.port(key))),
-            rule().ports(|_| named("a").to_list(|_, name| port(name))),
-            rule().ports(|_| no.then(names.map(port))),
-            rule().from(|it| it.ip_block(|_| named("a").to_list(|_, name| network(name)))),
-            rule().from(|it| it.ip_block(|_| named("c").to_list(|_, name| network(name)))),
-            rule().from(|it| it.ip_block(|_| func::slice(&names, 0, 1).map(network))),
+            rule().ports(|it| networks.entries().to_list(|key, _| it.port(key)).blocks()),
+            rule().ports(|_| named("a").to_list(|_, name| port(name)).blocks()),
+            rule().ports(|_| no.then(names.map(port)).blocks()),
+            rule().from(|it| it.ip_block(|_| named("a").to_list(|_, name| network(name)).blocks())),
+            rule().from(|it| it.ip_block(|_| named("c").to_list(|_, name| network(name)).blocks())),
+            rule().from(|it| it.ip_block(|_| func::slice(&names, 0, 1).map(network).blocks())),
         ]),
     );
 

@@ -40,35 +40,79 @@ fn an_attribute_stays_unset_while_no_closure_adds_an_item() {
         let (some, none) = (each(&ports), each(&no_ports));
         let (group, port) = (Group::builder, |port| json!([{ "port": port }]));
         let groups = [
-            (group().rules(|_| &some), port(80)),
-            (group().rules(|_| &none), json!(null)),
-            (group().rules(|_| &none).rules(|_| &some), port(80)),
-            (group().rules(|_| &none).rules(|it| it.port(22)), port(22)),
-            (group().rules(|_| &no_rules).rules(|_| &some), port(80)),
-            (group().rules(|_| &no_rules).rules(|_| &none), json!(null)),
+            (group().rules(|_| some.blocks()), port(80)),
+            (group().rules(|_| none.blocks()), json!(null)),
             (
-                group().rules(|_| &none).rules(|it| no.then(it.port(1))),
+                group().rules(|_| none.blocks()).rules(|_| some.blocks()),
+                port(80),
+            ),
+            (
+                group().rules(|_| none.blocks()).rules(|it| it.port(22)),
+                port(22),
+            ),
+            (
+                group()
+                    .rules(|_| no_rules.blocks())
+                    .rules(|_| some.blocks()),
+                port(80),
+            ),
+            (
+                group()
+                    .rules(|_| no_rules.blocks())
+                    .rules(|_| none.blocks()),
                 json!(null),
             ),
             (
-                group().rules(|it| no.then(it.port(1))).rules(|_| &none),
+                group()
+                    .rules(|_| none.blocks())
+                    .rules(|it| no.then(it.port(1))),
                 json!(null),
             ),
-            (group().rules(|_| no.then(&some)), json!(null)),
-            (group().rules(|_| no.then(&some)).rules(|_| &some), port(80)),
+            (
+                group()
+                    .rules(|it| no.then(it.port(1)))
+                    .rules(|_| none.blocks()),
+                json!(null),
+            ),
+            (group().rules(|_| no.then(&some).blocks()), json!(null)),
+            (
+                group()
+                    .rules(|_| no.then(&some).blocks())
+                    .rules(|_| some.blocks()),
+                port(80),
+            ),
             (group().put_rules(&none), json!([])),
-            (group().put_rules(list![]).rules(|_| &none), json!([])),
+            (
+                group().put_rules(list![]).rules(|_| none.blocks()),
+                json!([]),
+            ),
         ];
         for (number, (group, expected)) in groups.into_iter().enumerate() {
             let group = cases.stack.add(format!("group_{number}"), group);
             cases.is(group.rules(), expected);
         }
-        let later = cases.stack.add("later", group().rules(|_| &none));
+        let later = cases.stack.add("later", group().rules(|_| none.blocks()));
         later.append_to(later.rules(), Rule::builder().port(22));
         cases.is(later.rules(), port(22));
 
         // No provider reads a plain value, and its type promises a list.
-        let settings = Settings::builder().rules(|_| &none).first(|_| &some);
+        let settings = Settings::builder()
+            .rules(|_| none.blocks())
+            .first(|_| some.blocks());
         cases.is(settings, json!({"rules": [], "first": {"port": 80}}));
+    });
+}
+
+#[test]
+fn a_closure_returns_any_value_that_fits_one_struct() {
+    fn with(rule: impl IntoExpr<Rule>) -> impl IntoExpr<Settings> {
+        Settings::builder().rules(|_| rule)
+    }
+    evaluate(&[], |cases| {
+        let settings = with(Rule::builder().port(22));
+        cases.is(
+            settings.into_expr(),
+            json!({"rules": [{ "port": 22 }], "first": null}),
+        );
     });
 }

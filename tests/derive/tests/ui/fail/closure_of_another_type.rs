@@ -13,5 +13,5 @@ struct Rule {
 
 fn main() {
     let _ = Group::builder().rule(|_| list![80]);
-    let _ = Group::builder().rule(|rule| list![80].map(|_| rule));
+    let _ = Group::builder().rule(|rule| list![80].map(|_| rule).blocks());
 }
