@@ -51,14 +51,17 @@ fn new_deploy_edit_destroy(engine: Engine) {
     edit("File::builder()", "File::builder().file_permission(\"rw\")");
     let line = original
         .lines()
-        .position(|line| line == "    stack.add(")
+        .position(|line| line.contains("File::builder()"))
         .unwrap()
         + 1;
     for words in ["validate", "plan --hcl"] {
         iac(words)
             .failure()
+            .says(&format!("--> src/main.rs:{line}:25"))
+            .says("^^^^^^^^^^^^^^^ local_file.hello")
             .says(&format!(
-                "--> src/main.rs:{line}:11 | {line} | stack.add( | ^^^ local_file.hello"
+                "local_file.hello is added at src/main.rs:{}",
+                line - 2
             ))
             .says("bad mode permission")
             .says("`file_permission`")

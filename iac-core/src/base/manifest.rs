@@ -10,6 +10,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::secret_range::SecretRange;
+use super::setter::Setter;
+#[doc(hidden)]
+pub use super::setter::Step;
 
 /// The folder under the root that synthesis writes.
 pub const OUT_DIRECTORY: &str = "iac.out";
@@ -73,6 +76,10 @@ pub struct Manifest {
     /// What is known of each stack's state by id, also of stacks that only the ledger remembers.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub histories: BTreeMap<String, History>,
+    /// Where the arguments of a block were given: one table for all blocks that the same code made.
+    /// Of two setters that cover an argument, the later counts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) setters: Vec<Vec<Setter>>,
 }
 
 impl Manifest {
@@ -90,6 +97,21 @@ impl Manifest {
         };
         let entries = [stack].into_iter().chain(&self.modules);
         entries.filter_map(revision).collect()
+    }
+
+    /// The `block` of `stack`, but at the call that gave what `path` leads to in it.
+    #[doc(hidden)]
+    pub fn setter(&self, stack: &StackEntry, block: &Source, path: &[Step]) -> Option<Source> {
+        let mut runs = stack.setters.iter();
+        let (_, table) = runs.rfind(|(line, _)| *line <= block.written_at.0)?;
+        let mut table = self.setters.get(*table as usize)?.iter();
+        let setter = table.rfind(|setter| setter.gave(path))?;
+        Some(Source {
+            file: setter.file.clone(),
+            line: setter.line,
+            column: setter.column,
+            ..block.clone()
+        })
     }
 
     /// The [modules](StackEntry::modules) that a stack calls, also through others.
@@ -211,6 +233,9 @@ pub struct StackEntry {
     /// Where each scope was made. Here the `address` is the ids below the stack, joined by `/`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub scopes: Vec<Source>,
+    /// From which line of the configuration on the blocks have which table of the manifest's `setters`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) setters: Vec<(u32, u32)>,
     /// Where the configuration holds literal secrets. Their values are in no other file.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) secrets: Vec<SecretRange>,

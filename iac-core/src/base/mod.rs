@@ -11,6 +11,7 @@ pub(crate) mod naming;
 mod number;
 pub(crate) mod report;
 pub(crate) mod secret_range;
+pub(crate) mod setter;
 pub(crate) mod state_place;
 
 pub use self::format::Format;

@@ -28,6 +28,7 @@ mod value;
 use std::collections::HashSet;
 use std::sync::Arc;
 
+pub(crate) use self::arguments::order::for_each_block;
 pub(crate) use self::draft::{Draft, Resolved};
 pub(crate) use self::export::Projection;
 use self::moves::Moves;

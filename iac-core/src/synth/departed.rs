@@ -63,6 +63,8 @@ pub(super) fn modules(
 fn as_removed(entry: &StackEntry) -> StackEntry {
     StackEntry {
         removed: true,
+        // They point into the tables of the earlier manifest.
+        setters: Vec::new(),
         ..entry.clone()
     }
 }
@@ -111,8 +113,7 @@ fn removed_stacks(out: &Path, manifest: &Manifest, previous: &Manifest) -> Vec<S
             directory: format!("stacks/{id}"),
             id,
             file: file.file_name()?.to_string_lossy().into_owned(),
-            removed: true,
-            ..earlier.cloned().unwrap_or_default()
+            ..as_removed(earlier.unwrap_or(&StackEntry::default()))
         })
     };
     let folders = left_behind(&out.join("stacks"), manifest.stacks.iter());

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use super::files::file_name;
+use super::setters::Tables;
 use super::{Written, secrets};
 use crate::base::manifest::{Reading, Source, StackEntry, VariableEntry};
 use crate::base::{At, Format};
@@ -12,7 +13,13 @@ use crate::model::store::{Records, What};
 use crate::print::{inline, print};
 use crate::resolve::Resolved;
 
-pub(super) fn stack(app: &Resolved<'_>, stack: usize, format: Format, root: &Path) -> Written {
+pub(super) fn stack<'a>(
+    app: &Resolved<'a>,
+    stack: usize,
+    format: Format,
+    root: &Path,
+    tables: &mut Tables<'a>,
+) -> Written {
     let records = app.records;
     let (facts, document) = (&app.stacks[stack], &app.documents[stack]);
     let id = |stack: usize| records.stack_scope(stack).id.clone();
@@ -37,11 +44,18 @@ pub(super) fn stack(app: &Resolved<'_>, stack: usize, format: Format, root: &Pat
         ..Source::default()
     };
     let (mut sources, mut scopes) = (Vec::new(), Vec::new());
+    let mut setters: Vec<(u32, u32)> = Vec::new();
+    let overrides = &records.stacks[stack].overrides;
     let mut numbers: HashMap<usize, u32> = HashMap::new();
     for (block, written_at) in document.blocks.iter().zip(printed.lines) {
         let Some(origin) = &block.origin else {
             continue;
         };
+        let record = origin.element.map(|element| &records.elements[element]);
+        let table = tables.number(record, block, overrides, root);
+        if setters.last().is_none_or(|run| run.1 != table) {
+            setters.push((written_at.0, table));
+        }
         let can_move = matches!(&*block.kind, "resource" | "module");
         let scope = origin.element.filter(|_| can_move);
         let scope = scope.map(|element| records.elements[element].scope);
@@ -98,6 +112,7 @@ pub(super) fn stack(app: &Resolved<'_>, stack: usize, format: Format, root: &Pat
         readings: facts.imports.keys().map(reading).collect(),
         sources,
         scopes,
+        setters,
         secrets,
     };
     Written {
@@ -148,7 +163,7 @@ fn variable(records: &Records, block: &Block) -> VariableEntry {
 
 /// A source file's name without this machine in it. The compiler gives an absolute one for a crate
 /// outside the workspace, which is cut down to the crate's folder.
-fn portable(file: &str, root: &Path) -> String {
+pub(super) fn portable(file: &str, root: &Path) -> String {
     let path = Path::new(file);
     let parts: Vec<_> = path
         .strip_prefix(root)

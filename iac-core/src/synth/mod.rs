@@ -8,6 +8,7 @@ mod describe;
 mod files;
 mod remember;
 mod secrets;
+mod setters;
 mod write;
 
 use std::collections::BTreeMap;
@@ -19,6 +20,7 @@ pub(crate) use self::write::write_diagnostics;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::manifest::{Manifest, StackEntry};
 use crate::base::report::Report;
+use crate::base::setter::Setter;
 use crate::base::{At, Format};
 use crate::check::Audience;
 use crate::ledger::Current;
@@ -75,6 +77,7 @@ struct Written {
 pub(crate) struct Prepared {
     root: PathBuf,
     stacks: Vec<Written>,
+    setters: Vec<Vec<Setter>>,
     program: Vec<Current>,
     warnings: Vec<Diagnostic>,
 }
@@ -94,9 +97,11 @@ pub(crate) fn prepare(store: &Arc<Store>, records: &Records, at: At) -> Result<P
     let warnings = report.finish()?;
     let (mut order, _) = resolved.sort_stacks();
     order.retain(|stack| !records.stack_scope(*stack).retired);
-    let describe = |&stack: &usize| describe::stack(&resolved, stack, format, &root);
+    let mut tables = setters::Tables::default();
+    let describe = |&stack: &usize| describe::stack(&resolved, stack, format, &root, &mut tables);
     Ok(Prepared {
         stacks: order.iter().map(describe).collect(),
+        setters: tables.tables,
         program: remember::program(&resolved, &order),
         root,
         warnings,
@@ -109,10 +114,11 @@ impl Prepared {
         let Self {
             root,
             stacks,
+            setters,
             program,
             mut warnings,
         } = self;
-        let manifest = write::all(&root, stacks, &program, &mut warnings, at)?;
+        let manifest = write::all(&root, stacks, setters, &program, &mut warnings, at)?;
         for warning in &warnings {
             use std::io::Write;
             // A closed standard error is no reason to fail.

@@ -8,6 +8,7 @@ use super::files::{Failure, Transaction, at_path, configurations, is_generated};
 use super::{Written, assets, departed, remember};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::manifest::{FORMAT_VERSION, Manifest, OUT_DIRECTORY, STATE_DIRECTORY};
+use crate::base::setter::Setter;
 use crate::base::{At, manifest};
 use crate::ledger::Current;
 use crate::model::settings;
@@ -38,11 +39,12 @@ impl From<Failure> for Problem {
 pub(super) fn all(
     root: &Path,
     stacks: Vec<Written>,
+    setters: Vec<Vec<Setter>>,
     program: &[Current],
     warnings: &mut Vec<Diagnostic>,
     at: At,
 ) -> Result<Manifest> {
-    write(root, stacks, program, warnings, at).map_err(|problem| match problem {
+    write(root, stacks, setters, program, warnings, at).map_err(|problem| match problem {
         Problem::Io(Failure { path, error }) => {
             let remedy =
                 "make the folder writable, or choose another root with `IAC_ROOT` or `App::root`";
@@ -60,6 +62,7 @@ pub(super) fn all(
 fn write(
     root: &Path,
     stacks: Vec<Written>,
+    setters: Vec<Vec<Setter>>,
     program: &[Current],
     warnings: &mut Vec<Diagnostic>,
     at: At,
@@ -84,6 +87,7 @@ fn write(
         format_version: FORMAT_VERSION,
         // First, so that a synthesis that is killed has forgotten nothing.
         histories: remember::update_ledger(root, program, &mut transaction, warnings)?,
+        setters,
         ..Manifest::default()
     };
     for Written {

@@ -6,6 +6,7 @@ use std::{env, fs};
 use iac_core::manifest::{Source, StackEntry};
 use serde_json::Value;
 
+use super::argument;
 use crate::process::protocol::{Range, RawDiagnostic};
 use crate::process::variables;
 use crate::{Diagnostic, Location, Severity, Stack};
@@ -22,14 +23,18 @@ impl Stack<'_> {
         let range = raw.range.as_ref();
         let in_configuration = range.filter(|range| range.filename == self.entry.file);
         let in_values = range.filter(|range| variables::is_values_file(&range.filename));
-        let source = in_configuration
-            .and_then(|range| source_at(self.entry, range.start.line))
+        let own = in_configuration.and_then(|range| source_at(self.entry, range.start.line));
+        let source = own
             .or_else(|| self.source_of(raw.address.as_ref()?))
             .or_else(|| self.module_holding(range?))
             .or_else(|| self.source_named_in(&raw.summary))
             .or_else(|| self.source_named_in(&raw.detail));
 
         let in_module = range.and_then(|range| self.source_in_module(range));
+        let block = in_module.or(own.map(|own| (self.entry, own)));
+        let setter = block.and_then(|(entry, block)| self.setter(entry, block, range?));
+        let in_module = in_module.map(|(_, source)| source);
+        let added = in_module.or(source);
 
         let mut notes = Vec::new();
         if let Some(snippet) = &raw.snippet {
@@ -38,6 +43,16 @@ impl Stack<'_> {
             notes.extend(argument.map(|name| format!("the engine points at `{name}`")));
             let facts = snippet.values.iter().flatten();
             notes.extend(facts.map(|fact| mask(&format!("{} {}", fact.traversal, fact.statement))));
+        }
+        if let Some((setter, added)) = setter.as_ref().zip(added)
+            && (&setter.file, setter.line) != (&added.file, added.line)
+        {
+            let (address, at) = (mask(&added.address), self.point_at(added));
+            notes.push(format!(
+                "{address} is added at {}:{}",
+                at.file.display(),
+                at.line
+            ));
         }
         let elsewhere = in_values.is_none() && (in_configuration.is_none() || source.is_none());
         if let Some(call) = in_module.and(source).map(|it| self.point_at(it)) {
@@ -64,7 +79,7 @@ impl Stack<'_> {
             address: (raw.address.as_deref())
                 .or(source.map(|source| source.address.as_str()))
                 .map(mask),
-            location: in_module.or(source).map(|source| self.quote(source)),
+            location: setter.as_ref().or(added).map(|source| self.quote(source)),
             notes,
             help: unset
                 .map(|name| format!("pass --var {name}=VALUE or --var-file, or set TF_VAR_{name}")),
@@ -78,15 +93,22 @@ impl Stack<'_> {
             .max_by_key(|source| source.address.len())
     }
 
+    /// The call that gave the argument at `range`, which is in that `block` of a stack or module.
+    fn setter(&self, entry: &StackEntry, block: &Source, range: &Range) -> Option<Source> {
+        let text = Stack { entry, ..*self }.configuration().ok()?;
+        let path = argument::path(&entry.file, &text, block.written_at, range.start.line)?;
+        self.project.manifest.setter(entry, block, &path)
+    }
+
     /// The code that made a place in one of the app's own modules.
-    fn source_in_module(&self, range: &Range) -> Option<&Source> {
+    fn source_in_module(&self, range: &Range) -> Option<(&StackEntry, &Source)> {
         let file = self.directory().join(&range.filename).canonicalize().ok()?;
         let is_meant = |module: &&StackEntry| {
             let own = module.folder(self.project.root()).join(&module.file);
             own.canonicalize().is_ok_and(|own| own == file)
         };
         let module = self.project.manifest.modules.iter().find(is_meant)?;
-        source_at(module, range.start.line)
+        Some((module, source_at(module, range.start.line)?))
     }
 
     /// For errors that have no place but name their subject, such as a cycle.

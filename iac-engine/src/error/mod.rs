@@ -1,5 +1,6 @@
 //! What can go wrong.
 
+mod argument;
 pub(crate) mod diagnostic;
 pub(crate) mod locate;
 

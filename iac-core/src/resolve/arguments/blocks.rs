@@ -1,4 +1,5 @@
 //! Nested blocks: plain where the program gave a struct, `dynamic` where it gave an expression.
+//! `order.rs` must count the same blocks.
 
 use std::sync::Arc;
 
@@ -273,7 +274,7 @@ fn dynamic(
 }
 
 /// Whether a `for` makes exactly one literal struct of each item, under the item's own key.
-fn builds_blocks(each: &For) -> bool {
+pub(super) fn builds_blocks(each: &For) -> bool {
     let is_own_key = |key: &Term| matches!(key.form(), Form::Binding(variables, Role::Key) if Arc::ptr_eq(variables, &each.variables));
     each.condition.is_none()
         && each.key.as_ref().is_none_or(is_own_key)
@@ -281,7 +282,7 @@ fn builds_blocks(each: &For) -> bool {
 }
 
 /// Whether a list is made by a loop or a condition that builds blocks, or is joined from lists of which one is.
-fn is_loop(list: &Term) -> bool {
+pub(super) fn is_loop(list: &Term) -> bool {
     match (
         list.form(),
         list.as_call("values").or(list.as_call("concat")),

@@ -1,6 +1,7 @@
 //! A struct as the content of a block: attributes and nested blocks.
 
 pub(super) mod blocks;
+pub(super) mod order;
 
 use super::place::{Mode, Sink};
 use super::value::Resolver;
