@@ -318,6 +318,7 @@ impl Translator<'_> {
                 call(name, [keys.code, values.code], item.map())
             }
             ("contains" | "index", [list, wanted]) => {
+                let is_null = wanted.head == Head::Null;
                 let (list, wanted) = (self.value(list)?, self.value(wanted)?);
                 let item = sequence_item(&list.ty)
                     .filter(|_| name == "contains" || !matches!(list.ty, Type::Set(_)));
@@ -328,7 +329,7 @@ impl Translator<'_> {
                     Type::Bool
                 };
                 call(
-                    &if is_same {
+                    &if is_same && !is_null {
                         name.to_owned()
                     } else {
                         format!("exact::{name}")

@@ -25,7 +25,7 @@ pub fn anytrue(conditions: impl Variadic<bool>) -> Expr<bool> {
     call("anytrue", [conditions.list_term()])
 }
 
-/// The list cut into lists of `size` items; the last may be shorter.
+/// The list cut into lists of `size` items; the last may be shorter. The items are converted to one type.
 pub fn chunklist<T: Type>(list: impl ListOf<T>, size: impl IntoExpr<Number>) -> Expr<Vec<Vec<T>>> {
     call("chunklist", [list.listed(), size.term()])
 }
@@ -35,17 +35,19 @@ pub fn coalescelist<L: Lists>(lists: L) -> Expr<Vec<L::Item>> {
     Expr::from_term(variadic("coalescelist", [], lists.lists(), 1))
 }
 
-/// The items of all the lists, in order.
+/// The items of all the lists, in order. They are converted to one type if each list has a
+/// declared one, as a literal has not.
 pub fn concat<L: Lists>(lists: L) -> Expr<Vec<L::Item>> {
     Expr::from_term(joined("concat", lists.lists()))
 }
 
-/// Whether an item [equals](Expr::equals) `value`.
+/// Whether an item [equals](Expr::equals) `value`. Among strings, numbers or booleans, a `value` that
+/// turns out to be null is an error, unlike [`Expr::null`] itself.
 pub fn contains<T: Type>(list: impl ListOf<T>, value: impl IntoExpr<T>) -> Expr<bool> {
     call("contains", comparable::<T>(list.term(), converted(&value)))
 }
 
-/// The list with only the first of equal items.
+/// The list with only the first of equal items, after they are converted to one type.
 pub fn distinct<T: Type>(list: impl ListOf<T>) -> Expr<Vec<T>> {
     call("distinct", [list.listed()])
 }
@@ -61,13 +63,14 @@ pub fn flatten<T: Nested>(lists: impl ListOf<T>) -> Expr<Vec<T::Leaf>> {
 }
 
 /// The position of the first item that [equals](Expr::equals) `value`. There must be one.
+/// Null is as for [`contains`].
 pub fn index<T: Type>(list: impl ListOf<T>, value: impl IntoExpr<T>) -> Expr<Number> {
     call("index", comparable::<T>(list.listed(), converted(&value)))
 }
 
-/// The engine compares types too, and a list is no tuple.
+/// The engine compares types too, and a list is no tuple. It refuses to look for a null.
 fn comparable<T: Type>(list: Term, value: Term) -> [Term; 2] {
-    if T::shape().is_scalar() {
+    if T::shape().is_scalar() && !value.is_null() {
         return [list, value];
     }
     let encode = |term| Term::call("jsonencode", [term]);
@@ -82,7 +85,7 @@ pub fn length(value: impl Value<Type: Measurable, State: Complete>) -> Expr<Numb
     call("length", [value.term()])
 }
 
-/// Those of `values` whose counterpart in `keys` is among `wanted`.
+/// Those of `values` whose counterpart in `keys` is among `wanted`, converted to one type.
 pub fn matchkeys<T: Type, K: Type>(
     values: impl ListOf<T>,
     keys: impl ListOf<K>,

@@ -19,7 +19,8 @@ pub fn keys<T: Type>(map: impl MapOf<T>) -> Expr<Vec<String>> {
     call("keys", [map.term()])
 }
 
-/// The value under `key`, or `default` when the map has no such key.
+/// The value under `key`, or `default` when the map has no such key. If the map has a declared
+/// type, as a literal has not, the default is converted to that of its values.
 pub fn lookup<T: Type, D>(
     map: impl MapOf<T>,
     key: impl IntoExpr<String>,

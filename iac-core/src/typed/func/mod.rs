@@ -12,6 +12,8 @@
 //! - A function that takes any number of arguments takes them as one array, list expression or
 //!   tuple. A tuple of one is written `(a,)`.
 //! - A set can stand for a list.
+//! - The functions on sets, and those that say so, convert [`Any`](crate::Any) values to one type:
+//!   `1` beside `"a"` becomes `"1"`, and beside a list is an error.
 //! - A literal relative path given to [`file()`] and its kin starts at the project's root. For any
 //!   other path there, use [`project_path`](crate::project_path).
 //! - [`base64gunzip`], [`cidrcontains`] and [`urldecode`] exist only in OpenTofu.

@@ -14,7 +14,8 @@ pub fn can(value: impl Value<State: Complete>) -> Expr<bool> {
     call("can", [value.term()])
 }
 
-/// The first value that is neither null nor an empty string. See also [`Expr::or_else`].
+/// The first value that is neither null nor an empty string, after all are converted to one type.
+/// [`Expr::or_else`] converts nothing.
 pub fn coalesce<C: Candidates>(values: C) -> Ref<C::Item> {
     C::Item::reference(variadic("coalesce", [], values.candidates(), 1))
 }

@@ -67,6 +67,55 @@ pub fn lists(cases: &mut Cases<'_>) {
     cases.is(func::one(set.filter(|_| false)), Json::Null);
 }
 
+/// What the manual says of values of several types, and of looking for a null.
+pub fn mixed(cases: &mut Cases<'_>) {
+    let items = || list![1, "a"];
+    cases.is(func::distinct(list![1, "1", true]), json!(["1", "true"]));
+    cases.is(func::chunklist(items(), 1), json!([["1"], ["a"]]));
+    cases.is(func::matchkeys(items(), ["x", "y"], ["x"]), json!(["1"]));
+    cases.is(func::tolist(items()), json!(["1", "a"]));
+    cases.is(
+        func::tomap(map! { "a" => 1, "b" => "x" }),
+        json!({ "a": "1", "b": "x" }),
+    );
+    cases.is(func::toset(items()), json!(["1", "a"]));
+    cases.is(func::setunion(([1], ["a"])), json!(["1", "a"]));
+    cases.is(func::setintersection(([1], ["1"])), json!(["1"]));
+    cases.is(
+        func::setsubtract(value!([1, 2]), [value!("1")]),
+        json!(["2"]),
+    );
+    cases.is(
+        func::setproduct((items(), [true])),
+        json!([["1", true], ["a", true]]),
+    );
+    cases.is(func::coalesce((value!(80), "x")), "80");
+    cases.is(
+        func::concat((func::tolist([1]), func::tolist(["a"]))),
+        json!(["1", "a"]),
+    );
+    cases.is(func::lookup(func::tomap(value!({ "a": "x" })), "b", 1), "1");
+    cases.is(func::can(func::distinct(value!([1, [1]]))), false);
+
+    cases.is(func::concat(([1], ["a"])), json!([1, "a"]));
+    cases.is(func::lookup(value!({ "a": "x" }), "b", 1), 1);
+    cases.is(value!(80).or_else("x"), 80);
+    cases.is(
+        func::merge(([("a", 1)], [("b", "x")])),
+        json!({ "a": 1, "b": "x" }),
+    );
+    cases.is(func::flatten(value!([[1], ["a"]])), json!([1, "a"]));
+    cases.is(func::reverse(items()), json!(["a", 1]));
+
+    let holed = list!["null", None::<&str>];
+    cases.is(func::contains(&holed, Expr::null()), true);
+    cases.is(func::contains(["null"], Expr::null()), false);
+    cases.is(func::index(&holed, Expr::null()), 1);
+    let unset = cases.variable::<Option<String>>(None::<&str>);
+    cases.is(func::can(func::contains(&holed, &unset)), false);
+    cases.is(unset.if_set(|it| func::contains(&holed, it)), Json::Null);
+}
+
 pub fn sets(cases: &mut Cases<'_>) {
     let set = cases.variable::<Set<String>>(["b", "a"]);
     cases.typed::<Set<Number>>(func::toset([2, 1, 2]), [1, 2]);

@@ -10,11 +10,16 @@ use iac_core::prelude::*;
 use iac_test_support::{Engine, run};
 use serde_json::{Value, json};
 
-use self::generic::{lists, maps, sets, values};
+use self::generic::{lists, maps, mixed, sets, values};
 use crate::harness::{Cases, evaluate};
 use crate::schemas::sites;
 
 const ONLY_IN_OPENTOFU: [&str; 3] = ["base64gunzip", "cidrcontains", "urldecode"];
+
+#[test]
+fn values_of_several_types_are_converted_where_the_manual_says() {
+    evaluate(&[], mixed);
+}
 
 #[test]
 fn every_function_of_the_engine_is_called_and_gives_the_right_value() {
