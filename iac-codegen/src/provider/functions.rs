@@ -68,6 +68,10 @@ pub(super) fn items(
         }));
     }
     items.extend(layout.finish());
+    items.extend((!items.is_empty()).then_some(Item::HiddenGlob {
+        module: "iac_core::func",
+        why: "A glob import of the provider may put this module in the place of the prelude's.",
+    }));
     Ok(items)
 }
 

@@ -33,6 +33,11 @@ pub(crate) enum Item {
         name: String,
         target: String,
     },
+    /// `pub use module::*;`, hidden from the documentation, under a comment that says why.
+    HiddenGlob {
+        module: &'static str,
+        why: &'static str,
+    },
     /// `pub mod name { items }`
     Module {
         name: String,

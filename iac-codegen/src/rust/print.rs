@@ -163,6 +163,11 @@ impl Printer {
                     self.line(&format!("pub use {target} as {name};"));
                 }
             }
+            Item::HiddenGlob { module, why } => {
+                self.comment("//", why);
+                self.line("#[doc(hidden)]");
+                self.line(&format!("pub use {module}::*;"));
+            }
             Item::Module { name, doc, items } => {
                 self.comment("///", doc);
                 self.block(&format!("pub mod {name} {{"), "}", |p| p.items(items));
