@@ -74,3 +74,7 @@ pub struct ArnParse {
     #[tf(computed)]
     pub service: String,
 }
+
+// A glob import of the provider may put this module in the place of the prelude's.
+#[doc(hidden)]
+pub use iac_core::func::*;

@@ -51,3 +51,7 @@ pub struct ParseResourceId {
     #[tf(computed)]
     pub subscription_id: String,
 }
+
+// A glob import of the provider may put this module in the place of the prelude's.
+#[doc(hidden)]
+pub use iac_core::func::*;

@@ -30,3 +30,7 @@ pub fn manifest_encode(manifest: impl iac_core::IntoExpr<Any>) -> iac_core::Ref<
         .arg::<Any>(manifest)
         .returns::<String>()
 }
+
+// A glob import of the provider may put this module in the place of the prelude's.
+#[doc(hidden)]
+pub use iac_core::func::*;

@@ -10,3 +10,7 @@ pub fn direxists(path: impl iac_core::IntoExpr<String>) -> iac_core::Ref<bool> {
         .arg::<String>(path)
         .returns::<bool>()
 }
+
+// A glob import of the provider may put this module in the place of the prelude's.
+#[doc(hidden)]
+pub use iac_core::func::*;
