@@ -15,7 +15,8 @@ use crate::model::term::{Form, Term};
 #[diagnostic::on_unimplemented(
     message = "expected a value of type `{T}`, found `{Self}`",
     label = "wrong type",
-    note = "`template!` makes text of a number or boolean, and `cast::<T>()` gives an `Any` a type"
+    note = "to make text, use `func::jsonencode` on a document such as `value!({{..}})`, and `template!` on a number or boolean",
+    note = "`cast::<T>()` converts nothing: it is for an `Any` that already is a `T`"
 )]
 pub trait Fits<T> {
     /// `T`, with what this type knows wherever `T` is [`Untyped`].

@@ -47,7 +47,9 @@ use crate::model::term::Term;
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be used as a value",
-    note = "pass a string, number, boolean, `Expr`, builder or derived struct, or an array, `Vec` or map of those; `Expr::from_serialize` takes any serde value"
+    note = "pass a string, number, boolean, `Expr`, builder or derived struct, or an array, `Vec` or map of those; `Expr::from_serialize` takes any serde value",
+    note = "an iterator is no value: end it with `.collect::<Vec<_>>()`",
+    note = "a closure returns `()` if a `;` follows its last call"
 )]
 pub trait Value {
     /// Its expression type.
@@ -74,7 +76,8 @@ impl Complete for Given {}
 /// accept literals and references alike.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be used as a `{T}`",
-    note = "pass a literal, an `Expr` or a builder; only an optional field takes an `Option`"
+    note = "pass a literal, an `Expr` or a builder; only an optional field takes an `Option`",
+    note = "an iterator is no value: end it with `.collect::<Vec<_>>()`"
 )]
 pub trait IntoExpr<T>: Value<Type: Fits<T>, State: Complete> {
     /// The value as an expression of type `T`.
@@ -96,7 +99,10 @@ pub(crate) fn converted<T, V: IntoExpr<T> + ?Sized>(value: &V) -> Term {
 
 /// What the closure of a nested struct returns: an [`IntoExpr<T>`], or `Blocks`. It has no
 /// supertraits, which the compiler would work through again for each nested type.
-#[diagnostic::on_unimplemented(message = "this closure must return a `{T}` builder, not `{Self}`")]
+#[diagnostic::on_unimplemented(
+    message = "this closure must return its builder, not `{Self}`",
+    note = "a closure returns `()` if a `;` follows its last call"
+)]
 pub trait Built<T> {
     /// Its term.
     fn built_term(&self) -> Term;
@@ -113,7 +119,11 @@ impl<T, V: Value<Type: Fits<T>, State: Complete>> Built<T> for V {
 }
 
 /// What an optional field takes: an [`IntoExpr<T>`], or an `Option` of one.
-#[diagnostic::on_unimplemented(message = "`{Self}` cannot be used as a `{T}`")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be used as a `{T}`",
+    note = "pass a literal, an `Expr` or a builder, or an `Option` of one",
+    note = "an iterator is no value: end it with `.collect::<Vec<_>>()`"
+)]
 pub trait IntoOptional<T> {
     #[doc(hidden)]
     fn optional_term(&self) -> Option<Term>;
@@ -173,6 +183,26 @@ where
 
     fn term(&self) -> Term {
         Term::number(self.number())
+    }
+}
+
+/// Holds for no type.
+#[allow(unnameable_types, reason = "it only steers inference")]
+pub trait Never {}
+
+// Where only one impl could apply, the compiler takes its `Type` without checking its bounds, and so
+// calls whatever is no value a `Number`, in a second error. Between two it has to check.
+#[doc(hidden)]
+#[diagnostic::do_not_recommend]
+impl<N: Primitive> Value for N
+where
+    [N; 0]: Never,
+{
+    type Type = Any;
+    type State = Given;
+
+    fn term(&self) -> Term {
+        Term::null()
     }
 }
 
@@ -253,7 +283,10 @@ impl<V: Value<State: Complete>> Nullable for Option<V> {
 
 /// The arguments of a variadic function, each of type `T`: an array, `Vec` or list expression, or
 /// a tuple when they are of several Rust types.
-#[diagnostic::on_unimplemented(message = "`{Self}` is not an array, list or tuple of `{T}`")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an array, list or tuple of `{T}`",
+    note = "an iterator is no value: end it with `.collect::<Vec<_>>()`"
+)]
 pub trait Variadic<T> {
     /// The arguments as one list.
     #[doc(hidden)]

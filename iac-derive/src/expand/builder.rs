@@ -93,12 +93,17 @@ fn states(expansion: &Expansion) -> String {
 /// A trait for each required field, so that the compiler's message can name the field.
 fn completeness(expansion: &Expansion, states: &str) -> String {
     let Expansion { name, builder, .. } = expansion;
+    // Several fields may share a nested struct, whose name is then not the one that the user wrote.
+    let owner = match expansion.model.role {
+        Role::Block => "the nested builder here".to_owned(),
+        _ => format!("this `{name}` builder"),
+    };
     let traits = each_required(expansion, |_, Member { field, ident, .. }| {
         let stem = &field.stem;
         format!(
             "#[diagnostic::on_unimplemented(
                 message = \"required argument `{stem}` is not set\",
-                label = \"call `.{ident}(..)` on this `{name}` builder\"
+                label = \"call `.{ident}(..)` on {owner}\"
             )]
             pub trait __{stem}_is_set {{}}
             impl __{stem}_is_set for {GIVEN} {{}}"

@@ -80,6 +80,10 @@ macro_rules! could_be_either {
 could_be_either!(Any Untyped);
 
 /// A list or set of `T`, which is inferred.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a list or a set",
+    note = "an iterator is no value: end it with `.collect::<Vec<_>>()`"
+)]
 pub trait ListOf<T>: Value<Type: Sequence<Item = T>, State: Complete> {
     /// The term, as a list.
     #[doc(hidden)]
@@ -96,6 +100,10 @@ pub trait ListOf<T>: Value<Type: Sequence<Item = T>, State: Complete> {
 impl<T, V: Value<Type: Sequence<Item = T>, State: Complete>> ListOf<T> for V {}
 
 /// A map of `T`, which is inferred.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a map",
+    note = "an iterator is no value: end it with `.collect::<Vec<_>>()`"
+)]
 pub trait MapOf<T>: Value<Type: Mapping<Item = T>, State: Complete> {}
 
 impl<T, V: Value<Type: Mapping<Item = T>, State: Complete>> MapOf<T> for V {}
@@ -161,7 +169,10 @@ leaves! {
 }
 
 /// Several lists or sets.
-#[diagnostic::on_unimplemented(message = "`{Self}` is not an array, list or tuple of lists")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an array, list or tuple of lists",
+    note = "an iterator is no value: end it with `.collect::<Vec<_>>()`"
+)]
 pub trait Lists {
     /// The type of their items: [`Any`] if those differ.
     type Item: Type;
@@ -190,7 +201,10 @@ impl<V: Value<Type: Sequence<Item: Sequence>, State: Complete>> Lists for V {
 }
 
 /// Several maps.
-#[diagnostic::on_unimplemented(message = "`{Self}` is not an array, list or tuple of maps")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an array, list or tuple of maps",
+    note = "an iterator is no value: end it with `.collect::<Vec<_>>()`"
+)]
 pub trait Maps {
     /// The type of their values: [`Any`] if those differ.
     type Item: Type;
@@ -216,7 +230,8 @@ impl<V: Value<Type: Sequence<Item: Mapping>, State: Complete>> Maps for V {
 
 /// Several values of one type, of which one will be chosen.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not an array, list or tuple of values of one type"
+    message = "`{Self}` is not an array, list or tuple of values of one type",
+    note = "an iterator is no value: end it with `.collect::<Vec<_>>()`"
 )]
 pub trait Candidates {
     /// Their type.
