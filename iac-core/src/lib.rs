@@ -60,6 +60,7 @@ pub use iac_derive::{Backend, Block, Enum, Module, Provider, Resource, Variables
 pub use crate::app::check::Check;
 pub use crate::app::element::{Dependency, Element};
 pub use crate::app::encryption::Encryption;
+pub use crate::app::finding::Finding;
 pub use crate::app::loops::{Counted, Each, Maybe};
 pub use crate::app::node::{MetaArguments, Node};
 pub use crate::app::output::Output;

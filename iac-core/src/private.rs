@@ -15,6 +15,7 @@ pub use iac_derive::{__raw, __template, __value};
 pub use crate::app::definition::define;
 pub use crate::app::element::Element;
 pub use crate::base::Number;
+pub use crate::base::code::CODES;
 pub use crate::kubernetes::{HasStatus, Kind as KubernetesKind};
 pub use crate::model::functions::{FUNCTIONS, Function};
 pub use crate::model::term::Term;

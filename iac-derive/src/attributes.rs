@@ -52,6 +52,16 @@ pub struct FieldOptions {
     pub description: Option<LitStr>,
     pub nullable: Option<bool>,
     pub ephemeral: Flag,
+    pub one_of: Option<RustValue>,
+    pub ignore_case: Flag,
+    pub range: Option<RustValue>,
+    pub whole: Flag,
+    pub length: Option<RustValue>,
+    pub format: Option<LitStr>,
+    pub also: Option<RustValue>,
+    pub conflicts_with: Option<RustValue>,
+    pub exactly_one_of: Option<RustValue>,
+    pub identifies: Option<LitStr>,
 }
 
 /// An expression as it was written: darling would read a string's content as one.
@@ -83,6 +93,20 @@ pub const VARIABLE_OPTIONS: &[&str] = &[
 
 /// For a field that may be part of a variable's type, beside [`FIELD_OPTIONS`].
 pub const CONSTRAINT_OPTIONS: &[&str] = &["default", "constraint"];
+
+/// For a field whose value the program gives.
+pub const RULE_OPTIONS: &[&str] = &[
+    "one_of",
+    "ignore_case",
+    "range",
+    "whole",
+    "length",
+    "format",
+    "also",
+    "conflicts_with",
+    "exactly_one_of",
+    "identifies",
+];
 
 pub const FIELD_OPTIONS: &[&str] = &[
     "required",
@@ -223,7 +247,7 @@ fn unknown(name: &str, allowed: &[&str]) -> String {
     }
 }
 
-fn example(name: &str) -> String {
+pub fn example(name: &str) -> String {
     match name {
         "min_items" | "max_items" => format!("{name} = 2"),
         "rename_all" => "rename_all = \"camelCase\"".into(),
@@ -232,7 +256,12 @@ fn example(name: &str) -> String {
         "define" => "define = some_function".into(),
         "nullable" => "nullable = false".into(),
         "rename" => "rename = \"...\"".into(),
-        _ if matches!(name, "default" | "ephemeral") || FIELD_OPTIONS.contains(&name) => {
+        "one_of" | "also" => format!("{name} = [\"a\", \"b\"]"),
+        "range" | "length" => format!("{name} = 1..=64"),
+        "conflicts_with" | "exactly_one_of" => format!("{name} = [a_field, another]"),
+        _ if matches!(name, "default" | "ephemeral" | "ignore_case" | "whole")
+            || FIELD_OPTIONS.contains(&name) =>
+        {
             name.into()
         }
         _ => format!("{name} = \"...\""),

@@ -14,6 +14,7 @@ mod functions;
 mod model;
 mod read;
 mod rename;
+mod rules;
 
 use proc_macro::TokenStream;
 use syn::{DeriveInput, parse_macro_input};

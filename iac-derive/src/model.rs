@@ -4,6 +4,7 @@ use syn::{Ident, LitStr, Path, Type, Visibility};
 
 use crate::attributes::{FieldOptions, ProviderOption};
 use crate::field_type::{FieldType, Leaf};
+use crate::rules::Rules;
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub enum Derive {
@@ -69,6 +70,7 @@ pub struct Field {
     pub declared: Type,
     pub ty: FieldType,
     pub options: FieldOptions,
+    pub rules: Rules,
 }
 
 impl Model {

@@ -4,13 +4,15 @@ use syn::ext::IdentExt;
 use syn::{Data, DeriveInput, Fields, Ident, LitStr};
 
 use crate::attributes::{
-    self, CONSTRAINT_OPTIONS, FIELD_OPTIONS, FieldOptions, TypeOptions, VARIABLE_OPTIONS,
+    self, CONSTRAINT_OPTIONS, FIELD_OPTIONS, FieldOptions, RULE_OPTIONS, TypeOptions,
+    VARIABLE_OPTIONS,
 };
 use crate::checks;
 use crate::errors::Errors;
 use crate::field_type::{Collection, FieldType};
 use crate::model::{Derive, Field, Mode, Model, Role};
 use crate::rename::RenameRule;
+use crate::rules::Rules;
 
 pub fn model(derive: Derive, input: &DeriveInput, errors: &mut Errors) -> Option<Model> {
     let parsed = attributes::parse::<TypeOptions>(&input.attrs, options_of(derive), errors);
@@ -22,15 +24,22 @@ pub fn model(derive: Derive, input: &DeriveInput, errors: &mut Errors) -> Option
     let mut options = parsed.options;
     let declares_variables = derive == Derive::Variables || options.define.is_some();
     let allowed = match derive {
-        _ if declares_variables => VARIABLE_OPTIONS,
-        Derive::Block | Derive::Module => &[FIELD_OPTIONS, CONSTRAINT_OPTIONS].concat(),
-        _ => FIELD_OPTIONS,
+        // Their values come from outside, where no rule would be checked.
+        Derive::Variables => VARIABLE_OPTIONS,
+        _ if declares_variables => &[VARIABLE_OPTIONS, RULE_OPTIONS].concat(),
+        Derive::Block | Derive::Module => {
+            &[FIELD_OPTIONS, CONSTRAINT_OPTIONS, RULE_OPTIONS].concat()
+        }
+        _ => &[FIELD_OPTIONS, RULE_OPTIONS].concat(),
     };
-    let fields: Vec<Field> = declared
+    let mut fields: Vec<Field> = declared
         .iter()
         .filter_map(|declared| field(declared, &input.ident, allowed, options.rename_all, errors))
         .collect();
     checks::distinct_names(&fields, errors);
+    for position in 0..fields.len() {
+        fields[position].rules = Rules::read(position, &fields, errors);
+    }
     for field in fields.iter().filter(|_| declares_variables) {
         checks::variable(field, errors);
     }
@@ -186,6 +195,7 @@ fn field(
         declared: field.ty.clone(),
         ty,
         options,
+        rules: Rules::default(),
     };
     checks::field(&mut field, errors);
     if field.options.set.is_present()

@@ -3,6 +3,7 @@
 use std::panic::Location;
 
 use super::scope::{Scope, instance};
+use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::model::store::{Record, Records, What};
 use crate::model::term::{Body, Term};
@@ -93,7 +94,10 @@ pub(super) fn place(records: &mut Records, record: Record) -> usize {
     if let Some(at) = records.elements[index].first_argument_line() {
         let message = format!("an argument of `{}` is set before it is added", record.id);
         let remedy = "set it on the builder, or on the handle once it is added";
-        records.report(index, Diagnostic::error(at, message, remedy));
+        records.report(
+            index,
+            Diagnostic::error(Code::InvalidChange, at, message, remedy),
+        );
     }
     let meta = records.elements[index].meta.take();
     records.elements[index] = Record { meta, ..record };

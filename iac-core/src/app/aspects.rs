@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use super::node::Node;
 use crate::base::At;
+use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::model::store::{Records, Store, lock};
 
@@ -66,6 +67,7 @@ impl Aspects {
     ) -> Result<R> {
         if RUNNING.with_borrow(|running| running.contains(&Arc::as_ptr(store))) {
             return Err(Diagnostic::error(
+                Code::InvalidAspect,
                 at,
                 "an aspect or an inspection cannot synthesize its own app",
                 "use `node.to_json()` for one element",
@@ -86,6 +88,7 @@ impl Aspects {
         let mut problems = Vec::from_iter(apply(&mut aspects, store).err());
         for late in lock(&self.added).drain(..) {
             problems.push(Diagnostic::error(
+                Code::InvalidAspect,
                 late.at,
                 "an aspect was added during synthesis",
                 "add it before, on a scope that holds the elements",
@@ -110,10 +113,13 @@ fn apply(aspects: &mut [Aspect], store: &Arc<Store>) -> Result<(), Diagnostic> {
             let records = store.lock();
             let message = "aspects keep adding elements for the elements that they added";
             let remedy = "make the aspect skip the elements that it added";
-            return Err(
-                Diagnostic::error(records.elements[visited].at, message, remedy)
-                    .in_path(records.path(visited)),
-            );
+            return Err(Diagnostic::error(
+                Code::InvalidAspect,
+                records.elements[visited].at,
+                message,
+                remedy,
+            )
+            .in_path(records.path(visited)));
         }
         visit(aspects, Phase::Change, store, visited..count, limit);
         visited = count;

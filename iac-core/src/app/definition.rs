@@ -6,6 +6,7 @@ use std::panic::Location;
 use super::scope::Scope;
 use super::stack::Stack;
 use crate::base::Placed;
+use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::manifest::OUT_DIRECTORY;
 use crate::base::naming::{Naming, is_name_part};
@@ -36,7 +37,12 @@ impl Scope {
                 "`{}` and the module `{}`, added at {}, are both written to {folder}",
                 schema.name, other.name, scope.at
             );
-            let error = Diagnostic::error(Location::caller(), message, "give one another `source`");
+            let error = Diagnostic::error(
+                Code::InvalidModule,
+                Location::caller(),
+                message,
+                "give one another `source`",
+            );
             let error = error.in_path(records.scope_path(self.index));
             return records.problems.push(error);
         }

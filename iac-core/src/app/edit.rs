@@ -4,6 +4,7 @@ use std::panic::Location;
 
 use super::element::Element;
 use crate::base::Placed;
+use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::model::meta::Meta;
 use crate::model::store::Record;
@@ -91,6 +92,7 @@ pub(super) fn edit_instance(
     let kind = record.kind();
     let diagnostic = if kinds.is_some_and(|kinds| !kinds.contains(&kind)) {
         Diagnostic::error(
+            Code::InvalidMetaArgument,
             at,
             format!("`{method}` does not apply to {}", kind.noun()),
             "test `node.kind()` first",
@@ -99,6 +101,7 @@ pub(super) fn edit_instance(
         || !change(record.meta_mut(), instance.cloned())
     {
         Diagnostic::error(
+            Code::InvalidMetaArgument,
             at,
             format!("`{method}` applies to all instances of a loop, not to one"),
             "call it on the loop itself",

@@ -7,6 +7,7 @@ use super::node::Node;
 use super::scope::Scope;
 use super::stack::Stack;
 use crate::base::Placed;
+use crate::model::levels::Level;
 use crate::model::meta::{Condition, DependencyTarget, Dependent, OfInstance, Override};
 use crate::model::term::locate;
 use crate::provisioner::sealed::{Connection, Provisioner};
@@ -41,6 +42,13 @@ pub trait Element {
     fn append_to<T: Type>(&self, field: impl ListOf<T>, item: impl IntoExpr<T>) -> &Self {
         (self.__cursor()).append(&field.term(), converted(&item), Location::caller());
         self
+    }
+
+    /// Silences this element's warnings with this code, even if they are denied.
+    #[track_caller]
+    fn allow(&self, code: impl Into<String>) -> &Self {
+        let setting = Placed::here((code.into(), Level::Allow));
+        edit_any(self, "allow", |meta| meta.levels.push(setting))
     }
 
     /// Creates this after `other`: an element, or all that is in a scope. When `other` is in another

@@ -2,6 +2,7 @@
 
 use super::scope::Scope;
 use crate::base::Placed;
+use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::model::meta::Condition;
 use crate::model::store::{Declaration, What};
@@ -49,7 +50,8 @@ impl Scope {
             _ => {
                 let message = "only a whole variable can be validated";
                 let remedy = "name the variable that this is part of, or use a `precondition`";
-                let error = Diagnostic::error(validation.at, message, remedy);
+                let error =
+                    Diagnostic::error(Code::InvalidDeclaration, validation.at, message, remedy);
                 let error = error.in_path(records.scope_path(self.index));
                 records.problems.push(error);
             }

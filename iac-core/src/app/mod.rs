@@ -10,6 +10,7 @@ pub(crate) mod definition;
 pub(crate) mod edit;
 pub(crate) mod element;
 pub(crate) mod encryption;
+pub(crate) mod finding;
 mod inputs;
 pub(crate) mod loops;
 pub(crate) mod node;

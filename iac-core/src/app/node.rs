@@ -5,8 +5,10 @@ use std::panic::Location;
 use std::sync::Arc;
 
 use super::element::Element;
+use super::finding::Finding;
 use super::root::App;
 use crate::base::Format;
+use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::model::meta::Dependent;
 use crate::model::store::{Record, Records, Store, What};
@@ -178,7 +180,8 @@ impl Node {
     pub fn set(&self, name: &str, value: impl IntoOptional<Any>) -> &Self {
         match self.cursor.schema().settable(name) {
             Some(index) => self.cursor.change(index, value.optional_term(), Location::caller()),
-            None => self.report(Diagnostic::error(
+            None => self.store_problem(Diagnostic::error(
+                Code::InvalidChange,
                 Location::caller(),
                 format!("`{}` has no argument `{name}`", self.address()),
                 "test `node.accepts(name)` first; `add_override` can set an argument that the type lacks",
@@ -239,15 +242,23 @@ impl Node {
 
     /// Makes synthesis warn with `message`, at the line that added this element.
     pub fn warn(&self, message: impl Into<String>) {
-        self.report(Diagnostic::warning(self.location(), message, ""));
+        self.report(Finding::warning(Code::Custom.name(), message));
     }
 
     /// Makes synthesis fail with `message`, at the line that added this element.
     pub fn error(&self, message: impl Into<String>) {
-        self.report(Diagnostic::error(self.location(), message, ""));
+        self.report(Finding::error(Code::Custom.name(), message));
     }
 
-    fn report(&self, diagnostic: Diagnostic) {
+    /// Makes synthesis report `finding`, at the line that added this element or that set the
+    /// finding's [argument](Finding::argument).
+    pub fn report(&self, finding: Finding) {
+        let argument = finding.argument.as_deref().unwrap_or_default();
+        let at = self.read(|_, record| record.argument_line(argument));
+        self.store_problem(finding.at(at));
+    }
+
+    fn store_problem(&self, diagnostic: Diagnostic) {
         self.store.lock().report(self.index, diagnostic);
     }
 

@@ -63,6 +63,15 @@ impl App {
         self
     }
 
+    /// Makes every warning an error, unless its code is allowed. `IAC_DENY_WARNINGS=1` does the same.
+    ///
+    /// The notices about `iac.lock` and left-over files stay warnings: they are about the past,
+    /// which no change to the program mends.
+    pub fn deny_warnings(&self) -> Self {
+        self.store.lock().denies_warnings = true;
+        self.clone()
+    }
+
     /// Adds a stack: one configuration with one state. Its id names its folder and its state file.
     #[track_caller]
     pub fn stack(&self, id: impl AsRef<str>) -> Stack {

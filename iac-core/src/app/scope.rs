@@ -7,16 +7,19 @@ use std::sync::Arc;
 use super::ahead;
 use super::aspects::Phase;
 use super::element::Element;
+use super::finding::Finding;
 use super::node::Node;
 use super::output::Output;
 use super::root::App;
 use super::stack::Stack;
 use super::variable::Variable;
-#[cfg(feature = "assets")]
 use crate::asset::{Asset, AssetHandle};
-use crate::base::diagnostic::{Diagnostic, Result};
+#[cfg(feature = "assets")]
+use crate::base::code::Code;
+use crate::base::diagnostic::Result;
 use crate::base::naming::Naming;
 use crate::base::{At, Placed};
+use crate::model::levels::Level;
 use crate::model::store::{Declaration, Record, Records, Repeat, ScopeId, ScopeRecord, What};
 use crate::model::term::{Body, Form, Term};
 use crate::schema::Schema;
@@ -55,6 +58,7 @@ impl Scope {
             old_naming: None,
             providers,
             moved_from,
+            levels: Vec::new(),
             retired: false,
         });
         Self {
@@ -85,7 +89,9 @@ impl Scope {
             retired: false,
         };
         let mut records = self.app.store.lock();
-        self.app.store.reference(ahead::place(&mut records, record))
+        let index = ahead::place(&mut records, record);
+        records.callers.note(index, at);
+        self.app.store.reference(index)
     }
 
     #[track_caller]
@@ -248,7 +254,7 @@ impl Scope {
     }
 
     /// Runs `validation` on every element in this scope, after all aspects. It reports with
-    /// [`Node::error`] and [`Node::warn`].
+    /// [`Node::report`], [`Node::error`] and [`Node::warn`].
     #[track_caller]
     pub fn add_validation(&self, validation: impl FnMut(&Node) + Send + 'static) -> &Self {
         self.app.aspects.add(
@@ -263,18 +269,42 @@ impl Scope {
     /// Makes synthesis fail with `message`, for a mistake in how a component is used.
     #[track_caller]
     pub fn error(&self, message: impl Into<String>) {
-        self.report(Diagnostic::error(Location::caller(), message, ""));
+        self.report(Finding::error(Code::Custom.name(), message));
     }
 
     /// Makes synthesis warn with `message`.
     #[track_caller]
     pub fn warn(&self, message: impl Into<String>) {
-        self.report(Diagnostic::warning(Location::caller(), message, ""));
+        self.report(Finding::warning(Code::Custom.name(), message));
     }
 
-    fn report(&self, diagnostic: Diagnostic) {
-        let diagnostic = diagnostic.in_path(self.path());
+    /// Makes synthesis report `finding`, at this line. Unlike a message, it has a code and a remedy.
+    #[track_caller]
+    pub fn report(&self, finding: Finding) {
+        let diagnostic = finding.at(Location::caller()).in_path(self.path());
         self.app.store.lock().problems.push(diagnostic);
+    }
+
+    /// Silences the warnings with this code in this scope, even if an outer one denies them.
+    #[track_caller]
+    pub fn allow(&self, code: impl Into<String>) -> &Self {
+        self.set_level(code.into(), Level::Allow)
+    }
+
+    /// Makes the warnings with this code errors in this scope. An inner scope or an element can
+    /// still allow them.
+    #[track_caller]
+    pub fn deny(&self, code: impl Into<String>) -> &Self {
+        self.set_level(code.into(), Level::Deny)
+    }
+
+    #[track_caller]
+    fn set_level(&self, code: String, level: Level) -> &Self {
+        let setting = Placed::here((code, level));
+        self.app.store.lock().scopes[self.index]
+            .levels
+            .push(setting);
+        self
     }
 
     /// The elements in this scope so far, at any depth, in the order in which they were added.

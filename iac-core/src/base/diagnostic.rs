@@ -6,6 +6,7 @@ use std::panic::Location;
 use serde::Serialize;
 
 use super::At;
+use super::code::Code;
 
 /// A result whose error is a list of [`Diagnostic`]s.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -17,13 +18,15 @@ pub struct Error {
     diagnostics: Vec<Diagnostic>,
 }
 
-/// One mistake or warning: what, where, and how to fix it. It never quotes a configured value.
+/// One mistake or warning: what, where, and how to fix it. It never quotes a secret.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     severity: Severity,
+    code: String,
     message: String,
     remedy: String,
     path: String,
+    notes: Vec<String>,
     location: At,
 }
 
@@ -82,29 +85,59 @@ impl fmt::Debug for Error {
 impl std::error::Error for Error {}
 
 impl Diagnostic {
-    pub(crate) fn error(
+    pub(crate) fn new(
+        severity: Severity,
+        code: String,
         location: At,
-        message: impl Into<String>,
-        remedy: impl Into<String>,
+        message: String,
+        remedy: String,
     ) -> Self {
         Self {
-            severity: Severity::Error,
-            message: message.into(),
-            remedy: remedy.into(),
+            severity,
+            code,
+            message,
+            remedy,
             path: String::new(),
+            notes: Vec::new(),
             location,
         }
     }
 
+    pub(crate) fn error(
+        code: Code,
+        location: At,
+        message: impl Into<String>,
+        remedy: impl Into<String>,
+    ) -> Self {
+        let (code, message) = (code.name().to_owned(), message.into());
+        Self::new(Severity::Error, code, location, message, remedy.into())
+    }
+
     pub(crate) fn warning(
+        code: Code,
         location: At,
         message: impl Into<String>,
         remedy: impl Into<String>,
     ) -> Self {
         Self {
             severity: Severity::Warning,
-            ..Self::error(location, message, remedy)
+            ..Self::error(code, location, message, remedy)
         }
+    }
+
+    /// This warning as an error.
+    pub(crate) fn denied(mut self) -> Self {
+        self.severity = Severity::Error;
+        let code = &self.code;
+        let note = format!(
+            "this warning is denied; if it is wrong, call `allow({code:?})` on the element or its scope"
+        );
+        self.with_note(note)
+    }
+
+    pub(crate) fn with_note(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
     }
 
     pub(crate) fn in_path(self, path: String) -> Self {
@@ -118,6 +151,16 @@ impl Diagnostic {
     /// Whether it stops synthesis.
     pub fn severity(&self) -> Severity {
         self.severity
+    }
+
+    /// Its kind, such as `duplicate-id`, which stays the same in every release.
+    pub fn code(&self) -> &str {
+        &self.code
+    }
+
+    /// Further facts, such as the call through which a helper added the element.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     /// What is wrong.
@@ -149,7 +192,9 @@ impl fmt::Display for Diagnostic {
             "{severity}: {}\n  --> {}",
             self.message, self.location
         )?;
-        for (label, text) in [("in", &self.path), ("help", &self.remedy)] {
+        let lines = [("in", &self.path), ("help", &self.remedy)].into_iter();
+        let notes = self.notes.iter().map(|note| ("note", note));
+        for (label, text) in lines.chain(notes).chain([("code", &self.code)]) {
             if !text.is_empty() {
                 write!(formatter, "\n   = {label}: {text}")?;
             }

@@ -36,8 +36,11 @@ pub const RECEIPT_VARIABLE: &str = "IAC_RECEIPT";
 /// [`Manifest::revision`] into, as a JSON object by id.
 pub const REVISIONS_VARIABLE: &str = "IAC_REVISIONS";
 /// The environment variable that names a file for a failed synthesis to write its diagnostics into,
-/// as a JSON array. Each has a `severity`, `summary`, `stack`, `location` and `help`.
+/// as a JSON array. Each has a `severity`, `summary`, `stack`, `location`, `help`, `code` and `notes`.
 pub const DIAGNOSTICS_VARIABLE: &str = "IAC_DIAGNOSTICS";
+/// The environment variable that does what [`App::deny_warnings`](crate::App::deny_warnings) does,
+/// unless it is empty or `0`.
+pub const DENY_WARNINGS_VARIABLE: &str = "IAC_DENY_WARNINGS";
 /// The environment variable that names a file for synthesis to write the Kubernetes objects of all
 /// stacks into, as [`Scope::to_yaml`](crate::Scope::to_yaml) gives them. What YAML cannot hold then
 /// fails the synthesis.

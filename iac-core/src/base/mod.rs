@@ -2,6 +2,7 @@
 
 #[cfg(feature = "cdktf")]
 mod cdktf;
+pub(crate) mod code;
 pub(crate) mod diagnostic;
 mod format;
 pub(crate) mod graph;
@@ -11,6 +12,7 @@ pub(crate) mod naming;
 mod number;
 pub(crate) mod report;
 pub(crate) mod secret_range;
+pub(crate) mod spelling;
 pub(crate) mod state_place;
 
 pub use self::format::Format;

@@ -25,6 +25,14 @@ impl Report {
         self.warnings.append(&mut other.warnings);
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.errors.iter().chain(&self.warnings)
+    }
+
+    pub fn into_iter(self) -> impl Iterator<Item = Diagnostic> {
+        self.errors.into_iter().chain(self.warnings)
+    }
+
     pub fn has_errors(&self) -> bool {
         !self.errors.is_empty()
     }
@@ -33,8 +41,10 @@ impl Report {
     pub fn finish(self) -> Result<Vec<Diagnostic>> {
         let failed = self.has_errors();
         let mut seen = HashSet::new();
-        let all = self.errors.into_iter().chain(self.warnings);
-        let all = all.filter(|it| seen.insert(it.to_string())).collect();
+        let all = self
+            .into_iter()
+            .filter(|it| seen.insert(it.to_string()))
+            .collect();
         if failed {
             Err(Error::new(all))
         } else {

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use crate::base::At;
+use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::report::Report;
 use crate::resolve::Resolved;
@@ -22,7 +23,9 @@ pub(super) fn of_elements(app: &Resolved<'_>, report: &mut Report) {
             let address = |element| records.index.addresses.of(element).to_string();
             let message = format!("a reference cycle: {}", chain(cycle, address));
             let remedy = "one of these must not refer to the next; a condition or provisioner reaches its own resource through its closure";
-            report.add(Diagnostic::error(at, message, remedy).in_path(records.path(element)));
+            report.add(
+                Diagnostic::error(Code::Cycle, at, message, remedy).in_path(records.path(element)),
+            );
         }
     }
 }
@@ -33,7 +36,7 @@ pub(super) fn of_stacks(app: &Resolved<'_>, report: &mut Report) {
         if let Some(&(stack, at)) = cycle.last() {
             let message = format!("a cycle of stacks: {}", chain(&cycle, id));
             let remedy = "move what both need into a stack of its own";
-            report.add(Diagnostic::error(at, message, remedy).in_path(id(stack)));
+            report.add(Diagnostic::error(Code::Cycle, at, message, remedy).in_path(id(stack)));
         }
     }
 }

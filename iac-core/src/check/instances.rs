@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::base::At;
+use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::report::Report;
 use crate::model::meta::Dependent;
@@ -169,7 +170,12 @@ impl Search<'_> {
                     && self.store.owns(element)
                     && let Some((message, remedy)) = self.missing(element.index, &parts[1])
                 {
-                    self.found.push(Diagnostic::error(at, message, remedy));
+                    self.found.push(Diagnostic::error(
+                        Code::InvalidReference,
+                        at,
+                        message,
+                        remedy,
+                    ));
                 }
                 parts.iter().for_each(|part| self.value(part, at));
             }
@@ -193,7 +199,12 @@ impl Search<'_> {
     fn warn(&mut self, element: usize, key: &Term, at: At, outcome: &str) {
         if let Some((message, remedy)) = self.missing(element, key) {
             let message = format!("{message}, so {outcome}");
-            self.found.push(Diagnostic::warning(at, message, remedy));
+            self.found.push(Diagnostic::warning(
+                Code::MissingInstance,
+                at,
+                message,
+                remedy,
+            ));
         }
     }
 

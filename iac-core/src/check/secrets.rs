@@ -2,6 +2,7 @@
 
 use super::kubernetes;
 use crate::base::At;
+use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::report::Report;
 use crate::marks::{Markings, Tracer, stored_arguments};
@@ -63,6 +64,7 @@ pub(super) fn exports(app: &Resolved<'_>, markings: &Markings, report: &mut Repo
         };
         if marks.ephemeral {
             let error = Diagnostic::error(
+                Code::MisplacedSecret,
                 export.at,
                 "an ephemeral value cannot cross stacks, as it would be kept in state",
                 "open the ephemeral resource, or declare the variable, in each stack that needs it",
@@ -79,7 +81,12 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn error(&mut self, at: At, message: impl Into<String>, remedy: &str) {
-        self.found.push(Diagnostic::error(at, message, remedy));
+        self.found.push(Diagnostic::error(
+            Code::MisplacedSecret,
+            at,
+            message,
+            remedy,
+        ));
     }
 
     fn arguments(&mut self, record: &Record) {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
+use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::manifest::OUT_DIRECTORY;
 use crate::base::report::Report;
@@ -67,7 +68,12 @@ impl BackendCheck<'_> {
             Some(element) => records.path(element),
             None => records.stack_scope(self.stack).id.clone(),
         };
-        let error = Diagnostic::error(records.backend_line(self.stack), message, remedy);
+        let error = Diagnostic::error(
+            Code::UnsafeState,
+            records.backend_line(self.stack),
+            message,
+            remedy,
+        );
         self.report.add(error.in_path(path));
     }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::kubernetes::ManifestOptions;
+use super::levels::Setting;
 use super::path::{self, Step};
 use super::store::ScopeId;
 use super::term::Term;
@@ -29,6 +30,7 @@ pub(crate) struct Meta {
     /// The check that this data source is declared in.
     pub check: Option<usize>,
     pub manifest: ManifestOptions,
+    pub levels: Vec<Setting>,
 }
 
 impl Meta {
@@ -49,6 +51,7 @@ impl Meta {
         overrides: Vec::new(),
         check: None,
         manifest: ManifestOptions::NONE,
+        levels: Vec::new(),
     };
 }
 

@@ -2,11 +2,13 @@
 
 mod addresses;
 pub(crate) mod asset;
+mod callers;
 pub(crate) mod encryption;
 mod folders;
 pub(crate) mod functions;
 pub(crate) mod index;
 pub(crate) mod kubernetes;
+pub(crate) mod levels;
 pub(crate) mod meta;
 pub(crate) mod path;
 pub(crate) mod payload;

@@ -4,6 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use super::store::Records;
+use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::{At, Format};
 
@@ -36,6 +37,7 @@ pub fn root(records: &Records, at: At) -> Result<PathBuf, Diagnostic> {
     match variable("CARGO_MANIFEST_DIR").or_else(nearest) {
         Some(project) => Ok(project.join(root).components().collect()),
         None => Err(Diagnostic::error(
+            Code::InvalidSetting,
             at,
             "the project's root is unknown: no folder from the current one upward has a Cargo.toml",
             "run the program with cargo, or give an absolute path in `IAC_ROOT` or `App::root`",
@@ -51,6 +53,7 @@ pub fn format(records: &Records, at: At) -> Result<Format, Diagnostic> {
             "json" => Ok(Format::Json),
             "hcl" => Ok(Format::Hcl),
             other => Err(Diagnostic::error(
+                Code::InvalidSetting,
                 at,
                 format!("`IAC_FORMAT` is {other:?}"),
                 "set it to `json` or `hcl`",

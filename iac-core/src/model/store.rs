@@ -4,8 +4,10 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
+use super::callers::Callers;
 use super::encryption::Keys;
 use super::index::Index;
+use super::levels::Setting;
 use super::meta::{Meta, Override};
 use super::term::{Access, ElementId, Form, Key, Loop, Term, token};
 use crate::base::diagnostic::Diagnostic;
@@ -30,6 +32,7 @@ pub(crate) struct Records {
     pub root: Option<PathBuf>,
     pub format: Option<Format>,
     pub naming: Naming,
+    pub denies_warnings: bool,
     pub stacks: Vec<StackRecord>,
     pub scopes: Vec<ScopeRecord>,
     pub elements: Vec<Record>,
@@ -37,6 +40,7 @@ pub(crate) struct Records {
     pub problems: Vec<Diagnostic>,
     /// By scope and id, the retired records that keep a place for an element that is yet to come.
     pub promised: HashMap<(usize, Arc<str>), Vec<usize>>,
+    pub callers: Callers,
     pub index: Index,
 }
 
@@ -94,6 +98,7 @@ pub(crate) struct ScopeRecord {
     pub old_naming: Option<Placed<Naming>>,
     pub providers: Vec<Placed<Term>>,
     pub moved_from: Vec<Placed<String>>,
+    pub levels: Vec<Setting>,
     /// See [`Record::retired`].
     pub retired: bool,
 }
@@ -312,6 +317,15 @@ impl Record {
             Form::Struct(body) => Some(body.entries.first()?.at.unwrap_or(self.at)),
             _ => None,
         }
+    }
+
+    /// The line that set the argument `name`, or else the one that added the element.
+    pub fn argument_line(&self, name: &str) -> At {
+        let Form::Struct(body) = self.value.form() else {
+            return self.at;
+        };
+        let entry = body.fields().find(|(field, _)| field.name == name);
+        entry.and_then(|(_, entry)| entry.at).unwrap_or(self.at)
     }
 
     pub fn kind(&self) -> NodeKind {

@@ -1,6 +1,7 @@
 //! The addresses that a program writes by hand.
 
 use super::value::Resolver;
+use crate::base::code::Code;
 use crate::document::{Item, Style, Syntax};
 use crate::model::path;
 use crate::model::path::Step;
@@ -28,10 +29,12 @@ pub(super) fn parse(resolver: &mut Resolver<'_>, address: &str) -> Syntax {
     match path::parse(address) {
         Ok(steps) if matches!(steps[..], [_, Step::Name(_), ..]) => to_syntax(steps),
         Ok(_) => resolver.error(
+            Code::InvalidMove,
             format!("{address:?} is not an address: it needs a type and a name"),
             ADDRESS_REMEDY,
         ),
         Err(why) => resolver.error(
+            Code::InvalidMove,
             format!("{address:?} is not an address: {why}"),
             ADDRESS_REMEDY,
         ),
@@ -47,6 +50,7 @@ pub fn refuse_if_declared(resolver: &mut Resolver<'_>, address: &str, verb: &str
             resolver.records.elements[element].at
         );
         resolver.error(
+            Code::InvalidMove,
             message,
             "give that element another id, or drop this statement",
         );

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::graph::{self, Cycle};
 use crate::base::report::Report;
@@ -32,7 +33,9 @@ fn check_outputs(records: &Records, module: usize, call: &Record, report: &mut R
             let message = format!("`{}` has no output `{}`", call.schema().name, field.name);
             let remedy = "add it with `output` where the module is defined, or remove the field";
             let path = records.stack_scope(module).id.clone();
-            report.add(Diagnostic::error(call.at, message, remedy).in_path(path));
+            report.add(
+                Diagnostic::error(Code::InvalidModule, call.at, message, remedy).in_path(path),
+            );
         }
     }
 }
@@ -47,5 +50,8 @@ fn recursion(records: &Records, cycle: &Cycle) -> Option<Diagnostic> {
     );
     let remedy =
         "move what they share into another module; the engine refuses this even with a count of 0";
-    Some(Diagnostic::error(at, message, remedy).in_path(records.stack_scope(last).id.clone()))
+    Some(
+        Diagnostic::error(Code::InvalidModule, at, message, remedy)
+            .in_path(records.stack_scope(last).id.clone()),
+    )
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use crate::base::Placed;
+use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::manifest::{OUT_DIRECTORY, STATE_DIRECTORY};
 use crate::base::report::Report;
@@ -43,6 +44,8 @@ pub(super) fn check_all(records: &Records, report: &mut Report) {
         } else {
             continue;
         };
-        report.add(Diagnostic::error(at, message, remedy).in_path(scope.id.clone()));
+        report.add(
+            Diagnostic::error(Code::InvalidSetting, at, message, remedy).in_path(scope.id.clone()),
+        );
     }
 }

@@ -4,6 +4,7 @@ use super::address::bare;
 use super::value::Resolver;
 use super::{address, since};
 use crate::base::Placed;
+use crate::base::code::Code;
 use crate::document::{Block, Item, Syntax};
 use crate::model::meta::OfInstance;
 use crate::model::store::{AddressImport, Record, Repeat, Repetition};
@@ -66,12 +67,14 @@ fn import_block(
 fn emit_import(resolver: &mut Resolver<'_>, mut body: Vec<Item>, to: Syntax, id: &Term) {
     if resolver.records.stacks[resolver.place.stack].is_module {
         resolver.error(
+            Code::InvalidImport,
             "a module cannot import",
             "import in the stack that calls it",
         );
     }
     if id.is_null() || id.as_text() == Some("") {
         resolver.error(
+            Code::InvalidImport,
             "the id to import is empty",
             "give the id that the provider's documentation asks for",
         );

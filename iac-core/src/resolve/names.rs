@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use crate::base::At;
+use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::naming::{Naming, is_name, is_name_part};
 use crate::base::report::Report;
@@ -50,13 +51,19 @@ fn illegal(id: &str, what: &str, at: At) -> Diagnostic {
     if token::is_in(id) {
         let message = format!("{what} holds a token, but it must be known now");
         Diagnostic::error(
+            Code::InvalidId,
             at,
             message,
             "use a fixed id; `add_each` makes one instance for each key of an expression",
         )
     } else {
         let shown: String = id.chars().take(80).collect();
-        Diagnostic::error(at, format!("{shown:?} is not legal as {what}"), NAME_RULE)
+        Diagnostic::error(
+            Code::InvalidId,
+            at,
+            format!("{shown:?} is not legal as {what}"),
+            NAME_RULE,
+        )
     }
 }
 
@@ -68,6 +75,7 @@ fn check_name(records: &Records, element: usize, name: &str, at: At) -> Option<D
         Some(illegal(name, "a name", at))
     } else if matches!(record.what, What::Variable(_)) && RESERVED_VARIABLES.contains(&name) {
         Some(Diagnostic::error(
+            Code::InvalidId,
             at,
             format!("the engine reserves `{name}`, so no variable can have that name"),
             "choose another id",
@@ -86,6 +94,7 @@ fn collision(records: &Records, first: usize, address: &str, at: At) -> Diagnost
             aliased: false,
             ..
         } => Diagnostic::error(
+            Code::DuplicateId,
             at,
             format!(
                 "the provider `{}` is configured twice without an alias; the first time at {first_at}",
@@ -94,11 +103,13 @@ fn collision(records: &Records, first: usize, address: &str, at: At) -> Diagnost
             "add one of them with `provider_alias`",
         ),
         What::Backend(..) => Diagnostic::error(
+            Code::DuplicateId,
             at,
             format!("the stack has two backends; the first at {first_at}"),
             "keep one",
         ),
         _ => Diagnostic::error(
+            Code::DuplicateId,
             at,
             format!("`{address}` is already the address of `{path}`, added at {first_at}"),
             "give one of them another id",
@@ -122,6 +133,7 @@ fn check_scopes(records: &Records, report: &mut Report) -> Vec<bool> {
                 Some(illegal(id, "a stack's id", scope.at))
             }
             None if id.len() > MAX_STACK_ID => Some(Diagnostic::error(
+                Code::InvalidId,
                 scope.at,
                 format!("a stack's id has at most {MAX_STACK_ID} characters"),
                 "shorten it",
@@ -161,8 +173,14 @@ fn check_scopes(records: &Records, report: &mut Report) -> Vec<bool> {
                     first.id, first.at
                 )
             };
-            (!std::ptr::eq(first, scope))
-                .then(|| Diagnostic::error(scope.at, message(), "give one of them another id"))
+            (!std::ptr::eq(first, scope)).then(|| {
+                Diagnostic::error(
+                    Code::DuplicateId,
+                    scope.at,
+                    message(),
+                    "give one of them another id",
+                )
+            })
         });
         faulty[index] = problem.is_some() && scope.parent.is_some();
         report.extend(problem.map(|problem| problem.in_path(records.scope_path(index))));

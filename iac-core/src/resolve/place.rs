@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::base::At;
+use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::document::{Str, Syntax};
 use crate::model::store::Records;
@@ -105,7 +106,8 @@ impl Place {
     pub fn diagnostic(
         &self,
         records: &Records,
-        level: fn(At, String, String) -> Diagnostic,
+        level: fn(Code, At, String, String) -> Diagnostic,
+        code: Code,
         mut message: String,
         remedy: String,
     ) -> Diagnostic {
@@ -116,6 +118,6 @@ impl Place {
             Some(element) => records.path(element),
             None => records.stack_scope(self.stack).id.clone(),
         };
-        level(self.at, message, remedy).in_path(path)
+        level(code, self.at, message, remedy).in_path(path)
     }
 }

@@ -1,5 +1,6 @@
 //! Refuses a reference ahead to an element that never came.
 
+use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::report::Report;
 use crate::model::store::Records;
@@ -22,7 +23,12 @@ pub(super) fn check_all(records: &Records, report: &mut Report) {
     for element in promised {
         let record = &records.elements[element];
         if record.meta.is_some() || record.first_argument_line().is_some() {
-            let error = Diagnostic::error(record.at, broken(records, element), REMEDY);
+            let error = Diagnostic::error(
+                Code::InvalidReference,
+                record.at,
+                broken(records, element),
+                REMEDY,
+            );
             report.add(error.in_path(records.path(element)));
         }
     }

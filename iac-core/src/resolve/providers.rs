@@ -6,6 +6,7 @@ use super::arguments::arguments;
 use super::place::Mode;
 use super::stack_parts::Requirement;
 use super::value::Resolver;
+use crate::base::code::Code;
 use crate::base::naming::is_name;
 use crate::base::{At, Placed};
 use crate::document::{Block, Item, Str, Style, Syntax};
@@ -60,7 +61,11 @@ fn resource_provider(
                     provider.source, own.info.source
                 );
                 resolver.at(at, |resolver| {
-                    resolver.error(message, "pass a configuration of its own provider")
+                    resolver.error(
+                        Code::InvalidProvider,
+                        message,
+                        "pass a configuration of its own provider",
+                    )
                 });
             }
             Some(own)
@@ -120,6 +125,7 @@ fn module_providers(
         if name.split('.').count() > 2 || !name.split('.').all(is_name) {
             resolver.at(at, |resolver| {
                 resolver.error(
+                    Code::InvalidProvider,
                     format!("{name:?} is not a provider's name"),
                     "write it as `aws` or `aws.alternate`",
                 )
@@ -181,6 +187,7 @@ fn configuration(resolver: &mut Resolver<'_>, provider: &Term, at: At) -> Option
             .and_then(|element| as_configuration(resolver, element));
         if choice.is_none() {
             resolver.error(
+                Code::InvalidProvider,
                 "this is not a provider of the same stack",
                 "configure the provider in this stack too",
             );

@@ -1,6 +1,8 @@
 //! A derived struct and its fields.
 
-use super::Shape;
+use std::sync::OnceLock;
+
+use super::{Rules, Shape};
 
 /// A derived struct.
 #[allow(unnameable_types, reason = "only generated code uses it")]
@@ -74,6 +76,9 @@ pub(crate) struct FieldSchema {
     pub sensitive: bool,
     pub write_only: bool,
     pub stated: Stated,
+    /// JSON, or empty.
+    written_rules: &'static str,
+    rules: OnceLock<Option<Box<Rules>>>,
 }
 
 /// What a field says for a variable, or for a part of a variable's type.
@@ -103,7 +108,12 @@ impl Stated {
 
 impl FieldSchema {
     /// From the derive's description: flags, a colon and the name, as in `block max=3 :rule`.
+    /// Any [`Rules`] come first, on a line of their own.
     pub(crate) fn new(description: &'static str, shape: fn() -> Shape) -> Self {
+        let ruled = description
+            .starts_with('{')
+            .then(|| description.split_once('\n'));
+        let (written_rules, description) = ruled.flatten().unwrap_or(("", description));
         let (flags, name) = description.split_once(':').unwrap_or(("", description));
         let has = |flag| flags.split(' ').any(|word| word == flag);
         let bound = |key| {
@@ -125,6 +135,16 @@ impl FieldSchema {
             sensitive: has("sensitive"),
             write_only: has("write_only"),
             stated: Stated::NOTHING,
+            written_rules,
+            rules: OnceLock::new(),
+        }
+    }
+
+    pub(crate) fn rules(&self) -> Option<&Rules> {
+        let read = || serde_json::from_str(self.written_rules).ok();
+        match self.written_rules.is_empty() {
+            true => None,
+            false => self.rules.get_or_init(read).as_deref(),
         }
     }
 

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::naming::Naming;
 use crate::model::store::{Records, What};
@@ -29,7 +30,10 @@ pub fn states(records: &Records, root: &Path) -> Vec<Diagnostic> {
             "this stack's state is in {other}, but with its naming it would start afresh in {own}"
         );
         let remedy = "move the file there, name it with `backend::Local`, or keep the naming that it was made with";
-        Some(Diagnostic::error(scope.at, message, remedy).in_path(scope.id.clone()))
+        Some(
+            Diagnostic::error(Code::UnsafeState, scope.at, message, remedy)
+                .in_path(scope.id.clone()),
+        )
     };
     let stacks = (0..records.stacks.len())
         .filter(|stack| !has_backend.contains(stack) && !records.stacks[*stack].is_module)

@@ -1,8 +1,9 @@
 //! The stages from the records to checked documents. Each runs once, in this order:
-//! resolve, mark secrets, assemble, check.
+//! resolve, mark secrets, assemble, check, lint.
 
 use std::sync::Arc;
 
+use super::judge;
 use crate::base::diagnostic::Result;
 use crate::base::report::Report;
 use crate::check::{self, Audience};
@@ -13,6 +14,15 @@ use crate::resolve::{self, Resolved};
 use crate::schema::NodeKind;
 
 pub(crate) fn app<'a>(
+    store: &'a Arc<Store>,
+    records: &'a Records,
+    audience: Audience,
+) -> (Resolved<'a>, Report) {
+    let (resolved, report) = checked(store, records, audience);
+    (resolved, judge::report(records, report))
+}
+
+fn checked<'a>(
     store: &'a Arc<Store>,
     records: &'a Records,
     audience: Audience,
@@ -51,7 +61,7 @@ pub(super) fn element(store: &Arc<Store>, records: &Records, index: usize) -> Re
 }
 
 fn element_of_app(store: &Arc<Store>, records: &Records, index: usize) -> (Document, Report) {
-    let (mut resolved, report) = app(store, records, Audience::Engine);
+    let (mut resolved, report) = checked(store, records, Audience::Engine);
     let mut document = resolved.documents.swap_remove(records.stack_of(index));
     let record = &records.elements[index];
     let is_own = |origin: &Origin| match record.kind() {

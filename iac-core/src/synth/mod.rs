@@ -6,6 +6,7 @@ pub(crate) mod compile;
 mod departed;
 mod describe;
 mod files;
+mod judge;
 mod remember;
 mod secrets;
 mod write;
@@ -23,6 +24,7 @@ use crate::base::{At, Format};
 use crate::check::Audience;
 use crate::ledger::Current;
 use crate::model::asset::Snapshot;
+use crate::model::levels::{Level, Levels};
 use crate::model::settings;
 use crate::model::store::{Records, Store};
 use crate::print::print;
@@ -76,6 +78,7 @@ pub(crate) struct Prepared {
     root: PathBuf,
     stacks: Vec<Written>,
     program: Vec<Current>,
+    levels: Levels,
     warnings: Vec<Diagnostic>,
 }
 
@@ -98,6 +101,7 @@ pub(crate) fn prepare(store: &Arc<Store>, records: &Records, at: At) -> Result<P
     Ok(Prepared {
         stacks: order.iter().map(describe).collect(),
         program: remember::program(&resolved, &order),
+        levels: Levels::of(records),
         root,
         warnings,
     })
@@ -110,9 +114,12 @@ impl Prepared {
             root,
             stacks,
             program,
+            levels,
             mut warnings,
         } = self;
         let manifest = write::all(&root, stacks, &program, &mut warnings, at)?;
+        // What writing finds cannot be denied, since it comes too late to stop anything.
+        warnings.retain(|warning| levels.level(warning) != Level::Allow);
         for warning in &warnings {
             use std::io::Write;
             // A closed standard error is no reason to fail.

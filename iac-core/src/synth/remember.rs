@@ -6,6 +6,7 @@ use std::{fs, io};
 
 use super::files::Transaction;
 use super::write::Problem;
+use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::manifest::{History, LEDGER_FILE, StatePlace, without_keys};
 use crate::document::{Block, Item, Syntax};
@@ -159,7 +160,10 @@ fn warning(notice: &Notice<'_>, root: &Path) -> Option<Diagnostic> {
             ),
         ),
     };
-    Some(Diagnostic::warning(stack.at, message, remedy).in_path(stack.id.clone()))
+    Some(
+        Diagnostic::warning(Code::LedgerChange, stack.at, message, remedy)
+            .in_path(stack.id.clone()),
+    )
 }
 
 /// Whether the stack has local state, and no workspace of it holds the address.

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::files::{Failure, Transaction, at_path, configurations, is_generated};
 use super::{Written, assets, departed, remember};
+use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::manifest::{FORMAT_VERSION, Manifest, OUT_DIRECTORY, STATE_DIRECTORY};
 use crate::base::{At, manifest};
@@ -47,13 +48,16 @@ pub(super) fn all(
             let remedy =
                 "make the folder writable, or choose another root with `IAC_ROOT` or `App::root`";
             Diagnostic::error(
+                Code::CannotWrite,
                 at,
                 format!("cannot write {}: {error}", path.display()),
                 remedy,
             )
             .into()
         }
-        Problem::Refused(message, remedy) => Diagnostic::error(at, message, remedy).into(),
+        Problem::Refused(message, remedy) => {
+            Diagnostic::error(Code::CannotWrite, at, message, remedy).into()
+        }
     })
 }
 
@@ -135,6 +139,7 @@ fn write(
         let file = file.strip_prefix(root).unwrap_or(file).display();
         let message = format!("the program no longer uses the module in {file}");
         Diagnostic::warning(
+            Code::UnusedModule,
             at,
             message,
             "delete that file, unless other configurations call it",
@@ -182,6 +187,8 @@ pub(crate) fn write_diagnostics(diagnostics: &[Diagnostic]) {
             "summary": diagnostic.message(),
             "stack": diagnostic.path().split('/').next().filter(some),
             "location": { "file": at.file(), "line": at.line(), "column": at.column() },
+            "code": diagnostic.code(),
+            "notes": diagnostic.notes(),
             "help": Some(diagnostic.remedy()).filter(some),
         })
     };

@@ -9,6 +9,7 @@ use std::str::FromStr;
 
 use super::field::Field;
 use crate::base::Number;
+use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Error, Result};
 use crate::model::term;
 use crate::model::term::{Form, NULL, Term};
@@ -33,6 +34,7 @@ pub fn from_json<T: Field>(json: &serde_json::Value) -> Result<T> {
     let at = std::panic::Location::caller();
     read(&term::from_serialize(json)).map_err(|message| {
         Error::from(Diagnostic::error(
+            Code::InvalidValue,
             at,
             message,
             "read it as the type that it has",

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use self::data::{Data, Unknown};
 use self::evaluate::Evaluator;
+use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::manifest::YAML_VARIABLE;
 use crate::base::report::Report;
@@ -48,7 +49,7 @@ pub(crate) fn write_if_asked(store: &Arc<Store>, records: &Records, at: At) -> R
     if let Err(cause) = std::fs::write(&path, texts.join("---\n")) {
         let message = format!("cannot write {}: {cause}", path.display());
         let remedy = format!("set {YAML_VARIABLE} to a file in a folder that exists");
-        report.add(Diagnostic::error(at, message, remedy));
+        report.add(Diagnostic::error(Code::CannotWrite, at, message, remedy));
     }
     report.finish().map(drop)
 }
@@ -106,7 +107,12 @@ fn documents(app: &Resolved<'_>, scope: usize) -> Result<String> {
     };
     errors.extend(overrides.iter().filter(is_of_resources).map(|it| {
         let remedy = "call `add_override(\"manifest...\", ..)` on the object itself";
-        Diagnostic::error(it.at, "a stack's override does not reach YAML", remedy)
+        Diagnostic::error(
+            Code::NotYaml,
+            it.at,
+            "a stack's override does not reach YAML",
+            remedy,
+        )
     }));
     errors.finish()?;
     Ok(documents.join("---\n"))
@@ -134,7 +140,7 @@ fn find_unknown<'a>(
             let message = format!("{place}YAML cannot hold {what}");
             let remedy =
                 "use a value that is written in the program, or apply this object with the engine";
-            found.push(Diagnostic::error(at, message, remedy));
+            found.push(Diagnostic::error(Code::NotYaml, at, message, remedy));
             Vec::new()
         }
         _ => Vec::new(),
@@ -157,7 +163,7 @@ fn too_large(record: &Record) -> Diagnostic {
     let message = format!(
         "the object has more than {MAX_VALUES} values, or is more than {MAX_DEPTH} levels deep"
     );
-    Diagnostic::error(record.at, message, "split it into several")
+    Diagnostic::error(Code::NotYaml, record.at, message, "split it into several")
 }
 
 /// An object of the cluster that is no kind would be missed without a word.
@@ -167,6 +173,7 @@ fn left_out(record: &Record) -> Option<Diagnostic> {
         .filter(|it| it.kind == NodeKind::Resource)?;
     info.name.starts_with("kubernetes_").then(|| {
         Diagnostic::error(
+            Code::NotYaml,
             record.at,
             format!(
                 "`{}` is one of the provider's own types, which have no YAML",

@@ -70,7 +70,12 @@ impl<'a> Member<'a> {
             _ => None,
         };
         let gap = if field.docs.is_empty() { "" } else { "\n" };
-        let subject = format!("`{}`.{gap}{}", field.name, field.docs);
+        let subject = format!(
+            "`{}`.{gap}{}{}",
+            field.name,
+            field.docs,
+            field.rules.docs(&field.docs)
+        );
         let deprecation = match field.options.deprecated.clone().map(|note| note.explicit()) {
             Some(Some(note)) => format!("#[deprecated = {note:?}]"),
             Some(None) => "#[deprecated]".to_owned(),

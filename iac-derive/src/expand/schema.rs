@@ -128,7 +128,7 @@ fn circle_check(Expansion { members, .. }: &Expansion) -> String {
     format!("const {NAME}: () = @{{ {held} }};")
 }
 
-/// The field's attributes, a colon and its name, as iac-core's `FieldSchema` reads them.
+/// The field's rules and attributes, a colon and its name, as iac-core's `FieldSchema` reads them.
 fn description(field: &Field) -> String {
     let Field { options, ty, .. } = field;
     let single = ty.collections.is_empty();
@@ -143,7 +143,7 @@ fn description(field: &Field) -> String {
         ("sensitive ", options.sensitive.is_present()),
         ("write_only ", options.write_only.is_present()),
     ];
-    let mut text = String::new();
+    let mut text = field.rules.line();
     for (flag, is_present) in flags {
         if is_present {
             text += flag;

@@ -6,6 +6,7 @@
 use std::collections::HashSet;
 
 use crate::base::At;
+use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::report::Report;
 use crate::model::store::{Records, Store, What};
@@ -70,6 +71,7 @@ fn refusal(text: &str, at: At) -> Option<Diagnostic> {
     };
     let code = u32::from(character);
     Some(Diagnostic::error(
+        Code::InvalidManifest,
         at,
         format!("`kubernetes_manifest` cannot send U+{code:04X}: the server would {outcome}"),
         "remove it, encode the text with `func::base64encode`, or use one of the provider's own \

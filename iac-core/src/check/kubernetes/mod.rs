@@ -6,6 +6,7 @@ use std::collections::HashSet;
 
 use super::Audience;
 use crate::base::At;
+use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::report::Report;
 use crate::model::payload::PAYLOAD_ARGUMENT;
@@ -47,6 +48,7 @@ pub fn secrets(record: &Record, is_secret: &mut dyn FnMut(&Term) -> bool) -> Vec
     };
     let refusal = |(path, at)| {
         Diagnostic::error(
+            Code::MisplacedSecret,
             at,
             format!("in `{path}`: a secret in a Kubernetes manifest is shown in plans and in YAML"),
             format!(
@@ -105,7 +107,12 @@ pub(super) fn manifests(
         }
         if let Some(at) = unnamed(record) {
             let remedy = "set it with `metadata(|m| m.name(..))`";
-            let error = Diagnostic::error(at, "the object has no `metadata.name`", remedy);
+            let error = Diagnostic::error(
+                Code::InvalidManifest,
+                at,
+                "the object has no `metadata.name`",
+                remedy,
+            );
             report.add(error.in_path(records.path(index)));
         }
         unknown_maps(records, index, &record.value, record.at, report);
@@ -176,7 +183,10 @@ fn unknown_maps(records: &Records, element: usize, value: &Term, at: At, report:
                     "another object's {name} are unknown until it exists, so the first plan will fail"
                 );
                 let remedy = format!("use `{name}_input()`, which gives the configured ones");
-                report.add(Diagnostic::warning(at, message, remedy).in_path(records.path(element)));
+                report.add(
+                    Diagnostic::warning(Code::UnknownAtPlan, at, message, remedy)
+                        .in_path(records.path(element)),
+                );
             }
         }
         _ => {}
@@ -206,7 +216,10 @@ fn cluster_made_too_late(
                  but `{manifest}` needs a live cluster at plan, so the first plan will fail"
             );
             let remedy = "create the cluster in one stack and its objects in another";
-            return Some(Diagnostic::warning(at, message, remedy).in_path(records.path(provider)));
+            return Some(
+                Diagnostic::warning(Code::UnknownAtPlan, at, message, remedy)
+                    .in_path(records.path(provider)),
+            );
         }
         pending.extend(app.edges[element].iter().map(|(next, _)| (*next, at)));
     }

@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock, Weak};
 
 use super::{Body, Problem, Term};
+use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::{At, Number};
 use crate::model::functions::{self, Function};
@@ -279,6 +280,7 @@ impl Loop {
 /// The mistake of changing something through a variable of a loop.
 pub(crate) fn changed_through_loop(at: At) -> Diagnostic {
     Diagnostic::error(
+        Code::InvalidChange,
         at,
         "a loop's variable cannot be changed",
         "build a new value from it in the loop's closure",

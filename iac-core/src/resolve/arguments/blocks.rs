@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::body_items;
+use crate::base::code::Code;
 use crate::document::{Block, Item, Str, Style, Syntax};
 use crate::model::term::{Body, For, Form, Loop, Role, Term};
 use crate::resolve::value::{Resolver, select};
@@ -191,6 +192,7 @@ fn copies(resolver: &mut Resolver<'_>, collection: &Term, is_map: bool, blocks: 
         .any(|outer| outer.is(blocks.schema))
     {
         resolver.error(
+            Code::InvalidValue,
             "a block that can hold itself cannot be copied from a reference",
             "`map` the reference to a builder, level by level",
         );

@@ -4,6 +4,7 @@ pub(super) mod blocks;
 
 use super::place::{Mode, Sink};
 use super::value::Resolver;
+use crate::base::code::Code;
 use crate::document::{Block, Item, Syntax};
 use crate::model::term::{Body, Form, Term};
 
@@ -66,7 +67,7 @@ pub fn body_items(resolver: &mut Resolver<'_>, body: &Body) -> Vec<Item> {
 pub fn module_source(resolver: &mut Resolver<'_>, source: &str) -> Syntax {
     let local = source.replace('\\', "/");
     if source.contains("${") || source.contains("%{") {
-        resolver.error("OpenTofu would evaluate the `${` or `%{` in this module's source, and Terraform would not", "use a source without it")
+        resolver.error(Code::InvalidModule, "OpenTofu would evaluate the `${` or `%{` in this module's source, and Terraform would not", "use a source without it")
     } else if local == "." || local == ".." || local.starts_with("./") || local.starts_with("../") {
         let (records, stack) = (resolver.records, resolver.place.stack);
         // The engine takes a source for a path only if it starts with `./` or `../`.

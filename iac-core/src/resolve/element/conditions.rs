@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::base::code::Code;
 use crate::document::{Item, Syntax};
 use crate::model::meta::Condition;
 use crate::model::term::{Form, Term};
@@ -53,11 +54,13 @@ fn test(resolver: &mut Resolver<'_>, kind: &str, test: &Term) -> Syntax {
     };
     if kind == "validation" && !test.has_part(&is_own) {
         resolver.error(
+            Code::InvalidMetaArgument,
             "the engine refuses a validation that does not test its variable",
             "use the closure's argument, or make it a `precondition` of what needs it",
         )
     } else if !test.has_part(&is_reference) {
         resolver.error(
+            Code::InvalidMetaArgument,
             "the engine refuses a condition that refers to nothing",
             "test it in Rust, and report with `scope.error`",
         )

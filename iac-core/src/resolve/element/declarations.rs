@@ -3,6 +3,7 @@
 use super::conditions::conditions;
 use super::meta::depends_on;
 use crate::base::At;
+use crate::base::code::Code;
 use crate::base::naming::is_name;
 use crate::document::{Item, Style, Syntax};
 use crate::model::meta::Condition;
@@ -32,6 +33,7 @@ pub fn variable(
         Some(default) => Some(resolver.at(default.at, |resolver| {
             if default.value.is_null() && declaration.nullable == Some(false) {
                 resolver.error(
+                    Code::InvalidDeclaration,
                     "a variable that is not nullable cannot default to null",
                     "give it another default, or none",
                 );
@@ -89,6 +91,7 @@ pub fn output(
     let is_module = resolver.records.stacks[resolver.place.stack].is_module;
     if declaration.ephemeral && !is_module {
         resolver.error(
+            Code::InvalidDeclaration,
             "only the output of a module can be ephemeral",
             "remove `ephemeral()`, or call `emit_as_module` on the stack",
         );
@@ -117,6 +120,7 @@ fn description(resolver: &mut Resolver<'_>, declaration: &Declaration) -> Option
     if token::is_in(&description.value) {
         resolver.at(description.at, |resolver| {
             resolver.error(
+                Code::InvalidDeclaration,
                 "a description holds a token",
                 "the engine shows it as it is; use plain text",
             )
@@ -164,6 +168,7 @@ fn constraint(
         Shape::Map(item) => collection("map", item()),
         Shape::Optional(inner) => constraint(resolver, inner(), open),
         Shape::Struct(schema) if open.iter().any(|outer| outer.is(schema)) => resolver.error(
+            Code::InvalidDeclaration,
             format!(
                 "`{}` holds itself, which a variable's type cannot",
                 schema.name
@@ -195,6 +200,7 @@ fn field_constraint(
 ) -> Syntax {
     if !is_name(field.name) {
         return resolver.error(
+            Code::InvalidDeclaration,
             format!(
                 "a variable's type cannot have a field called {:?}",
                 field.name

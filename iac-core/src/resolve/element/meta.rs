@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::conditions::conditions;
 use super::provisioners::provisioners;
+use crate::base::code::Code;
 use crate::document::{Item, Style, Syntax};
 use crate::model::meta::{Dependent, Meta};
 use crate::model::payload::PAYLOAD_ARGUMENT;
@@ -52,6 +53,7 @@ pub fn depends_on(resolver: &mut Resolver<'_>, index: usize, meta: &Meta) -> Opt
 fn dependency(resolver: &mut Resolver<'_>, term: &Term) -> Option<Syntax> {
     let Some((element, instance)) = locate(term) else {
         resolver.error(
+            Code::InvalidMetaArgument,
             "only an element can be depended on, and this is an expression",
             "pass the handle that `add` returned",
         );
@@ -68,6 +70,7 @@ fn dependency(resolver: &mut Resolver<'_>, term: &Term) -> Option<Syntax> {
             | NodeKind::Asset
     ) {
         resolver.error(
+            Code::InvalidMetaArgument,
             format!("{} cannot be depended on", record.kind().noun()),
             "depend on a resource, a module or a scope",
         );
@@ -207,7 +210,7 @@ fn ignored(resolver: &mut Resolver<'_>, index: usize, term: &Term) -> Option<Syn
             _ => ("`ignore_changes` takes attributes, not values", REMEDY),
         },
     };
-    Some(resolver.error(message, remedy))
+    Some(resolver.error(Code::InvalidMetaArgument, message, remedy))
 }
 
 fn replacement_trigger(resolver: &mut Resolver<'_>, term: &Term) -> Syntax {
@@ -229,6 +232,7 @@ fn replacement_trigger(resolver: &mut Resolver<'_>, term: &Term) -> Syntax {
     {
         Some(trigger) => trigger,
         None => resolver.error(
+            Code::InvalidMetaArgument,
             "`replace_triggered_by` takes a resource of the same stack, or an attribute of one",
             "keep the value in the `input` of a `TerraformData`, and pass that resource",
         ),

@@ -16,6 +16,7 @@ use super::place::Mode;
 use super::providers::provider_argument;
 use super::value::Resolver;
 use super::{imports, since};
+use crate::base::code::Code;
 use crate::document::{Block, Item, Str, Style, Syntax};
 use crate::model::store::{Record, Repeat, Repetition, What};
 use crate::model::term::Form;
@@ -106,7 +107,11 @@ pub(super) fn write(resolver: &mut Resolver<'_>, index: usize, record: &Record) 
         ),
         What::Check => {
             if record.meta().preconditions.is_empty() {
-                resolver.error("a check has no assertion", "add one with `assert`");
+                resolver.error(
+                    Code::InvalidDeclaration,
+                    "a check has no assertion",
+                    "add one with `assert`",
+                );
             }
             Block::new(
                 "check",
@@ -127,6 +132,7 @@ pub(super) fn write(resolver: &mut Resolver<'_>, index: usize, record: &Record) 
 fn check_inherited(resolver: &mut Resolver<'_>, record: &Record, has_no_caller: bool) {
     if has_no_caller {
         resolver.error(
+            Code::InvalidProvider,
             "only a module can inherit a provider with an alias",
             "configure it with `provider_alias`",
         );
@@ -134,7 +140,11 @@ fn check_inherited(resolver: &mut Resolver<'_>, record: &Record, has_no_caller: 
     if let Some(at) = record.first_argument_line() {
         let remedy = "set it where the provider is configured";
         resolver.at(at, |resolver| {
-            resolver.error("an inherited provider cannot be changed", remedy)
+            resolver.error(
+                Code::InvalidProvider,
+                "an inherited provider cannot be changed",
+                remedy,
+            )
         });
     }
 }
@@ -153,7 +163,9 @@ fn refuse_unused_name(resolver: &mut Resolver<'_>, record: &Record) {
         _ => return,
     };
     let message = format!("`override_logical_id` does not apply to {what}");
-    resolver.at(name.at, |resolver| resolver.error(message, remedy));
+    resolver.at(name.at, |resolver| {
+        resolver.error(Code::InvalidMetaArgument, message, remedy)
+    });
 }
 
 fn resource(
@@ -219,6 +231,7 @@ pub(super) fn loop_argument(resolver: &mut Resolver<'_>, repeat: &Repeat) -> Ite
     } = repeat;
     if over.is_null() {
         resolver.error(
+            Code::InvalidLoop,
             "a loop's collection, count or condition is null",
             "give it a fallback with `or_else`",
         );
@@ -227,6 +240,7 @@ pub(super) fn loop_argument(resolver: &mut Resolver<'_>, repeat: &Repeat) -> Ite
         && count.as_u64().is_none()
     {
         resolver.error(
+            Code::InvalidLoop,
             "a count must be a whole number that is not negative",
             "check the arithmetic that made it",
         );
@@ -257,6 +271,7 @@ fn refuse_overrides(resolver: &mut Resolver<'_>, asset: &Record) {
     for change in &asset.meta().overrides {
         resolver.at(change.at, |resolver| {
             resolver.error(
+                Code::InvalidOverride,
                 "`add_override` does not apply to an asset",
                 "test `node.kind()` first",
             )

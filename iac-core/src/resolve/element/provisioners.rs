@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::base::Placed;
+use crate::base::code::Code;
 use crate::document::{Block, Item, Style, Syntax};
 use crate::model::meta::Meta;
 use crate::model::term::{Body, Form, Role, Term};
@@ -76,6 +77,7 @@ fn check_remote(resolver: &mut Resolver<'_>, kind: &str, body: &Body, shares_con
     let chosen = given(alternatives);
     if chosen.is_empty() || chosen.iter().filter(is_never_null).count() > 1 {
         resolver.error(
+            Code::InvalidMetaArgument,
             format!(
                 "a `{kind}` provisioner takes exactly one of `{}`",
                 alternatives.join("`, `")
@@ -86,11 +88,16 @@ fn check_remote(resolver: &mut Resolver<'_>, kind: &str, body: &Body, shares_con
     match given(&["ssh", "winrm"]).len() {
         0 if !shares_connection => {
             resolver.error(
+                Code::InvalidMetaArgument,
                 format!("a `{kind}` provisioner needs a connection"),
                 "call `connection` on the resource, or `ssh` or `winrm` on the provisioner",
             );
         }
-        2 => drop(resolver.error("a provisioner has two connections", "keep `ssh` or `winrm`")),
+        2 => drop(resolver.error(
+            Code::InvalidMetaArgument,
+            "a provisioner has two connections",
+            "keep `ssh` or `winrm`",
+        )),
         _ => {}
     }
 }
@@ -109,6 +116,7 @@ fn provisioning(
     });
     if at_destroy && (each_value || !resolver.waits.is_empty()) {
         resolver.error(
+            Code::InvalidMetaArgument,
             "a provisioner that runs at destroy, and its connection, can only refer to the resource itself",
             "keep the value in the resource, such as in the `input` of a `TerraformData`",
         );
@@ -119,6 +127,7 @@ fn provisioning(
             let word = match attribute.value {
                 Syntax::Text(word) => Syntax::Keyword(word),
                 _ => resolver.error(
+                    Code::InvalidMetaArgument,
                     format!("`{}` must be a literal", &*attribute.name),
                     "pass a variant of its enum",
                 ),
@@ -127,6 +136,7 @@ fn provisioning(
         }
         Item::Block(block) if &*block.kind == "dynamic" => {
             resolver.error(
+                Code::InvalidMetaArgument,
                 "a provisioner's connection cannot be conditional",
                 "use `select` in its arguments",
             );

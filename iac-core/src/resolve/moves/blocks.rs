@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::chains::{Move, destination, has_key, links, order, owner, rekeyed_after_renaming};
+use crate::base::code::Code;
 use crate::document::{Block, Syntax};
 use crate::model::store::Repetition;
 use crate::resolve::address::bare;
@@ -20,6 +21,7 @@ pub(super) fn write(resolver: &mut Resolver<'_>, declared: &BTreeMap<String, Mov
             None => {
                 resolver.enter(stack, *element, at);
                 resolver.error(
+                    Code::InvalidMove,
                     format!("the moves from `{old}` go in a circle"),
                     "keep only those that lead to a current address",
                 );
@@ -70,7 +72,7 @@ pub(super) fn write(resolver: &mut Resolver<'_>, declared: &BTreeMap<String, Mov
                 }
             }
             None if !passed_on.contains(owner(to)) => {
-                resolver.error(format!("nothing in the stack is at `{to}`, so what is moved there would be destroyed"), "check the address, or use `moved_from` on the element");
+                resolver.error(Code::InvalidMove, format!("nothing in the stack is at `{to}`, so what is moved there would be destroyed"), "check the address, or use `moved_from` on the element");
             }
             _ => {}
         }

@@ -15,6 +15,7 @@ use self::paths::{MAX_PATHS, MovedScopes, Path, old_address, old_key, old_path};
 use super::address;
 use super::value::Resolver;
 use crate::base::Placed;
+use crate::base::code::Code;
 use crate::base::naming::is_name;
 use crate::document::Syntax;
 use crate::model::meta::OfInstance;
@@ -171,7 +172,7 @@ impl<'a> Moves<'a> {
             let message = format!(
                 "with this move of a scope around it, the element has had more than {MAX_PATHS} paths"
             );
-            resolver.at(at, |resolver| resolver.error(message, "each scope that moved doubles them; drop the `moved_from` calls that every state has applied"));
+            resolver.at(at, |resolver| resolver.error(Code::InvalidMove, message, "each scope that moved doubles them; drop the `moved_from` calls that every state has applied"));
             return;
         }
         let old_naming = records
@@ -215,7 +216,11 @@ impl<'a> Moves<'a> {
                 "`{old}` is moved to `{to}` here, and to `{}` at {}",
                 first.to, first.at
             );
-            resolver.error(message, "an object can go to one place; keep one");
+            resolver.error(
+                Code::InvalidMove,
+                message,
+                "an object can go to one place; keep one",
+            );
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
+use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::naming::is_name;
 use crate::base::{At, Placed};
@@ -93,6 +94,7 @@ pub(super) fn old_key(resolver: &mut Resolver<'_>, brackets: &str) -> Option<Syn
         Ok([_, path::Step::Index(position)]) => Some(Syntax::Number((*position).into())),
         _ => {
             resolver.error(
+                Code::InvalidMove,
                 format!("{brackets:?} is not the key of an instance"),
                 "end the old path as in `db[0]` or `db[\"a\"]`",
             );
@@ -127,6 +129,7 @@ pub(super) fn old_path<'a>(
     };
     if let Some((message, remedy)) = doubt {
         let warning = Diagnostic::warning(
+            Code::AmbiguousMove,
             resolver.place.at,
             format!("the old path {old:?} {message}"),
             remedy,
@@ -146,7 +149,11 @@ pub(super) fn old_address(resolver: &mut Resolver<'_>, index: usize, path: &[&st
         .name(path);
     if !is_name(&name) {
         let message = format!("{:?} was never the path of an element", path.join("/"));
-        return resolver.error(message, "give the ids below the stack, joined by `/`");
+        return resolver.error(
+            Code::InvalidMove,
+            message,
+            "give the ids below the stack, joined by `/`",
+        );
     }
     Syntax::name(resolver.records.address(index, &name))
 }

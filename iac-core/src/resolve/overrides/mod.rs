@@ -8,6 +8,7 @@ use self::value::set;
 use super::arguments::{blocks, body_items, module_source};
 use super::place::{Mode, Sink};
 use super::value::Resolver;
+use crate::base::code::Code;
 use crate::base::naming::is_name;
 use crate::document::{Attribute, Block, Item, Str, Style, Syntax};
 use crate::model::meta::Override;
@@ -85,6 +86,7 @@ fn apply_all(
             if let Err(why) = outcome {
                 let shown: String = path.chars().take(120).collect();
                 resolver.error(
+                    Code::InvalidOverride,
                     format!("cannot override `{shown}`: {why}"),
                     "compare the path with `node().to_json()`",
                 );

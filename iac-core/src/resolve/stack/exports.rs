@@ -8,6 +8,7 @@
 use std::collections::HashMap;
 
 use crate::base::At;
+use crate::base::code::Code;
 use crate::base::manifest::{EXPORTS_OUTPUT, READS_KEY};
 use crate::document::{Block, Item, Syntax};
 use crate::model::functions;
@@ -160,7 +161,7 @@ fn emit_reserved(resolver: &mut Resolver<'_>, block: Block, address: &str) {
         Some(element) => {
             let message = format!("iac needs `{address}` for references across stacks");
             resolver.at(resolver.records.elements[element].at, |resolver| {
-                resolver.error(message, "choose another id")
+                resolver.error(Code::DuplicateId, message, "choose another id")
             });
         }
         None => resolver.emit(block, address),

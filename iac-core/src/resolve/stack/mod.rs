@@ -11,6 +11,7 @@ use super::state::encryption::encryption;
 use super::state::{Backends, note_backend_secrets};
 use super::value::Resolver;
 use crate::base::Placed;
+use crate::base::code::Code;
 use crate::document::{Block, Document, Item, Style, Syntax};
 use crate::model::term::token;
 
@@ -74,6 +75,7 @@ fn check_constraint(resolver: &mut Resolver<'_>, constraint: &str) {
     };
     if token::is_in(constraint) || !constraint.split(',').all(is_clause) {
         resolver.error(
+            Code::InvalidSetting,
             "this is not a version constraint",
             "write it as in Terraform, such as `>= 1.9, < 2` or `~> 6.0`",
         );
@@ -157,6 +159,7 @@ fn nest_checked_data(resolver: &mut Resolver<'_>) {
         if had_data {
             resolver.at(resolver.records.elements[check].at, |resolver| {
                 resolver.error(
+                    Code::InvalidDeclaration,
                     "a check can have only one data source",
                     "split it into two checks",
                 )

@@ -1,6 +1,7 @@
 //! `removed` blocks.
 
 use crate::base::Placed;
+use crate::base::code::Code;
 use crate::document::{Block, Item, Syntax};
 use crate::resolve::address::{bare, refuse_if_declared};
 use crate::resolve::value::Resolver;
@@ -12,12 +13,14 @@ pub(super) fn write(resolver: &mut Resolver<'_>) {
         resolver.at(at, |resolver| {
             if address.contains('[') {
                 resolver.error(
+                    Code::InvalidMove,
                     "one instance cannot be forgotten by itself",
                     "move it to an address without a key, and remove that",
                 );
             }
             if address.starts_with("data.") {
                 resolver.error(
+                    Code::InvalidMove,
                     "a data source has no object to forget",
                     "drop this statement",
                 );

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::base::Placed;
+use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::naming::is_name;
 use crate::document::{Block, Item, Str, Style, Syntax};
@@ -44,6 +45,7 @@ pub fn encryption(resolver: &mut Resolver<'_>) -> Option<Item> {
         if records.stacks[stack].is_module {
             resolver.at(own.at, |resolver| {
                 resolver.error(
+                    Code::InvalidEncryption,
                     "a module has no state to encrypt",
                     "set it on the stack that calls the module",
                 )
@@ -107,7 +109,12 @@ fn warn_if_exposed(resolver: &mut Resolver<'_>, producer: usize, keys: &Keys) {
             "the state of `{producer_id}` is encrypted, but `{reader_id}` keeps a copy of its outputs in plain text"
         );
         let at = resolver.stacks[reader].facts.depends_on[&producer];
-        let warning = Diagnostic::warning(at, message, "give the reader an `encryption` too");
+        let warning = Diagnostic::warning(
+            Code::UnencryptedReader,
+            at,
+            message,
+            "give the reader an `encryption` too",
+        );
         resolver.report.add(warning.in_path(reader_id.clone()));
     }
 }
@@ -127,6 +134,7 @@ fn target(
     if (1..names.len()).any(|later| names[..later].contains(&names[later])) {
         resolver.at(encryption.at, |resolver| {
             resolver.error(
+                Code::InvalidEncryption,
                 "a key and its fallback have one name",
                 "give the new key a new name; the old one must keep its own",
             )
@@ -175,6 +183,7 @@ fn method(
     let address = format!("method.aes_gcm.{method}");
     if !is_name(provider) || !is_name(name) {
         resolver.error(
+            Code::InvalidEncryption,
             "this is not legal as the name of a key or of its provider",
             "use ASCII letters, digits, `_` and `-`, and start with a letter",
         );
@@ -184,7 +193,11 @@ fn method(
                 "`{}` needs two different keys that are both called `{name}`",
                 resolver.records.stack_scope(resolver.place.stack).id
             );
-            resolver.error(message, "give each key in the app a name of its own");
+            resolver.error(
+                Code::InvalidEncryption,
+                message,
+                "give each key in the app a name of its own",
+            );
         }
     } else {
         methods.keys.insert(address.clone(), key.clone());
@@ -218,6 +231,7 @@ fn key_settings(
             .map_or(reader, |variable| records.stack_of(*variable));
         if !is_name(name) {
             resolver.error(
+                Code::InvalidEncryption,
                 "this is not the name of a key's setting",
                 "write it as OpenTofu's documentation does",
             );
@@ -227,6 +241,7 @@ fn key_settings(
                 .any(|variable| records.stack_of(*variable) != home)
         {
             resolver.error(
+                Code::InvalidEncryption,
                 format!(
                     "the key's `{name}` can only be made from literals and one stack's variables"
                 ),
@@ -239,6 +254,7 @@ fn key_settings(
                 key.name
             );
             resolver.error(
+                Code::InvalidEncryption,
                 message,
                 "pass it in a variable, or give the reader the same key with `encryption`",
             );

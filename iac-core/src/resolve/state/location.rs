@@ -4,6 +4,7 @@ use serde_json::{Map, Value};
 
 use super::reader::public_settings;
 use super::{make_literal, paths, settings_overrides};
+use crate::base::code::Code;
 use crate::base::manifest::StatePlace;
 use crate::document::{Block, Syntax};
 use crate::model::settings::root_or_stand_in;
@@ -20,6 +21,7 @@ pub(super) fn note(resolver: &mut Resolver<'_>, written: &[Block]) {
     );
     if written.len() > 1 {
         resolver.error(
+            Code::InvalidBackend,
             "an override gives the stack a second backend",
             "set it with `backend`, which replaces the default one",
         );

@@ -9,6 +9,7 @@ use super::arguments::blocks;
 use super::overrides::{override_element, override_stack};
 use super::place::Mode;
 use super::value::Resolver;
+use crate::base::code::Code;
 use crate::base::naming::is_name;
 use crate::base::state_place::{LOCAL_PATHS, workspaces_beside};
 use crate::document::{Block, Item, Style, Syntax, setting};
@@ -170,11 +171,13 @@ fn backend_settings(resolver: &mut Resolver<'_>, body: &Body) -> Vec<Item> {
         resolver.at(extra.at, |resolver| {
             if !is_name(&extra.name) {
                 resolver.error(
+                    Code::InvalidBackend,
                     "this is not the name of an option",
                     "write it as the engine's documentation does",
                 );
             } else if settings.iter().any(|item: &Item| item.name() == extra.name) {
                 resolver.error(
+                    Code::InvalidBackend,
                     format!("the backend's `{}` is set twice", extra.name),
                     "keep the field, and drop the option",
                 );
@@ -197,7 +200,7 @@ fn make_literal(resolver: &mut Resolver<'_>, items: &mut Vec<Item>) {
         "the engine reads it before anything else: work the value out in Rust";
     items.retain_mut(|item| match item {
         Item::Block(block) if &*block.kind == "dynamic" => {
-            resolver.error(format!("the backend's `{}` must be a literal, with no reference or function in it", block.effective_kind()), NOT_LITERAL);
+            resolver.error(Code::InvalidBackend, format!("the backend's `{}` must be a literal, with no reference or function in it", block.effective_kind()), NOT_LITERAL);
             false
         }
         Item::Block(block) => {
@@ -208,11 +211,12 @@ fn make_literal(resolver: &mut Resolver<'_>, items: &mut Vec<Item>) {
             let name = &*attribute.name;
             let has_no_marker = |leaf: &Syntax| leaf.as_text().is_none_or(|text| !text.contains("${") && !text.contains("%{"));
             if !attribute.value.is_constant() {
-                resolver.error(format!("the backend's `{name}` must be a literal, with no reference or function in it"), NOT_LITERAL);
+                resolver.error(Code::InvalidBackend, format!("the backend's `{name}` must be a literal, with no reference or function in it"), NOT_LITERAL);
                 return false;
             }
             if !attribute.value.all_leaves(&has_no_marker) {
                 resolver.error(
+                    Code::InvalidBackend,
                     format!("OpenTofu would evaluate the `${{` or `%{{` in the backend's `{name}`, and Terraform would not"),
                     "work the value out in Rust; give a credential with these characters through the environment",
                 );

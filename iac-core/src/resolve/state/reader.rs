@@ -1,6 +1,7 @@
 //! How one stack is told where another's state is.
 
 use super::{Backends, need_engine_for, paths};
+use crate::base::code::Code;
 use crate::document::{Block, Item, Syntax, setting};
 use crate::model::term::Form;
 use crate::resolve::secrets::settings::public_config;
@@ -41,6 +42,7 @@ impl Backends {
         let id = &resolver.records.stack_scope(producer).id;
         let Some(backend) = self.0[producer].last() else {
             resolver.error(
+                Code::InvalidBackend,
                 format!(
                     "an override took the backend of `{id}` away, so its state cannot be found"
                 ),
@@ -64,6 +66,7 @@ impl Backends {
             match setting(&backend.body, &["workspaces", "name"]) {
                 Some(workspace) => config.push((Syntax::text("workspaces"), Syntax::object([("name", workspace.clone())]))),
                 None => drop(resolver.error(
+                    Code::InvalidBackend,
                     format!("the `cloud` backend of `{id}` does not name its workspace, so its state cannot be found"),
                     "set `workspaces(|w| w.name(..))` there, or read its exports with `remote_state`",
                 )),

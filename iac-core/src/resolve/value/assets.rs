@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::Resolver;
+use crate::base::code::Code;
 use crate::document::Syntax;
 use crate::model::asset::{self, Snapshot};
 use crate::model::store::What;
@@ -36,7 +37,7 @@ impl Resolver<'_> {
                 self.copy_asset(index, &snapshot);
                 found = Some(snapshot);
             }
-            Ok(Err((message, remedy))) => drop(self.error(message, remedy)),
+            Ok(Err((message, remedy))) => drop(self.error(Code::InvalidAsset, message, remedy)),
             Err(unknown_root) => self.report.add(unknown_root.clone()),
         }
         self.place = reader;
@@ -64,7 +65,11 @@ impl Resolver<'_> {
             .or_insert_with(|| snapshot.clone());
         if !Rc::ptr_eq(first, snapshot) {
             let message = format!("two assets would be at `{folder}` in this stack");
-            self.error(message, "use one of them, or give one another id");
+            self.error(
+                Code::InvalidAsset,
+                message,
+                "use one of them, or give one another id",
+            );
         }
         folder
     }
@@ -111,12 +116,14 @@ impl Resolver<'_> {
                 match snapshot.base64sha256(&copy) {
                     Ok(sum) => Syntax::text(sum),
                     Err(error) => self.error(
+                        Code::InvalidAsset,
                         format!("cannot read the asset: {error}"),
                         "run the program again once its files are complete",
                     ),
                 }
             }
             _ => self.error(
+                Code::InvalidAsset,
                 format!("an asset has no `{name}`"),
                 "use the methods of its handle",
             ),

@@ -4,6 +4,7 @@
 //! are open, and fails on literal collections whose items hold nulls or further collections.
 
 use super::Resolver;
+use crate::base::code::Code;
 use crate::document::{For, Syntax};
 use crate::model::store::What;
 use crate::model::term::{Form, MAX_DEPTH, Operator, Term};
@@ -41,6 +42,7 @@ impl Resolver<'_> {
     pub fn condition(&mut self, condition: &Term) -> Syntax {
         if condition.is_null() {
             return self.error(
+                Code::InvalidValue,
                 "a condition is null",
                 "compare it with `equals(true)`, or give it a fallback with `or_else`",
             );

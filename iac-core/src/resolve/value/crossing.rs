@@ -2,6 +2,7 @@
 //! around its use cannot hide a missing export.
 
 use super::Resolver;
+use crate::base::code::Code;
 use crate::base::manifest::EXPORTS_OUTPUT;
 use crate::document::{Block, Item, Str, Syntax};
 use crate::model::path::Step;
@@ -96,6 +97,7 @@ impl Resolver<'_> {
             .any(|stack| self.records.stacks[*stack].is_module)
         {
             self.error(
+                Code::InvalidReference,
                 "a stack that is emitted as a module has no state for a reference to cross",
                 "use the module's variables and outputs",
             );
@@ -146,7 +148,11 @@ impl Resolver<'_> {
         if other != reference {
             let message =
                 format!("`{reference}` and `{other}` would both cross stacks as `{name}`");
-            self.error(message, "`export` one of them under a name, and read that");
+            self.error(
+                Code::InvalidReference,
+                message,
+                "`export` one of them under a name, and read that",
+            );
         }
         name
     }

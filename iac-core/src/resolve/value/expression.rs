@@ -7,6 +7,7 @@ use std::sync::Arc;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Attempt, Resolver};
+use crate::base::code::Code;
 use crate::document;
 use crate::document::{Str, Syntax};
 use crate::model::term::{
@@ -68,7 +69,9 @@ impl Resolver<'_> {
             Form::For(each) => self.comprehension(each, term.has_raw()),
             Form::Raw(parts) => self.raw(parts),
             Form::ProjectPath(path) => self.project_path(path),
-            Form::Invalid(problem) => self.error(&problem.message, problem.remedy),
+            Form::Invalid(problem) => {
+                self.error(Code::InvalidValue, &problem.message, problem.remedy)
+            }
         }
     }
 
@@ -90,6 +93,7 @@ impl Resolver<'_> {
             return result;
         }
         self.error(
+            Code::InvalidValue,
             format!("{what} must be a literal, with no reference or function in it"),
             "work the value out in Rust",
         )
@@ -111,7 +115,11 @@ impl Resolver<'_> {
         let mut resolved = Vec::with_capacity(entries.len());
         for (key, value) in entries {
             if key.is_null() {
-                self.error("a map's key is null", "give the entry a key");
+                self.error(
+                    Code::InvalidValue,
+                    "a map's key is null",
+                    "give the entry a key",
+                );
             }
             resolved.push((self.entry_key(key), self.expression(value)));
         }
@@ -136,6 +144,7 @@ impl Resolver<'_> {
                 Cow::Owned(key.nfc().collect())
             }) {
                 self.error(
+                    Code::InvalidValue,
                     format!("the key {key:?} is in a map twice"),
                     "keep one, or use `func::merge` to let the later one win",
                 );
@@ -263,7 +272,11 @@ impl Resolver<'_> {
         if let Some(at) = variables.changed_at.get() {
             let diagnostic = changed_through_loop(at);
             self.at(at, |resolver| {
-                resolver.error(diagnostic.message(), diagnostic.remedy())
+                resolver.error(
+                    Code::InvalidChange,
+                    diagnostic.message(),
+                    diagnostic.remedy(),
+                )
             });
         }
         let (syntax, foreign) = match self.foreign_keys(collection) {
@@ -297,6 +310,7 @@ impl Resolver<'_> {
             .find(|bound| Arc::ptr_eq(&bound.variables, variables))
         else {
             return self.error(
+                Code::InvalidLoop,
                 "a loop's variable is used outside its loop",
                 "use it only in the value that the loop's closure returns",
             );
@@ -352,7 +366,7 @@ impl Resolver<'_> {
         }
         match super::literals::check_source(&source) {
             Ok(()) => Syntax::Raw(resolved),
-            Err((message, remedy)) => self.error(message, remedy),
+            Err((message, remedy)) => self.error(Code::InvalidValue, message, remedy),
         }
     }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Resolver;
+use crate::base::code::Code;
 use crate::model::term::{Access, Form, Role, Term, locate};
 
 impl Resolver<'_> {
@@ -20,7 +21,7 @@ impl Resolver<'_> {
                 "`{}` is never null: the provider gives an absent object as one with null fields",
                 key.name()
             );
-            self.warning(message, "test one of its fields instead");
+            self.warning(Code::NeverNull, message, "test one of its fields instead");
         }
     }
 

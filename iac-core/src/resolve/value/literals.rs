@@ -2,6 +2,7 @@
 
 use super::Resolver;
 use crate::base::Number;
+use crate::base::code::Code;
 use crate::model::term::{Form, Term};
 use crate::schema::Shape;
 
@@ -14,12 +15,14 @@ impl Resolver<'_> {
         match (term.unconverted().form(), shape.present()) {
             (Form::Number(number), Shape::Integer(min, max)) if !is_within(number, min, max) => {
                 self.error(
+                    Code::InvalidValue,
                     format!("the value must be {}", whole_number(min, max)),
                     "pass a number that the field's type can hold",
                 );
             }
             (Form::Text(text), Shape::Enum(names)) if !names.contains(&&**text) => {
                 self.error(
+                    Code::InvalidValue,
                     format!("the value must be {}", one_of(names)),
                     "pass a variant of the field's enum",
                 );
@@ -51,6 +54,7 @@ impl Resolver<'_> {
 
     fn wrong_type(&mut self, expected: &str) {
         self.error(
+            Code::InvalidValue,
             format!("the value must be {expected}"),
             "pass a value of the field's type",
         );

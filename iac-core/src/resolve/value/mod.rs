@@ -27,6 +27,7 @@ use super::secrets::LiteralSecrets;
 use super::secrets::trace::Traces;
 use super::stack_parts::{Requirement, StackParts};
 use crate::base::At;
+use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::report::Report;
 use crate::document::{Block, Origin, Syntax};
@@ -120,20 +121,25 @@ impl<'a> Resolver<'a> {
     }
 
     /// Reports a mistake here, and gives something to go on with.
-    pub fn error(&mut self, message: impl Into<String>, remedy: impl Into<String>) -> Syntax {
+    pub fn error(
+        &mut self,
+        code: Code,
+        message: impl Into<String>,
+        remedy: impl Into<String>,
+    ) -> Syntax {
         let (message, remedy) = (message.into(), remedy.into());
         let error = self
             .place
-            .diagnostic(self.records, Diagnostic::error, message, remedy);
+            .diagnostic(self.records, Diagnostic::error, code, message, remedy);
         self.report.add(error);
         Syntax::Null
     }
 
-    pub fn warning(&mut self, message: impl Into<String>, remedy: impl Into<String>) {
+    pub fn warning(&mut self, code: Code, message: impl Into<String>, remedy: impl Into<String>) {
         let (message, remedy) = (message.into(), remedy.into());
-        let warning = self
-            .place
-            .diagnostic(self.records, Diagnostic::warning, message, remedy);
+        let warning =
+            self.place
+                .diagnostic(self.records, Diagnostic::warning, code, message, remedy);
         self.report.add(warning);
     }
 
@@ -180,7 +186,7 @@ impl<'a> Resolver<'a> {
                 "`{}` and `{}`, used at {}, are both called `{name}`",
                 info.source, first.info.source, first.at
             );
-            self.error(message, "derive `Provider` for one of them with another `name`, and point its types at that");
+            self.error(Code::InvalidProvider, message, "derive `Provider` for one of them with another `name`, and point its types at that");
         }
         let new = || Requirement {
             info,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Resolver;
+use crate::base::code::Code;
 use crate::document::{Str, Syntax};
 use crate::model::store::{ScopeId, What};
 use crate::model::term::{ElementId, Form, Key, Role, Term};
@@ -56,16 +57,19 @@ impl Resolver<'_> {
     pub fn own(&mut self, element: &ElementId) -> Option<usize> {
         if !self.store.owns(element) {
             self.error(
+                Code::InvalidReference,
                 "this refers to an element of another app",
                 "add both to one app, or read the other's outputs with `remote_state`",
             );
         } else if self.records.is_promised(element.index) {
             self.error(
+                Code::InvalidReference,
                 promises::broken(self.records, element.index),
                 promises::REMEDY,
             );
         } else if self.records.elements[element.index].retired {
             self.error(
+                Code::InvalidReference,
                 "this refers to an element that an aspect added in an earlier synthesis",
                 "let the aspect use what it adds in the same run",
             );
@@ -81,6 +85,7 @@ impl Resolver<'_> {
             return Some(self.records.scopes[scope.index].stack);
         }
         self.error(
+            Code::InvalidReference,
             "this depends on a scope of another app",
             "add both to one app",
         );
@@ -109,6 +114,7 @@ impl Resolver<'_> {
             .filter(|check| self.place.element != Some(*check))
         {
             return self.error(
+                Code::InvalidReference,
                 format!(
                     "only `{}` can read its data source",
                     self.addresses.of(check)
@@ -118,6 +124,7 @@ impl Resolver<'_> {
         }
         match record.what {
             What::Provider { .. } | What::Backend(..) | What::Check | What::Asset(_) => self.error(
+                Code::InvalidReference,
                 format!("{} cannot be read as a value", record.kind().noun()),
                 "use the value that it was configured with",
             ),
@@ -129,6 +136,7 @@ impl Resolver<'_> {
                 Syntax::name("self")
             }
             What::Output(_) => self.error(
+                Code::InvalidReference,
                 "an output cannot be read in its own stack",
                 "use the value that it was made from, or keep that in a local",
             ),
@@ -151,6 +159,7 @@ impl Resolver<'_> {
             return Syntax::name("self");
         }
         self.error(
+            Code::InvalidReference,
             "the resource that a closure was given is used outside that closure",
             "use the resource's own handle",
         )
@@ -182,7 +191,11 @@ impl Resolver<'_> {
                 self.addresses.of(index),
                 &*name
             );
-            return self.error(message, "choose an instance with `get`, or `map` over them");
+            return self.error(
+                Code::InvalidReference,
+                message,
+                "choose an instance with `get`, or `map` over them",
+            );
         }
         if record.kind() == NodeKind::Module
             && matches!(key, Key::Field(schema, _) if schema.is(record.schema()))
@@ -191,6 +204,7 @@ impl Resolver<'_> {
             let is_nested = key.field().is_some_and(|it| it.shape().schema().is_some());
             if is_nested || self.records.defining_stack(record.schema()).is_some() {
                 return self.error(
+                    Code::InvalidReference,
                     "a module's input cannot be read",
                     "read its outputs with `outputs()`",
                 );

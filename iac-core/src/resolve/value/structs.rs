@@ -1,6 +1,7 @@
 //! Derived structs as object values, and the checks on their fields.
 
 use super::Resolver;
+use crate::base::code::Code;
 use crate::document::Syntax;
 use crate::model::term::{Body, Entry, Form, Term};
 use crate::resolve::place::Mode;
@@ -122,6 +123,7 @@ impl Resolver<'_> {
                         resolver.place.trail.pop();
                     } else {
                         resolver.error(
+                            Code::MissingArgument,
                             format!("required argument `{}` is not set", field.name),
                             "give it a value that is not null",
                         );
@@ -146,6 +148,7 @@ impl Resolver<'_> {
         };
         let plural = if bound == 1 { "" } else { "s" };
         self.error(
+            Code::InvalidValue,
             format!("there must be {limit} {bound} {noun}{plural}, not {count}"),
             remedy,
         );

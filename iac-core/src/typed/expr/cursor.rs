@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::Expr;
 use super::draft::appended;
 use crate::base::At;
+use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::model::store::{Records, Store};
 use crate::model::term::{Access, Body, ElementId, Form, Key, Term, changed_through_loop};
@@ -164,6 +165,7 @@ impl Cursor {
                 Self::new(owner.clone(), schema).change_by(*index, extend, at);
             }
             _ => self.report(Diagnostic::error(
+                Code::InvalidChange,
                 at,
                 "this list is no field of the element, so nothing can be appended to it",
                 "pass a getter of the same handle, as in `group.append_to(group.ingress(), rule)`",
@@ -206,7 +208,10 @@ impl Cursor {
             }
         };
         if let Some((message, remedy)) = refusal {
-            records.report(element.index, Diagnostic::error(at, message, remedy));
+            records.report(
+                element.index,
+                Diagnostic::error(Code::InvalidChange, at, message, remedy),
+            );
         }
     }
 
@@ -216,11 +221,13 @@ impl Cursor {
             let diagnostic = match root.form() {
                 Form::Binding(..) => changed_through_loop(at),
                 _ if root.as_call("tolist").is_some() => Diagnostic::error(
+                    Code::InvalidChange,
                     at,
                     "an item of a set cannot be changed through `get`: the engine decides the order",
                     "put the whole set with `put_*`",
                 ),
                 _ => Diagnostic::error(
+                    Code::InvalidChange,
                     at,
                     "this handle is the result of an expression, and cannot be changed",
                     "change the element that it is made from",
