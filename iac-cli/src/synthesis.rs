@@ -7,8 +7,8 @@ use std::process::{Command, Stdio};
 use std::{env, fs};
 
 use iac_core::manifest::{
-    DIAGNOSTICS_VARIABLE, FILE_NAME, LEDGER_FILE, Manifest, OUT_DIRECTORY, RECEIPT_VARIABLE,
-    REVISIONS_VARIABLE,
+    DENY_WARNINGS_VARIABLE, DIAGNOSTICS_VARIABLE, FILE_NAME, LEDGER_FILE, Manifest, OUT_DIRECTORY,
+    RECEIPT_VARIABLE, REVISIONS_VARIABLE,
 };
 use iac_engine::Project;
 
@@ -35,7 +35,9 @@ pub fn open(program: &Program, screen: &Screen) -> Result<Project> {
 
 /// Runs the program. It says where it wrote, so an old `iac.out` is never taken for its work.
 pub fn synthesize(build: &Build, screen: &Screen) -> Result<Project> {
-    run(cargo::run(build)?, build.hcl, Some(screen))
+    let mut program = cargo::run(build)?;
+    program.envs(build.deny_warnings.then_some((DENY_WARNINGS_VARIABLE, "1")));
+    run(program, build.hcl, Some(screen))
 }
 
 /// Only the program in the user's work tree has a `screen` to speak of its ledger on.

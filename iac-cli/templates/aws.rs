@@ -4,7 +4,7 @@ use iac_aws::{AwsProvider, S3Bucket, S3BucketVersioning};
 use iac_core::prelude::*;
 
 fn main() -> iac_core::Result<()> {
-    let app = App::new();
+    let app = App::new().deny_warnings();
     let stack = app.stack("main");
 
     let region = stack.variable::<String>("region");

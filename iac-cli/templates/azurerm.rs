@@ -4,7 +4,7 @@ use iac_azurerm::{AzurermProvider, ResourceGroup};
 use iac_core::prelude::*;
 
 fn main() -> iac_core::Result<()> {
-    let app = App::new();
+    let app = App::new().deny_warnings();
     let stack = app.stack("main");
     stack.provider(AzurermProvider::builder());
 

@@ -3,7 +3,7 @@ use iac_local::File;
 use iac_random::Pet;
 
 fn main() -> iac_core::Result<()> {
-    let app = App::new();
+    let app = App::new().deny_warnings();
     let stack = app.stack("main");
 
     let greeting = stack.variable::<String>("greeting");

@@ -4,7 +4,7 @@ use iac_core::prelude::*;
 use iac_nomad::{Job, NomadProvider};
 
 fn main() -> iac_core::Result<()> {
-    let app = App::new();
+    let app = App::new().deny_warnings();
     let stack = app.stack("main");
 
     let address = stack.variable::<String>("address");

@@ -36,6 +36,9 @@ pub struct Build {
     /// Fail if Cargo.lock would change
     #[arg(long, help_heading = "Program")]
     pub locked: bool,
+    /// Fail on a warning from synthesis, unless the program allows its code
+    #[arg(long, help_heading = "Program")]
+    pub deny_warnings: bool,
     /// Write HCL instead of JSON
     #[arg(long, help_heading = "Program")]
     pub hcl: bool,

@@ -13,8 +13,8 @@ use super::output::Output;
 use super::root::App;
 use super::stack::Stack;
 use super::variable::Variable;
-use crate::asset::{Asset, AssetHandle};
 #[cfg(feature = "assets")]
+use crate::asset::{Asset, AssetHandle};
 use crate::base::code::Code;
 use crate::base::diagnostic::Result;
 use crate::base::naming::Naming;

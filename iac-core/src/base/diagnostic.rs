@@ -22,9 +22,9 @@ pub struct Error {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     severity: Severity,
-    code: String,
-    message: String,
-    remedy: String,
+    code: Box<str>,
+    message: Box<str>,
+    remedy: Box<str>,
     path: String,
     notes: Vec<String>,
     location: At,
@@ -94,9 +94,9 @@ impl Diagnostic {
     ) -> Self {
         Self {
             severity,
-            code,
-            message,
-            remedy,
+            code: code.into(),
+            message: message.into(),
+            remedy: remedy.into(),
             path: String::new(),
             notes: Vec::new(),
             location,
@@ -192,9 +192,9 @@ impl fmt::Display for Diagnostic {
             "{severity}: {}\n  --> {}",
             self.message, self.location
         )?;
-        let lines = [("in", &self.path), ("help", &self.remedy)].into_iter();
-        let notes = self.notes.iter().map(|note| ("note", note));
-        for (label, text) in lines.chain(notes).chain([("code", &self.code)]) {
+        let lines = [("in", self.path()), ("help", self.remedy())].into_iter();
+        let notes = self.notes.iter().map(|note| ("note", note.as_str()));
+        for (label, text) in lines.chain(notes).chain([("code", self.code())]) {
             if !text.is_empty() {
                 write!(formatter, "\n   = {label}: {text}")?;
             }

@@ -11,16 +11,38 @@ pub struct Schema {
     pub(crate) fields: &'static [FieldSchema],
     /// One of iac's own crates has it, so a provider that has it marks its sensitive fields too.
     pub(crate) is_bundled: bool,
+    related: OnceLock<Vec<(u16, &'static Rules)>>,
 }
 
 /// For the elements that are not structs.
-pub(crate) static NO_FIELDS: Schema = Schema {
-    name: "",
-    fields: &[],
-    is_bundled: true,
-};
+pub(crate) static NO_FIELDS: Schema = Schema::new("", &[], true);
 
 impl Schema {
+    pub(crate) const fn new(
+        name: &'static str,
+        fields: &'static [FieldSchema],
+        is_bundled: bool,
+    ) -> Self {
+        Self {
+            name,
+            fields,
+            is_bundled,
+            related: OnceLock::new(),
+        }
+    }
+
+    /// The fields whose rules name other fields.
+    pub(crate) fn related_fields(&self) -> &[(u16, &'static Rules)] {
+        self.related.get_or_init(|| {
+            let ruled = self
+                .indexed()
+                .filter_map(|(index, field)| Some((index, field.rules()?)));
+            ruled
+                .filter(|(_, it)| !it.conflicts_with.is_empty() || !it.exactly_one_of.is_empty())
+                .collect()
+        })
+    }
+
     /// The same for the same struct, and for no other.
     pub(crate) fn id(&self) -> usize {
         std::ptr::from_ref(self).addr()

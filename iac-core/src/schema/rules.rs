@@ -24,6 +24,16 @@ pub(crate) struct Rules {
     pub identifies: Option<String>,
 }
 
+impl Rules {
+    pub fn concern_the_value(&self) -> bool {
+        !self.one_of.is_empty()
+            || self.whole
+            || self.min.or(self.max).is_some()
+            || self.min_length.or(self.max_length).is_some()
+            || self.format.is_some()
+    }
+}
+
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum TextFormat {

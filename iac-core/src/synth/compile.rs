@@ -8,17 +8,23 @@ use crate::base::diagnostic::Result;
 use crate::base::report::Report;
 use crate::check::{self, Audience};
 use crate::document::{Document, Origin};
-use crate::marks;
 use crate::model::store::{Records, Store};
 use crate::resolve::{self, Resolved};
 use crate::schema::NodeKind;
+use crate::{lint, marks};
 
 pub(crate) fn app<'a>(
     store: &'a Arc<Store>,
     records: &'a Records,
     audience: Audience,
 ) -> (Resolved<'a>, Report) {
-    let (resolved, report) = checked(store, records, audience);
+    let (resolved, mut report) = checked(store, records, audience);
+    report.merge(lint::app(
+        store,
+        records,
+        resolved.root.as_deref().ok(),
+        audience,
+    ));
     (resolved, judge::report(records, report))
 }
 

@@ -48,7 +48,7 @@ fn misspelt_codes(levels: &Levels, report: &Report) -> Vec<Diagnostic> {
                 format!("no diagnostic has the code `{code}`"),
                 format!("did you mean `{meant}`?"),
             );
-            let warning = Diagnostic::warning(Code::UnknownCode, setting.at, message, remedy);
+            let warning = Diagnostic::warning(Code::MisspeltLevel, setting.at, message, remedy);
             found.push(warning.in_path(path.clone()));
         }
     }

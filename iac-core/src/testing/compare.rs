@@ -1,24 +1,27 @@
 //! How an element's inputs differ from those that a test expects.
 
-use crate::model::term::{Form, NULL, Term};
+use super::known::Viewer;
+use crate::evaluate::{Evaluator, json};
+use crate::model::term::{Form, NULL, Part, Term};
 use crate::resolve::Quoter;
 
 struct Comparison<'r, 'a> {
-    quoter: &'r mut Quoter<'a>,
-    element: usize,
+    viewer: Viewer<'r, 'a>,
+    evaluator: &'r mut Evaluator<'a>,
     differences: Vec<String>,
 }
 
 /// A line for each input in `found`, the value of `element`, that is not as in `expected`.
-pub fn differences(
-    quoter: &mut Quoter<'_>,
+pub fn differences<'a>(
+    quoter: &mut Quoter<'a>,
+    evaluator: &mut Evaluator<'a>,
     element: usize,
     expected: &Term,
     found: &Term,
 ) -> Vec<String> {
     let mut comparison = Comparison {
-        quoter,
-        element,
+        viewer: Viewer { quoter, element },
+        evaluator,
         differences: Vec::new(),
     };
     comparison.compare("", expected, found, false);
@@ -27,6 +30,9 @@ pub fn differences(
 
 impl Comparison<'_, '_> {
     fn compare(&mut self, path: &str, expected: &Term, found: &Term, is_secret: bool) {
+        if let Some(part) = expected.as_matcher() {
+            return self.compare_part(path, part, found, is_secret);
+        }
         let has_plain_keys =
             |entries: &[(Term, Term)]| entries.iter().all(|(key, _)| key.as_text().is_some());
         match (expected.unconverted().form(), found.unconverted().form()) {
@@ -93,17 +99,49 @@ impl Comparison<'_, '_> {
     }
 
     fn compare_as_written(&mut self, path: &str, terms: [&Term; 2], is_secret: bool) {
-        let is_secret = is_secret || terms.iter().any(|term| holds_secret(term));
+        let [wanted, value] = terms.map(|term| self.evaluator.ask_in_full(term));
+        let is_secret = is_secret
+            || wanted.is_secret
+            || value.is_secret
+            || terms.iter().any(|term| holds_secret(term));
+        let is_computed = terms[1].form().is_computed() && value.data.first_unknown().is_none();
         let [expected, found] = terms.map(|term| match term.is_null() {
             true => Some("nothing".to_owned()),
-            false => self.quoter.written(self.element, term),
+            false => self.viewer.quoter.written(self.viewer.element, term),
         });
-        self.differences.push(match (expected, found) {
+        let difference = match (expected, found) {
             (None, _) | (_, None) => format!("{path}: the expected value has a mistake"),
             (expected, found) if expected == found => return,
+            _ if self.viewer.matches(&wanted.data, &value.data, false) => return,
             _ if is_secret => format!("{path}: the secret differs"),
+            (Some(expected), Some(found)) if is_computed => {
+                let value = self.viewer.json(&value.data);
+                format!("{path}: expected {expected}, found {found}, which is {value}")
+            }
             (Some(expected), Some(found)) => format!("{path}: expected {expected}, found {found}"),
-        });
+        };
+        self.differences.push(difference);
+    }
+
+    fn compare_part(&mut self, path: &str, part: &Part, found: &Term, is_secret: bool) {
+        let [wanted, value] =
+            [&part.wanted, found].map(|term| self.evaluator.ask_in_full(term.unconverted()));
+        let found = part
+            .is_in_json
+            .then(|| json::document(&value.data))
+            .flatten();
+        let is_comparable = found.is_some() || !part.is_in_json;
+        let found = found.unwrap_or(value.data);
+        if is_comparable && self.viewer.matches(&wanted.data, &found, true) {
+            return;
+        }
+        let difference = if is_secret || wanted.is_secret || value.is_secret {
+            format!("{path}: the secret differs")
+        } else {
+            let [wanted, found] = [&wanted.data, &found].map(|it| self.viewer.json(it));
+            format!("{path}: expected it to include {wanted}, found {found}")
+        };
+        self.differences.push(difference);
     }
 
     /// How `found` differs from `expected`, without noting it.
@@ -127,7 +165,7 @@ impl Comparison<'_, '_> {
             .filter(|pattern| {
                 !pair(
                     *pattern,
-                    &trials,
+                    &|pattern, item| trials[pattern][item].is_empty(),
                     &mut owners,
                     &mut vec![false; items.len()],
                 )
@@ -158,15 +196,15 @@ impl Comparison<'_, '_> {
 }
 
 /// Gives `pattern` an item that it matches, if need be by finding the item's owner another.
-fn pair(
+pub(super) fn pair(
     pattern: usize,
-    trials: &[Vec<Vec<String>>],
+    fits: &impl Fn(usize, usize) -> bool,
     owners: &mut [Option<usize>],
     tried: &mut [bool],
 ) -> bool {
-    for item in (0..owners.len()).filter(|item| trials[pattern][*item].is_empty()) {
+    for item in (0..owners.len()).filter(|item| fits(pattern, *item)) {
         if !std::mem::replace(&mut tried[item], true)
-            && owners[item].is_none_or(|owner| pair(owner, trials, owners, tried))
+            && owners[item].is_none_or(|owner| pair(owner, fits, owners, tried))
         {
             owners[item] = Some(pattern);
             return true;

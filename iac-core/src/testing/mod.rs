@@ -15,21 +15,26 @@
 //! ```
 
 mod compare;
+mod known;
+mod matchers;
 mod snapshot;
 
 use std::panic::Location;
 
+use self::known::Viewer;
+pub use self::matchers::{including, json_including};
 pub use self::snapshot::assert_snapshot;
 use crate::app::node::Node;
 use crate::app::scope::Scope;
 use crate::base::diagnostic::Diagnostic;
+use crate::evaluate::{Evaluator, json};
 use crate::model::term::Term;
 use crate::resolve::Quoter;
 use crate::schema::Schema;
 use crate::synth;
 use crate::typed::derived::Block;
 use crate::typed::registry::schema_of;
-use crate::typed::value::Value;
+use crate::typed::value::{IntoExpr, Value};
 
 /// A failure lists at most this many elements.
 const MAX_SHOWN: usize = 20;
@@ -75,6 +80,50 @@ impl Tree {
     /// The app's warnings.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
+    }
+
+    /// Asserts that the app has no warning.
+    #[track_caller]
+    pub fn assert_no_warnings(&self) {
+        let warnings = Vec::from_iter(self.warnings.iter().map(Diagnostic::to_string));
+        assert!(warnings.is_empty(), "{}", warnings.join("\n\n"));
+    }
+
+    /// What an expression comes to, if the program alone decides all of it. Locals and the arguments
+    /// of resources are followed; a variable is unknown, even with a default.
+    pub fn value(&self, expression: impl Value) -> Option<serde_json::Value> {
+        let (term, store) = (expression.term(), &self.scope.app.store);
+        let data = Evaluator::new(store, &store.indexed())
+            .ask_in_full(&term)
+            .data;
+        let is_known = data.first_unknown().is_none();
+        is_known.then(|| known::to_json(&data, &mut |_| String::new()))
+    }
+
+    /// The document in a JSON text, such as a policy. Where `func::jsonencode` got a part that only
+    /// the engine knows, it has text such as `${aws_s3_bucket.logs.arn}`.
+    ///
+    /// # Panics
+    ///
+    /// If the text is not known to be JSON.
+    #[track_caller]
+    pub fn document(&self, text: impl IntoExpr<String>) -> serde_json::Value {
+        let (term, store) = (text.term(), &self.scope.app.store);
+        let nodes = self.nodes();
+        let records = store.indexed();
+        let data = Evaluator::new(store, &records).ask_in_full(&term).data;
+        let document = json::document(&data).map(|document| match nodes.first() {
+            Some(node) => {
+                let (quoter, element) = (&mut Quoter::new(store, &records), node.index());
+                Viewer { quoter, element }.json(&document)
+            }
+            None => known::to_json(&document, &mut |_| "${}".to_owned()),
+        });
+        drop(records);
+        match document {
+            Some(document) => document,
+            None => panic!("this text is not JSON, or only the engine knows it"),
+        }
     }
 
     /// Every `T`. A loop is one element.
@@ -124,7 +173,8 @@ impl Tree {
     ///
     /// The builder need not be finished. Fields that it does not set may be anything, in nested
     /// blocks too. Its blocks and objects match if each is among the element's, in any order; other
-    /// lists and maps must have the same items. References are equal if they are written alike.
+    /// lists and maps must have the same items, but see [`including`] and [`json_including`].
+    /// Expressions are equal if they are written alike, or are known to have the same value.
     /// Overrides are not inputs: see those in a [snapshot](assert_snapshot).
     #[track_caller]
     pub fn assert_has<V: Value<Type: Block>>(&self, expected: V) -> <V::Type as Block>::Handle {
@@ -176,9 +226,11 @@ impl Tree {
         let (nodes, store) = (self.of_type(schema), &self.scope.app.store);
         let records = store.indexed();
         let mut quoter = Quoter::new(store, &records);
+        let mut evaluator = Evaluator::new(store, &records);
         let compare = |node: Node| {
             let found = &records.elements[node.index()].value;
-            let differences = compare::differences(&mut quoter, node.index(), expected, found);
+            let differences =
+                compare::differences(&mut quoter, &mut evaluator, node.index(), expected, found);
             (node, differences)
         };
         nodes.into_iter().map(compare).collect()

@@ -233,6 +233,7 @@ fn literal(mut body: Body, fields: &[&dyn Stored]) -> Term {
                 index,
                 value,
                 at: None,
+                replaces: None,
             });
         }
     }

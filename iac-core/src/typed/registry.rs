@@ -45,12 +45,7 @@ fn find(id: TypeId, path: &'static str, list_fields: fn(Reader<'_>)) -> &'static
     let name = path.rsplit("::").next().unwrap_or(path);
     let is_bundled = BUNDLED.contains(&path.split("::").next().unwrap_or(path));
     let mut schemas = SCHEMAS.write().unwrap_or_else(PoisonError::into_inner);
-    schemas.entry(id).or_insert_with(|| {
-        let fields = fields.leak();
-        Box::leak(Box::new(Schema {
-            name,
-            fields,
-            is_bundled,
-        }))
-    })
+    schemas
+        .entry(id)
+        .or_insert_with(|| Box::leak(Box::new(Schema::new(name, fields.leak(), is_bundled))))
 }

@@ -1,21 +1,17 @@
 //! Kubernetes kinds as plain YAML. No engine runs, so references are followed here.
 
-mod data;
-mod evaluate;
-mod functions;
 mod print;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use self::data::{Data, Unknown};
-use self::evaluate::Evaluator;
 use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::manifest::YAML_VARIABLE;
 use crate::base::report::Report;
 use crate::base::{At, graph};
 use crate::check::Audience;
+use crate::evaluate::{Data, Evaluator};
 use crate::model::meta::Override;
 use crate::model::settings;
 use crate::model::store::{Record, Records, Store};
@@ -72,8 +68,7 @@ fn documents(app: &Resolved<'_>, scope: usize) -> Result<String> {
         first.unwrap_or(FIRST_KINDS.len())
     });
 
-    let mut evaluator = Evaluator::new(records);
-    order.iter().for_each(|element| evaluator.element(*element));
+    let mut evaluator = Evaluator::exhaustive(app.store, records, &order);
     let (mut documents, mut errors) = (Vec::new(), Report::default());
     for element in wanted {
         let record = &records.elements[element];
@@ -131,7 +126,8 @@ fn find_unknown<'a>(
     let children: Vec<(&str, &Data)> = match data {
         Data::List { items, .. } => items.iter().map(|item| ("", item)).collect(),
         Data::Map { entries, .. } => keyed(entries),
-        Data::Unknown(Unknown { what, at }) => {
+        Data::Unknown(unknown) => {
+            let (what, at) = (&unknown.what, unknown.at);
             let names: Vec<_> = trail.iter().copied().filter(|it| !it.is_empty()).collect();
             let place = match names.is_empty() {
                 true => String::new(),

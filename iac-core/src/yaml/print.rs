@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use super::data::Data;
 use super::keyed;
+use crate::evaluate::Data;
 
 /// The keys that people look for first. The others are sorted.
 const LEADING_KEYS: [&str; 3] = ["apiVersion", "kind", "metadata"];

@@ -22,6 +22,8 @@ pub(crate) struct Entry {
     pub value: Term,
     /// A struct literal does not know where its fields were written.
     pub at: Option<At>,
+    /// An earlier setter whose value this one seems to drop by mistake.
+    pub replaces: Option<At>,
 }
 
 /// An option that a backend's type has no field for.
@@ -55,11 +57,25 @@ impl Body {
 
     /// Sets a field, or unsets it for `None`.
     pub fn set(&mut self, index: u16, value: Option<Term>, at: Option<At>) {
-        match (self.position(index), value) {
-            (Ok(position), Some(value)) => self.entries[position] = Entry { index, value, at },
-            (Err(position), Some(value)) => {
-                self.entries.insert(position, Entry { index, value, at })
-            }
+        self.store(index, value, at, None);
+    }
+
+    /// The same for a builder's setter, which may be called twice by mistake.
+    pub fn give(&mut self, index: u16, value: Option<Term>, at: At) {
+        let replaces = value.as_ref().and_then(|it| self.dropped_by(index, it, at));
+        self.store(index, value, Some(at), replaces);
+    }
+
+    fn store(&mut self, index: u16, value: Option<Term>, at: Option<At>, replaces: Option<At>) {
+        let entry = value.map(|value| Entry {
+            index,
+            value,
+            at,
+            replaces,
+        });
+        match (self.position(index), entry) {
+            (Ok(position), Some(entry)) => self.entries[position] = entry,
+            (Err(position), Some(entry)) => self.entries.insert(position, entry),
             (Ok(position), None) => drop(self.entries.remove(position)),
             (Err(_), None) => {}
         }
@@ -77,7 +93,7 @@ impl Body {
             .map(|entry| (self.schema.field(entry.index), entry))
     }
 
-    fn position(&self, index: u16) -> Result<usize, usize> {
+    pub(super) fn position(&self, index: u16) -> Result<usize, usize> {
         self.entries
             .binary_search_by_key(&index, |entry| entry.index)
     }

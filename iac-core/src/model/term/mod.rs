@@ -7,6 +7,7 @@ mod body;
 mod build;
 mod form;
 mod reference;
+mod replacing;
 mod serialize;
 pub(crate) mod token;
 mod unless_empty;
@@ -46,6 +47,15 @@ pub(crate) struct Problem {
     pub remedy: &'static str,
     /// Whatever holds this term is past the limits too.
     past_limit: bool,
+    /// It is a test's matcher, which is a mistake only outside a pattern.
+    part: Option<Part>,
+}
+
+/// What a test looks for in a value.
+pub(crate) struct Part {
+    pub wanted: Term,
+    /// The value is text, and the part is in the JSON that it holds.
+    pub is_in_json: bool,
 }
 
 pub(crate) static NULL: Term = Term::leaf(Form::Null);
@@ -88,12 +98,33 @@ impl Term {
         self.has_raw
     }
 
+    pub(crate) fn has_reference(&self) -> bool {
+        self.has_reference
+    }
+
     pub(crate) fn invalid(message: impl Into<String>, remedy: &'static str) -> Self {
         Self::leaf(Form::Invalid(Arc::new(Problem {
             message: message.into(),
             remedy,
             past_limit: false,
+            part: None,
         })))
+    }
+
+    pub(crate) fn matcher(part: Part) -> Self {
+        Self::leaf(Form::Invalid(Arc::new(Problem {
+            message: "a test's matcher is no value".to_owned(),
+            remedy: "give it to a setter of the pattern for `assert_has` or `assert_lacks`",
+            past_limit: false,
+            part: Some(part),
+        })))
+    }
+
+    pub(crate) fn as_matcher(&self) -> Option<&Part> {
+        match &self.unconverted().form {
+            Form::Invalid(problem) => problem.part.as_ref(),
+            _ => None,
+        }
     }
 
     pub(crate) fn too_deep() -> Self {
@@ -108,6 +139,7 @@ impl Term {
             message,
             remedy,
             past_limit: true,
+            part: None,
         })))
     }
 

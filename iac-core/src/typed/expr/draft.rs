@@ -51,23 +51,28 @@ impl<State> Draft<State> {
     /// Sets a required field.
     #[inline]
     #[track_caller]
-    pub fn set<T, Next>(self, index: u16, value: impl IntoExpr<T>) -> Draft<Next> {
-        self.put(index, converted(&value))
+    pub fn set<T, Next>(mut self, index: u16, value: impl IntoExpr<T>) -> Draft<Next> {
+        self.replace(index, Some(converted(&value)));
+        self.next()
     }
 
     /// Sets an optional field.
     #[inline]
     #[track_caller]
     pub fn set_optional<T>(&mut self, index: u16, value: impl IntoOptional<T>) {
-        self.body()
-            .set(index, value.optional_term(), Some(Location::caller()));
+        self.replace(index, value.optional_term());
+    }
+
+    #[inline]
+    #[track_caller]
+    fn replace(&mut self, index: u16, value: Option<Term>) {
+        replace(self.body(), index, value, Location::caller());
     }
 
     #[inline]
     #[track_caller]
     pub(crate) fn put<Next>(mut self, index: u16, value: Term) -> Draft<Next> {
-        self.body()
-            .set(index, Some(value), Some(Location::caller()));
+        self.body().give(index, Some(value), Location::caller());
         self.next()
     }
 
@@ -139,6 +144,14 @@ impl<T: Block> Value for Bare<T> {
 
     fn term(&self) -> Term {
         Term::structure(Body::new(schema_of::<T>()))
+    }
+}
+
+fn replace(body: &mut Body, index: u16, value: Option<Term>, at: At) {
+    // For a nested struct this is `put_*`, whose name says that it replaces.
+    match body.get(index).is_some() && body.schema.field(index).shape().schema().is_some() {
+        true => body.set(index, value, Some(at)),
+        false => body.give(index, value, at),
     }
 }
 

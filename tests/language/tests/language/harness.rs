@@ -162,8 +162,10 @@ impl Cases<'_> {
     }
 }
 
-/// Applies the cases everywhere, and reports every one that differs.
-pub fn evaluate(providers: &'static [&'static str], build: impl Fn(&mut Cases<'_>)) {
+/// Applies the cases everywhere, and reports every one that differs: from what is expected, or from
+/// what iac works out by itself. Returns how many it could work out.
+pub fn evaluate(providers: &'static [&'static str], build: impl Fn(&mut Cases<'_>)) -> usize {
+    let known = std::cell::Cell::new(0);
     everywhere(providers, |project| {
         let app = project.app();
         let mut cases = Cases {
@@ -182,7 +184,32 @@ pub fn evaluate(providers: &'static [&'static str], build: impl Fn(&mut Cases<'_
             })
             .collect();
         assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+        known.set(agreements(&cases.stack, &outputs));
     });
+    known.get()
+}
+
+/// How many of the `outputs` iac works out, all of which must be as the engine gave them.
+pub fn agreements(stack: &Stack, outputs: &Json) -> usize {
+    iac_core::testing::inspect(stack, |tree| {
+        let mut nodes = tree.nodes();
+        nodes.retain(|node| node.kind() == NodeKind::Output && node.id().starts_with("case_"));
+        let (mut count, mut wrong) = (0, Vec::new());
+        for node in nodes {
+            if let Some(value) = tree.value(node.input("value").unwrap()) {
+                count += 1;
+                let found = &outputs[node.id()];
+                if *found != value {
+                    wrong.push(format!(
+                        "iac makes {value}, and the engine {found}, of {}",
+                        node.to_hcl().unwrap()
+                    ));
+                }
+            }
+        }
+        assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+        count
+    })
 }
 
 /// Asserts that synthesis reports one mistake, which says `text` and points to the line that `build` returns.

@@ -4,11 +4,15 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::base::{At, Number};
-use crate::model::path::Step;
+use unicode_normalization::UnicodeNormalization;
 
-#[derive(Clone, PartialEq)]
-pub(super) enum Data {
+use super::Unknown;
+use crate::base::Number;
+use crate::model::path::Step;
+use crate::model::term::MAX_DEPTH;
+
+#[derive(Clone)]
+pub(crate) enum Data {
     Null,
     Bool(bool),
     Number(Number),
@@ -20,17 +24,9 @@ pub(super) enum Data {
     Map {
         entries: Rc<BTreeMap<String, Data>>,
         /// It is part of this element, to which the cluster or the provider may add.
-        part_of: Option<Arc<str>>,
+        part_of: Option<usize>,
     },
     Unknown(Unknown),
-}
-
-/// Only an error if it ends up in a document.
-#[derive(Clone, PartialEq)]
-pub(super) struct Unknown {
-    /// Completes "YAML cannot hold ...".
-    pub what: Rc<str>,
-    pub at: At,
 }
 
 impl Data {
@@ -59,6 +55,80 @@ impl Data {
             Self::Number(number) => Some(number.to_string()),
             Self::Bool(value) => Some(value.to_string()),
             _ => None,
+        }
+    }
+
+    /// The same, as the engine keeps it: normalized.
+    pub fn normal_text(&self) -> Option<String> {
+        let text = self.text()?;
+        Some(if text.is_ascii() {
+            text
+        } else {
+            text.nfc().collect()
+        })
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn as_bool(&self) -> Option<bool> {
+        match self {
+            Self::Bool(value) => Some(*value),
+            _ => None,
+        }
+    }
+
+    /// The number that the engine makes of a scalar.
+    pub fn number(&self) -> Option<Number> {
+        match self {
+            Self::Number(number) => Some(number.clone()),
+            Self::Text(text) => text.parse().ok(),
+            _ => None,
+        }
+    }
+
+    pub fn whole(&self) -> Option<i64> {
+        self.number()?.as_i64()
+    }
+
+    /// Whether two scalars are equal, or a scalar and something else. Collections have types, too.
+    pub fn equals(&self, other: &Self) -> Option<bool> {
+        Some(match (self, other) {
+            (Self::Unknown(_), _) | (_, Self::Unknown(_)) => return None,
+            (Self::Null, Self::Null) => true,
+            (Self::Bool(one), Self::Bool(other)) => one == other,
+            (Self::Number(one), Self::Number(other)) => one == other,
+            (Self::Text(_), Self::Text(_)) => self.normal_text() == other.normal_text(),
+            (Self::List { .. } | Self::Map { .. }, Self::List { .. } | Self::Map { .. }) => {
+                return None;
+            }
+            _ => false,
+        })
+    }
+
+    /// The items of a list, or the values of a map.
+    pub fn children(&self) -> impl Iterator<Item = &Self> {
+        let values = self.entries().into_iter().flat_map(BTreeMap::values);
+        self.items().into_iter().flatten().chain(values)
+    }
+
+    /// Whether it is safe to recurse into: shared parts can make it of any size.
+    pub fn has_at_most(&self, mut values: usize) -> bool {
+        fn fits(data: &Data, depth: u16, left: &mut usize) -> bool {
+            *left = left.saturating_sub(1);
+            *left > 0 && depth > 0 && data.children().all(|it| fits(it, depth - 1, left))
+        }
+        fits(self, MAX_DEPTH, &mut values)
+    }
+
+    pub fn first_unknown(&self) -> Option<&Unknown> {
+        match self {
+            Self::Unknown(unknown) => Some(unknown),
+            _ => self.children().find_map(Self::first_unknown),
         }
     }
 
@@ -116,7 +186,7 @@ impl Data {
                 Some(Self::list(items.into_iter().filter(|it| !it.is_null())))
             }
             (Self::Map { entries, part_of }, _) => {
-                let (mut entries, part_of) = (entries.clone(), part_of.clone());
+                let (mut entries, part_of) = (entries.clone(), *part_of);
                 let entry = Rc::make_mut(&mut entries).entry(step.text()?.to_owned());
                 let slot = entry.or_insert(Self::Null);
                 *slot = slot.with(rest, value)?;
@@ -124,5 +194,17 @@ impl Data {
             }
             _ => None,
         }
+    }
+}
+
+impl From<String> for Data {
+    fn from(text: String) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl From<i64> for Data {
+    fn from(number: i64) -> Self {
+        Self::Number(number.into())
     }
 }

@@ -1,0 +1,129 @@
+//! What is particular to AWS, and which its provider does not check.
+
+mod actions;
+mod containers;
+mod policies;
+mod references;
+
+pub(super) use self::actions::Actions;
+pub(super) use self::references::wanted;
+use super::Linter;
+use crate::base::At;
+use crate::base::code::Code;
+use crate::base::spelling::nearest;
+use crate::evaluate::{Data, HOLE, Outline, json};
+use crate::model::term::Term;
+use crate::schema::FieldSchema;
+
+/// AWS takes no document of nearly this size.
+const MAX_FILE_SIZE: u64 = 1 << 20;
+
+/// Where a document is given.
+#[derive(Clone, Copy)]
+struct Place {
+    at: At,
+    is_secret: bool,
+}
+
+impl Place {
+    /// A word of the document, for a message.
+    fn quote(self, word: &str) -> String {
+        match self.is_secret {
+            true => "in this secret".to_owned(),
+            false => format!("{:?}", String::from_iter(word.chars().take(80))),
+        }
+    }
+
+    fn remedy(self, meant: Option<&str>, otherwise: &str) -> String {
+        let meant = meant.filter(|_| !self.is_secret);
+        meant.map_or_else(
+            || otherwise.to_owned(),
+            |it| format!("did you mean {it:?}?"),
+        )
+    }
+}
+
+impl<'a> Linter<'a> {
+    /// Looks into an argument that may hold a policy or container definitions.
+    pub(super) fn aws_document(&mut self, field: &FieldSchema, term: &'a Term, at: At) {
+        let check = match (field.name, self.type_name()) {
+            ("actions" | "not_actions", "aws_iam_policy_document") => Self::action,
+            ("container_definitions", "aws_ecs_task_definition") => Self::containers,
+            ("content", "aws_organizations_policy" | "aws_organizations_resource_policy") => {
+                Self::policy
+            }
+            (name, _) if name.contains("polic") && field.shape().schema().is_none() => Self::policy,
+            _ => return,
+        };
+        let answer = self.ask(term.unconverted());
+        let is_secret = answer.is_secret || field.sensitive || field.write_only;
+        let place = Place { at, is_secret };
+        for text in one_or_more(&answer.data) {
+            match field.name.ends_with("actions") {
+                true => check(self, text, place),
+                false => self
+                    .document(text)
+                    .iter()
+                    .for_each(|it| check(self, it, place)),
+            }
+        }
+    }
+
+    fn document(&self, text: &Data) -> Option<Data> {
+        match text {
+            Data::Unknown(unknown) => match &unknown.outline {
+                Some(Outline::File(path, is_template)) => self.file(path, *is_template),
+                _ => json::document(text),
+            },
+            _ => json::document(text),
+        }
+    }
+
+    /// The engine says what is wrong with a file that cannot be read.
+    fn file(&self, path: &str, is_template: bool) -> Option<Data> {
+        let path = self.root?.join(path);
+        let is_small = path
+            .metadata()
+            .is_ok_and(|it| it.is_file() && it.len() <= MAX_FILE_SIZE);
+        let text = is_small.then(|| std::fs::read_to_string(path).ok())??;
+        if !is_template {
+            return json::decode(&text);
+        }
+        let mut parts = Some(text.split("${")).filter(|_| !text.contains("%{"))?;
+        let mut outline = parts.next()?.to_owned();
+        for part in parts {
+            outline.push(HOLE);
+            outline += part.split_once('}')?.1;
+        }
+        json::decode(&outline)
+    }
+
+    /// Warns of each key of `object` that is not among the `known`, which are parted by spaces.
+    fn keys(
+        &mut self,
+        object: &Data,
+        known: &str,
+        owner: &str,
+        is_same: fn(&str, &str) -> bool,
+        place: Place,
+    ) {
+        for (key, value) in object.entries().into_iter().flatten() {
+            let known = || known.split_whitespace();
+            if !value.is_null() && !key.contains(HOLE) && !known().any(|it| is_same(it, key)) {
+                let otherwise = format!("use one of {}", Vec::from_iter(known()).join(", "));
+                let message = format!("{owner} has no key {}", place.quote(key));
+                self.warn(
+                    Code::UnknownKey,
+                    place.at,
+                    message,
+                    place.remedy(nearest(key, known()), &otherwise),
+                );
+            }
+        }
+    }
+}
+
+/// AWS takes one value for a list of one.
+fn one_or_more(data: &Data) -> &[Data] {
+    data.items().unwrap_or(std::slice::from_ref(data))
+}
