@@ -3,12 +3,13 @@
 //! Run with `cargo bench -p iac-cli --bench plan_overhead`. It fails if a plan with no changes is
 //! over budget. One with changes starts the providers again to be read, and has none.
 
-use std::path::Path;
+mod common;
+
+use std::fs;
 use std::process::{Command, ExitCode};
 use std::time::{Duration, Instant};
-use std::{env, fs};
 
-use iac_test_support::{Engine, run, target_directory, workspace_root};
+use iac_test_support::{Engine, run, workspace_root};
 
 const BUDGET: Duration = Duration::from_millis(300);
 const ROUNDS: usize = 11;
@@ -20,7 +21,7 @@ fn main() -> ExitCode {
     for engine in Engine::ALL {
         let folder = tempfile::tempdir().unwrap();
         let root = folder.path();
-        let iac = |arguments: &[&str]| cargo_iac(engine, root, arguments);
+        let iac = |arguments: &[&str]| common::cargo_iac(engine, PROVIDERS, root, arguments);
         run(&mut iac(&["new", ".", "--name", "plan-overhead"])).success();
         fs::copy(workspace_root().join("Cargo.lock"), root.join("Cargo.lock")).unwrap();
         run(&mut iac(&["validate"])).success();
@@ -52,19 +53,6 @@ fn main() -> ExitCode {
         eprintln!("a plan with no changes added more than {BUDGET:?}");
     }
     ExitCode::from(u8::from(!within_budget))
-}
-
-/// Through `cargo`, as a user starts it.
-fn cargo_iac(engine: Engine, folder: &Path, arguments: &[&str]) -> Command {
-    let ours = Path::new(env!("CARGO_BIN_EXE_cargo-iac")).with_file_name("");
-    let path = env::var_os("PATH").unwrap();
-    let path = env::join_paths([ours].into_iter().chain(env::split_paths(&path))).unwrap();
-    let mut command = Command::new("cargo");
-    command.arg("iac").args(arguments).current_dir(folder);
-    command.envs(engine.env(PROVIDERS)).env("PATH", path);
-    command.env("IAC_ENGINE", engine.binary());
-    command.env("CARGO_TARGET_DIR", target_directory());
-    command
 }
 
 /// The commands take turns, so that a busy moment slows both.

@@ -82,6 +82,7 @@ fn write_file(path: &Path, text: &str) {
 }
 
 /// The folders whose programs have a warning, or do not build, run or agree with their source.
+/// The warnings of synthesis are printed: each should be a real mistake of the project.
 pub fn prove(all: &[Converted], work: &Path, is_linted: bool) -> Vec<(String, String)> {
     let mut messages = compiler_messages("build", work);
     if is_linted {
@@ -97,6 +98,13 @@ pub fn prove(all: &[Converted], work: &Path, is_linted: bool) -> Vec<(String, St
         );
         if ran.code != Some(0) {
             return Some(ran.stderr);
+        }
+        for warning in ran
+            .stderr
+            .split("\n\n")
+            .filter(|it| it.starts_with("warning"))
+        {
+            println!("{}: {warning}\n", it.folder);
         }
         match it.catalog.compare(root.path()) {
             Ok(differences) => differences

@@ -119,7 +119,7 @@ fn apply(aspects: &mut [Aspect], store: &Arc<Store>) -> Result<(), Diagnostic> {
                 message,
                 remedy,
             )
-            .in_path(records.path(visited)));
+            .in_element(visited, records.path(visited)));
         }
         visit(aspects, Phase::Change, store, visited..count, limit);
         visited = count;

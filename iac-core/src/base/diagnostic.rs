@@ -25,7 +25,9 @@ pub struct Diagnostic {
     code: Box<str>,
     message: Box<str>,
     remedy: Box<str>,
-    path: String,
+    path: Box<str>,
+    /// Elements of different types may have one path.
+    element: Option<usize>,
     notes: Vec<String>,
     location: At,
 }
@@ -97,7 +99,8 @@ impl Diagnostic {
             code: code.into(),
             message: message.into(),
             remedy: remedy.into(),
-            path: String::new(),
+            path: Box::default(),
+            element: None,
             notes: Vec::new(),
             location,
         }
@@ -141,7 +144,17 @@ impl Diagnostic {
     }
 
     pub(crate) fn in_path(self, path: String) -> Self {
+        let path = path.into();
         Self { path, ..self }
+    }
+
+    pub(crate) fn in_element(mut self, element: usize, path: String) -> Self {
+        self.element = Some(element);
+        self.in_path(path)
+    }
+
+    pub(crate) fn element(&self) -> Option<usize> {
+        self.element
     }
 
     pub(crate) fn is_error(&self) -> bool {

@@ -24,7 +24,8 @@ pub(super) fn of_elements(app: &Resolved<'_>, report: &mut Report) {
             let message = format!("a reference cycle: {}", chain(cycle, address));
             let remedy = "one of these must not refer to the next; a condition or provisioner reaches its own resource through its closure";
             report.add(
-                Diagnostic::error(Code::Cycle, at, message, remedy).in_path(records.path(element)),
+                Diagnostic::error(Code::Cycle, at, message, remedy)
+                    .in_element(element, records.path(element)),
             );
         }
     }

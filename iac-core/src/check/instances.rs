@@ -39,7 +39,7 @@ pub(super) fn check(store: &Store, records: &Records, elements: &[usize], report
             search
                 .found
                 .drain(..)
-                .map(|it| it.in_path(records.path(index))),
+                .map(|it| it.in_element(index, records.path(index))),
         );
     }
 }

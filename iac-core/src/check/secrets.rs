@@ -49,7 +49,7 @@ pub(super) fn elements(
             search
                 .found
                 .drain(..)
-                .map(|it| it.in_path(records.path(index))),
+                .map(|it| it.in_element(index, records.path(index))),
         );
     }
 }
@@ -69,7 +69,7 @@ pub(super) fn exports(app: &Resolved<'_>, markings: &Markings, report: &mut Repo
                 "an ephemeral value cannot cross stacks, as it would be kept in state",
                 "open the ephemeral resource, or declare the variable, in each stack that needs it",
             );
-            report.add(error.in_path(app.records.path(export.element)));
+            report.add(error.in_element(export.element, app.records.path(export.element)));
         }
     }
 }

@@ -43,6 +43,11 @@ impl Evaluator<'_> {
                 let value = self.value(value);
                 return self.known(value);
             }
+            ("tostring", [text]) => {
+                let text = self.value(text);
+                let text = self.known(text)?;
+                return self.apply(name, vec![text]);
+            }
             ("file" | "templatefile", [path, ..]) => {
                 if let Form::ProjectPath(path) = path.form() {
                     let file = Outline::File(path.as_ref().into(), name != "file");

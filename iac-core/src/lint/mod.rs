@@ -124,7 +124,7 @@ impl<'a> Linter<'a> {
                 .map(|key| format!("first seen in the instance {key}"));
             let warning = notes.fold(warning, Diagnostic::with_note);
             self.report
-                .add(warning.in_path(self.records.path(self.element)));
+                .add(warning.in_element(self.element, self.records.path(self.element)));
         }
     }
 }

@@ -150,7 +150,7 @@ impl Networks {
             };
             let mut warn = |code, subnet: &Subnet, message: String, remedy: &str| {
                 let warning = Diagnostic::warning(code, subnet.at, message, remedy);
-                report.add(warning.in_path(records.path(subnet.element)));
+                report.add(warning.in_element(subnet.element, records.path(subnet.element)));
             };
             let is_whole = network.has_own_ranges
                 && !network.has_unknown_ranges

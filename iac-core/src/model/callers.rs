@@ -2,6 +2,7 @@
 
 use std::backtrace::Backtrace;
 use std::collections::BTreeMap;
+use std::mem::replace;
 use std::sync::Arc;
 
 use crate::base::At;
@@ -39,13 +40,18 @@ impl Callers {
         let text = self.traces.get(&element).map(ToString::to_string);
         let text = text.unwrap_or_default();
         let lines: Vec<&str> = text.lines().map(str::trim).collect();
+        let mut callee = "";
         let places = lines.windows(2).filter_map(|frame| {
             let (function, place) = (frame[0].split_once(": ")?.1, frame[1].strip_prefix("at ")?);
             let is_library = place.starts_with("/rustc/")
                 || place.contains("/rustlib/")
                 || place.contains("iac-core")
                 || function.trim_start_matches('<').starts_with("iac_core::");
-            (!is_library && place.contains(".rs:")).then(|| place.trim_start_matches("./"))
+            // `#[test]` calls its function from such a closure.
+            let is_harness =
+                function.strip_suffix("::{{closure}}") == Some(replace(&mut callee, function));
+            (!is_library && !is_harness && place.contains(".rs:"))
+                .then(|| place.trim_start_matches("./"))
         });
         let file = at.file().rsplit(['/', '\\']).next().unwrap_or_default();
         let own = format!("{file}:{}:", at.line());

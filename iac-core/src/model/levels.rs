@@ -18,9 +18,9 @@ pub(crate) enum Level {
 /// A level for one code.
 pub(crate) type Setting = Placed<(String, Level)>;
 
-/// What the program has set, by the paths that diagnostics have.
+/// What the program has set, on elements and by the paths of scopes.
 pub(crate) struct Levels {
-    elements: HashMap<String, Vec<Setting>>,
+    elements: HashMap<usize, (String, Vec<Setting>)>,
     scopes: HashMap<String, Vec<Setting>>,
     default: Level,
 }
@@ -33,7 +33,7 @@ impl Levels {
         Self {
             elements: elements
                 .filter(|(_, record)| !record.meta().levels.is_empty())
-                .map(|(index, record)| (records.path(index), record.meta().levels.clone()))
+                .map(|(index, record)| (index, (records.path(index), record.meta().levels.clone())))
                 .collect(),
             scopes: scopes
                 .filter(|(_, scope)| !scope.levels.is_empty() && !scope.retired)
@@ -51,7 +51,8 @@ impl Levels {
         let path = warning.path();
         let outward = std::iter::successors(Some(path), |it| Some(it.rsplit_once('/')?.0));
         let scopes = outward.filter_map(|scope| self.scopes.get(scope));
-        let mut settings = (self.elements.get(path).into_iter().chain(scopes))
+        let own = warning.element().and_then(|it| self.elements.get(&it));
+        let mut settings = (own.map(|it| &it.1).into_iter().chain(scopes))
             .flat_map(|settings| settings.iter().rev());
         let found = settings.find(|setting| setting.value.0 == warning.code());
         found.map_or(self.default, |setting| setting.value.1)
@@ -59,7 +60,8 @@ impl Levels {
 
     /// Every setting with its path, in no order.
     pub fn settings(&self) -> impl Iterator<Item = (&String, &Setting)> {
-        let all = self.elements.iter().chain(&self.scopes);
+        let elements = self.elements.values().map(|(path, all)| (path, all));
+        let all = elements.chain(&self.scopes);
         all.flat_map(|(path, settings)| settings.iter().map(move |setting| (path, setting)))
     }
 }

@@ -306,7 +306,8 @@ impl Records {
     }
 
     pub fn report(&mut self, element: usize, diagnostic: Diagnostic) {
-        self.problems.push(diagnostic.in_path(self.path(element)));
+        self.problems
+            .push(diagnostic.in_element(element, self.path(element)));
     }
 }
 

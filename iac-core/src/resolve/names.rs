@@ -44,7 +44,7 @@ pub(super) fn mistake(records: &Records, element: usize) -> Option<Diagnostic> {
         let first = addresses.collision(element)?;
         Some(collision(records, first, addresses.of(element), at))
     });
-    found.map(|it| it.in_path(records.path(element)))
+    found.map(|it| it.in_element(element, records.path(element)))
 }
 
 fn illegal(id: &str, what: &str, at: At) -> Diagnostic {

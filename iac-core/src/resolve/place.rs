@@ -114,10 +114,10 @@ impl Place {
         if !self.trail.is_empty() {
             message = format!("in `{}`: {message}", self.trail.join("."));
         }
-        let path = match self.element {
-            Some(element) => records.path(element),
-            None => records.stack_scope(self.stack).id.clone(),
-        };
-        level(code, self.at, message, remedy).in_path(path)
+        let diagnostic = level(code, self.at, message, remedy);
+        match self.element {
+            Some(element) => diagnostic.in_element(element, records.path(element)),
+            None => diagnostic.in_path(records.stack_scope(self.stack).id.clone()),
+        }
     }
 }

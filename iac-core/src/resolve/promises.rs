@@ -29,7 +29,7 @@ pub(super) fn check_all(records: &Records, report: &mut Report) {
                 broken(records, element),
                 REMEDY,
             );
-            report.add(error.in_path(records.path(element)));
+            report.add(error.in_element(element, records.path(element)));
         }
     }
 }

@@ -1,7 +1,6 @@
 //! The last word on diagnostics: their levels, and which call of a helper they are about.
 
-use std::collections::{HashMap, HashSet};
-
+use crate::base::At;
 use crate::base::code::{CODES, Code};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::report::Report;
@@ -26,12 +25,15 @@ pub(super) fn report(records: &Records, mut report: Report) -> Report {
             Level::Deny => Some(it.denied()),
         })
         .collect();
-    let notes = callers(records, &kept);
     let mut judged = Report::default();
-    judged.extend(kept.into_iter().map(|it| {
-        let notes = notes.get(it.path()).into_iter().flatten();
-        notes.fold(it, |it, note| it.with_note(note))
-    }));
+    for (position, diagnostic) in kept.into_iter().enumerate() {
+        let own = diagnostic.element().filter(|_| position < MAX_TRACED);
+        let namesake = own.and_then(|it| records.index.addresses.collision(it));
+        let meant = namesake.into_iter().chain(own);
+        let at = diagnostic.location();
+        let notes = meant.filter_map(|element| origin(records, element, at));
+        judged.add(notes.fold(diagnostic, Diagnostic::with_note));
+    }
     judged
 }
 
@@ -56,29 +58,18 @@ fn misspelt_codes(levels: &Levels, report: &Report) -> Vec<Diagnostic> {
     found
 }
 
-/// By path, how the program came to add the elements whose own line does not tell them apart.
-fn callers(records: &Records, diagnostics: &[Diagnostic]) -> HashMap<String, Vec<String>> {
-    let paths = diagnostics.iter().take(MAX_TRACED).map(Diagnostic::path);
-    let paths: HashSet<&str> = paths.collect();
-    let mut notes: HashMap<String, Vec<String>> = HashMap::new();
-    let elements = records.live_elements().take_while(|_| !paths.is_empty());
-    for (index, record) in elements.filter(|(_, it)| records.callers.is_shared(it.at)) {
-        let path = records.path(index);
-        if !paths.contains(path.as_str()) {
-            continue;
-        }
-        let (calls, scope) = (
-            records.callers.of(index, record.at),
-            &records.scopes[record.scope],
-        );
-        let note = match scope.parent {
-            _ if !calls.is_empty() => {
-                format!("added through the call at {}", calls.join(", from "))
-            }
-            Some(_) => format!("added to the scope that is made at {}", scope.at),
-            None => continue,
-        };
-        notes.entry(path).or_default().push(note);
+/// How the program came to add an element, where the `blamed` line does not tell.
+fn origin(records: &Records, element: usize, blamed: At) -> Option<String> {
+    let record = &records.elements[element];
+    let (at, scope) = (record.at, &records.scopes[record.scope]);
+    if !records.callers.is_shared(at) {
+        let is_elsewhere = at.file() != blamed.file() || blamed.line() < at.line();
+        return is_elsewhere.then(|| format!("added at {at}"));
     }
-    notes
+    match records.callers.of(element, at).join(", from ") {
+        calls if !calls.is_empty() => Some(format!("added through the call at {calls}")),
+        _ => scope
+            .parent
+            .map(|_| format!("added to the scope that is made at {}", scope.at)),
+    }
 }

@@ -90,7 +90,7 @@ fn documents(app: &Resolved<'_>, scope: usize) -> Result<String> {
         errors.extend(
             found
                 .into_iter()
-                .map(|it| it.in_path(records.path(element))),
+                .map(|it| it.in_element(element, records.path(element))),
         );
     }
     let overrides = &records.stacks[records.scopes[scope].stack].overrides;

@@ -26,6 +26,7 @@ mod readme {}
 pages! {
     architecture = "architecture.md",
     cdktf = "cdktf.md",
+    checks = "checks.md",
     cli = "cli.md",
     contributing = "contributing.md",
     convert = "convert.md",

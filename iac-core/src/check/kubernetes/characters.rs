@@ -31,7 +31,7 @@ pub(super) fn check(
         let mut push = |part| pending.push((part, at));
         match term.form() {
             Form::Text(text) => {
-                let found = refusal(text, at).map(|it| it.in_path(records.path(index)));
+                let found = refusal(text, at).map(|it| it.in_element(index, records.path(index)));
                 report.extend(found);
             }
             Form::Struct(body) => {

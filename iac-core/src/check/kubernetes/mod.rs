@@ -113,7 +113,7 @@ pub(super) fn manifests(
                 "the object has no `metadata.name`",
                 remedy,
             );
-            report.add(error.in_path(records.path(index)));
+            report.add(error.in_element(index, records.path(index)));
         }
         unknown_maps(records, index, &record.value, record.at, report);
         if audience == Audience::Engine {
@@ -185,7 +185,7 @@ fn unknown_maps(records: &Records, element: usize, value: &Term, at: At, report:
                 let remedy = format!("use `{name}_input()`, which gives the configured ones");
                 report.add(
                     Diagnostic::warning(Code::UnknownAtPlan, at, message, remedy)
-                        .in_path(records.path(element)),
+                        .in_element(element, records.path(element)),
                 );
             }
         }
@@ -218,7 +218,7 @@ fn cluster_made_too_late(
             let remedy = "create the cluster in one stack and its objects in another";
             return Some(
                 Diagnostic::warning(Code::UnknownAtPlan, at, message, remedy)
-                    .in_path(records.path(provider)),
+                    .in_element(provider, records.path(provider)),
             );
         }
         pending.extend(app.edges[element].iter().map(|(next, _)| (*next, at)));
