@@ -6,6 +6,7 @@ use std::panic::Location;
 use serde::Serialize;
 
 use super::At;
+use super::code::Code;
 
 /// A result whose error is a list of [`Diagnostic`]s.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -17,13 +18,17 @@ pub struct Error {
     diagnostics: Vec<Diagnostic>,
 }
 
-/// One mistake or warning: what, where, and how to fix it. It never quotes a configured value.
+/// One mistake or warning: what, where, and how to fix it. It never quotes a secret.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     severity: Severity,
-    message: String,
-    remedy: String,
-    path: String,
+    code: Box<str>,
+    message: Box<str>,
+    remedy: Box<str>,
+    path: Box<str>,
+    /// Elements of different types may have one path.
+    element: Option<usize>,
+    notes: Vec<String>,
     location: At,
 }
 
@@ -82,33 +87,74 @@ impl fmt::Debug for Error {
 impl std::error::Error for Error {}
 
 impl Diagnostic {
-    pub(crate) fn error(
+    pub(crate) fn new(
+        severity: Severity,
+        code: String,
         location: At,
-        message: impl Into<String>,
-        remedy: impl Into<String>,
+        message: String,
+        remedy: String,
     ) -> Self {
         Self {
-            severity: Severity::Error,
+            severity,
+            code: code.into(),
             message: message.into(),
             remedy: remedy.into(),
-            path: String::new(),
+            path: Box::default(),
+            element: None,
+            notes: Vec::new(),
             location,
         }
     }
 
+    pub(crate) fn error(
+        code: Code,
+        location: At,
+        message: impl Into<String>,
+        remedy: impl Into<String>,
+    ) -> Self {
+        let (code, message) = (code.name().to_owned(), message.into());
+        Self::new(Severity::Error, code, location, message, remedy.into())
+    }
+
     pub(crate) fn warning(
+        code: Code,
         location: At,
         message: impl Into<String>,
         remedy: impl Into<String>,
     ) -> Self {
         Self {
             severity: Severity::Warning,
-            ..Self::error(location, message, remedy)
+            ..Self::error(code, location, message, remedy)
         }
     }
 
+    /// This warning as an error.
+    pub(crate) fn denied(mut self) -> Self {
+        self.severity = Severity::Error;
+        let code = &self.code;
+        let note = format!(
+            "this warning is denied; if it is wrong, call `allow({code:?})` on the element or its scope"
+        );
+        self.with_note(note)
+    }
+
+    pub(crate) fn with_note(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
+    }
+
     pub(crate) fn in_path(self, path: String) -> Self {
+        let path = path.into();
         Self { path, ..self }
+    }
+
+    pub(crate) fn in_element(mut self, element: usize, path: String) -> Self {
+        self.element = Some(element);
+        self.in_path(path)
+    }
+
+    pub(crate) fn element(&self) -> Option<usize> {
+        self.element
     }
 
     pub(crate) fn is_error(&self) -> bool {
@@ -118,6 +164,16 @@ impl Diagnostic {
     /// Whether it stops synthesis.
     pub fn severity(&self) -> Severity {
         self.severity
+    }
+
+    /// Its kind, such as `duplicate-id`, which stays the same in every release.
+    pub fn code(&self) -> &str {
+        &self.code
+    }
+
+    /// Further facts, such as the call through which a helper added the element.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     /// What is wrong.
@@ -149,7 +205,9 @@ impl fmt::Display for Diagnostic {
             "{severity}: {}\n  --> {}",
             self.message, self.location
         )?;
-        for (label, text) in [("in", &self.path), ("help", &self.remedy)] {
+        let lines = [("in", self.path()), ("help", self.remedy())].into_iter();
+        let notes = self.notes.iter().map(|note| ("note", note.as_str()));
+        for (label, text) in lines.chain(notes).chain([("code", self.code())]) {
             if !text.is_empty() {
                 write!(formatter, "\n   = {label}: {text}")?;
             }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::base::At;
+use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::document::{Str, Syntax};
 use crate::model::store::Records;
@@ -105,17 +106,18 @@ impl Place {
     pub fn diagnostic(
         &self,
         records: &Records,
-        level: fn(At, String, String) -> Diagnostic,
+        level: fn(Code, At, String, String) -> Diagnostic,
+        code: Code,
         mut message: String,
         remedy: String,
     ) -> Diagnostic {
         if !self.trail.is_empty() {
             message = format!("in `{}`: {message}", self.trail.join("."));
         }
-        let path = match self.element {
-            Some(element) => records.path(element),
-            None => records.stack_scope(self.stack).id.clone(),
-        };
-        level(self.at, message, remedy).in_path(path)
+        let diagnostic = level(code, self.at, message, remedy);
+        match self.element {
+            Some(element) => diagnostic.in_element(element, records.path(element)),
+            None => diagnostic.in_path(records.stack_scope(self.stack).id.clone()),
+        }
     }
 }

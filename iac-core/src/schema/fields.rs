@@ -1,6 +1,8 @@
 //! A derived struct and its fields.
 
-use super::Shape;
+use std::sync::OnceLock;
+
+use super::{Rules, Shape};
 
 /// A derived struct.
 #[allow(unnameable_types, reason = "only generated code uses it")]
@@ -9,16 +11,38 @@ pub struct Schema {
     pub(crate) fields: &'static [FieldSchema],
     /// One of iac's own crates has it, so a provider that has it marks its sensitive fields too.
     pub(crate) is_bundled: bool,
+    related: OnceLock<Vec<(u16, &'static Rules)>>,
 }
 
 /// For the elements that are not structs.
-pub(crate) static NO_FIELDS: Schema = Schema {
-    name: "",
-    fields: &[],
-    is_bundled: true,
-};
+pub(crate) static NO_FIELDS: Schema = Schema::new("", &[], true);
 
 impl Schema {
+    pub(crate) const fn new(
+        name: &'static str,
+        fields: &'static [FieldSchema],
+        is_bundled: bool,
+    ) -> Self {
+        Self {
+            name,
+            fields,
+            is_bundled,
+            related: OnceLock::new(),
+        }
+    }
+
+    /// The fields whose rules name other fields.
+    pub(crate) fn related_fields(&self) -> &[(u16, &'static Rules)] {
+        self.related.get_or_init(|| {
+            let ruled = self
+                .indexed()
+                .filter_map(|(index, field)| Some((index, field.rules()?)));
+            ruled
+                .filter(|(_, it)| !it.conflicts_with.is_empty() || !it.exactly_one_of.is_empty())
+                .collect()
+        })
+    }
+
     /// The same for the same struct, and for no other.
     pub(crate) fn id(&self) -> usize {
         std::ptr::from_ref(self).addr()
@@ -74,6 +98,9 @@ pub(crate) struct FieldSchema {
     pub sensitive: bool,
     pub write_only: bool,
     pub stated: Stated,
+    /// JSON, or empty.
+    written_rules: &'static str,
+    rules: OnceLock<Option<Box<Rules>>>,
 }
 
 /// What a field says for a variable, or for a part of a variable's type.
@@ -103,7 +130,12 @@ impl Stated {
 
 impl FieldSchema {
     /// From the derive's description: flags, a colon and the name, as in `block max=3 :rule`.
+    /// Any [`Rules`] come first, on a line of their own.
     pub(crate) fn new(description: &'static str, shape: fn() -> Shape) -> Self {
+        let ruled = description
+            .starts_with('{')
+            .then(|| description.split_once('\n'));
+        let (written_rules, description) = ruled.flatten().unwrap_or(("", description));
         let (flags, name) = description.split_once(':').unwrap_or(("", description));
         let has = |flag| flags.split(' ').any(|word| word == flag);
         let bound = |key| {
@@ -125,6 +157,16 @@ impl FieldSchema {
             sensitive: has("sensitive"),
             write_only: has("write_only"),
             stated: Stated::NOTHING,
+            written_rules,
+            rules: OnceLock::new(),
+        }
+    }
+
+    pub(crate) fn rules(&self) -> Option<&Rules> {
+        let read = || serde_json::from_str(self.written_rules).ok();
+        match self.written_rules.is_empty() {
+            true => None,
+            false => self.rules.get_or_init(read).as_deref(),
         }
     }
 

@@ -1,18 +1,34 @@
 //! The stages from the records to checked documents. Each runs once, in this order:
-//! resolve, mark secrets, assemble, check.
+//! resolve, mark secrets, assemble, check, lint.
 
 use std::sync::Arc;
 
+use super::judge;
 use crate::base::diagnostic::Result;
 use crate::base::report::Report;
 use crate::check::{self, Audience};
 use crate::document::{Document, Origin};
-use crate::marks;
 use crate::model::store::{Records, Store};
 use crate::resolve::{self, Resolved};
 use crate::schema::NodeKind;
+use crate::{lint, marks};
 
 pub(crate) fn app<'a>(
+    store: &'a Arc<Store>,
+    records: &'a Records,
+    audience: Audience,
+) -> (Resolved<'a>, Report) {
+    let (resolved, mut report) = checked(store, records, audience);
+    report.merge(lint::app(
+        store,
+        records,
+        resolved.root.as_deref().ok(),
+        audience,
+    ));
+    (resolved, judge::report(records, report))
+}
+
+fn checked<'a>(
     store: &'a Arc<Store>,
     records: &'a Records,
     audience: Audience,
@@ -51,7 +67,7 @@ pub(super) fn element(store: &Arc<Store>, records: &Records, index: usize) -> Re
 }
 
 fn element_of_app(store: &Arc<Store>, records: &Records, index: usize) -> (Document, Report) {
-    let (mut resolved, report) = app(store, records, Audience::Engine);
+    let (mut resolved, report) = checked(store, records, Audience::Engine);
     let mut document = resolved.documents.swap_remove(records.stack_of(index));
     let record = &records.elements[index];
     let is_own = |origin: &Origin| match record.kind() {

@@ -6,6 +6,7 @@ pub(crate) mod compile;
 mod departed;
 mod describe;
 mod files;
+mod judge;
 mod remember;
 mod secrets;
 mod setters;
@@ -25,6 +26,7 @@ use crate::base::{At, Format};
 use crate::check::Audience;
 use crate::ledger::Current;
 use crate::model::asset::Snapshot;
+use crate::model::levels::{Level, Levels};
 use crate::model::settings;
 use crate::model::store::{Records, Store};
 use crate::print::print;
@@ -79,6 +81,7 @@ pub(crate) struct Prepared {
     stacks: Vec<Written>,
     setters: Vec<Vec<Setter>>,
     program: Vec<Current>,
+    levels: Levels,
     warnings: Vec<Diagnostic>,
 }
 
@@ -103,6 +106,7 @@ pub(crate) fn prepare(store: &Arc<Store>, records: &Records, at: At) -> Result<P
         stacks: order.iter().map(describe).collect(),
         setters: tables.tables,
         program: remember::program(&resolved, &order),
+        levels: Levels::of(records),
         root,
         warnings,
     })
@@ -116,9 +120,12 @@ impl Prepared {
             stacks,
             setters,
             program,
+            levels,
             mut warnings,
         } = self;
         let manifest = write::all(&root, stacks, setters, &program, &mut warnings, at)?;
+        // What writing finds cannot be denied, since it comes too late to stop anything.
+        warnings.retain(|warning| levels.level(warning) != Level::Allow);
         for warning in &warnings {
             use std::io::Write;
             // A closed standard error is no reason to fail.

@@ -1,20 +1,17 @@
 //! Kubernetes kinds as plain YAML. No engine runs, so references are followed here.
 
-mod data;
-mod evaluate;
-mod functions;
 mod print;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use self::data::{Data, Unknown};
-use self::evaluate::Evaluator;
+use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::manifest::YAML_VARIABLE;
 use crate::base::report::Report;
 use crate::base::{At, graph};
 use crate::check::Audience;
+use crate::evaluate::{Data, Evaluator};
 use crate::model::meta::Override;
 use crate::model::settings;
 use crate::model::store::{Record, Records, Store};
@@ -48,7 +45,7 @@ pub(crate) fn write_if_asked(store: &Arc<Store>, records: &Records, at: At) -> R
     if let Err(cause) = std::fs::write(&path, texts.join("---\n")) {
         let message = format!("cannot write {}: {cause}", path.display());
         let remedy = format!("set {YAML_VARIABLE} to a file in a folder that exists");
-        report.add(Diagnostic::error(at, message, remedy));
+        report.add(Diagnostic::error(Code::CannotWrite, at, message, remedy));
     }
     report.finish().map(drop)
 }
@@ -71,8 +68,7 @@ fn documents(app: &Resolved<'_>, scope: usize) -> Result<String> {
         first.unwrap_or(FIRST_KINDS.len())
     });
 
-    let mut evaluator = Evaluator::new(records);
-    order.iter().for_each(|element| evaluator.element(*element));
+    let mut evaluator = Evaluator::exhaustive(app.store, records, &order);
     let (mut documents, mut errors) = (Vec::new(), Report::default());
     for element in wanted {
         let record = &records.elements[element];
@@ -94,7 +90,7 @@ fn documents(app: &Resolved<'_>, scope: usize) -> Result<String> {
         errors.extend(
             found
                 .into_iter()
-                .map(|it| it.in_path(records.path(element))),
+                .map(|it| it.in_element(element, records.path(element))),
         );
     }
     let overrides = &records.stacks[records.scopes[scope].stack].overrides;
@@ -106,7 +102,12 @@ fn documents(app: &Resolved<'_>, scope: usize) -> Result<String> {
     };
     errors.extend(overrides.iter().filter(is_of_resources).map(|it| {
         let remedy = "call `add_override(\"manifest...\", ..)` on the object itself";
-        Diagnostic::error(it.at, "a stack's override does not reach YAML", remedy)
+        Diagnostic::error(
+            Code::NotYaml,
+            it.at,
+            "a stack's override does not reach YAML",
+            remedy,
+        )
     }));
     errors.finish()?;
     Ok(documents.join("---\n"))
@@ -125,7 +126,8 @@ fn find_unknown<'a>(
     let children: Vec<(&str, &Data)> = match data {
         Data::List { items, .. } => items.iter().map(|item| ("", item)).collect(),
         Data::Map { entries, .. } => keyed(entries),
-        Data::Unknown(Unknown { what, at }) => {
+        Data::Unknown(unknown) => {
+            let (what, at) = (&unknown.what, unknown.at);
             let names: Vec<_> = trail.iter().copied().filter(|it| !it.is_empty()).collect();
             let place = match names.is_empty() {
                 true => String::new(),
@@ -134,7 +136,7 @@ fn find_unknown<'a>(
             let message = format!("{place}YAML cannot hold {what}");
             let remedy =
                 "use a value that is written in the program, or apply this object with the engine";
-            found.push(Diagnostic::error(at, message, remedy));
+            found.push(Diagnostic::error(Code::NotYaml, at, message, remedy));
             Vec::new()
         }
         _ => Vec::new(),
@@ -157,7 +159,7 @@ fn too_large(record: &Record) -> Diagnostic {
     let message = format!(
         "the object has more than {MAX_VALUES} values, or is more than {MAX_DEPTH} levels deep"
     );
-    Diagnostic::error(record.at, message, "split it into several")
+    Diagnostic::error(Code::NotYaml, record.at, message, "split it into several")
 }
 
 /// An object of the cluster that is no kind would be missed without a word.
@@ -167,6 +169,7 @@ fn left_out(record: &Record) -> Option<Diagnostic> {
         .filter(|it| it.kind == NodeKind::Resource)?;
     info.name.starts_with("kubernetes_").then(|| {
         Diagnostic::error(
+            Code::NotYaml,
             record.at,
             format!(
                 "`{}` is one of the provider's own types, which have no YAML",

@@ -6,6 +6,7 @@
 use std::collections::HashSet;
 
 use crate::base::At;
+use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::report::Report;
 use crate::model::store::{Records, Store, What};
@@ -30,7 +31,7 @@ pub(super) fn check(
         let mut push = |part| pending.push((part, at));
         match term.form() {
             Form::Text(text) => {
-                let found = refusal(text, at).map(|it| it.in_path(records.path(index)));
+                let found = refusal(text, at).map(|it| it.in_element(index, records.path(index)));
                 report.extend(found);
             }
             Form::Struct(body) => {
@@ -70,6 +71,7 @@ fn refusal(text: &str, at: At) -> Option<Diagnostic> {
     };
     let code = u32::from(character);
     Some(Diagnostic::error(
+        Code::InvalidManifest,
         at,
         format!("`kubernetes_manifest` cannot send U+{code:04X}: the server would {outcome}"),
         "remove it, encode the text with `func::base64encode`, or use one of the provider's own \
