@@ -120,6 +120,25 @@ fn every_template_builds_and_is_valid() {
 }
 
 #[test]
+fn a_new_project_denies_warnings_and_a_flag_does_for_any_other() {
+    let site = Site::new(Engine::Tofu);
+    site.create("denying", "local");
+    let slip = "stack.output(\"slip\", format!(\"{:?}\", Expr::from(true)));\napp.synth()";
+    let program = site.read("src/main.rs").replace("app.synth()", slip);
+    site.write("src/main.rs", &program);
+    let failed = run(&mut site.command("plan --json")).failure().json();
+    assert_eq!(failed["error"]["diagnostics"][1]["code"], "debug-text");
+
+    site.write("src/main.rs", program.replace(".deny_warnings()", ""));
+    run(&mut site.command("synth"))
+        .success()
+        .says("code: debug-text");
+    run(&mut site.command("synth --deny-warnings"))
+        .failure()
+        .says("is denied");
+}
+
+#[test]
 fn new_keeps_what_exists_and_refuses_bad_names() {
     let site = Site::new(Engine::Tofu);
     site.write("taken/src/main.rs", "mine");

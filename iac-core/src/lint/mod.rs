@@ -38,8 +38,8 @@ struct Linter<'a> {
     trail: Vec<&'static str>,
     /// The engine is sure to evaluate the current value.
     is_sure: bool,
-    /// A secret decides the values of the loops in scope.
-    is_in_secret_loop: bool,
+    /// The current value is part of a secret, or a secret decides the loops around it.
+    is_in_secret: bool,
     /// How many more rounds of loops the current element gets.
     rounds_left: usize,
     /// What was said of the current element, so that a loop says it once.
@@ -68,7 +68,7 @@ pub(crate) fn app(
         instance: None,
         trail: Vec::new(),
         is_sure: true,
-        is_in_secret_loop: false,
+        is_in_secret: false,
         rounds_left: 0,
         said: HashSet::new(),
         types: references::types(records),
@@ -106,7 +106,7 @@ impl<'a> Linter<'a> {
             .take()
             .filter(|it| std::ptr::eq(it.0, term));
         let mut answer = earlier.map_or_else(|| self.evaluator.ask(term), |it| it.1);
-        answer.is_secret |= self.is_in_secret_loop;
+        answer.is_secret |= self.is_in_secret;
         self.last_answer = Some((term, answer.clone()));
         answer
     }

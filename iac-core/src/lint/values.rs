@@ -7,7 +7,7 @@ use crate::base::spelling::nearest;
 use crate::evaluate::network::Cidr;
 use crate::evaluate::{Data, json};
 use crate::model::term::Term;
-use crate::schema::{FieldSchema, Rules, TextFormat};
+use crate::schema::{Rules, TextFormat};
 
 /// A remedy lists no more values than this.
 const MAX_LISTED: usize = 12;
@@ -16,19 +16,18 @@ const MAX_LISTED: usize = 12;
 type Breach = (Code, String, String);
 
 impl<'a> Linter<'a> {
-    pub(super) fn value(&mut self, field: &FieldSchema, rules: &Rules, term: &'a Term, at: At) {
+    pub(super) fn value(&mut self, rules: &Rules, term: &'a Term, at: At) {
         if !rules.concern_the_value() {
             return;
         }
         let answer = self.ask(term.unconverted());
-        let is_secret = answer.is_secret || field.sensitive || field.write_only;
         let subject = if answer.data.text().is_some() {
             "the value"
         } else {
             "each item"
         };
         for scalar in std::iter::once(&answer.data).chain(answer.data.children()) {
-            if let Some((code, demand, remedy)) = breach(rules, scalar, is_secret) {
+            if let Some((code, demand, remedy)) = breach(rules, scalar, answer.is_secret) {
                 self.warn(code, at, format!("{subject} must be {demand}"), remedy);
             }
         }

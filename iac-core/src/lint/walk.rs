@@ -19,6 +19,8 @@ impl<'a> Linter<'a> {
         (self.element, self.is_sure, self.rounds_left) = (index, true, MAX_ROUNDS);
         self.said.clear();
         let record = self.record();
+        self.is_in_secret =
+            matches!(&record.what, What::Variable(it) | What::Output(it) if it.sensitive);
         if let What::Variable(declaration) = &record.what
             && let Some(default) = &declaration.default
         {
@@ -61,20 +63,18 @@ impl<'a> Linter<'a> {
         is_secret: bool,
         mut work: impl FnMut(&mut Self, &Data),
     ) {
-        let outer = self.is_in_secret_loop;
-        self.is_in_secret_loop |= is_secret;
         for round in rounds {
             self.rounds_left = self.rounds_left.saturating_sub(1);
             let key = round.0.clone();
             self.last_answer = None;
             self.evaluator.enter(variables, round);
-            work(self, &key);
+            self.secretly(is_secret, |linter| work(linter, &key));
             self.evaluator.leave();
             if self.rounds_left == 0 {
                 break;
             }
         }
-        (self.is_in_secret_loop, self.last_answer) = (outer, None);
+        self.last_answer = None;
     }
 
     /// Runs `work` on what the engine may never evaluate.
@@ -82,6 +82,13 @@ impl<'a> Linter<'a> {
         let outer = replace(&mut self.is_sure, false);
         work(self);
         self.is_sure = outer;
+    }
+
+    fn secretly(&mut self, is_secret: bool, work: impl FnOnce(&mut Self)) {
+        let outer = self.is_in_secret;
+        self.is_in_secret |= is_secret;
+        work(self);
+        self.is_in_secret = outer;
     }
 
     fn visit(&mut self, term: &'a Term, at: At) {
@@ -98,7 +105,7 @@ impl<'a> Linter<'a> {
                 if call.name.starts_with("cidr") || call.name == "jsondecode" {
                     self.failing_call(term, call.name, at);
                 }
-                self.children(term, at);
+                self.secretly(call.name == "sensitive", |it| it.children(term, at));
             }
             Form::Binary(Operator::And | Operator::Or, _)
             | Form::Fallback { .. }
@@ -176,8 +183,10 @@ impl<'a> Linter<'a> {
             }
             let at = entry.at.unwrap_or(at);
             self.trail.push(field.name);
-            self.argument(field, entry, at);
-            self.visit(&entry.value, at);
+            self.secretly(field.sensitive || field.write_only, |linter| {
+                linter.argument(field, entry, at);
+                linter.visit(&entry.value, at);
+            });
             self.trail.pop();
         }
     }
@@ -197,7 +206,7 @@ impl<'a> Linter<'a> {
         }
         let is_wrong = entry.value.has_reference() && self.reference(field, &entry.value, at);
         if let Some(rules) = field.rules().filter(|_| !is_wrong) {
-            self.value(field, rules, &entry.value, at);
+            self.value(rules, &entry.value, at);
         }
         if self.type_name().starts_with("aws_") {
             self.aws_document(field, &entry.value, at);

@@ -56,7 +56,7 @@ impl<'a> Linter<'a> {
             _ => return,
         };
         let answer = self.ask(term.unconverted());
-        let is_secret = answer.is_secret || field.sensitive || field.write_only;
+        let is_secret = answer.is_secret;
         let place = Place { at, is_secret };
         for text in one_or_more(&answer.data) {
             match field.name.ends_with("actions") {

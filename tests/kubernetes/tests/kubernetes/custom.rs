@@ -41,6 +41,15 @@ fn note_definition(stack: &Stack) {
 }
 
 #[test]
+fn a_definition_beside_its_object_is_warned_of() {
+    let stack = App::new().deny_warnings().stack("main");
+    note_definition(&stack);
+    stack.add("a", Note::builder().metadata(|m| m.name("a")).text("a"));
+    let error = stack.to_json().unwrap_err();
+    assert_eq!(error.diagnostics()[0].code(), "unknown-at-plan");
+}
+
+#[test]
 fn custom_kinds_apply_and_the_bundled_ones_match_the_server() {
     let (cluster, root) = (Cluster::start(), tempfile::tempdir().unwrap());
     every_served_kind_is_bundled(&cluster);

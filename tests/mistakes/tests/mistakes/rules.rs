@@ -172,6 +172,15 @@ fn a_secret_is_not_quoted_and_nor_is_what_it_is_near() {
 }
 
 #[test]
+fn a_part_of_a_secret_is_not_quoted_either() {
+    let said = warns("not-allowed", "in `size`", |stack| {
+        stack.local("a", func::sensitive(Server::builder().size("lagre")));
+        preceding_line()
+    });
+    assert!(!said.contains("did you"), "{said}");
+}
+
+#[test]
 fn values_of_any_size_or_depth_are_given_up_on() {
     is_quiet(|stack| {
         let chain = (0..5_000).fold(Expr::from("huge"), |last, i| {
