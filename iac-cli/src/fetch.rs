@@ -3,8 +3,9 @@
 use std::cell::RefCell;
 use std::path::PathBuf;
 use std::process::{Command, Output, Stdio};
-use std::{env, fs};
+use std::{env, fs, io};
 
+use iac_codegen::{Files, ProviderGenerator, RuleCounts};
 use iac_convert::Registry;
 use iac_engine::Engine;
 use serde_json::{Value, json};
@@ -46,6 +47,28 @@ impl Scratch {
         ))
     }
 
+    /// Generates the types of the provider that was fetched from `source`, with its rules.
+    pub fn probe(
+        &self,
+        generator: &ProviderGenerator,
+        source: &str,
+        name: &str,
+    ) -> Result<(Files, RuleCounts)> {
+        // The probes call it by its name. The lock file still holds the version.
+        let requirement = json!({ name: { "source": source } });
+        self.configure(&json!({ "terraform": { "required_providers": requirement } }))?;
+        let validate = || {
+            let output = self.command(&["validate", "-json"]).output()?;
+            match output.stdout.is_empty() {
+                true => Err(io::Error::other(
+                    String::from_utf8_lossy(&output.stderr).trim(),
+                )),
+                false => Ok(output.stdout),
+            }
+        };
+        Ok(generator.generate_with_rules(self.folder.path(), validate)?)
+    }
+
     /// The module's folder, which lasts as long as `self`, and the version that the engine chose.
     pub fn module(&self, source: &str, version: Option<&str>) -> Result<(PathBuf, Option<String>)> {
         self.configure(&json!({ "module": { "wanted": with_version(source, version) } }))?;
@@ -82,7 +105,13 @@ impl Scratch {
     }
 
     fn output(&self, words: &[&str], source: &str) -> Result<Output> {
-        Command::new(self.engine.path())
+        let output = self.command(words).output();
+        output.map_err(|error| failed(source, &error.to_string()))
+    }
+
+    fn command(&self, words: &[&str]) -> Command {
+        let mut command = Command::new(self.engine.path());
+        command
             .args(words)
             .arg("-no-color")
             .current_dir(self.folder.path())
@@ -92,9 +121,9 @@ impl Scratch {
             // These may name the project's backend or its files.
             .env_remove("TF_CLI_ARGS")
             .env_remove("TF_CLI_ARGS_init")
-            .stdin(Stdio::null())
-            .output()
-            .map_err(|error| failed(source, &error.to_string()))
+            .env_remove("TF_CLI_ARGS_validate")
+            .stdin(Stdio::null());
+        command
     }
 }
 

@@ -24,7 +24,9 @@ mod kubernetes;
 mod module;
 #[doc(hidden)]
 pub mod outline;
+mod probe;
 mod provider;
+mod rule;
 mod rust;
 mod shape;
 mod text;
@@ -35,4 +37,4 @@ pub use kubernetes::KubernetesGenerator;
 #[doc(hidden)]
 pub use kubernetes::{catalog, manifests};
 pub use module::ModuleGenerator;
-pub use provider::ProviderGenerator;
+pub use provider::{ProviderGenerator, RuleCounts};

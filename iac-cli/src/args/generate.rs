@@ -26,6 +26,9 @@ pub enum Input {
     Provider {
         /// Such as hashicorp/tls, or hashicorp/tls@4.3.0
         source: String,
+        /// Also learn its allowed values, ranges and conflicts, by having it validate junk
+        #[arg(long)]
+        rules: bool,
         #[command(flatten)]
         choice: Choice,
     },

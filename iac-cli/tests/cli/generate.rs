@@ -108,6 +108,25 @@ fn generated_types_build_and_deploy() {
 }
 
 #[test]
+fn a_providers_rules_are_learnt_on_request() {
+    let site = Site::new(Engine::Tofu);
+    site.write("app/notes.txt", "");
+    let iac = |flags: &str| {
+        let words =
+            format!("generate provider hashicorp/random -t random_password --out random {flags}");
+        run(site.command(words.trim()).current_dir(site.path("app")))
+    };
+    iac("--rules").success().says("fields have a rule");
+    let module = std::fs::read_to_string(site.path("app/random/password.rs")).unwrap();
+    assert!(
+        module.contains("#[tf(required, range = 1.., whole)]"),
+        "{module}"
+    );
+    iac("--rules --check").success();
+    iac("--check").failure().says("is not up to date");
+}
+
+#[test]
 fn custom_resources_are_generated_and_a_broken_file_is_named() {
     let crd = "apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition

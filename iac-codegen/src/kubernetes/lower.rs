@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::KubernetesGenerator;
 use super::catalog::{Catalog, KindEntry, Member, Shape};
+use super::rules::Loosest;
 use super::schema::{Definition, OBJECT_META, Property, Schema};
+use crate::rule::Rule;
 use crate::rust::doc;
 use crate::rust::model::{Field, Item, Struct, Type, key_value};
 use crate::rust::names::{self, Namespace};
@@ -30,6 +32,7 @@ pub(super) struct Lowering<'a> {
     catalog: &'a mut Catalog,
     /// The unnamed objects of the current definition. A CRD spells each out wherever it is used.
     shapes: HashMap<(&'a [Property], bool), String>,
+    rules: Loosest<'a>,
 }
 
 /// The struct that a field is in.
@@ -57,12 +60,21 @@ impl<'a> Lowering<'a> {
             items: Vec::new(),
             catalog,
             shapes: HashMap::new(),
+            rules: Loosest::default(),
         }
     }
 
     pub fn items(mut self, members: &[&'a Definition]) -> Vec<Item> {
         for definition in members {
             self.shapes.clear();
+            self.rules = Loosest::default();
+            self.rules
+                .add(&definition.schema, definition.kind.is_some());
+            let references = definition.schema.references().into_iter();
+            for id in references.filter(|id| !self.placed.contains_key(id)) {
+                self.rules
+                    .add(self.target(id).unwrap_or(&Schema::Any), false);
+            }
             self.definition(definition);
         }
         self.items
@@ -125,8 +137,12 @@ impl<'a> Lowering<'a> {
         if names.iter().any(|name| name.contains('_')) {
             attributes.push(key_value("rename_all", "camelCase"));
         }
-        let fields = names.into_iter().zip(properties);
-        let fields = fields.map(|(name, property)| self.field(owner, name, property));
+        let fields = names
+            .into_iter()
+            .zip(properties)
+            .zip(self.rules.of(properties));
+        let fields =
+            fields.map(|((name, property), rule)| self.field(owner, name, property, &rule));
         let item = Struct {
             name: owner.name.to_owned(),
             doc,
@@ -137,7 +153,13 @@ impl<'a> Lowering<'a> {
         self.items.insert(position, Item::Struct(item));
     }
 
-    fn field(&mut self, mut owner: Owner<'_>, name: String, property: &'a Property) -> Field {
+    fn field(
+        &mut self,
+        mut owner: Owner<'_>,
+        name: String,
+        property: &'a Property,
+        rule: &Rule,
+    ) -> Field {
         owner.is_settable &= !(owner.is_kind && property.name == "status");
         let mut ty = self.ty(owner, &property.name, &property.schema, 0);
         let mut is_required = property.is_required && owner.is_settable;
@@ -174,16 +196,23 @@ impl<'a> Lowering<'a> {
             attributes.push(key_value("rename", &property.name));
         }
         let choices: Vec<_> = property.choices.iter().map(|it| doc::code(it)).collect();
-        let title = match choices.is_empty() {
+        // A rule says what is allowed. The values of a field that is only read are still worth knowing.
+        let has_list = owner.is_settable && !rule.one_of.is_empty();
+        let title = match choices.is_empty() || has_list {
             true => doc::code(&property.name),
             false => format!("{}: {}", doc::code(&property.name), choices.join(", ")),
         };
-        Field {
+        let is_number = *ty.innermost() != Type::String;
+        let mut field = Field {
             name,
             doc: self.doc(&title, &property.description),
             attributes,
             ty: if is_required { ty } else { ty.optional() },
+        };
+        if owner.is_settable {
+            rule.write(&mut field, is_number);
         }
+        field
     }
 
     /// `hops` counts the definitions passed that are no struct: only they can go round forever.

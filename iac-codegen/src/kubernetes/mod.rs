@@ -6,6 +6,7 @@ mod input;
 mod lower;
 pub mod manifests;
 mod openapi;
+mod rules;
 mod schema;
 mod tree;
 

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::input::{Node, Result};
+use super::rules;
 use super::schema::{Definition, Dialect, Kind, Schema, reversed};
 
 const IDENTITY: &str = "x-kubernetes-group-version-kind";
@@ -39,6 +40,9 @@ pub(super) fn definitions(document: &Node) -> Result<Vec<(Definition, usize)>> {
         let kind = kind(node, &served)?;
         let mut schema = Dialect::OpenApi.schema(node)?;
         mark_secrets(id, &mut schema);
+        if is_built_in {
+            rules::allow_empty(&mut schema);
+        }
         let definition = Definition {
             id: id.clone(),
             group: match package.rsplit_once('.') {

@@ -1,6 +1,7 @@
 //! The part of JSON Schema that decides a Rust type.
 
 use super::input::{Node, Result};
+use super::rules::{self, Stated};
 
 /// The name that OpenAPI has for the type of `metadata`. iac-core has the struct.
 pub(super) const OBJECT_META: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta";
@@ -57,6 +58,7 @@ pub(super) struct Property {
     pub is_secret: bool,
     pub min_items: Option<u64>,
     pub max_items: Option<u64>,
+    pub rule: Stated,
 }
 
 /// Where a schema is from.
@@ -140,6 +142,7 @@ impl Dialect {
         if min_items.zip(max_items).is_some_and(|(min, max)| min > max) {
             return Err(node.fault("`minItems` is above `maxItems`"));
         }
+        let schema = self.schema(node)?;
         Ok(Property {
             description: node.text("description")?.trim().to_owned(),
             choices: choices.map(str::to_owned).collect(),
@@ -147,7 +150,8 @@ impl Dialect {
             is_secret: node.text("format")? == "password",
             min_items,
             max_items,
-            ..Property::new(name, self.schema(node)?)
+            rule: Stated(rules::read(node, &schema)),
+            ..Property::new(name, schema)
         })
     }
 }
@@ -164,6 +168,7 @@ impl Property {
             is_secret: false,
             min_items: None,
             max_items: None,
+            rule: Stated::default(),
         }
     }
 }

@@ -4,14 +4,19 @@ mod fixes;
 mod functions;
 mod identity;
 mod lower;
+mod rules;
 mod schema;
 mod tree;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::io;
+use std::path::Path;
 
 use crate::outline::Struct;
+use crate::probe::Validator;
 use crate::{Error, Files, Result};
 use identity::Identity;
+pub use rules::RuleCounts;
 use tree::{KINDS, Kind, Tree};
 
 /// Generates the types of one provider from the output of `tofu providers schema -json`.
@@ -84,12 +89,36 @@ impl ProviderGenerator {
 
     /// The provider's configuration, its functions and the chosen types.
     pub fn generate(&self) -> Result<Files> {
+        Ok(self.tree()?.build(HashMap::new())?.files)
+    }
+
+    /// The same types, with the rules that the real provider has for their fields: allowed values,
+    /// ranges, lengths, formats and conflicts. It learns them by having junk validated.
+    ///
+    /// `folder` is a scratch folder in which the engine is initialized. Its configuration only
+    /// requires the provider, under the last part of its source, such as `tls`. Files called
+    /// `probe_*.tf` come and go there. `validate` runs `validate -json` in it and returns the
+    /// standard output, whatever the exit code. It is called about ten times.
+    pub fn generate_with_rules(
+        &self,
+        folder: impl AsRef<Path>,
+        mut validate: impl FnMut() -> io::Result<Vec<u8>>,
+    ) -> Result<(Files, RuleCounts)> {
+        let name = Identity::new(self.chosen_provider()?.0, None).name;
+        let validator = Validator::new(folder.as_ref(), name, &mut validate);
+        // A struct's rules depend on every path that uses it, which only the whole layout tells.
+        let plain = self.tree()?.build(HashMap::new())?;
+        let (rules, counts) = rules::learn(&plain.shapes, &plain.usages, validator)?;
+        Ok((self.tree()?.build(rules)?.files, counts))
+    }
+
+    fn tree(&self) -> Result<Tree<'_>> {
         let (address, provider) = self.chosen_provider()?;
         let identity = Identity::new(address, self.version.as_deref());
         for pattern in &self.types {
             check_pattern(pattern, provider, identity.source)?;
         }
-        Tree::new(self, identity, provider).build()
+        Ok(Tree::new(self, identity, provider))
     }
 
     /// Only `types`, which may be none, of the provider that a project requires as `name`.

@@ -4,13 +4,15 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::identity::Identity;
 use super::lower::Lowering;
+use super::rules::Usage;
 use super::schema::{Block, Provider, Schema};
 use super::{ProviderGenerator, fixes, functions};
 use crate::outline::Struct;
+use crate::rule::StructRules;
 use crate::rust::doc;
 use crate::rust::model::{Item, SourceFile, key_value};
 use crate::rust::names::{self, COMPANIONS, Namespace};
-use crate::shape::{Layout, Member, Root, Shared};
+use crate::shape::{Layout, Member, Root, Shapes, Shared, StructId};
 use crate::{Files, Result};
 
 /// One of the three kinds of type that a provider has.
@@ -61,6 +63,15 @@ pub(super) struct Tree<'a> {
     common: Shared,
     /// For each feature, since a type cannot count on another feature being on.
     shared: HashMap<Option<&'static str>, Shared>,
+    rules: HashMap<StructId, StructRules>,
+    usages: Vec<Usage>,
+}
+
+/// The files, and what each type in them is made of.
+pub(super) struct Built {
+    pub files: Files,
+    pub shapes: Shapes,
+    pub usages: Vec<Usage>,
 }
 
 impl<'a> Tree<'a> {
@@ -77,10 +88,13 @@ impl<'a> Tree<'a> {
             lowering: Lowering::new(options.descriptions),
             common: Shared::default(),
             shared: HashMap::new(),
+            rules: HashMap::new(),
+            usages: Vec::new(),
         }
     }
 
-    pub fn build(mut self) -> Result<Files> {
+    pub fn build(mut self, rules: HashMap<StructId, StructRules>) -> Result<Built> {
+        self.rules = rules;
         let [resources, others @ ..] = &KINDS;
         let timeouts = self.timeouts();
         let mut items = vec![self.configuration()?];
@@ -106,7 +120,11 @@ impl<'a> Tree<'a> {
             items,
         };
         self.files.insert("mod.rs", root.print());
-        Ok(self.files)
+        Ok(Built {
+            files: self.files,
+            shapes: self.lowering.shapes,
+            usages: self.usages,
+        })
     }
 
     fn write(&mut self, path: &str, doc: String, items: Vec<Item>) {
@@ -175,7 +193,7 @@ impl<'a> Tree<'a> {
             attributes,
             module: None,
         };
-        self.write_type(None, "provider", None, root);
+        self.write_type(None, "provider", None, root, None);
         Ok(Item::Child {
             name: "provider".to_owned(),
             feature: None,
@@ -189,8 +207,9 @@ impl<'a> Tree<'a> {
         module: &str,
         feature: Option<&'static str>,
         root: Root,
+        subject: Option<(&'static str, String)>,
     ) {
-        let path = folder
+        let path: Vec<_> = folder
             .into_iter()
             .chain([module])
             .map(str::to_owned)
@@ -199,8 +218,17 @@ impl<'a> Tree<'a> {
             .shared
             .entry(feature)
             .or_insert_with(|| self.common.clone());
-        let mut layout = Layout::sharing(&self.lowering.shapes, shared, path);
+        let mut layout =
+            Layout::sharing(&self.lowering.shapes, shared, path.clone()).with_rules(&self.rules);
+        let shape = root.shape;
         let name = layout.root(root);
+        let mut structs = layout.structs();
+        structs.insert(shape, (path, name.clone()));
+        self.usages.push(Usage {
+            subject,
+            shape,
+            structs,
+        });
         let doc = format!("[`{name}`] and the types inside it.");
         let items = layout.finish();
         let folder = folder.map_or_else(String::new, |folder| format!("{folder}/"));
@@ -230,7 +258,9 @@ impl<'a> Tree<'a> {
                 ],
                 module: None,
             };
-            self.write_type(folder, &module, feature, root);
+            // Older engines know no ephemeral resources, and would refuse all the probes.
+            let subject = (kind.key != "ephemeral").then(|| (kind.key, type_name.clone()));
+            self.write_type(folder, &module, feature, root, subject);
             items.push(Item::Child {
                 name: module,
                 feature: feature.map(str::to_owned),

@@ -135,6 +135,11 @@ impl<N> Type<N> {
         }
     }
 
+    /// The type inside all collections.
+    pub fn innermost(&self) -> &Self {
+        self.inner().map_or(self, Self::innermost)
+    }
+
     /// The struct inside all collections, if there is one.
     pub fn named(&self) -> Option<&N> {
         match self {

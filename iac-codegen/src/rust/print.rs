@@ -270,20 +270,19 @@ impl Printer {
     }
 
     fn attributes(&mut self, attributes: &[String]) {
-        let Some((last, others)) = attributes.split_last() else {
+        let Some((_, others)) = attributes.split_last() else {
             return;
         };
         let arguments = attributes.join(", ");
         let one_line = format!("#[tf({arguments})]");
         let short = others.is_empty() || arguments.len() <= MAX_ATTRIBUTE_ARGUMENTS;
-        if short && self.fits(&one_line) {
+        if short && self.fits(&one_line) && !one_line.contains('\n') {
             return self.line(&one_line);
         }
         self.block("#[tf(", ")]", |printer| {
-            for attribute in others {
-                printer.line(&format!("{attribute},"));
+            for line in attributes.join(",\n").lines() {
+                printer.line(line);
             }
-            printer.line(last);
         });
     }
 

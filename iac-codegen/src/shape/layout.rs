@@ -7,8 +7,9 @@
 use std::collections::{HashMap, VecDeque};
 use std::mem::take;
 
-use super::shared::{Place, Places, Shared};
+use super::shared::{Place, Places, Shared, StructId};
 use super::{ShapeId, Shapes};
+use crate::rule::StructRules;
 use crate::rust::doc;
 use crate::rust::model::{Item, Struct};
 use crate::rust::names::{self, Namespace};
@@ -58,6 +59,7 @@ struct Pending {
 pub(crate) struct Layout<'a> {
     shapes: &'a Shapes,
     shared: Option<&'a mut Shared>,
+    rules: Option<&'a HashMap<StructId, StructRules>>,
     /// This file's, and stand-ins for those of other files that it refers to.
     modules: Vec<Module>,
     deep: Option<usize>,
@@ -77,6 +79,7 @@ impl<'a> Layout<'a> {
         Self {
             shapes,
             shared: None,
+            rules: None,
             modules: vec![Module::default()],
             deep: None,
             homes: HashMap::new(),
@@ -93,6 +96,12 @@ impl<'a> Layout<'a> {
         layout.shared = Some(shared);
         layout.modules[TOP].path = path;
         layout
+    }
+
+    /// Has the structs' fields state these rules.
+    pub fn with_rules(mut self, rules: &'a HashMap<StructId, StructRules>) -> Self {
+        self.rules = Some(rules);
+        self
     }
 
     /// Adds a struct, and returns the name that it got.
@@ -141,6 +150,16 @@ impl<'a> Layout<'a> {
         self.take_items(TOP)
     }
 
+    /// The struct of each nested shape, whether this file or an earlier one has it.
+    pub fn structs(&mut self) -> HashMap<ShapeId, StructId> {
+        self.define_all();
+        let id = |place: &Place| (place.module.clone(), place.name.clone());
+        self.places
+            .iter()
+            .map(|(shape, place)| (*shape, id(place)))
+            .collect()
+    }
+
     /// The path of each nested struct, from the file's top.
     pub fn paths(mut self) -> HashMap<ShapeId, String> {
         self.define_all();
@@ -174,6 +193,13 @@ impl<'a> Layout<'a> {
                 self.path(pending.home.module, module, Some(&name))
             });
             pending.item.fields.push(member.field(name, ty));
+        }
+        let id = (
+            self.modules[pending.home.module].path.clone(),
+            pending.home.name,
+        );
+        if let Some(rules) = self.rules.and_then(|rules| rules.get(&id)) {
+            rules.write(members, &mut pending.item.fields);
         }
         let item = Item::Struct(pending.item);
         self.modules[pending.home.module].items.push(item);

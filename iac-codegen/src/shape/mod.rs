@@ -14,7 +14,7 @@ use std::rc::Rc;
 
 pub(crate) use layout::{Layout, Root};
 pub(crate) use member::{Member, Nesting, Presence};
-pub(crate) use shared::Shared;
+pub(crate) use shared::{Shared, StructId};
 
 /// Stands for a list of members in [`Shapes`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,7 +54,7 @@ impl Shapes {
         levels
     }
 
-    fn members(&self, id: ShapeId) -> &[Member] {
+    pub fn members(&self, id: ShapeId) -> &[Member] {
         &self.members[id.0]
     }
 }

@@ -8,6 +8,9 @@ use std::rc::Rc;
 
 use super::ShapeId;
 
+/// A struct's module, from the provider's root module, and its name.
+pub(crate) type StructId = (Vec<String>, String);
+
 /// Where a struct is. Paths start at the provider's root module.
 #[derive(Clone, PartialEq)]
 pub(super) struct Place {

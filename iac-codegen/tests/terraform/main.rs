@@ -3,6 +3,7 @@
 mod input;
 mod module;
 mod provider;
+mod rules;
 mod writing;
 
 use iac_codegen::{Files, ProviderGenerator};

@@ -4,7 +4,7 @@ use iac_codegen::ProviderGenerator;
 use iac_codegen::bundled::Bundled;
 
 use crate::package::Package;
-use crate::{Result, kubernetes};
+use crate::{Result, kubernetes, rules};
 
 pub struct Bundle {
     pub name: &'static str,
@@ -41,13 +41,21 @@ impl Bundle {
         if self.name != "nomad" && version != iac_test_support::provider_version(self.name) {
             return Err("iac-codegen and the tests pin different versions of it".into());
         }
-        let module = ProviderGenerator::from_schema(schema)?
+        let generator = ProviderGenerator::from_schema(schema)?
             .provider(self.name)
             .version(version)
             // They are the providers' texts, under the providers' licences.
             .descriptions(false)
-            .features(feature)
-            .generate()?;
+            .features(feature);
+        let module = match self.name {
+            // There is no binary to probe.
+            "nomad" => generator.generate()?,
+            name => {
+                let (module, counts) = rules::generate(&generator, name)?;
+                println!("iac-{name}: {counts}");
+                module
+            }
+        };
         let description = format!(
             "Typed iac resources for {}, from the {} provider {version}",
             self.title, self.name

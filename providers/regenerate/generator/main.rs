@@ -3,6 +3,7 @@
 mod bundle;
 mod kubernetes;
 mod package;
+mod rules;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -14,7 +15,7 @@ use bundle::{BUNDLES, Bundle};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-/// Writes the bundled provider crates from the pinned providers' schemas.
+/// Writes the bundled provider crates from the pinned providers' schemas and rules.
 #[derive(Parser)]
 struct Arguments {
     /// Only these providers.

@@ -18,7 +18,11 @@ type Generated = (Files, String);
 pub fn generate(args: &Generate, screen: &Screen) -> Result<u8> {
     let scratch = || Scratch::new(session::engine(args.engine.as_ref())?);
     let (files, name) = match &args.input {
-        Input::Provider { source, choice } => {
+        Input::Provider {
+            source,
+            rules,
+            choice,
+        } => {
             let (source, version) = match source.split_once('@') {
                 Some(_) if choice.version.is_some() => {
                     return Err(Failure::new(
@@ -28,8 +32,20 @@ pub fn generate(args: &Generate, screen: &Screen) -> Result<u8> {
                 Some((source, version)) => (source, Some(version)),
                 None => (source.as_str(), choice.version.as_deref()),
             };
-            let (schema, version) = scratch()?.provider(source, version)?;
-            provider(&schema, None, Some(&version), choice)?
+            let scratch = scratch()?;
+            let (schema, version) = scratch.provider(source, version)?;
+            let (generator, name) = provider(&schema, None, Some(&version), choice)?;
+            let files = if *rules {
+                screen.status(&format!(
+                    "Probing {source} for its rules. A large provider takes minutes."
+                ));
+                let (files, counts) = scratch.probe(&generator, source, &name)?;
+                screen.status(&format!("{counts}."));
+                files
+            } else {
+                generator.generate()?
+            };
+            (files, name)
         }
         Input::Schema {
             file,
@@ -37,12 +53,9 @@ pub fn generate(args: &Generate, screen: &Screen) -> Result<u8> {
             choice,
         } => {
             let schema = fs::read(file).map_err(|error| Failure::io("read", file, error))?;
-            provider(
-                &schema,
-                source.as_deref(),
-                choice.version.as_deref(),
-                choice,
-            )?
+            let version = choice.version.as_deref();
+            let (generator, name) = provider(&schema, source.as_deref(), version, choice)?;
+            (generator.generate()?, name)
         }
         Input::Module {
             source,
@@ -84,12 +97,13 @@ pub fn generate(args: &Generate, screen: &Screen) -> Result<u8> {
     Ok(0)
 }
 
+/// A generator, and the provider's name.
 fn provider(
     schema: &[u8],
     source: Option<&str>,
     version: Option<&str>,
     choice: &Choice,
-) -> Result<Generated> {
+) -> Result<(ProviderGenerator, String)> {
     let mut generator = ProviderGenerator::from_schema(schema)?.types(&choice.types);
     generator = source
         .into_iter()
@@ -99,7 +113,7 @@ fn provider(
         .fold(generator, ProviderGenerator::version);
     let source = source.or(generator.sources().next()).unwrap_or_default();
     let name = source.rsplit('/').next().unwrap_or(source);
-    Ok((generator.generate()?, name.to_owned()))
+    Ok((generator, name.to_owned()))
 }
 
 fn is_local(source: &str) -> bool {

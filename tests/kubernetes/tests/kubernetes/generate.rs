@@ -51,6 +51,53 @@ fn the_checked_in_module_is_what_the_generator_writes() {
 }
 
 #[test]
+fn a_schemas_limits_become_rules() {
+    let module = |lines: &[&str]| {
+        let files = files(with_properties(lines)).unwrap();
+        files.get("example_com/v1.rs").unwrap().to_owned()
+    };
+    for (schema, attribute) in [
+        (
+            "{type: string, enum: [b, a, null]}",
+            r#"one_of = ["b", "a"]"#,
+        ),
+        ("{type: integer, enum: [1, 3]}", "one_of = [1, 3]"),
+        (
+            "{type: integer, maximum: 5, exclusiveMaximum: true}",
+            "range = ..=4",
+        ),
+        (
+            "{type: number, minimum: -1, maximum: 0.5, exclusiveMaximum: true}",
+            "range = -1..=0.5",
+        ),
+        (
+            "{type: string, minLength: 0, maxLength: 9}",
+            "length = ..=9",
+        ),
+        (
+            "{type: array, items: {type: string, format: cidr}}",
+            r#"format = "cidr""#,
+        ),
+        (
+            "{type: object, additionalProperties: {type: integer, minimum: 1}}",
+            "range = 1..",
+        ),
+    ] {
+        let module = module(&[&format!("a: {schema}")]);
+        assert!(module.contains(&format!("#[tf({attribute})]")), "{module}");
+    }
+
+    // Objects that differ only in their limits share a struct, which allows what either does.
+    let object =
+        |max| format!("{{type: object, properties: {{n: {{type: integer, maximum: {max}}}}}}}");
+    let shared = module(&[&format!("a: {}", object(1)), &format!("b: {}", object(7))]);
+    assert!(
+        shared.contains("NoteA as NoteB") && shared.contains("range = ..=7"),
+        "{shared}"
+    );
+}
+
+#[test]
 fn a_file_reads_the_same_however_it_was_saved() {
     let other = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata: {kind: b}\n";
     let in_list: String = BACKUP_CRD
