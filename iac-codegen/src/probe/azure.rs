@@ -2,6 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+const PREFIX: &str = "azurerm_";
+/// Types whose namesake arguments want something else: here, the rule of a whole namespace.
+const MISNAMED: [&str; 1] = ["eventhub_authorization_rule"];
 const GROUP: &str = "/subscriptions/12345678-1234-9876-4563-123456789012/resourceGroups/a";
 const GROUP_KIND: &str = "Microsoft.Resources/resourceGroups";
 
@@ -49,21 +52,67 @@ impl Template {
     }
 }
 
-/// The kinds that arguments demand, by the arguments' names.
-#[derive(Default)]
-pub(super) struct Demands<'a>(HashMap<&'a str, BTreeSet<String>>);
+/// Infers the kind of a type's own id from the arguments that are named after the type.
+pub(super) struct Demands<'a> {
+    /// All types, without the provider's prefix.
+    types: BTreeSet<&'a str>,
+    /// For `subnet`, each kind that a `subnet_id` or `subnet_ids` demands, and in which type.
+    votes: HashMap<&'a str, BTreeSet<(String, &'a str)>>,
+}
 
 impl<'a> Demands<'a> {
-    pub fn add(&mut self, argument: &'a str, kind: &str) {
-        let ends = ["_id", "_ids"].into_iter();
-        for name in ends.filter_map(|end| argument.strip_suffix(end)) {
-            self.0.entry(name).or_default().insert(kind.to_owned());
+    pub fn new(type_names: impl IntoIterator<Item = &'a str>) -> Self {
+        let types = type_names
+            .into_iter()
+            .filter_map(|it| it.strip_prefix(PREFIX));
+        Self {
+            types: types.collect(),
+            votes: HashMap::new(),
         }
     }
 
-    /// What the id of `azurerm_subnet` is, if each `subnet_id` and `subnet_ids` demands the same.
-    pub fn kind_of(&self, type_name: &str) -> Option<&String> {
-        let kinds = self.0.get(type_name.strip_prefix("azurerm_")?)?;
-        kinds.first().filter(|_| kinds.len() == 1)
+    pub fn add(&mut self, type_name: &'a str, argument: &'a str, kind: &str) {
+        let name = argument
+            .strip_suffix("_id")
+            .or(argument.strip_suffix("_ids"));
+        let (Some(name), Some(owner)) = (name, type_name.strip_prefix(PREFIX)) else {
+            return;
+        };
+        // In `servicebus_subscription_rule`, `subscription_id` means a `servicebus_subscription`.
+        let (service, end) = (owner.split('_').next(), format!("_{name}"));
+        let is_nearer = |other: &&str| other.ends_with(&end) && other.split('_').next() == service;
+        if !self.types.iter().any(is_nearer) && !MISNAMED.contains(&name) {
+            self.votes
+                .entry(name)
+                .or_default()
+                .insert((kind.to_owned(), owner));
+        }
     }
+
+    /// The kind on which at least nine in ten of those arguments agree.
+    pub fn kind_of(&self, type_name: &str) -> Option<&String> {
+        let votes = self.votes.get(type_name.strip_prefix(PREFIX)?)?;
+        let mut kinds = votes.iter().map(|(kind, _)| kind);
+        kinds.find(|kind| 10 * votes.iter().filter(|it| it.0 == **kind).count() >= 9 * votes.len())
+    }
+}
+
+#[test]
+fn a_type_has_the_kind_that_its_namesakes_agree_on() {
+    let types = ["azurerm_subscription", "azurerm_servicebus_subscription"];
+    let mut demands = Demands::new(types);
+    demands.add(
+        "azurerm_servicebus_subscription_rule",
+        "subscription_id",
+        "topics/subscriptions",
+    );
+    demands.add("azurerm_lb", "subnet_ids", "subnets");
+    assert_eq!(demands.kind_of("azurerm_subscription"), None);
+    assert_eq!(demands.kind_of("azurerm_subnet").unwrap(), "subnets");
+    demands.add(
+        "azurerm_stack_hci_network_interface",
+        "subnet_id",
+        "logicalNetworks",
+    );
+    assert_eq!(demands.kind_of("azurerm_subnet"), None);
 }

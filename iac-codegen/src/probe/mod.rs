@@ -40,7 +40,12 @@ pub(crate) struct Findings {
     pub crashing: Vec<String>,
 }
 
-pub(crate) fn probe(subjects: &[Subject], validator: Validator) -> Result<Findings> {
+/// `type_names` are all of the provider's resources, whether or not they are among `subjects`.
+pub(crate) fn probe(
+    subjects: &[Subject],
+    type_names: &[&str],
+    validator: Validator,
+) -> Result<Findings> {
     let studies = subjects.iter().enumerate();
     let mut prober = Prober {
         subjects,
@@ -54,7 +59,7 @@ pub(crate) fn probe(subjects: &[Subject], validator: Validator) -> Result<Findin
     prober.guess();
     prober.challenge_values()?;
     prober.challenge_relations()?;
-    Ok(prober.finish())
+    Ok(prober.finish(type_names))
 }
 
 struct Prober<'a, 'v> {
@@ -149,10 +154,14 @@ impl Prober<'_, '_> {
         }
         let answers = self.validator.ask(self.subjects, &instances)?;
         for (index, relation, own) in claims {
-            match answers[own]
-                .iter()
-                .all(|it| it.relations.contains(&relation))
-            {
+            let is_refused = |it: usize| {
+                let (mut found, is_any_set) = (
+                    answers[it].relations.iter(),
+                    !instances[it].tried.is_empty(),
+                );
+                found.any(|found| relations::confirms(found, &relation, is_any_set))
+            };
+            match own.into_iter().all(is_refused) {
                 true => self.studies[index].proven.push(relation),
                 false => self.findings.dropped += 1,
             }
@@ -161,12 +170,16 @@ impl Prober<'_, '_> {
         Ok(())
     }
 
-    fn finish(mut self) -> Findings {
-        let mut demands = azure::Demands::default();
+    fn finish(mut self, type_names: &[&str]) -> Findings {
+        let mut demands = azure::Demands::new(type_names.iter().copied());
         for study in &self.studies {
             for (&slot, field) in &study.fields {
                 if let Some(kind) = &field.rule.identifies {
-                    demands.add(&study.subject.slots[slot].member.name, kind);
+                    demands.add(
+                        study.subject.name,
+                        &study.subject.slots[slot].member.name,
+                        kind,
+                    );
                 }
             }
         }

@@ -7,6 +7,8 @@ use super::subject::{SlotId, Subject};
 
 /// The engine's time for a file grows with its length times its complaints.
 const MOST_SET: usize = 120;
+/// The provider builds the whole schema of a huge type for each instance, so those get fewer.
+const MOST_SET_IF_HUGE: usize = 400;
 
 pub(super) type Slots = BTreeSet<SlotId>;
 
@@ -17,6 +19,11 @@ pub(super) struct Relations(pub BTreeSet<Relation>);
 impl Relations {
     /// Sets of slots that break no known relation, and between them hold all of `wanted` that can be.
     pub fn cover(&self, subject: &Subject, wanted: &Slots) -> Vec<Slots> {
+        let room = if subject.is_huge {
+            MOST_SET_IF_HUGE
+        } else {
+            MOST_SET
+        };
         let mut covers = Vec::new();
         let mut left = Vec::from_iter(wanted.iter().copied());
         // Neighbours go together, so that few blocks are opened twice.
@@ -27,7 +34,7 @@ impl Relations {
         });
         while !left.is_empty() {
             let mut set = self.closure(subject, &Slots::new(), required(subject, None));
-            let (most, before) = (set.len() + MOST_SET, left.len());
+            let (most, before) = (set.len() + room, left.len());
             for &slot in &left {
                 if set.len() < most {
                     self.add(subject, &mut set, slot, &[]);
@@ -123,6 +130,17 @@ fn required<'a>(subject: &'a Subject, parent: Option<SlotId>) -> impl Iterator<I
     children.filter(|&slot| subject.slots[slot].is_required())
 }
 
-fn holds(group: &[SlotId], pair: &[SlotId]) -> bool {
-    pair.iter().all(|slot| group.contains(slot))
+/// Whether the provider `found` a breach of `claim`. With no member set, the framework's complaint
+/// may leave out the member that makes it.
+pub(super) fn confirms(found: &Relation, claim: &Relation, is_any_set: bool) -> bool {
+    match (found, claim) {
+        (Relation::ExactlyOne(part), Relation::ExactlyOne(group)) if !is_any_set => {
+            holds(group, part)
+        }
+        _ => found == claim,
+    }
+}
+
+fn holds(group: &[SlotId], part: &[SlotId]) -> bool {
+    part.iter().all(|slot| group.contains(slot))
 }

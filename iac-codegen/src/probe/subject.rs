@@ -6,6 +6,8 @@ use crate::shape::{Member, Presence, ShapeId, Shapes, ValueType};
 
 /// A type with more paths than this repeats itself, and only its distinct blocks are probed.
 const MOST_PATHS: usize = 600;
+/// One with more than this is not probed: `aws_wafv2_web_acl_rule` takes seconds for each instance.
+const TOO_MANY_PATHS: usize = 35_000;
 
 /// An index into [`Subject::slots`].
 pub(super) type SlotId = usize;
@@ -59,16 +61,20 @@ impl Slot<'_> {
 
 impl<'a> Subject<'a> {
     pub fn new(keyword: &'a str, name: &'a str, shapes: &'a Shapes, shape: ShapeId) -> Self {
+        let paths = paths(shapes, shape, &mut HashMap::new());
         let mut subject = Self {
             keyword,
             name,
             shapes,
             shape,
             slots: Vec::new(),
-            is_huge: paths(shapes, shape, &mut HashMap::new()) > MOST_PATHS,
+            is_huge: paths > MOST_PATHS,
             top: Vec::new(),
             by_path: HashMap::new(),
         };
+        if paths > TOO_MANY_PATHS {
+            return subject;
+        }
         let mut covered = HashSet::new();
         let mut pending = VecDeque::from([(None, shape)]);
         while let Some((parent, shape)) = pending.pop_front() {

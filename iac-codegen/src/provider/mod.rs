@@ -104,11 +104,13 @@ impl ProviderGenerator {
         folder: impl AsRef<Path>,
         mut validate: impl FnMut() -> io::Result<Vec<u8>>,
     ) -> Result<(Files, RuleCounts)> {
-        let name = Identity::new(self.chosen_provider()?.0, None).name;
+        let (address, provider) = self.chosen_provider()?;
+        let type_names = Vec::from_iter(provider.resource_schemas.keys().map(String::as_str));
+        let name = Identity::new(address, None).name;
         let validator = Validator::new(folder.as_ref(), name, &mut validate);
         // A struct's rules depend on every path that uses it, which only the whole layout tells.
         let plain = self.tree()?.build(HashMap::new())?;
-        let (rules, counts) = rules::learn(&plain.shapes, &plain.usages, validator)?;
+        let (rules, counts) = rules::learn(&plain.shapes, &plain.usages, &type_names, validator)?;
         Ok((self.tree()?.build(rules)?.files, counts))
     }
 

@@ -52,13 +52,14 @@ impl fmt::Display for RuleCounts {
 pub(super) fn learn(
     shapes: &Shapes,
     usages: &[Usage],
+    type_names: &[&str],
     validator: Validator,
 ) -> Result<(HashMap<StructId, StructRules>, RuleCounts)> {
     let subjects = Vec::from_iter(usages.iter().filter_map(|usage| {
         let (keyword, name) = usage.subject.as_ref()?;
         Some(Subject::new(keyword, name, shapes, usage.shape))
     }));
-    let findings = probe::probe(&subjects, validator)?;
+    let findings = probe::probe(&subjects, type_names, validator)?;
 
     let mut structs = HashMap::<StructId, StructRules>::new();
     let mut probed = Vec::new();

@@ -1,5 +1,8 @@
 //! Has the pinned provider state its rules.
 
+use std::fs;
+use std::path::Path;
+
 use iac_codegen::{Files, ProviderGenerator, RuleCounts};
 use iac_test_support::{Engine, Runner};
 
@@ -9,10 +12,22 @@ pub fn generate(generator: &ProviderGenerator, name: &str) -> Result<(Files, Rul
     let folder = tempfile::tempdir()?;
     let requirement = format!("{name} = {{ source = \"hashicorp/{name}\" }}");
     let config = format!("terraform {{\nrequired_providers {{\n{requirement}\n}}\n}}\n");
-    std::fs::write(folder.path().join("main.tf"), config)?;
+    fs::write(folder.path().join("main.tf"), config)?;
     // Left as it is, Go's collector takes much of the engine's and the provider's time.
     let runner = Runner::new(Engine::Tofu, folder.path(), &[name]).env("GOGC", "400");
     runner.init();
+    forget_checksums(folder.path())?;
     let validate = || Ok(runner.raw(&["validate", "-json"]).stdout.into_bytes());
     Ok(generator.generate_with_rules(folder.path(), validate)?)
+}
+
+/// The engine would hash the provider at each start, and that of AWS is over a gigabyte.
+fn forget_checksums(folder: &Path) -> Result<()> {
+    let path = folder.join(".terraform.lock.hcl");
+    let lock = fs::read_to_string(&path)?;
+    let lines = lock.lines().filter(|line| !line.contains("\"h1:"));
+    let lock = Vec::from_iter(lines)
+        .join("\n")
+        .replace("hashes = [\n  ]", "");
+    Ok(fs::write(path, lock)?)
 }
