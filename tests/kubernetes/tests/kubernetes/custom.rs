@@ -50,6 +50,20 @@ fn a_definition_beside_its_object_is_warned_of() {
 }
 
 #[test]
+fn an_enum_value_in_the_wrong_case_is_warned_of() {
+    let stack = App::new().deny_warnings().stack("main");
+    let backup = Backup::builder().metadata(|m| m.name("a").namespace("default"));
+    let backup = backup.spec(|s| s.schedule("0 3 * * *").r#type("full"));
+    let line = line!() - 1;
+    stack.add("a", backup);
+    let error = stack.to_json().unwrap_err();
+    assert_eq!(error.diagnostics()[0].code(), "not-allowed");
+    let text = error.to_string();
+    assert!(text.contains("did you mean \"Full\"?"), "{text}");
+    assert!(text.contains(&format!("custom.rs:{line}:")), "{text}");
+}
+
+#[test]
 fn custom_kinds_apply_and_the_bundled_ones_match_the_server() {
     let (cluster, root) = (Cluster::start(), tempfile::tempdir().unwrap());
     every_served_kind_is_bundled(&cluster);

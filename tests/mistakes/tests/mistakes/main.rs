@@ -1,6 +1,7 @@
 //! Mistakes in values, which the provider or the cloud would find later or never.
 
 mod blame;
+mod bundled;
 mod known;
 mod levels;
 mod networks;
